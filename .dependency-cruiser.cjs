@@ -1,0 +1,40 @@
+// Lowest first: a folder imports only from the folders before it.
+const layers = 'base model schema expr wire load infer store engine server verify emit diff proxy api cli'.split(' ')
+
+// Each large library is known to one folder, so that it can be replaced and is loaded only when needed.
+const homes = {
+  'ajv|ajv-formats': 'schema',
+  '@marcbachmann/cel-js': 'expr',
+  'mdast-util-[^/]+|micromark-[^/]+|json-p3': 'load',
+  'better-sqlite3|pg': 'store',
+  jose: 'server',
+  commander: 'cli',
+}
+
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to })
+
+module.exports = {
+  forbidden: [
+    ...layers
+      .slice(0, -1)
+      .map((layer, index) =>
+        forbid(
+          `${layer}-imports-upward`,
+          { path: `^src/${layer}/` },
+          { path: `^src/(${layers.slice(index + 1).join('|')})/` },
+        ),
+      ),
+    forbid('verify-shares-the-engine', { path: '^src/verify/' }, { path: '^src/(engine|store|server)/' }),
+    forbid('the-service-guesses', { path: '^src/(engine|store|server)/' }, { path: '^src/infer/' }),
+    ...Object.entries(homes).map(([library, home]) =>
+      forbid(`library-outside-${home}`, { pathNot: `^src/${home}/` }, { path: `node_modules/(${library})/` }),
+    ),
+    forbid('cycle', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+  ],
+  options: {
+    exclude: '\\.test\\.ts$',
+    doNotFollow: 'node_modules',
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },
+  },
+}

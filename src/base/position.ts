@@ -1,0 +1,10 @@
+/** A place in a source file. Lines and columns count from 1; a loader may work them out only when they are read. */
+export interface Position {
+  readonly file: string
+  readonly line: number
+  readonly column: number
+  /** How many characters to underline. */
+  readonly length?: number
+}
+
+export const showPosition = ({ file, line, column }: Position): string => `${file}:${line}:${column}`

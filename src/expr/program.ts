@@ -1,0 +1,77 @@
+import type { Awaitable } from '../base/awaitable.js'
+import type { Json, JsonObject, Scalar } from '../base/json.js'
+import type { Path } from '../base/pointer.js'
+import type { Random } from '../base/random.js'
+import type { Contract } from '../model/contract.js'
+import type { Schema } from '../model/schema.js'
+import type { Term } from '../model/term.js'
+
+/** What an expression may name, besides `now`, `records` and the functions. */
+export interface Scope {
+  readonly contract: Contract
+  readonly names: ReadonlyMap<string, Schema>
+  /** What the value is for. It decides how a time is written: RFC 3339, a date, or whole seconds. */
+  readonly result?: Schema
+}
+
+/** Text that is JSON already. A template splices it in, and parses it only if an expression looks inside. */
+export class RawJson {
+  constructor(readonly text: string) {}
+}
+
+/** The values of the scope's names, as plain JSON. What is absent reads as `null`. */
+export type Bindings = Readonly<Record<string, Json | RawJson | undefined>>
+
+/** The world outside an expression. `fields` are the ones that it reads, so that no other need be derived. */
+export interface Host {
+  readonly now: number
+  readonly random: Random
+  /** At least the records that pass `terms`: the expression tests each again. */
+  records(resource: string, terms: readonly Term[], fields: ReadonlySet<string>): Promise<readonly JsonObject[]>
+  get(resource: string, id: Scalar, fields: ReadonlySet<string>): Promise<JsonObject | undefined>
+  /** Asked once for each key in an evaluation. */
+  sequence(key: Scalar | undefined): Promise<number>
+}
+
+/** What a store can test of an expression about `self`. */
+export interface Narrowing {
+  /** True of every record for which the expression is. `never`: it is true of none. */
+  readonly terms: readonly Term[] | 'never'
+  /** The expression is also true of every record that passes the terms. */
+  readonly exact: boolean
+}
+
+/** A place where an expression searches records, for indexes to be made from. */
+export interface Search {
+  /** `undefined` where the expression tests `self`, as `Selects` does. */
+  readonly resource: string | undefined
+  /** The fields that its terms can test: for equality, for a list's item, and for a range. */
+  readonly equal: readonly string[]
+  readonly has: readonly string[]
+  readonly ranged: readonly string[]
+}
+
+export interface Reads {
+  uses(name: string): boolean
+  /** The fields that are read of a name such as `self`. Where the value is used whole, all of them. */
+  fieldsOf(name: string): ReadonlySet<string>
+  readonly searches: readonly Search[]
+}
+
+/** A checked expression. Evaluation throws an `ExpressionFailed`, and waits only if it has to ask the host. */
+export interface Program extends Reads {
+  /** The type of its value. */
+  readonly schema: Schema
+  evaluate(bindings: Bindings, host: Host): Awaitable<Json>
+  /** `bindings` has every name but `self`. */
+  narrow(bindings: Bindings, host: Host): Awaitable<Narrowing>
+}
+
+/** A checked template. */
+export interface TemplateProgram extends Reads {
+  evaluate(bindings: Bindings, host: Host): Awaitable<Json>
+  /** The same value as JSON text, made without building it. */
+  write(bindings: Bindings, host: Host): Awaitable<string>
+  /** Reads the template backwards: where a string is exactly `${name}`, such as `items` or `event.id`. */
+  locate(name: string): Path | undefined
+}

@@ -1,0 +1,54 @@
+import type { Position } from '../base/position.js'
+import type { OrOpen } from './open.js'
+
+export type Scheme = { readonly name: string; readonly description?: string; readonly at: Position } & (
+  | { readonly kind: 'API key'; readonly in: 'header' | 'query' | 'cookie'; readonly parameter: string }
+  | { readonly kind: 'Basic' }
+  | { readonly kind: 'Bearer' }
+  /** Also OpenAPI's other flows with a token address. `tokenPath` is from the root, not from the base path. */
+  | { readonly kind: 'OAuth 2 client credentials'; readonly tokenPath: string; readonly lifetime: OrOpen<number> }
+  | {
+      readonly kind: 'JWT'
+      readonly issuer?: string
+      readonly audience?: string
+      readonly rolesClaim?: string
+      readonly tenantClaim?: string
+    }
+)
+
+export interface Role {
+  readonly name: string
+  readonly description?: string
+  readonly at: Position
+}
+
+export interface Authentication {
+  /** A scheme with an open `Kind` or `Where` is left out: it admits nobody. */
+  readonly schemes: readonly Scheme[]
+  readonly roles: readonly Role[]
+}
+
+/** Credentials that must all be present. A caller's roles are its scopes. */
+export type Requirement = readonly { readonly scheme: Scheme; readonly scopes: readonly string[] }[]
+
+/** Who may call an endpoint. */
+export interface Access {
+  /** No credential is needed. One that is sent is still read. */
+  readonly anyone: boolean
+  /** Any one of these admits a caller. */
+  readonly requirements: readonly Requirement[]
+  /** The caller needs one of these. Empty admits every known caller. */
+  readonly roles: readonly string[]
+}
+
+/** `caller` in an expression. */
+export interface Caller {
+  readonly id: string
+  readonly roles: readonly string[]
+  readonly tenant?: string
+}
+
+/** An entry of the callers file. */
+export interface CallerWithSecret extends Caller {
+  readonly secret: string
+}

@@ -1,0 +1,100 @@
+import type { Json } from '../base/json.js'
+import type { Position } from '../base/position.js'
+import type { Access } from './authentication.js'
+import type { Declared } from './declared.js'
+import type { Errors } from './errors.js'
+import type { Assignment, Expression, Guard, Template } from './expression.js'
+import type { RequestLimits } from './limits.js'
+import type { OrOpen } from './open.js'
+import type { Schema } from './schema.js'
+import type { Test } from './term.js'
+
+export const ACTIONS = ['create', 'list', 'read', 'update', 'replace', 'put', 'delete'] as const
+
+export type Action = (typeof ACTIONS)[number]
+
+export type Does =
+  | { readonly kind: Action; readonly resource: string }
+  | { readonly kind: 'move'; readonly move: string; readonly resource: string }
+  | { readonly kind: 'custom' }
+
+/** A body: none, one that a shape describes, or one that the endpoint's OpenAPI declaration describes. */
+export type Payload =
+  { readonly kind: 'none' } | { readonly kind: 'shape'; readonly shape: string } | { readonly kind: 'declared' }
+
+/** One row of the table of query parameters. An open `Field` or `Meaning` leaves the row out. */
+export type QueryParameter = { readonly name: string; readonly description?: string; readonly at: Position } & (
+  | { readonly kind: 'filter'; readonly field: string; readonly test: Test; readonly default?: Json }
+  | { readonly kind: 'sort'; readonly fields: readonly string[]; readonly default?: string }
+  | { readonly kind: 'value'; readonly schema: Schema; readonly default?: Json }
+)
+
+export interface Paging {
+  readonly kind: 'cursor' | 'after id' | 'offset' | 'page'
+  readonly positionParameter?: string
+  readonly sizeParameter?: string
+  readonly defaultSize?: number
+  readonly largestSize?: number
+  /** A size above the largest is cut down, not refused. */
+  readonly cutDown: boolean
+  readonly at: Position
+}
+
+/** The settings of part 4 as they apply to one endpoint, after `Applies to`. */
+export interface Settings {
+  readonly paging: OrOpen<Paging | 'none'>
+  readonly listOrder: OrOpen<'oldest first' | 'newest first'>
+  readonly linkHeader: boolean
+  readonly locationHeader: boolean
+  readonly requestBodies: 'JSON' | 'form'
+  readonly unknownFields: OrOpen<'refused' | 'ignored'>
+  readonly conditionalRequests: boolean
+  readonly idempotencyHeader?: string
+}
+
+/** The narrowest template of each kind that applies to one endpoint. */
+export interface Templates {
+  readonly request?: Template
+  readonly item?: Template
+  readonly list?: Template
+}
+
+export interface Endpoint {
+  /** In capitals. */
+  readonly method: string
+  /** A template below the base path, with `{name}` for each parameter. */
+  readonly path: string
+  readonly does: OrOpen<Does>
+  readonly status: OrOpen<number>
+  readonly request: OrOpen<Payload>
+  /** For `list`, an item. */
+  readonly response: OrOpen<Payload>
+  readonly access: OrOpen<Access>
+  readonly selects?: OrOpen<Expression>
+  readonly guard?: OrOpen<Guard>
+  readonly sets: OrOpen<readonly Assignment[]>
+  readonly handler?: string
+  readonly since?: string
+  /** For each path parameter that selects by a field, that field. Others, such as `{version}`, are not in it. */
+  readonly pathFields: ReadonlyMap<string, string>
+  /** For each member of the request that has another name in the record, that name. */
+  readonly inputFields: ReadonlyMap<string, string>
+  readonly parameters: readonly QueryParameter[]
+  readonly settings: Settings
+  readonly templates: Templates
+  readonly limits: RequestLimits
+  /** Part 7 as it applies here: the contract's own object, unless something in it is for this endpoint alone. */
+  readonly errors: Errors
+  /** Only in a contract written as OpenAPI. */
+  readonly declared?: Declared
+  readonly description?: string
+  readonly at: Position
+}
+
+export const nameOf = ({ method, path }: Pick<Endpoint, 'method' | 'path'>): string => `${method} ${path}`
+
+/** As the `Does` column writes it. */
+export function showDoes(does: Does): string {
+  if (does.kind === 'custom') return 'custom'
+  return `${does.kind === 'move' ? does.move : does.kind} ${does.resource}`
+}

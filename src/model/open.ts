@@ -1,0 +1,13 @@
+/** What a contract leaves open. It is a value, so that the type checker makes each reader of the model face it. */
+export interface Open {
+  readonly kind: 'open'
+}
+
+export type OrOpen<T> = T | Open
+
+export const OPEN: Open = Object.freeze({ kind: 'open' })
+
+export const isOpen = (value: unknown): value is Open => value === OPEN
+
+/** For a reader to whom "open" and "not there" are the same. */
+export const ifStated = <T>(value: OrOpen<T>): T | undefined => (isOpen(value) ? undefined : value)

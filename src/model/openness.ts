@@ -1,0 +1,51 @@
+import type { Contract } from './contract.js'
+import type { Does, Endpoint } from './endpoints.js'
+import { isOpen, type Open } from './open.js'
+import type { PartName } from './parts.js'
+import { fieldWith, type Shape } from './resources.js'
+import type { Transition } from './states.js'
+
+type Stated<T> = { readonly [Key in keyof T]: Exclude<T[Key], Open> }
+
+export type StatedEndpoint = Stated<Endpoint>
+
+/** An open `After` only means that no timer makes the move. */
+export type StatedTransition = Stated<Omit<Transition, 'after'>> & Pick<Transition, 'after'>
+
+export const isStatedTransition = (transition: Transition): transition is StatedTransition =>
+  ![transition.from, transition.to, transition.guard, transition.sets].some(isOpen)
+
+/** Whether the endpoint can be run, and tested, without a guess. */
+export const isStatedEndpoint = (contract: Contract, endpoint: Endpoint): endpoint is StatedEndpoint =>
+  openPartFor(contract, endpoint) === undefined
+
+/** The part whose openness makes this endpoint answer 501. */
+export function openPartFor(contract: Contract, endpoint: Endpoint): PartName | undefined {
+  const { does, status, request, response, access, selects, guard, sets } = endpoint
+  if (isOpen(does) || [status, request, response, access, selects, guard, sets].some(isOpen)) return 'endpoints'
+  if (!isOpen(access) && !access.anyone && access.requirements.length === 0) return 'authentication'
+  if (does.kind === 'custom') return undefined
+  const resource = contract.shapes.get(does.resource)
+  if (!resource || hasOpenRule(resource, does)) return 'resources'
+  return hasOpenMove(contract, resource, does) ? 'states' : undefined
+}
+
+const creates = ({ kind }: Does): boolean => kind === 'create' || kind === 'put'
+
+function hasOpenRule(resource: Shape, does: Does): boolean {
+  const writes = !['read', 'list', 'delete'].includes(does.kind)
+  if (writes && resource.mustHold.some(isOpen)) return true
+  return [...resource.fields.values()].some(
+    ({ serverSets, rules }) =>
+      isOpen(serverSets) && (creates(does) || rules.has('derived') || (writes && rules.has('recomputed'))),
+  )
+}
+
+function hasOpenMove(contract: Contract, resource: Shape, does: Does): boolean {
+  const rows = (move: string): Transition[] =>
+    contract.machines.get(resource.name)?.transitions.filter((row) => row.move === move) ?? []
+  const lacks = (move: string): boolean => rows(move).length === 0 || !rows(move).every(isStatedTransition)
+  if (does.kind === 'move') return lacks(does.move)
+  if (creates(does) && fieldWith(resource, 'state') && lacks('create')) return true
+  return ['update', 'replace', 'put'].includes(does.kind) && !rows('update').every(isStatedTransition)
+}

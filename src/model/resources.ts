@@ -1,0 +1,75 @@
+import type { Json } from '../base/json.js'
+import type { Position } from '../base/position.js'
+import type { Expression, Guard } from './expression.js'
+import type { OrOpen } from './open.js'
+import type { Schema } from './schema.js'
+
+export const FIELD_RULES = [
+  'id',
+  'recomputed',
+  'derived',
+  'state',
+  'tenant',
+  'owner',
+  'unique',
+  'immutable',
+  'read-only',
+  'write-only',
+  'shown once',
+  'cascade',
+  'detach',
+  'webhook url',
+  'webhook events',
+  'webhook secret',
+] as const
+
+export type FieldRule = (typeof FIELD_RULES)[number]
+
+export interface Field {
+  readonly name: string
+  /**
+   * Type, format and allowed values. A shape is `{ ref }`, `list of T` has `items`, `map of T` has
+   * `additionalProperties`, and `X id` has `reference` beside the type of X's id. An open type is `{}`.
+   */
+  readonly schema: Schema
+  readonly required: boolean
+  readonly default?: Json
+  readonly serverSets?: OrOpen<Expression>
+  readonly rules: ReadonlySet<FieldRule>
+  readonly description?: string
+  readonly at: Position
+}
+
+export interface Shape {
+  readonly name: string
+  /** In the order written. */
+  readonly fields: ReadonlyMap<string, Field>
+  /** A whole value of this shape, with every field, hidden ones too. */
+  readonly schema: Schema
+  readonly mustHold: readonly OrOpen<Guard>[]
+  /** Whether a record keeps members that are no field, as an OpenAPI schema may allow. */
+  readonly extensible: boolean
+  /** Whether the server makes up what a record or a reply needs and nobody gave. */
+  readonly generated: boolean
+  readonly description?: string
+  readonly at: Position
+}
+
+/** A shape whose records are stored. */
+export interface Resource extends Shape {
+  readonly id: Field
+}
+
+export const isResource = (shape: Shape): shape is Resource => 'id' in shape
+
+export function fieldWith(shape: Shape, rule: FieldRule): Field | undefined {
+  for (const field of shape.fields.values()) if (field.rules.has(rule)) return field
+  return undefined
+}
+
+/** Such a field never takes a client's value. */
+export const isServerOwned = ({ serverSets, rules }: Field): boolean =>
+  serverSets !== undefined || rules.has('state') || rules.has('tenant') || rules.has('owner') || rules.has('read-only')
+
+/** Such a field is in no reply, but for a `shown once` field in the reply to `create`. */
+export const isHidden = ({ rules }: Field): boolean => rules.has('write-only') || rules.has('shown once')

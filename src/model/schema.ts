@@ -1,0 +1,77 @@
+import type { Json } from '../base/json.js'
+import type { Position } from '../base/position.js'
+
+export type SchemaType = 'string' | 'integer' | 'number' | 'boolean' | 'object' | 'array' | 'null'
+
+/** A named schema. References are object references, so schemas can form cycles and need no registry. */
+export interface Definition {
+  /** Unique in its contract. The definition of a shape has the shape's name. */
+  readonly name: string
+  /** A loader may build this only when it is first read. */
+  readonly schema: Schema
+}
+
+/**
+ * JSON Schema 2020-12, in one spelling whatever the source: a single `type` (several become `anyOf`), `nullable` for
+ * "or null", `enum` for `const`, `{}` for `true` and `{ not: {} }` for `false`.
+ */
+export interface Schema {
+  /** Applies together with the other keywords. */
+  readonly ref?: Definition
+  readonly type?: SchemaType
+  /** `null` is valid, whatever the other keywords say. */
+  readonly nullable?: boolean
+  readonly enum?: readonly Json[]
+  readonly format?: string
+  /** The value is the id of a record of this resource. The other keywords give that id's type. */
+  readonly reference?: string
+
+  readonly minLength?: number
+  readonly maxLength?: number
+  readonly pattern?: string
+
+  readonly minimum?: number | bigint
+  readonly maximum?: number | bigint
+  readonly exclusiveMinimum?: number | bigint
+  readonly exclusiveMaximum?: number | bigint
+  readonly multipleOf?: number
+
+  readonly items?: Schema
+  readonly prefixItems?: readonly Schema[]
+  readonly minItems?: number
+  readonly maxItems?: number
+  readonly uniqueItems?: boolean
+  readonly contains?: Schema
+  readonly minContains?: number
+  readonly maxContains?: number
+  readonly unevaluatedItems?: Schema
+
+  readonly properties?: ReadonlyMap<string, Schema>
+  readonly required?: readonly string[]
+  readonly additionalProperties?: Schema | false
+  readonly unevaluatedProperties?: Schema | false
+  readonly patternProperties?: ReadonlyMap<string, Schema>
+  readonly propertyNames?: Schema
+  readonly minProperties?: number
+  readonly maxProperties?: number
+  readonly dependentRequired?: ReadonlyMap<string, readonly string[]>
+  readonly dependentSchemas?: ReadonlyMap<string, Schema>
+
+  readonly allOf?: readonly Schema[]
+  readonly anyOf?: readonly Schema[]
+  readonly oneOf?: readonly Schema[]
+  readonly not?: Schema
+  readonly conditional?: { readonly when: Schema; readonly holds?: Schema; readonly fails?: Schema }
+  readonly discriminator?: { readonly property: string; readonly mapping: ReadonlyMap<string, Definition> }
+
+  readonly default?: Json
+  readonly examples?: readonly Json[]
+  readonly readOnly?: boolean
+  readonly writeOnly?: boolean
+  readonly deprecated?: boolean
+  readonly contentMediaType?: string
+  readonly contentEncoding?: string
+  readonly title?: string
+  readonly description?: string
+  readonly at?: Position
+}

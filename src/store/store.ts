@@ -1,0 +1,200 @@
+import type { Awaitable } from '../base/awaitable.js'
+import type { JsonObject, Scalar } from '../base/json.js'
+import type { Term } from '../model/term.js'
+import type { Layout } from './layout.js'
+
+/** Whose a record is. Each is empty where the resource has no such field. */
+export interface Holder {
+  readonly tenant: string
+  readonly owner: string
+}
+
+export interface RowContent {
+  /** The record, stored and returned character for character. */
+  readonly json: string
+  /** Another at every write. */
+  readonly tag: string
+  /** When the record entered its state. */
+  readonly entered: number
+  /** When a timed move is next to be tried. */
+  readonly due: number | null
+}
+
+export interface NewRow extends Holder, RowContent {
+  readonly resource: string
+  /** Unique for its resource and holder. */
+  readonly id: string
+}
+
+export interface Row extends NewRow {
+  /** The order of creation. It names the row among all resources, and is never reused. */
+  readonly seq: number
+}
+
+export interface Order {
+  readonly key: string
+  readonly descending: boolean
+}
+
+/** A place in an ordered list, which need not hold a record any longer. */
+export interface Place {
+  /** The record's value for each `Order`, as the record has it. */
+  readonly values: readonly (Scalar | null)[]
+  readonly seq: number
+}
+
+export interface Selection {
+  readonly resource: string
+  /** `undefined` for every tenant's, or every owner's. */
+  readonly tenant: string | undefined
+  readonly owner: string | undefined
+  readonly id?: string
+  readonly terms: readonly Term[]
+}
+
+export interface Query extends Selection {
+  /** No value sorts below every value. Ties are in order of creation. */
+  readonly order?: readonly Order[]
+  readonly newestFirst?: boolean
+  readonly after?: Place
+  readonly offset?: number
+  readonly limit?: number
+}
+
+export type Entry = readonly [seq: number, json: string]
+
+export interface StoredEvent extends Holder {
+  readonly id: string
+  readonly type: string
+  readonly time: number
+  readonly resource: string
+  /** The whole record as JSON, to decide who may see the event. */
+  readonly record: string
+  /** What is sent. */
+  readonly body: string
+}
+
+export interface CommittedEvent extends StoredEvent {
+  /** Rises in commit order: once a reader has seen one position, no lower one appears. */
+  readonly position: number
+}
+
+export interface NewDelivery {
+  readonly eventId: string
+  readonly eventType: string
+  readonly body: string
+  /** The `seq` of the record that subscribes. Removing that row removes its pending deliveries. */
+  readonly subscription: number
+  readonly due: number
+}
+
+export interface DeliveryProgress {
+  readonly state: 'pending' | 'delivered' | 'failed'
+  readonly attempts: number
+  /** When the next attempt is to be made; once there is none, when the last was. */
+  readonly due: number
+  /** How the last attempt went. */
+  readonly outcome: string
+}
+
+export interface Delivery extends NewDelivery, DeliveryProgress {
+  readonly id: number
+}
+
+/** Small values by name: replies under idempotency keys, issued tokens, and the service's own notes. */
+export type Shelf = 'replies' | 'tokens' | 'notes'
+
+export interface Reader {
+  rows(query: Query): Awaitable<readonly Row[]>
+  /** As `rows`, but only what a list needs, which is much cheaper. */
+  entries(query: Query): Awaitable<readonly Entry[]>
+  count(selection: Selection): Awaitable<number>
+  row(seq: number): Awaitable<Row | undefined>
+  /** The rows whose `due` has come, earliest first. */
+  dueRows(now: number, limit: number): Awaitable<readonly Row[]>
+  /** The earliest `due` of any row, and of any pending delivery that is not claimed. */
+  nextDue(): Awaitable<{ readonly move: number | undefined; readonly delivery: number | undefined }>
+  /** The resources that have rows, whether or not the layout knows them. */
+  resources(): Awaitable<readonly string[]>
+  /** Every counter, by name. */
+  counters(): Awaitable<ReadonlyMap<string, number>>
+
+  /** `undefined` also once it has expired. */
+  recall(shelf: Shelf, name: string, now: number): Awaitable<string | undefined>
+
+  eventsAfter(position: number, limit: number): Awaitable<readonly CommittedEvent[]>
+  positionOf(eventId: string): Awaitable<number | undefined>
+  /** 0 before the first event. */
+  lastPosition(): Awaitable<number>
+  /** Newest first. */
+  deliveries(limit: number): Awaitable<readonly Delivery[]>
+}
+
+/** Reads see the transaction's own writes. `record` is what `json` says, so that the store need not parse it. */
+export interface Transaction extends Reader {
+  /** `undefined`, and nothing written, if the id is taken. */
+  insert(row: NewRow, record: JsonObject): Awaitable<Row | undefined>
+  update(row: Row, content: RowContent, record: JsonObject): Awaitable<Row>
+  remove(row: Row): Awaitable<void>
+  /** 1, 2, 3… for each name. */
+  next(counter: string): Awaitable<number>
+  /** Makes sure that `next` gives more than `value`. */
+  raise(counter: string, value: number): Awaitable<void>
+
+  keep(shelf: Shelf, name: string, value: string, expires: number | null): Awaitable<void>
+
+  addEvent(event: StoredEvent): Awaitable<void>
+  addDelivery(delivery: NewDelivery): Awaitable<void>
+
+  /** Removes everything but the notes. Positions of events go on rising. */
+  clear(): Awaitable<void>
+  /** Makes keys and indexes follow `layout`, from this transaction on. It costs little if they already do. */
+  arrange(layout: Layout): Awaitable<void>
+}
+
+/** A count of requests in a window that starts with the first of them. */
+export interface Allowance {
+  readonly name: string
+  readonly count: number
+  readonly window: number
+}
+
+export interface Claim {
+  readonly now: number
+  readonly limit: number
+  /** How long, in real time, the deliveries stay with this node if it never settles them. */
+  readonly lease: number
+  /** No subscription has more than this many deliveries claimed at once, so a dead one cannot crowd out the rest. */
+  readonly perSubscription: number
+}
+
+/** What a commit added that someone may be waiting for. */
+export type News = 'events' | 'deliveries' | 'timers'
+
+export interface Store {
+  /** Sees only what is committed. Each call on it stands alone. */
+  readonly reader: Reader
+  /**
+   * Runs `work` as if no other write ran at the same time, on any node, and resolves once its writes are durable. If
+   * `work` throws, none of them is kept. `work` may be run again after a conflict, so it must have no other effect.
+   * If `signal` aborts before the commit begins, the writes are dropped at once, later calls on the transaction throw,
+   * and the promise rejects with the signal's reason.
+   */
+  write<T>(work: (transaction: Transaction) => Promise<T>, signal?: AbortSignal): Promise<T>
+
+  /** Counts a request against all the allowances and gives 0, or against none and gives the time to wait. */
+  admit(allowances: readonly Allowance[], now: number): Awaitable<number>
+
+  /** Takes due deliveries, oldest first, that no other node has. */
+  claim(claim: Claim): Promise<readonly Delivery[]>
+  /** Records an attempt and ends the claim. */
+  settle(id: number, progress: DeliveryProgress): Promise<void>
+
+  /** Drops what has expired by `now`, and the events and finished deliveries from before `before`. */
+  sweep(now: number, before: number): Promise<void>
+  /** `listener` hears of commits on any node, at least once each. Returns the way to stop. */
+  watch(listener: (news: News) => void): () => void
+  /** Rejects if the store cannot be reached. */
+  ping(): Promise<void>
+  close(): Promise<void>
+}
