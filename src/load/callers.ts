@@ -1,0 +1,103 @@
+import { Failure } from '../base/failure.js'
+import { isList, isObject } from '../base/json.js'
+import { suggest } from '../base/nearest.js'
+import { showPosition } from '../base/position.js'
+import { readTextFile } from '../base/text-file.js'
+import type { CallerWithSecret } from '../model/authentication.js'
+import { type Contract, resourcesOf } from '../model/contract.js'
+import { ifStated } from '../model/open.js'
+import { fieldWith } from '../model/resources.js'
+import type { Node } from './yaml/node.js'
+import { readYaml, Unreadable } from './yaml/read-yaml.js'
+
+const KEYS = ['id', 'secret', 'roles', 'tenant']
+const FORM = 'Write one line for each caller: - { id: ann, secret: "${ANN_SECRET}", roles: [admin] }'
+
+// Within { … } YAML would take the braces of an unquoted ${NAME} for its own, so others stand in for them meanwhile.
+const VARIABLE = /\$\{(\w+)\}/g
+const MASKED_VARIABLE = /\$\uE000(\w+)\uE001/g
+
+const entryOf = new WeakMap<CallerWithSecret, Node>()
+
+/** The callers in a file, with each `${NAME}` filled from the environment. No message shows a secret. */
+export function readCallers(file: string, environment: NodeJS.ProcessEnv = process.env): CallerWithSecret[] {
+  const root = readYaml(readTextFile(file).replace(VARIABLE, '$$\uE000$1\uE001'), file)
+  if (root.items().length === 0) throw new Unreadable('The file is not a list of callers.', FORM, root.at)
+  const taken = { id: new Map<string, Node>(), secret: new Map<string, Node>() }
+  return root.items().map((entry) => {
+    const caller = readCaller(entry, environment)
+    for (const key of ['id', 'secret'] as const) {
+      const other = taken[key].get(caller[key])
+      if (other) {
+        const reason = `The caller "${caller.id}" has the same ${key} as the one on line ${other.at.line}.`
+        throw new Unreadable(reason, `Give each caller its own ${key}.`, entry.get(key).at)
+      }
+      taken[key].set(caller[key], entry)
+    }
+    entryOf.set(caller, entry)
+    return caller
+  })
+}
+
+function readCaller(entry: Node, environment: NodeJS.ProcessEnv): CallerWithSecret {
+  if (!isObject(entry.value)) throw new Unreadable('This is not a caller.', FORM, entry.at)
+  for (const [key, member] of entry.entries()) {
+    if (KEYS.includes(key)) continue
+    // A comma in an unquoted secret makes a key of the rest of it.
+    if (!member.exists)
+      throw new Unreadable('A caller has a key with no value.', 'Quote text with commas.', member.keyAt)
+    throw new Unreadable(`A caller has no key "${key}".`, suggest(key, KEYS), member.keyAt)
+  }
+  const text = (node: Node, what: string): string => textOf(node, what, environment)
+  const [roles, tenant] = [entry.get('roles'), entry.get('tenant')]
+  const listed = (): string[] => (roles.exists ? text(roles, 'roles').split(/\s*,\s*/) : [])
+  return {
+    id: text(entry.get('id'), 'id'),
+    secret: text(entry.get('secret'), 'secret'),
+    roles: isList(roles.value) ? roles.items().map((role) => text(role, 'role')) : listed(),
+    ...(tenant.exists && { tenant: text(tenant, 'tenant') }),
+  }
+}
+
+function textOf(node: Node, what: string, environment: NodeJS.ProcessEnv): string {
+  const text = node.written?.replace(MASKED_VARIABLE, (_, name: string) => {
+    const value = Object.hasOwn(environment, name) ? environment[name] : undefined
+    if (value) return value
+    throw new Unreadable(`The environment variable ${name} is not set, or is empty.`, `Set ${name}.`, node.at)
+  })
+  if (!text) throw new Unreadable(node.value ? `The ${what} is not text.` : `A caller has no ${what}.`, FORM, node.at)
+  if (node.text?.includes('${')) {
+    throw new Unreadable(`The ${what} has a "\${" that names no variable.`, 'Write ${NAME}, and no more.', node.at)
+  }
+  if (text !== text.trim() || /\p{Cc}/u.test(text)) {
+    const reason = `The ${what} has a control character, or a space or a line break at one end.`
+    throw new Unreadable(reason, 'Remove it: a header cannot carry it.', node.at)
+  }
+  return text
+}
+
+/** Throws a `Failure` if a caller has a role that the contract does not know, or lacks a tenant that it needs. */
+export function checkCallers(contract: Contract, callers: readonly CallerWithSecret[], file: string): void {
+  const roles = knownRoles(contract)
+  const shared = resourcesOf(contract).find((resource) => fieldWith(resource, 'tenant'))
+  for (const caller of callers) {
+    const entry = entryOf.get(caller)
+    const refuse = (node: Node | undefined, reason: string, hint: string): never => {
+      throw new Failure(`${node ? showPosition(node.at) : file}: The caller "${caller.id}" ${reason}.`, hint)
+    }
+    for (const [index, role] of caller.roles.entries()) {
+      if (!roles || roles.has(role)) continue
+      refuse(entry?.get('roles').get(index), `has the role "${role}", which the contract lacks`, suggest(role, roles))
+    }
+    if (shared && caller.tenant === undefined) {
+      refuse(entry, 'has no tenant', `Add "tenant": each ${shared.name} belongs to one.`)
+    }
+  }
+}
+
+/** Scopes count as roles. A contract that lists no role says nothing of them: an expression may ask for any. */
+function knownRoles({ authentication, endpoints }: Contract): Set<string> | undefined {
+  if (authentication.roles.length === 0) return undefined
+  const scopes = endpoints.flatMap(({ access }) => ifStated(access)?.requirements.flat() ?? []).flatMap((r) => r.scopes)
+  return new Set([...authentication.roles.map(({ name }) => name), ...scopes])
+}
