@@ -6,7 +6,13 @@ export type Scheme = { readonly name: string; readonly description?: string; rea
   | { readonly kind: 'Basic' }
   | { readonly kind: 'Bearer' }
   /** Also OpenAPI's other flows with a token address. `tokenPath` is from the root, not from the base path. */
-  | { readonly kind: 'OAuth 2 client credentials'; readonly tokenPath: string; readonly lifetime: OrOpen<number> }
+  | {
+      readonly kind: 'OAuth 2 client credentials'
+      readonly tokenPath: string
+      /** OpenAPI's flows, as grant types. Without them, `client_credentials` alone. */
+      readonly grants?: readonly string[]
+      readonly lifetime: OrOpen<number>
+    }
   | {
       readonly kind: 'JWT'
       readonly issuer?: string

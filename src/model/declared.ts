@@ -9,6 +9,8 @@ export interface Declared {
   readonly summary?: string
   readonly tags: readonly string[]
   readonly deprecated: boolean
+  /** From `x-sunset`: when a deprecated operation may go. */
+  readonly sunset?: number
   /** Where the operation's own `servers` differ from the contract's. */
   readonly basePath?: string
   readonly parameters: readonly Parameter[]

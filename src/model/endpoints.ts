@@ -26,6 +26,8 @@ export type Payload =
 export type QueryParameter = { readonly name: string; readonly description?: string; readonly at: Position } & (
   | { readonly kind: 'filter'; readonly field: string; readonly test: Test; readonly default?: Json }
   | { readonly kind: 'sort'; readonly fields: readonly string[]; readonly default?: string }
+  /** `asc` or `desc`: turns the sort, or else the list order. */
+  | { readonly kind: 'direction'; readonly default?: string }
   | { readonly kind: 'value'; readonly schema: Schema; readonly default?: Json }
 )
 
@@ -33,6 +35,8 @@ export interface Paging {
   readonly kind: 'cursor' | 'after id' | 'offset' | 'page'
   readonly positionParameter?: string
   readonly sizeParameter?: string
+  /** The number of the first page, where it is not 1. */
+  readonly firstPage?: number
   readonly defaultSize?: number
   readonly largestSize?: number
   /** A size above the largest is cut down, not refused. */
@@ -46,6 +50,8 @@ export interface Settings {
   readonly listOrder: OrOpen<'oldest first' | 'newest first'>
   readonly linkHeader: boolean
   readonly locationHeader: boolean
+  /** The header that gives a list's total. */
+  readonly totalHeader?: string
   readonly requestBodies: 'JSON' | 'form'
   readonly unknownFields: OrOpen<'refused' | 'ignored'>
   readonly conditionalRequests: boolean

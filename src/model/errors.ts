@@ -38,6 +38,8 @@ export interface ErrorRule {
   readonly status: OrOpen<number>
   readonly code?: OrOpen<string>
   readonly message?: Template
+  /** This error's own body, in place of `Errors.body`. */
+  readonly body?: Template
   readonly at: Position
 }
 
