@@ -1,0 +1,190 @@
+import { cut, type Filing, type Index, LONGEST_POSTING, type PlacedKey, scopeOf } from '../keys/arrangement.js'
+import { sortable } from '../keys/sortable.js'
+import { END, handleOf, PAST } from '../keys/text.js'
+import { compareText } from '../keys/values.js'
+import type { Query } from '../store.js'
+import { type Condition, conditionOf, type Span } from './conditions.js'
+
+/** Where to look for a query's rows. */
+export type Source =
+  | { readonly kind: 'resource' }
+  | ({ readonly kind: 'handles' } & Span)
+  | { readonly kind: 'posting'; readonly posting: string }
+  | ({ readonly kind: 'postings' } & Span)
+  | { readonly kind: 'prefixes'; readonly prefixes: readonly string[] }
+
+/** One way to answer a query. */
+export interface Route {
+  readonly source: Source
+  /** What the handle or a posting of every row that it finds starts with. */
+  readonly prefix: string
+  /** Whether it finds only the tenant's rows, and only the owner's. */
+  readonly byTenant: boolean
+  readonly byOwner: boolean
+  /** What is left to test on each row. */
+  readonly untested: readonly Condition[]
+  /** Whether it finds rows in the order asked for. */
+  readonly inOrder: boolean
+  /** More for a route that is likely to find fewer rows. */
+  readonly narrowness: number
+}
+
+export interface Sorting {
+  readonly key: PlacedKey
+  readonly descending: boolean
+  /** The sortable form of the query's `after` for this key. */
+  readonly after: string
+}
+
+export interface Plan {
+  readonly query: Query
+  readonly sorting: readonly Sorting[]
+  readonly narrowest: Route
+  /** The narrowest of the routes that need no sorting. */
+  readonly ordered: Route | undefined
+}
+
+/** `undefined` if no record can pass the terms. */
+export function planOf(filing: Filing, query: Query): Plan | undefined {
+  const conditions: Condition[] = []
+  for (const term of query.terms) {
+    const condition = conditionOf(filing, term)
+    if (condition === undefined) return undefined
+    conditions.push(condition)
+  }
+  const sorting = sortingOf(filing, query)
+  if (query.id !== undefined) {
+    return { query, sorting, narrowest: routeById(filing, query, query.id, conditions), ordered: undefined }
+  }
+  let narrowest = routeByResource(filing, conditions, sorting)
+  let ordered = narrowest.inOrder ? narrowest : undefined
+  for (const index of filing.indexes) {
+    const route = routeByIndex(index, query, conditions, sorting)
+    if (route === undefined) continue
+    if (route.narrowness > narrowest.narrowness) narrowest = route
+    if (route.inOrder && route.narrowness > (ordered?.narrowness ?? -1)) ordered = route
+  }
+  return { query, sorting, narrowest: ordered?.narrowness === narrowest.narrowness ? ordered : narrowest, ordered }
+}
+
+function sortingOf(filing: Filing, { order = [], after }: Query): Sorting[] {
+  const sorting = order.map(({ key: name, descending }, index): Sorting => {
+    const key = filing.key(name)
+    return { key, descending, after: sortable(key.kind, after?.values[index]) }
+  })
+  // A key with `*` has no one value to sort by.
+  return sorting.filter(({ key }) => !key.plural)
+}
+
+/** A row's handle is unique. With fewer `names`, this is what the handles of all such rows start with. */
+export const rowHandle = (filing: Filing, ...names: [id: string, tenant?: string, owner?: string]): string =>
+  names.reduce<string>((handle, name) => handle + handleOf(name as string) + END, filing.prefix)
+
+/** All the compound keys that start with `prefix`. */
+export const spanOf = (prefix: string): Span => ({ low: prefix, high: prefix.slice(0, -1) + PAST })
+
+function routeById(filing: Filing, { tenant }: Query, id: string, untested: readonly Condition[]): Route {
+  const byTenant = tenant !== undefined
+  const prefix = byTenant ? rowHandle(filing, id, tenant) : rowHandle(filing, id)
+  const source: Source = { kind: 'handles', ...spanOf(prefix) }
+  return { source, prefix, byTenant, byOwner: false, untested, inOrder: false, narrowness: Infinity }
+}
+
+function routeByResource({ prefix }: Filing, untested: readonly Condition[], sorting: readonly Sorting[]): Route {
+  const inOrder = sorting.length === 0
+  return { source: { kind: 'resource' }, prefix, byTenant: false, byOwner: false, untested, inOrder, narrowness: 0 }
+}
+
+// Nothing is known of how values are spread, so these only rank what an index narrows by.
+const NARROWNESS = { tenant: 1, within: 2, among: 4, owner: 6, equal: 8 }
+
+function routeByIndex(
+  index: Index,
+  { tenant, owner }: Query,
+  conditions: readonly Condition[],
+  sorting: readonly Sorting[],
+): Route | undefined {
+  const { byTenant, byOwner } = index
+  if ((byTenant && tenant === undefined) || (byOwner && owner === undefined)) return undefined
+  let prefix = scopeOf(index, { tenant: tenant ?? '', owner: owner ?? '' })
+  let narrowness = Number(byTenant) * NARROWNESS.tenant + Number(byOwner) * NARROWNESS.owner
+  let untested = conditions
+  let free = index.keys
+  for (const key of index.keys) {
+    const equal = untested.find((condition) => condition.key === key && condition.kind === 'equal')
+    if (equal?.kind !== 'equal') break
+    prefix += equal.form + END
+    narrowness += NARROWNESS.equal
+    untested = untested.filter((condition) => condition !== equal)
+    free = free.slice(1)
+  }
+  const [next] = free
+  // A row has any number of postings for a key with `*`, but at most one for each value.
+  if (next?.plural) return undefined
+  const { source, tested } = next ? sourceOver(prefix, next, untested) : sourceAt(prefix)
+  if (tested[0]) narrowness += source.kind === 'prefixes' ? NARROWNESS.among : NARROWNESS.within
+  if (mayBeCut(source)) {
+    return {
+      source: widened(source, prefix),
+      prefix,
+      byTenant,
+      byOwner,
+      untested: conditions,
+      inOrder: false,
+      narrowness,
+    }
+  }
+  if (tested[0]) untested = untested.filter((condition) => !tested.includes(condition))
+  const inOrder = source.kind !== 'prefixes' && givesOrder(prefix, free, sorting)
+  return { source, prefix, byTenant, byOwner, untested, inOrder, narrowness }
+}
+
+interface Narrowed {
+  readonly source: Source
+  readonly tested: readonly Condition[]
+}
+
+const sourceAt = (posting: string): Narrowed => ({ source: { kind: 'posting', posting }, tested: [] })
+
+/** The postings after `prefix` that can pass the conditions on `key`. */
+function sourceOver(prefix: string, key: PlacedKey, conditions: readonly Condition[]): Narrowed {
+  let { low, high } = spanOf(prefix)
+  const tested: Condition[] = []
+  for (const condition of conditions) {
+    if (condition.key !== key) continue
+    if (condition.kind === 'among') {
+      const prefixes = condition.forms.map((form) => prefix + form)
+      return { source: { kind: 'prefixes', prefixes }, tested: [condition] }
+    }
+    if (condition.kind !== 'within') continue
+    if (compareText(prefix + condition.low, low) > 0) low = prefix + condition.low
+    if (compareText(prefix + condition.high, high) < 0) high = prefix + condition.high
+    tested.push(condition)
+  }
+  return { source: { kind: 'postings', low, high }, tested }
+}
+
+function givesOrder(prefix: string, keys: readonly PlacedKey[], sorting: readonly Sorting[]): boolean {
+  if (keys.length !== sorting.length || isLong(postingAfter(prefix, sorting))) return false
+  return sorting.every(({ key, descending }, index) => key === keys[index] && descending === sorting[0]?.descending)
+}
+
+/** The posting that a row at the query's `after` would have. */
+export const postingAfter = (prefix: string, sorting: readonly Sorting[]): string =>
+  sorting.reduce((posting, { after }) => posting + after + END, prefix)
+
+const isLong = (posting: string): boolean => posting.length >= LONGEST_POSTING - 1
+
+/** Long postings are stored cut short, and then cannot tell whether they are within long bounds. */
+function mayBeCut(source: Source): boolean {
+  if (source.kind === 'postings') return isLong(source.low) || isLong(source.high)
+  if (source.kind === 'prefixes') return source.prefixes.some(isLong)
+  return source.kind === 'posting' && isLong(source.posting)
+}
+
+/** A source that finds at least the rows of `source`, whether or not their postings were cut. */
+function widened(source: Source, prefix: string): Source {
+  if (source.kind === 'posting') return { kind: 'posting', posting: cut(source.posting) }
+  const { low, high } = source.kind === 'postings' ? source : spanOf(prefix)
+  return { kind: 'postings', low: cut(low), high }
+}

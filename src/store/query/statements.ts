@@ -1,0 +1,152 @@
+import { escapeText, PAST } from '../keys/text.js'
+import { compareText } from '../keys/values.js'
+import { type Dialect, joined, limitTo, NOTHING, Sql, sql } from '../sql/statement.js'
+import { factAt, type Span, testOf } from './conditions.js'
+import { type Plan, postingAfter, type Route, type Source } from './plan.js'
+
+const NO_LIMIT = Number.MAX_SAFE_INTEGER
+const [RISING, FALLING] = [new Sql('ASC'), new Sql('DESC')]
+const [ABOVE, BELOW] = [new Sql('>'), new Sql('<')]
+const direction = (descending?: boolean): Sql => (descending ? FALLING : RISING)
+const beyond = (descending?: boolean): Sql => (descending ? BELOW : ABOVE)
+
+/** The statements that can carry out a plan. In all of them `r` is a row and `p` a posting. */
+export class Statements {
+  readonly #ties: Sql
+  readonly #page: Sql
+
+  constructor(
+    private readonly dialect: Dialect,
+    private readonly plan: Plan,
+  ) {
+    const { newestFirst, limit = NO_LIMIT, offset } = plan.query
+    this.#ties = direction(newestFirst)
+    this.#page = limitTo(limit, offset)
+  }
+
+  count(route: Route): Sql {
+    const tests = this.#tests(route)
+    return sql`SELECT count(*) FROM ${this.#found(route.source, tests !== NOTHING)}${tests}`
+  }
+
+  /** Gives a row if the route finds more than `count`, before any test. */
+  exceeds(route: Route, count: number): Sql {
+    return sql`SELECT 1 FROM ${this.#found(route.source, false)} ${limitTo(1, count)}`
+  }
+
+  /** Gives a row if an ordered route finds more than `count` after the query's `after`, before any test. */
+  goesOn(route: Route, count: number): Sql {
+    return sql`SELECT 1 FROM (${this.#first(route, count + 1)}) AS p ${limitTo(1, count)}`
+  }
+
+  /** The page, by sorting all that a route finds. */
+  sorted(route: Route, columns: Sql): Sql {
+    const { sorting, query } = this.plan
+    const facts = sorting.map((by) => ({ ...by, fact: factAt(this.dialect, by.key.slot) }))
+    let later = NOTHING
+    if (query.after) {
+      const test = facts.reduceRight(
+        (tie, { fact, descending, after }) =>
+          sql`(${fact} ${beyond(descending)} ${after} OR ${fact} = ${after} AND ${tie})`,
+        sql`r.seq + 0 ${beyond(query.newestFirst)} ${query.after.seq}`,
+      )
+      later = sql` AND ${test}`
+    }
+    // The `+ 0` keeps the database from leaving the route for an index that has this order.
+    const order = [...facts.map(({ fact, descending }) => sql`${fact} ${direction(descending)}`), sql`r.seq + 0`]
+    return sql`SELECT ${columns} FROM ${this.#found(route.source, true)}${this.#tests(route)}${later}
+      ORDER BY ${joined(order, ', ')} ${this.#ties} ${this.#page}`
+  }
+
+  /** The page, by following an ordered route until it is full, or for at most `budget` rows. */
+  walked(route: Route, columns: Sql, budget?: number): Sql {
+    const { source } = route
+    const tests = this.#tests(route)
+    if (budget === undefined && source.kind !== 'postings') {
+      const seq = source.kind === 'resource' ? sql`r.seq` : sql`p.seq`
+      return sql`SELECT ${columns} FROM ${this.#found(source, true)}${this.#laterBy(seq)}${tests}
+        ORDER BY ${seq} ${this.#ties} ${this.#page}`
+    }
+    const order = source.kind === 'postings' ? sql`p.key ${this.#way}, p.seq ${this.#ties}` : sql`p.seq ${this.#ties}`
+    return sql`SELECT ${columns} FROM (${this.#first(route, budget ?? NO_LIMIT)}) AS p CROSS JOIN records AS r
+      WHERE r.seq = p.seq${tests} ORDER BY ${order} ${this.#page}`
+  }
+
+  /** Whether the route leaves anything to test on the rows. */
+  tests(route: Route): boolean {
+    return this.#tests(route) !== NOTHING
+  }
+
+  /** An index is read forwards or backwards as a whole, so it cannot give falling values with rising ties. */
+  get tiesRunAgainstKeys(): boolean {
+    return this.plan.sorting.length > 0 && this.#way !== this.#ties
+  }
+
+  get #way(): Sql {
+    return direction(this.plan.sorting[0]?.descending)
+  }
+
+  #tests({ byTenant, byOwner, untested }: Route): Sql {
+    const { tenant, owner } = this.plan.query
+    let tests = NOTHING
+    if (tenant !== undefined && !byTenant) tests = sql` AND r.tenant = ${escapeText(tenant)}`
+    if (owner !== undefined && !byOwner) tests = sql`${tests} AND r.owner = ${escapeText(owner)}`
+    for (const condition of untested) tests = sql`${tests} AND ${testOf(this.dialect, condition)}`
+    return tests
+  }
+
+  /** What follows `FROM`, with a `WHERE`. */
+  #found(source: Source, withRows: boolean): Sql {
+    const postings = withRows
+      ? sql`postings AS p CROSS JOIN records AS r WHERE r.seq = p.seq AND`
+      : sql`postings AS p WHERE`
+    switch (source.kind) {
+      case 'resource':
+        return sql`records AS r WHERE r.resource = ${escapeText(this.plan.query.resource)}`
+      case 'handles':
+        return sql`records AS r WHERE r.handle >= ${source.low} AND r.handle < ${source.high}`
+      case 'posting':
+        return sql`${postings} p.key = ${source.posting}`
+      case 'postings':
+        return sql`${postings} p.key >= ${source.low} AND p.key < ${source.high}`
+      case 'prefixes':
+        return sql`${this.dialect.items(JSON.stringify(source.prefixes))} AS prefix CROSS JOIN ${postings}
+          p.key >= prefix.value AND p.key < (prefix.value || ${PAST})`
+    }
+  }
+
+  #laterBy(seq: Sql): Sql {
+    const { after, newestFirst } = this.plan.query
+    return after ? sql` AND ${seq} ${beyond(newestFirst)} ${after.seq}` : NOTHING
+  }
+
+  /** The first `count` that an ordered route finds after the query's `after`, from the index alone. */
+  #first({ source, prefix }: Route, count: number): Sql {
+    if (source.kind === 'postings') return this.#firstPostings(source, prefix, limitTo(count))
+    return sql`SELECT seq FROM ${this.#found(source, false)}${this.#laterBy(sql`seq`)}
+      ORDER BY seq ${this.#ties} ${limitTo(count)}`
+  }
+
+  #firstPostings({ low, high }: Span, prefix: string, limit: Sql): Sql {
+    const { sorting, query } = this.plan
+    const falling = this.#way === FALLING
+    const place = postingAfter(prefix, sorting)
+    const begun = query.after && (falling ? compareText(place, high) < 0 : compareText(place, low) >= 0)
+    // One bound at each end, or the database might seek to the wider of two.
+    let start = falling ? sql`key < ${high}` : sql`key >= ${low}`
+    const end = falling ? sql`key >= ${low}` : sql`key < ${high}`
+    if (begun && this.tiesRunAgainstKeys) start = sql`key ${beyond(falling)} ${place}`
+    else if (begun) start = sql`(key, seq) ${beyond(falling)} (${place}, CAST(${query.after.seq} AS bigint))`
+    const near = sql`SELECT key, seq FROM postings WHERE ${start} AND ${end} ORDER BY key ${this.#way}, seq ${this.#way} ${limit}`
+    if (!this.tiesRunAgainstKeys) return near
+
+    // `near` holds every tie but those of its last key and of the key at `after`, which are fetched from their other end.
+    const tied = (test: Sql): Sql =>
+      sql` UNION SELECT * FROM (SELECT key, seq FROM postings WHERE ${test} ORDER BY seq ${this.#ties} ${limit}) AS tied`
+    const atLast = tied(falling ? sql`key = (SELECT min(key) FROM near)` : sql`key = (SELECT max(key) FROM near)`)
+    const within = begun && compareText(place, low) >= 0 && compareText(place, high) < 0
+    const atPlace = within ? tied(sql`key = ${place}${this.#laterBy(sql`seq`)}`) : NOTHING
+    return sql`WITH near AS MATERIALIZED (${near}) SELECT key, seq FROM near${atLast}${atPlace}
+      ORDER BY key ${this.#way}, seq ${this.#ties} ${limit}`
+  }
+}

@@ -1,0 +1,53 @@
+import { type JsonObject, parseJson } from '../../base/json.js'
+import { Arrangement, type Filing } from '../keys/arrangement.js'
+import { escapeText } from '../keys/text.js'
+import type { Layout, ResourceLayout } from '../layout.js'
+import { spanOf } from '../query/plan.js'
+import { post, ROW, resources, toRow } from './records.js'
+import { EVERYTHING, limitTo, rowsOf, type Session, type Steps, sql } from './statement.js'
+
+const BATCH = 500
+
+export function* storedArrangement(): Steps<Arrangement> {
+  const [stored] = yield* rowsOf<[string, number]>(sql`SELECT layout, revision FROM arrangement`)
+  const [layout, revision] = stored as [string, number]
+  return new Arrangement(JSON.parse(layout) as Layout, revision)
+}
+
+/** Only resources that have rows, and whose layout has changed, cost anything. */
+export function* arrange(session: Session, wanted: Layout): Steps<void> {
+  const layout = wanted.map(asStored)
+  const text = JSON.stringify(layout)
+  if ((yield sql`SELECT 1 FROM arrangement WHERE layout = ${text}`).length > 0) return
+  const before = session.arrangement
+  session.arrangement = new Arrangement(layout, before.revision + 1)
+  yield sql`UPDATE arrangement SET layout = ${text}, revision = ${before.revision + 1}`.reading(EVERYTHING)
+  for (const resource of yield* resources()) {
+    const filing = session.arrangement.of(resource)
+    if (JSON.stringify(filing.layout) !== JSON.stringify(before.of(resource).layout)) yield* refile(session, filing)
+  }
+}
+
+/** Exactly the members that the format has, in its order, so that equal layouts are equal as text. */
+const asStored = ({ name, hasTenant, hasOwner, keys, indexes }: ResourceLayout): ResourceLayout => ({
+  name,
+  hasTenant,
+  hasOwner,
+  keys: keys.map(({ name, path, kind, searched }) => ({ name, path, kind, searched })),
+  indexes,
+})
+
+function* refile(session: Session, filing: Filing): Steps<void> {
+  const { low, high } = spanOf(filing.prefix)
+  yield sql`DELETE FROM postings WHERE key >= ${low} AND key < ${high}`
+  for (let after: number | undefined = 0; after !== undefined; ) {
+    const batch: ReturnType<typeof toRow>[] = (yield sql`SELECT ${ROW} FROM records AS r
+      WHERE resource = ${escapeText(filing.layout.name)} AND seq > ${after} ORDER BY seq ${limitTo(BATCH)}`).map(toRow)
+    for (const row of batch) {
+      const facts = filing.factsOf(parseJson(row.json) as JsonObject)
+      yield sql`UPDATE records SET facts = ${JSON.stringify(facts)} WHERE seq = ${row.seq}`
+      yield* post(session, row.seq, filing.postingsOf(row, facts))
+    }
+    after = batch.at(-1)?.seq
+  }
+}

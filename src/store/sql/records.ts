@@ -1,0 +1,141 @@
+import type { JsonObject } from '../../base/json.js'
+import type { Facts } from '../keys/arrangement.js'
+import { END, escapeText, unescapeText } from '../keys/text.js'
+import { rowHandle } from '../query/plan.js'
+import { select } from '../query/select.js'
+import type { Entry, NewRow, Query, Row, RowContent } from '../store.js'
+import { EVERYTHING, limitTo, type Rows, rowsOf, type Session, type Steps, scalarOf, sql } from './statement.js'
+
+export const ROW = sql`r.seq, r.resource, r.tenant, r.owner, r.id, r.json, r.tag, r.entered, r.due`
+const ENTRY = sql`r.seq, r.json`
+
+type StoredRow = readonly [number, string, string, string, string, string, string, number, number | null]
+
+export function toRow(columns: Rows[number]): Row {
+  const [seq, resource, tenant, owner, id, json, tag, entered, due] = columns as StoredRow
+  return {
+    seq,
+    resource: unescapeText(resource),
+    tenant: unescapeText(tenant),
+    owner: unescapeText(owner),
+    id: unescapeText(id),
+    json,
+    tag: unescapeText(tag),
+    entered,
+    due,
+  }
+}
+
+const DUE_TOPIC = `${END}due${END}`
+const topicOf = (seq: number): string => `${END}row ${seq}${END}`
+
+export function* rows(session: Session, query: Query): Steps<readonly Row[]> {
+  const { resource, tenant, owner, id } = query
+  const whole = query.terms.length === 0 && !query.after && !query.offset && query.limit !== 0
+  if (!whole || id === undefined || tenant === undefined || owner === undefined) {
+    return (yield* select(session, query, ROW)).map(toRow)
+  }
+  // The commonest query of all names one row, and needs no plan.
+  const handle = rowHandle(session.arrangement.of(resource), id, tenant, owner)
+  const [found] = yield sql`SELECT seq, json, tag, entered, due FROM records WHERE handle = ${handle}`.reading(handle)
+  if (found === undefined) return []
+  const [seq, json, tag, entered, due] = found as readonly [number, string, string, number, number | null]
+  return [{ seq, resource, tenant, owner, id, json, tag: unescapeText(tag), entered, due }]
+}
+
+export const entries = (session: Session, query: Query): Steps<readonly Entry[]> =>
+  select(session, query, ENTRY) as Steps<readonly Entry[]>
+
+export function* row(seq: number): Steps<Row | undefined> {
+  return (yield sql`SELECT ${ROW} FROM records AS r WHERE seq = ${seq}`.reading(topicOf(seq))).map(toRow)[0]
+}
+
+export function* dueRows(now: number, limit: number): Steps<readonly Row[]> {
+  const due = sql`SELECT ${ROW} FROM records AS r WHERE due <= ${now} ORDER BY due, seq ${limitTo(limit)}`
+  return (yield due.reading(DUE_TOPIC)).map(toRow)
+}
+
+export const nextMove = (): Steps<number | undefined> =>
+  scalarOf(sql`SELECT min(due) FROM records WHERE due IS NOT NULL`.reading(DUE_TOPIC))
+
+/** Leaps through the index from name to name, where `DISTINCT` would read all of it. */
+export function* resources(): Steps<readonly string[]> {
+  const names = yield* rowsOf<[string]>(
+    sql`WITH RECURSIVE found (name) AS (
+      SELECT min(resource) FROM records
+      UNION ALL SELECT (SELECT min(resource) FROM records WHERE resource > name) FROM found WHERE name IS NOT NULL
+    ) SELECT name FROM found WHERE name IS NOT NULL`.reading(EVERYTHING),
+  )
+  return names.map(([name]) => unescapeText(name))
+}
+
+export function* insert(session: Session, row: NewRow, record: JsonObject): Steps<Row | undefined> {
+  const { resource, tenant, owner, id, json, tag, entered, due } = row
+  const filing = session.arrangement.of(resource)
+  const handle = rowHandle(filing, id, tenant, owner)
+  const facts = filing.factsOf(record)
+  const inserted = yield sql`INSERT INTO records (handle, resource, tenant, owner, id, tag, entered, due, facts, json)
+    VALUES (${handle}, ${escapeText(resource)}, ${escapeText(tenant)}, ${escapeText(owner)}, ${escapeText(id)},
+      ${escapeText(tag)}, ${entered}, ${due}, ${JSON.stringify(facts)}, ${json})
+    ON CONFLICT (handle) DO NOTHING${session.dialect.returningSeq}`
+    .reading(handle)
+    .writing(due === null ? [handle] : [handle, DUE_TOPIC])
+  const seq = inserted[0]?.[0] as number | undefined
+  if (seq === undefined) return undefined
+  yield* post(session, seq, filing.postingsOf(row, facts))
+  if (due !== null) session.news.add('timers')
+  return { seq, resource, tenant, owner, id, json, tag, entered, due }
+}
+
+export function* update(session: Session, row: Row, content: RowContent, record: JsonObject): Steps<Row> {
+  const { json, tag, entered, due } = content
+  const filing = session.arrangement.of(row.resource)
+  const before = yield* postingsOf(session, row)
+  if (before === undefined) throw new Error(`Row ${row.seq} was removed, and cannot be updated`)
+  const facts = filing.factsOf(record)
+  const after = filing.postingsOf(row, facts)
+  yield sql`UPDATE records SET tag = ${escapeText(tag)}, entered = ${entered}, due = ${due},
+    facts = ${JSON.stringify(facts)}, json = ${json} WHERE seq = ${row.seq}`.writing(keysOf(session, row, before))
+  yield* unpost(session, row.seq, without(before, after))
+  yield* post(session, row.seq, without(after, before))
+  if (due !== null) session.news.add('timers')
+  return { ...row, json, tag, entered, due }
+}
+
+export function* remove(session: Session, row: Row): Steps<void> {
+  const postings = yield* postingsOf(session, row)
+  if (postings === undefined) return
+  yield sql`DELETE FROM records WHERE seq = ${row.seq}`.writing(keysOf(session, row, postings))
+  yield* unpost(session, row.seq, postings)
+  yield sql`DELETE FROM deliveries WHERE subscription = ${row.seq} AND state = 'pending'`
+}
+
+/** From the stored facts, since the caller's copy of the row may be from before an update. */
+function* postingsOf({ arrangement }: Session, row: Row): Steps<string[] | undefined> {
+  const stored = sql`SELECT CAST(facts AS text) FROM records WHERE seq = ${row.seq}`
+  const facts = yield* scalarOf<string>(stored.reading(topicOf(row.seq)))
+  return facts === undefined ? undefined : arrangement.of(row.resource).postingsOf(row, JSON.parse(facts) as Facts)
+}
+
+/** Everything by which a query may have found the row. */
+function keysOf({ arrangement }: Session, row: Row, postings: readonly string[]): string[] {
+  const handle = rowHandle(arrangement.of(row.resource), row.id, row.tenant, row.owner)
+  return [handle, topicOf(row.seq), DUE_TOPIC, ...postings]
+}
+
+function without(postings: readonly string[], others: readonly string[]): string[] {
+  const excluded = new Set(others)
+  return postings.filter((posting) => !excluded.has(posting))
+}
+
+export function* post({ dialect }: Session, seq: number, postings: readonly string[]): Steps<void> {
+  if (postings.length === 0) return
+  yield sql`INSERT INTO postings (key, seq)
+    SELECT value, ${seq} FROM ${dialect.items(JSON.stringify(postings))} AS posting`.writing(postings)
+}
+
+function* unpost({ dialect }: Session, seq: number, postings: readonly string[]): Steps<void> {
+  if (postings.length === 0) return
+  yield sql`DELETE FROM postings
+    WHERE seq = ${seq} AND key IN (SELECT value FROM ${dialect.items(JSON.stringify(postings))} AS posting)`
+}

@@ -1,0 +1,108 @@
+import type { Arrangement } from '../keys/arrangement.js'
+import type { News } from '../store.js'
+
+export type Value = string | number | null
+
+/** SQL with a `?` for each value. Nothing that a user wrote is ever in `text`. */
+export class Sql {
+  /** The topic that a transaction's outcome depends on once it has run this. See `postgres/locks.ts`. */
+  reads: string | undefined
+  /** The compound keys that this adds, changes or removes. Each of their prefixes is a topic. */
+  writes: readonly string[] | undefined
+
+  constructor(
+    readonly text: string,
+    readonly values: readonly Value[] = [],
+  ) {}
+
+  reading(topic: string): this {
+    this.reads = topic
+    return this
+  }
+
+  writing(keys: readonly string[]): this {
+    this.writes = keys
+    return this
+  }
+}
+
+/** The topic of a statement that may depend on, or change, anything in the store. */
+export const EVERYTHING = ''
+
+export const NOTHING = new Sql('')
+
+const plainTexts = new WeakMap<TemplateStringsArray, string>()
+
+/** Builds a statement. Pieces of `Sql` become part of it, and all else is bound. */
+export function sql(strings: TemplateStringsArray, ...parts: readonly (Sql | Value)[]): Sql {
+  if (parts.every(isValue)) {
+    // The very same string each time, whose hash is then known to the cache of prepared statements.
+    if (!plainTexts.has(strings)) plainTexts.set(strings, strings.join('?'))
+    return new Sql(plainTexts.get(strings) as string, parts)
+  }
+  let text = strings[0] as string
+  const values: Value[] = []
+  for (let index = 0; index < parts.length; index++) {
+    const part = parts[index] as Sql | Value
+    if (isValue(part)) values.push(part)
+    else for (const value of part.values) values.push(value)
+    text += (isValue(part) ? '?' : part.text) + strings[index + 1]
+  }
+  return new Sql(text, values)
+}
+
+const isValue = (part: Sql | Value): part is Value => !(part instanceof Sql)
+
+export const joined = (pieces: readonly Sql[], separator: string): Sql =>
+  new Sql(
+    pieces.map((piece) => piece.text).join(separator),
+    pieces.flatMap((piece) => piece.values),
+  )
+
+/** The cast keeps SQLite from preparing the statement again for every new number. */
+export const limitTo = (limit: number, offset = 0): Sql =>
+  sql`LIMIT CAST(${limit} AS bigint) OFFSET CAST(${offset} AS bigint)`
+
+export type Rows = readonly (readonly unknown[])[]
+
+/**
+ * Work on a database: it yields statements and is given their rows. SQLite runs it without waiting and PostgreSQL with,
+ * so that both stores are one piece of code.
+ */
+export type Steps<T> = Generator<Sql, T, Rows>
+
+export function* rowsOf<Row extends readonly unknown[]>(statement: Sql): Steps<readonly Row[]> {
+  return (yield statement) as readonly Row[]
+}
+
+/** The first column of the first row, unless that is missing or null. */
+export function* scalarOf<T extends string | number>(statement: Sql): Steps<T | undefined> {
+  return ((yield statement)[0]?.[0] ?? undefined) as T | undefined
+}
+
+/** Where the two databases differ. */
+export interface Dialect {
+  /** A table whose column `value` holds the texts of a JSON list. */
+  items(list: Sql | string): Sql
+  /** Text that compares by code point. */
+  byCodePoint(text: Sql): Sql
+  contains(text: Sql, part: string): Sql
+  /** Ends an `INSERT` into `records`, so that it gives the new `seq`. */
+  readonly returningSeq: Sql
+  /** Milliseconds since 1970, by a clock that all nodes share. */
+  readonly realTime: Sql
+  /** The position up to which no event is still to be committed. */
+  readonly lastPosition: Sql
+  /** Makes a query fail if the store has another arrangement by now. */
+  arrangedAs(revision: number, query: Sql): Sql
+}
+
+/** What an operation works with. */
+export interface Session {
+  readonly dialect: Dialect
+  arrangement: Arrangement
+  /** What to tell the watchers after the commit. */
+  readonly news: Set<News>
+}
+
+export type Operation<T> = (session: Session) => Steps<T>

@@ -1,0 +1,126 @@
+import { accessSync, constants, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs'
+import { dirname, resolve } from 'node:path'
+import Sqlite, { type Database } from 'better-sqlite3'
+import { codeOf, Failure, messageOf } from '../../base/failure.js'
+import { migrationsFrom } from '../format.js'
+import { Connection } from './connection.js'
+import { APPLICATION_ID, CLAIMS, MIGRATIONS } from './migrations.js'
+
+/** Long enough for a process that is being replaced to let go of the file. */
+const LOCK_WAIT = 2000
+
+export function openMemory(): Connection {
+  const database = new Sqlite(':memory:')
+  database.pragma('temp_store = MEMORY')
+  migrate(database, 'memory')
+  return new Connection(database)
+}
+
+/** Opens a file for this process alone to write to, and makes it or brings its format up to date. */
+export function openFile(file: string): Connection {
+  return opening(file, (opened) => {
+    const path = create(file)
+    const database = opened(new Sqlite(path))
+    versionOf(database, file)
+    const lock = opened(new Sqlite(`${path}-lock`, { timeout: LOCK_WAIT }))
+    // The system ends this lock with the process, however that ends, which a file with a process id would not do.
+    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
+    database.pragma('journal_mode = WAL')
+    // better-sqlite3 would use NORMAL, which can lose the last commits when the power fails.
+    database.pragma('synchronous = FULL')
+    database.pragma('fullfsync = ON')
+    migrate(database, file)
+    return new Connection(database, lock)
+  })
+}
+
+/** Opens a file that a service may be writing to. */
+export function openFileToRead(file: string): Connection {
+  return opening(file, (opened) => {
+    if (!isThere(file)) throw new Failure(`There is no store at ${file}.`, 'Give --db the file that the service uses.')
+    const database = opened(new Sqlite(resolve(file), { fileMustExist: true }))
+    database.pragma('query_only = ON')
+    if (versionOf(database, file) === 0) throw notAStore(file)
+    return new Connection(database)
+  })
+}
+
+function opening(file: string, open: (opened: (database: Database) => Database) => Connection): Connection {
+  const databases: Database[] = []
+  try {
+    return open((database) => {
+      databases.push(database)
+      return database
+    })
+  } catch (error) {
+    for (const database of databases) database.close()
+    throw explain(error, file)
+  }
+}
+
+function isThere(file: string): boolean {
+  const found = statSync(file, { throwIfNoEntry: false })
+  if (found === undefined || found.isFile()) return found !== undefined
+  const what = found.isDirectory() ? 'a folder' : 'not an ordinary file'
+  throw new Failure(`${file} is ${what}.`, 'Give --db the name of a file, such as data/service.db.')
+}
+
+/** Gives the file's one true path, so that a link to it shares its lock. */
+function create(file: string): string {
+  if (!isThere(file)) {
+    mkdirSync(dirname(file), { recursive: true })
+    // It will hold tokens and webhook secrets. SQLite gives its own files the same mode.
+    writeFileSync(file, '', { flag: 'a', mode: 0o600 })
+  }
+  accessSync(file, constants.R_OK | constants.W_OK)
+  return realpathSync(file)
+}
+
+/** 0 for an empty file. Refuses one that is not ours, or is newer, having only read it. */
+function versionOf(database: Database, file: string): number {
+  const application = database.pragma('application_id', { simple: true })
+  const version = database.pragma('user_version', { simple: true }) as number
+  const isEmpty = database.prepare('SELECT 1 FROM sqlite_schema').get() === undefined
+  if (application !== APPLICATION_ID && !(isEmpty && application === 0 && version === 0)) throw notAStore(file)
+  migrationsFrom(version, MIGRATIONS, file)
+  return version
+}
+
+function migrate(database: Database, file: string): void {
+  const needed = migrationsFrom(versionOf(database, file), MIGRATIONS, file)
+  if (needed.length > 0) {
+    database.exec(`BEGIN IMMEDIATE; ${needed.join(';')};
+      PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${MIGRATIONS.length}; COMMIT`)
+  }
+  database.exec(CLAIMS)
+}
+
+const notAStore = (file: string): Failure =>
+  new Failure(
+    `${file} is not a Ninefold store.`,
+    'Give --db a store, or a file that does not exist yet. Nothing was changed.',
+  )
+
+/** Words an error of SQLite or of the system for the user. */
+export function explain(error: unknown, file: string): unknown {
+  const code = codeOf(error)
+  if (code === undefined) return error
+  const failure = (message: string, hint: string): Failure => new Failure(message, hint, { cause: error })
+  if (code === 'SQLITE_NOTADB') return notAStore(file)
+  if (code.startsWith('SQLITE_CORRUPT')) {
+    return failure(
+      `${file} is damaged: ${messageOf(error)}.`,
+      'Put a backup in its place, or load a dump into a new file.',
+    )
+  }
+  if (code.startsWith('SQLITE_BUSY')) {
+    return failure(
+      `${file} is in use by another process.`,
+      'Stop that process, or give --db another file. To run several nodes on one store, use PostgreSQL.',
+    )
+  }
+  return failure(
+    `Cannot use ${file} as a store: ${messageOf(error)}.`,
+    'Give --db a file in a folder that you may write to, on a disk with room.',
+  )
+}

@@ -1,0 +1,71 @@
+/** "9fld", in the header of every file. */
+export const APPLICATION_ID = 0x39666c64
+
+/** See `format.ts`, and docs/storage.md for what the tables hold. */
+export const MIGRATIONS: readonly string[] = [
+  `CREATE TABLE records (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    handle TEXT NOT NULL UNIQUE,
+    resource TEXT NOT NULL,
+    tenant TEXT NOT NULL,
+    owner TEXT NOT NULL,
+    id TEXT NOT NULL,
+    tag TEXT NOT NULL,
+    entered REAL NOT NULL,
+    due REAL,
+    facts TEXT NOT NULL,
+    json TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX records_by_resource ON records (resource);
+  CREATE INDEX records_by_due ON records (due) WHERE due IS NOT NULL;
+
+  CREATE TABLE postings (key TEXT NOT NULL, seq INTEGER NOT NULL, PRIMARY KEY (key, seq)) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE arrangement (revision INTEGER NOT NULL, layout TEXT NOT NULL) STRICT;
+  INSERT INTO arrangement VALUES (0, '[]');
+
+  CREATE TABLE counters (handle TEXT PRIMARY KEY, name TEXT NOT NULL, value INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE shelves (
+    shelf TEXT NOT NULL,
+    handle TEXT NOT NULL,
+    name TEXT NOT NULL,
+    expires REAL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (shelf, handle)
+  ) STRICT;
+  CREATE INDEX shelves_by_expiry ON shelves (expires) WHERE expires IS NOT NULL;
+
+  CREATE TABLE events (
+    position INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL,
+    type TEXT NOT NULL,
+    time REAL NOT NULL,
+    resource TEXT NOT NULL,
+    tenant TEXT NOT NULL,
+    owner TEXT NOT NULL,
+    record TEXT NOT NULL,
+    body TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX events_by_id ON events (id);
+
+  CREATE TABLE deliveries (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    event_id TEXT NOT NULL,
+    event_type TEXT NOT NULL,
+    subscription INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    attempts INTEGER NOT NULL,
+    due REAL NOT NULL,
+    outcome TEXT NOT NULL,
+    body TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX pending_by_due ON deliveries (due, id, subscription) WHERE state = 'pending';
+  CREATE INDEX pending_by_subscription ON deliveries (subscription) WHERE state = 'pending';
+  CREATE INDEX finished_by_due ON deliveries (due) WHERE state <> 'pending';`,
+]
+
+/** Claims end with the process that made them, so that after a crash their deliveries are due at once. */
+export const CLAIMS = `CREATE TEMP TABLE claims (
+  delivery INTEGER PRIMARY KEY, subscription INTEGER NOT NULL, until REAL NOT NULL
+)`

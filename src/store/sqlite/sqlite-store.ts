@@ -1,0 +1,80 @@
+import { readerOn, transactionOn } from '../sql/access.js'
+import { claim, settle } from '../sql/deliveries.js'
+import { type Operation, sql } from '../sql/statement.js'
+import { sweepSome } from '../sql/tidy.js'
+import type { Allowance, Claim, Delivery, DeliveryProgress, News, Reader, Store, Transaction } from '../store.js'
+import { Watchers } from '../watchers.js'
+import { Allowances } from './allowances.js'
+import type { Connection } from './connection.js'
+import { explain, openFile, openMemory } from './file.js'
+import { Writer } from './writer.js'
+
+export function openSqlite(location: string): Store {
+  const connection = location === 'memory' ? openMemory() : openFile(location)
+  try {
+    return new SqliteStore(connection)
+  } catch (error) {
+    connection.close()
+    throw explain(error, location)
+  }
+}
+
+class SqliteStore implements Store {
+  readonly reader: Reader = readerOn((operation) => this.#writer.read(operation))
+  readonly #watchers = new Watchers()
+  readonly #allowances = new Allowances()
+  readonly #writer: Writer
+  #closed: Promise<void> | undefined
+
+  constructor(private readonly connection: Connection) {
+    this.#writer = new Writer(connection, (news) => this.#watchers.tell(news))
+  }
+
+  async write<T>(work: (transaction: Transaction) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    let cleared = false
+    const clearAllowances = (): void => {
+      cleared = true
+    }
+    const result = await this.#writer.write(
+      ({ read, write }) => work(transactionOn({ read, write, writeInOrder: write, clearAllowances })),
+      signal,
+    )
+    if (cleared) this.#allowances.clear()
+    return result
+  }
+
+  admit(allowances: readonly Allowance[], now: number): number {
+    return this.#allowances.admit(allowances, now)
+  }
+
+  claim(wanted: Claim): Promise<readonly Delivery[]> {
+    return this.#perform((session) => claim(session, wanted))
+  }
+
+  settle(id: number, progress: DeliveryProgress): Promise<void> {
+    return this.#perform((session) => settle(session, id, progress))
+  }
+
+  async sweep(now: number, before: number): Promise<void> {
+    this.#allowances.sweep(now)
+    for (let more = true; more && !this.#closed; ) more = await this.#perform(() => sweepSome(now, before))
+  }
+
+  watch(listener: (news: News) => void): () => void {
+    return this.#watchers.add(listener)
+  }
+
+  async ping(): Promise<void> {
+    this.connection.query(sql`SELECT revision FROM arrangement`)
+  }
+
+  /** The writes that are waiting come first. */
+  close(): Promise<void> {
+    this.#closed ??= this.#writer.write(async () => {}).finally(() => this.connection.close())
+    return this.#closed
+  }
+
+  #perform<T>(operation: Operation<T>): Promise<T> {
+    return this.#writer.write(async ({ write }) => write(operation))
+  }
+}

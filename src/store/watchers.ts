@@ -1,0 +1,16 @@
+import type { News } from './store.js'
+
+/** Those on this node who want to hear of commits. */
+export class Watchers {
+  readonly #listeners = new Set<(news: News) => void>()
+
+  add(listener: (news: News) => void): () => void {
+    this.#listeners.add(listener)
+    return () => this.#listeners.delete(listener)
+  }
+
+  /** Listeners run apart from the commit, which must not fail or wait because of them. */
+  tell(news: Iterable<News>): void {
+    for (const item of news) for (const listener of this.#listeners) queueMicrotask(() => listener(item))
+  }
+}

@@ -1,0 +1,25 @@
+import { join } from 'node:path'
+import { onTestFinished } from 'vitest'
+import { stringifyJson } from '../../src/base/json.js'
+import { openStore } from '../../src/store/open.js'
+import { scratch } from './command.js'
+
+/** A store that lasts as long as the test. */
+export async function opened(location) {
+  const store = await openStore(location)
+  onTestFinished(() => store.close())
+  return store
+}
+
+const kind = (name, place) => ({ name, place, open: async () => opened(await place()) })
+
+/** Each kind of store that outlasts a process. `place()` gives a new location, and `open()` an empty store. */
+export const DURABLE_STORES = [kind('SQLite', async () => join(scratch().folder, 'store.db'))]
+
+export const STORES = [kind('memory', async () => 'memory'), ...DURABLE_STORES]
+
+export const keyOf = (name, kind) => ({ name, path: [name], kind, searched: false })
+
+export function newRow(resource, id, record = {}, more = {}) {
+  return { resource, id, tenant: '', owner: '', json: stringifyJson(record), tag: 't', entered: 0, due: null, ...more }
+}
