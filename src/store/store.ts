@@ -168,8 +168,10 @@ export interface Claim {
   readonly perSubscription: number
 }
 
+export const NEWS = ['events', 'deliveries', 'timers'] as const
+
 /** What a commit added that someone may be waiting for. */
-export type News = 'events' | 'deliveries' | 'timers'
+export type News = (typeof NEWS)[number]
 
 export interface Store {
   /** Sees only what is committed. Each call on it stands alone. */
@@ -177,7 +179,7 @@ export interface Store {
   /**
    * Runs `work` as if no other write ran at the same time, on any node, and resolves once its writes are durable. If
    * `work` throws, none of them is kept. `work` may be run again after a conflict, so it must have no other effect.
-   * If `signal` aborts before the commit begins, the writes are dropped at once, later calls on the transaction throw,
+   * If `signal` aborts before `work` has returned, the writes are dropped at once, later calls on the transaction throw,
    * and the promise rejects with the signal's reason.
    */
   write<T>(work: (transaction: Transaction) => Promise<T>, signal?: AbortSignal): Promise<T>

@@ -3,6 +3,7 @@ import { onTestFinished } from 'vitest'
 import { stringifyJson } from '../../src/base/json.js'
 import { openStore } from '../../src/store/open.js'
 import { scratch } from './command.js'
+import { newDatabase, POSTGRES } from './postgres.js'
 
 /** A store that lasts as long as the test. */
 export async function opened(location) {
@@ -14,7 +15,10 @@ export async function opened(location) {
 const kind = (name, place) => ({ name, place, open: async () => opened(await place()) })
 
 /** Each kind of store that outlasts a process. `place()` gives a new location, and `open()` an empty store. */
-export const DURABLE_STORES = [kind('SQLite', async () => join(scratch().folder, 'store.db'))]
+export const DURABLE_STORES = [
+  kind('SQLite', async () => join(scratch().folder, 'store.db')),
+  ...(POSTGRES ? [kind('PostgreSQL', newDatabase)] : []),
+]
 
 export const STORES = [kind('memory', async () => 'memory'), ...DURABLE_STORES]
 

@@ -65,7 +65,8 @@ function testOn(dialect: Dialect, condition: Condition, fact: Sql): Sql {
     case 'equal':
       return sql`${fact} = ${condition.form}`
     case 'among':
-      return sql`${fact} IN (SELECT value FROM ${dialect.items(JSON.stringify(condition.forms))} AS choice)`
+      // `IS TRUE` keeps this a test against a hash table, where PostgreSQL might make a join of it.
+      return sql`(${fact} IN (SELECT value FROM ${dialect.items(JSON.stringify(condition.forms))} AS choice)) IS TRUE`
     case 'within':
       return sql`${fact} >= ${condition.low} AND ${fact} < ${condition.high}`
     case 'containing':

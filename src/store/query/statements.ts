@@ -1,3 +1,4 @@
+import { memo } from '../../base/memo.js'
 import { escapeText, PAST } from '../keys/text.js'
 import { compareText } from '../keys/values.js'
 import { type Dialect, joined, limitTo, NOTHING, Sql, sql } from '../sql/statement.js'
@@ -9,6 +10,7 @@ const [RISING, FALLING] = [new Sql('ASC'), new Sql('DESC')]
 const [ABOVE, BELOW] = [new Sql('>'), new Sql('<')]
 const direction = (descending?: boolean): Sql => (descending ? FALLING : RISING)
 const beyond = (descending?: boolean): Sql => (descending ? BELOW : ABOVE)
+const rowOfPosting = memo((dialect: Dialect): Sql => dialect.lookUp(sql`records`, sql`r`, sql`r.seq = p.seq`))
 
 /** The statements that can carry out a plan. In all of them `r` is a row and `p` a posting. */
 export class Statements {
@@ -63,13 +65,11 @@ export class Statements {
     const { source } = route
     const tests = this.#tests(route)
     if (budget === undefined && source.kind !== 'postings') {
-      const seq = source.kind === 'resource' ? sql`r.seq` : sql`p.seq`
-      return sql`SELECT ${columns} FROM ${this.#found(source, true)}${this.#laterBy(seq)}${tests}
-        ORDER BY ${seq} ${this.#ties} ${this.#page}`
+      return sql`SELECT ${columns} FROM ${this.#found(source, true)}${tests}${this.#inOrderOfCreation(source)} ${this.#page}`
     }
     const order = source.kind === 'postings' ? sql`p.key ${this.#way}, p.seq ${this.#ties}` : sql`p.seq ${this.#ties}`
-    return sql`SELECT ${columns} FROM (${this.#first(route, budget ?? NO_LIMIT)}) AS p CROSS JOIN records AS r
-      WHERE r.seq = p.seq${tests} ORDER BY ${order} ${this.#page}`
+    return sql`SELECT ${columns} FROM (${this.#first(route, budget ?? NO_LIMIT)}) AS p ${rowOfPosting(this.dialect)}
+      WHERE TRUE${tests} ORDER BY ${order} ${this.#page}`
   }
 
   /** Whether the route leaves anything to test on the rows. */
@@ -97,22 +97,28 @@ export class Statements {
 
   /** What follows `FROM`, with a `WHERE`. */
   #found(source: Source, withRows: boolean): Sql {
-    const postings = withRows
-      ? sql`postings AS p CROSS JOIN records AS r WHERE r.seq = p.seq AND`
-      : sql`postings AS p WHERE`
+    const { dialect } = this
+    const rows = withRows ? rowOfPosting(this.dialect) : NOTHING
     switch (source.kind) {
       case 'resource':
-        return sql`records AS r WHERE r.resource = ${escapeText(this.plan.query.resource)}`
+        return sql`records AS r WHERE ${dialect.isOfResource(escapeText(this.plan.query.resource))}`
       case 'handles':
         return sql`records AS r WHERE r.handle >= ${source.low} AND r.handle < ${source.high}`
       case 'posting':
-        return sql`${postings} p.key = ${source.posting}`
+        return sql`postings AS p ${rows} WHERE p.key = ${source.posting}`
       case 'postings':
-        return sql`${postings} p.key >= ${source.low} AND p.key < ${source.high}`
-      case 'prefixes':
-        return sql`${this.dialect.items(JSON.stringify(source.prefixes))} AS prefix CROSS JOIN ${postings}
-          p.key >= prefix.value AND p.key < (prefix.value || ${PAST})`
+        return sql`postings AS p ${rows} WHERE p.key >= ${source.low} AND p.key < ${source.high}`
+      case 'prefixes': {
+        const test = sql`p.key >= prefix.value AND p.key < (prefix.value || ${PAST})`
+        return sql`${dialect.items(JSON.stringify(source.prefixes))} AS prefix
+          ${dialect.lookUp(sql`postings`, sql`p`, test)} ${rows} WHERE TRUE`
+      }
     }
+  }
+
+  #inOrderOfCreation(source: Source): Sql {
+    if (source.kind !== 'resource') return sql`${this.#laterBy(sql`p.seq`)} ORDER BY p.seq ${this.#ties}`
+    return sql`${this.#laterBy(sql`r.seq`)} ORDER BY r.resource ${this.#ties}, r.seq ${this.#ties}`
   }
 
   #laterBy(seq: Sql): Sql {
@@ -123,8 +129,7 @@ export class Statements {
   /** The first `count` that an ordered route finds after the query's `after`, from the index alone. */
   #first({ source, prefix }: Route, count: number): Sql {
     if (source.kind === 'postings') return this.#firstPostings(source, prefix, limitTo(count))
-    return sql`SELECT seq FROM ${this.#found(source, false)}${this.#laterBy(sql`seq`)}
-      ORDER BY seq ${this.#ties} ${limitTo(count)}`
+    return sql`SELECT seq FROM ${this.#found(source, false)}${this.#inOrderOfCreation(source)} ${limitTo(count)}`
   }
 
   #firstPostings({ low, high }: Span, prefix: string, limit: Sql): Sql {

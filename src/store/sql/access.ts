@@ -3,10 +3,10 @@ import { count } from '../query/select.js'
 import type { Reader, Transaction } from '../store.js'
 import { arrange } from './arrange.js'
 import { addDelivery, deliveries, nextDelivery } from './deliveries.js'
-import { addEvent, eventsAfter, lastPosition, positionOf } from './events.js'
+import { eventInsertion, eventsAfter, lastPosition, positionOf } from './events.js'
 import { counters, keep, next, raise, recall } from './named.js'
 import { dueRows, entries, insert, nextMove, remove, resources, row, rows, update } from './records.js'
-import type { Operation } from './statement.js'
+import type { Operation, Sql } from './statement.js'
 import { clear } from './tidy.js'
 
 export type Run = <T>(operation: Operation<T>) => Awaitable<T>
@@ -34,13 +34,13 @@ export const readerOn = (read: Run): Reader => ({
 export interface Runner {
   readonly read: Run
   readonly write: Run
-  /** For a write that takes its place in an order of commits. */
-  readonly writeInOrder: (operation: Operation<void>) => Awaitable<void>
+  /** Writes an event, at any time up to the commit. */
+  readonly append: (statement: Sql) => void
   /** Has the counts of requests forgotten at the commit. */
   readonly clearAllowances: () => void
 }
 
-export const transactionOn = ({ read, write, writeInOrder, clearAllowances }: Runner): Transaction =>
+export const transactionOn = ({ read, write, append, clearAllowances }: Runner): Transaction =>
   Object.assign(readerOn(read), {
     insert: (row, record) => write((session) => insert(session, row, record)),
     update: (row, content, record) => write((session) => update(session, row, content, record)),
@@ -48,7 +48,7 @@ export const transactionOn = ({ read, write, writeInOrder, clearAllowances }: Ru
     next: (counter) => write(() => next(counter)),
     raise: (counter, value) => write(() => raise(counter, value)),
     keep: (shelf, name, value, expires) => write(() => keep(shelf, name, value, expires)),
-    addEvent: (event) => writeInOrder((session) => addEvent(session, event)),
+    addEvent: (event) => append(eventInsertion(event)),
     addDelivery: (delivery) => write((session) => addDelivery(session, delivery)),
     clear: () => {
       clearAllowances()

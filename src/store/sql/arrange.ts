@@ -3,6 +3,7 @@ import { Arrangement, type Filing } from '../keys/arrangement.js'
 import { escapeText } from '../keys/text.js'
 import type { Layout, ResourceLayout } from '../layout.js'
 import { spanOf } from '../query/plan.js'
+import type { Row } from '../store.js'
 import { post, ROW, resources, toRow } from './records.js'
 import { EVERYTHING, limitTo, rowsOf, type Session, type Steps, sql } from './statement.js'
 
@@ -41,8 +42,9 @@ function* refile(session: Session, filing: Filing): Steps<void> {
   const { low, high } = spanOf(filing.prefix)
   yield sql`DELETE FROM postings WHERE key >= ${low} AND key < ${high}`
   for (let after: number | undefined = 0; after !== undefined; ) {
-    const batch: ReturnType<typeof toRow>[] = (yield sql`SELECT ${ROW} FROM records AS r
-      WHERE resource = ${escapeText(filing.layout.name)} AND seq > ${after} ORDER BY seq ${limitTo(BATCH)}`).map(toRow)
+    const batch: Row[] = (yield sql`SELECT ${ROW} FROM records AS r
+      WHERE ${session.dialect.isOfResource(escapeText(filing.layout.name))} AND seq > ${after}
+      ORDER BY resource, seq ${limitTo(BATCH)}`).map(toRow)
     for (const row of batch) {
       const facts = filing.factsOf(parseJson(row.json) as JsonObject)
       yield sql`UPDATE records SET facts = ${JSON.stringify(facts)} WHERE seq = ${row.seq}`

@@ -1,6 +1,17 @@
 import { escapeText, unescapeText } from '../keys/text.js'
 import type { Claim, Delivery, DeliveryProgress, NewDelivery } from '../store.js'
-import { limitTo, type Rows, rowsOf, type Session, type Sql, type Steps, scalarOf, sql } from './statement.js'
+import {
+  EVERYTHING,
+  limitTo,
+  type Rows,
+  rowsOf,
+  type Session,
+  type Sql,
+  type Steps,
+  scalarOf,
+  sql,
+  topicOf,
+} from './statement.js'
 
 export const DELIVERY = sql`id, event_id, event_type, subscription, state, attempts, due, outcome, body`
 
@@ -29,19 +40,20 @@ export function* addDelivery(session: Session, delivery: NewDelivery): Steps<voi
 }
 
 export function* deliveries(limit: number): Steps<readonly Delivery[]> {
-  return (yield sql`SELECT ${DELIVERY} FROM deliveries ORDER BY id DESC ${limitTo(limit)}`).map(toDelivery)
+  return (yield sql`SELECT ${DELIVERY} FROM deliveries ORDER BY id DESC ${limitTo(limit)}`.reading(EVERYTHING)).map(
+    toDelivery,
+  )
 }
 
 const isWaiting = ({ dialect }: Session): Sql =>
   sql`state = 'pending' AND id NOT IN (SELECT delivery FROM claims WHERE until > ${dialect.realTime})`
 
 export const nextDelivery = (session: Session): Steps<number | undefined> =>
-  scalarOf(sql`SELECT due FROM deliveries WHERE ${isWaiting(session)} ORDER BY due LIMIT 1`)
+  scalarOf(sql`SELECT due FROM deliveries WHERE ${isWaiting(session)} ORDER BY due LIMIT 1`.reading(EVERYTHING))
 
-/** Only one of these may run at a time. */
 export function* claim(session: Session, { now, limit, lease, perSubscription }: Claim): Steps<readonly Delivery[]> {
   const { realTime } = session.dialect
-  yield sql`DELETE FROM claims WHERE until <= ${realTime}`
+  yield sql`DELETE FROM claims WHERE until <= ${realTime}`.owning(topicOf('claims'))
   const held = new Map(
     yield* rowsOf<[number, number]>(sql`SELECT subscription, count(*) FROM claims GROUP BY subscription`),
   )

@@ -1,6 +1,6 @@
 import { escapeText, unescapeText } from '../keys/text.js'
 import type { CommittedEvent, StoredEvent } from '../store.js'
-import { limitTo, type Rows, type Session, type Steps, scalarOf, sql } from './statement.js'
+import { EVERYTHING, limitTo, type Rows, type Session, type Sql, type Steps, scalarOf, sql } from './statement.js'
 
 export const EVENT = sql`position, id, type, time, resource, tenant, owner, record, body`
 
@@ -21,12 +21,11 @@ export function toEvent(columns: Rows[number]): CommittedEvent {
   }
 }
 
-export function* addEvent(session: Session, event: StoredEvent): Steps<void> {
+export function eventInsertion(event: StoredEvent): Sql {
   const { id, type, time, resource, tenant, owner, record, body } = event
-  yield sql`INSERT INTO events (id, type, time, resource, tenant, owner, record, body)
+  return sql`INSERT INTO events (id, type, time, resource, tenant, owner, record, body)
     VALUES (${escapeText(id)}, ${escapeText(type)}, ${time}, ${escapeText(resource)}, ${escapeText(tenant)},
       ${escapeText(owner)}, ${record}, ${escapeText(body)})`
-  session.news.add('events')
 }
 
 export function* lastPosition({ dialect }: Session): Steps<number> {
@@ -42,4 +41,4 @@ export function* eventsAfter(session: Session, position: number, limit: number):
 }
 
 export const positionOf = (eventId: string): Steps<number | undefined> =>
-  scalarOf(sql`SELECT position FROM events WHERE id = ${escapeText(eventId)}`)
+  scalarOf(sql`SELECT position FROM events WHERE id = ${escapeText(eventId)}`.reading(EVERYTHING))

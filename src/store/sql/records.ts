@@ -1,10 +1,20 @@
 import type { JsonObject } from '../../base/json.js'
 import type { Facts } from '../keys/arrangement.js'
-import { END, escapeText, unescapeText } from '../keys/text.js'
+import { escapeText, unescapeText } from '../keys/text.js'
 import { rowHandle } from '../query/plan.js'
 import { select } from '../query/select.js'
 import type { Entry, NewRow, Query, Row, RowContent } from '../store.js'
-import { EVERYTHING, limitTo, type Rows, rowsOf, type Session, type Steps, scalarOf, sql } from './statement.js'
+import {
+  EVERYTHING,
+  limitTo,
+  type Rows,
+  rowsOf,
+  type Session,
+  type Steps,
+  scalarOf,
+  sql,
+  topicOf,
+} from './statement.js'
 
 export const ROW = sql`r.seq, r.resource, r.tenant, r.owner, r.id, r.json, r.tag, r.entered, r.due`
 const ENTRY = sql`r.seq, r.json`
@@ -26,8 +36,7 @@ export function toRow(columns: Rows[number]): Row {
   }
 }
 
-const DUE_TOPIC = `${END}due${END}`
-const topicOf = (seq: number): string => `${END}row ${seq}${END}`
+const DUE_TOPIC = topicOf('due')
 
 export function* rows(session: Session, query: Query): Steps<readonly Row[]> {
   const { resource, tenant, owner, id } = query
@@ -47,7 +56,7 @@ export const entries = (session: Session, query: Query): Steps<readonly Entry[]>
   select(session, query, ENTRY) as Steps<readonly Entry[]>
 
 export function* row(seq: number): Steps<Row | undefined> {
-  return (yield sql`SELECT ${ROW} FROM records AS r WHERE seq = ${seq}`.reading(topicOf(seq))).map(toRow)[0]
+  return (yield sql`SELECT ${ROW} FROM records AS r WHERE seq = ${seq}`.reading(topicOf('row', seq))).map(toRow)[0]
 }
 
 export function* dueRows(now: number, limit: number): Steps<readonly Row[]> {
@@ -78,7 +87,7 @@ export function* insert(session: Session, row: NewRow, record: JsonObject): Step
     VALUES (${handle}, ${escapeText(resource)}, ${escapeText(tenant)}, ${escapeText(owner)}, ${escapeText(id)},
       ${escapeText(tag)}, ${entered}, ${due}, ${JSON.stringify(facts)}, ${json})
     ON CONFLICT (handle) DO NOTHING${session.dialect.returningSeq}`
-    .reading(handle)
+    .owning(handle)
     .writing(due === null ? [handle] : [handle, DUE_TOPIC])
   const seq = inserted[0]?.[0] as number | undefined
   if (seq === undefined) return undefined
@@ -96,7 +105,7 @@ export function* update(session: Session, row: Row, content: RowContent, record:
   const after = filing.postingsOf(row, facts)
   yield sql`UPDATE records SET tag = ${escapeText(tag)}, entered = ${entered}, due = ${due},
     facts = ${JSON.stringify(facts)}, json = ${json} WHERE seq = ${row.seq}`.writing(keysOf(session, row, before))
-  yield* unpost(session, row.seq, without(before, after))
+  yield* unpost(row.seq, without(before, after))
   yield* post(session, row.seq, without(after, before))
   if (due !== null) session.news.add('timers')
   return { ...row, json, tag, entered, due }
@@ -106,22 +115,26 @@ export function* remove(session: Session, row: Row): Steps<void> {
   const postings = yield* postingsOf(session, row)
   if (postings === undefined) return
   yield sql`DELETE FROM records WHERE seq = ${row.seq}`.writing(keysOf(session, row, postings))
-  yield* unpost(session, row.seq, postings)
+  yield* unpost(row.seq, postings)
   yield sql`DELETE FROM deliveries WHERE subscription = ${row.seq} AND state = 'pending'`
 }
 
 /** From the stored facts, since the caller's copy of the row may be from before an update. */
-function* postingsOf({ arrangement }: Session, row: Row): Steps<string[] | undefined> {
+function* postingsOf(session: Session, row: Row): Steps<string[] | undefined> {
   const stored = sql`SELECT CAST(facts AS text) FROM records WHERE seq = ${row.seq}`
-  const facts = yield* scalarOf<string>(stored.reading(topicOf(row.seq)))
-  return facts === undefined ? undefined : arrangement.of(row.resource).postingsOf(row, JSON.parse(facts) as Facts)
+  const facts = yield* scalarOf<string>(stored.owning(handleOf(session, row)))
+  return facts === undefined
+    ? undefined
+    : session.arrangement.of(row.resource).postingsOf(row, JSON.parse(facts) as Facts)
 }
 
 /** Everything by which a query may have found the row. */
-function keysOf({ arrangement }: Session, row: Row, postings: readonly string[]): string[] {
-  const handle = rowHandle(arrangement.of(row.resource), row.id, row.tenant, row.owner)
-  return [handle, topicOf(row.seq), DUE_TOPIC, ...postings]
+function keysOf(session: Session, row: Row, postings: readonly string[]): string[] {
+  return [handleOf(session, row), topicOf('row', row.seq), DUE_TOPIC, ...postings]
 }
+
+const handleOf = ({ arrangement }: Session, row: Row): string =>
+  rowHandle(arrangement.of(row.resource), row.id, row.tenant, row.owner)
 
 function without(postings: readonly string[], others: readonly string[]): string[] {
   const excluded = new Set(others)
@@ -134,8 +147,6 @@ export function* post({ dialect }: Session, seq: number, postings: readonly stri
     SELECT value, ${seq} FROM ${dialect.items(JSON.stringify(postings))} AS posting`.writing(postings)
 }
 
-function* unpost({ dialect }: Session, seq: number, postings: readonly string[]): Steps<void> {
-  if (postings.length === 0) return
-  yield sql`DELETE FROM postings
-    WHERE seq = ${seq} AND key IN (SELECT value FROM ${dialect.items(JSON.stringify(postings))} AS posting)`
+function* unpost(seq: number, postings: readonly string[]): Steps<void> {
+  for (const posting of postings) yield sql`DELETE FROM postings WHERE key = ${posting} AND seq = ${seq}`
 }

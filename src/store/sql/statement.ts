@@ -1,14 +1,18 @@
 import type { Arrangement } from '../keys/arrangement.js'
+import { END } from '../keys/text.js'
 import type { News } from '../store.js'
 
 export type Value = string | number | null
 
 /** SQL with a `?` for each value. Nothing that a user wrote is ever in `text`. */
 export class Sql {
-  /** The topic that a transaction's outcome depends on once it has run this. See `postgres/locks.ts`. */
+  // What a store with several writers must lock for it. See `postgres/locks.ts`.
+  /** What the compound keys of all that it may find start with. */
   reads: string | undefined
-  /** The compound keys that this adds, changes or removes. Each of their prefixes is a topic. */
+  /** The compound keys of what it adds, changes or removes. */
   writes: readonly string[] | undefined
+  /** Names the one row that it changes, which no other transaction may then touch. */
+  owns: string | undefined
 
   constructor(
     readonly text: string,
@@ -24,10 +28,18 @@ export class Sql {
     this.writes = keys
     return this
   }
+
+  owning(topic: string): this {
+    this.owns = topic
+    return this
+  }
 }
 
 /** The topic of a statement that may depend on, or change, anything in the store. */
 export const EVERYTHING = ''
+
+/** The topic of something other than records. Theirs start with the name of a resource. */
+export const topicOf = (kind: string, handle: string | number = ''): string => `${END}${kind} ${handle}${END}`
 
 export const NOTHING = new Sql('')
 
@@ -87,6 +99,10 @@ export interface Dialect {
   /** Text that compares by code point. */
   byCodePoint(text: Sql): Sql
   contains(text: Sql, part: string): Sql
+  /** A join that the database may not turn round: for each row so far, it looks up those of `table` that pass. */
+  lookUp(table: Sql, alias: Sql, test: Sql): Sql
+  /** A test on the row `r`, in a form that only the index by resource can put in order. */
+  isOfResource(name: string): Sql
   /** Ends an `INSERT` into `records`, so that it gives the new `seq`. */
   readonly returningSeq: Sql
   /** Milliseconds since 1970, by a clock that all nodes share. */

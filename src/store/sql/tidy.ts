@@ -1,4 +1,4 @@
-import { EVERYTHING, limitTo, type Steps, sql } from './statement.js'
+import { EVERYTHING, limitTo, type Steps, sql, topicOf } from './statement.js'
 
 export function* clear(): Steps<void> {
   yield sql`DELETE FROM records`.reading(EVERYTHING)
@@ -17,7 +17,9 @@ export function* sweepSome(now: number, before: number): Steps<boolean> {
   const batch = limitTo(BATCH)
   // The second test of `expires` spares a value that another node has just renewed.
   const values = yield sql`DELETE FROM shelves WHERE (shelf, handle) IN
-    (SELECT shelf, handle FROM shelves WHERE expires <= ${now} ${batch}) AND expires + 0 <= ${now} RETURNING 1`
+    (SELECT shelf, handle FROM shelves WHERE expires <= ${now} ${batch}) AND expires + 0 <= ${now} RETURNING 1`.owning(
+    topicOf('sweep'),
+  )
   // Events are nearly in order of time, so that looking at the oldest saves an index on it.
   const events = yield sql`DELETE FROM events WHERE position IN
     (SELECT position FROM events ORDER BY position ${batch}) AND time < ${before} RETURNING 1`

@@ -5,6 +5,8 @@ export const SQLITE: Dialect = {
   items: (list) => sql`json_each(${list})`,
   byCodePoint: (text) => text,
   contains: (text, part) => sql`instr(${text}, ${part}) > 0`,
+  lookUp: (table, alias, test) => sql`CROSS JOIN ${table} AS ${alias} ON ${test}`,
+  isOfResource: (name) => sql`r.resource = ${name}`,
   // RETURNING costs as much again as the insert, so `Connection` gives the new row's number instead.
   returningSeq: NOTHING,
   realTime: sql`unixepoch('subsec') * 1000`,

@@ -1,6 +1,6 @@
 import { readerOn, transactionOn } from '../sql/access.js'
 import { claim, settle } from '../sql/deliveries.js'
-import { type Operation, sql } from '../sql/statement.js'
+import { type Operation, type Session, type Sql, type Steps, sql } from '../sql/statement.js'
 import { sweepSome } from '../sql/tidy.js'
 import type { Allowance, Claim, Delivery, DeliveryProgress, News, Reader, Store, Transaction } from '../store.js'
 import { Watchers } from '../watchers.js'
@@ -19,6 +19,11 @@ export function openSqlite(location: string): Store {
   }
 }
 
+function* appendNow(session: Session, event: Sql): Steps<void> {
+  yield event
+  session.news.add('events')
+}
+
 class SqliteStore implements Store {
   readonly reader: Reader = readerOn((operation) => this.#writer.read(operation))
   readonly #watchers = new Watchers()
@@ -35,10 +40,10 @@ class SqliteStore implements Store {
     const clearAllowances = (): void => {
       cleared = true
     }
-    const result = await this.#writer.write(
-      ({ read, write }) => work(transactionOn({ read, write, writeInOrder: write, clearAllowances })),
-      signal,
-    )
+    const result = await this.#writer.write(({ read, write }) => {
+      const append = (event: Sql): void => write((session) => appendNow(session, event))
+      return work(transactionOn({ read, write, append, clearAllowances }))
+    }, signal)
     if (cleared) this.#allowances.clear()
     return result
   }

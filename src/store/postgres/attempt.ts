@@ -1,0 +1,113 @@
+import { codeOf } from '../../base/failure.js'
+import type { Arrangement } from '../keys/arrangement.js'
+import { transactionOn } from '../sql/access.js'
+import { storedArrangement } from '../sql/arrange.js'
+import { type Operation, type Rows, type Session, type Sql, sql } from '../sql/statement.js'
+import type { Transaction } from '../store.js'
+import { type Connection, run } from './connection.js'
+import { POSTGRES } from './dialect.js'
+import { type Locks, STREAM } from './locks.js'
+import { REFUSED } from './migrations.js'
+
+/** A refused lock, a deadlock, and no room for more locks. */
+const CONFLICTS = new Set<string | undefined>([REFUSED, '40P01', '53200'])
+
+/** One try at a write, in one transaction. */
+export class Attempt {
+  readonly session: Session
+  readonly transaction: Transaction
+  /** Events take their positions only as they are committed. */
+  readonly #events: Sql[] = []
+  #clearsAllowances = false
+  /** The operations so far. Each waits for the one before, even if the work does not. */
+  #operations: Promise<unknown> = Promise.resolve()
+  #failure: unknown
+  #ended: { readonly reason: unknown } | undefined
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly locks: Locks,
+    arrangement: Arrangement,
+  ) {
+    this.session = { dialect: POSTGRES, arrangement, news: new Set() }
+    this.transaction = transactionOn({
+      read: this.perform,
+      write: this.perform,
+      append: (event) => {
+        this.#check()
+        this.#events.push(event)
+        this.session.news.add('events')
+      },
+      clearAllowances: () => {
+        this.#clearsAllowances = true
+      },
+    })
+  }
+
+  /** Waits for the locks, and gives the arrangement, which cannot change from then on. */
+  async begin(): Promise<Arrangement> {
+    const rows = await this.#exchange([sql`BEGIN`, ...this.locks.atStart(), sql`SELECT revision FROM arrangement`])
+    this.#check()
+    if (rows[0]?.[0] !== this.session.arrangement.revision) {
+      this.session.arrangement = await this.perform(storedArrangement)
+    }
+    return this.session.arrangement
+  }
+
+  readonly perform = <T>(operation: Operation<T>): Promise<T> => {
+    const result = this.#operations.then(() => run(operation(this.session), this.#send))
+    // Half an operation must not be kept, even if the work catches the error.
+    this.#operations = result.catch((reason) => this.end(reason))
+    return result
+  }
+
+  /** An operation that failed counts before whatever the work made of that. */
+  async carryOut<T>(work: (attempt: Attempt) => Promise<T>): Promise<T> {
+    try {
+      return await work(this)
+    } finally {
+      await this.#operations
+      this.#check()
+    }
+  }
+
+  /** Whether `error` is the server's word that this attempt met another, and not an error of the work's own. */
+  isConflict(error: unknown): boolean {
+    return error === this.#failure && CONFLICTS.has(codeOf(error))
+  }
+
+  async commit(): Promise<void> {
+    this.end(new Error('The transaction has ended'))
+    const allowances = this.#clearsAllowances ? [sql`TRUNCATE allowances`] : []
+    // If one of these fails, the COMMIT rolls back.
+    await this.#exchange([...this.locks.atCommit(), ...allowances, ...this.#takeEvents(), sql`COMMIT`])
+  }
+
+  /** From now on every call throws the first reason that was given. */
+  end(reason: unknown): void {
+    this.#ended ??= { reason }
+  }
+
+  readonly #send = (statement: Sql): Promise<Rows> => {
+    this.#check()
+    const locking = this.locks.before(statement)
+    // Only a write that runs alone reads events, and it must see its own.
+    return this.#exchange([...locking, ...(this.locks.alone ? this.#takeEvents() : []), statement])
+  }
+
+  #exchange(statements: readonly Sql[]): Promise<Rows> {
+    return this.connection.sendAll(statements).catch((error) => {
+      this.#failure = error
+      throw error
+    })
+  }
+
+  #takeEvents(): Sql[] {
+    if (this.#events.length === 0) return []
+    return [sql`SELECT pg_advisory_xact_lock_shared(${STREAM})`, ...this.#events.splice(0)]
+  }
+
+  #check(): void {
+    if (this.#ended) throw this.#ended.reason
+  }
+}

@@ -1,0 +1,24 @@
+import { type Dialect, EVERYTHING, sql } from '../sql/statement.js'
+import { STREAM } from './locks.js'
+
+/** What `insist` says when another node has changed the layout. */
+export const REARRANGED = 'The layout has changed'
+
+export const POSTGRES: Dialect = {
+  items: (list) => sql`jsonb_array_elements_text(CAST(${list} AS jsonb))`,
+  byCodePoint: (text) => sql`${text} COLLATE "C"`,
+  contains: (text, part) => sql`strpos(${text}, ${part}) > 0`,
+  // The planner leaves a subquery with OFFSET as it is written.
+  lookUp: (table, alias, test) =>
+    sql`CROSS JOIN LATERAL (SELECT * FROM ${table} AS ${alias} WHERE ${test} OFFSET 0) AS ${alias}`,
+  // With `=` the planner may walk all rows in order of `seq`, in the hope that this resource is a common one.
+  isOfResource: (name) => sql`r.resource = ANY (ARRAY[CAST(${name} AS text)])`,
+  returningSeq: sql` RETURNING seq`,
+  realTime: sql`CAST(extract(epoch FROM statement_timestamp()) * 1000 AS double precision)`,
+  // Commits share this lock from when they take their positions, so whoever gets it alone knows that none is under way.
+  lastPosition: sql`SELECT pg_sequence_last_value('events_position_seq') FROM pg_advisory_xact_lock(${STREAM})`.reading(
+    EVERYTHING,
+  ),
+  arrangedAs: (revision, query) =>
+    sql`SELECT * FROM (${query}) AS found WHERE (SELECT insist(revision = ${revision}, ${REARRANGED}) FROM arrangement)`,
+}

@@ -1,0 +1,141 @@
+import { cut } from '../keys/arrangement.js'
+import { END } from '../keys/text.js'
+import { EVERYTHING, Sql, sql } from '../sql/statement.js'
+
+/*
+ * Writes are serialisable by two-phase locking on topics, with advisory locks. PostgreSQL's own SERIALIZABLE sees index
+ * pages, not keys, so on shared tables it would take most unrelated writes for conflicts.
+ *
+ * A topic is a prefix of a compound key: "this resource", "…of this tenant", "…with this value". A query locks the
+ * narrowest topic that holds all it could find, before it runs. A write locks every prefix of the keys that it
+ * touched, just before its commit. Readers must exclude writers, but neither their own kind, so a topic has stripes: a
+ * reader shares all of them, and a writer has any one to itself.
+ *
+ * A transaction never waits for a topic once it has begun its work, so there are no deadlocks. If it is refused one, it
+ * starts again, and this time first waits its turn for that topic.
+ */
+
+const STRIPES = 16
+const EVERY_STRIPE = new Sql(`generate_series(0, ${STRIPES - 1}) AS stripe`)
+
+const lockNumbered = (number: number): Sql => new Sql(String(0x39666c64 * 16 + number))
+/** Every write shares it. One that has it to itself runs alone, and needs no other lock. */
+export const GATE = lockNumbered(0)
+export const STREAM = lockNumbered(1)
+export const SETUP = lockNumbered(2)
+
+// The server has room for some thousands of locks in all, so that a large transaction must make do with wider ones.
+const MOST_NARROW_READS = 24
+const MOST_READS = 64
+const MOST_WRITES = 400
+
+/** A topic's hash. Two that collide only make for a needless conflict. */
+type Topic = number
+const ALL: Topic = 0
+
+/** The topics of a key's prefixes, widest first, by FNV-1a. */
+function topicsOf(key: string): Topic[] {
+  const stored = cut(key)
+  const topics: Topic[] = []
+  for (let index = 0, hash = 0x811c9dc5; index < stored.length; index++) {
+    hash = Math.imul(hash ^ stored.charCodeAt(index), 0x01000193)
+    if (index > 0 && stored[index] === END) topics.push(hash || 1)
+  }
+  return topics
+}
+
+const REFUSAL = 'Another write has topic '
+
+/** The topic in the message of a refused lock. */
+export const topicIn = (message: string): Topic => Number(message.slice(REFUSAL.length))
+
+/** What one write has locked in its present attempt, and has learnt from those before. */
+export class Locks {
+  #alone = false
+  /** The topics to wait for before the work begins. */
+  readonly #contended = new Set<Topic>()
+  readonly #known = { read: new Set<Topic>(), written: new Set<Topic>(), owned: new Set<Topic>() }
+  #held = { read: new Set<Topic>(), written: new Set<Topic>(), owned: new Set<Topic>() }
+
+  get alone(): boolean {
+    return this.#alone
+  }
+
+  /** Statements that begin an attempt. They wait, all writes in the same order. */
+  atStart(): Sql[] {
+    this.#held = { read: new Set(), written: new Set(), owned: new Set() }
+    if (this.#alone) return [sql`SELECT pg_advisory_xact_lock(${GATE})`]
+    const waits = [...this.#contended].sort((a, b) => a - b).map((topic) => this.#waitFor(topic))
+    return [sql`SELECT pg_advisory_xact_lock_shared(${GATE})`, ...waits]
+  }
+
+  /** Statements that must succeed before `statement` may run. */
+  before({ reads, writes = [], owns }: Sql): Sql[] {
+    if (this.#alone) return []
+    for (const key of writes) for (const topic of topicsOf(key)) this.#note('written', topic)
+    const { read, written, owned } = this.#held
+    if (reads === EVERYTHING || read.size > MOST_READS || written.size + owned.size > MOST_WRITES) {
+      this.#alone = true
+      return [sql`SELECT insist(pg_try_advisory_xact_lock(${GATE}), ${REFUSAL + ALL})`]
+    }
+    if (owns !== undefined) {
+      const topic = topicsOf(owns).at(-1) as Topic
+      if (!this.#note('owned', topic)) return []
+      return [sql`SELECT insist(pg_try_advisory_xact_lock(${topic}, 0), ${REFUSAL + topic})`]
+    }
+    return reads === undefined ? [] : this.#read(topicsOf(reads))
+  }
+
+  /** Statements that must succeed before the commit. */
+  atCommit(): Sql[] {
+    const topics = [...this.#held.written].filter((topic) => !this.#held.owned.has(topic))
+    if (this.#alone || topics.length === 0) return []
+    // Stripe 0 comes last, since owners need that one.
+    return [
+      sql`SELECT insist(
+        EXISTS (SELECT FROM ${EVERY_STRIPE} WHERE pg_try_advisory_xact_lock(topic, ${STRIPES - 1} - stripe)),
+        ${REFUSAL} || topic
+      ) FROM unnest(CAST(${`{${topics}}`} AS integer[])) AS topic`,
+    ]
+  }
+
+  /** Prepares the next attempt. Without a topic, it will run alone. */
+  refused(topic: Topic = ALL): void {
+    if (topic === ALL) this.#alone = true
+    this.#contended.add(topic)
+    // Two writes that each read a topic and then write to it would only refuse each other again.
+    const { read, written, owned } = this.#known
+    for (const other of read) if (written.has(other) || owned.has(other)) this.#contended.add(other)
+  }
+
+  #read(topics: readonly Topic[]): Sql[] {
+    const { read } = this.#held
+    if (topics.some((topic) => read.has(topic))) return []
+    const topic = topics.at(read.size < MOST_NARROW_READS ? -1 : 0) as Topic
+    this.#note('read', topic)
+    return [
+      sql`SELECT insist(bool_and(pg_try_advisory_xact_lock_shared(${topic}, stripe)), ${REFUSAL + topic})
+        FROM ${EVERY_STRIPE}`,
+    ]
+  }
+
+  /** Says whether the topic is new to this attempt. */
+  #note(use: 'read' | 'written' | 'owned', topic: Topic): boolean {
+    if (this.#held[use].has(topic)) return false
+    this.#known[use].add(topic)
+    this.#held[use].add(topic)
+    return true
+  }
+
+  #waitFor(topic: Topic): Sql {
+    const { read, written, owned } = this.#known
+    if (!read.has(topic)) {
+      const stripe = owned.has(topic) ? 0 : Math.floor(Math.random() * STRIPES)
+      return sql`SELECT pg_advisory_xact_lock(${topic}, ${stripe})`
+    }
+    this.#held.read.add(topic)
+    const toItself = written.has(topic) || owned.has(topic) ? 1 : 0
+    return sql`SELECT CASE WHEN stripe < ${toItself} THEN pg_advisory_xact_lock(${topic}, stripe)
+      ELSE pg_advisory_xact_lock_shared(${topic}, stripe) END FROM ${EVERY_STRIPE}`
+  }
+}

@@ -1,0 +1,160 @@
+import { codeOf, messageOf } from '../../base/failure.js'
+import type { Arrangement } from '../keys/arrangement.js'
+import { handleOf } from '../keys/text.js'
+import { readerOn } from '../sql/access.js'
+import { storedArrangement } from '../sql/arrange.js'
+import { claim, settle } from '../sql/deliveries.js'
+import { type Operation, type Rows, type Sql, sql } from '../sql/statement.js'
+import { sweepSome } from '../sql/tidy.js'
+import type { Allowance, Claim, Delivery, DeliveryProgress, News, Reader, Store, Transaction } from '../store.js'
+import { Watchers } from '../watchers.js'
+import { Attempt } from './attempt.js'
+import { run } from './connection.js'
+import { explain, openDatabase } from './database.js'
+import { POSTGRES } from './dialect.js'
+import { Locks, topicIn } from './locks.js'
+import { REFUSED } from './migrations.js'
+import { Server } from './server.js'
+import { abortable, Turns } from './waiting.js'
+
+export async function openPostgres(url: string): Promise<Store> {
+  const connection = await openDatabase(url)
+  try {
+    return new PostgresStore(url, await run(storedArrangement(), connection.send))
+  } catch (error) {
+    throw explain(error, url)
+  } finally {
+    await connection.end()
+  }
+}
+
+/** After this many conflicts a write runs alone, and so cannot have another. */
+const MOST_CONFLICTS = 8
+
+class PostgresStore implements Store {
+  readonly reader: Reader = readerOn((operation) => this.#read(operation))
+  readonly #watchers = new Watchers()
+  readonly #turns = new Turns<number>()
+  readonly #writes = new Set<Promise<unknown>>()
+  readonly #server: Server
+  /** As last seen. Every use checks it. */
+  #arrangement: Arrangement
+  #closed: Promise<void> | undefined
+
+  constructor(url: string, arrangement: Arrangement) {
+    this.#server = new Server(url, (news) => this.#watchers.tell(news))
+    this.#arrangement = arrangement
+  }
+
+  write<T>(work: (transaction: Transaction) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return this.#transact((attempt) => work(attempt.transaction), signal)
+  }
+
+  async admit(allowances: readonly Allowance[], now: number): Promise<number> {
+    if (allowances.length === 0) return 0
+    // All nodes take rows in the same order.
+    const sorted = allowances.toSorted((a, b) => (a.name < b.name ? -1 : 1))
+    const handles = JSON.stringify(sorted.map(({ name }) => handleOf(name)))
+    const [counts, windows] = [sorted.map(({ count }) => count), sorted.map(({ window }) => window)]
+    const rows = await this.#send(sql`SELECT admit(
+      ARRAY(SELECT value FROM ${POSTGRES.items(handles)}), ${`{${counts}}`}, ${`{${windows}}`}, ${now}
+    )`)
+    return rows[0]?.[0] as number
+  }
+
+  claim(wanted: Claim): Promise<readonly Delivery[]> {
+    return this.#perform((session) => claim(session, wanted))
+  }
+
+  settle(id: number, progress: DeliveryProgress): Promise<void> {
+    return this.#perform((session) => settle(session, id, progress))
+  }
+
+  async sweep(now: number, before: number): Promise<void> {
+    await this.#send(sql`DELETE FROM allowances WHERE handle IN
+      (SELECT handle FROM allowances WHERE ends <= ${now} FOR UPDATE SKIP LOCKED)`)
+    for (let more = true; more && !this.#closed; ) more = await this.#perform(() => sweepSome(now, before))
+  }
+
+  watch(listener: (news: News) => void): () => void {
+    return this.#watchers.add(listener)
+  }
+
+  async ping(): Promise<void> {
+    await this.#send(sql`SELECT revision FROM arrangement`)
+  }
+
+  /** The writes that are under way come first. */
+  close(): Promise<void> {
+    this.#closed ??= Promise.allSettled(this.#writes).then(() => this.#server.close())
+    return this.#closed
+  }
+
+  readonly #send = async (statement: Sql): Promise<Rows> => {
+    const connection = await this.#server.borrow('read')
+    try {
+      return await connection.send(statement)
+    } finally {
+      connection.release()
+    }
+  }
+
+  async #read<T>(operation: Operation<T>): Promise<T> {
+    for (;;) {
+      try {
+        return await run(operation({ dialect: POSTGRES, arrangement: this.#arrangement, news: new Set() }), this.#send)
+      } catch (error) {
+        if (codeOf(error) !== REFUSED) throw error
+        this.#arrangement = await run(storedArrangement(), this.#send)
+      }
+    }
+  }
+
+  #perform<T>(operation: Operation<T>): Promise<T> {
+    return this.#transact((attempt) => attempt.perform(operation))
+  }
+
+  #transact<T>(work: (attempt: Attempt) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const write = this.#untilNoConflict(work, signal).finally(() => this.#writes.delete(write))
+    this.#writes.add(write)
+    return write
+  }
+
+  async #untilNoConflict<T>(work: (attempt: Attempt) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const locks = new Locks()
+    let outcome = await this.#attempt(work, locks, signal)
+    for (let conflicts = 1; 'conflict' in outcome; conflicts++) {
+      const topic = codeOf(outcome.conflict) === REFUSED ? topicIn(messageOf(outcome.conflict)) : undefined
+      locks.refused(conflicts < MOST_CONFLICTS ? topic : undefined)
+      // Waiting here, and not at the server, leaves the connections to writes on other topics.
+      const leave = await abortable(this.#turns.wait(topic ?? 0), signal, (leave) => leave())
+      outcome = await this.#attempt(work, locks, signal).finally(leave)
+    }
+    return outcome.result
+  }
+
+  /** A conflict is an answer from the server that nothing was committed. After any other error nothing is run again. */
+  async #attempt<T>(
+    work: (attempt: Attempt) => Promise<T>,
+    locks: Locks,
+    signal?: AbortSignal,
+  ): Promise<{ readonly result: T } | { readonly conflict: unknown }> {
+    const connection = await abortable(this.#server.borrow('write'), signal, (late) => late.release())
+    const attempt = new Attempt(connection, locks, this.#arrangement)
+    const wasAlone = locks.alone
+    try {
+      this.#arrangement = await abortable(attempt.begin(), signal)
+      const result = await abortable(attempt.carryOut(work), signal)
+      await attempt.commit()
+      connection.release()
+      this.#arrangement = attempt.session.arrangement
+      this.#server.tell(attempt.session.news)
+      return { result }
+    } catch (error) {
+      attempt.end(error)
+      connection.send(sql`ROLLBACK`).then(() => connection.release(), connection.release)
+      if (!wasAlone && attempt.isConflict(error)) return { conflict: error }
+      throw error
+    }
+  }
+}

@@ -1,0 +1,128 @@
+import { randomUUID } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
+import pg from 'pg'
+import { sql } from '../sql/statement.js'
+import { NEWS, type News } from '../store.js'
+import { Connection, PATIENCE } from './connection.js'
+
+export type Borrowed = Connection & Pick<pg.PoolClient, 'release'>
+
+const POOL_SIZES = { read: 4, write: 10 }
+const HEARTBEAT = 2000
+const RECONNECT = 200
+
+/** One node's connections to the server: two pools, and one that carries news and notices when the server has gone. */
+export class Server {
+  readonly #pools: Readonly<Record<keyof typeof POOL_SIZES, pg.Pool>>
+  readonly #pooled = new Set<Connection>()
+  readonly #node = randomUUID()
+  readonly #untold = new Set<News>()
+  readonly #closing = new AbortController()
+  readonly #listening: Promise<void>
+  #listener: Connection | undefined
+  #telling = false
+  /** Set while the server is silent, so that calls need not each wait to find out. */
+  #silence: Error | undefined
+
+  constructor(
+    private readonly url: string,
+    private readonly hear: (news: Iterable<News>) => void,
+  ) {
+    this.#pools = { read: this.#pool(POOL_SIZES.read), write: this.#pool(POOL_SIZES.write) }
+    this.#listening = this.#listen()
+  }
+
+  /** Reads have their own pool, so that slow writes cannot keep them waiting. */
+  async borrow(use: keyof typeof POOL_SIZES): Promise<Borrowed> {
+    if (this.#silence) throw this.#silence
+    return (await this.#pools[use].connect()) as Borrowed
+  }
+
+  /** Sent apart from the commit, because PostgreSQL commits transactions that notify one at a time. */
+  tell(news: ReadonlySet<News>): void {
+    this.hear(news)
+    for (const item of news) this.#untold.add(item)
+    if (!this.#telling) void this.#tellOthers()
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(Object.values(this.#pools).map((pool) => pool.end()))
+    this.#closing.abort()
+    await this.#listening
+  }
+
+  async #tellOthers(): Promise<void> {
+    this.#telling = true
+    while (this.#listener && this.#untold.size > 0) {
+      const message = [this.#node, ...this.#untold].join(' ')
+      this.#untold.clear()
+      // What is lost here is made up for at the others' next heartbeat.
+      await this.#listener.send(sql`SELECT pg_notify('ninefold', ${message})`).catch(() => {})
+    }
+    this.#telling = false
+  }
+
+  #pool(max: number): pg.Pool {
+    const server = this
+    class Pooled extends Connection {
+      constructor() {
+        super(server.url)
+        server.#pooled.add(this)
+        this.once('end', () => server.#pooled.delete(this))
+        // Those who were waiting for the pool when the server fell silent.
+        if (server.#silence) queueMicrotask(() => this.sever(server.#silence as Error))
+      }
+    }
+    const pool = new pg.Pool({ Client: Pooled, max, onConnect: (client) => (client as Connection).setUp() })
+    // The pool drops an idle connection that breaks, and makes another when one is needed.
+    return pool.on('error', () => {})
+  }
+
+  async #listen(): Promise<void> {
+    const { signal } = this.#closing
+    while (!signal.aborted) {
+      const connection = new Connection(this.url)
+      // Whatever went wrong, the remedy is to connect again.
+      await this.#listenOn(connection).catch(() => {})
+      this.#listener = undefined
+      await this.#promptly(connection, connection.end())
+      await sleep(RECONNECT, undefined, { signal }).catch(() => {})
+    }
+  }
+
+  async #listenOn(connection: Connection): Promise<void> {
+    connection.on('notification', ({ payload = '' }) => {
+      const [node, ...words] = payload.split(' ')
+      if (node !== this.#node) this.hear(NEWS.filter((news) => words.includes(news)))
+    })
+    await this.#promptly(connection, connection.connect())
+    await this.#promptly(connection, connection.query('LISTEN ninefold'))
+    this.#listener = connection
+    this.#silence = undefined
+    for (;;) {
+      // A node may have died between a commit and telling of it, so watchers look again at every heartbeat.
+      this.tell(new Set())
+      this.hear(NEWS)
+      await sleep(HEARTBEAT, undefined, { signal: this.#closing.signal })
+      await this.#promptly(connection, connection.send(sql`SELECT 1`))
+    }
+  }
+
+  /** If `answer` does not come in time, every call that is waiting for the server fails. */
+  async #promptly(connection: Connection, answer: Promise<unknown>): Promise<void> {
+    let answered = false
+    const giveUp = (): void => {
+      if (answered) return
+      this.#silence = new Error(`The database has not answered for ${PATIENCE / 1000} seconds`)
+      for (const each of [connection, ...this.#pooled]) each.sever(this.#silence)
+    }
+    // If it was this process that stood still, the answer is read between the timer and the immediate.
+    const timer = setTimeout(() => setImmediate(giveUp), PATIENCE - RECONNECT)
+    try {
+      await answer
+    } finally {
+      answered = true
+      clearTimeout(timer)
+    }
+  }
+}

@@ -1,0 +1,32 @@
+/** A queue for each name. */
+export class Turns<Name> {
+  readonly #last = new Map<Name, Promise<void>>()
+
+  /** Resolves once all who came before have left, with the way to leave. */
+  async wait(name: Name): Promise<() => void> {
+    const before = this.#last.get(name)
+    let leave: () => void
+    const left = new Promise<void>((resolve) => {
+      leave = resolve
+    })
+    this.#last.set(name, left)
+    await before
+    return () => {
+      if (this.#last.get(name) === left) this.#last.delete(name)
+      leave()
+    }
+  }
+}
+
+/** Stops waiting when `signal` aborts. A result that comes after that is given to `discard`. */
+export function abortable<T>(promise: Promise<T>, signal?: AbortSignal, discard?: (late: T) => void): Promise<T> {
+  if (signal === undefined) return promise
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason)
+    if (signal.aborted) abort()
+    signal.addEventListener('abort', abort)
+    promise
+      .then((result) => (signal.aborted ? discard?.(result) : resolve(result)), reject)
+      .finally(() => signal.removeEventListener('abort', abort))
+  })
+}
