@@ -12,6 +12,8 @@ export interface Scope {
   readonly names: ReadonlyMap<string, Schema>
   /** What the value is for. It decides how a time is written: RFC 3339, a date, or whole seconds. */
   readonly result?: Schema
+  /** The expression searches the records that `self` stands for, as `Selects` does. */
+  readonly selects?: boolean
 }
 
 /** Text that is JSON already. A template splices it in, and parses it only if an expression looks inside. */

@@ -1,0 +1,125 @@
+import type { Path } from '../base/pointer.js'
+import type { Contract } from '../model/contract.js'
+import type { Endpoint, QueryParameter } from '../model/endpoints.js'
+import { ifStated, isOpen } from '../model/open.js'
+import type { Shape } from '../model/resources.js'
+import type { Schema } from '../model/schema.js'
+import { defaultVersionOf, membersIn } from '../model/versions.js'
+import { flatten, propertiesOf } from '../schema/flatten.js'
+import { locate } from './holes.js'
+import { recordSchema } from './record-schema.js'
+
+const TEXT: Schema = { type: 'string' }
+const OPTIONAL_TEXT: Schema = { type: 'string', nullable: true }
+const INTEGER: Schema = { type: 'integer' }
+
+const objectWith = (members: Iterable<readonly [string, Schema]>): Schema => ({
+  type: 'object',
+  properties: new Map(members),
+  additionalProperties: false,
+})
+
+export function shapeFor(contract: Contract, { does }: Endpoint): Shape | undefined {
+  return isOpen(does) || does.kind === 'custom' ? undefined : contract.shapes.get(does.resource)
+}
+
+export const selfSchema = (shape: Shape | undefined): Schema => (shape ? recordSchema(shape) : {})
+
+export function callerSchema({ authentication: { roles }, endpoints }: Contract): Schema {
+  // OpenAPI's scopes are roles too, and need not be listed.
+  const isListed = roles.length > 0 && !endpoints.some(({ declared }) => declared)
+  const role: Schema = isListed ? { type: 'string', enum: roles.map(({ name }) => name) } : TEXT
+  return objectWith(Object.entries({ id: OPTIONAL_TEXT, roles: { type: 'array', items: role }, tenant: OPTIONAL_TEXT }))
+}
+
+export const hasInput = ({ request }: Endpoint): boolean => isOpen(request) || request.kind !== 'none'
+
+export function inputSchema(contract: Contract, { request, declared, templates }: Endpoint): Schema {
+  if (isOpen(request) || request.kind === 'none') return {}
+  if (request.kind === 'shape') return selfSchema(contract.shapes.get(request.shape))
+  const contents = declared?.body?.content ?? []
+  const body = (contents.find(({ mediaType }) => mediaType.includes('json')) ?? contents[0])?.schema ?? {}
+  return schemaAt(body, (templates.request && locate(templates.request.json, 'input')) ?? [])
+}
+
+const schemaAt = (schema: Schema, path: Path): Schema =>
+  path.reduce<Schema>(
+    (outer, step) => (typeof step === 'number' ? flatten(outer).items : propertiesOf(outer).get(step)) ?? {},
+    schema,
+  )
+
+export function paramsSchema(contract: Contract, endpoint: Endpoint): Schema {
+  const shape = shapeFor(contract, endpoint)
+  const inPath = [...endpoint.path.matchAll(/\{([^}]+)\}/g)].map(([, name = '']) => [name, TEXT] as const)
+  const declared = (endpoint.declared?.parameters ?? []).filter((one) => one.in === 'path' || one.in === 'query')
+  return objectWith([
+    ...inPath,
+    ...declared.map(({ name, schema }) => [name, schema] as const),
+    ...[...endpoint.pathFields].map(([name, field]) => [name, fieldSchema(shape, field)] as const),
+    ...endpoint.parameters.map((parameter) => [parameter.name, querySchema(shape, parameter)] as const),
+  ])
+}
+
+/** A value that a record's id must match is a reference to that record. */
+function fieldSchema(shape: Shape | undefined, name: string): Schema {
+  const field = shape?.fields.get(name)
+  if (!field) return {}
+  return field.rules.has('id') ? { reference: shape?.name, ...field.schema } : field.schema
+}
+
+function querySchema(shape: Shape | undefined, parameter: QueryParameter): Schema {
+  if (parameter.kind !== 'filter') return parameter.kind === 'value' ? parameter.schema : TEXT
+  const schema = fieldSchema(shape, parameter.field)
+  if (parameter.test === 'equals') return schema
+  if (parameter.test === 'one of') return { type: 'array', items: schema }
+  if (parameter.test === 'has') return flatten(schema).items ?? {}
+  if (parameter.test === 'contains' || parameter.test === 'starts with') return TEXT
+  const { type, format } = flatten(schema)
+  return { type, format }
+}
+
+/** What a reply shows of a record: the `Response`, or else the resource. */
+export function shownSchema(contract: Contract, endpoint: Endpoint): Schema {
+  const response = ifStated(endpoint.response)
+  const shape = response?.kind === 'shape' ? contract.shapes.get(response.shape) : shapeFor(contract, endpoint)
+  if (!shape) return {}
+  const schema = recordSchema(shape)
+  if (!['create', 'put'].includes(ifStated(endpoint.does)?.kind ?? '')) return schema
+  const shownOnce = [...shape.fields.values()].filter(({ rules }) => rules.has('shown once'))
+  if (shownOnce.length === 0) return schema
+  const revealed = shownOnce.map((field) => [field.name, { ...field.schema, writeOnly: false }] as const)
+  return { ...schema, properties: new Map([...(schema.properties ?? []), ...revealed]) }
+}
+
+/** A record under the names of the version that events are sent in. */
+export function eventRecordSchema(contract: Contract, shape: Shape): Schema {
+  const schema = recordSchema(shape)
+  const members = [...membersIn(contract, shape, contract.events.version ?? defaultVersionOf(contract))]
+  const properties = members.map(
+    ([name, member]) => [name, ('field' in member && schema.properties?.get(member.field.name)) || {}] as const,
+  )
+  return { ...schema, properties: new Map(properties) }
+}
+
+export const EVENT: Schema = objectWith(
+  Object.entries({ id: TEXT, type: TEXT, time: { type: 'string', format: 'date-time' } }),
+)
+
+export const PAGE: Readonly<Record<string, Schema>> = {
+  next: {},
+  nextUrl: OPTIONAL_TEXT,
+  previousUrl: OPTIONAL_TEXT,
+  more: { type: 'boolean' },
+  total: INTEGER,
+  size: INTEGER,
+  offset: INTEGER,
+  page: INTEGER,
+}
+
+export const ERROR: Readonly<Record<string, Schema>> = {
+  status: INTEGER,
+  code: TEXT,
+  message: TEXT,
+  requestId: TEXT,
+  fields: { type: 'array', items: objectWith(Object.entries({ path: TEXT, message: TEXT })) },
+}

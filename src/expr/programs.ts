@@ -1,0 +1,38 @@
+import { stringifyJson } from '../base/json.js'
+import { memo, remember } from '../base/memo.js'
+import { showPosition } from '../base/position.js'
+import type { Contract } from '../model/contract.js'
+import type { Expression, Template } from '../model/expression.js'
+import { compile } from './compile.js'
+import { placesOf } from './places.js'
+import type { Program, Scope, Search, TemplateProgram } from './program.js'
+import { compileTemplate } from './template.js'
+
+const programs = memo((_: Contract) => new Map<Expression, Program>())
+const templates = memo((_: Contract) => new Map<Template, TemplateProgram>())
+
+/** The program of any expression in the contract, with the names that its place has. */
+export const programFor = (contract: Contract, expression: Expression): Program =>
+  remember(programs(contract), expression, () => compile(expression, scopeFor(contract, expression)))
+
+export const templateFor = (contract: Contract, template: Template): TemplateProgram =>
+  remember(templates(contract), template, () => compileTemplate(template, scopeFor(contract, template)))
+
+/** Every search on a resource, anywhere in the contract. */
+export const searchesIn = (contract: Contract, resource: string): readonly Search[] =>
+  searches(contract).filter((search) => search.resource === resource)
+
+const searches = memo((contract: Contract): Search[] =>
+  [...placesOf(contract)].flatMap(([source, { kind, shape }]) => {
+    const isTemplate = 'json' in source
+    if (kind !== 'Selects' && !stringifyJson(isTemplate ? source.json : source.text).includes('records')) return []
+    const program = isTemplate ? templateFor(contract, source) : programFor(contract, source)
+    return program.searches.map((search) => ({ ...search, resource: search.resource ?? shape?.name }))
+  }),
+)
+
+export function scopeFor(contract: Contract, source: Expression | Template): Scope {
+  const place = placesOf(contract).get(source)
+  if (!place) throw new Error(`the expression at ${showPosition(source.at)} is not part of the contract`)
+  return place.scope()
+}

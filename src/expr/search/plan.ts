@@ -1,0 +1,220 @@
+import type { Field, Shape } from '../../model/resources.js'
+import { allowsNull } from '../../schema/flatten.js'
+import { attempt, chain, type Run } from '../frame.js'
+import { CHANCE } from '../functions/functions.js'
+import type { Compiler } from '../nodes/compiler.js'
+import type { Narrowing, Search } from '../program.js'
+import { isName, type Node, type NodeOf, nodesIn, type Operator } from '../syntax.js'
+import { itemType, type Type, typeOf } from '../types.js'
+import { Fault, type Value } from '../values/value.js'
+import { both, EVERY_RECORD, either, isEveryRecord, NO_RECORD, oneOf, UNKNOWN } from './narrowing.js'
+import { among, type Bound, bounded, holding, isTestable, type Tested } from './terms.js'
+
+/** The name that stands for each record in turn. */
+export interface Subject {
+  readonly name: string
+  readonly shape: Shape | undefined
+}
+
+export interface SearchPlan {
+  readonly narrow: Run<Narrowing>
+  readonly searches: readonly Search[]
+  /** No index can help, so that every record may have to be read. */
+  readonly scans: boolean
+}
+
+/** A term that may be sent. `always` is false where that depends on a branch. */
+interface Use {
+  readonly field: string
+  readonly as: 'equal' | 'has' | 'ranged'
+  readonly always: boolean
+}
+
+interface Plan {
+  readonly narrow: Run<Narrowing>
+  readonly uses: readonly Use[]
+  /** `settled`: the answer is the same for every record. */
+  readonly cost: 'settled' | 'indexed' | 'scan'
+}
+
+const SCAN: Plan = { narrow: () => UNKNOWN, uses: [], cost: 'scan' }
+
+/** Finds the terms that hold for every record of which `test`, which is compiled already, gives `wanted`. */
+export function planSearch(test: Node, wanted: boolean, subject: Subject, compiler: Compiler): SearchPlan {
+  const { narrow, uses, cost } = new Planner(subject, compiler).plan(test, wanted)
+  const always = uses.filter((use) => use.always)
+  const lists = [always, ...uses.filter((use) => !use.always).map((use) => [...always, use])]
+  const searches = new Map(
+    lists
+      .filter(({ length }) => length > 0)
+      .map(searchFor)
+      .map((one) => [JSON.stringify(one), one]),
+  )
+  return { narrow, searches: [...searches.values()], scans: cost === 'scan' }
+}
+
+function searchFor(uses: readonly Use[]): Search {
+  const fields = (as: Use['as']): string[] => [
+    ...new Set(uses.filter((use) => use.as === as).map(({ field }) => field)),
+  ]
+  return { resource: undefined, equal: fields('equal'), has: fields('has'), ranged: fields('ranged') }
+}
+
+const sometimes = (...plans: Plan[]): Use[] =>
+  plans.flatMap(({ uses }) => uses).map((use) => ({ ...use, always: false }))
+
+function conjunction(a: Plan, b: Plan): Plan {
+  const costs = [a.cost, b.cost]
+  return {
+    narrow: chain(a.narrow, (first, frame) =>
+      first.terms === 'never' ? first : chain(b.narrow, (second) => both(first, second))(frame),
+    ),
+    uses: [...a.uses, ...b.uses],
+    cost: costs.includes('indexed') ? 'indexed' : costs.includes('scan') ? 'scan' : 'settled',
+  }
+}
+
+function disjunction(a: Plan, b: Plan): Plan {
+  const isShared = a.uses.some(
+    ({ field, as }) => as === 'equal' && b.uses.some((use) => use.field === field && use.as === as),
+  )
+  const alone = a.cost === 'settled' ? b : b.cost === 'settled' ? a : undefined
+  return {
+    narrow: chain(a.narrow, (first, frame) =>
+      isEveryRecord(first) ? first : chain(b.narrow, (second) => either(first, second))(frame),
+    ),
+    uses: sometimes(a, b),
+    cost: alone?.cost ?? (isShared ? 'indexed' : 'scan'),
+  }
+}
+
+/** For each operator: its test with the field on the left, and with the field on the right. */
+const BOUNDS: Partial<Record<Operator, readonly [Bound, Bound]>> = {
+  '<': ['below', 'above'],
+  '<=': ['at most', 'at least'],
+  '>': ['above', 'below'],
+  '>=': ['at least', 'at most'],
+}
+
+const OPPOSITES: Readonly<Record<Bound, Bound>> = {
+  below: 'at least',
+  'at most': 'above',
+  above: 'at most',
+  'at least': 'below',
+}
+
+/** Every record has a value there, so that a test and its opposite divide the records between them. */
+const isAlwaysSet = (field: Field): boolean => field.required && !allowsNull(field.schema)
+
+class Planner {
+  constructor(
+    private readonly subject: Subject,
+    private readonly compiler: Compiler,
+  ) {}
+
+  plan(node: Node, wanted: boolean): Plan {
+    if (this.isSettled(node)) {
+      const answer = (value: Value): Narrowing => ((value === true) === wanted ? EVERY_RECORD : NO_RECORD)
+      const narrow = this.given(node, (value) =>
+        value === null || typeof value === 'boolean' ? answer(value) : UNKNOWN,
+      )
+      return { narrow, uses: [], cost: 'settled' }
+    }
+    if (node.kind === 'not') return this.plan(node.operand, !wanted)
+    if (node.kind === 'conditional') return this.conditional(node, wanted)
+    if (node.kind === 'binary' && (node.operator === '&&' || node.operator === '||')) {
+      const combine = (node.operator === '&&') === wanted ? conjunction : disjunction
+      return combine(this.plan(node.left, wanted), this.plan(node.right, wanted))
+    }
+    if (node.kind === 'binary') return this.comparison(node, wanted) ?? SCAN
+    return (node.kind === 'call' && wanted ? this.prefix(node) : this.flag(node, wanted)) ?? SCAN
+  }
+
+  private conditional({ condition, whenTrue, whenFalse }: NodeOf<'conditional'>, wanted: boolean): Plan {
+    const [first, second] = [this.plan(whenTrue, wanted), this.plan(whenFalse, wanted)]
+    const plan = disjunction(
+      conjunction(this.plan(condition, true), first),
+      conjunction(this.plan(condition, false), second),
+    )
+    if (!this.isSettled(condition) || first.cost === 'scan' || second.cost === 'scan') return plan
+    return { ...plan, cost: plan.uses.length > 0 ? 'indexed' : 'settled' }
+  }
+
+  private flag(node: Node, wanted: boolean): Plan | undefined {
+    const field = this.fieldAt(node)
+    if (field?.type.kind !== 'boolean' || !(wanted || field.isAlwaysSet)) return undefined
+    const narrowing = oneOf(field.name, [wanted])
+    return indexed(field, 'equal', () => narrowing)
+  }
+
+  private prefix({ name, target, args: [start] }: NodeOf<'call'>): Plan | undefined {
+    const field = name === 'startsWith' && target ? this.fieldAt(target) : undefined
+    if (field?.type.kind !== 'string' || !start || !this.isSettled(start)) return undefined
+    return indexed(
+      field,
+      'ranged',
+      this.given(start, (value) => holding(field, 'starts with', value)),
+    )
+  }
+
+  private comparison({ operator, left, right }: NodeOf<'binary'>, wanted: boolean): Plan | undefined {
+    const isLeft = this.isSettled(right)
+    const [field, other] = isLeft ? [this.fieldAt(left), right] : [this.fieldAt(right), left]
+    if (!field || !this.isSettled(other) || isNull(other)) return undefined
+    const { type } = this.compiler.compile(other)
+    const plan = (as: Use['as'], narrow: (value: Value) => Narrowing): Plan =>
+      indexed(field, as, this.given(other, narrow))
+    if (operator === 'in' && !isLeft) {
+      const item = { name: field.name, type: itemType(field.type) }
+      if (!wanted || field.type.kind !== 'list' || item.type.kind === 'time' || !canTest(item.type, type))
+        return undefined
+      return plan('has', (value) => holding(item, 'has', value))
+    }
+    if (!canTest(field.type, operator === 'in' ? itemType(type) : type)) return undefined
+    if (operator === 'in') return wanted ? plan('equal', (values) => among(field, values)) : undefined
+    const bound = BOUNDS[operator]?.[isLeft ? 0 : 1]
+    if (bound && field.type.kind === 'boolean') return undefined
+    if (bound && wanted) return plan('ranged', (value) => bounded(field, bound, value))
+    if (bound && field.isAlwaysSet)
+      return plan('ranged', (value) => (value === null ? EVERY_RECORD : bounded(field, OPPOSITES[bound], value)))
+    if (operator !== '==' && operator !== '!=') return undefined
+    if ((operator === '==') === wanted)
+      return plan('equal', (value) => (value === null && field.isAlwaysSet ? NO_RECORD : among(field, [value])))
+    if (field.type.kind !== 'boolean' || !field.isAlwaysSet) return undefined
+    return plan('equal', (value) => (typeof value === 'boolean' ? oneOf(field.name, [!value]) : UNKNOWN))
+  }
+
+  /** The stored field of the subject that the node reads, if it does no more than that. */
+  private fieldAt(node: Node): (Tested & { readonly isAlwaysSet: boolean }) | undefined {
+    if ((node.kind !== 'field' && node.kind !== 'index') || !isName(node.of, this.subject.name)) return undefined
+    const name = node.kind === 'field' ? node.field : this.compiler.compile(node.index).constant
+    const field = typeof name === 'string' ? this.subject.shape?.fields.get(name) : undefined
+    if (!field || field.rules.has('derived')) return undefined
+    return { name: field.name, type: typeOf(this.compiler.contract, field.schema), isAlwaysSet: isAlwaysSet(field) }
+  }
+
+  /** Whether the node has one value, whichever record is tested. */
+  private isSettled(node: Node): boolean {
+    const isChance = (inner: Node): boolean => inner.kind === 'call' && CHANCE.some(({ name }) => name === inner.name)
+    return !nodesIn(node).some((inner) => isName(inner, this.subject.name) || isChance(inner))
+  }
+
+  /** Evaluates a settled node. If that fails, the records are left to show whether the failure matters. */
+  private given(node: Node, narrow: (value: Value) => Narrowing): Run<Narrowing> {
+    return chain(attempt(this.compiler.compile(node).run), (value) =>
+      value instanceof Fault ? UNKNOWN : narrow(value),
+    )
+  }
+}
+
+const indexed = ({ name }: Tested, as: Use['as'], narrow: Run<Narrowing>): Plan => ({
+  narrow,
+  uses: [{ field: name, as, always: true }],
+  cost: 'indexed',
+})
+
+const isNull = (node: Node): boolean => node.kind === 'literal' && node.value === null
+
+/** Against a time, the expression reads any field as an instant, which the store does only for a time. */
+const canTest = (field: Type, other: Type): boolean =>
+  isTestable(field) && (other.kind !== 'time' || field.kind === 'time')

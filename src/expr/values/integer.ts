@@ -1,0 +1,54 @@
+import { Fault } from './value.js'
+
+/** A `bigint` only where a `number` could not hold it exactly, as in JSON. */
+export type Integer = number | bigint
+
+export function fromBigInt(value: bigint): Integer {
+  if (BigInt.asIntN(64, value) !== value) throw new Fault('the result does not fit a 64-bit integer')
+  return Number.isSafeInteger(Number(value)) ? Number(value) : value
+}
+
+export function truncate(value: number): Integer {
+  if (!Number.isFinite(value)) throw new Fault('the number is not finite')
+  return fromBigInt(BigInt(Math.trunc(value)))
+}
+
+type Operation = (a: Integer, b: Integer) => Integer
+
+const exactly =
+  (quick: (a: number, b: number) => number, exact: (a: bigint, b: bigint) => bigint): Operation =>
+  (a, b) => {
+    const result = typeof a === 'number' && typeof b === 'number' ? quick(a, b) : Number.NaN
+    // Adding zero turns -0 into 0.
+    return Number.isSafeInteger(result) ? result + 0 : fromBigInt(exact(BigInt(a), BigInt(b)))
+  }
+
+export function divisor<T extends Integer>(value: T): T {
+  if (value === 0 || value === 0n) throw new Fault('it divides by zero')
+  return value
+}
+
+export const add: Operation = exactly(
+  (a, b) => a + b,
+  (a, b) => a + b,
+)
+
+export const subtract: Operation = exactly(
+  (a, b) => a - b,
+  (a, b) => a - b,
+)
+
+export const multiply: Operation = exactly(
+  (a, b) => a * b,
+  (a, b) => a * b,
+)
+
+export const divide: Operation = exactly(
+  (a, b) => (a - (a % b)) / b,
+  (a, b) => a / divisor(b),
+)
+
+export const remainder: Operation = exactly(
+  (a, b) => a % b,
+  (a, b) => a % divisor(b),
+)

@@ -1,0 +1,49 @@
+import { Fault, isNumeric, showValue, type Value } from './value.js'
+
+export const DAY = 86_400_000
+
+const EARLIEST = Date.parse('0000-01-01T00:00:00Z')
+const LATEST = Date.parse('9999-12-31T23:59:59.999Z')
+const RFC_3339 = /^(\d{4}-\d\d-(\d\d))(?:[Tt ](\d\d:\d\d):(\d\d)(\.\d+)?(?:[Zz]|([+-]\d\d):?(\d\d)?))?$/
+
+/** RFC 3339 text as milliseconds. A date alone is midnight UTC. */
+export function parseInstant(text: string): number | undefined {
+  const parts = RFC_3339.exec(text)
+  if (!parts) return undefined
+  const [, date, day, minute = '00:00', second = '00', fraction = '', zoneHours = '+00', zoneMinutes = '00'] = parts
+  // `Date` rolls 30 February over, and knows no leap second.
+  if (Number(day) > 28 && new Date(date as string).getUTCDate() !== Number(day)) return undefined
+  const leap = second === '60'
+  const instant = Date.parse(`${date}T${minute}:${leap ? '59' : second}${fraction}${zoneHours}:${zoneMinutes}`)
+  return Number.isNaN(instant) ? undefined : instant + (leap ? 1000 : 0)
+}
+
+/** A number is seconds, since that is how an integer field holds a time. */
+export function instantIn(value: Value): number | undefined {
+  if (typeof value === 'string') return parseInstant(value)
+  if (value instanceof Date) return value.getTime()
+  return isNumeric(value) ? Number(value) * 1000 : undefined
+}
+
+export function instantOf(value: Value): number {
+  const instant = instantIn(value)
+  if (instant !== undefined) return instant
+  throw new Fault(typeof value === 'string' ? 'the text is not an RFC 3339 time' : `${showValue(value)} is not a time`)
+}
+
+export const isWritable = (instant: number): boolean => instant >= EARLIEST && instant <= LATEST
+
+export function timeAt(instant: number): Date {
+  if (!isWritable(instant)) throw new Fault('the time is outside the years 0 to 9999')
+  return new Date(instant)
+}
+
+let last = { instant: Number.NaN, text: '' }
+
+/** Formatting is slow, and most calls in a row are for the same `now`. */
+export function showInstant(instant: number): string {
+  if (instant !== last.instant) last = { instant, text: new Date(instant).toISOString() }
+  return last.text
+}
+
+export const showDate = (instant: number): string => showInstant(instant).slice(0, 10)
