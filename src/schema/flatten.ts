@@ -13,9 +13,16 @@ export function flatten(schema: Schema): Schema {
   const known = flattened.get(schema)
   if (known) return known
   const parts = partsOf(schema)
-  const flat = { ...merge(parts), nullable: (parts.some((part) => part.nullable) && allowsNull(schema)) || undefined }
+  const nullable = (parts.some((part) => part.nullable) && allowsNull(schema)) || undefined
+  const flat = { ...merge(parts.map((part) => withoutSubtypes(part, parts))), nullable }
   flattened.set(schema, flat).set(flat, flat)
   return flat
+}
+
+/** A base that lists its own subtypes as alternatives has nothing to choose when it is reached from one of them. */
+export function withoutSubtypes(base: Schema, reachedFrom: readonly Schema[]): Schema {
+  const isChosen = branchesOf(base).some(({ ref }) => ref && reachedFrom.includes(ref.schema))
+  return isChosen ? { ...base, oneOf: undefined, anyOf: undefined } : base
 }
 
 /** The schema and all that it includes through `ref` and `allOf`, each once, the included ones first. */

@@ -1,0 +1,68 @@
+import type { Json } from '../base/json.js'
+import { memo, remember } from '../base/memo.js'
+import type { Schema } from '../model/schema.js'
+import { type Check, compileWithAjv } from './ajv.js'
+import type { Direction } from './direction.js'
+import { rulesOf } from './rules.js'
+import { appliesOthers, toAjvSchema } from './to-ajv.js'
+
+const checks = {
+  request: memo((schema: Schema) => compile(schema, 'request')),
+  reply: memo((schema: Schema) => compile(schema, 'reply')),
+  none: memo((schema: Schema) => compile(schema, undefined)),
+}
+
+const checkFor = (schema: Schema, direction: Direction | undefined): Check => checks[direction ?? 'none'](schema)
+
+// Alternatives that recur would each check the same member again, doubling the work at every level of a value.
+// So a check that has grown long starts to remember its verdicts.
+const CALLS_BEFORE_REMEMBERING = 256
+let calls = 0
+let verdicts: Map<Check, Map<Json, boolean>> | undefined
+
+/** Whether the value is valid. Each level of a schema is compiled only when a value first reaches it. */
+export function accepts(schema: Schema, value: Json, direction?: Direction): boolean {
+  calls = 0
+  const verdict = checkFor(schema, direction)(value)
+  verdicts = undefined
+  return verdict
+}
+
+function compile(schema: Schema, direction: Direction | undefined): Check {
+  const own = ownCheck(schema)
+  if (!appliesOthers(schema)) return schema.nullable ? (value) => value === null || own(value) : own
+  const { ref, ...others } = schema
+  const rest =
+    ref && !appliesOthers(others) && !isAlias(ref.schema)
+      ? checkFor(ref.schema, direction)
+      : compileWithAjv(toAjvSchema(schema, direction, { own: ownCheck, nested: (inner) => nested(inner, direction) }))
+  if (!schema.nullable && rulesOf(schema).length === 0) return rest
+  return (value) => (value === null && schema.nullable === true) || (own(value) && rest(value))
+}
+
+const isAlias = (schema: Schema): boolean => schema.ref !== undefined
+
+function ownCheck(schema: Schema): Check {
+  const tests = rulesOf(schema).map((rule) => rule.holds)
+  if (tests.length === 1) return tests[0] as Check
+  return (value) => {
+    for (const holds of tests) if (!holds(value)) return false
+    return true
+  }
+}
+
+function nested(schema: Schema, direction: Direction | undefined): Check {
+  let check: Check | undefined
+  return (value) => {
+    // A member that is `undefined` is never written out, so it is as good as absent.
+    if (value === undefined) return true
+    check ??= checkFor(schema, direction)
+    if (typeof value !== 'object' || ++calls < CALLS_BEFORE_REMEMBERING) return check(value)
+    verdicts ??= new Map()
+    return remember(
+      remember(verdicts, check, () => new Map<Json, boolean>()),
+      value,
+      check,
+    )
+  }
+}

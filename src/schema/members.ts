@@ -1,0 +1,21 @@
+import { memo } from '../base/memo.js'
+import type { Schema } from '../model/schema.js'
+import { patternMatcher } from './pattern.js'
+
+const matchersOf = memo((patterns: ReadonlyMap<string, Schema>) =>
+  [...patterns].map(([pattern, schema]) => ({ matches: patternMatcher(pattern), schema })),
+)
+
+/** What a schema's own keywords ask of the member with this name: `false` if there may be no such member. */
+export function schemasForMember(schema: Schema, name: string): readonly Schema[] | false {
+  const { properties, patternProperties, additionalProperties } = schema
+  const property = properties?.get(name)
+  const found = property ? [property] : []
+  for (const pattern of patternProperties ? matchersOf(patternProperties) : []) {
+    if (pattern.matches(name)) found.push(pattern.schema)
+  }
+  return found.length > 0 || additionalProperties === undefined ? found : additionalProperties && [additionalProperties]
+}
+
+export const schemaForItem = ({ prefixItems, items }: Schema, index: number): Schema | undefined =>
+  prefixItems?.[index] ?? items

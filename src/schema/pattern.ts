@@ -1,0 +1,33 @@
+import { messageOf } from '../base/failure.js'
+import { lazy } from '../base/memo.js'
+import { longestQuickText } from './patterns/effort.js'
+import { linearMatcher } from './patterns/linear.js'
+import { parsePattern, toRegExp } from './patterns/syntax.js'
+import { testInTime } from './patterns/timed.js'
+
+/** Why a pattern cannot be used, such as "unterminated group". */
+export function patternProblem(pattern: string): string | undefined {
+  try {
+    toRegExp(pattern)
+    return undefined
+  } catch (error) {
+    return messageOf(error).split(': ').at(-1)?.toLowerCase()
+  }
+}
+
+/**
+ * A test for an unanchored ECMAScript pattern that no text can stall. It uses the built-in matcher where that is
+ * provably quick, else RE2, and for what RE2 cannot take, the built-in one under a time limit. A pattern that has a
+ * `patternProblem` matches everything.
+ */
+export function patternMatcher(pattern: string): (text: string) => boolean {
+  if (patternProblem(pattern) !== undefined) return () => true
+  const syntax = parsePattern(pattern)
+  const longestQuick = longestQuickText(syntax.tree)
+  const linear = lazy(() => linearMatcher(syntax))
+  return (text) => {
+    if (text.length <= longestQuick) return syntax.native.test(text)
+    const matcher = linear()
+    return matcher && text.length <= matcher.longestText ? matcher.test(text) : testInTime(syntax.native, text)
+  }
+}
