@@ -1,0 +1,22 @@
+import { messageOf } from '../base/failure.js'
+import { isDeeperThan, type Json, parseJson } from '../base/json.js'
+import { type Ceilings, Malformed, tooDeep } from './malformed.js'
+
+export function readJson(text: string, ceilings: Ceilings): Json {
+  let value: Json
+  try {
+    value = parseJson(text)
+  } catch (error) {
+    throw new Malformed(
+      text.trim() === '' ? 'it is empty' : `it is not valid JSON: ${withoutExcerpt(messageOf(error))}`,
+    )
+  }
+  if (text.length > 2 * ceilings.depth && isDeeperThan(value, ceilings.depth)) throw tooDeep(ceilings)
+  return value
+}
+
+/** The parser quotes the text around a fault, which may be a secret. */
+function withoutExcerpt(message: string): string {
+  const plain = message.replace(/(?:^|, )(?:\.\.\.)?".*is not valid JSON$/s, '').replace(/ in JSON| of JSON input/, '')
+  return plain === '' ? 'unexpected text' : plain.charAt(0).toLowerCase() + plain.slice(1)
+}

@@ -1,0 +1,13 @@
+import { expect, it } from 'vitest'
+import { parseLinkHeader, writeLinkHeader } from './link-header.js'
+
+it('writes links that no target can break out of', () => {
+  expect(writeLinkHeader({ next: '/a?q=>é\r\n', prev: null, last: '/b' })).toBe(
+    '</a?q=%3E%C3%A9%0D%0A>; rel="next", </b>; rel="last"',
+  )
+})
+
+it('reads bare, quoted and several relations, and separators inside targets and titles', () => {
+  const header = '</a?x=1,2;3>; title="a, rel=b"; REL="Next last", junk, </b>;rel=prev, </c>; rel=next, </d>'
+  expect(Object.fromEntries(parseLinkHeader(header))).toEqual({ next: '/a?x=1,2;3', last: '/a?x=1,2;3', prev: '/b' })
+})

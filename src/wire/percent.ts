@@ -1,0 +1,22 @@
+import { Malformed } from './malformed.js'
+
+const STRAY_PERCENT = /%(?![0-9a-f]{2})/gi
+
+/** A `%` that starts no escape stands for itself. Gives `undefined` if the escapes are not UTF-8. */
+export function tryDecodePercent(text: string): string | undefined {
+  if (!text.includes('%')) return text
+  try {
+    return decodeURIComponent(text.replace(STRAY_PERCENT, '%25'))
+  } catch {
+    return undefined
+  }
+}
+
+export function decodePercent(text: string): string {
+  const decoded = tryDecodePercent(text)
+  if (decoded === undefined) throw new Malformed('it has percent-escapes that are not UTF-8')
+  return decoded
+}
+
+/** Half a surrogate pair, which has no UTF-8, becomes U+FFFD. */
+export const encodePercent = (text: string): string => encodeURIComponent(text.replace(/\p{Surrogate}/gu, '\ufffd'))
