@@ -33,4 +33,4 @@ export interface Part {
   readonly at?: Position
 }
 
-export const isSettled = ({ state }: Part): boolean => state === 'stated' || state === 'none'
+export const isSettled = ({ state }: Pick<Part, 'state'>): boolean => state === 'stated' || state === 'none'

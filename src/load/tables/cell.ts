@@ -28,3 +28,53 @@ export function valueCell(value: Json, at: Position, placeOf?: Cell['placeOf']):
   const text = isList(value) || isObject(value) ? stringifyJson(value) : String(value ?? '').trim()
   return { text, value, at, placeOf }
 }
+
+const OPEN_WORDS =
+  /^[([]?(\?+|tb[cd]|not (yet )?(shown|stated|specified|decided)|to be (decided|defined|determined))[)\]]?\.?$/i
+
+export const isLiteral = ({ spans }: Cell): boolean => spans?.some(({ code }) => code) ?? false
+
+export const isOpenCell = (cell: Cell): boolean => OPEN_WORDS.test(cell.text) && !isLiteral(cell)
+
+/** A part of a cell, trimmed, that knows its own place. */
+export function sliceCell(cell: Cell, from: number, to: number = cell.text.length): Cell {
+  const written = cell.text.slice(from, to)
+  const text = written.trim()
+  const start = from + written.length - written.trimStart().length
+  const shiftAt = (index: number): number => {
+    const span = cell.spans?.findLast((span) => span.start <= index)
+    return span ? span.shift + index - span.start : index
+  }
+  const shift = shiftAt(start)
+  const spans = cell.spans
+    ?.filter((span, index, all) => span.start < start + text.length && (all[index + 1]?.start ?? to) > start)
+    .map((span) => ({ ...span, start: Math.max(0, span.start - start), shift: Math.max(0, span.shift - shift) }))
+  return { text, spans, at: new Shifted(cell.at, shift, shiftAt(start + text.length - 1) + 1 - shift) }
+}
+
+/** Reads the position that it starts from only when asked, since that may take work. */
+class Shifted implements Position {
+  readonly #from: Position
+  readonly #shift: number
+
+  constructor(
+    from: Position,
+    shift: number,
+    readonly length: number,
+  ) {
+    this.#from = from
+    this.#shift = shift
+  }
+
+  get file(): string {
+    return this.#from.file
+  }
+
+  get line(): number {
+    return this.#from.line
+  }
+
+  get column(): number {
+    return this.#from.column + this.#shift
+  }
+}

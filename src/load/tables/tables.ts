@@ -3,6 +3,7 @@ import type { Position } from '../../base/position.js'
 import type { Access, Scheme } from '../../model/authentication.js'
 import type { Declared } from '../../model/declared.js'
 import type { Payload } from '../../model/endpoints.js'
+import type { Template } from '../../model/expression.js'
 import type { OrOpen } from '../../model/open.js'
 import type { Part, PartName } from '../../model/parts.js'
 import type { Field } from '../../model/resources.js'
@@ -40,6 +41,22 @@ export const COLUMNS = {
 } as const
 
 export type TableKind = keyof typeof COLUMNS
+
+/** Where each table belongs. Other parts have settings too. */
+export const PART_OF_TABLE: Readonly<Record<TableKind, PartName>> = {
+  fields: 'resources',
+  mustHold: 'resources',
+  moves: 'states',
+  endpoints: 'endpoints',
+  parameters: 'endpoints',
+  settings: 'endpoints',
+  schemes: 'authentication',
+  roles: 'authentication',
+  events: 'events',
+  errors: 'errors',
+  versions: 'versioning',
+  changes: 'versioning',
+}
 
 export type Column<Kind extends TableKind> = (typeof COLUMNS)[Kind][number] | 'description'
 
@@ -90,6 +107,11 @@ export interface EventRow extends Row<'events'> {
   readonly declared?: Declared
 }
 
+export interface ErrorRow extends Row<'errors'> {
+  /** This error's own body, in place of the `Error body`. */
+  readonly body?: Template
+}
+
 export const TEMPLATE_KINDS = ['List body', 'Item body', 'Request body', 'Event body', 'Error body'] as const
 
 export interface TemplateBlock {
@@ -109,8 +131,12 @@ export type SettingsPart = 'endpoints' | 'authentication' | 'events' | 'limits' 
 export interface Tables {
   readonly title: string
   readonly file: string
+  /** The text of each file, for exact positions inside a template. */
+  readonly sources?: ReadonlyMap<string, string>
   /** Where no `Base path` is set. */
   readonly basePath?: string
+  /** Some rows could not be read, so a name that is unknown or unused may be no fault of its own. */
+  readonly lacksRows?: boolean
   readonly parts: Readonly<Record<PartName, Omit<Part, 'open'>>>
   readonly shapes: readonly ShapeTable[]
   /** The named schemas, besides shapes, that a `type` may name. */
@@ -124,7 +150,7 @@ export interface Tables {
   readonly schemes: readonly SchemeRow[]
   readonly roles: readonly Row<'roles'>[]
   readonly events: readonly EventRow[]
-  readonly errors: readonly Row<'errors'>[]
+  readonly errors: readonly ErrorRow[]
   readonly versions: readonly Row<'versions'>[]
   readonly changes: readonly Row<'changes'>[]
 }

@@ -1,0 +1,50 @@
+import { extname } from 'node:path'
+import type { Diagnostic } from '../base/diagnostic.js'
+import { Failure } from '../base/failure.js'
+import { counted } from '../base/quantity.js'
+import { readTextFile } from '../base/text-file.js'
+import type { Contract } from '../model/contract.js'
+import { isError } from './diagnostics/report.js'
+import { showDiagnostics } from './diagnostics/show.js'
+
+export interface Loaded {
+  readonly contract: Contract
+  readonly diagnostics: readonly Diagnostic[]
+  /** The text of each file that was read, for excerpts. */
+  readonly sources: ReadonlyMap<string, string>
+}
+
+export interface LoadOptions {
+  readonly overlays?: readonly string[]
+  /** Follows a `$ref` to an http or https address. */
+  readonly fetchRefs?: boolean
+  /** Also checks what is otherwise read only when it is needed. */
+  readonly thorough?: boolean
+}
+
+const MOST_ERRORS_SHOWN = 20
+
+/** Reads a contract, whatever is wrong in it. Throws a `Failure` only for a file that is missing or unusable. */
+export async function readContract(file: string, options: LoadOptions = {}): Promise<Loaded> {
+  const text = readTextFile(file)
+  if (['.json', '.yaml', '.yml'].includes(extname(file).toLowerCase())) {
+    throw new Failure(`${file} is not Markdown.`, 'Name a contract that ends in .md or .txt.')
+  }
+  if (options.overlays?.length) {
+    throw new Failure(`An overlay cannot be applied to ${file}, which is Markdown.`, 'Edit the contract itself.')
+  }
+  const { loadMarkdown } = await import('./markdown/load-markdown.js')
+  return loadMarkdown(text, file)
+}
+
+/** Reads a contract that can be run. Throws a `Failure` that lists the errors, if there are any. */
+export async function loadContract(file: string, options?: LoadOptions): Promise<Loaded> {
+  const loaded = await readContract(file, options)
+  const errors = loaded.diagnostics.filter(isError)
+  if (errors.length === 0) return loaded
+  const shown = showDiagnostics(errors.slice(0, MOST_ERRORS_SHOWN), loaded.sources)
+  throw new Failure(
+    `${file} has ${counted(errors.length, 'error')}.\n\n${shown}\n`,
+    `Correct the contract. "ninefold check ${file}" lists all that is wrong or open.`,
+  )
+}

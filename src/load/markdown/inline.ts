@@ -1,0 +1,57 @@
+import type { Position } from '../../base/position.js'
+import type { Cell, Span } from '../tables/cell.js'
+import { sliceCell } from '../tables/cell.js'
+
+const ENTITIES = new Map(Object.entries({ amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: ' ', vert: '|' }))
+
+/** An expression or a pattern may stand without backticks, so `a * b` and `\d` are not markup. */
+const MARKUP = new RegExp(
+  [
+    /(?<!`)(?<ticks>`+)(?!`)(?<code>.*?[^`])\k<ticks>(?!`)/,
+    /(?<pattern>(?<=(?:^|;) *)\/[^`]+\/(?= *(?:;|$)))/,
+    /\\(?<escaped>[!#$&()*+\-.<=>[\]_`{|}~])/,
+    /(?<![\p{L}\p{N}_*)\]/.])(?<mark>\*{1,3}|_(?!_)|__(?![a-z_]+__))(?<stressed>[^\s*_](?:.*?[^\s*_\\])??)\k<mark>(?![\p{L}\p{N}_*(])/u,
+    /\[(?<label>[^[\]]+)\]\([^()\s]*\)/,
+    /<(?<address>https?:[^\s<>]+)>/,
+    /&(?<entity>amp|lt|gt|quot|apos|nbsp|vert|#\d{1,5});/,
+    /(?<gap><br ?\/?>|\s{2,}|\t)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gu',
+)
+
+/** The text of a cell or a heading as it would be shown, with the place of each stretch in the source. */
+export function readInline(source: string, at: Omit<Position, 'length'>): Cell {
+  const spans: Span[] = []
+  let text = ''
+  const append = (piece: string, shift: number, code = false): void => {
+    const joined = !code && text.endsWith(' ') && piece.startsWith(' ') ? piece.slice(1) : piece
+    if (joined === '') return
+    spans.push({ start: text.length, shift: shift + piece.length - joined.length, code })
+    text += joined
+  }
+  // A table needs the backslash before a pipe, even in backticks.
+  const appendLiteral = (literal: string, shift: number, code: boolean): void => {
+    for (const { 0: piece, index } of literal.matchAll(/(?:[^\\]|\\(?!\|))+/g)) append(piece, shift + index, code)
+  }
+  const read = (markdown: string, shift: number, depth: number): void => {
+    let done = 0
+    for (const { 0: whole, index, groups = {} } of markdown.matchAll(MARKUP)) {
+      const { ticks = '', code, pattern, escaped, mark = '[', stressed, label, address, entity } = groups
+      const [start, inner] = [shift + index, stressed ?? label]
+      append(markdown.slice(done, index), shift + done)
+      done = index + whole.length
+      if (code !== undefined) appendLiteral(code, start + ticks.length, true)
+      else if (pattern !== undefined) appendLiteral(pattern, start, false)
+      else if (inner !== undefined && depth < 3) read(inner, start + mark.length, depth + 1)
+      else if (entity !== undefined) append(ENTITIES.get(entity) ?? String.fromCharCode(Number(entity.slice(1))), start)
+      else append(escaped ?? address ?? inner ?? ' ', start + Number((escaped ?? address) !== undefined))
+    }
+    append(markdown.slice(done), shift + done)
+  }
+  read(source, 0, 0)
+  const cell = sliceCell({ text, spans, at }, 0)
+  const { file, line, column, length } = cell.at
+  return { ...cell, at: { file, line, column, length: text.trim() === '' ? 1 : length } }
+}

@@ -1,0 +1,52 @@
+import { showSize } from '../../base/quantity.js'
+import { PARTS } from '../../model/parts.js'
+import { type Code, isError, Report } from '../diagnostics/report.js'
+import type { Loaded } from '../load.js'
+import { compileContract } from '../tables/compile-contract.js'
+import { readBlocks } from './blocks.js'
+import { readTables } from './read-tables.js'
+import { readSections } from './sections.js'
+import { tidy, withoutAsides } from './source.js'
+
+const LARGEST_CONTRACT = 2 * 1024 ** 2
+
+/** After one of these, rows are missing, and the names that they define would be reported at every use. */
+const LOSES_ROWS: readonly Code[] = [
+  'too-large',
+  'unclosed',
+  'merge-conflict',
+  'unknown-table',
+  'misplaced',
+  'missing-heading',
+  'surplus-cells',
+]
+
+export function loadMarkdown(text: string, file: string): Loaded {
+  const report = new Report()
+  const start = { file, line: 1, column: 1 }
+  const tooLarge = text.length > LARGEST_CONTRACT
+  const source = tooLarge ? '' : tidy(text)
+  const sections = readSections(report, readBlocks(report, withoutAsides(report, source, file), file))
+  const titles = `"## 1. ${PARTS[0].title}" to "## 9. ${PARTS[8].title}"`
+  if (tooLarge) {
+    report.add(
+      'too-large',
+      start,
+      `A contract in Markdown can be at most ${showSize(LARGEST_CONTRACT)}.`,
+      'Move pictures and long prose to other files.',
+    )
+  } else if (source.trim() === '') {
+    report.add('empty-contract', start, 'The file is empty.', 'Run "ninefold init" for a contract to fill in.')
+  } else if (sections.length === 1) {
+    report.add(
+      'no-parts',
+      start,
+      'No heading names any of the nine parts.',
+      `The parts have the headings ${titles}. "ninefold init" writes them.`,
+    )
+  }
+  const tables = readTables(report, sections, file)
+  const unreadable = report.diagnostics.some((found) => isError(found) && LOSES_ROWS.includes(found.code as Code))
+  const sources = new Map([[file, source]])
+  return { ...compileContract({ ...tables, sources, lacksRows: unreadable }, report), sources }
+}

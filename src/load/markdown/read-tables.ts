@@ -1,0 +1,127 @@
+import { basename, extname } from 'node:path'
+import { PARTS, type PartName } from '../../model/parts.js'
+import type { Report } from '../diagnostics/report.js'
+import { type Cell, sliceCell } from '../tables/cell.js'
+import type { Row, SettingsPart, TableKind, Tables } from '../tables/tables.js'
+import { saysNone, stateOfProse } from './part-state.js'
+import { type Passage, readSection } from './read-section.js'
+import { type Section, unnumbered } from './sections.js'
+
+/** Gathers what the sections hold into the rows that both forms of a contract share. */
+export function readTables(report: Report, sections: readonly Section[], file: string): Tables {
+  const read = sections.map((section) => ({ ...section, passages: readSection(report, section) }))
+  const passagesOf = (part: PartName): Passage[] =>
+    read.flatMap((section) => (section.part === part ? section.passages : []))
+  const rows = <Kind extends TableKind>(kind: Kind, part: PartName): Row<Kind>[] => rowsIn(passagesOf(part), kind)
+  const settings = (part: SettingsPart): Row<'settings'>[] => rows('settings', part)
+  const parts = PARTS.map(({ name }) => [
+    name,
+    readPart(
+      report,
+      name,
+      read.find(({ part }) => part === name),
+      passagesOf(name),
+    ),
+  ])
+  return {
+    title: read[0]?.passages.find(({ heading }) => heading)?.heading?.title.text || basename(file, extname(file)),
+    file,
+    parts: Object.fromEntries(parts),
+    shapes: subjectsIn(report, passagesOf('resources')).map(({ name, passages }) => ({
+      name,
+      fields: rowsIn(passages, 'fields'),
+      mustHold: rowsIn(passages, 'mustHold'),
+      description: proseOf(passages.map(({ prose }) => ({ prose }))) || undefined,
+    })),
+    machines: subjectsIn(report, passagesOf('states')).map(({ name, passages }) => ({
+      resource: name,
+      moves: rowsIn(passages, 'moves'),
+    })),
+    endpoints: rows('endpoints', 'endpoints'),
+    parameters: rows('parameters', 'endpoints'),
+    settings: {
+      endpoints: settings('endpoints'),
+      authentication: settings('authentication'),
+      events: settings('events'),
+      limits: settings('limits'),
+      versioning: settings('versioning'),
+    },
+    templates: read.flatMap(({ passages }) => passages.flatMap(({ template }) => template ?? [])),
+    schemes: rows('schemes', 'authentication'),
+    roles: rows('roles', 'authentication'),
+    events: rows('events', 'events'),
+    errors: rows('errors', 'errors'),
+    versions: rows('versions', 'versioning'),
+    changes: rows('changes', 'versioning'),
+  }
+}
+
+const rowsIn = <Kind extends TableKind>(passages: readonly Passage[], kind: Kind): Row<Kind>[] =>
+  passages.flatMap(({ tables }) => tables.flatMap((table) => (table.kind === kind ? (table.rows as Row<Kind>[]) : [])))
+
+const proseOf = (passages: readonly Pick<Passage, 'heading' | 'prose'>[]): string =>
+  passages
+    .flatMap(({ heading, prose }) =>
+      heading && prose.some((line) => line.trim()) ? [heading.source, ...prose] : prose,
+    )
+    .map((line) => (/^\s*([-*_])\1{2,}\s*$/.test(line) ? '' : line.trimEnd()))
+    .join('\n')
+    .replace(/\n{3,}/g, '\n\n')
+    .trim()
+
+function readPart(
+  report: Report,
+  part: PartName,
+  section: Section | undefined,
+  passages: readonly Passage[],
+): Tables['parts'][PartName] {
+  const { level = 0, title } = section?.heading ?? {}
+  // An appendix is not the prose of the last part.
+  const end = passages.findIndex(({ heading }) => heading && heading.level <= level)
+  const own = end < 0 ? passages : passages.slice(0, end)
+  const hasSubjects = part === 'resources' || part === 'states'
+  const prose = proseOf(
+    own.flatMap((passage) =>
+      !passage.hasRules
+        ? passage
+        : passage.heading && part === 'resources'
+          ? []
+          : { prose: passage.prose, heading: hasSubjects ? passage.heading : undefined },
+    ),
+  )
+  const at = title?.at
+  if (!passages.some(({ hasRules }) => hasRules)) return { state: stateOfProse(part, prose), prose, at }
+  if (at && saysNone(prose))
+    report.add('misplaced', at, 'This part says "None.", but has rules.', 'Remove the one or the other.')
+  return { state: 'stated', prose, at }
+}
+
+/** Headings that divide up one resource, and do not name another. */
+const DIVISION = /^(fields|rules|must hold|invariants|moves|transitions|states)$/i
+
+/** The resources of part 2 or 3, each with what stands under its heading. */
+function subjectsIn(report: Report, passages: readonly Passage[]): { name: Cell; passages: Passage[] }[] {
+  const subjects: { name: Cell; level: number; passages: Passage[] }[] = []
+  for (const passage of passages) {
+    const { heading, tables } = passage
+    const last = subjects.at(-1)
+    const addsRules = tables.length > 0 && tables.every(({ kind }) => kind === 'mustHold')
+    if (heading && last && heading.level > last.level && (addsRules || DIVISION.test(heading.title.text)))
+      last.passages.push(passage)
+    else if (heading) subjects.push({ name: nameIn(heading.title), level: heading.level, passages: [passage] })
+    else if (tables[0])
+      report.add(
+        'missing-heading',
+        tables[0].at,
+        'Nothing says which resource this table is for.',
+        'Put a heading with its name above it, such as "### Note".',
+      )
+  }
+  return subjects.filter(({ passages }) => passages.some(({ tables }) => tables.length > 0))
+}
+
+/** `2.1 Line (a shape)` names `Line`. */
+function nameIn(title: Cell): Cell {
+  const name = unnumbered(title)
+  return sliceCell(name, 0, / \(.*\)$|:$/.exec(name.text)?.index)
+}

@@ -1,0 +1,63 @@
+import { suggest } from '../../base/nearest.js'
+import type { Position } from '../../base/position.js'
+import type { Access, Requirement, Scheme } from '../../model/authentication.js'
+import { ifStated, isOpen, OPEN, type OrOpen } from '../../model/open.js'
+import { isSettled } from '../../model/parts.js'
+import type { Cell } from './cell.js'
+import { itemsOf } from './items.js'
+import type { Known } from './known.js'
+import { unquoted } from './quotes.js'
+import { type Route, UNAVAILABLE } from './routes.js'
+import { keyOf } from './words.js'
+
+/** Who may call an endpoint, from its `Roles` cell and, in OpenAPI, its `security`. */
+export function compileAccess(known: Known, { reader, row }: Route): OrOpen<Access> {
+  const { schemes } = known.authentication
+  const given = row.given?.access
+  const roles = reader.optional('roles', UNAVAILABLE, (cell) => readRoles(known, cell))
+  if (isOpen(roles) || (isOpen(given) && !roles)) return OPEN
+  const declared = ifStated(given)
+  const everyScheme = schemes.map((scheme): Requirement => [{ scheme, scopes: [] }])
+  const own = declared?.requirements.flatMap((requirement) => relinked(requirement, schemes))
+  const requirements = own && (own.length > 0 || !roles || !declared?.anyone) ? own : everyScheme
+  if (roles === 'anyone') return { anyone: true, requirements, roles: [] }
+  if (roles) return { anyone: false, requirements, roles }
+  return {
+    anyone: declared?.anyone ?? known.tables.parts.authentication.state !== 'stated',
+    requirements,
+    roles: declared?.roles ?? [],
+  }
+}
+
+/** With the schemes as compiled, or not at all if one of them admits nobody. */
+function relinked(requirement: Requirement, schemes: readonly Scheme[]): Requirement[] {
+  const linked = requirement.flatMap(({ scheme: { name }, scopes }) =>
+    schemes.filter((scheme) => scheme.name === name).map((scheme) => ({ scheme, scopes })),
+  )
+  return linked.length === requirement.length ? [linked] : []
+}
+
+function readRoles(known: Known, cell: Cell): string[] | 'anyone' | undefined {
+  const items = itemsOf(cell)
+  if (items.some(({ text }) => keyOf(text) === 'anyone')) {
+    if (items.length === 1) return 'anyone'
+    return known.report.add(
+      'bad-value',
+      cell.at,
+      '"anyone" needs no credential, so no role can stand beside it.',
+      'Write either "anyone" or the roles.',
+    )
+  }
+  const roles = items.map((item) => readRole(known, unquoted(item), item.at))
+  return roles.every((role) => role !== undefined) ? [...new Set(roles)] : undefined
+}
+
+function readRole({ report, tables, authentication }: Known, name: string, at: Position): string | undefined {
+  const { roles } = authentication
+  if (!isSettled(tables.parts.authentication) || roles.some((role) => role.name === name)) return name
+  const hint = (): string =>
+    roles.length > 0
+      ? suggest(name, ['anyone', ...roles.map((role) => role.name)])
+      : 'List it in a table of part 5 with the column "Role".'
+  return report.addOnce('unknown-role', at, `Part 5 has no role "${name}".`, hint)
+}

@@ -1,0 +1,137 @@
+import type { Authentication, Role, Scheme } from '../../model/authentication.js'
+import { ifStated, isOpen } from '../../model/open.js'
+import type { Report } from '../diagnostics/report.js'
+import { type Cell, sliceCell } from './cell.js'
+import { define } from './names.js'
+import { readFixedPath } from './paths.js'
+import { unquoted } from './quotes.js'
+import { RowReader } from './row-reader.js'
+import { SettingsTable } from './settings.js'
+import type { SchemeRow, Tables } from './tables.js'
+import { keyOf, readParameterName, readPositiveDuration, readToken, readWord } from './words.js'
+
+const OAUTH = 'OAuth 2 client credentials'
+const KINDS = ['API key', 'Basic', 'Bearer', OAUTH, 'JWT'] as const
+const SPELLINGS: readonly [RegExp, Scheme['kind']][] = [
+  [/^(oauth(20?)?)?clientcredentials$/, OAUTH],
+  [/^(http)?basic(auth)?$/, 'Basic'],
+  [/^(http)?bearer(token)?$/, 'Bearer'],
+]
+
+const ADMITS_NOBODY = 'it admits nobody'
+
+type Claims = Omit<Extract<Scheme, { kind: 'JWT' }>, 'kind' | 'name' | 'description' | 'at'>
+
+/** Part 5. */
+export function compileAuthentication(report: Report, tables: Tables): Authentication {
+  const claims = readClaims(report, tables)
+  const schemes = new Map<string, Scheme>()
+  for (const row of tables.schemes) {
+    const scheme = compileScheme(report, row, claims)
+    if (scheme) define(report, schemes, scheme.name, scheme, `The scheme "${scheme.name}"`)
+  }
+  const [setting] = tables.settings.authentication
+  if (setting && schemes.size === tables.schemes.length && ![...schemes.values()].some(({ kind }) => kind === 'JWT')) {
+    report.add(
+      'no-effect',
+      setting.at,
+      'These settings are for JWTs, but no scheme is of that kind.',
+      'Add a scheme of the kind "JWT".',
+    )
+  }
+  const roles = new Map<string, Role>()
+  for (const row of tables.roles) {
+    const cell = new RowReader(report, 'roles', row).key('role')
+    if (!cell) continue
+    const name = unquoted(cell)
+    if (keyOf(name) === 'anyone')
+      report.add(
+        'bad-value',
+        cell.at,
+        '"anyone" is not a role: it means that no credential is needed.',
+        'Remove this row.',
+      )
+    else define(report, roles, name, { name, description: row.description?.text, at: cell.at }, `The role "${name}"`)
+  }
+  return { schemes: [...schemes.values()], roles: [...roles.values()] }
+}
+
+/** Gives nothing if a setting is open, since a token could then be admitted that should not be. */
+function readClaims(report: Report, tables: Tables): Claims | undefined {
+  const settings = new SettingsTable(report, tables, 'authentication')
+  const values = (['Issuer', 'Audience', 'Roles claim', 'Tenant claim'] as const).map(
+    (name) => settings.single(name, unquoted)?.value,
+  )
+  const [issuer, audience, rolesClaim, tenantClaim] = values.map(ifStated)
+  return values.slice(0, 2).some(isOpen) ? undefined : { issuer, audience, rolesClaim, tenantClaim }
+}
+
+function compileScheme(report: Report, row: SchemeRow, claims: Claims | undefined): Scheme | undefined {
+  const { given } = row
+  const unnamed = new RowReader(report, 'schemes', row, 'a scheme')
+  const name = given?.name ?? (row.scheme ? unnamed.key('scheme') : unnamed.key('kind'))?.text
+  if (name === undefined) return undefined
+  const reader = unnamed.about(`the scheme "${name}"`)
+  const common = { name, description: row.description?.text ?? given?.description, at: row.scheme?.at ?? row.at }
+  const kind =
+    given && !row.kind ? given.kind : ifStated(reader.needed('kind', ADMITS_NOBODY, (cell) => readKind(report, cell)))
+  if (kind === undefined) return undefined
+  if (kind === OAUTH) {
+    const known = given?.kind === OAUTH ? given : undefined
+    const tokenPath =
+      known && !row.where
+        ? known.tokenPath
+        : ifStated(reader.needed('where', ADMITS_NOBODY, (cell) => readTokenPath(report, cell)))
+    const lifetime =
+      known && !row.lifetime
+        ? known.lifetime
+        : reader.needed('lifetime', 'the service chooses how long tokens last', (cell) =>
+            readPositiveDuration(report, cell),
+          )
+    return tokenPath === undefined ? undefined : { ...common, kind, tokenPath, lifetime, grants: known?.grants }
+  }
+  if (row.lifetime)
+    report.add(
+      'no-effect',
+      row.lifetime.at,
+      'Only the tokens that the service issues have a lifetime.',
+      'Clear this cell.',
+    )
+  if (kind === 'API key') {
+    const place =
+      given?.kind === kind && !row.where
+        ? given
+        : ifStated(reader.needed('where', ADMITS_NOBODY, (cell) => readPlace(report, cell)))
+    return place && { ...common, kind, in: place.in, parameter: place.parameter }
+  }
+  if (row.where && !/\bauthorization\b/i.test(row.where.text)) {
+    report.add(
+      'bad-value',
+      row.where.at,
+      `A ${kind} credential always comes in the Authorization header.`,
+      'Clear this cell, or make the kind "API key".',
+    )
+  }
+  return kind === 'JWT' ? claims && { ...common, kind, ...claims } : { ...common, kind }
+}
+
+const readKind = (report: Report, cell: Cell): Scheme['kind'] | undefined =>
+  SPELLINGS.find(([spelling]) => spelling.test(keyOf(cell.text)))?.[1] ??
+  readWord(report, cell, KINDS, 'a kind of scheme')
+
+const readTokenPath = (report: Report, cell: Cell): string | undefined =>
+  readFixedPath(report, sliceCell(cell, /^POST /i.exec(cell.text)?.[0].length ?? 0))
+
+function readPlace(report: Report, cell: Cell): { in: 'header' | 'query' | 'cookie'; parameter: string } | undefined {
+  const [head, word = ''] = /^(\S+?)(?: parameter)?:? (?=\S)/.exec(cell.text) ?? []
+  if (!head)
+    return report.add(
+      'bad-value',
+      cell.at,
+      `"${cell.text}" does not say where the key is sent.`,
+      'Write "header N", "query N" or "cookie N".',
+    )
+  const place = readWord(report, sliceCell(cell, 0, word.length), ['header', 'query', 'cookie'], 'a place for a key')
+  const parameter = place && (place === 'query' ? readParameterName : readToken)(report, sliceCell(cell, head.length))
+  return place && parameter ? { in: place, parameter } : undefined
+}

@@ -1,0 +1,93 @@
+import type { EventRule, Events, Signature, Trigger } from '../../model/events.js'
+import { ifStated, isOpen, OPEN } from '../../model/open.js'
+import type { Report } from '../diagnostics/report.js'
+import { readAction } from './actions.js'
+import { type Cell, sliceCell } from './cell.js'
+import { readExpression } from './expressions.js'
+import { itemsOf } from './items.js'
+import type { Known } from './known.js'
+import { readFixedPath } from './paths.js'
+import { unquoted } from './quotes.js'
+import { RowReader } from './row-reader.js'
+import { SettingsTable } from './settings.js'
+import type { EventRow, TemplateBlock } from './tables.js'
+import { templateOf } from './templates.js'
+import { readVersionName } from './versioning.js'
+import { keyOf, readDuration, readToken, readWord } from './words.js'
+
+const NEVER = 'it is never raised'
+
+/** Part 6. */
+export function compileEvents(known: Known, body: TemplateBlock | undefined): Events {
+  const { report, tables, versioning } = known
+  const settings = new SettingsTable(report, tables, 'events')
+  const inPath = ifStated(versioning.selectedBy)?.in === 'path' ? ['version'] : []
+  const readStream = (cell: Cell): string | false | undefined =>
+    keyOf(cell.text) !== 'none' &&
+    readFixedPath(report, sliceCell(cell, /^GET /i.exec(cell.text)?.[0].length ?? 0), inPath)
+  const stream = settings.single('Stream', readStream)
+  return {
+    rules: tables.events.flatMap((row) => compileRule(known, row) ?? []),
+    body: body ? templateOf(body) : OPEN,
+    signature: settings.single('Signature', (cell) => readSignature(report, cell))?.value ?? OPEN,
+    retries: settings.single('Retries', (cell) => readRetries(report, cell))?.value ?? OPEN,
+    stream: stream?.value && !isOpen(stream.value) ? { path: stream.value, at: stream.at } : undefined,
+    version: ifStated(
+      settings.single('Event version', (cell) => readVersionName(report, versioning.versions, cell))?.value,
+    ),
+  }
+}
+
+function compileRule(known: Known, row: EventRow): EventRule | undefined {
+  const { report } = known
+  const cell = new RowReader(report, 'events', row, 'an event').key('event')
+  if (!cell) return undefined
+  const type = unquoted(cell)
+  if (/\p{Cc}/u.test(type))
+    return report.add(
+      'bad-value',
+      cell.at,
+      'The type of an event is one line of text.',
+      'Write it like "note.created".',
+    )
+  const reader = new RowReader(report, 'events', row, `the event "${type}"`)
+  return {
+    type,
+    when: reader.needed('when', NEVER, (cell) => readTriggers(known, cell)),
+    onlyIf: reader.optional('onlyIf', NEVER, readExpression),
+    declared: row.declared,
+    description: row.description?.text,
+    at: cell.at,
+  }
+}
+
+function readTriggers(known: Known, cell: Cell): Trigger[] | undefined {
+  const triggers = itemsOf(cell).map((item): Trigger | undefined => {
+    const does = readAction(known, item)
+    if (does?.kind !== 'list' && does?.kind !== 'read')
+      return does && { action: does.kind === 'move' ? does.move : does.kind, resource: does.resource }
+    return known.report.add(
+      'bad-value',
+      item.at,
+      `"${does.kind}" changes nothing, so it raises no event.`,
+      'Name an action that writes, or a move.',
+    )
+  })
+  return triggers.every((trigger) => trigger !== undefined) ? triggers : undefined
+}
+
+function readSignature(report: Report, cell: Cell): Signature | undefined {
+  const head = /^hmac[- ]?sha[- ]?256,? (?:in )?(?:the )?header /i.exec(cell.text)?.[0]
+  if (head) {
+    const header = readToken(report, sliceCell(cell, head.length))
+    return header === undefined ? undefined : { kind: 'HMAC-SHA256', header }
+  }
+  const kind = readWord(report, cell, ['Standard Webhooks', 'HMAC-SHA256 in header N', 'none'], 'a kind of signature')
+  return kind === 'Standard Webhooks' || kind === 'none' ? { kind } : undefined
+}
+
+function readRetries(report: Report, cell: Cell): number[] | undefined {
+  if (keyOf(cell.text) === 'none') return []
+  const waits = itemsOf(cell).map((item) => readDuration(report, item))
+  return waits.every((wait) => wait !== undefined) ? waits : undefined
+}

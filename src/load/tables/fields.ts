@@ -1,0 +1,72 @@
+import type { Json } from '../../base/json.js'
+import type { Position } from '../../base/position.js'
+import { ifStated } from '../../model/open.js'
+import { FIELD_RULES, type Field, type FieldRule } from '../../model/resources.js'
+import type { Schema } from '../../model/schema.js'
+import type { Report } from '../diagnostics/report.js'
+import { readAllowedValues } from './allowed-values.js'
+import type { Cell } from './cell.js'
+import { readExpression } from './expressions.js'
+import { innermost, readType, resolved, type TypeNames, withInnermost } from './field-type.js'
+import { readFormat } from './formats.js'
+import { itemsOf } from './items.js'
+import type { RowReader } from './row-reader.js'
+import { readValue } from './values.js'
+import { readWord, readYesOrNo } from './words.js'
+
+/** A field whose rules are known, but not yet its type, which may need those of other shapes. */
+export interface FieldDraft {
+  readonly name: string
+  readonly rules: ReadonlySet<FieldRule>
+  readonly reader?: RowReader<'fields'>
+  readonly given?: Field
+  readonly at: Position
+}
+
+const UNCHECKED = 'any value passes'
+
+export function readRules(reader: RowReader<'fields'>): FieldRule[] {
+  const read = (cell: Cell): FieldRule[] =>
+    itemsOf(cell).flatMap((item) => readWord(reader.report, item, FIELD_RULES, 'a rule for a field') ?? [])
+  return ifStated(reader.optional('rules', 'none is enforced', read)) ?? []
+}
+
+export function compileSchema(names: TypeNames, { reader, given }: FieldDraft): Schema {
+  if (!reader) return given?.schema ?? {}
+  const { report, row } = reader
+  const written =
+    given && !row.type ? undefined : ifStated(reader.needed('type', UNCHECKED, (cell) => readType(names, cell)))
+  const typed = (written && given ? retyped(given.schema, written) : (written ?? given?.schema)) ?? {}
+  const formatted = ifStated(reader.optional('format', UNCHECKED, (cell) => readFormat(report, cell, typed))) ?? typed
+  // Without a type there is no telling what a range bounds, or what kind the values are.
+  const narrow = (cell: Cell): Schema | undefined =>
+    resolved(typed).type ? readAllowedValues(report, cell, formatted) : undefined
+  return ifStated(reader.optional('allowedValues', UNCHECKED, narrow)) ?? formatted
+}
+
+/** `X id` on a field from OpenAPI only says what the field refers to. */
+function retyped(given: Schema, written: Schema): Schema {
+  const { reference } = innermost(written)
+  if (reference === undefined || Boolean(given.items) !== Boolean(written.items)) return written
+  return withInnermost(given, (inner) => ({ ...inner, reference }))
+}
+
+export function compileField(report: Report, { name, rules, reader, given, at }: FieldDraft, schema: Schema): Field {
+  const required = ifStated(reader?.optional('required', 'it may be left out', (cell) => readYesOrNo(report, cell)))
+  const fallback = reader && readDefault(reader, schema)
+  return {
+    name,
+    schema,
+    required: rules.has('id') || (required ?? given?.required ?? false),
+    default: fallback === undefined ? given?.default : fallback,
+    serverSets: reader?.optional('serverSets', 'what needs its value answers 501', readExpression) ?? given?.serverSets,
+    rules,
+    description: reader?.row.description?.text ?? given?.description,
+    at,
+  }
+}
+
+export function readDefault(reader: RowReader<'fields'> | RowReader<'parameters'>, schema: Schema): Json | undefined {
+  const read = (cell: Cell): { value: Json | undefined } => ({ value: readValue(reader.report, cell, schema) })
+  return ifStated(reader.optional('default', 'there is none', read))?.value
+}

@@ -1,0 +1,24 @@
+import { isList } from '../../base/json.js'
+import { type Cell, sliceCell, valueCell } from './cell.js'
+import { straighten } from './quotes.js'
+
+const QUOTED = String.raw`(?:(?<![\p{L}\p{N}])|(?<=\b[rb]))(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')`
+const PATTERN = String.raw`(?<=(?:^|;) *)/(?:[^\\[]|\\.|\[(?:[^\\\]]|\\.)*\])+?/[a-z]*(?= *(?:;|$))`
+const TOKEN = new RegExp(String.raw`${QUOTED}|${PATTERN}|[,;()[\]{}]`, 'gu')
+
+/** The items of a cell. A separator inside a pattern, a quoted string or brackets is literal. */
+export function itemsOf(cell: Cell, separators: ',' | ';' | ',;' = ',;'): Cell[] {
+  const { value, placeOf, text, at } = cell
+  if (isList(value)) return value.map((item, index) => valueCell(item, placeOf?.(index) ?? at))
+  const items: Cell[] = []
+  let [start, depth] = [0, 0]
+  for (const { 0: token, index } of straighten(text).matchAll(TOKEN)) {
+    if ('([{'.includes(token)) depth++
+    else if (')]}'.includes(token)) depth = Math.max(0, depth - 1)
+    else if (depth === 0 && separators.includes(token)) {
+      items.push(sliceCell(cell, start, index))
+      start = index + 1
+    }
+  }
+  return start === 0 ? [cell] : [...items, sliceCell(cell, start)].filter((item) => item.text !== '')
+}

@@ -1,0 +1,182 @@
+import { remember } from '../../base/memo.js'
+import { nameOf, type QueryParameter } from '../../model/endpoints.js'
+import { ifStated, isOpen } from '../../model/open.js'
+import { type Field, isHidden, type Shape } from '../../model/resources.js'
+import type { Schema, SchemaType } from '../../model/schema.js'
+import { TESTS, type Test } from '../../model/term.js'
+import type { Report } from '../diagnostics/report.js'
+import type { Cell } from './cell.js'
+import { readType, resolved } from './field-type.js'
+import { readDefault } from './fields.js'
+import { itemsOf } from './items.js'
+import type { Known } from './known.js'
+import { fieldNamed } from './names.js'
+import { unquoted } from './quotes.js'
+import type { Route } from './routes.js'
+import { RowReader } from './row-reader.js'
+import type { Targets } from './scoped.js'
+import { readParameterName, readWord } from './words.js'
+
+type Meaning = Test | 'sort by'
+type Common = Pick<QueryParameter, 'name' | 'description' | 'at'>
+
+const ORDERED: readonly SchemaType[] = ['string', 'integer', 'number']
+const SCALAR: readonly SchemaType[] = [...ORDERED, 'boolean']
+
+const TYPES_FOR: Readonly<Record<Meaning, readonly SchemaType[]>> = {
+  equals: SCALAR,
+  'one of': SCALAR,
+  has: ['array'],
+  'at least': ORDERED,
+  'at most': ORDERED,
+  above: ORDERED,
+  below: ORDERED,
+  contains: ['string'],
+  'starts with': ['string'],
+  'sort by': SCALAR,
+}
+
+const MEANINGS = [...TESTS, 'sort by', 'direction'] as const
+
+const IGNORED = 'the parameter is ignored'
+
+/** The table of query parameters, by endpoint. */
+export function compileParameters(
+  known: Known,
+  targets: Targets,
+): ReadonlyMap<Route, ReadonlyMap<string, QueryParameter>> {
+  const { report, tables } = known
+  const byRoute = new Map<Route, Map<string, QueryParameter>>()
+  for (const row of tables.parameters) {
+    const unnamed = new RowReader(report, 'parameters', row, 'a query parameter')
+    const [endpoints, cell] = [unnamed.key('endpoint'), unnamed.key('parameter')]
+    const name = cell && readParameterName(report, cell)
+    if (!endpoints || !cell || !name) continue
+    const common = { name, description: row.description?.text, at: cell.at }
+    const parameterOf = readParameter(known, unnamed.about(`the parameter "${name}"`), common)
+    for (const route of targets.named(endpoints).keys()) {
+      const parameter = parameterOf(route)
+      const own = remember(byRoute, route, () => new Map<string, QueryParameter>())
+      const rival = own.get(name)
+      if (rival)
+        report.addOnce(
+          'duplicate',
+          cell.at,
+          `${nameOf(route)} has the parameter "${name}" twice.`,
+          `The first is on line ${rival.at.line}. Keep one.`,
+        )
+      else if (parameter) own.set(name, parameter)
+    }
+  }
+  return byRoute
+}
+
+/** A row may name endpoints of several resources, and is read once for each resource. */
+function readParameter(
+  known: Known,
+  reader: RowReader<'parameters'>,
+  common: Common,
+): (route: Route) => QueryParameter | undefined {
+  const { report, row } = reader
+  if (!row.field && !row.meaning) {
+    const schema = ifStated(reader.needed('type', 'any text passes', (cell) => readValueType(known, cell))) ?? {}
+    const parameter: QueryParameter = { ...common, kind: 'value', schema, default: readDefault(reader, schema) }
+    return () => parameter
+  }
+  const meaning = reader.needed('meaning', IGNORED, (cell) =>
+    readWord(report, cell, MEANINGS, 'a meaning for a parameter'),
+  )
+  if (meaning === 'direction') {
+    const fallback = reader.optional('default', 'there is none', (cell) =>
+      readWord(report, cell, ['asc', 'desc'], 'a direction'),
+    )
+    const parameter: QueryParameter = { ...common, kind: 'direction', default: ifStated(fallback) }
+    return ({ does }) => (does.kind === 'list' ? parameter : undefined)
+  }
+  const names = reader.needed('field', IGNORED, (cell) => itemsOf(cell))
+  const byShape = new Map<Shape, QueryParameter | undefined>()
+  return (route) => {
+    if (isOpen(meaning) || isOpen(names) || isOpen(route.does)) return undefined
+    if (route.resource && route.does.kind === 'list')
+      return remember(byShape, route.resource, (shape) => readFilter(reader, common, meaning, names, shape))
+    // A resource's name stands for all its endpoints, of which only the lists are meant.
+    if (row.endpoint?.text === route.resource?.name) return undefined
+    const hint = 'To use it in expressions, clear Field and Meaning and give it a Type.'
+    return report.add('bad-parameter', common.at, `${nameOf(route)} is not a list, so it cannot filter or sort.`, hint)
+  }
+}
+
+function readValueType({ report, types }: Known, cell: Cell): Schema | undefined {
+  const schema = readType(types, cell)
+  if (!schema || resolved(schema.items ?? schema).type !== 'object') return schema
+  return report.add(
+    'bad-parameter',
+    cell.at,
+    'A query parameter cannot be an object.',
+    'Use a string, a number, a boolean, or a list of these.',
+  )
+}
+
+function readFilter(
+  reader: RowReader<'parameters'>,
+  common: Common,
+  meaning: Meaning,
+  names: readonly Cell[],
+  shape: Shape,
+): QueryParameter | undefined {
+  const { report, row } = reader
+  const fields = names.map((name) => testedField(report, shape, name, meaning))
+  if (!fields.every((field) => field !== undefined)) return undefined
+  if (meaning === 'sort by') {
+    const fallback = ifStated(
+      reader.optional('default', 'there is none', (cell) => readSortDefault(report, cell, fields)),
+    )
+    return { ...common, kind: 'sort', fields: fields.map(({ name }) => name), default: fallback }
+  }
+  const [field, second] = fields
+  if (!field || second)
+    return report.add(
+      'bad-parameter',
+      (names[1] ?? row).at,
+      'A filter tests one field.',
+      'For a search of several, give the parameter a Type and use it under Selects.',
+    )
+  const { schema } = field
+  const type: Schema =
+    meaning === 'has'
+      ? (resolved(schema).items ?? {})
+      : meaning === 'one of'
+        ? { type: 'array', items: schema }
+        : schema
+  return { ...common, kind: 'filter', field: field.name, test: meaning, default: readDefault(reader, type) }
+}
+
+function testedField(report: Report, shape: Shape, name: Cell, meaning: Meaning): Field | undefined {
+  const field = fieldNamed(report, shape, name)
+  if (!field) return undefined
+  const refuse = (why: string, hint: string): undefined =>
+    report.add('bad-parameter', name.at, `${shape.name}.${field.name} ${why}.`, hint)
+  if (isHidden(field)) return refuse('is hidden, and a filter or a sort would give it away', 'Remove the parameter.')
+  const { type, items } = resolved(field.schema)
+  const holdsObjects = items && ['object', 'array'].includes(resolved(items).type ?? '')
+  if (!type || (TYPES_FOR[meaning].includes(type) && !holdsObjects)) return field
+  const fitting = Object.entries(TYPES_FOR).flatMap(([name, types]) =>
+    types.includes(type) && !holdsObjects ? name : [],
+  )
+  return refuse(
+    `has a type that "${meaning}" cannot test`,
+    fitting.length > 0 ? `For this type, choose from: ${fitting.join(', ')}.` : 'Test it under Selects.',
+  )
+}
+
+function readSortDefault(report: Report, cell: Cell, fields: readonly Field[]): string | undefined {
+  const text = unquoted(cell)
+  const choices = fields.flatMap(({ name }) => [name, `-${name}`])
+  if (text.split(',').every((key) => choices.includes(key))) return text
+  return report.add(
+    'bad-default',
+    cell.at,
+    `"${text}" is not an order that this parameter offers.`,
+    `Choose from: ${choices.join(', ')}.`,
+  )
+}

@@ -1,0 +1,125 @@
+import { remember } from '../../base/memo.js'
+import type { Position } from '../../base/position.js'
+import { OPEN } from '../../model/open.js'
+import type { Field, Resource, Shape } from '../../model/resources.js'
+import type { Definition, Schema } from '../../model/schema.js'
+import type { Report } from '../diagnostics/report.js'
+import type { Cell } from './cell.js'
+import { type Codes, readExpression, readGuard } from './expressions.js'
+import { resolved, type TypeNames } from './field-type.js'
+import { compileField, compileSchema, type FieldDraft, readRules } from './fields.js'
+import { define, notAResource, shapeNamed } from './names.js'
+import { unquoted } from './quotes.js'
+import { RowReader } from './row-reader.js'
+import type { ShapeTable, Tables } from './tables.js'
+
+interface ShapeDraft {
+  readonly table: ShapeTable
+  readonly fields: ReadonlyMap<string, FieldDraft>
+  readonly id?: FieldDraft
+  /** Its schema is filled in last, since shapes may name each other. */
+  readonly definition: { -readonly [Key in keyof Definition]: Definition[Key] }
+  readonly at: Position
+}
+
+const LONGEST_CHAIN_OF_IDS = 32
+
+/** Part 2. */
+export function compileShapes(
+  report: Report,
+  tables: Tables,
+  codes: Codes,
+): { shapes: Map<string, Shape>; types: TypeNames } {
+  const drafts = new Map<string, ShapeDraft>()
+  for (const table of tables.shapes) define(report, drafts, table.name.text, draftShape(report, table), table.name.text)
+
+  const schemas = new Map<FieldDraft, Schema>()
+  const underWay = new Set<FieldDraft>()
+  const schemaOf = (field: FieldDraft): Schema =>
+    remember(schemas, field, () => {
+      underWay.add(field)
+      const schema = compileSchema(types, field)
+      underWay.delete(field)
+      return schema
+    })
+  const reference = (name: Cell): Schema | undefined => {
+    const draft = shapeNamed(report, drafts, name)
+    if (!draft?.id) return draft && notAResource(report, name)
+    if (!underWay.has(draft.id) && underWay.size < LONGEST_CHAIN_OF_IDS)
+      return { type: resolved(schemaOf(draft.id)).type, reference: name.text }
+    return report.add(
+      'bad-value',
+      name.at,
+      `The id of ${name.text} has no type, since ids refer to each other.`,
+      'Make one a string or an integer.',
+    )
+  }
+  const types: TypeNames = {
+    report,
+    reference,
+    shapeNames: () => drafts.keys(),
+    definition: (name) => drafts.get(name)?.definition ?? tables.definitions?.(name),
+  }
+
+  const shapes = new Map<string, Shape>()
+  for (const [name, draft] of drafts) {
+    const fields = new Map(
+      [...draft.fields].map(([name, field]) => [name, compileField(report, field, schemaOf(field))]),
+    )
+    shapes.set(name, compileShape(report, draft, fields, codes))
+  }
+  return { shapes, types }
+}
+
+function draftShape(report: Report, table: ShapeTable): ShapeDraft {
+  const { text: shape, at } = table.name
+  const written = new Map<string, FieldDraft>()
+  for (const row of table.fields) {
+    const cell = new RowReader(report, 'fields', row, `a row of ${shape}`).key('field')
+    if (!cell) continue
+    const name = unquoted(cell)
+    const reader = new RowReader(report, 'fields', row, `${shape}.${name}`)
+    const given = table.given?.fields.get(name)
+    const rules = new Set([...(given?.rules ?? []), ...readRules(reader)])
+    define(report, written, name, { name, rules, reader, given, at: cell.at }, `${shape}.${name}`)
+  }
+  const fields = new Map<string, FieldDraft>()
+  for (const [name, given] of table.given?.fields ?? [])
+    fields.set(name, { name, rules: given.rules, given, at: given.at })
+  for (const [name, field] of written) fields.set(name, field)
+  const id = [...fields.values()].find(({ rules }) => rules.has('id'))
+  return { table, fields, id, definition: { name: shape, schema: { type: 'object' } }, at }
+}
+
+function compileShape(
+  report: Report,
+  draft: ShapeDraft,
+  fields: ReadonlyMap<string, Field>,
+  codes: Codes,
+): Shape | Resource {
+  const { table, definition, at } = draft
+  const { name } = definition
+  definition.schema = {
+    type: 'object',
+    properties: new Map([...fields.values()].map((field) => [field.name, field.schema])),
+    required: [...fields.values()].filter((field) => field.required).map((field) => field.name),
+    description: table.description,
+    at,
+  }
+  const mustHold = table.mustHold.map((row) => {
+    const reader = new RowReader(report, 'mustHold', row, `a rule of ${name}`)
+    return readGuard(reader, reader.needed('mustHold', 'writes answer 501', readExpression), codes) ?? OPEN
+  })
+  const shape: Shape = {
+    name,
+    fields,
+    schema: definition.schema,
+    mustHold,
+    extensible: table.given?.extensible ?? false,
+    generated: table.generated ?? false,
+    description: table.description,
+    at,
+  }
+  const id = draft.id && fields.get(draft.id.name)
+  return id ? { ...shape, id } : shape
+}
