@@ -146,6 +146,9 @@ export interface Transaction extends Reader {
   addEvent(event: StoredEvent): Awaitable<void>
   addDelivery(delivery: NewDelivery): Awaitable<void>
 
+  /** Runs `work`, and if it throws undoes only its own writes. Two of these never run side by side. */
+  nested<T>(work: () => Promise<T>): Promise<T>
+
   /** Removes everything but the notes. Positions of events go on rising. */
   clear(): Awaitable<void>
   /** Makes keys and indexes follow `layout`, from this transaction on. It costs little if they already do. */

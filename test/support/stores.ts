@@ -27,3 +27,35 @@ export const keyOf = (name, kind) => ({ name, path: [name], kind, searched: fals
 export function newRow(resource, id, record = {}, more = {}) {
   return { resource, id, tenant: '', owner: '', json: stringifyJson(record), tag: 't', entered: 0, due: null, ...more }
 }
+
+export const eventNamed = (id) => ({
+  id,
+  type: id,
+  time: 1,
+  resource: 'Thing',
+  tenant: id,
+  owner: id,
+  record: '{}',
+  body: id,
+})
+
+export const all = (resource) => ({ resource, tenant: undefined, owner: undefined, terms: [] })
+
+/** Writes one Thing. */
+export const insert = (store, id, record = {}, more = {}) =>
+  store.write(async (transaction) => transaction.insert(newRow('Thing', id, record, more), record))
+
+export const idsIn = async (reader, query) => (await reader.rows({ ...all('Thing'), ...query })).map(({ id }) => id)
+
+/** Holds up whoever calls `reach` until `open` is called. */
+export function gate() {
+  const ends = {}
+  const [reached, opened] = ['arrive', 'open'].map(
+    (end) => new Promise((resolve) => Object.assign(ends, { [end]: resolve })),
+  )
+  const reach = () => {
+    ends.arrive()
+    return opened
+  }
+  return { reached, reach, open: ends.open }
+}

@@ -2,11 +2,11 @@ import { codeOf } from '../../base/failure.js'
 import type { Arrangement } from '../keys/arrangement.js'
 import { transactionOn } from '../sql/access.js'
 import { storedArrangement } from '../sql/arrange.js'
-import { type Operation, type Rows, type Session, type Sql, sql } from '../sql/statement.js'
+import { type Operation, type Rows, type Session, type Sql, sessionOn, sql } from '../sql/statement.js'
 import type { Transaction } from '../store.js'
 import { type Connection, run } from './connection.js'
 import { POSTGRES } from './dialect.js'
-import { type Locks, STREAM } from './locks.js'
+import { type Locks, STREAM, UNLOCK } from './locks.js'
 import { REFUSED } from './migrations.js'
 
 /** A refused lock, a deadlock, and no room for more locks. */
@@ -16,9 +16,6 @@ const CONFLICTS = new Set<string | undefined>([REFUSED, '40P01', '53200'])
 export class Attempt {
   readonly session: Session
   readonly transaction: Transaction
-  /** Events take their positions only as they are committed. */
-  readonly #events: Sql[] = []
-  #clearsAllowances = false
   /** The operations so far. Each waits for the one before, even if the work does not. */
   #operations: Promise<unknown> = Promise.resolve()
   #failure: unknown
@@ -29,17 +26,14 @@ export class Attempt {
     private readonly locks: Locks,
     arrangement: Arrangement,
   ) {
-    this.session = { dialect: POSTGRES, arrangement, news: new Set() }
+    this.session = sessionOn(POSTGRES, arrangement)
     this.transaction = transactionOn({
       read: this.perform,
       write: this.perform,
       append: (event) => {
         this.#check()
-        this.#events.push(event)
+        this.session.events.push(event)
         this.session.news.add('events')
-      },
-      clearAllowances: () => {
-        this.#clearsAllowances = true
       },
     })
   }
@@ -78,9 +72,9 @@ export class Attempt {
 
   async commit(): Promise<void> {
     this.end(new Error('The transaction has ended'))
-    const allowances = this.#clearsAllowances ? [sql`TRUNCATE allowances`] : []
+    const allowances = this.session.cleared ? [sql`TRUNCATE allowances`] : []
     // If one of these fails, the COMMIT rolls back.
-    await this.#exchange([...this.locks.atCommit(), ...allowances, ...this.#takeEvents(), sql`COMMIT`])
+    await this.#exchange([...this.locks.atCommit(), ...allowances, ...this.#takeEvents(), sql`COMMIT`, UNLOCK])
   }
 
   /** From now on every call throws the first reason that was given. */
@@ -102,9 +96,10 @@ export class Attempt {
     })
   }
 
+  /** Events take their positions as late as can be, since readers of the stream then wait for the commit. */
   #takeEvents(): Sql[] {
-    if (this.#events.length === 0) return []
-    return [sql`SELECT pg_advisory_xact_lock_shared(${STREAM})`, ...this.#events.splice(0)]
+    if (this.session.events.length === 0) return []
+    return [sql`SELECT pg_advisory_lock_shared(${STREAM})`, ...this.session.events.splice(0)]
   }
 
   #check(): void {

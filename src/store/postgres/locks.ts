@@ -24,6 +24,9 @@ export const GATE = lockNumbered(0)
 export const STREAM = lockNumbered(1)
 export const SETUP = lockNumbered(2)
 
+/** The locks are the session's, since those of a transaction would be lost by rolling back to a savepoint. */
+export const UNLOCK = sql`SELECT pg_advisory_unlock_all()`
+
 // The server has room for some thousands of locks in all, so that a large transaction must make do with wider ones.
 const MOST_NARROW_READS = 24
 const MOST_READS = 64
@@ -64,9 +67,9 @@ export class Locks {
   /** Statements that begin an attempt. They wait, all writes in the same order. */
   atStart(): Sql[] {
     this.#held = { read: new Set(), written: new Set(), owned: new Set() }
-    if (this.#alone) return [sql`SELECT pg_advisory_xact_lock(${GATE})`]
+    if (this.#alone) return [sql`SELECT pg_advisory_lock(${GATE})`]
     const waits = [...this.#contended].sort((a, b) => a - b).map((topic) => this.#waitFor(topic))
-    return [sql`SELECT pg_advisory_xact_lock_shared(${GATE})`, ...waits]
+    return [sql`SELECT pg_advisory_lock_shared(${GATE})`, ...waits]
   }
 
   /** Statements that must succeed before `statement` may run. */
@@ -76,12 +79,12 @@ export class Locks {
     const { read, written, owned } = this.#held
     if (reads === EVERYTHING || read.size > MOST_READS || written.size + owned.size > MOST_WRITES) {
       this.#alone = true
-      return [sql`SELECT insist(pg_try_advisory_xact_lock(${GATE}), ${REFUSAL + ALL})`]
+      return [sql`SELECT insist(pg_try_advisory_lock(${GATE}), ${REFUSAL + ALL})`]
     }
     if (owns !== undefined) {
       const topic = topicsOf(owns).at(-1) as Topic
       if (!this.#note('owned', topic)) return []
-      return [sql`SELECT insist(pg_try_advisory_xact_lock(${topic}, 0), ${REFUSAL + topic})`]
+      return [sql`SELECT insist(pg_try_advisory_lock(${topic}, 0), ${REFUSAL + topic})`]
     }
     return reads === undefined ? [] : this.#read(topicsOf(reads))
   }
@@ -93,7 +96,7 @@ export class Locks {
     // Stripe 0 comes last, since owners need that one.
     return [
       sql`SELECT insist(
-        EXISTS (SELECT FROM ${EVERY_STRIPE} WHERE pg_try_advisory_xact_lock(topic, ${STRIPES - 1} - stripe)),
+        EXISTS (SELECT FROM ${EVERY_STRIPE} WHERE pg_try_advisory_lock(topic, ${STRIPES - 1} - stripe)),
         ${REFUSAL} || topic
       ) FROM unnest(CAST(${`{${topics}}`} AS integer[])) AS topic`,
     ]
@@ -114,7 +117,7 @@ export class Locks {
     const topic = topics.at(read.size < MOST_NARROW_READS ? -1 : 0) as Topic
     this.#note('read', topic)
     return [
-      sql`SELECT insist(bool_and(pg_try_advisory_xact_lock_shared(${topic}, stripe)), ${REFUSAL + topic})
+      sql`SELECT insist(bool_and(pg_try_advisory_lock_shared(${topic}, stripe)), ${REFUSAL + topic})
         FROM ${EVERY_STRIPE}`,
     ]
   }
@@ -131,11 +134,11 @@ export class Locks {
     const { read, written, owned } = this.#known
     if (!read.has(topic)) {
       const stripe = owned.has(topic) ? 0 : Math.floor(Math.random() * STRIPES)
-      return sql`SELECT pg_advisory_xact_lock(${topic}, ${stripe})`
+      return sql`SELECT pg_advisory_lock(${topic}, ${stripe})`
     }
     this.#held.read.add(topic)
     const toItself = written.has(topic) || owned.has(topic) ? 1 : 0
-    return sql`SELECT CASE WHEN stripe < ${toItself} THEN pg_advisory_xact_lock(${topic}, stripe)
-      ELSE pg_advisory_xact_lock_shared(${topic}, stripe) END FROM ${EVERY_STRIPE}`
+    return sql`SELECT CASE WHEN stripe < ${toItself} THEN pg_advisory_lock(${topic}, stripe)
+      ELSE pg_advisory_lock_shared(${topic}, stripe) END FROM ${EVERY_STRIPE}`
   }
 }

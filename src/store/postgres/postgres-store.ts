@@ -4,7 +4,7 @@ import { handleOf } from '../keys/text.js'
 import { readerOn } from '../sql/access.js'
 import { storedArrangement } from '../sql/arrange.js'
 import { claim, settle } from '../sql/deliveries.js'
-import { type Operation, type Rows, type Sql, sql } from '../sql/statement.js'
+import { type Operation, type Rows, type Sql, sessionOn, sql } from '../sql/statement.js'
 import { sweepSome } from '../sql/tidy.js'
 import type { Allowance, Claim, Delivery, DeliveryProgress, News, Reader, Store, Transaction } from '../store.js'
 import { Watchers } from '../watchers.js'
@@ -12,7 +12,7 @@ import { Attempt } from './attempt.js'
 import { run } from './connection.js'
 import { explain, openDatabase } from './database.js'
 import { POSTGRES } from './dialect.js'
-import { Locks, topicIn } from './locks.js'
+import { Locks, topicIn, UNLOCK } from './locks.js'
 import { REFUSED } from './migrations.js'
 import { Server } from './server.js'
 import { abortable, Turns } from './waiting.js'
@@ -102,7 +102,7 @@ class PostgresStore implements Store {
   async #read<T>(operation: Operation<T>): Promise<T> {
     for (;;) {
       try {
-        return await run(operation({ dialect: POSTGRES, arrangement: this.#arrangement, news: new Set() }), this.#send)
+        return await run(operation(sessionOn(POSTGRES, this.#arrangement)), this.#send)
       } catch (error) {
         if (codeOf(error) !== REFUSED) throw error
         this.#arrangement = await run(storedArrangement(), this.#send)
@@ -152,7 +152,7 @@ class PostgresStore implements Store {
       return { result }
     } catch (error) {
       attempt.end(error)
-      connection.send(sql`ROLLBACK`).then(() => connection.release(), connection.release)
+      connection.sendAll([sql`ROLLBACK`, UNLOCK]).then(() => connection.release(), connection.release)
       if (!wasAlone && attempt.isConflict(error)) return { conflict: error }
       throw error
     }

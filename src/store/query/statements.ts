@@ -141,7 +141,7 @@ export class Statements {
     let start = falling ? sql`key < ${high}` : sql`key >= ${low}`
     const end = falling ? sql`key >= ${low}` : sql`key < ${high}`
     if (begun && this.tiesRunAgainstKeys) start = sql`key ${beyond(falling)} ${place}`
-    else if (begun) start = sql`(key, seq) ${beyond(falling)} (${place}, CAST(${query.after.seq} AS bigint))`
+    else if (begun) start = sql`(key, seq) ${beyond(falling)} (${place}, ${query.after.seq})`
     const near = sql`SELECT key, seq FROM postings WHERE ${start} AND ${end} ORDER BY key ${this.#way}, seq ${this.#way} ${limit}`
     if (!this.tiesRunAgainstKeys) return near
 

@@ -6,7 +6,7 @@ import { addDelivery, deliveries, nextDelivery } from './deliveries.js'
 import { eventInsertion, eventsAfter, lastPosition, positionOf } from './events.js'
 import { counters, keep, next, raise, recall } from './named.js'
 import { dueRows, entries, insert, nextMove, remove, resources, row, rows, update } from './records.js'
-import type { Operation, Sql } from './statement.js'
+import { type Operation, rowsOf, type Sql, sql } from './statement.js'
 import { clear } from './tidy.js'
 
 export type Run = <T>(operation: Operation<T>) => Awaitable<T>
@@ -35,12 +35,10 @@ export interface Runner {
   readonly read: Run
   readonly write: Run
   /** Writes an event, at any time up to the commit. */
-  readonly append: (statement: Sql) => void
-  /** Has the counts of requests forgotten at the commit. */
-  readonly clearAllowances: () => void
+  readonly append: (event: Sql) => void
 }
 
-export const transactionOn = ({ read, write, append, clearAllowances }: Runner): Transaction =>
+export const transactionOn = ({ read, write, append }: Runner): Transaction =>
   Object.assign(readerOn(read), {
     insert: (row, record) => write((session) => insert(session, row, record)),
     update: (row, content, record) => write((session) => update(session, row, content, record)),
@@ -50,9 +48,25 @@ export const transactionOn = ({ read, write, append, clearAllowances }: Runner):
     keep: (shelf, name, value, expires) => write(() => keep(shelf, name, value, expires)),
     addEvent: (event) => append(eventInsertion(event)),
     addDelivery: (delivery) => write((session) => addDelivery(session, delivery)),
-    clear: () => {
-      clearAllowances()
-      return write(clear)
-    },
+    nested: (work) => nested(write, work),
+    clear: () => write(clear),
     arrange: (layout) => write((session) => arrange(session, layout)),
   } satisfies Omit<Transaction, keyof Reader>)
+
+async function nested<T>(write: Run, work: () => Promise<T>): Promise<T> {
+  const before = await write(function* (session) {
+    yield sql`SAVEPOINT nested`
+    return { arrangement: session.arrangement, cleared: session.cleared, events: [...session.events] }
+  })
+  try {
+    return await work()
+  } catch (error) {
+    await write(function* (session) {
+      yield sql`ROLLBACK TO nested`
+      Object.assign(session, before)
+    })
+    throw error
+  } finally {
+    await write(() => rowsOf(sql`RELEASE nested`))
+  }
+}

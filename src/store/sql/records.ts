@@ -10,6 +10,7 @@ import {
   type Rows,
   rowsOf,
   type Session,
+  type Sql,
   type Steps,
   scalarOf,
   sql,
@@ -138,15 +139,18 @@ const handleOf = ({ arrangement }: Session, row: Row): string =>
 
 function without(postings: readonly string[], others: readonly string[]): string[] {
   const excluded = new Set(others)
-  return postings.filter((posting) => !excluded.has(posting))
+  return postings.filter((key) => !excluded.has(key))
 }
 
-export function* post({ dialect }: Session, seq: number, postings: readonly string[]): Steps<void> {
-  if (postings.length === 0) return
-  yield sql`INSERT INTO postings (key, seq)
+export function* post(session: Session, seq: number, postings: readonly string[]): Steps<void> {
+  if (postings.length > 0) yield posting(session, seq, postings)
+}
+
+export function posting({ dialect }: Session, seq: number, postings: readonly string[]): Sql {
+  return sql`INSERT INTO postings (key, seq)
     SELECT value, ${seq} FROM ${dialect.items(JSON.stringify(postings))} AS posting`.writing(postings)
 }
 
 function* unpost(seq: number, postings: readonly string[]): Steps<void> {
-  for (const posting of postings) yield sql`DELETE FROM postings WHERE key = ${posting} AND seq = ${seq}`
+  for (const key of postings) yield sql`DELETE FROM postings WHERE key = ${key} AND seq = ${seq}`
 }

@@ -119,6 +119,18 @@ export interface Session {
   arrangement: Arrangement
   /** What to tell the watchers after the commit. */
   readonly news: Set<News>
+  /** Whether the store was cleared, so that the counts of requests are to be forgotten at the commit. */
+  cleared: boolean
+  /** Events that are still to be written. */
+  events: Sql[]
 }
+
+export const sessionOn = (dialect: Dialect, arrangement: Arrangement): Session => ({
+  dialect,
+  arrangement,
+  news: new Set(),
+  cleared: false,
+  events: [],
+})
 
 export type Operation<T> = (session: Session) => Steps<T>

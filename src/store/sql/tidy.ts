@@ -1,6 +1,7 @@
-import { EVERYTHING, limitTo, type Steps, sql, topicOf } from './statement.js'
+import { EVERYTHING, limitTo, type Session, type Steps, sql, topicOf } from './statement.js'
 
-export function* clear(): Steps<void> {
+export function* clear(session: Session): Steps<void> {
+  session.cleared = true
   yield sql`DELETE FROM records`.reading(EVERYTHING)
   yield sql`DELETE FROM postings`
   yield sql`DELETE FROM counters`

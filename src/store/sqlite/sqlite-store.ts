@@ -32,20 +32,17 @@ class SqliteStore implements Store {
   #closed: Promise<void> | undefined
 
   constructor(private readonly connection: Connection) {
-    this.#writer = new Writer(connection, (news) => this.#watchers.tell(news))
+    this.#writer = new Writer(connection, ({ news, cleared }) => {
+      if (cleared) this.#allowances.clear()
+      this.#watchers.tell(news)
+    })
   }
 
-  async write<T>(work: (transaction: Transaction) => Promise<T>, signal?: AbortSignal): Promise<T> {
-    let cleared = false
-    const clearAllowances = (): void => {
-      cleared = true
-    }
-    const result = await this.#writer.write(({ read, write }) => {
+  write<T>(work: (transaction: Transaction) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return this.#writer.write(({ read, write }) => {
       const append = (event: Sql): void => write((session) => appendNow(session, event))
-      return work(transactionOn({ read, write, append, clearAllowances }))
+      return work(transactionOn({ read, write, append }))
     }, signal)
-    if (cleared) this.#allowances.clear()
-    return result
   }
 
   admit(allowances: readonly Allowance[], now: number): number {

@@ -1,7 +1,5 @@
-import type { Arrangement } from '../keys/arrangement.js'
 import { storedArrangement } from '../sql/arrange.js'
-import { type Operation, type Session, sql } from '../sql/statement.js'
-import type { News } from '../store.js'
+import { type Operation, type Session, sessionOn, sql } from '../sql/statement.js'
 import { type Connection, SQLITE } from './connection.js'
 
 /** What a write's work is given. */
@@ -49,21 +47,22 @@ export class Writer {
   #running: Running | undefined
   #finished: Finished[] = []
   #scheduled = false
+  #begun = false
   #committed: Session
   /** With the finished writes. */
   #pending: Session
 
   constructor(
     private readonly connection: Connection,
-    private readonly tell: (news: Iterable<News>) => void,
+    private readonly onCommit: (session: Session) => void,
   ) {
-    this.#committed = sessionOn(connection.run(storedArrangement()))
-    this.#pending = sessionOn(this.#committed.arrangement)
+    this.#committed = sessionOn(SQLITE, connection.run(storedArrangement()))
+    this.#pending = sessionOn(SQLITE, this.#committed.arrangement)
   }
 
   /** Sees only what is committed. */
   read<T>(operation: Operation<T>): T {
-    if (this.connection.inTransaction) this.#commit()
+    if (this.#begun) this.#commit()
     return this.connection.run(operation(this.#committed))
   }
 
@@ -100,7 +99,12 @@ export class Writer {
       if (this.#queue.length > 0) this.#schedule()
       return
     }
-    const running: Running = { write, session: sessionOn(this.#pending.arrangement), operations: [], applied: false }
+    const running: Running = {
+      write,
+      session: sessionOn(SQLITE, this.#pending.arrangement),
+      operations: [],
+      applied: false,
+    }
     this.#running = running
     const turn: Turn = {
       read: (operation) => this.#perform(running, operation, false),
@@ -128,10 +132,11 @@ export class Writer {
 
   #apply(running: Running): void {
     if (running.applied) return
-    if (!this.connection.inTransaction) this.connection.query(sql`BEGIN IMMEDIATE`)
+    if (!this.#begun) this.connection.query(sql`BEGIN IMMEDIATE`)
+    this.#begun = true
     this.connection.query(sql`SAVEPOINT work`)
     running.applied = true
-    running.session = sessionOn(this.#pending.arrangement)
+    running.session = sessionOn(SQLITE, this.#pending.arrangement)
     for (const operation of running.operations) this.connection.run(operation(running.session))
   }
 
@@ -151,6 +156,7 @@ export class Writer {
         this.#apply(running)
         this.connection.query(sql`RELEASE work`)
         this.#pending.arrangement = running.session.arrangement
+        this.#pending.cleared ||= running.session.cleared
         for (const news of running.session.news) this.#pending.news.add(news)
       }
     } catch (error) {
@@ -166,17 +172,18 @@ export class Writer {
   #commit(): void {
     try {
       this.#setAside()
-      if (this.connection.inTransaction) this.connection.query(sql`COMMIT`)
+      if (this.#begun) this.connection.query(sql`COMMIT`)
+      this.#begun = false
     } catch (error) {
       this.#failGroup(error)
       return
     }
-    const [finished, { arrangement, news }] = [this.#finished, this.#pending]
+    const finished = this.#finished
     this.#finished = []
     this.#committed = this.#pending
-    this.#pending = sessionOn(arrangement)
+    this.#pending = sessionOn(SQLITE, this.#committed.arrangement)
     for (const { answer } of finished) answer()
-    this.tell(news)
+    this.onCommit(this.#committed)
   }
 
   /** A finished write is past recall, since those after it may have read what it wrote. */
@@ -191,9 +198,10 @@ export class Writer {
     write.reject(reason)
     if (write !== this.#running?.write) return
     try {
+      // After some errors, a full disk among them, SQLite has rolled back the whole transaction.
+      if (this.#begun && !this.connection.inTransaction) throw reason
       this.#setAside()
     } catch {
-      // After some errors, a full disk among them, SQLite has rolled back the whole transaction.
       this.#failGroup(reason)
     }
     this.#running = undefined
@@ -205,11 +213,10 @@ export class Writer {
     const lost = [...this.#finished, ...(this.#running ? [this.#running] : [])]
     this.#finished = []
     this.#running = undefined
-    this.#pending = sessionOn(this.#committed.arrangement)
+    this.#begun = false
+    this.#pending = sessionOn(SQLITE, this.#committed.arrangement)
     for (const { write } of lost) this.#fail(write, reason)
     this.#schedule()
     if (this.connection.inTransaction) this.connection.query(sql`ROLLBACK`)
   }
 }
-
-const sessionOn = (arrangement: Arrangement): Session => ({ dialect: SQLITE, arrangement, news: new Set() })

@@ -1,0 +1,81 @@
+import { unescapeText } from '../keys/text.js'
+import { DELIVERY, toDelivery } from '../sql/deliveries.js'
+import { EVENT, toEvent } from '../sql/events.js'
+import { ROW, toRow } from '../sql/records.js'
+import { limitTo, NOTHING, type Rows, rowsOf, type Sql, scalarOf, sql } from '../sql/statement.js'
+import type { Shelf } from '../store.js'
+import { DUMP_VERSION, type Lines, type Tally } from './lines.js'
+import { openWhole } from './open-whole.js'
+import type { Numbered, WholeStore } from './whole-store.js'
+
+type Columns = Rows[number]
+
+interface Table<Kind extends keyof Tally> {
+  readonly kind: Kind
+  readonly select: Sql
+  /** Its primary key, which are the first columns selected. */
+  readonly key: Sql
+  readonly after: (last: Columns) => Sql
+  readonly read: (columns: Columns) => Lines[Kind]
+}
+
+const first = (last: Columns): Sql => sql`${last[0] as string | number}`
+
+const TABLES: readonly { [Kind in keyof Tally]: Table<Kind> }[keyof Tally][] = [
+  { kind: 'record', select: sql`${ROW} FROM records AS r`, key: sql`seq`, after: first, read: toRow },
+  {
+    kind: 'counter',
+    select: sql`handle, name, value FROM counters`,
+    key: sql`handle`,
+    after: first,
+    read: ([, name, value]) => ({ name: unescapeText(name as string), value: value as number }),
+  },
+  {
+    kind: 'kept',
+    select: sql`shelf, handle, name, value, expires FROM shelves`,
+    key: sql`shelf, handle`,
+    after: ([shelf, handle]) => sql`${shelf as string}, ${handle as string}`,
+    read: ([shelf, , name, value, expires]) => ({
+      shelf: shelf as Shelf,
+      name: unescapeText(name as string),
+      value: unescapeText(value as string),
+      expires: expires as number | null,
+    }),
+  },
+  { kind: 'event', select: sql`${EVENT} FROM events`, key: sql`position`, after: first, read: toEvent },
+  { kind: 'delivery', select: sql`${DELIVERY} FROM deliveries`, key: sql`id`, after: first, read: toDelivery },
+]
+
+/** Small, since each record may be as large as a request. */
+const BATCH = 100
+
+/** The lines of a dump of the store as it is at one moment, counted in `tally`. Writers need not wait for it. */
+export async function* dumpStore(location: string, tally: Tally): AsyncGenerator<string> {
+  const store = await openWhole(location, 'dump')
+  try {
+    yield `${JSON.stringify({ ninefold: 'dump', version: DUMP_VERSION })}\n`
+    for (const { kind, select, key, after, read } of TABLES) {
+      for (let rest: Sql | undefined = NOTHING; rest !== undefined; ) {
+        const rows: Rows = await store.run(rowsOf(sql`SELECT ${select} ${rest} ORDER BY ${key} ${limitTo(BATCH)}`))
+        tally[kind] += rows.length
+        yield rows.map((columns) => `${JSON.stringify({ [kind]: read(columns) })}\n`).join('')
+        const last = rows[BATCH - 1]
+        rest = last && sql`WHERE (${key}) > (${after(last)})`
+      }
+    }
+    const end: Lines['end'] = {
+      lines: Object.values(tally).reduce((sum, count) => sum + count, 1),
+      records: await lastNumberIn(store, 'records'),
+      events: await lastNumberIn(store, 'events'),
+      deliveries: await lastNumberIn(store, 'deliveries'),
+    }
+    yield `${JSON.stringify({ end })}\n`
+  } catch (error) {
+    throw store.explain(error)
+  } finally {
+    await store.close()
+  }
+}
+
+export const lastNumberIn = async (store: WholeStore, table: Numbered): Promise<number> =>
+  (await store.run(scalarOf<number>(store.lastNumber(table)))) ?? 0

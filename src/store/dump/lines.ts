@@ -1,0 +1,75 @@
+import { isObject, type Json, own } from '../../base/json.js'
+import type { CommittedEvent, Delivery, Row, Shelf } from '../store.js'
+import type { Numbered } from './whole-store.js'
+
+/** The format of dumps has versions of its own, since it says nothing of how a store is laid out. */
+export const DUMP_VERSION = 1
+
+/** Each line after the first is an object with one of these as its only member. */
+export interface Lines {
+  readonly record: Row
+  readonly counter: { readonly name: string; readonly value: number }
+  readonly kept: {
+    readonly shelf: Shelf
+    readonly name: string
+    readonly value: string
+    readonly expires: number | null
+  }
+  readonly event: CommittedEvent
+  readonly delivery: Delivery
+  /** The number of lines before it, and the highest number that each table has ever given. */
+  readonly end: { readonly lines: number } & Readonly<Record<Numbered, number>>
+}
+
+export type Line = { [Kind in keyof Lines]: { readonly kind: Kind; readonly content: Lines[Kind] } }[keyof Lines]
+
+/** How many lines of each kind there were. */
+export type Tally = Record<Exclude<keyof Lines, 'end'>, number>
+
+export const emptyTally = (): Tally => ({ record: 0, counter: 0, kept: 0, event: 0, delivery: 0 })
+
+type Check = (value: Json | undefined) => boolean
+
+const text: Check = (value) => typeof value === 'string'
+const time: Check = (value) => Number.isFinite(value)
+const timeOrNull: Check = (value) => value === null || time(value)
+const count: Check = (value) => Number.isSafeInteger(value) && (value as number) >= 0
+const serial: Check = (value) => count(value) && value !== 0
+const oneOf =
+  (...words: string[]): Check =>
+  (value) =>
+    words.includes(value as string)
+
+const holder = { resource: text, tenant: text, owner: text }
+
+const MEMBERS: { readonly [Kind in keyof Lines]: Readonly<Record<keyof Lines[Kind], Check>> } = {
+  record: { seq: serial, ...holder, id: text, json: text, tag: text, entered: time, due: timeOrNull },
+  counter: { name: text, value: count },
+  kept: { shelf: oneOf('replies', 'tokens', 'notes'), name: text, value: text, expires: timeOrNull },
+  event: { position: serial, id: text, type: text, time, ...holder, record: text, body: text },
+  delivery: {
+    id: serial,
+    eventId: text,
+    eventType: text,
+    subscription: serial,
+    state: oneOf('pending', 'delivered', 'failed'),
+    attempts: count,
+    due: time,
+    outcome: text,
+    body: text,
+  },
+  end: { lines: count, records: count, events: count, deliveries: count },
+}
+
+/** Throws a `SyntaxError` that says what is wrong. */
+export function parseLine(source: string): Line {
+  const line = JSON.parse(source) as Json
+  const [[kind = '', content] = [], second] = isObject(line) ? Object.entries(line) : []
+  if (second || !Object.hasOwn(MEMBERS, kind) || !isObject(content)) {
+    throw new SyntaxError(`it is not an object with one member of ${Object.keys(MEMBERS).join(', ')}`)
+  }
+  for (const [name, check] of Object.entries<Check>(MEMBERS[kind as keyof Lines])) {
+    if (!check(own(content, name))) throw new SyntaxError(`the ${kind} has no valid "${name}"`)
+  }
+  return { kind, content } as unknown as Line
+}

@@ -1,0 +1,23 @@
+import type { Awaitable } from '../../base/awaitable.js'
+import type { Dialect, Sql, Steps } from '../sql/statement.js'
+
+/** The columns whose numbers are never used twice. */
+export const NUMBERED = { records: 'seq', events: 'position', deliveries: 'id' } as const
+export type Numbered = keyof typeof NUMBERED
+
+/** One transaction on all of a store: a snapshot to read, or the store to itself to fill. */
+export interface WholeStore {
+  readonly dialect: Dialect
+  run<T>(steps: Steps<T>): Awaitable<T>
+  sendAll(statements: readonly Sql[]): Awaitable<unknown>
+  /** Asks for the highest number that a table has ever given. */
+  lastNumber(table: Numbered): Sql
+  /** Makes a table give only numbers above `last`. */
+  skipTo(table: Numbered, last: number): readonly Sql[]
+  /** Words one of the database's errors for the user. */
+  explain(error: unknown): unknown
+  /** Drops what was not committed. */
+  close(): Awaitable<void>
+}
+
+export type Purpose = 'dump' | 'load'
