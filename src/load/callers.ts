@@ -5,7 +5,6 @@ import { showPosition } from '../base/position.js'
 import { readTextFile } from '../base/text-file.js'
 import type { CallerWithSecret } from '../model/authentication.js'
 import { type Contract, resourcesOf } from '../model/contract.js'
-import { ifStated } from '../model/open.js'
 import { fieldWith } from '../model/resources.js'
 import type { Node } from './yaml/node.js'
 import { readYaml, Unreadable } from './yaml/read-yaml.js'
@@ -78,7 +77,7 @@ function textOf(node: Node, what: string, environment: NodeJS.ProcessEnv): strin
 
 /** Throws a `Failure` if a caller has a role that the contract does not know, or lacks a tenant that it needs. */
 export function checkCallers(contract: Contract, callers: readonly CallerWithSecret[], file: string): void {
-  const roles = knownRoles(contract)
+  const roles = new Set(contract.authentication.roles.map(({ name }) => name))
   const shared = resourcesOf(contract).find((resource) => fieldWith(resource, 'tenant'))
   for (const caller of callers) {
     const entry = entryOf.get(caller)
@@ -86,18 +85,12 @@ export function checkCallers(contract: Contract, callers: readonly CallerWithSec
       throw new Failure(`${node ? showPosition(node.at) : file}: The caller "${caller.id}" ${reason}.`, hint)
     }
     for (const [index, role] of caller.roles.entries()) {
-      if (!roles || roles.has(role)) continue
+      // A contract that lists no role says nothing of them, and an expression may ask for any.
+      if (roles.size === 0 || roles.has(role)) continue
       refuse(entry?.get('roles').get(index), `has the role "${role}", which the contract lacks`, suggest(role, roles))
     }
     if (shared && caller.tenant === undefined) {
       refuse(entry, 'has no tenant', `Add "tenant": each ${shared.name} belongs to one.`)
     }
   }
-}
-
-/** Scopes count as roles. A contract that lists no role says nothing of them: an expression may ask for any. */
-function knownRoles({ authentication, endpoints }: Contract): Set<string> | undefined {
-  if (authentication.roles.length === 0) return undefined
-  const scopes = endpoints.flatMap(({ access }) => ifStated(access)?.requirements.flat() ?? []).flatMap((r) => r.scopes)
-  return new Set([...authentication.roles.map(({ name }) => name), ...scopes])
 }

@@ -1,6 +1,7 @@
 import { extname } from 'node:path'
 import type { Diagnostic } from '../base/diagnostic.js'
 import { Failure } from '../base/failure.js'
+import type { Json } from '../base/json.js'
 import { counted } from '../base/quantity.js'
 import { readTextFile } from '../base/text-file.js'
 import type { Contract } from '../model/contract.js'
@@ -12,6 +13,13 @@ export interface Loaded {
   readonly diagnostics: readonly Diagnostic[]
   /** The text of each file that was read, for excerpts. */
   readonly sources: ReadonlyMap<string, string>
+  /** Only for a contract written as OpenAPI. */
+  readonly openapi?: {
+    /** After overlays, with each operation in its place under `paths`, wherever it was written. */
+    readonly document: Json
+    /** The contract after one more overlay. No file is read again, and this contract stays as it is. */
+    withOverlay(overlay: Json): Promise<Loaded>
+  }
 }
 
 export interface LoadOptions {
@@ -27,14 +35,26 @@ const MOST_ERRORS_SHOWN = 20
 /** Reads a contract, whatever is wrong in it. Throws a `Failure` only for a file that is missing or unusable. */
 export async function readContract(file: string, options: LoadOptions = {}): Promise<Loaded> {
   const text = readTextFile(file)
-  if (['.json', '.yaml', '.yml'].includes(extname(file).toLowerCase())) {
-    throw new Failure(`${file} is not Markdown.`, 'Name a contract that ends in .md or .txt.')
+  if (isOpenApi(text, file)) {
+    const { loadOpenApi } = await import('./openapi/load-openapi.js')
+    return loadOpenApi(text, file, options)
   }
   if (options.overlays?.length) {
-    throw new Failure(`An overlay cannot be applied to ${file}, which is Markdown.`, 'Edit the contract itself.')
+    throw new Failure(
+      `An overlay cannot be applied to ${file}, which is Markdown.`,
+      'Edit the contract itself, or write it as OpenAPI first, with "ninefold export".',
+    )
   }
   const { loadMarkdown } = await import('./markdown/load-markdown.js')
   return loadMarkdown(text, file)
+}
+
+function isOpenApi(text: string, file: string): boolean {
+  const ending = extname(file).toLowerCase()
+  if (['.md', '.markdown'].includes(ending)) return false
+  return (
+    ['.json', '.yaml', '.yml'].includes(ending) || /^\s*\{/.test(text) || /^["']?(?:openapi|swagger)["']?:/m.test(text)
+  )
 }
 
 /** Reads a contract that can be run. Throws a `Failure` that lists the errors, if there are any. */

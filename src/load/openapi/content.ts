@@ -1,0 +1,83 @@
+import { isList, type Json, parseJson } from '../../base/json.js'
+import { lazy } from '../../base/memo.js'
+import type { Content, Encoding, Example, Style } from '../../model/declared.js'
+import type { Schema } from '../../model/schema.js'
+import type { Node } from '../yaml/node.js'
+import type { Reading } from './reading.js'
+import { readSchema } from './schema.js'
+
+const STYLES: readonly Style[] = [
+  'simple',
+  'label',
+  'matrix',
+  'form',
+  'spaceDelimited',
+  'pipeDelimited',
+  'deepObject',
+  'cookie',
+]
+
+export const styleIn = (node: Node): Style | undefined => STYLES.find((style) => style === node.get('style').value)
+
+export const flagIn = ({ value }: Node): boolean | undefined => (typeof value === 'boolean' ? value : undefined)
+
+export const schemaIn = (node: Node, reading: Reading): Schema | undefined =>
+  node.exists ? readSchema(node, reading) : undefined
+
+/** The `content` of a body, a response or a parameter. */
+export function readContent(owner: Node, reading: Reading): Content[] {
+  return reading.references
+    .member(owner, 'content')
+    .entries()
+    .map(([mediaType, written]) => {
+      const node = reading.references.follow(written)
+      const schema = lazy(() => schemaIn(node.get('schema'), reading))
+      const encoding = node.get('encoding').entries()
+      return {
+        mediaType,
+        get schema(): Schema | undefined {
+          return schema()
+        },
+        itemSchema: schemaIn(node.get('itemSchema'), reading),
+        encoding: encoding.length > 0 ? new Map(encoding.map(([name, how]) => [name, readEncoding(how)])) : undefined,
+        examples: readExamples(node, reading).map((example) => asMeant(example, mediaType, schema)),
+        at: written.at,
+      }
+    })
+}
+
+function readEncoding(node: Node): Encoding {
+  // Any of these three turns a member from JSON text into query style.
+  const isStyled = ['style', 'explode', 'allowReserved'].some((key) => node.get(key).exists)
+  const style = styleIn(node) ?? (isStyled ? 'form' : undefined)
+  return { contentType: node.get('contentType').text, style, explode: flagIn(node.get('explode')) }
+}
+
+export function readExamples(node: Node, { references }: Reading): Example[] {
+  const { value } = node.get('example')
+  const examples = references.member(node, 'examples')
+  const named = examples.entries().flatMap(([name, written]) => {
+    const example = references.follow(written)
+    const given = ['dataValue', 'value', 'serializedValue']
+      .map((key) => example.get(key).value)
+      .find((one) => one !== undefined)
+    return given === undefined ? [] : [{ name, value: given }]
+  })
+  const listed = isList(examples.value) ? examples.value.map((item) => ({ value: item })) : []
+  return [...(value === undefined ? [] : [{ value }]), ...named, ...listed]
+}
+
+/** An example of JSON is often published as the text of that JSON. */
+export function asMeant(example: Example, mediaType: string, schema: () => Schema | undefined): Example {
+  const { value } = example
+  if (typeof value !== 'string' || !/^\s*[[{]/.test(value) || !/json\b/.test(mediaType)) return example
+  return schema()?.type === 'string' ? example : { ...example, value: parsedOrKept(value) }
+}
+
+function parsedOrKept(text: string): Json {
+  try {
+    return parseJson(text)
+  } catch {
+    return text
+  }
+}

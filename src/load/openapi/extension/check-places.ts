@@ -1,0 +1,26 @@
+import type { Node } from '../../yaml/node.js'
+import type { Flaws } from '../flaws.js'
+import { METHODS } from '../inline-operations.js'
+import type { Survey } from '../survey.js'
+
+/** An `x-ninefold` that nothing reads would leave its rules unenforced, and nobody would know. */
+export function checkPlaces(extensions: Survey['extensions'], root: Node, flaws: Flaws): void {
+  const operations = root
+    .get('paths')
+    .entries()
+    .flatMap(([, item]) => [
+      ...METHODS.map((method) => item.get(method)),
+      ...item
+        .get('additionalOperations')
+        .entries()
+        .map(([, operation]) => operation),
+    ])
+  const read = new Set([root, ...operations].map((owner) => owner.get('x-ninefold').value))
+  for (const [key, node] of extensions) {
+    // A shared path item is read where it is used, and perhaps changed there.
+    if (key === 'x-ninefold' && (read.has(node.value) || node.path.includes('pathItems'))) continue
+    const hint =
+      key === 'x-ninefold' ? 'Move it to the root, or to an operation under "paths".' : 'Did you mean "x-ninefold"?'
+    flaws.add('bad-x-ninefold', node.keyAt, `"${key}" means nothing here.`, hint)
+  }
+}

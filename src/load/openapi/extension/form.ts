@@ -1,0 +1,305 @@
+import { ACTIONS } from '../../../model/endpoints.js'
+import { CONDITIONS } from '../../../model/errors.js'
+import { PARTS } from '../../../model/parts.js'
+import { FIELD_RULES } from '../../../model/resources.js'
+import { TESTS } from '../../../model/term.js'
+
+export type FormType = 'string' | 'number' | 'boolean' | 'array' | 'object'
+
+/** The part of JSON Schema that describes `x-ninefold`. The reader checks against the very schema that editors get. */
+export interface Form {
+  readonly description?: string
+  /** Anything, if absent. */
+  readonly type?: readonly FormType[]
+  readonly properties?: Keys
+  readonly required?: readonly string[]
+  readonly additionalProperties?: Form | false
+  readonly items?: Form
+  readonly examples?: readonly string[]
+}
+
+export type Keys = Readonly<Record<string, Form>>
+
+const SCALAR: FormType[] = ['string', 'number', 'boolean']
+
+const cell = (description: string, ...examples: string[]): Form => ({
+  description,
+  type: SCALAR,
+  ...(examples.length > 0 && { examples }),
+})
+const cells = (description: string, ...examples: string[]): Form => ({
+  ...cell(description, ...examples),
+  type: [...SCALAR, 'array'],
+  items: { type: SCALAR, ...(examples.length > 0 && { examples }) },
+})
+const flag = (description: string): Form => ({ description, type: ['boolean'] })
+const mapping = (properties: Keys, ...required: string[]): Form => ({
+  type: ['object'],
+  properties,
+  ...(required.length > 0 && { required }),
+  additionalProperties: false,
+})
+const row = (columns: Keys, ...required: string[]): Form =>
+  mapping({ ...columns, description: { type: SCALAR } }, ...required)
+const list = (description: string, items: Form): Form => ({ description, type: ['array'], items })
+const byName = (description: string, each: Form): Form => ({
+  description,
+  type: ['object'],
+  additionalProperties: each,
+})
+const or = (form: Form, ...types: FormType[]): Form => ({ ...form, type: [...(form.type ?? []), ...types] })
+
+/** A part may be a word in place of its rules. */
+const part = (description: string, form: Form): Form => ({
+  ...or(form, 'string'),
+  description,
+  examples: ['none', 'not shown'],
+})
+
+/** One mapping, or a list of them, each for the endpoints that it names. */
+function groups(keys: Keys): Form {
+  const group = mapping({
+    appliesTo: cells('The endpoints, as "list Order" or "GET /orders". All, if left out.'),
+    ...keys,
+  })
+  return { ...or(group, 'array'), items: group }
+}
+
+const GUARD: Keys = {
+  onlyIf: cell('An expression that must hold.'),
+  otherwise: cell('The code or the condition of the error to raise if it does not.'),
+  sets: { ...or(cell('Fields to set, each with its expression.'), 'object'), additionalProperties: { type: SCALAR } },
+}
+
+const TYPE = cell(
+  'The type of the value.',
+  'string',
+  'integer',
+  'number',
+  'boolean',
+  'object',
+  'list of string',
+  'map of string',
+  'string or null',
+)
+
+const FIELD = row({
+  type: TYPE,
+  format: cell('A JSON Schema format.', 'email', 'date', 'date-time', 'uuid', 'uri'),
+  required: cell('Whether a record always has it.'),
+  allowedValues: {
+    description: 'A list of values; or text with a range (1..80), a /pattern/, or several joined by ";".',
+  },
+  default: { description: 'Stored when the client leaves the field out.' },
+  serverSets: cell('An expression that is computed at creation.', 'uuid()', 'sequence()', 'now'),
+  rules: cells('What else holds for the field.', ...FIELD_RULES),
+})
+
+const SHAPE = row({
+  schema: {
+    description: 'The schema whose properties are the fields: a name, a reference, or a place in a reply.',
+    type: ['string', 'object'],
+  },
+  fields: byName('The fields that have more to say than the schema does, and further ones.', FIELD),
+  mustHold: list(
+    'Checked on each record that is written.',
+    or(row({ mustHold: cell('An expression.'), otherwise: GUARD.otherwise as Form }, 'mustHold'), 'string'),
+  ),
+  generated: flag('Whether the server makes up what a record or a reply needs and nobody gave.'),
+  extensible: flag('Whether a record keeps members that are no field. If left out, whether its schema allows them.'),
+})
+
+const MOVE = row(
+  {
+    from: cells('The states that allow the move.'),
+    move: cell('"create", "update", or a word of the contract’s own.'),
+    to: cell('The state that it leads to.'),
+    after: cell('The move happens by itself after this long in the state.', '30 minutes'),
+    ...GUARD,
+  },
+  'move',
+)
+
+export const SETTINGS = {
+  endpoints: {
+    paging: cell('How lists are paged.', 'cursor', 'after id', 'offset', 'page', 'none'),
+    positionParameter: cell('The query parameter that says where a page starts.'),
+    sizeParameter: cell('The query parameter that gives the page size.'),
+    firstPage: cell('The number of the first page: 0 or 1.'),
+    largerPageSizes: cell('What becomes of a size above the largest.', 'cut down', 'refused'),
+    listOrder: cell('The order of a list that is not sorted.', 'oldest first', 'newest first'),
+    linkHeader: cell('Whether lists carry "next" and "prev" in a Link header.'),
+    totalHeader: cell('The header that gives a list’s total.'),
+    locationHeader: cell('Whether a created record’s address is sent.'),
+    requestBodies: cell('How request bodies are written.', 'JSON', 'form'),
+    unknownFields: cell('What becomes of members that are no field.', 'refused', 'ignored'),
+    conditionalRequests: cell('Whether records have an ETag, for If-Match and If-None-Match.'),
+    idempotencyHeader: cell('The header whose value makes a POST safe to repeat.', 'Idempotency-Key'),
+  },
+  authentication: {
+    issuer: cell('The "iss" that a JWT must have.'),
+    audience: cell('The "aud" that a JWT must have.'),
+    rolesClaim: cell('The claim of a JWT that lists the roles.'),
+    tenantClaim: cell('The claim of a JWT that names the tenant.'),
+  },
+  events: {
+    signature: cell('How deliveries are signed.', 'Standard Webhooks', 'HMAC-SHA256 in header X-Signature', 'none'),
+    retries: cells('The waits between attempts.'),
+    stream: cell('The path that sends events as server-sent events.'),
+    eventVersion: cell('The version in which an event shows its record.'),
+  },
+  limits: {
+    rate: cells('Each rate that must hold.', '100 per minute per caller'),
+    bodySize: cell('The largest request body.', '64 KiB'),
+    defaultPageSize: cell('The page size where the client gives none.'),
+    largestPageSize: cell('The largest page size.'),
+    timeOut: cell('How long a request may take.', '10 seconds'),
+    idempotencyKeysKept: cell('How long an idempotency key is remembered.', '24 hours'),
+    eventsKept: cell('How long events are kept.', '7 days'),
+  },
+  versioning: {
+    selectedBy: cell(
+      'Where a request names its version.',
+      'header Api-Version',
+      'query version',
+      'media type parameter version',
+      'path',
+    ),
+    defaultVersion: cell('The version of a request that names none.'),
+  },
+} satisfies Record<string, Keys>
+
+const OF_ENDPOINTS: Keys = {
+  ...SETTINGS.endpoints,
+  listBody: {
+    description: 'The template of a list, with items, next, nextUrl, previousUrl, more, total, size, offset and page.',
+  },
+  itemBody: { description: 'The template of a reply with one record, with self.' },
+  requestBody: { description: 'The template of a request, with input.' },
+  parameters: byName(
+    'What each query parameter does.',
+    row({
+      field: cells('The field to filter by, or the fields to sort by.'),
+      meaning: cell('What it does.', ...TESTS, 'sort by', 'direction'),
+      type: TYPE,
+      default: { description: 'Its value where the request has none.' },
+    }),
+  ),
+}
+
+const ERRORS: Keys = {
+  conditions: list(
+    'The errors.',
+    row({
+      condition: cell(
+        'A condition that the engine raises, or the description of an error of the contract’s own.',
+        ...Object.keys(CONDITIONS),
+      ),
+      status: cell('The HTTP status.'),
+      code: cell('The error’s code.'),
+      message: cell('A template for the message.'),
+      body: { description: 'This error’s own template, in place of errorBody.' },
+    }),
+  ),
+  errorBody: { description: 'The template of an error, with status, code, message, requestId and fields.' },
+  errorMediaType: cell('The media type of errorBody, where it is not application/json.'),
+}
+
+const { eventsKept: _, ...OF_ONE_REQUEST } = SETTINGS.limits
+
+const ENDPOINT: Keys = {
+  does: cell(
+    '"<action> <Resource>", where the action may be a move; or "custom".',
+    ...ACTIONS.map((action) => `${action} Resource`),
+    'custom',
+  ),
+  status: cell('The status of success. If left out, the lowest that is declared.'),
+  request: cell('A resource or shape, or "none". If left out, the declared body.'),
+  response: cell('A resource or shape, or "none". If left out, the declared body.'),
+  roles: cells('The roles that are admitted, or "anyone".'),
+  selects: cell('An expression. Records for which it is false do not exist for this endpoint.'),
+  ...GUARD,
+  handler: cell('The function that wraps the action.'),
+  since: cell('The first version that has it.'),
+  ...OF_ENDPOINTS,
+  ...OF_ONE_REQUEST,
+  errors: { ...mapping(ERRORS), description: 'Errors of this endpoint alone.' },
+}
+
+export const OPERATION: Form = row({
+  ...ENDPOINT,
+  pathFields: byName('The field that each path parameter selects by.', { type: ['string'] }),
+  inputFields: byName('The field for each member of the request that has another name.', { type: ['string'] }),
+  endpoint: flag('False for an operation that only documents the token path or the event stream.'),
+})
+
+export const ROOT: Form = mapping({
+  resources: part('Resources and other shapes, by name.', byName('', SHAPE)),
+  states: part('The moves of each resource that has a state field.', byName('', list('In order.', MOVE))),
+  endpoints: part('Settings, templates and query parameters.', groups(OF_ENDPOINTS)),
+  operations: list(
+    'Endpoints that have no operation in "paths".',
+    row({ method: cell('The method.'), path: cell('The path.'), ...ENDPOINT }, 'method', 'path'),
+  ),
+  authentication: part(
+    'What security schemes cannot say.',
+    mapping({
+      schemes: byName(
+        'Schemes, by name.',
+        row({
+          kind: cell('Its kind.', 'API key', 'Basic', 'Bearer', 'OAuth 2 client credentials', 'JWT'),
+          where: cell('"header N", "query N" or "cookie N"; for OAuth, the token path.'),
+          lifetime: cell('How long a token lasts.', '15 minutes'),
+        }),
+      ),
+      roles: {
+        ...or(cells('The roles: a list of names, or each name with its description.'), 'object'),
+        additionalProperties: { type: SCALAR },
+      },
+      ...SETTINGS.authentication,
+    }),
+  ),
+  events: part(
+    'Events and their delivery.',
+    mapping({
+      types: list(
+        'The events.',
+        row(
+          {
+            event: cell('Its type.'),
+            when: cells('Each "<action> <Resource>" that raises it.'),
+            onlyIf: GUARD.onlyIf as Form,
+          },
+          'event',
+        ),
+      ),
+      ...SETTINGS.events,
+      eventBody: { description: 'The template of an event, with event.id, event.type, event.time and self.' },
+    }),
+  ),
+  errors: part('Errors and their body.', groups(ERRORS)),
+  limits: part('Rates, sizes and times.', groups(SETTINGS.limits)),
+  versioning: part(
+    'Versions and their differences.',
+    mapping({
+      ...SETTINGS.versioning,
+      versions: list(
+        'Oldest first.',
+        row({ version: cell('Its name.'), deprecated: cell('A date.'), sunset: cell('A date.') }, 'version'),
+      ),
+      changes: list(
+        'How each version differs from the one before.',
+        row({
+          version: cell('The version that has the change.'),
+          resource: cell('The resource or shape.'),
+          field: cell('The field.'),
+          change: cell('What changed.', 'added', 'renamed from x', 'removed, was `expression`'),
+        }),
+      ),
+    }),
+  ),
+  prose: {
+    ...mapping(Object.fromEntries(PARTS.map(({ name }) => [name, { type: SCALAR }]))),
+    description: 'The text of each part. It is never interpreted.',
+  },
+})

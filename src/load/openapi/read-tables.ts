@@ -1,0 +1,87 @@
+import { basename } from 'node:path'
+import { nameOf } from '../../model/endpoints.js'
+import { valueCell } from '../tables/cell.js'
+import { COLUMNS, type Tables } from '../tables/tables.js'
+import type { Node } from '../yaml/node.js'
+import { authenticationRows } from './extension/authentication.js'
+import { checked } from './extension/check-form.js'
+import { endpointRow, eventRows } from './extension/endpoints.js'
+import { type Form, OPERATION, ROOT } from './extension/form.js'
+import { partsOf } from './extension/parts.js'
+import { cellOf, nameCell, oneOrMore, rowOf } from './extension/rows.js'
+import { type Group, scopedRows } from './extension/scoped-rows.js'
+import { shapeTable } from './extension/shapes.js'
+import { readOperations } from './operations.js'
+import type { Reading } from './reading.js'
+import { basePathOf } from './servers.js'
+
+const PARTS_WITH_GROUPS = ['endpoints', 'authentication', 'events', 'errors', 'limits', 'versioning']
+
+/** An OpenAPI document as the rows that its Markdown form would have. */
+export function readTables(file: string, reading: Reading): Tables {
+  const { references, definitions, flaws } = reading
+  const { root } = references
+  const extensionOf = (owner: Node, form: Form): Node =>
+    checked(owner.get('x-ninefold'), form, flaws) ?? owner.withEntries([]).get('x-ninefold')
+  const written = extensionOf(root, ROOT)
+  const basePath = basePathOf(root, reading) ?? ''
+  const { answered, sent } = readOperations(basePath, reading)
+  const operations = answered
+    .map((operation) => ({ operation, extension: extensionOf(operation.node, OPERATION) }))
+    .filter(({ extension }) => extension.get('endpoint').value !== false)
+  const undeclared = written.get('operations').items()
+  const { schemes, roles, access } = authenticationRows(
+    written.get('authentication'),
+    operations.map(({ operation }) => operation.node),
+    basePath,
+    reading,
+  )
+  const versioning = written.get('versioning')
+  const rows = {
+    title: references.member(root, 'info').get('title').written?.trim() || basename(file).replace(/\.\w+$/, ''),
+    file,
+    basePath,
+    shapes: written
+      .get('resources')
+      .entries()
+      .map(([name, node]) => shapeTable(name, node, answered, reading)),
+    definitions: (name: string) => definitions.named(name),
+    machines: written
+      .get('states')
+      .entries()
+      .map(([name, moves]) => ({
+        resource: nameCell(name, moves),
+        moves: moves.items().map((move) => rowOf(move, COLUMNS.moves)),
+      })),
+    endpoints: [
+      ...operations.map(({ operation, extension }) => endpointRow(operation, extension, access.get(operation.node))),
+      ...undeclared.map((node) => rowOf(node, COLUMNS.endpoints)),
+    ],
+    ...scopedRows([
+      ...PARTS_WITH_GROUPS.flatMap((part) => oneOrMore(written.get(part))).map((node) => ({
+        node,
+        appliesTo: cellOf(node.get('appliesTo')),
+      })),
+      ...operations.flatMap(({ operation, extension }) => ownGroups(extension, nameOf(operation))),
+      ...undeclared.flatMap((node) => ownGroups(node, `${node.get('method').text} ${node.get('path').text}`)),
+    ]),
+    schemes,
+    roles,
+    events: eventRows(written.get('events').get('types'), sent),
+    versions: versioning
+      .get('versions')
+      .items()
+      .map((node) => rowOf(node, COLUMNS.versions)),
+    changes: versioning
+      .get('changes')
+      .items()
+      .map((node) => rowOf(node, COLUMNS.changes)),
+  }
+  return { ...rows, parts: partsOf(rows, written, reading) }
+}
+
+function ownGroups(extension: Node, endpoint: string): Group[] {
+  if (!extension.exists) return []
+  const appliesTo = valueCell([endpoint], extension.at)
+  return [extension, extension.get('errors')].map((node) => ({ node, appliesTo }))
+}

@@ -1,0 +1,129 @@
+import { Failure } from '../../base/failure.js'
+import { isObject } from '../../base/json.js'
+import { memo, remember } from '../../base/memo.js'
+import { nearest } from '../../base/nearest.js'
+import { fromPointer } from '../../base/pointer.js'
+import { Node } from '../yaml/node.js'
+import type { Source } from '../yaml/source.js'
+import type { Files } from './files.js'
+import { baseOf, identifiedIn, mayHaveIdentifiers, urlOf } from './identifiers.js'
+
+const LONGEST_CHAIN = 100
+
+export const referenceIn = ({ value }: Node): string | undefined =>
+  isObject(value) && typeof value.$ref === 'string' ? value.$ref : undefined
+
+/** Finds what references lead to. `root` is the main file as overlays have left it. */
+export class References {
+  readonly #known = new Map<Source, Map<string, Node | Failure>>()
+  /** The references that a pointer is passing through, since one may be on the way to its own target. */
+  readonly #crossing = new Set<unknown>()
+  readonly #identifiedIn = memo((root: Node) => identifiedIn(root, this.files.addressOf(root.source)))
+
+  constructor(
+    private readonly files: Files,
+    readonly root: Node,
+  ) {}
+
+  /** Where `reference`, written in `from`, leads in one step. */
+  locate(from: Node, reference: string): Node | Failure {
+    if (mayHaveIdentifiers(from.source)) return this.#byIdentifier(from, reference) ?? this.#byFile(from, reference)
+    const known = remember(this.#known, from.source, () => new Map())
+    const found = remember(known, reference, () => this.#byFile(from, reference))
+    return found instanceof Node ? found : (this.#byIdentifier(from, reference) ?? found)
+  }
+
+  /** Where a chain of references ends, with what stands beside each `$ref` laid over it. */
+  resolve(node: Node, steps = 0): Node | Failure {
+    const reference = referenceIn(node)
+    if (reference === undefined) return node
+    if (steps > LONGEST_CHAIN) return new Failure('It leads back to itself.', 'Refer to something that is written out.')
+    const next = this.locate(node, reference)
+    const target = next instanceof Node ? this.resolve(next, steps + 1) : next
+    const beside = node.entries().filter(([key]) => key !== '$ref')
+    if (!(target instanceof Node) || beside.length === 0 || !isObject(target.value)) return target
+    return target.withEntries([...target.entries(), ...beside])
+  }
+
+  /** As `resolve`, but a broken reference gives a node with no value. */
+  follow(node: Node): Node {
+    const target = this.resolve(node)
+    return target instanceof Node ? target : new Node(undefined, node.source, node.parent, node.key)
+  }
+
+  /** A member, through references: published contracts have them where the standard has none. */
+  member(node: Node, key: string): Node {
+    return this.follow(node.get(key))
+  }
+
+  #byFile(from: Node, reference: string): Node | Failure {
+    const [file, fragment] = split(reference)
+    const base = this.files.addressOf(from.source)
+    const address = file === '' ? base : urlOf(file, base)
+    if (!address) return new Failure('It is not an address.', 'Write it as "file.yaml#/components/schemas/Name".')
+    if (base.protocol !== 'file:' && address.protocol === 'file:') {
+      return new Failure('A remote file may not refer to one on this machine.', 'Refer to a copy of both on disk.')
+    }
+    const opened = file === '' && base.protocol !== 'file:' ? rootOf(from) : this.files.open(address)
+    if (!(opened instanceof Node)) return opened
+    const root = opened === this.files.entry ? this.root : opened
+    return this.#within(root, fragment, baseOf(root, address))
+  }
+
+  #byIdentifier(from: Node, reference: string): Node | undefined {
+    const [file, fragment] = split(reference)
+    const base = baseOf(from, this.files.addressOf(from.source))
+    const address = file === '' ? base : urlOf(file, base)
+    const root = address && this.#identified(address.href)
+    const found = root && this.#within(root, fragment, address)
+    return found instanceof Node ? found : undefined
+  }
+
+  #identified(href: string): Node | undefined {
+    for (const { root } of this.files.parsed) {
+      const found = this.#identifiedIn(root === this.files.entry ? this.root : root).get(href)
+      if (found) return found
+    }
+    return undefined
+  }
+
+  #within(root: Node, fragment: string, address: URL): Node | Failure {
+    const anchored =
+      fragment === '' || fragment.startsWith('/') ? undefined : this.#identified(`${address}#${fragment}`)
+    if (anchored) return anchored
+    let node = root
+    for (const step of fromPointer(/^(?:\/|$)/.test(fragment) ? fragment : `/${fragment}`)) {
+      // A pointer may pass through a reference, as it would in a bundled file.
+      if (!node.get(step).exists) node = this.#across(node)
+      if (!node.get(step).exists) return nothingCalled(step, node)
+      node = node.get(step)
+    }
+    return node
+  }
+
+  #across(node: Node): Node {
+    if (this.#crossing.has(node.value)) return node
+    this.#crossing.add(node.value)
+    const target = this.follow(node)
+    this.#crossing.delete(node.value)
+    return target
+  }
+}
+
+const rootOf = (node: Node): Node => (node.parent ? rootOf(node.parent) : node)
+
+function split(reference: string): [file: string, fragment: string] {
+  const [file = '', ...rest] = reference.trim().split('#')
+  const fragment = rest.join('#')
+  try {
+    return [file, decodeURIComponent(fragment)]
+  } catch {
+    return [file, fragment]
+  }
+}
+
+function nothingCalled(step: string, parent: Node): Failure {
+  const near = nearest(step, isObject(parent.value) ? Object.keys(parent.value) : [])
+  const hint = near === undefined ? 'Add it, or correct the reference.' : `Did you mean "${near}"?`
+  return new Failure(`There is no "${step}" in ${parent.key === undefined ? 'that file' : `"${parent.key}"`}.`, hint)
+}
