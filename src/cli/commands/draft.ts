@@ -1,0 +1,35 @@
+import type { Command } from 'commander'
+import { Failure } from '../../base/failure.js'
+import { draftText } from '../../infer/draft.js'
+import { withProposals } from '../../infer/with-proposals.js'
+import { loadContract } from '../../load/load.js'
+import { isOpen } from '../../model/open.js'
+import { type ContractOptions, loadOptionsFrom, withContract } from '../contract-argument.js'
+import { say, writeResult } from '../output.js'
+
+const EXAMPLES = `
+Examples:
+  ninefold draft openapi.yaml -o behaviour.yaml
+  ninefold serve openapi.yaml --overlay behaviour.yaml`
+
+export function define(command: Command): void {
+  withContract(command)
+    .option('-o, --output <file>', 'write the overlay to a file')
+    .addHelpText('after', EXAMPLES)
+    .action(draft)
+}
+
+async function draft(file: string, options: ContractOptions & { readonly output?: string }): Promise<void> {
+  const loaded = await loadContract(file, loadOptionsFrom(options))
+  if (!loaded.openapi)
+    throw new Failure(
+      `${file} is written in Markdown, and only OpenAPI gives evidence for a draft.`,
+      'Run "ninefold check" on it to see what it leaves open, and what to write.',
+    )
+  const proposed = await withProposals(loaded)
+  writeResult(draftText(proposed), options.output)
+  const { endpoints } = proposed.loaded.contract
+  const open = endpoints.filter(({ does }) => isOpen(does)).length
+  const { size } = proposed.inferred
+  say(`Operations: ${endpoints.length - size - open} stated, ${size} proposed, ${open} still open.`)
+}

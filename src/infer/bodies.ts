@@ -1,0 +1,77 @@
+import type { Json } from '../base/json.js'
+import { propertiesOf } from '../schema/flatten.js'
+import { constantOf, envelope } from './envelope.js'
+import { fieldFor, isJsonPatch, requestPlace } from './inputs.js'
+import { member } from './names.js'
+import type { Operation } from './operation.js'
+import { isViewOf, locateRecord, showPath, wrapped } from './places.js'
+import { type Finding, finding, together, unlessEmpty } from './proposal.js'
+import type { Plan } from './resource.js'
+import { hasProperties, plainProperties, typeOf } from './schemas.js'
+
+/** Where the record stands in a request, and which of its members have another name in the record. */
+export function requestFinding(operation: Operation, { family: { home }, hasField }: Plan): Finding | undefined {
+  if (isJsonPatch(operation)) return finding({}, 'Its body is a JSON Patch.')
+  const place = requestPlace(operation, home)
+  if (!place) return undefined
+  const renamed = [...propertiesOf(place.schema).keys()].flatMap((name): [string, string][] => {
+    const field = fieldFor(name, place.schema, home)
+    return field === undefined || field === name || !hasField(field) ? [] : [[name, field]]
+  })
+  return together([
+    place.path.length > 0
+      ? finding(
+          { requestBody: wrapped(place.path, '${input}') },
+          `The request has the record in ${showPath(place.path)}.`,
+        )
+      : undefined,
+    finding({ inputFields: unlessEmpty(renamed) }),
+  ])
+}
+
+const SUCCEEDED = /^(success|successful|ok)$/
+const GONE = /^(is)?(deleted|removed)$/
+
+/** Where the record stands in a reply. */
+export function replyFinding(operation: Operation, plan: Plan): Finding | undefined {
+  const [reply, { record, noun }] = [operation.reply(), plan.family.home]
+  if (!reply) return undefined
+  const place = locateRecord(reply, record, noun)
+  const isTrue = (name: string): boolean => SUCCEEDED.test(name) || (operation.method === 'DELETE' && GONE.test(name))
+  const flags = [...plainProperties(place.schema)].filter(
+    ([name, { schema }]) => isTrue(name) && typeOf(schema) === 'boolean',
+  )
+  const isReceipt = flags.length > 0 && !isViewOf(place.schema, record)
+  const renamed = [...plainProperties(place.schema)].some(
+    ([, { name }]) => fieldShownAs(name, plan) !== undefined && !plan.hasField(name),
+  )
+  const isSpeltOut = isReceipt || (renamed && operation.method !== 'GET' && plainProperties(place.schema).size <= 6)
+  if (place.path.length === 0 && !isSpeltOut) return undefined
+  const inner = isSpeltOut && hasProperties(place.schema) ? receipt() : '${self}'
+  const itemBody = envelope(reply, place.path, inner, ({ name, schema }) =>
+    isTrue(name) && typeOf(schema) === 'boolean' ? true : undefined,
+  )
+  return finding(
+    { itemBody },
+    isSpeltOut ? 'The reply is a receipt for the record.' : `The reply has the record in ${showPath(place.path)}.`,
+  )
+
+  function receipt(): Json {
+    const members = [...plainProperties(place.schema)].flatMap(([plain, { name, schema }]): [string, Json][] => {
+      const field = fieldShownAs(name, plan)
+      const value =
+        isTrue(plain) && typeOf(schema) === 'boolean'
+          ? true
+          : (constantOf(schema) ?? (field && `\${${member('self', field)}}`))
+      return value === undefined ? [] : [[name, value]]
+    })
+    return Object.fromEntries(members)
+  }
+}
+
+/** The field that a member of a short reply repeats: its namesake, or the key for such as `petId`. */
+function fieldShownAs(name: string, { family: { home }, key, hasField }: Plan): string | undefined {
+  if (hasField(name)) return name
+  const plain = name.toLowerCase().replace(/[_-]/g, '')
+  return plain === 'id' || plain === `${home.noun}id` ? key : undefined
+}

@@ -1,0 +1,186 @@
+import { remember } from '../base/memo.js'
+import { plainName } from '../base/words.js'
+import type { Action } from '../model/endpoints.js'
+import type { Schema } from '../model/schema.js'
+import { branchesOf, flatten } from '../schema/flatten.js'
+import { isPlural, nounOf } from './names.js'
+import { declaresStatus, type Operation, PARAMETER, type PathParameter, stemOf, verbsOf } from './operation.js'
+import { findList, findRecord, isSameSchema, isViewOf, locateRecord, sharedWith } from './places.js'
+import { hasProperties, isKeyLike, itemsOf, propertyNamed } from './schemas.js'
+
+/** What an operation's method and place in a collection suggest that it does. */
+export interface Use {
+  readonly operation: Operation
+  /** `change` is `update`, `replace` or `put`, whichever the bodies suggest. */
+  readonly kind: Exclude<Action, 'update' | 'replace' | 'put'> | 'change' | 'action'
+}
+
+/** A path such as `/owners/{id}/pets` with the item path below it, or a path that stands for a single record. */
+export interface Collection {
+  readonly segments: readonly string[]
+  readonly noun: string
+  readonly single: boolean
+  readonly parents: readonly PathParameter[]
+  /** The parameter that names an item. */
+  readonly key: PathParameter | undefined
+  readonly record: Schema
+  readonly uses: readonly Use[]
+}
+
+type At = (segments: readonly string[]) => readonly Operation[]
+
+const CREATING = /^(create|add|new|insert|register|upload)$/
+const LISTING = /^(list|all|search|find|query|filter)(by.+)?$/
+const WRITES = ['POST', 'PUT', 'PATCH']
+
+export const hasUse = ({ uses }: Collection, kind: Use['kind']): boolean => uses.some((use) => use.kind === kind)
+
+export const saysItCreates = (operation: Operation): boolean =>
+  declaresStatus(operation, '201') || verbsOf(operation).some((verb) => CREATING.test(verb) || verb === 'upsert')
+
+/** Every collection of a contract, in the order of its paths. Each operation has at most one use. */
+export function findCollections(operations: readonly Operation[]): Collection[] {
+  const byStem = new Map<string, Operation[]>()
+  const below = new Map<string, Operation[]>()
+  const starts = new Map<string, readonly string[]>()
+  for (const operation of operations) {
+    const { segments } = operation
+    remember(byStem, stemOf(segments), () => []).push(operation)
+    if (segments.at(-1) !== PARAMETER) remember(below, stemOf(segments.slice(0, -1)), () => []).push(operation)
+    for (const start of [segments.slice(0, -1), segments]) starts.set(stemOf(start), start)
+  }
+  const at: At = (segments) => byStem.get(stemOf(segments)) ?? []
+  const under: At = (segments) => below.get(stemOf(segments)) ?? []
+  const taken = new Set<Operation>()
+  const claim = (collection: Collection | undefined): Collection[] => {
+    const uses = collection?.uses.filter(({ operation }) => !taken.has(operation)) ?? []
+    for (const { operation } of uses) taken.add(operation)
+    return collection && uses.length > 0 ? [{ ...collection, uses }] : []
+  }
+  const paths = [...starts.values()].filter((segments) => segments.length > 0)
+  const found = paths.flatMap((segments) => claim(collectionAt(segments, at, under) ?? singleAt(segments, at)))
+  // What is left below a collection or an item may be a further way to reach its records.
+  return found.map((collection) => ({
+    ...collection,
+    uses: [
+      ...collection.uses,
+      ...claim({ ...collection, uses: furtherUses(collection, under) }).flatMap(({ uses }) => uses),
+    ],
+  }))
+}
+
+const isReadable = (operation: Operation): boolean => operation.method === 'GET' && operation.reply() !== undefined
+
+function collectionAt(segments: readonly string[], at: At, under: At): Collection | undefined {
+  const noun = nounOf(segments.findLast((segment) => !segment.includes(PARAMETER)) ?? '')
+  const [own, onItem] = [at(segments), at([...segments, PARAMETER])]
+  const key = onItem[0]?.pathParameters.at(-1)
+  const keys = ['id', `${noun}id`, ...(key ? [plainName(key.name)] : [])]
+  const shown = (operation: Operation | undefined): Schema | undefined => {
+    const reply = operation?.reply()
+    return reply && hasProperties(reply) ? findRecord(reply, noun, keys).schema : undefined
+  }
+  const reads = onItem.filter((one) => isReadable(one) && !itemsOf(one.reply() ?? {}))
+  const posts = own.filter(({ method }) => method === 'POST')
+  const puts = own.filter(
+    (one) => one.method === 'PUT' && saysItCreates(one) && (key || isPlural(segments.at(-1) ?? '')),
+  )
+  const named = key
+    ? under(segments).filter((one) => one.method === 'POST' && CREATING.test(one.segments.at(-1) ?? ''))
+    : []
+  const creates = [...posts, ...puts, ...named]
+  const lists = own.filter((one) => isReadable(one) && isList(one, noun, shown(reads[0]), key !== undefined))
+  const listed = lists[0] && findList(lists[0].reply() ?? {}, noun, shown(reads[0]))?.schema
+  // Below a parameter stands the second half of a key, or the items of a kind that the parameter names.
+  if (segments.at(-1)?.includes(PARAMETER) && reads.length === 0) return undefined
+  if (!key && !listed && !(creates.length > 0 && isPlural(segments.at(-1) ?? ''))) return undefined
+  if (!key && !listed && own.some(isReadable)) return undefined
+  const sent = creates[0]?.request() ?? onItem.find(({ method }) => WRITES.includes(method))?.request()
+  const candidates = [
+    shown(reads[0]),
+    listed,
+    shown(creates[0]),
+    shown(onItem.find(({ method }) => WRITES.includes(method))),
+  ]
+  const known = candidates.filter((schema) => schema !== undefined).filter(hasProperties)
+  const record = known[0]
+    ? narrowed(known[0], known.slice(1))
+    : sent && hasProperties(sent)
+      ? findRecord(sent, noun, keys).schema
+      : {}
+  const ofCollection = segments.at(-1)?.includes(PARAMETER) && at(segments.slice(0, -1)).length > 0 ? [] : own
+  const uses = [
+    ...creates
+      .filter((one) => ofCollection.includes(one) || named.includes(one))
+      .filter((one) => createsA(one, record, noun, key))
+      .map(used('create')),
+    ...lists.filter((one) => ofCollection.includes(one)).map(used('list')),
+    ...reads.map(used('read')),
+    ...onItem.filter(({ method }) => WRITES.includes(method)).map(used('change')),
+    ...ofCollection
+      .filter((one) => key && ['PUT', 'PATCH'].includes(one.method) && !creates.includes(one))
+      .map(used('change')),
+    ...onItem.filter(({ method }) => method === 'DELETE').map(used('delete')),
+  ]
+  const count = segments.join().split(PARAMETER).length - 1
+  const parents = (uses[0]?.operation.pathParameters ?? []).slice(0, count)
+  return { segments, noun, single: false, parents, key, record, uses }
+}
+
+const used =
+  (kind: Use['kind']) =>
+  (operation: Operation): Use => ({ kind, operation })
+
+/** A record with a list among its fields is no list of records. */
+function isList(operation: Operation, noun: string, record: Schema | undefined, hasItems: boolean): boolean {
+  const reply = operation.reply() ?? {}
+  if (!findList(reply, noun, record)) return false
+  if (hasItems || itemsOf(reply)) return true
+  return isPlural(operation.segments.at(-1) ?? '') && !propertyNamed(reply, ['id'], isKeyLike)
+}
+
+/** Of "the record, or a note that it was deleted", the record: the alternative that other replies also show. */
+function narrowed(schema: Schema, others: readonly Schema[]): Schema {
+  return branchesOf(flatten(schema)).find((branch) => others.some((other) => isSameSchema(branch, other))) ?? schema
+}
+
+/** A POST whose body and reply have nothing of the record does something else. So does one that takes several. */
+function createsA(operation: Operation, record: Schema, noun: string, key: PathParameter | undefined): boolean {
+  const [request, reply] = [operation.request(), operation.reply()]
+  if (request && itemsOf(request) && !hasProperties(request)) return false
+  const bodies = [request, reply].filter((body) => body !== undefined).filter(hasProperties)
+  if (bodies.length === 0 || !hasProperties(record)) return key !== undefined
+  return (
+    bodies.some((body) => sharedWith(locateRecord(body, record, noun).schema, record) > 0) ||
+    (key !== undefined && !reply)
+  )
+}
+
+/** A path that is read and written with no id of its own, such as `/settings`. */
+function singleAt(segments: readonly string[], at: At): Collection | undefined {
+  const own = at(segments)
+  const [last, read] = [segments.at(-1) ?? '', own.find(isReadable)]
+  const reply = read?.reply()
+  if (!read || !reply || last.includes(PARAMETER) || !hasProperties(reply)) return undefined
+  const noun = nounOf(last)
+  const record = findRecord(reply, noun, ['id']).schema
+  const writes = own.filter((one) => {
+    const request = WRITES.includes(one.method) ? one.request() : undefined
+    return request && sharedWith(locateRecord(request, record, noun).schema, record) > 0
+  })
+  if (writes.length === 0) return undefined
+  const removals = own.filter(({ method }) => method === 'DELETE')
+  const uses = [used('read')(read), ...writes.map(used('change')), ...removals.map(used('delete'))]
+  return { segments, noun, single: true, parents: read.pathParameters, key: undefined, record, uses }
+}
+
+function furtherUses({ segments, single, key, noun, record }: Collection, under: At): Use[] {
+  if (single || !key) return []
+  const searches = under(segments).filter((one) => {
+    if (!isReadable(one) || !LISTING.test(plainName(one.segments.at(-1) ?? ''))) return false
+    const listed = findList(one.reply() ?? {}, noun, record)
+    return listed && isViewOf(listed.schema, record)
+  })
+  const actions = under([...segments, PARAMETER]).filter(({ method }) => WRITES.includes(method))
+  return [...searches.map(used('list')), ...actions.map(used('action'))]
+}

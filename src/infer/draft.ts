@@ -1,0 +1,86 @@
+import { entriesOf, isList, isObject, type Json, type JsonObject } from '../base/json.js'
+import { writeYaml } from '../load/yaml/write-yaml.js'
+import type { Contract } from '../model/contract.js'
+import { nameOf } from '../model/endpoints.js'
+import { isOpen } from '../model/open.js'
+import { headOf, targetOf } from './overlay.js'
+import type { Proposal } from './proposal.js'
+import type { Proposed } from './with-proposals.js'
+
+const WIDTH = 120
+
+const INTRODUCTION = [
+  'Each action is a guess at behaviour that the contract leaves open, and the comment above it is the evidence.',
+  'Correct or delete what is wrong, then give this file to any command with --overlay.',
+]
+
+/** The overlay as YAML for a person to review: one topic after another, each proposal below its evidence. */
+export function draftText({ loaded: { contract }, topics }: Proposed): string {
+  const sections = topics.map(({ title, proposals }) => [
+    `  # ${`--- ${title} `.padEnd(WIDTH - 4, '-')}`,
+    ...proposals.flatMap(actionLines),
+  ])
+  // An overlay must have an action.
+  const actions = sections.length > 0 ? sections : [['  - { target: $, update: {} }']]
+  const blocks = [
+    [...comment(INTRODUCTION.join(' '), ''), ...blockLines(headOf(contract), ''), 'actions:'],
+    ...actions,
+    stillOpen(contract),
+  ]
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')
+}
+
+const actionLines = (proposal: Proposal): string[] => [
+  ...comment(proposal.evidence.join(' '), '  '),
+  `  - target: ${flow(targetOf(proposal), 'alone')}`,
+  ...blockLines({ update: { 'x-ninefold': proposal.keys } }, '    '),
+]
+
+function stillOpen({ endpoints }: Contract): string[] {
+  const open = endpoints.filter(({ does }) => isOpen(does)).map(nameOf)
+  if (open.length === 0) return []
+  return [
+    '# Nothing shows what these do. `mock` answers them with samples, and `serve` with 501:',
+    ...open.flatMap((name) => comment(name, '').map((line) => line.replace('#', '#  '))),
+  ]
+}
+
+function comment(text: string, indent: string): string[] {
+  const room = WIDTH - indent.length - 2
+  const lines = text.replace(/[\s\p{Cc}]+/gu, ' ').match(new RegExp(`\\S.{0,${room - 1}}(?= |$)|\\S+`, 'g')) ?? []
+  return lines.map((line) => `${indent}# ${line}`)
+}
+
+/** A value stands on one line wherever it fits. */
+function blockLines(object: JsonObject, indent: string): string[] {
+  return entriesOf(object).flatMap(([key, value]) => {
+    const start = `${indent}${flow(key)}:`
+    const line = `${start} ${flow(value, 'alone')}`
+    if (line.length <= WIDTH || typeof value !== 'object' || value === null) return [line]
+    return [start, ...(isList(value) ? itemLines(value, `${indent}  `) : blockLines(value, `${indent}  `))]
+  })
+}
+
+function itemLines(items: readonly Json[], indent: string): string[] {
+  return items.flatMap((item) => {
+    const line = `${indent}- ${flow(item, 'alone')}`
+    if (line.length <= WIDTH || !isObject(item)) return [line]
+    const [first = '', ...rest] = blockLines(item, `${indent}  `)
+    return [`${indent}- ${first.trimStart()}`, ...rest]
+  })
+}
+
+/** Text needs quotes more often inside brackets than `alone` on its line. */
+function flow(value: Json, place: 'alone' | 'inside' = 'inside'): string {
+  if (isList(value)) return `[${value.map((item) => flow(item)).join(', ')}]`
+  if (isObject(value)) {
+    const members = entriesOf(value).map(([key, member]) => `${flow(key)}: ${flow(member)}`)
+    return members.length > 0 ? `{ ${members.join(', ')} }` : '{}'
+  }
+  const text =
+    place === 'alone' ? writeYaml(value).trimEnd() : writeYaml([value], { flowLevel: 0 }).trimEnd().slice(1, -1)
+  return typeof value === 'string' && (text.includes('\n') || text.includes("''")) ? JSON.stringify(value) : text
+}

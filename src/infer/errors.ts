@@ -1,0 +1,129 @@
+import { canonicalJson, type Json, type JsonObject } from '../base/json.js'
+import { remember } from '../base/memo.js'
+import { responseFor } from '../model/declared.js'
+import { nameOf } from '../model/endpoints.js'
+import { CONDITIONS, type Condition } from '../model/errors.js'
+import { unquoted } from '../schema/examples.js'
+import { type ErrorBody, errorBody } from './error-body.js'
+import { isJsonContent, type Operation, requestHeader, schemaIn } from './operation.js'
+import { finding, type Topic } from './proposal.js'
+import { definitionOf } from './schemas.js'
+
+const takesBody = ({ declared }: Operation): boolean => declared.body !== undefined
+
+/** For each condition, the statuses that can stand for it, likeliest first, and the operations that can meet it. */
+const REFUSALS: readonly (readonly [Condition, readonly number[], (operation: Operation) => boolean])[] = [
+  ['invalid', [422, 400], (operation) => takesBody(operation) || operation.declared.parameters.length > 0],
+  ['malformed', [400, 422], takesBody],
+  ['unauthenticated', [401], () => true],
+  ['forbidden', [403], () => true],
+  ['not found', [404], ({ pathParameters }) => pathParameters.length > 0],
+  ['duplicate', [409], takesBody],
+  ['stale', [412], (operation) => requestHeader(operation, /^if-match$/i) !== undefined],
+]
+
+interface Refusal extends Partial<ErrorBody> {
+  readonly status: number
+  readonly mediaType?: string
+}
+
+interface Group {
+  readonly refusal: Refusal
+  readonly endpoints: string[]
+}
+
+/**
+ * Part 7. The commonest declaration of each condition holds for the whole contract, so that it also covers operations
+ * that declare none, and the others are listed as exceptions.
+ */
+export function errorsTopic(operations: readonly Operation[]): Topic | undefined {
+  const grouped = REFUSALS.map(([condition, statuses, canMeet]) => ({
+    condition,
+    groups: groupRefusals(operations.filter(canMeet), condition, statuses),
+  }))
+  const groups = grouped.flatMap((one) => one.groups)
+  if (groups.length === 0) return undefined
+  const usual = commonestBody(groups)
+  const rowFor = (condition: Condition, { status, code, template }: Refusal): JsonObject => ({
+    condition,
+    status,
+    code: code ?? (template === undefined && usual ? condition.replace(' ', '_') : undefined),
+    body:
+      template === undefined || (usual && canonicalJson(template) === canonicalJson(usual.template ?? null))
+        ? undefined
+        : template,
+  })
+  const general = grouped.flatMap(({ condition, groups: [first] }) =>
+    first
+      ? [rowFor(condition, first.refusal)]
+      : usual
+        ? [rowFor(condition, { status: CONDITIONS[condition].status })]
+        : [],
+  )
+  const exceptions = grouped.flatMap(({ condition, groups }) =>
+    groups
+      .slice(1)
+      .map(({ refusal, endpoints }) => ({ appliesTo: endpoints, conditions: [rowFor(condition, refusal)] })),
+  )
+  const root = { conditions: general, errorBody: usual?.template, errorMediaType: usual?.mediaType }
+  const evidence = ['Each condition has the status and the body that most operations declare for it.']
+  if (exceptions.length > 0) evidence.push('The operations that declare another follow.')
+  return {
+    title: 'Errors',
+    proposals: [finding({ errors: exceptions.length > 0 ? [root, ...exceptions] : root }, ...evidence)],
+  }
+}
+
+/** The different ways in which operations declare a condition, commonest first. */
+function groupRefusals(operations: readonly Operation[], condition: Condition, statuses: readonly number[]): Group[] {
+  const exact = (operation: Operation): number | undefined =>
+    statuses.find((status) => operation.declared.responses.some((response) => response.status === String(status)))
+  // Under `default` or `4XX`, the status that the contract names elsewhere, or else the plainest.
+  const otherwise =
+    statuses.find((status) => operations.some((operation) => exact(operation) === status)) ?? Math.min(...statuses)
+  const bodies = new Map<unknown, Map<unknown, { body?: ErrorBody; key: string }>>()
+  const groups = new Map<string, Group>()
+  for (const operation of operations) {
+    const status = exact(operation) ?? otherwise
+    const response = responseFor(operation.declared, status)
+    if (!response || response === operation.success) continue
+    const content = response.content.find(isJsonContent)
+    const schema = schemaIn(content)
+    // An example under `default` may be of any error, so it gives no code.
+    const example: Json | undefined = response.status === String(status) ? content?.examples[0]?.value : undefined
+    const { body, key } = remember(
+      remember(bodies, schema && (definitionOf(schema) ?? schema), () => new Map()),
+      example,
+      () => {
+        const body = schema && errorBody(schema, example === undefined ? undefined : unquoted(example), condition)
+        return { body, key: canonicalJson(body?.template ?? null) }
+      },
+    )
+    const mediaType = content && /\+json/.test(content.mediaType) ? content.mediaType : undefined
+    remember(groups, `${status} ${key}`, () => ({
+      refusal: { status, mediaType, ...body },
+      endpoints: [],
+    })).endpoints.push(nameOf(operation.endpoint))
+  }
+  const found = [...groups.values()].sort((a, b) => b.endpoints.length - a.endpoints.length)
+  // A status that is declared with no body says nothing against the body that others declare with it.
+  return found.filter(
+    ({ refusal }) =>
+      refusal.template !== undefined ||
+      !found.some(
+        (other) =>
+          other.refusal.status === refusal.status &&
+          other.refusal.template !== undefined &&
+          other === found.find((one) => one.refusal.template !== undefined),
+      ),
+  )
+}
+
+function commonestBody(groups: readonly Group[]): Refusal | undefined {
+  const counts = new Map<string, { refusal: Refusal; count: number }>()
+  for (const { refusal, endpoints } of groups) {
+    if (refusal.template !== undefined)
+      remember(counts, canonicalJson(refusal.template), () => ({ refusal, count: 0 })).count += endpoints.length
+  }
+  return [...counts.values()].sort((a, b) => b.count - a.count)[0]?.refusal
+}

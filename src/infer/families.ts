@@ -1,0 +1,65 @@
+import { plainName } from '../base/words.js'
+import { type Collection, hasUse, saysItCreates } from './collections.js'
+import { parentProperty } from './parents.js'
+import { isSameSchema, isViewOf } from './places.js'
+import { hasProperties, isKeyLike, propertyNamed } from './schemas.js'
+
+/** The collections that reach the same records, such as `/pets` and `/owners/{id}/pets`. */
+export interface Family {
+  /** The one that says most of them. */
+  readonly home: Collection
+  readonly collections: readonly Collection[]
+}
+
+const weight = (collection: Collection): number =>
+  (hasUse(collection, 'read') ? 8 : 0) +
+  (hasUse(collection, 'create') ? 4 : 0) +
+  (collection.key ? 2 : 0) -
+  collection.parents.length / 10
+
+export function groupIntoFamilies(collections: readonly Collection[]): Family[] {
+  const families: { home: Collection; collections: Collection[] }[] = []
+  for (const collection of collections.toSorted((a, b) => weight(b) - weight(a))) {
+    const candidates = families.filter(({ home }) => sharesRecords(collection, home))
+    const family = candidates.find(({ home }) => home.noun === collection.noun) ?? candidates[0]
+    if (family) family.collections.push(collection)
+    else families.push({ home: collection, collections: [collection] })
+  }
+  return families.filter(keepsAnything).sort((a, b) => collections.indexOf(a.home) - collections.indexOf(b.home))
+}
+
+function sharesRecords(collection: Collection, home: Collection): boolean {
+  if (collection.single || home.single || !hasProperties(home.record)) return false
+  const sameNoun = collection.noun === home.noun
+  if (!(sameNoun ? isViewOf(collection.record, home.record) : isSameSchema(collection.record, home.record)))
+    return false
+  if (collection.key && !namesById(collection, home)) return false
+  const further = collection.parents.filter((parent) => !home.parents.some(({ after }) => after === parent.after))
+  const isLinked = further.every((parent) => parentProperty(parent, home) !== undefined)
+  // `/users/{id}/posts` shows posts if a post says whose it is.
+  if (further.length > 0 && isLinked) return sameNoun || !hasUse(collection, 'create')
+  if (!sameNoun) return false
+  if (further.length === 0) return true
+  // Otherwise only what is created below that parent can be known to belong to it.
+  return hasUse(collection, 'create') && !hasUse(home, 'create') && home.parents.length === 0
+}
+
+/** Names may repeat below different parents, so only an id can reach one record by two paths. */
+function namesById(collection: Collection, home: Collection): boolean {
+  return [collection, home].every(({ key, noun }) => {
+    const name = plainName(key?.name ?? 'id')
+    return name.endsWith('id') || (name === noun && propertyNamed(home.record, ['id'], isKeyLike))
+  })
+}
+
+/** Records that nothing shows again need not be stored, and a list of what nothing names or makes is better sampled. */
+function keepsAnything({ collections }: Family): boolean {
+  const uses = collections.flatMap((collection) => collection.uses)
+  const has = (kind: string): boolean => uses.some((use) => use.kind === kind)
+  if (has('read')) return true
+  if (has('create')) return has('list') || has('change') || has('delete')
+  return (
+    has('list') &&
+    uses.some(({ kind, operation }) => kind === 'change' && (saysItCreates(operation) || operation.request()))
+  )
+}

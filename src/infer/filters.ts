@@ -1,0 +1,133 @@
+import type { JsonObject } from '../base/json.js'
+import { plainName } from '../base/words.js'
+import type { Parameter } from '../model/declared.js'
+import type { Schema } from '../model/schema.js'
+import type { Test } from '../model/term.js'
+import { singular } from './names.js'
+import { type Finding, finding } from './proposal.js'
+import {
+  hasOneType,
+  isNumeric,
+  isScalarType,
+  itemsOf,
+  mainOf,
+  type Property,
+  propertyNamed,
+  typeOf,
+  wordsAllowed,
+} from './schemas.js'
+
+// Each pattern takes a field's name out of a parameter's.
+const TESTS: readonly (readonly [RegExp, Test])[] = [
+  [/^(?:min|from|start)(.+)|(.+?)(?:gte|ge|min|from|since|start)$/, 'at least'],
+  [/^(?:max|to|end)(.+)|(.+?)(?:lte|le|max|to|until|end)$/, 'at most'],
+  [/(.+?)(?:gt|after|greaterthan)$/, 'above'],
+  [/(.+?)(?:lt|before|lessthan)$/, 'below'],
+  [/(.+?)(?:i?contains|like|search|query|pattern)$/, 'contains'],
+  [/(.+?)(?:prefix|startswith)$/, 'starts with'],
+  [/(.+?)(?:in|eq|equals|exact|filter)$/, 'equals'],
+]
+const OF_THE_REPLY =
+  /^(fields|include|expand|embed|select|format|view|sort|order|orderby|sortby|version|apiversion|locale)$/
+const SORT = /^(sort|sortby|orderby|ordering|order|sortfield|sortkey)$/
+const DIRECTION = /^(order|direction|dir|sort|(sort|order)(order|direction|dir|type))$/
+const SEARCH = /^(q|search|query|searchterm|term|keywords?)$/
+
+/** The query parameters that are named after a field, as `x-ninefold` lists them. */
+export function filtersFinding(query: readonly Parameter[], record: Schema, noun: string): Finding | undefined {
+  const rows = query.flatMap((parameter): [string, JsonObject][] => {
+    const row = orderRow(parameter) ?? filterRow(parameter, record, noun) ?? searchRow(parameter, record)
+    return row ? [[parameter.name, row]] : []
+  })
+  if (rows.length === 0) return undefined
+  return finding(
+    { parameters: Object.fromEntries(rows) },
+    `Named after a field or an order: ${rows.map(([name]) => name).join(', ')}.`,
+  )
+
+  function orderRow({ name, schema }: Parameter): JsonObject | undefined {
+    const words = wordsAllowed(itemsOf(schema) ?? schema)
+    const isDirection = words.length > 0 && words.every((word) => /^(asc|desc)/i.test(word))
+    if (isDirection && DIRECTION.test(plainName(name))) return { meaning: 'direction' }
+    if (!SORT.test(plainName(name)) || typeOf(itemsOf(schema) ?? schema) !== 'string') return undefined
+    const fields = [...(mainOf(record).properties ?? [])]
+      .filter(
+        ([field, property]) =>
+          isComparable(property) &&
+          !mainOf(property).writeOnly &&
+          (words.length === 0 || words.some((word) => word.replace(/^[-+]/, '') === field)),
+      )
+      .map(([field]) => field)
+    return fields.length > 0 ? { field: fields, meaning: 'sort by' } : undefined
+  }
+}
+
+const isComparable = (schema: Schema): boolean => isScalarType(schema) && hasOneType(schema)
+
+const isOrdered = (schema: Schema): boolean =>
+  isComparable(schema) && (isNumeric(schema) || /^date(-time)?$/.test(mainOf(schema).format ?? ''))
+
+function filterRow(parameter: Parameter, record: Schema, noun: string): JsonObject | undefined {
+  const written = parameter.name
+    .replace(/<=?$/, 'lte')
+    .replace(/>=?$/, 'gte')
+    .replace(/^filters?(?=[[._])/, '')
+  const name = plainName(written)
+  const given = itemsOf(parameter.schema) ?? parameter.schema
+  if (OF_THE_REPLY.test(name) || !isScalarType(given)) return undefined
+  const field = (names: string[], suits: (schema: Schema) => boolean): Property | undefined =>
+    propertyNamed(record, names, (schema) => suits(schema) && !mainOf(schema).writeOnly)
+  const equals = (of: string): JsonObject | undefined => {
+    const names = [
+      of,
+      singular(of),
+      `${of}id`,
+      `is${of}`,
+      ...(of.startsWith(noun) ? [singular(of.slice(noun.length))] : []),
+    ]
+    const same = field(names, (schema) => isScalarType(schema) && canMatch(given, schema))
+    const several =
+      itemsOf(parameter.schema) !== undefined || (same && plainName(same.name) !== of && singular(of) !== of)
+    if (same) return { field: same.name, meaning: several ? 'one of' : 'equals' }
+    const list = field([of, `${of}s`], (schema) => isComparable(itemsOf(schema) ?? {}))
+    return list && { field: list.name, meaning: 'has' }
+  }
+  const tested = ([pattern, test]: readonly [RegExp, Test]): JsonObject | undefined => {
+    const of = pattern.exec(name)?.slice(1).find(Boolean)
+    if (of === undefined) return undefined
+    if (test === 'equals') return equals(of)
+    const onText = test === 'contains' || test === 'starts with'
+    const found = field([of, `${of}at`], (schema) =>
+      onText
+        ? isComparable(schema) && typeOf(schema) === 'string'
+        : isOrdered(schema) && isNumeric(schema) === isNumeric(given),
+    )
+    return found && { field: found.name, meaning: test }
+  }
+  return equals(name) ?? TESTS.map(tested).find(Boolean)
+}
+
+/** A parameter with a word of its own, such as `all`, means more than equality. */
+function canMatch(given: Schema, field: Schema): boolean {
+  if ((typeOf(given) === 'boolean') !== (typeOf(field) === 'boolean')) return false
+  const [asked, held] = [wordsAllowed(given), wordsAllowed(field)]
+  return held.length === 0
+    ? !asked.some((word) => /^(all|any)$/i.test(word))
+    : asked.every((word) => held.includes(word))
+}
+
+function searchRow({ name, schema, description = '' }: Parameter, record: Schema): JsonObject | undefined {
+  // A query language of the service's own is no text to look for.
+  if (
+    !SEARCH.test(plainName(name)) ||
+    typeOf(schema) !== 'string' ||
+    /language|syntax|pattern|expression|=/i.test(description)
+  )
+    return undefined
+  const title = propertyNamed(
+    record,
+    ['name', 'title', 'displayname', 'subject', 'label'],
+    (one) => isComparable(one) && typeOf(one) === 'string',
+  )
+  return title && { field: title.name, meaning: 'contains' }
+}

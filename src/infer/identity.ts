@@ -1,0 +1,106 @@
+import type { Json } from '../base/json.js'
+import { valueAt } from '../base/pointer.js'
+import { plainName } from '../base/words.js'
+import type { Schema } from '../model/schema.js'
+import { unquoted } from '../schema/examples.js'
+import type { Collection } from './collections.js'
+import type { Fields } from './fields.js'
+import { idForm } from './id-form.js'
+import type { Inputs } from './inputs.js'
+import { isIdentifier, member } from './names.js'
+import { isJsonContent } from './operation.js'
+import { locateRecord } from './places.js'
+import { isKeyLike, isNumeric, isReadOnly, mainOf, type Property, plainProperties, propertyNamed } from './schemas.js'
+
+/** The field that an item's path parameter names: that of its own name, one that its name ends in, or the id. */
+export function keyProperty({ key, record, noun }: Collection, parentFields: readonly string[]): Property | undefined {
+  const written = plainName(key?.name ?? 'id')
+  // Of `name_or_id`, the name, which clients know without asking.
+  const name = plainName(key?.name.split(/_or_|Or(?=[A-Z])/)[0] ?? 'id')
+  const endings = [...plainProperties(record).keys()]
+    .filter((other) => other.length > 1 && name.endsWith(other))
+    .sort((a, b) => b.length - a.length)
+  const ids = ['id', `${noun}id`, 'uuid', 'uid', 'sid', 'gid', 'guid']
+  const natural = key && !written.endsWith('id') ? ['key', 'slug', 'name', 'code'] : []
+  const names = name === noun ? [...ids, name, ...natural] : [...endings, `${noun}${name}`, ...ids, ...natural]
+  const free = names.filter((other) => !parentFields.some((parent) => plainName(parent) === other))
+  return propertyNamed(record, free, (schema) => isKeyLike(schema) && mainOf(schema).enum?.length !== 1)
+}
+
+export interface Keying {
+  readonly collection: Collection
+  readonly property: Property | undefined
+  readonly parentFields: readonly string[]
+  readonly inputs: Inputs
+  /** The path gives a new record its key, or any key that it gives names a record. */
+  readonly givenByPath: boolean
+}
+
+export const HIDDEN_ID = 'record_id'
+
+/** Proposes a resource's id, and gives the name of the field by which its item path selects. */
+export function proposeIdentity(fields: Fields, keying: Keying): string {
+  const { collection, property, parentFields, inputs, givenByPath } = keying
+  const parameter = collection.key?.schema ?? {}
+  if (!collection.key) return proposeOwnId(fields, collection, givenByPath ? undefined : property)
+  const name = property?.name ?? (givenByPath ? 'record_key' : 'id')
+  if (!property) fields.add(name, { type: isNumeric(parameter) ? 'integer' : 'string' })
+  const said = `{${collection.key.name}} is ${property ? `the field ${name}` : 'in no reply'}`
+  const sent = property && !isReadOnly(property.schema) ? inputs.onCreate.get(name) : undefined
+  if (!sent && !givenByPath) {
+    const how = proposeServerId(fields, collection, { name, schema: property?.schema ?? parameter })
+    fields.evidence.push(`${said}, which the server makes: ${how}.`)
+    return name
+  }
+  const isId = plainName(name).endsWith('id')
+  const mustBeSent = givenByPath || sent === 'required'
+  const repeats = parentFields.length > 0 && (mustBeSent || !isId)
+  const changes = !isId && inputs.onChange.has(name)
+  fields.evidence.push(
+    `${said}, which the client ${mustBeSent ? 'gives' : 'may give'}${repeats ? ', once below each parent' : ''}.`,
+  )
+  if (!repeats && !changes) {
+    fields.add(name, {}, 'id')
+    return name
+  }
+  const own = isId ? undefined : propertyNamed(collection.record, ['id'], isKeyLike)
+  const id = proposeOwnId(fields, { ...collection, key: undefined }, givenByPath ? undefined : own)
+  fields.add(name, { required: true }, ...(repeats ? [] : ['unique' as const]))
+  if (repeats && [name, ...parentFields].every(isIdentifier)) {
+    const same = [name, ...parentFields].map((field) => `${member('other', field)} == ${member('self', field)}`)
+    fields.distinctBy = `${same.join(' && ')} && ${member('other', id)} != ${member('self', id)}`
+  }
+  return name
+}
+
+function proposeOwnId(fields: Fields, collection: Collection, property: Property | undefined): string {
+  if (property && plainName(property.name).endsWith('id')) {
+    fields.evidence.push(`The server makes ${property.name}: ${proposeServerId(fields, collection, property)}.`)
+    return property.name
+  }
+  fields.add(HIDDEN_ID, { type: 'string', serverSets: 'uuid()' }, 'id', 'write-only')
+  return HIDDEN_ID
+}
+
+function proposeServerId(fields: Fields, collection: Collection, { name, schema }: Property): string {
+  const parameter: Schema = collection.key?.schema ?? {}
+  const form = idForm(schema, parameter, shownId(collection, name))
+  if (form) {
+    fields.add(name, { serverSets: form.expression }, 'id')
+    return form.reason
+  }
+  const { pattern } = mainOf(parameter)
+  fields.add(name, pattern && !mainOf(schema).pattern ? { allowedValues: `/${pattern}/` } : {}, 'id', 'read-only')
+  return 'it is generated from its schema'
+}
+
+/** The id in the example of a reply. */
+function shownId({ uses, record, noun }: Collection, name: string): Json | undefined {
+  for (const { kind, operation } of uses) {
+    const [reply, example] = [operation.reply(), operation.success?.content.find(isJsonContent)?.examples[0]?.value]
+    if (kind === 'list' || !reply || example === undefined) continue
+    const id = valueAt(unquoted(example), [...locateRecord(reply, record, noun).path, name])
+    if (id !== undefined) return id
+  }
+  return undefined
+}

@@ -1,0 +1,60 @@
+import { plainName } from '../base/words.js'
+import type { Schema } from '../model/schema.js'
+import { propertiesOf } from '../schema/flatten.js'
+import type { Collection } from './collections.js'
+import type { Family } from './families.js'
+import type { Operation } from './operation.js'
+import { locateRecord, type Place } from './places.js'
+import { isReadOnly, isRequired, isScalarType, itemsOf, plainProperties, propertyNamed, typeOf } from './schemas.js'
+
+/** Which fields of a record clients can send. */
+export interface Inputs {
+  readonly onCreate: ReadonlyMap<string, 'required' | 'optional'>
+  readonly onChange: ReadonlySet<string>
+}
+
+export function requestPlace(operation: Operation, { record, noun }: Collection): Place | undefined {
+  const request = operation.request()
+  return request && locateRecord(request, record, noun)
+}
+
+/** A list of `{op, path}` objects. */
+export function isJsonPatch(operation: Operation): boolean {
+  const items = itemsOf(operation.request() ?? {})
+  if (items && plainProperties(items).has('op') && plainProperties(items).has('path')) return true
+  return (
+    operation.declared.body?.content.some(({ mediaType }) => /json-patch/i.test(mediaType)) === true &&
+    items !== undefined
+  )
+}
+
+/** The field that a member of a request is for: `FriendlyName` for `friendly_name`, `project_name` for `name`. */
+export function fieldFor(name: string, request: Schema, { record, noun }: Collection): string | undefined {
+  if (propertiesOf(record).has(name)) return name
+  const plain = plainName(name)
+  const sent = propertiesOf(request).get(name) ?? {}
+  const variants = [
+    plain.startsWith(noun) ? plain.slice(noun.length) : `${noun}${plain}`,
+    `${plain}id`,
+    plain.replace(/id$/, ''),
+  ]
+  const free = variants.filter((variant) => variant !== 'id' && !plainProperties(request).has(variant))
+  const alike = (schema: Schema): boolean => isScalarType(sent) && typeOf(schema) === typeOf(sent)
+  const field = propertyNamed(record, [plain]) ?? propertyNamed(record, free, alike)
+  return field && !propertiesOf(request).has(field.name) ? field.name : undefined
+}
+
+export function inputsOf({ home, collections }: Family): Inputs {
+  const onCreate = new Map<string, 'required' | 'optional'>()
+  const onChange = new Set<string>()
+  for (const { kind, operation } of collections.flatMap(({ uses }) => uses)) {
+    const request = kind === 'create' || kind === 'change' ? requestPlace(operation, home)?.schema : undefined
+    for (const [name, schema] of request ? propertiesOf(request) : []) {
+      const field = request && !isReadOnly(schema) ? fieldFor(name, request, home) : undefined
+      if (!request || field === undefined) continue
+      if (kind === 'change') onChange.add(field)
+      else onCreate.set(field, isRequired(request, name) ? 'required' : 'optional')
+    }
+  }
+  return { onCreate, onChange }
+}

@@ -1,0 +1,99 @@
+import type { Json } from '../base/json.js'
+import type { Schema } from '../model/schema.js'
+import { envelope, type Sibling } from './envelope.js'
+import { member } from './names.js'
+import type { Operation } from './operation.js'
+import { defaultSize, findPages, type Pages } from './paging.js'
+import type { Place } from './places.js'
+import { describedAs, exampleOf, isNumeric, mainOf, plainProperties, typeOf } from './schemas.js'
+
+const TOTAL =
+  /^(total(count|entries|items|elements|results|records|size|rows|hits)?|(item|record|result|odata)count|hydratotalitems|numfound)$/
+const PAGES = /^(totalpages|pagecount|pages|lastpage|numpages)$/
+const MORE = /^(hasmore|hasnext|hasnextpage|hasmore(items|results|pages)|more|istruncated)$/
+const DONE = /^(done|last|islast|islastpage)$/
+const CURSOR =
+  /^(next(page)?(cursor|token|marker|key)|cursor|iterator|continuation(token)?|continue|endcursor|after|aftercursor|startingafter)$/
+const LINK = /^(odata)?(next|prev|previous)(page)?(url|uri|link|href)?$/
+const SIZE = /^(limit|perpage|pagesize|pagelen|itemsperpage|maxresults)$/
+
+type Role = 'cursor' | 'next link' | 'previous link' | 'next number' | 'previous number'
+
+/** What a member says of the pages around this one. */
+function roleOf({ names, name, schema }: Sibling): Role | undefined {
+  const own = /^(href|url|uri|link)$/.test(name) ? (names.at(-2) ?? '') : name
+  if (CURSOR.test(name) && typeOf(schema) === 'string') return 'cursor'
+  if (!LINK.test(own) && own !== 'nextoffset') return undefined
+  const side = own.includes('next') ? 'next' : 'previous'
+  if (isNumeric(schema)) return `${side} number`
+  if (typeOf(schema) !== 'string' && typeOf(schema) !== undefined) return undefined
+  const hints = `${names.join(' ')} ${mainOf(schema).format} ${exampleOf(schema)} ${describedAs(schema)}`
+  const isLink = /url|uri|link|href|http/i.test(hints) || !/cursor|token/i.test(hints)
+  return isLink ? `${side} link` : side === 'next' ? 'cursor' : undefined
+}
+
+/** How a list is paged, and the template of its body. */
+export function listBody(
+  operation: Operation,
+  place: Place,
+  key: string | undefined,
+): { pages?: Pages; template: Json } {
+  const body = operation.reply() ?? {}
+  const siblings: Sibling[] = []
+  envelope(body, place.path, null, (sibling) => void siblings.push(sibling))
+  const roles = siblings.map(roleOf)
+  const pages = findPages(operation, {
+    cursor: roles.includes('cursor'),
+    link: roles.includes('next link'),
+    lastId: siblings.some(({ name }) => name === 'lastid') && !roles.includes('cursor'),
+  })
+  const hasTotal = siblings.some(({ name, schema }) => TOTAL.test(name) && isNumeric(schema))
+  const fill = (sibling: Sibling): Json | undefined => {
+    if (/^(success|ok)$/.test(sibling.name) && typeOf(sibling.schema) === 'boolean') return true
+    if (sibling.name === 'url' && sibling.names.length === 1 && operation.pathParameters.length === 0)
+      return operation.endpoint.path
+    const expression = position(sibling, pages) ?? measure(sibling, pages, hasTotal) ?? edge(sibling, key, place.schema)
+    return expression && `\${${expression}}`
+  }
+  return { pages, template: envelope(body, place.path, '${items}', fill) }
+}
+
+function position(sibling: Sibling, pages: Pages | undefined): string | undefined {
+  const [role, kind] = [roleOf(sibling), pages?.position && pages.kind]
+  if (role === 'next link') return 'nextUrl'
+  if (role === 'previous link') return 'previousUrl'
+  if (role === 'cursor') return kind === 'cursor' || kind === 'after id' ? 'next' : 'null'
+  if (role === 'next number')
+    return kind === 'page'
+      ? 'more ? page + 1 : null'
+      : kind === 'offset'
+        ? 'more ? offset + size(items) : null'
+        : undefined
+  if (role === 'previous number' && kind === 'page') return 'previousUrl != null ? page - 1 : null'
+  if (typeOf(sibling.schema) !== 'boolean') return undefined
+  if (/^(hasprev(ious)?(page)?)$/.test(sibling.name)) return 'previousUrl != null'
+  if (sibling.name === 'first') return 'previousUrl == null'
+  return MORE.test(sibling.name) ? 'more' : DONE.test(sibling.name) ? '!more' : undefined
+}
+
+function measure({ name, schema, holder }: Sibling, pages: Pages | undefined, hasTotal: boolean): string | undefined {
+  if (!isNumeric(schema)) return undefined
+  const isSized = pages !== undefined && defaultSize(pages) !== undefined
+  const isNumbered = isSized && (pages.kind === 'page' || pages.kind === 'offset')
+  const hasOtherSize = [...plainProperties(holder).keys()].some((other) => SIZE.test(other))
+  if (TOTAL.test(name)) return 'total'
+  if (name === 'count') return hasTotal ? 'size(items)' : 'total'
+  if (name === 'numberofelements' || (name === 'size' && hasOtherSize)) return 'size(items)'
+  if (SIZE.test(name) || name === 'size') return isSized ? 'size' : 'size(items)'
+  if (PAGES.test(name)) return isSized ? '(total + size - 1) / size' : '1'
+  if (/^(offset|skip|start|startat|startindex)$/.test(name)) return isNumbered ? 'offset' : '0'
+  if (/^(page|currentpage|pagenumber|number)$/.test(name))
+    return isNumbered ? 'page' : String(mainOf(schema).minimum ?? 1)
+  return undefined
+}
+
+function edge({ name }: Sibling, key: string | undefined, item: Schema): string | undefined {
+  if (key === undefined || plainProperties(item).size === 0) return undefined
+  const index = name === 'firstid' ? '0' : name === 'lastid' ? 'size(items) - 1' : undefined
+  return index && `size(items) > 0 ? ${member(`items[${index}]`, key)} : null`
+}

@@ -1,0 +1,19 @@
+import type { JsonObject } from '../base/json.js'
+import { targetFor } from '../load/overlay/target.js'
+import type { Contract } from '../model/contract.js'
+import type { Proposal, Topic } from './proposal.js'
+
+export const headOf = ({ title }: Contract): JsonObject => ({
+  overlay: '1.0.0',
+  info: { title: `Proposed behaviour of ${title}`, version: '1' },
+})
+
+export const targetOf = ({ endpoint }: Proposal): string => targetFor(endpoint?.declared?.documentPath ?? [])
+
+/** The proposals as an OpenAPI Overlay. */
+export const overlayOf = (contract: Contract, topics: readonly Topic[]): JsonObject => ({
+  ...headOf(contract),
+  actions: topics
+    .flatMap(({ proposals }) => proposals)
+    .map((proposal) => ({ target: targetOf(proposal), update: { 'x-ninefold': proposal.keys } })),
+})

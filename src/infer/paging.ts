@@ -1,0 +1,100 @@
+import { plainName } from '../base/words.js'
+import type { Parameter } from '../model/declared.js'
+import type { Paging } from '../model/endpoints.js'
+import { type Operation, replyHeader } from './operation.js'
+import { type Finding, finding } from './proposal.js'
+import { defaultOf, describedAs, isNumeric, mainOf, typeOf } from './schemas.js'
+
+export interface Pages {
+  readonly kind: Paging['kind']
+  readonly position?: Parameter
+  readonly size?: Parameter
+}
+
+const SIZES =
+  /^(page)?(limit|perpage|size|pagelen|maxresults|maxitems|maxpagesize|itemsperpage|resultsperpage|top|take|first|count|max|rows|amount|length)$/
+const CURSOR =
+  /^(page|next|start|pagination|nextpage)?(cursor|token|marker|iterator|continuation|continuationtoken|continue|skiptoken|after|next)$/
+const AFTER_ID = /^(startingafter|startafter|after|afterid|sinceid|fromid|lastid)$/
+const OFFSET = /^(page)?(offset|skip|start|startindex|startat|from)$/
+const PAGE = /^(page|pagenumber|pagenum|pageno|pageindex|currentpage|p)$/
+const USUAL_SIZE = 20
+
+const aboutIt = (parameter: Parameter): string => `${parameter.description ?? ''} ${describedAs(parameter.schema)}`
+
+/** Query parameters, with each member of a `deepObject` as one of its own: `page[size]`. */
+export const queryOf = ({ query }: Operation): Parameter[] =>
+  query.flatMap((parameter) => {
+    const members = parameter.style === 'deepObject' ? mainOf(parameter.schema).properties : undefined
+    if (!members) return [parameter]
+    const own = typeOf(parameter.schema) === 'object' ? [] : [parameter]
+    return [
+      ...own,
+      ...[...members].map(([name, schema]) => ({
+        ...parameter,
+        name: `${parameter.name}[${name}]`,
+        schema,
+        required: false,
+      })),
+    ]
+  })
+
+/** How a list is paged. `carriesCursor` says whether its body has a place for the next cursor. */
+export function findPages(
+  operation: Operation,
+  carries: { cursor: boolean; link: boolean; lastId: boolean },
+): Pages | undefined {
+  const query = queryOf(operation)
+  const named = (names: RegExp, suits: (parameter: Parameter) => boolean): Parameter | undefined =>
+    query.find((parameter) => names.test(plainName(parameter.name)) && suits(parameter))
+  const counts = ({ schema }: Parameter): boolean => isNumeric(schema)
+  const mayCount = (parameter: Parameter): boolean => counts(parameter) || typeOf(parameter.schema) === 'string'
+  const isToken = ({ schema, required }: Parameter): boolean =>
+    !required && typeOf(schema) !== 'boolean' && !/^date/.test(mainOf(schema).format ?? '')
+  const size = named(/^(limit|perpage|pagesize|maxresults|pagelimit)$/, mayCount) ?? named(SIZES, counts)
+  const linked = carries.link || replyHeader(operation, /^link$/i) !== undefined
+  const cursor =
+    named(CURSOR, (one) => isToken(one) && !counts(one)) ??
+    (carries.cursor ? named(/^(page|offset|start|startingafter)$/, (one) => isToken(one) && !counts(one)) : undefined)
+  const afterId = named(
+    AFTER_ID,
+    (one) => isToken(one) && (plainName(one.name) !== 'after' || carries.lastId || /\bid\b/i.test(aboutIt(one))),
+  )
+  const offset = named(OFFSET, (one) => counts(one) || (/offset|skip/i.test(one.name) && mayCount(one)))
+  const page = named(PAGE, mayCount)
+  const choices: [Paging['kind'], Parameter | undefined | false][] = [
+    ['after id', carries.lastId && afterId],
+    ['cursor', carries.cursor && cursor],
+    ['offset', offset],
+    ['page', page],
+    ['after id', afterId],
+    ['cursor', linked && cursor],
+  ]
+  const [kind, position] = choices.find(([, parameter]) => parameter) ?? ['offset', undefined]
+  return position || size ? { kind, position: position || undefined, size } : undefined
+}
+
+export function pagingFinding(pages: Pages | undefined): Finding {
+  if (!pages) return finding({ paging: 'none' })
+  const { kind, position, size } = pages
+  const names = [position, size].flatMap((parameter) => parameter?.name ?? [])
+  const fromZero = kind === 'page' && position && (defaultOf(position.schema) ?? mainOf(position.schema).minimum) === 0
+  return finding(
+    {
+      paging: kind,
+      positionParameter: position?.name,
+      firstPage: fromZero ? 0 : undefined,
+      sizeParameter: size?.name,
+      defaultPageSize: defaultSize(pages),
+    },
+    `It is paged by ${names.join(' and ')}.`,
+  )
+}
+
+export function defaultSize({ position, size }: Pages): number | undefined {
+  const written =
+    size && (defaultOf(size.schema) ?? /default(?:s| value)?(?: is| to| of|:)? `?(\d+)/i.exec(aboutIt(size))?.[1])
+  if (Number.isInteger(Number(written)) && Number(written) > 0) return Number(written)
+  const largest = Number((size && mainOf(size.schema).maximum) ?? USUAL_SIZE)
+  return position && Math.max(1, Math.min(USUAL_SIZE, largest))
+}

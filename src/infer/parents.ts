@@ -1,0 +1,33 @@
+import { plainName } from '../base/words.js'
+import type { Schema } from '../model/schema.js'
+import type { Collection } from './collections.js'
+import { nounOf, nounWords } from './names.js'
+import type { PathParameter } from './operation.js'
+import { isKeyLike, isNumeric, mainOf, type Property, propertyNamed } from './schemas.js'
+
+// Under such a name, a parent's parameter would be taken for the record's own field.
+const OWN = /^(id|uuid|uid|sid|key|name|slug|code|number|type)$/
+
+/** The field in which a record names the parent that a path parameter gives. */
+export function parentProperty(parent: PathParameter, { record, key }: Collection): Property | undefined {
+  const [name, noun] = [plainName(parent.name), nounOf(parent.after)]
+  const names = OWN.test(name)
+    ? [`${noun}${name}`, noun]
+    : [name, ...(name === noun || name.endsWith('id') ? [`${noun}id`, noun] : [])]
+  const others = names.filter((other) => !OWN.test(other) && other !== plainName(key?.name ?? ''))
+  return propertyNamed(record, others, isKeyLike)
+}
+
+/** Whether a field can hold every value that a parameter allows. */
+export function canHold(field: Schema, parameter: Schema): boolean {
+  if (isNumeric(field)) return isNumeric(parameter)
+  const [held, given] = [mainOf(field), mainOf(parameter)]
+  if (held.enum) return given.enum?.every((value) => held.enum?.includes(value)) ?? false
+  return (!held.pattern || held.pattern === given.pattern) && (held.format !== 'uuid' || given.format === 'uuid')
+}
+
+/** The name of a further field for a parent. It follows the path, since parameters are renamed down a subtree. */
+export const parentFieldName = ({ name, after }: PathParameter): string =>
+  ['in', ...nounWords(isVersion(after) ? name : after || name)].join('_').replace(/\W/g, '')
+
+const isVersion = (segment: string): boolean => /^(api|v?\d[\w.-]*)$/.test(segment)

@@ -1,0 +1,37 @@
+import type { JsonObject } from '../base/json.js'
+import type { Endpoint } from '../model/endpoints.js'
+
+/** Some keys of `x-ninefold`, with the facts in the contract that suggest them. */
+export interface Finding {
+  readonly keys: JsonObject
+  readonly evidence: readonly string[]
+}
+
+/** A finding for one operation or, without `endpoint`, for the root. */
+export interface Proposal extends Finding {
+  readonly endpoint?: Endpoint
+}
+
+/** Proposals that stand or fall together: a resource and its operations, or the errors. */
+export interface Topic {
+  readonly title: string
+  readonly proposals: readonly Proposal[]
+}
+
+export const finding = (keys: JsonObject, ...evidence: string[]): Finding => ({ keys, evidence })
+
+export function together(findings: readonly (Finding | undefined)[]): Finding {
+  const found = findings.filter((one) => one !== undefined)
+  return {
+    keys: Object.fromEntries(
+      found.flatMap(({ keys }) => Object.entries(keys).filter(([, value]) => value !== undefined)),
+    ),
+    evidence: found.flatMap(({ evidence }) => evidence),
+  }
+}
+
+/** A mapping, or nothing in place of an empty one. */
+export const unlessEmpty = (entries: Iterable<readonly [string, JsonObject[string]]>): JsonObject | undefined => {
+  const list = [...entries]
+  return list.length > 0 ? Object.fromEntries(list) : undefined
+}

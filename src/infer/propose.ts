@@ -1,0 +1,70 @@
+import type { Contract } from '../model/contract.js'
+import { ifStated, isOpen } from '../model/open.js'
+import { isResource, type Resource } from '../model/resources.js'
+import { findCollections } from './collections.js'
+import { endpointFinding } from './endpoints.js'
+import { errorsTopic } from './errors.js'
+import { type Family, groupIntoFamilies } from './families.js'
+import { nounWords, pascalCase } from './names.js'
+import { operationOf, PARAMETER } from './operation.js'
+import type { Proposal, Topic } from './proposal.js'
+import { type Plan, planAround, planResource } from './resource.js'
+import { withoutStated } from './stated.js'
+
+/** All that a contract's OpenAPI suggests of what the contract leaves open. */
+export function propose(contract: Contract): Topic[] {
+  const operations = contract.endpoints.flatMap((endpoint) =>
+    endpoint.declared ? [operationOf(endpoint, endpoint.declared)] : [],
+  )
+  const names = new Set(contract.shapes.keys())
+  const resources = groupIntoFamilies(findCollections(operations)).flatMap((family): Topic[] => {
+    const stated = statedResource(contract, family)
+    const { plan, root } = stated
+      ? { plan: planAround(stated, family), root: undefined }
+      : planResource(freeName(family, names), family)
+    const proposals = endpointProposals(plan)
+    return proposals.length === 0 ? [] : [{ title: plan.name, proposals: root ? [root, ...proposals] : proposals }]
+  })
+  const isSilent =
+    contract.parts.errors.state === 'open' &&
+    contract.endpoints.every(({ errors }) => errors.rules.length === 0 && isOpen(errors.body))
+  const errors = isSilent ? errorsTopic(operations) : undefined
+  return errors ? [...resources, errors] : resources
+}
+
+function endpointProposals(plan: Plan): Proposal[] {
+  return plan.family.collections.flatMap((collection) =>
+    collection.uses.flatMap((use) => {
+      const { endpoint } = use.operation
+      const found = isOpen(endpoint.does) ? endpointFinding(use, collection, plan) : undefined
+      return found ? [{ endpoint, keys: withoutStated(found.keys, endpoint), evidence: found.evidence }] : []
+    }),
+  )
+}
+
+/** The resource that the contract gives these operations, or that it names as they would. */
+function statedResource({ shapes }: Contract, family: Family): Resource | undefined {
+  const does = family.collections.flatMap(({ uses }) =>
+    uses.flatMap(({ operation }) => ifStated(operation.endpoint.does) ?? []),
+  )
+  const names = [...does.flatMap((one) => ('resource' in one ? [one.resource] : [])), ...namesFor(family).slice(0, 1)]
+  return names.flatMap((name) => shapes.get(name) ?? []).find(isResource)
+}
+
+/** From the last word of the path, then with more and more of the path before it. */
+function namesFor({ home }: Family): string[] {
+  const literals = home.segments.filter((segment) => !segment.includes(PARAMETER))
+  const names = literals.map((_, index) =>
+    pascalCase(literals.slice(-1 - index).flatMap(nounWords)).replace(/[^A-Za-z0-9]/g, ''),
+  )
+  return [...names.filter((name) => /^[A-Z]/.test(name)), 'Record']
+}
+
+function freeName(family: Family, taken: Set<string>): string {
+  const names = namesFor(family)
+  let name = names.find((one) => !taken.has(one) && (one !== 'Record' || names.length === 1))
+  for (let number = 2; name === undefined; number++)
+    if (!taken.has(`${names[0]}${number}`)) name = `${names[0]}${number}`
+  taken.add(name)
+  return name
+}

@@ -1,0 +1,126 @@
+import type { JsonObject } from '../base/json.js'
+import { fieldWith, type Resource } from '../model/resources.js'
+import { propertiesOf } from '../schema/flatten.js'
+import { effectOf, firstState, stateProperty } from './actions.js'
+import { type Collection, hasUse, saysItCreates } from './collections.js'
+import type { Family } from './families.js'
+import { Fields } from './fields.js'
+import { keyProperty, proposeIdentity } from './identity.js'
+import { type Inputs, inputsOf } from './inputs.js'
+import type { PathParameter } from './operation.js'
+import { canHold, parentFieldName, parentProperty } from './parents.js'
+import { type Finding, finding } from './proposal.js'
+import { schemaReference } from './schema-reference.js'
+import { definitionOf, isReadOnly, isRequired } from './schemas.js'
+import { proposeTimestamps } from './timestamps.js'
+
+/** What the operations of a family need to know of its resource. */
+export interface Plan {
+  readonly name: string
+  readonly family: Family
+  /** The field that an item's path selects by. */
+  readonly key: string
+  /** A record is made by writing to its own path. */
+  readonly createdByPath: boolean
+  /** Whether actions are moves of a state machine. Otherwise they set the state like any field. */
+  readonly hasMoves: boolean
+  hasField(name: string): boolean
+  parentField(parent: PathParameter): string | undefined
+}
+
+/** A resource for a family's records, and what `x-ninefold` says of it at the root. */
+export function planResource(name: string, family: Family): { plan: Plan; root: Finding } {
+  const { home } = family
+  const schema = schemaReference(home)
+  const fields = new Fields(schema === undefined ? home.record : undefined)
+  const inputs = inputsOf(family)
+  const parentField = proposeParents(fields, family)
+  const parentFields = home.parents.map(parentField)
+  const createdByPath = isCreatedByPath(family)
+  const givenByPath = !family.collections.some((collection) => hasUse(collection, 'create'))
+  const property = keyProperty(home, parentFields)
+  const key = proposeIdentity(fields, { collection: home, property, parentFields, inputs, givenByPath })
+  proposeTimestamps(fields, home.record, inputs)
+  const moves = givenByPath ? undefined : proposeStates(fields, family, inputs)
+  const distinct = fields.distinctBy && [
+    { mustHold: `!records.${name}.exists(other, ${fields.distinctBy})`, otherwise: 'duplicate' },
+  ]
+  const resource = { schema, generated: true, fields: fields.written(), mustHold: distinct }
+  const shown = definitionOf(home.record)?.name
+  const origin = `The ${home.single ? 'record at' : 'records below'} ${pathOf(home)}${shown ? `, shown as ${shown}` : ''}.`
+  const hasField = (field: string): boolean => propertiesOf(home.record).has(field) || fields.has(field)
+  return {
+    plan: { name, family, key, createdByPath, hasMoves: moves !== undefined, hasField, parentField },
+    root: finding({ resources: { [name]: resource }, states: moves && { [name]: moves } }, origin, ...fields.evidence),
+  }
+}
+
+/** For a family of which the contract already states the resource. Only what that resource has can be used. */
+export function planAround(resource: Resource, family: Family): Plan {
+  const { home } = family
+  const hasField = (name: string): boolean => resource.fields.has(name)
+  const parentField = (parent: PathParameter): string | undefined =>
+    [parentProperty(parent, home)?.name, parentFieldName(parent), parent.name].find(
+      (name) => name !== undefined && name !== resource.id.name && hasField(name),
+    )
+  const named = keyProperty(
+    home,
+    home.parents.flatMap((parent) => parentField(parent) ?? []),
+  )?.name
+  const key = named !== undefined && hasField(named) ? named : resource.id.name
+  const hasMoves = fieldWith(resource, 'state') !== undefined
+  return { name: resource.name, family, key, createdByPath: isCreatedByPath(family), hasMoves, hasField, parentField }
+}
+
+export function pathOf({ segments, parents }: Collection): string {
+  const names = parents.map(({ name }) => name)
+  return `/${segments.join('/')}`.replaceAll('{}', () => `{${names.shift()}}`)
+}
+
+function isCreatedByPath({ home, collections }: Family): boolean {
+  if (collections.some((collection) => hasUse(collection, 'create'))) return false
+  const changes = home.uses.filter(({ kind }) => kind === 'change').map(({ operation }) => operation)
+  // What can be deleted can be absent, so something must bring it about.
+  if (home.single)
+    return hasUse(home, 'delete') && home.parents.length > 0 && changes.some(({ method }) => method !== 'PATCH')
+  return changes.some((operation) => operation.method !== 'PATCH' && saysItCreates(operation))
+}
+
+/** Gives each parent a field: the record's own if it has one that can hold the value, and else a hidden one. */
+function proposeParents(fields: Fields, { home, collections }: Family): (parent: PathParameter) => string {
+  const parents = collections.flatMap((collection) => collection.parents)
+  const names = new Map<string, string>()
+  for (const parent of parents) {
+    const hidden = parentFieldName(parent)
+    if (names.has(hidden)) continue
+    const spellings = parents.filter((other) => parentFieldName(other) === hidden)
+    const own = spellings.map((other) => parentProperty(other, home)).find(Boolean)
+    const isUsable =
+      own && ![...names.values()].includes(own.name) && spellings.every(({ schema }) => canHold(own.schema, schema))
+    names.set(hidden, isUsable ? own.name : hidden)
+    if (!isUsable) fields.add(hidden, { type: 'string' }, 'write-only')
+  }
+  return (parent) => names.get(parentFieldName(parent)) ?? parentFieldName(parent)
+}
+
+/** The rows of a state machine, if only actions change the state. No evidence limits the states that they start from. */
+function proposeStates(fields: Fields, { home, collections }: Family, inputs: Inputs): JsonObject[] | undefined {
+  const state = stateProperty(home)
+  if (!state || fields.has(state.name)) return undefined
+  const actions = collections.flatMap(({ uses }) => uses).filter(({ kind }) => kind === 'action')
+  const effects = actions
+    .map(({ operation }) => effectOf(operation, home))
+    .filter((effect) => effect.state !== undefined)
+  const first = firstState(state, new Set(effects.flatMap((effect) => effect.state ?? [])))
+  if (first === undefined || (effects.length === 0 && !isRequired(home.record, state.name))) return undefined
+  fields.evidence.push(`Of the values of ${state.name}, ${first} reads most like a beginning.`)
+  const isWritten = !isReadOnly(state.schema) && (inputs.onCreate.has(state.name) || inputs.onChange.has(state.name))
+  if (isWritten || effects.length === 0) {
+    fields.add(state.name, { default: first })
+    return undefined
+  }
+  fields.add(state.name, {}, 'state')
+  const from = [...new Set([first, ...effects.flatMap((effect) => effect.state ?? [])])]
+  const moves = new Map(effects.map(({ verb, state: to }) => [verb, { from, move: verb, to }]))
+  return [{ move: 'create', to: first }, ...moves.values()]
+}

@@ -1,0 +1,95 @@
+import { entriesOf, isList, isObject, type Json } from '../base/json.js'
+import { memo } from '../base/memo.js'
+import { plainName } from '../base/words.js'
+import type { Definition, Schema, SchemaType } from '../model/schema.js'
+import { branchesOf, flatten, propertiesOf, variantsOf } from '../schema/flatten.js'
+
+/** One property of an object. */
+export interface Property {
+  readonly name: string
+  readonly schema: Schema
+}
+
+/** What a schema says once "or null" is set aside. Of a union, its first alternative that has a type. */
+export const mainOf = (schema: Schema): Schema =>
+  variantsOf(schema).find(({ type }) => type !== undefined && type !== 'null') ?? flatten(schema)
+
+export function typeOf(schema: Schema): SchemaType | undefined {
+  const { type, items, enum: values } = mainOf(schema)
+  if (type !== undefined) return type
+  if (items) return 'array'
+  if (typeof values?.[0] === 'string') return 'string'
+  return hasProperties(schema) ? 'object' : undefined
+}
+
+export const hasProperties = (schema: Schema): boolean => propertiesOf(schema).size > 0
+
+export const isNumeric = (schema: Schema): boolean => ['integer', 'number'].includes(typeOf(schema) ?? '')
+
+export const isKeyLike = (schema: Schema): boolean => typeOf(schema) === 'string' || isNumeric(schema)
+
+export const isScalarType = (schema: Schema): boolean => isKeyLike(schema) || typeOf(schema) === 'boolean'
+
+/** Whether every value has one type, as a field must to be compared in an expression. */
+export const hasOneType = (schema: Schema): boolean =>
+  new Set(variantsOf(schema).flatMap(({ type }) => (type && type !== 'null' ? [type] : []))).size === 1
+
+export function itemsOf(schema: Schema): Schema | undefined {
+  const list = variantsOf(schema).find(({ type, items }) => type === 'array' || items)
+  return list && (list.items ?? {})
+}
+
+export const isReadOnly = (schema: Schema): boolean => Boolean(flatten(schema).readOnly ?? mainOf(schema).readOnly)
+
+export const isRequired = (holder: Schema, name: string): boolean =>
+  variantsOf(holder).some(({ required }) => required?.includes(name))
+
+export const wordsAllowed = (schema: Schema): string[] => [
+  ...new Set(variantsOf(schema).flatMap((variant) => variant.enum?.filter((value) => typeof value === 'string') ?? [])),
+]
+
+export const exampleOf = (schema: Schema): Json | undefined =>
+  (flatten(schema).examples ?? mainOf(schema).examples)?.[0]
+
+export const defaultOf = (schema: Schema): Json | undefined => flatten(schema).default ?? mainOf(schema).default
+
+export const describedAs = (schema: Schema): string => flatten(schema).description ?? mainOf(schema).description ?? ''
+
+/** The named schema that this one stands for, through wrappers that add no property. */
+export function definitionOf(schema: Schema): Definition | undefined {
+  if (schema.properties?.size) return undefined
+  if (schema.ref) return (schema.ref.schema.ref && definitionOf({ ref: undefined, ...schema.ref.schema })) || schema.ref
+  const parts = [...(schema.allOf ?? []), ...branchesOf(schema)].filter(hasProperties)
+  return parts.length === 1 && parts[0] ? definitionOf(parts[0]) : undefined
+}
+
+/** An object's properties by their plain names. */
+export const plainProperties: (schema: Schema) => ReadonlyMap<string, Property> = memo((schema: Schema) => {
+  const found = new Map<string, Property>()
+  for (const [name, property] of propertiesOf(schema)) {
+    // `id` is meant sooner than `_id` or `@id`.
+    if (!found.has(plainName(name)) || name === plainName(name)) found.set(plainName(name), { name, schema: property })
+  }
+  return found
+})
+
+/** The first of these plain names that the object has a suitable property for. */
+export function propertyNamed(
+  schema: Schema,
+  names: readonly string[],
+  suits: (schema: Schema) => boolean = () => true,
+): Property | undefined {
+  const properties = plainProperties(schema)
+  return names.map((name) => properties.get(name)).find((property) => property && suits(property.schema))
+}
+
+/** For a body of which the contract gives only an example. */
+export function schemaLike(example: Json): Schema {
+  if (isList(example)) return { type: 'array', items: example[0] === undefined ? {} : schemaLike(example[0]) }
+  if (isObject(example))
+    return { type: 'object', properties: new Map(entriesOf(example).map(([name, value]) => [name, schemaLike(value)])) }
+  if (example === null) return {}
+  if (typeof example === 'string') return { type: 'string', examples: [example] }
+  if (typeof example === 'boolean') return { type: 'boolean' }
+  return { type: Number.isInteger(Number(example)) ? 'integer' : 'number', examples: [example] }
+}

@@ -1,0 +1,41 @@
+import type { Schema } from '../model/schema.js'
+import type { Fields } from './fields.js'
+import type { Inputs } from './inputs.js'
+import { describedAs, exampleOf, hasOneType, isNumeric, mainOf, plainProperties, typeOf } from './schemas.js'
+
+const WHEN = '(at|on|date|time|datetime|timestamp|ts)?(utc|sinceepoch|ms)?'
+const CREATED = new RegExp(`^((date|time)?(created|inserted)${WHEN}|(create|creation)(?=.)${WHEN})$`)
+const UPDATED = new RegExp(
+  `^((date|time)?(last)?(updated|modified)${WHEN}|(last)?(update|modification)(?=.)${WHEN}|lastupdate|lasteditedtime)$`,
+)
+
+/** The present time as a field writes it, if the field is for a time that an expression can give. */
+export function nowFor(schema: Schema): string | undefined {
+  if (!hasOneType(schema)) return undefined
+  const [{ format, pattern }, example] = [mainOf(schema), exampleOf(schema)]
+  const inMilliseconds = Number(example) > 1e11 || /millisecond/i.test(describedAs(schema))
+  if (isNumeric(schema)) return inMilliseconds ? 'int(now) * 1000' : typeOf(schema) === 'integer' ? 'now' : 'int(now)'
+  if (typeOf(schema) !== 'string') return undefined
+  if (format === 'date-time' || format === 'date') return 'now'
+  if (/^u?int/.test(format ?? '')) return inMilliseconds ? 'string(int(now) * 1000)' : 'string(int(now))'
+  const isPlain =
+    !pattern && !/2822|http/.test(format ?? '') && (example === undefined || /^\d{4}-\d\d-\d\d/.test(String(example)))
+  return isPlain ? 'now' : undefined
+}
+
+export function proposeTimestamps(fields: Fields, record: Schema, { onCreate }: Inputs): void {
+  const stamped: string[] = []
+  for (const [plain, { name, schema }] of plainProperties(record)) {
+    const recomputed = UPDATED.test(plain)
+    if ((!recomputed && !CREATED.test(plain)) || fields.has(name)) continue
+    if (typeOf(schema) !== 'string' && !isNumeric(schema)) continue
+    // A time that the client must give is the client's.
+    if (onCreate.get(name) === 'required') continue
+    const serverSets = nowFor(schema)
+    if (serverSets === undefined) fields.add(name, { required: true })
+    else if (recomputed) fields.add(name, { serverSets }, 'recomputed')
+    else fields.add(name, { serverSets })
+    stamped.push(name)
+  }
+  if (stamped.length > 0) fields.evidence.push(`Named as times of writing: ${stamped.join(', ')}.`)
+}

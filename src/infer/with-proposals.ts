@@ -1,0 +1,53 @@
+import { Failure } from '../base/failure.js'
+import { isError } from '../load/diagnostics/report.js'
+import type { Loaded } from '../load/load.js'
+import { nameOf } from '../model/endpoints.js'
+import { overlayOf } from './overlay.js'
+import type { Topic } from './proposal.js'
+import { propose } from './propose.js'
+
+export interface Proposed {
+  /** The contract with the overlay applied. */
+  readonly loaded: Loaded
+  /** The evidence for each endpoint whose behaviour is a proposal, by its name. */
+  readonly inferred: ReadonlyMap<string, readonly string[]>
+  readonly topics: readonly Topic[]
+}
+
+/** A contract together with all that can be inferred of what it leaves open. Only OpenAPI gives any evidence. */
+export async function withProposals(loaded: Loaded): Promise<Proposed> {
+  const topics = loaded.openapi && !loaded.diagnostics.some(isError) ? propose(loaded.contract) : []
+  const accepted = await accept(loaded, { loaded, topics: [] }, topics)
+  const proposals = accepted.topics.flatMap((topic) => topic.proposals)
+  const inferred = new Map(
+    proposals.flatMap(({ endpoint, evidence }) => (endpoint ? [[nameOf(endpoint), evidence]] : [])),
+  )
+  return { ...accepted, inferred }
+}
+
+type Accepted = Omit<Proposed, 'inferred'>
+
+/** A guess that clashes with the contract must cost no more than itself, so such topics are found by halving. */
+async function accept(original: Loaded, sound: Accepted, further: readonly Topic[]): Promise<Accepted> {
+  if (further.length === 0) return sound
+  const topics = [...sound.topics, ...further]
+  const loaded = await apply(original, topics)
+  if (loaded) return { loaded, topics }
+  if (further.length === 1) return sound
+  const half = Math.ceil(further.length / 2)
+  return accept(original, await accept(original, sound, further.slice(0, half)), further.slice(half))
+}
+
+async function apply(
+  { contract, openapi, diagnostics }: Loaded,
+  topics: readonly Topic[],
+): Promise<Loaded | undefined> {
+  try {
+    const loaded = await openapi?.withOverlay(overlayOf(contract, topics))
+    // Warnings about proposals are nothing that the contract's author can mend.
+    return loaded && !loaded.diagnostics.some(isError) ? { ...loaded, diagnostics } : undefined
+  } catch (error) {
+    if (error instanceof Failure) return undefined
+    throw error
+  }
+}

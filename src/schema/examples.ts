@@ -1,0 +1,25 @@
+import { isList, isObject, type Json, parseJson } from '../base/json.js'
+import { memo } from '../base/memo.js'
+import type { Content } from '../model/declared.js'
+import { accepts } from './accepts.js'
+import { flatten } from './flatten.js'
+
+/** The first of a reply's examples, or else of its schema's, that the schema allows. */
+export const fittingExample: (content: Content) => Json | undefined = memo(
+  ({ schema, examples, mediaType }: Content) => {
+    const written = [...examples.map(({ value }) => value), ...((schema && flatten(schema).examples) ?? [])]
+    const values = /json/i.test(mediaType) ? written.map(unquoted) : written
+    return values.find((value) => !schema || accepts(schema, value, 'reply'))
+  },
+)
+
+/** Many contracts write an example of JSON as text that holds it. */
+export function unquoted(example: Json): Json {
+  if (typeof example !== 'string' || !/^\s*[[{]/.test(example)) return example
+  try {
+    const value = parseJson(example)
+    return isObject(value) || isList(value) ? value : example
+  } catch {
+    return example
+  }
+}
