@@ -2,6 +2,8 @@ import { memo } from '../base/memo.js'
 import type { Schema } from '../model/schema.js'
 import { patternMatcher } from './pattern.js'
 
+export const ANYTHING: Schema = {}
+
 const matchersOf = memo((patterns: ReadonlyMap<string, Schema>) =>
   [...patterns].map(([pattern, schema]) => ({ matches: patternMatcher(pattern), schema })),
 )
@@ -15,6 +17,12 @@ export function schemasForMember(schema: Schema, name: string): readonly Schema[
     if (pattern.matches(name)) found.push(pattern.schema)
   }
   return found.length > 0 || additionalProperties === undefined ? found : additionalProperties && [additionalProperties]
+}
+
+/** All that a flat schema asks of one member. */
+export function memberSchema(flat: Schema, name: string): Schema {
+  const allOf = schemasForMember(flat, name) || []
+  return allOf.length > 1 ? { allOf } : (allOf[0] ?? (flat.unevaluatedProperties || ANYTHING))
 }
 
 export const schemaForItem = ({ prefixItems, items }: Schema, index: number): Schema | undefined =>

@@ -75,5 +75,13 @@ export function merge(parts: readonly Schema[]): Schema {
       else merged[keyword] = combined
     }
   }
+  if (merged.additionalProperties === false && merged.properties) merged.properties = admitted(merged, parts)
   return clashes.length > 0 ? { ...merged, allOf: clashes } : merged
+}
+
+/** A part that refuses unknown members also refuses those that only the other parts know. */
+function admitted({ properties = new Map(), required }: Schema, parts: readonly Schema[]): Map<string, Schema> {
+  const closed = parts.filter((part) => part.additionalProperties === false && !part.patternProperties)
+  const isAdmitted = (name: string): boolean => closed.every((part) => part.properties?.has(name))
+  return new Map([...properties].filter(([name]) => isAdmitted(name) || required?.includes(name)))
 }

@@ -4,13 +4,11 @@ import type { Schema } from '../model/schema.js'
 import { accepts } from '../schema/accepts.js'
 import { casesOf } from '../schema/cases.js'
 import { likelyBranches } from '../schema/meant-branch.js'
-import { schemaForItem, schemasForMember } from '../schema/members.js'
+import { ANYTHING, memberSchema, schemaForItem } from '../schema/members.js'
 import { type Field, newField, type Sent } from './field.js'
 import { readJson } from './json-text.js'
 import { CEILINGS, Malformed } from './malformed.js'
 import { fromText } from './text-value.js'
-
-const ANYTHING: Schema = {}
 
 // Each alternative of a union reads the members again, which without this would double the work at every level.
 const readings = memo((_: Field) => new Map<Schema, Json>())
@@ -75,7 +73,7 @@ const readItems = (items: readonly Field[], flat: Schema): Json[] =>
 
 function readMembers(members: ReadonlyMap<string, Field>, flat: Schema): Json {
   const object: MutableObject = {}
-  for (const [name, member] of members) setOwn(object, name, readField(member, (schemasForMember(flat, name) || [])[0]))
+  for (const [name, member] of members) setOwn(object, name, readField(member, memberSchema(flat, name)))
   return object
 }
 

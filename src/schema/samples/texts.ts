@@ -1,0 +1,90 @@
+import { memo } from '../../base/memo.js'
+import type { Schema } from '../../model/schema.js'
+import { patternProblem } from '../pattern.js'
+import { parsePattern } from '../patterns/syntax.js'
+import { textFromPattern } from './from-pattern.js'
+import { HOST, MAIL_DOMAIN, withReservedHosts } from './hosts.js'
+import { idLike } from './ids.js'
+import { endingIn, ID, type Setting } from './setting.js'
+import { instantFor, TIME, writeInstant } from './times.js'
+import { BY_FORMAT, BY_NAME, slug, title, word } from './vocabulary.js'
+
+const LONGEST_TEXT = 2 ** 20
+const PATTERN_ATTEMPTS = 40
+const DATE = endingIn('date on birthday dob')
+/** An example of these would be the same in every record, where each needs its own. */
+const PERSONAL_FORMATS = new Set(['uuid', 'email'])
+
+const syntaxOf = memo(({ pattern }: Schema) =>
+  pattern === undefined || patternProblem(pattern) ? undefined : parsePattern(pattern),
+)
+
+/** Texts that may suit a schema, the most lifelike first. */
+export function* textsFor(flat: Schema, setting: Setting): Generator<string> {
+  const { random, name } = setting
+  const examples = setting.examples.filter((example) => typeof example === 'string')
+  const byFormat = BY_FORMAT.get(flat.contentEncoding ?? flat.format ?? '')
+  const timeFormat = timeFormatOf(flat, name, examples[0])
+  if (timeFormat) yield writeInstant(instantFor(setting), timeFormat)
+  if (byFormat && PERSONAL_FORMATS.has(flat.format ?? '')) yield byFormat(setting)
+  if (ID.test(name)) {
+    for (const example of examples.filter((one) => /^[\w:/.-]+$/.test(one) && !one.includes('//'))) {
+      yield* [8, 0].map((least) => idLike(example, random, least))
+    }
+  }
+  for (const example of examples) yield withReservedHosts(example) as string
+  if (byFormat) yield byFormat(setting)
+  if (!ID.test(name)) yield* lifelike(setting)
+  else if (flat.pattern === undefined) yield /uu?id|guid/.test(name) ? random.uuid() : sized(random.text(16), flat)
+  yield* fromPattern(flat, setting)
+  yield* inLength(flat, setting)
+}
+
+function timeFormatOf({ format }: Schema, name: string, example: string | undefined): string | undefined {
+  if (format !== undefined && /^(?:date|time$|http-date)/.test(format)) return format
+  if (example !== undefined) return /^\d{4}-\d\d-\d\dT.*(?:Z|[+-]\d\d:\d\d)$/.test(example) ? 'date-time' : undefined
+  return TIME.test(name) ? 'date-time' : DATE.test(name) ? 'date' : undefined
+}
+
+function* lifelike(setting: Setting): Generator<string> {
+  const text = (BY_NAME.find(([names]) => names.test(setting.name))?.[1] ?? title)(setting)
+  yield* [text, text.toLowerCase()]
+}
+
+function* fromPattern(flat: Schema, setting: Setting): Generator<string> {
+  const { minLength = 0, maxLength = LONGEST_TEXT } = flat
+  const syntaxes = [flat, ...(flat.allOf ?? [])].flatMap((part) => syntaxOf(part) ?? [])
+  const { random } = setting
+  if (syntaxes.length === 0) return
+  if (!ID.test(setting.name)) yield* [slug(setting), `https://${HOST}/${slug(setting)}`]
+  for (let attempt = 0; attempt < PATTERN_ATTEMPTS; attempt++) {
+    const write = (lengths: readonly [number, number]): string =>
+      textFromPattern(random.pick(syntaxes), { random, lengths, varied: attempt > 3 })
+    const draft = write([minLength, maxLength])
+    // Of several patterns, one may settle the length and another the characters.
+    const text = syntaxes.length > 1 ? write([draft.length, draft.length]) : draft
+    const reserved = withReservedHosts(text) as string
+    // A pattern need not be anchored, so padding may do. A host that is not reserved is the last resort.
+    yield* [reserved, sized(reserved + random.text(4), flat), reserved.padStart(Math.min(minLength, LONGEST_TEXT), 'x')]
+    if (attempt >= PATTERN_ATTEMPTS / 2) yield text
+  }
+}
+
+/** Plain texts, and the forms of the commonest formats, made to measure. */
+function* inLength(flat: Schema, setting: Setting): Generator<string> {
+  const { minLength = 0, maxLength = LONGEST_TEXT, format } = flat
+  const filled = (before: string, after: string): string => {
+    const fixed = before.length + after.length
+    return (
+      before + setting.random.text(Math.min(Math.max(minLength - fixed, 6), maxLength - fixed, LONGEST_TEXT)) + after
+    )
+  }
+  if (format === 'email') yield filled('', `@${MAIL_DOMAIN}`)
+  if (/^(?:uri|url|iri)/.test(format ?? '')) yield filled(`https://${HOST}/`, '')
+  if (format === 'hostname') yield filled('', '.invalid')
+  if (format === 'byte') yield setting.random.text(4 * Math.ceil(Math.min(minLength || 4, LONGEST_TEXT) / 4))
+  yield* [sized(`${word(setting)}${setting.random.text(4)}`, flat), filled('', '')]
+}
+
+const sized = (text: string, { minLength = 0, maxLength }: Schema): string =>
+  text.padEnd(Math.min(minLength, LONGEST_TEXT), text || 'x').slice(0, maxLength)
