@@ -41,7 +41,7 @@ export function analyse(text: string, scope: Scope): Analysis {
   })
   if (scope.selects) {
     findings.searches.push(...plan().searches)
-    if (plan().scans) findings.scans.push({ resource: undefined, span: tree })
+    if (plan().cost === 'scan') findings.scans.push({ resource: undefined, span: tree })
   }
   return { tree, type, findings, run: located<Json>(tree, give), narrow: (frame) => plan().narrow(frame) }
 }

@@ -28,6 +28,14 @@ export function chain<T, U>(run: Run<T>, next: (value: T, frame: Frame) => Await
   }
 }
 
+/** As `inOrder` and `chain` for two parts, without making a list. */
+export function pair<T>(first: Run, second: Run, next: (a: Value, b: Value, frame: Frame) => T): Run<T> {
+  return chain(first, (a, frame) => {
+    const b = second(frame)
+    return b instanceof Promise ? b.then((ready) => next(a, ready, frame)) : next(a, b, frame)
+  })
+}
+
 export function inOrder<T>(runs: readonly Run<T>[]): Run<T[]> {
   const resume = (frame: Frame, values: T[]): Awaitable<T[]> => {
     while (values.length < runs.length) {

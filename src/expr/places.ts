@@ -147,13 +147,13 @@ class Survey {
     const { rules, body } = contract.events
     const shapes = new Set<Shape | undefined>()
     for (const { when, onlyIf } of rules) {
-      for (const trigger of ifStated(when) ?? [undefined]) {
+      const triggers = ifStated(when) ?? []
+      for (const trigger of triggers.length > 0 ? triggers : [undefined]) {
         const shape = trigger && contract.shapes.get(trigger.resource)
         const endpoints = (): Endpoint[] => this.endpointsOf(shape, (action) => makes(action, trigger?.action ?? ''))
         this.note(onlyIf, 'guard', {}, () => this.writing(shape, endpoints(), true))
         shapes.add(shape)
       }
-      this.note(onlyIf, 'guard', {}, () => (isOpen(when) || when.length > 0 ? {} : this.writing(undefined, [], true)))
     }
     const records = (): Schema[] => [...shapes].map((shape) => (shape ? eventRecordSchema(contract, shape) : {}))
     this.note(body, 'reply', {}, () => ({ event: () => [EVENT], self: records, old: records }))

@@ -1,14 +1,18 @@
-import { BYTES, DURATION, INTEGER, itemType, listOf, NUMBER, STRING, TIME, unionOf } from '../types.js'
+import { BYTES, DURATION, INTEGER, itemType, listOf, NUMBER, STRING, TIME, type Type, unionOf } from '../types.js'
 import { add, divide, divisor, multiply, remainder, subtract } from '../values/integer.js'
 import { timeAt } from '../values/time.js'
 import { Duration } from '../values/value.js'
 import { type Overload, overload } from './overload.js'
 
+/** A stored time is text too, but `now + '1h'` and `start + end` are mistakes. */
+const joinedText = ([a, b]: readonly Type[]): Type | undefined =>
+  a?.kind === 'time' && (!a.isJson || b?.kind === 'time') ? undefined : STRING
+
 /** Arithmetic. Unlike plain CEL, it lets integers and decimals mix. */
 export const OPERATORS: readonly Overload[] = [
   overload('+', ['integer', 'integer'], INTEGER, ([a, b]) => add(a, b)),
   overload('+', ['number', 'number'], NUMBER, ([a, b]) => a + b),
-  overload('+', ['string', 'string'], STRING, ([a, b]) => a + b),
+  overload('+', ['string', 'string'], joinedText, ([a, b]) => a + b),
   overload('+', ['bytes', 'bytes'], BYTES, ([a, b]) => Buffer.concat([a, b])),
   overload('+', ['time', 'duration'], TIME, ([a, b]) => timeAt(a + b.milliseconds)),
   overload('+', ['duration', 'time'], TIME, ([a, b]) => timeAt(a.milliseconds + b)),

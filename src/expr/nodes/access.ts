@@ -1,5 +1,5 @@
 import { suggest } from '../../base/nearest.js'
-import { chain, inOrder, located } from '../frame.js'
+import { chain, located, pair } from '../frame.js'
 import type { Span } from '../problem.js'
 import type { NodeOf } from '../syntax.js'
 import { BOOLEAN, isNumber, itemType, memberType, showType, type Type, unionOf, useWhole } from '../types.js'
@@ -61,8 +61,8 @@ export function index(node: NodeOf<'index'>, compiler: Compiler): Compiled {
   if (kind !== 'list') useWhole(of.type, compiler.contract)
   const others = members && !of.type.item ? [] : [itemType(of.type)]
   const type = unionOf([...[...(members?.values() ?? [])].map((known) => known()), ...others])
-  const run = chain(inOrder([of.run, key.run]), ([value = null, at = null]) => valueAt(value, at))
-  return { type: { ...type, schema: { ...type.schema, nullable: true } }, run: located(node, run) }
+  const run = pair(of.run, key.run, valueAt)
+  return { type, run: located(node, run) }
 }
 
 function valueAt(value: Value, key: Value): Value {

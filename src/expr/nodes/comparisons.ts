@@ -1,4 +1,4 @@
-import { chain, inOrder, located } from '../frame.js'
+import { located, pair } from '../frame.js'
 import { isOrdered, orderingFor } from '../functions/collections.js'
 import type { Node, NodeOf } from '../syntax.js'
 import { BOOLEAN, isNumber, itemType, showType, type Type, useWhole } from '../types.js'
@@ -20,10 +20,7 @@ export function comparison(node: NodeOf<'binary'>, compiler: Compiler): Compiled
   const [left, right] = [compiler.compile(node.left), compiler.compile(node.right)]
   const holds = ORDERS[node.operator]
   const test = holds ? order(node, holds, compiler) : (node.operator === 'in' ? membership : equality)(node, compiler)
-  const run = chain(inOrder([left.run, right.run]), (values, frame) =>
-    test(values[0] as Value, values[1] as Value, frame),
-  )
-  return { type: BOOLEAN, run: located(node, run) }
+  return { type: BOOLEAN, run: located(node, pair(left.run, right.run, test)) }
 }
 
 function equality(node: NodeOf<'binary'>, compiler: Compiler): Test {

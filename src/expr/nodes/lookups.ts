@@ -7,7 +7,7 @@ import { chain, type Frame, located } from '../frame.js'
 import type { Span } from '../problem.js'
 import { recordSchema } from '../record-schema.js'
 import { isName, type Node, type NodeOf } from '../syntax.js'
-import { INTEGER, listOf, showType, type Type, typeOf } from '../types.js'
+import { INTEGER, listOf, showType, type Type, typeOf, useWhole } from '../types.js'
 import { toJson, toText } from '../values/result.js'
 import type { Value } from '../values/value.js'
 import { type Compiled, type Compiler, lastWord } from './compiler.js'
@@ -100,6 +100,7 @@ export function sequence(node: NodeOf<'call'>, compiler: Compiler): Compiled {
     )
   if (!argument) return { type: INTEGER, run: (frame) => next(undefined, frame) }
   const { type, run } = compiler.compile(argument)
+  useWhole(type, compiler.contract)
   const keyed = chain(run, (value, frame) => {
     const key = toJson(value, type, type, frame)
     return next(typeof key === 'object' ? toText(key, frame) : key, frame)

@@ -100,7 +100,7 @@ function searchedRange(node: Macro, compiler: Compiler): Range | undefined {
     const { resource } = records
     const plan = planSearch(test, node.name !== 'all', { name: node.variable, shape: resource }, inner)
     compiler.findings.searches.push(...plan.searches.map((search) => ({ ...search, resource: resource.name })))
-    if (plan.scans) compiler.findings.scans.push({ resource: resource.name, span: node.of })
+    if (plan.cost !== 'indexed') compiler.findings.scans.push({ resource: resource.name, span: node.of })
     return chain(plan.narrow, ({ terms }, frame) => (terms === 'never' ? [] : records.fetch(terms, frame)))
   }
   return { item, inner, items }

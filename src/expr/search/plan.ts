@@ -16,11 +16,13 @@ export interface Subject {
   readonly shape: Shape | undefined
 }
 
+/** `settled`: the answer is the same for every record. `scan`: it is not, and no index can help. */
+type Cost = 'settled' | 'indexed' | 'scan'
+
 export interface SearchPlan {
   readonly narrow: Run<Narrowing>
   readonly searches: readonly Search[]
-  /** No index can help, so that every record may have to be read. */
-  readonly scans: boolean
+  readonly cost: Cost
 }
 
 /** A term that may be sent. `always` is false where that depends on a branch. */
@@ -33,8 +35,7 @@ interface Use {
 interface Plan {
   readonly narrow: Run<Narrowing>
   readonly uses: readonly Use[]
-  /** `settled`: the answer is the same for every record. */
-  readonly cost: 'settled' | 'indexed' | 'scan'
+  readonly cost: Cost
 }
 
 const SCAN: Plan = { narrow: () => UNKNOWN, uses: [], cost: 'scan' }
@@ -50,7 +51,7 @@ export function planSearch(test: Node, wanted: boolean, subject: Subject, compil
       .map(searchFor)
       .map((one) => [JSON.stringify(one), one]),
   )
-  return { narrow, searches: [...searches.values()], scans: cost === 'scan' }
+  return { narrow, searches: [...searches.values()], cost }
 }
 
 function searchFor(uses: readonly Use[]): Search {

@@ -36,7 +36,7 @@ export function areEqual(a: Value, b: Value, meter: Meter): boolean {
 export function areSameInstant(a: Value, b: Value): boolean {
   if (a === b) return true
   const instant = instantIn(a)
-  return instant !== undefined && instant === instantIn(b)
+  return instant !== undefined && instant === instantIn(b) && finerDigits(a) === finerDigits(b)
 }
 
 export type Ordering = (a: Value, b: Value) => number
@@ -52,7 +52,11 @@ export function compare(a: Value, b: Value): number {
   throw new Fault(`${showValue(a)} cannot be compared with ${showValue(b)}`)
 }
 
-export const compareInstants: Ordering = (a, b) => instantOf(a) - instantOf(b)
+export const compareInstants: Ordering = (a, b) =>
+  instantOf(a) - instantOf(b) || compareText(finerDigits(a), finerDigits(b))
+
+/** What a time says beyond the millisecond, without trailing zeros. */
+const finerDigits = (time: Value): string => (typeof time === 'string' && /\.\d{3}(\d*[1-9])/.exec(time)?.[1]) || ''
 
 /** By code point, as the store sorts. */
 function compareText(a: string, b: string): number {

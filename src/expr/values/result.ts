@@ -5,7 +5,7 @@ import { Duration, Fault, isValueList, keysOf, type Meter, memberOf, type Value,
 
 /** A value of `type` as JSON, with times and durations written as `target` asks. */
 export function toJson(value: Value, type: Type, target: Type, meter: Meter): Json {
-  if (value === null || (type.isJson && target.kind === 'any')) return value as Json
+  if (value === null) return null
   if (value instanceof Date || (type.kind === 'time' && typeof value === 'string')) return timeAs(value, target)
   if (typeof value === 'number' && !Number.isFinite(value)) throw new Fault('the result is not a finite number')
   meter.charge(weightOf(value))
@@ -28,6 +28,7 @@ export function toText(value: Value, meter: Meter): string {
 }
 
 function timeAs(time: Date | string, { kind, schema }: Type): Json {
+  if (typeof time === 'string' && (kind === 'any' || kind === 'string')) return time
   const instant = instantIn(time)
   if (instant === undefined) return time as string
   if (kind === 'integer') return Math.floor(instant / 1000)
