@@ -39,6 +39,24 @@ describe('Selects', () => {
     expect([show(narrowing.terms), narrowing.exact]).toEqual([terms, exact])
   })
 
+  test('asks once for the records that tie the caller to it', async () => {
+    const host = hostWith({
+      Booking: [
+        { member: 'ann', room: 'a' },
+        { member: 'max', room: 'b' },
+      ],
+    })
+    const program = selects('records.Booking.exists(b, b.room == self.room && b.member == caller.id)')
+    expect(await program.narrow({ caller: member }, host)).toEqual({
+      terms: [{ field: 'room', test: 'equals', value: 'a' }],
+      exact: true,
+    })
+    expect(host.asked.map(({ terms, fields }) => [show(terms), fields])).toEqual([
+      ['member equals ann', ['member', 'room']],
+    ])
+    expect(program.searches.map(({ equal }) => equal)).toEqual([['room', 'member'], ['member'], ['room']])
+  })
+
   test('may look up the values that it compares with', async () => {
     const host = hostWith({
       Room: [

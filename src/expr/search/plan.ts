@@ -7,7 +7,9 @@ import type { Narrowing, Search } from '../program.js'
 import { isName, type Node, type NodeOf, nodesIn, type Operator } from '../syntax.js'
 import { itemType, type Type, typeOf } from '../types.js'
 import { Fault, type Value } from '../values/value.js'
-import { both, EVERY_RECORD, either, isEveryRecord, NO_RECORD, oneOf, UNKNOWN } from './narrowing.js'
+import { asMembership } from './membership.js'
+import { EVERY_RECORD, NO_RECORD, oneOf, UNKNOWN } from './narrowing.js'
+import { type Cost, conjunction, disjunction, indexed, type Plan, SCAN, searchesFor, type Use } from './partial-plan.js'
 import { among, type Bound, bounded, holding, isTestable, type Tested } from './terms.js'
 
 /** The name that stands for each record in turn. */
@@ -16,77 +18,16 @@ export interface Subject {
   readonly shape: Shape | undefined
 }
 
-/** `settled`: the answer is the same for every record. `scan`: it is not, and no index can help. */
-type Cost = 'settled' | 'indexed' | 'scan'
-
 export interface SearchPlan {
   readonly narrow: Run<Narrowing>
   readonly searches: readonly Search[]
   readonly cost: Cost
 }
 
-/** A term that may be sent. `always` is false where that depends on a branch. */
-interface Use {
-  readonly field: string
-  readonly as: 'equal' | 'has' | 'ranged'
-  readonly always: boolean
-}
-
-interface Plan {
-  readonly narrow: Run<Narrowing>
-  readonly uses: readonly Use[]
-  readonly cost: Cost
-}
-
-const SCAN: Plan = { narrow: () => UNKNOWN, uses: [], cost: 'scan' }
-
 /** Finds the terms that hold for every record of which `test`, which is compiled already, gives `wanted`. */
 export function planSearch(test: Node, wanted: boolean, subject: Subject, compiler: Compiler): SearchPlan {
   const { narrow, uses, cost } = new Planner(subject, compiler).plan(test, wanted)
-  const always = uses.filter((use) => use.always)
-  const lists = [always, ...uses.filter((use) => !use.always).map((use) => [...always, use])]
-  const searches = new Map(
-    lists
-      .filter(({ length }) => length > 0)
-      .map(searchFor)
-      .map((one) => [JSON.stringify(one), one]),
-  )
-  return { narrow, searches: [...searches.values()], cost }
-}
-
-function searchFor(uses: readonly Use[]): Search {
-  const fields = (as: Use['as']): string[] => [
-    ...new Set(uses.filter((use) => use.as === as).map(({ field }) => field)),
-  ]
-  return { resource: undefined, equal: fields('equal'), has: fields('has'), ranged: fields('ranged') }
-}
-
-const sometimes = (...plans: Plan[]): Use[] =>
-  plans.flatMap(({ uses }) => uses).map((use) => ({ ...use, always: false }))
-
-function conjunction(a: Plan, b: Plan): Plan {
-  const costs = [a.cost, b.cost]
-  return {
-    narrow: chain(a.narrow, (first, frame) =>
-      first.terms === 'never' ? first : chain(b.narrow, (second) => both(first, second))(frame),
-    ),
-    uses: [...a.uses, ...b.uses],
-    cost: costs.includes('indexed') ? 'indexed' : costs.includes('scan') ? 'scan' : 'settled',
-  }
-}
-
-function disjunction(a: Plan, b: Plan): Plan {
-  const isShared = a.uses.some(
-    ({ field, as }) => as === 'equal' && b.uses.some((use) => use.field === field && use.as === as),
-  )
-  const alone = a.cost === 'settled' ? b : b.cost === 'settled' ? a : undefined
-  return {
-    narrow: chain(a.narrow, (first, frame) =>
-      isEveryRecord(first) ? first : chain(b.narrow, (second) => either(first, second))(frame),
-    ),
-    uses: sometimes(a, b),
-    cost: alone?.cost ?? (isShared ? 'indexed' : 'scan'),
-  }
+  return { narrow, searches: searchesFor(uses), cost }
 }
 
 /** For each operator: its test with the field on the left, and with the field on the right. */
@@ -122,6 +63,7 @@ class Planner {
       return { narrow, uses: [], cost: 'settled' }
     }
     if (node.kind === 'not') return this.plan(node.operand, !wanted)
+    if (node.kind === 'macro') return (wanted && this.membership(node)) || SCAN
     if (node.kind === 'conditional') return this.conditional(node, wanted)
     if (node.kind === 'binary' && (node.operator === '&&' || node.operator === '||')) {
       const combine = (node.operator === '&&') === wanted ? conjunction : disjunction
@@ -139,6 +81,17 @@ class Planner {
     )
     if (!this.isSettled(condition) || first.cost === 'scan' || second.cost === 'scan') return plan
     return { ...plan, cost: plan.uses.length > 0 ? 'indexed' : 'settled' }
+  }
+
+  private membership(node: NodeOf<'macro'>): Plan | undefined {
+    const test = this.subject.name === 'self' ? asMembership(node) : undefined
+    if (!test || !this.fieldAt(test.left)) return undefined
+    const { problems } = this.compiler.findings
+    const reported = problems.length
+    this.compiler.compile(test)
+    // The original has had the same problems.
+    problems.length = reported
+    return this.comparison(test, true)
   }
 
   private flag(node: Node, wanted: boolean): Plan | undefined {
@@ -207,12 +160,6 @@ class Planner {
     )
   }
 }
-
-const indexed = ({ name }: Tested, as: Use['as'], narrow: Run<Narrowing>): Plan => ({
-  narrow,
-  uses: [{ field: name, as, always: true }],
-  cost: 'indexed',
-})
 
 const isNull = (node: Node): boolean => node.kind === 'literal' && node.value === null
 

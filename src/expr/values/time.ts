@@ -4,10 +4,13 @@ export const DAY = 86_400_000
 
 const EARLIEST = Date.parse('0000-01-01T00:00:00Z')
 const LATEST = Date.parse('9999-12-31T23:59:59.999Z')
+const ORDINARY = /^\d{4}-\d\d-(?:[01]\d|2[0-8])T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/
 const RFC_3339 = /^(\d{4}-\d\d-(\d\d))(?:[Tt ](\d\d:\d\d):(\d\d)(\.\d+)?(?:[Zz]|([+-]\d\d):?(\d\d)?))?$/
 
 /** RFC 3339 text as milliseconds. A date alone is midnight UTC. */
 export function parseInstant(text: string): number | undefined {
+  const quick = ORDINARY.test(text) ? Date.parse(text) : Number.NaN
+  if (!Number.isNaN(quick)) return quick
   const parts = RFC_3339.exec(text)
   if (!parts) return undefined
   const [, date, day, minute = '00:00', second = '00', fraction = '', zoneHours = '+00', zoneMinutes = '00'] = parts

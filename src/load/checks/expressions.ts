@@ -2,37 +2,34 @@ import type { Diagnostic } from '../../base/diagnostic.js'
 import type { Position } from '../../base/position.js'
 import { type Analysis, analyse } from '../../expr/analyse.js'
 import { CHANCE } from '../../expr/functions/functions.js'
-import { type Hole, holesIn } from '../../expr/holes.js'
+import { holesIn } from '../../expr/holes.js'
 import { type Place, placesOf } from '../../expr/places.js'
-import { isFatal, positionIn, type Span } from '../../expr/problem.js'
+import { isFatal } from '../../expr/problem.js'
 import { nodesIn } from '../../expr/syntax.js'
 import type { Contract } from '../../model/contract.js'
-import type { Template } from '../../model/expression.js'
+import type { Expression, Template } from '../../model/expression.js'
 import { ifStated } from '../../model/open.js'
 import { type Field, isHidden } from '../../model/resources.js'
 import { type Computed, orderProblems } from './computed-fields.js'
 import { EXPRESSION_CODES, type ExpressionProblem } from './expression-codes.js'
+import { positionInFile, positionOfHole } from './expression-positions.js'
 
-/** `sources` lets a problem in a template of several lines be shown where it is, not at the template's start. */
-export function checkExpressions(contract: Contract, sources?: ReadonlyMap<string, string>): Diagnostic[] {
-  const diagnostics: Diagnostic[] = []
+/** `sources` has the text of each file, in which a problem's exact column is found. */
+export function checkExpressions(contract: Contract, sources: ReadonlyMap<string, string>): Diagnostic[] {
+  const inExpression = (expression: Expression, problems: readonly ExpressionProblem[]): Diagnostic[] =>
+    problems.map((one) => diagnose(one, positionInFile(expression, one.span, sources.get(expression.at.file))))
   const computed = new Map<Field, Computed>()
-  for (const [source, place] of placesOf(contract)) {
-    if ('json' in source) {
-      diagnostics.push(...checkTemplate(source, place, sources?.get(source.at.file)))
-      continue
-    }
-    const analysis = analyse(source.text, place.scope())
-    for (const problem of problemsIn(analysis, place))
-      diagnostics.push(diagnose(problem, positionIn(source, problem.span)))
-    const { kind, shape, field } = place
+  const alone = [...placesOf(contract)].flatMap(([source, place]) => {
+    if ('json' in source) return checkTemplate(source, place, sources)
+    const { kind, shape, field, scope } = place
+    const analysis = analyse(source.text, scope())
     if (shape && field && kind !== 'Sets') computed.set(field, { shape, field, expression: source, analysis })
-  }
-  for (const one of computed.values()) {
-    for (const problem of orderProblems(one, computed, contract))
-      diagnostics.push(diagnose(problem, positionIn(one.expression, problem.span)))
-  }
-  return diagnostics
+    return inExpression(source, problemsIn(analysis, place))
+  })
+  const together = [...computed.values()].flatMap((one) =>
+    inExpression(one.expression, orderProblems(one, computed, contract)),
+  )
+  return [...alone, ...together]
 }
 
 const diagnose = ({ code, message, hint }: ExpressionProblem, at: Position): Diagnostic => ({
@@ -43,7 +40,7 @@ const diagnose = ({ code, message, hint }: ExpressionProblem, at: Position): Dia
   at,
 })
 
-function checkTemplate(template: Template, place: Place, file: string | undefined): Diagnostic[] {
+function checkTemplate(template: Template, place: Place, sources: ReadonlyMap<string, string>): Diagnostic[] {
   const scope = { ...place.scope(), result: undefined }
   return holesIn(template.json).flatMap((hole) => {
     const span = { start: 0, end: hole.text.length }
@@ -51,34 +48,13 @@ function checkTemplate(template: Template, place: Place, file: string | undefine
       ? problemsIn(analyse(hole.text, scope), place)
       : [{ code: 'expression-syntax', message: 'This ${ is not closed.', hint: 'Add the }.', span }]
     return problems.map((problem) => {
-      const at = positionOfHole(hole, problem.span, template, file)
+      const at = positionOfHole(hole, problem.span, template, sources.get(template.at.file))
       return diagnose(
         at ? problem : { ...problem, message: `In \${${hole.text}}: ${problem.message}` },
         at ?? template.at,
       )
     })
   })
-}
-
-function positionOfHole(
-  { text, offset }: Hole,
-  span: Span,
-  { json, at }: Template,
-  file?: string,
-): Position | undefined {
-  const within = (whole: string, start: number, from: Position): Position =>
-    positionIn({ text: whole, at: from }, { start: start + span.start, end: start + span.end })
-  const rest = (file ?? '')
-    .split('\n')
-    .slice(at.line - 1)
-    .join('\n')
-  const found = [...rest.matchAll(/\$\{\s*/g)]
-    .map((opening) => opening.index + opening[0].length)
-    .find(
-      (start) => start >= at.column && rest.startsWith(text, start) && !/^[\w.]/.test(rest.charAt(start + text.length)),
-    )
-  if (found !== undefined) return within(rest, found, { ...at, column: 1 })
-  return typeof json === 'string' ? within(json, offset, at) : undefined
 }
 
 function problemsIn(analysis: Analysis, place: Place): ExpressionProblem[] {
