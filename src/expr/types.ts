@@ -18,8 +18,6 @@ export interface Type {
   /** A list's items, or an object's members other than `members`. It is lazy because schemas form cycles. */
   readonly item?: () => Type
   readonly members?: ReadonlyMap<string, () => Type>
-  /** The value is JSON as it was read, with nothing computed in it. */
-  readonly isJson?: boolean
   /** Where the objects in it come from. */
   readonly sources?: readonly Source[]
 }
@@ -57,7 +55,7 @@ export const objectOf = (members: ReadonlyMap<string, Type>): Type => ({
 
 const sourcesOf = (types: readonly Type[]): Source[] => [...new Set(types.flatMap(({ sources = [] }) => sources))]
 
-const anyIn = ({ isJson, sources }: Type): Type => ({ ...ANY, isJson, sources })
+const anyIn = ({ sources }: Type): Type => (sources?.length ? { kind: 'any', schema: ANY.schema, sources } : ANY)
 
 export const itemType = (type: Type): Type => type.item?.() ?? anyIn(type)
 
@@ -70,15 +68,15 @@ export function unionOf(all: readonly Type[]): Type {
   const types = [...new Set(all)].filter(({ kind }) => kind !== 'null')
   const [first] = types
   if (!first || types.length === 1) return first ?? NULL
-  const shared = { sources: sourcesOf(types), isJson: types.every(({ isJson }) => isJson) }
-  if (types.some(({ kind }) => kind !== first.kind)) return types.every(isNumber) ? NUMBER : { ...ANY, ...shared }
+  const sources = sourcesOf(types)
+  if (types.some(({ kind }) => kind !== first.kind)) return types.every(isNumber) ? NUMBER : { ...ANY, sources }
   const agreed = <Key extends keyof Schema>(key: Key): Schema[Key] =>
     types.every(({ schema }) => schema[key] === first.schema[key]) ? first.schema[key] : undefined
   const names = new Set(types.flatMap(({ members }) => [...(members?.keys() ?? [])]))
   const having = (name: string): Type[] => types.filter(({ members, item }) => item || members?.has(name))
   const member = (name: string): Type => unionOf(having(name).map((type) => memberType(type, name)))
   return {
-    ...shared,
+    sources,
     kind: first.kind,
     schema: {
       type: first.schema.type,
@@ -98,10 +96,10 @@ const known = memo((_: Contract) => new WeakMap<Schema, Type>())
 export function typeOf(contract: Contract, schema: Schema): Type {
   return remember(known(contract), schema, () => {
     // Stands in while the type is worked out, for a union that is among its own branches.
-    known(contract).set(schema, { ...ANY, isJson: true })
+    known(contract).set(schema, ANY)
     const shape = shapeOf(contract, schema)
     const flat = shape ? { ...recordSchema(shape), writeOnly: schema.writeOnly } : flatten(schema)
-    return { ...describe(contract, flat), isJson: true }
+    return describe(contract, flat)
   })
 }
 

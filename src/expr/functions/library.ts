@@ -2,8 +2,10 @@ import { lazy } from '../../base/memo.js'
 import { cel, isCelError } from '../cel.js'
 import { BOOLEAN, BYTES, INTEGER, NUMBER, STRING, type Type } from '../types.js'
 import { fromBigInt, type Integer } from '../values/integer.js'
-import { Fault, type Value } from '../values/value.js'
+import { Fault, type Meter, type Value } from '../values/value.js'
 import type { Overload } from './overload.js'
+
+const CALL_STEPS = 20
 
 const TYPES: ReadonlyMap<string, Type> = new Map([
   ['bool', BOOLEAN],
@@ -25,7 +27,8 @@ export function libraryOverloads(): Overload[] {
       const variables = names.map((_, index) => `v${index}`)
       const text = receiverType ? `v0.${name}(${variables.slice(1)})` : `${name}(${variables})`
       const call = lazy(() => cel().parse(text))
-      const run = (args: readonly Value[]): Value => {
+      const run = (args: readonly Value[], meter: Meter): Value => {
+        meter.charge(CALL_STEPS)
         const context: Record<string, Value> = {}
         for (const [index, value] of args.entries())
           context[variables[index] as string] = takes[index] === 'integer' ? BigInt(value as Integer) : value

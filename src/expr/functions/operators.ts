@@ -6,7 +6,7 @@ import { type Overload, overload } from './overload.js'
 
 /** A stored time is text too, but `now + '1h'` and `start + end` are mistakes. */
 const joinedText = ([a, b]: readonly Type[]): Type | undefined =>
-  a?.kind === 'time' && (!a.isJson || b?.kind === 'time') ? undefined : STRING
+  a === TIME || (a?.kind === 'time' && b?.kind === 'time') ? undefined : STRING
 
 /** Arithmetic. Unlike plain CEL, it lets integers and decimals mix. */
 export const OPERATORS: readonly Overload[] = [

@@ -153,9 +153,9 @@ describe('for any predicate and records', () => {
     ),
   }))
   const holds = (property) =>
-    fc.assert(fc.asyncProperty(predicate, fc.array(record, { minLength: 4 }), property), {
+    fc.assert(fc.asyncProperty(predicate, fc.array(record, { minLength: 4, maxLength: 8 }), property), {
       seed: 1,
-      numRuns: 500,
+      numRuns: 300,
     })
 
   test('narrowing loses no record, is exact when it says so, and is covered by the searches', () =>

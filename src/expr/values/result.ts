@@ -3,19 +3,23 @@ import { ANY, itemType, memberType, type Type } from '../types.js'
 import { instantIn, showDate, showInstant } from './time.js'
 import { Duration, Fault, isValueList, keysOf, type Meter, memberOf, type Value, weightOf } from './value.js'
 
+const COPY_STEPS = 4
+
 /** A value of `type` as JSON, with times and durations written as `target` asks. */
 export function toJson(value: Value, type: Type, target: Type, meter: Meter): Json {
+  meter.charge(COPY_STEPS + weightOf(value))
   if (value === null) return null
   if (value instanceof Date || (type.kind === 'time' && typeof value === 'string')) return timeAs(value, target)
   if (typeof value === 'number' && !Number.isFinite(value)) throw new Fault('the result is not a finite number')
-  meter.charge(weightOf(value))
   if (typeof value !== 'object') return value
   if (value instanceof Duration) return durationAs(value, target)
   if (value instanceof Uint8Array) return Buffer.from(value).toString('base64')
-  if (isValueList(value)) return value.map((item) => toJson(item, itemType(type), itemType(target), meter))
+  if (isValueList(value)) {
+    const [from, to] = [itemType(type), itemType(target)]
+    return value.map((item) => toJson(item, from, to, meter))
+  }
   const object: MutableObject = {}
   for (const key of keysOf(value)) {
-    meter.charge(1)
     setOwn(object, key, toJson(memberOf(value, key), memberType(type, key), memberType(target, key), meter))
   }
   return object
