@@ -56,6 +56,8 @@ export interface Settings {
   readonly unknownFields: OrOpen<'refused' | 'ignored'>
   readonly conditionalRequests: boolean
   readonly idempotencyHeader?: string
+  /** Where each setting is written, by its name. */
+  readonly places: ReadonlyMap<string, Position>
 }
 
 /** The narrowest template of each kind that applies to one endpoint. */

@@ -35,4 +35,6 @@ export interface Events {
   /** A template below the base path. */
   readonly stream?: { readonly path: string; readonly at: Position }
   readonly version?: string
+  /** Where each setting is written, by its name. */
+  readonly places: ReadonlyMap<string, Position>
 }

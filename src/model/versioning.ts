@@ -33,6 +33,8 @@ export interface Versioning {
   /** Oldest first. Empty where part 9 states no versions. */
   readonly versions: readonly Version[]
   readonly changes: readonly Change[]
+  /** Where each setting is written, by its name. */
+  readonly places: ReadonlyMap<string, Position>
 }
 
 export const isBefore = ({ versions }: Versioning, a: string, b: string): boolean =>

@@ -1,12 +1,27 @@
 import type { Contract } from '../../model/contract.js'
-import { PARTS } from '../../model/parts.js'
 import type { Report } from '../diagnostics/report.js'
 import type { Tables } from '../tables/tables.js'
+import { checkEndpoints } from './endpoints.js'
+import { checkSubscriptions } from './events.js'
+import { checkFields } from './fields.js'
+import { checkFilling } from './filling.js'
+import { checkMachines } from './machines.js'
+import { listOpenPoints } from './open-points.js'
+import { checkPaths } from './paths.js'
+import { checkUse } from './unused.js'
 
-/** Checks what no single row shows. */
-export function checkContract(report: Report, contract: Contract, _: Tables): void {
-  for (const { name } of PARTS) {
-    const { state, at } = contract.parts[name]
-    if (state === 'open' || state === 'unread') report.open(name, 'The whole part is open.', 'Write its table.', at)
+/** Checks what no single row shows, and lists what the contract leaves open. */
+export function checkContract(report: Report, contract: Contract, tables: Tables): void {
+  // To say that something is missing or unused takes every row, so those checks wait until all can be read.
+  const whole = report.errors === 0
+  checkFields(report, contract)
+  checkMachines(report, contract, whole)
+  checkPaths(report, contract)
+  checkEndpoints(report, contract, whole)
+  if (whole) {
+    checkFilling(report, contract)
+    checkSubscriptions(report, contract)
+    checkUse(report, contract)
   }
+  listOpenPoints(report, contract, tables)
 }

@@ -26,6 +26,7 @@ export function readTables(report: Report, sections: readonly Section[], file: s
   return {
     title: read[0]?.passages.find(({ heading }) => heading)?.heading?.title.text || basename(file, extname(file)),
     file,
+    markdown: true,
     parts: Object.fromEntries(parts),
     shapes: subjectsIn(report, passagesOf('resources')).map(({ name, passages }) => ({
       name,

@@ -1,6 +1,6 @@
-import { messageOf } from '../../base/failure.js'
 import { isList, type Json } from '../../base/json.js'
 import type { Schema } from '../../model/schema.js'
+import { patternProblem } from '../../schema/pattern.js'
 import type { Report } from '../diagnostics/report.js'
 import { type Cell, isOpenCell } from './cell.js'
 import { innermost, resolved, withInnermost } from './field-type.js'
@@ -81,7 +81,7 @@ function withPattern(report: Report, { text, at }: Cell, schema: Schema): Schema
       'For either letter case, write [A-Za-z].',
     )
   }
-  const fault = faultIn(pattern, 'u') && faultIn(pattern, '')
+  const fault = patternProblem(pattern)
   if (fault)
     return report.add(
       'bad-pattern',
@@ -90,15 +90,6 @@ function withPattern(report: Report, { text, at }: Cell, schema: Schema): Schema
       'Patterns are written as in JavaScript.',
     )
   return withInnermost(schema, (inner) => ({ ...inner, pattern }))
-}
-
-function faultIn(pattern: string, flags: string): string | undefined {
-  try {
-    RegExp(pattern, flags)
-    return undefined
-  } catch (error) {
-    return messageOf(error).split(': ').at(-1)?.toLowerCase()
-  }
 }
 
 function withValues(report: Report, cell: Cell, schema: Schema): Schema | undefined {

@@ -43,6 +43,10 @@ export function compileChanges(report: Report, rows: readonly Row<'changes'>[], 
   return changes.filter((change) => sound.has(change))
 }
 
+/** In `x-ninefold` they are part of the text. */
+const withoutBackticks = (cell: Cell): Cell =>
+  /^`.*`$/s.test(cell.text) ? sliceCell(cell, 1, cell.text.length - 1) : cell
+
 function takeAway(report: Report, { kind, shape, field, version, at }: Change, members: Set<string>): true | undefined {
   if (kind === 'removed' || members.delete(field)) return true
   return report.add('unknown-field', at, `${shape} has no field "${field}" in the version "${version}".`, () =>
@@ -77,7 +81,8 @@ function compileChange(report: Report, row: Row<'changes'>, { shapes, versionNam
     const [renamed] = /^renamed,? (?:from|was) (?=\S)/i.exec(cell.text) ?? []
     const [removed] = /^removed[,;:]? was:? (?=\S)/i.exec(cell.text) ?? []
     if (renamed) return { ...common, kind: 'renamed', from: unquoted(sliceCell(cell, renamed.length)) }
-    if (removed) return { ...common, kind: 'removed', was: readExpression(sliceCell(cell, removed.length)) }
+    if (removed)
+      return { ...common, kind: 'removed', was: readExpression(withoutBackticks(sliceCell(cell, removed.length))) }
     if (keyOf(cell.text) === 'added') return { ...common, kind: 'added' }
     return report.add(
       'bad-value',

@@ -42,6 +42,8 @@ export function compileSettings(
   const idempotencyHeader = table.scoped('Idempotency header', targets, readHeader)
   const basePath = ifStated(table.single('Base path', (cell) => readFixedPath(report, cell))?.value)
 
+  const everywhere = table.places
+
   const pagingFor = (route: Route): OrOpen<Paging | 'none'> => {
     const setting = paging.for(route)
     if (!setting || isOpen(setting.value)) return OPEN
@@ -70,6 +72,7 @@ export function compileSettings(
   return {
     basePath: basePath?.replace(/\/$/, '') ?? tables.basePath ?? '',
     for: (route) => ({
+      places: new Map([...everywhere, ...table.placesFor(route), ...limits.placesFor(route)]),
       paging: pagingFor(route),
       listOrder: listOrder.for(route)?.value ?? OPEN,
       linkHeader: linkHeader.for(route)?.value === true,

@@ -28,6 +28,7 @@ export function compileEvents(known: Known, body: TemplateBlock | undefined): Ev
   const stream = settings.single('Stream', readStream)
   return {
     rules: tables.events.flatMap((row) => compileRule(known, row) ?? []),
+    places: settings.places,
     body: body ? templateOf(body) : OPEN,
     signature: settings.single('Signature', (cell) => readSignature(report, cell))?.value ?? OPEN,
     retries: settings.single('Retries', (cell) => readRetries(report, cell))?.value ?? OPEN,

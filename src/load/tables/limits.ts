@@ -1,4 +1,5 @@
 import { memo, remember } from '../../base/memo.js'
+import type { Position } from '../../base/position.js'
 import { parseDuration, parseSize } from '../../base/quantity.js'
 import type { Limit, Limits, Rate, RequestLimits } from '../../model/limits.js'
 import { isOpen } from '../../model/open.js'
@@ -13,6 +14,7 @@ import { readCount, readPositiveDuration, readWord } from './words.js'
 export interface ScopedLimits {
   readonly general: Limits
   for(route: Route): RequestLimits
+  placesFor(route: Route): ReadonlyMap<string, Position>
   readonly defaultPageSize: Scoped<Setting<number>>
   readonly largestPageSize: Scoped<Setting<number>>
 }
@@ -54,6 +56,7 @@ export function compileLimits({ report, tables }: Known, targets: Targets): Scop
       timeOut: limitOf(timeOut.for(route)),
       keysKept: limitOf(keysKept.for(route)),
     }),
+    placesFor: (route) => table.placesFor(route),
     defaultPageSize: table.scoped('Default page size', targets, count),
     largestPageSize: table.scoped('Largest page size', targets, count),
   }

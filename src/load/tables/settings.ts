@@ -4,6 +4,7 @@ import { OPEN, type OrOpen } from '../../model/open.js'
 import { PARTS } from '../../model/parts.js'
 import type { Report } from '../diagnostics/report.js'
 import { isOpenCell } from './cell.js'
+import type { Route } from './routes.js'
 import { type Parse, RowReader } from './row-reader.js'
 import { Scoped, type Targets } from './scoped.js'
 import type { Row, SettingsPart, Tables } from './tables.js'
@@ -59,7 +60,15 @@ const ALL_SETTINGS = new Map(
   ),
 )
 
-export const hintForSetting = (name: string): string => `Write it like | ${name} | ${ALL_SETTINGS.get(name)?.example} |`
+/** As `x-ninefold` writes the name of a setting. */
+export const camelCase = (name: string): string =>
+  name.toLowerCase().replace(/[ -](.)/g, (_, letter: string) => letter.toUpperCase())
+
+export function hintForSetting(name: string, { markdown }: Tables): string {
+  const { part, example } = ALL_SETTINGS.get(name) ?? {}
+  if (!markdown) return `Under x-ninefold.${part}, write a setting like "${camelCase(name)}: ${example}".`
+  return `In a table of ${part === 'limits' ? 'Limit' : 'Setting'} and Value, write a row like | ${name} | ${example} |`
+}
 
 export interface Setting<T> {
   readonly value: OrOpen<T>
@@ -69,11 +78,12 @@ export interface Setting<T> {
 
 /** The table of settings of one part. */
 export class SettingsTable<Part extends SettingsPart> {
+  readonly #scoped = new Map<string, Pick<Scoped<Setting<unknown>>, 'for'>>()
   readonly #rows: (readonly [SettingName<Part>, Row<'settings'>])[] = []
 
   constructor(
     private readonly report: Report,
-    tables: Tables,
+    private readonly tables: Tables,
     private readonly part: Part,
   ) {
     for (const row of tables.settings[part]) {
@@ -101,7 +111,7 @@ export class SettingsTable<Part extends SettingsPart> {
       const { value, appliesTo, at } = row
       if (value && !isOpenCell(value) && !(appliesTo && isOpenCell(appliesTo)))
         return [{ value: parse(value) ?? OPEN, row, at: value.at }]
-      this.report.open(this.part, `"${name}" is open.`, hintForSetting(name), value?.at ?? at)
+      this.report.open(this.part, `"${name}" is open.`, hintForSetting(name, this.tables), value?.at ?? at)
       return appliesTo && isOpenCell(appliesTo) ? [] : [{ value: OPEN, row, at }]
     })
   }
@@ -132,6 +142,22 @@ export class SettingsTable<Part extends SettingsPart> {
     const scoped = new Scoped<Setting<T>>(this.report, `"${name}"`)
     for (const setting of this.rows(name, parse))
       scoped.add(setting, setting.row.appliesTo && targets.named(setting.row.appliesTo))
+    this.#scoped.set(name, scoped)
     return scoped
+  }
+
+  /** Where each setting that holds for the whole service is written. */
+  get places(): Map<string, Position> {
+    return new Map(this.#rows.flatMap(([name, { value, appliesTo, at }]) => (appliesTo ? [] : [[name, value?.at ?? at]])))
+  }
+
+  /** Where each setting that may differ between endpoints is written for this one. */
+  placesFor(route: Route): Map<string, Position> {
+    const places = new Map<string, Position>()
+    for (const [name, scoped] of this.#scoped) {
+      const setting = scoped.for(route)
+      if (setting) places.set(name, setting.at)
+    }
+    return places
   }
 }

@@ -131,6 +131,8 @@ export type SettingsPart = 'endpoints' | 'authentication' | 'events' | 'limits' 
 export interface Tables {
   readonly title: string
   readonly file: string
+  /** Hints then show tables, and not keys of `x-ninefold`. */
+  readonly markdown?: boolean
   /** The text of each file, for exact positions inside a template. */
   readonly sources?: ReadonlyMap<string, string>
   /** Where no `Base path` is set. */

@@ -25,6 +25,7 @@ export function compileVersioning(report: Report, tables: Tables, shapes: Readon
   return {
     selectedBy: settings.single('Selected by', (cell) => readSelector(report, cell))?.value ?? OPEN,
     defaultVersion: settings.single('Default version', versionNamed)?.value ?? OPEN,
+    places: settings.places,
     versions,
     changes: compileChanges(report, tables.changes, { shapes, versions, versionNamed }),
   }

@@ -1,0 +1,82 @@
+import type { Command } from 'commander'
+import picocolors from 'picocolors'
+import { isError } from '../../load/diagnostics/report.js'
+import { type Loaded, readContract } from '../../load/load.js'
+import { nameOf, showDoes } from '../../model/endpoints.js'
+import { isOpen } from '../../model/open.js'
+import { isStatedEndpoint } from '../../model/openness.js'
+import { isSettled, PARTS } from '../../model/parts.js'
+import { type OperationCounts, showCheck } from '../check-report.js'
+import { type ContractOptions, loadOptionsFrom, withContract } from '../contract-argument.js'
+import { colors, EXIT, writeResult } from '../output.js'
+
+interface Options extends ContractOptions {
+  readonly complete?: boolean
+  readonly json?: boolean
+  readonly output?: string
+}
+
+export function define(command: Command): void {
+  withContract(command)
+    .option('--complete', 'also fail if anything is open')
+    .option('--json', 'write the result as JSON')
+    .option('-o, --output <file>', 'write the result to a file')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  ninefold check contract.md\n  ninefold check openapi.yaml --overlay behaviour.yaml --complete',
+    )
+    .action(check)
+}
+
+async function check(file: string, options: Options): Promise<void> {
+  const { complete, json, output } = options
+  const loaded = await readContract(file, { ...loadOptionsFrom(options), thorough: true })
+  const operations = await countOperations(loaded)
+  const palette = output === undefined ? colors : picocolors.createColors(false)
+  writeResult(json ? JSON.stringify(resultOf(loaded, operations), undefined, 2) : showCheck(loaded, operations, palette), output)
+  const isComplete = Object.values(loaded.contract.parts).every((part) => isSettled(part) && part.open.length === 0)
+  process.exitCode = loaded.diagnostics.some(isError) || (complete && !isComplete) ? EXIT.findings : EXIT.holds
+}
+
+/** Only for OpenAPI, where what is open may be inferable. */
+async function countOperations(loaded: Loaded): Promise<OperationCounts | undefined> {
+  const { endpoints } = loaded.contract
+  if (!loaded.openapi || loaded.diagnostics.some(isError)) return undefined
+  const { withProposals } = await import('../../infer/with-proposals.js')
+  const { inferred } = await withProposals(loaded)
+  const unstated = endpoints.filter((endpoint): boolean => !isStatedEndpoint(loaded.contract, endpoint))
+  const inferable = unstated.filter((endpoint) => inferred.has(nameOf(endpoint))).length
+  return { stated: endpoints.length - unstated.length, inferable, open: unstated.length - inferable }
+}
+
+function resultOf({ contract, diagnostics }: Loaded, operationCounts: OperationCounts | undefined): object {
+  return {
+    parts: PARTS.map(({ number, name }) => {
+      const { state, open } = contract.parts[name]
+      return {
+        number,
+        name,
+        state,
+        open: open.map(({ message, hint, at }) => ({
+          message,
+          hint,
+          file: at?.file,
+          line: at?.line,
+          column: at?.column,
+        })),
+      }
+    }),
+    operations: contract.endpoints.map(({ method, path, does }) => ({
+      method,
+      path,
+      does: isOpen(does) ? null : showDoes(does),
+    })),
+    operationCounts,
+    diagnostics: diagnostics.map(({ at: { file, line, column }, ...diagnostic }) => ({
+      ...diagnostic,
+      file,
+      line,
+      column,
+    })),
+  }
+}

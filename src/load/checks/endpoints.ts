@@ -1,0 +1,141 @@
+import type { Contract } from '../../model/contract.js'
+import { type Does, type Endpoint, nameOf } from '../../model/endpoints.js'
+import { ifStated, isOpen } from '../../model/open.js'
+import { type Field, fieldWith, type Shape } from '../../model/resources.js'
+import { flatten } from '../../schema/flatten.js'
+import type { Report } from '../diagnostics/report.js'
+import { checkValue } from './defaults.js'
+
+export function checkEndpoints(report: Report, contract: Contract, whole: boolean): void {
+  const created = new Set(contract.endpoints.flatMap(({ does }) => (does.kind === 'create' ? does.resource : [])))
+  for (const endpoint of contract.endpoints) {
+    const { does } = endpoint
+    if (isOpen(does)) continue
+    const resource = does.kind === 'custom' ? undefined : contract.shapes.get(does.resource)
+    checkBodies(report, endpoint, does)
+    checkParameters(report, contract, endpoint, resource)
+    if (resource) checkAccess(report, contract, endpoint, resource)
+    if (whole && resource && created.has(resource.name) && !['create', 'list'].includes(does.kind))
+      checkSelection(report, endpoint, resource)
+  }
+}
+
+function checkBodies(report: Report, endpoint: Endpoint, does: Does): void {
+  const { method, status, request, response, handler, at } = endpoint
+  const refuse = (message: string, hint: string): undefined =>
+    report.add('bad-payload', at, `${nameOf(endpoint)} ${message}.`, hint)
+  if (response.kind === 'shape' && [204, 205, 304].includes(ifStated(status) ?? 0)) {
+    refuse(`has a Response, but the status ${status} allows no body`, 'Clear Response, or make the status 200.')
+  } else if (request.kind === 'shape' && (method === 'GET' || method === 'HEAD')) {
+    refuse('has a Request, but clients send no body with this method', 'Use query parameters, or another method.')
+  } else if (
+    does.kind === 'list' &&
+    response.kind === 'none' &&
+    !handler &&
+    !endpoint.declared &&
+    method !== 'HEAD' &&
+    !endpoint.templates.list
+  ) {
+    report.add(
+      'no-effect',
+      at,
+      `${nameOf(endpoint)} lists, but has no Response.`,
+      `Write the type of an item, such as ${does.resource}.`,
+    )
+  }
+}
+
+function checkAccess(report: Report, { parts }: Contract, endpoint: Endpoint, resource: Shape): void {
+  const rule = (['tenant', 'owner'] as const).find((rule) => fieldWith(resource, rule))
+  if (!rule || !ifStated(endpoint.access)?.anyone) return
+  const lead = `Each ${resource.name} belongs to its ${rule}, but`
+  if (parts.authentication.state === 'stated') {
+    report.add(
+      'unguarded-records',
+      endpoint.at,
+      `${lead} ${nameOf(endpoint)} needs no credential.`,
+      `Ask for a credential here, or drop the rule "${rule}".`,
+    )
+  } else {
+    report.addOnce(
+      'unguarded-records',
+      fieldWith(resource, rule)?.at ?? endpoint.at,
+      `${lead} nothing says who is calling.`,
+      `State a scheme in part 5, or drop the rule "${rule}".`,
+    )
+  }
+}
+
+/** Only for a resource that can have many records. */
+function checkSelection(report: Report, endpoint: Endpoint, resource: Shape): void {
+  const { pathFields, selects, handler, declared, at } = endpoint
+  const byPath = new Set(pathFields.values())
+  const selecting = [...resource.fields.values()].filter(
+    ({ name, rules }) => byPath.has(name) || rules.has('owner') || rules.has('tenant'),
+  )
+  const isKey = ({ rules, serverSets }: Field): boolean =>
+    rules.has('id') || rules.has('unique') || serverSets !== undefined
+  if (selects || handler || declared || selecting.some(isKey) || (resource.mustHold.length > 0 && byPath.size > 0))
+    return
+  const id = fieldWith(resource, 'id')?.name
+  if (byPath.size === 0 && !fieldWith(resource, 'owner')) {
+    report.add(
+      'no-selection',
+      at,
+      `${nameOf(endpoint)} does not say which ${resource.name} it is for.`,
+      `Put {${id}} in the path, or fill in Selects.`,
+    )
+  } else {
+    report.add(
+      'loose-selection',
+      at,
+      `${nameOf(endpoint)} may fit more than one ${resource.name}, and then fails.`,
+      `Select by {${id}}, or by a field that is unique.`,
+    )
+  }
+}
+
+function checkParameters(
+  report: Report,
+  { versioning, authentication }: Contract,
+  endpoint: Endpoint,
+  resource: Shape | undefined,
+): void {
+  const { does, parameters, settings, at } = endpoint
+  const paging = does.kind === 'list' && settings.paging !== 'none' ? ifStated(settings.paging) : undefined
+  const selector = ifStated(versioning.selectedBy)
+  const uses = [
+    { name: selector?.in === 'query' ? selector.name : undefined, job: 'selects the version', at },
+    ...authentication.schemes.flatMap((scheme) =>
+      scheme.kind === 'API key' && scheme.in === 'query' && !endpoint.declared
+        ? { name: scheme.parameter, job: 'holds the API key', at }
+        : [],
+    ),
+    { name: paging?.positionParameter, job: 'gives the position', at: paging?.at ?? at },
+    { name: paging?.sizeParameter, job: 'gives the page size', at: paging?.at ?? at },
+    ...parameters.map(({ name, at }) => ({ name, job: 'has a row of its own', at })),
+  ]
+  const jobs = new Map<string, string>()
+  for (const { name, job, at } of uses) {
+    if (name === undefined) continue
+    const other = jobs.get(name)
+    if (other && other !== job)
+      report.addOnce(
+        'clashing-parameters',
+        at,
+        `The query parameter "${name}" ${other}, and also ${job}.`,
+        'Rename one.',
+      )
+    jobs.set(name, job)
+  }
+  for (const parameter of parameters) {
+    if (parameter.default === undefined) continue
+    if (parameter.kind === 'value') checkValue(report, parameter, parameter.schema, parameter.default)
+    const field =
+      parameter.kind === 'filter' &&
+      ['equals', 'one of'].includes(parameter.test) &&
+      resource?.fields.get(parameter.field)
+    if (field)
+      for (const value of [parameter.default].flat()) checkValue(report, parameter, flatten(field.schema), value)
+  }
+}

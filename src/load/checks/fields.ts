@@ -1,0 +1,126 @@
+import type { Contract } from '../../model/contract.js'
+import { type Field, type FieldRule, isResource, type Shape } from '../../model/resources.js'
+import { flatten } from '../../schema/flatten.js'
+import type { Report } from '../diagnostics/report.js'
+import { innermost } from '../tables/field-type.js'
+import { checkDefault } from './defaults.js'
+import { checkEnds } from './endless-shapes.js'
+
+type Trait = FieldRule | 'Server sets' | 'Default'
+
+const ONE_PER_SHAPE: readonly FieldRule[] = [
+  'id',
+  'state',
+  'tenant',
+  'owner',
+  'webhook url',
+  'webhook events',
+  'webhook secret',
+]
+
+/** Each trait, those that cannot stand beside it, and why. */
+const CONFLICTS: readonly [Trait, readonly Trait[], string][] = [
+  ['id', ['recomputed', 'derived', 'state', 'detach'], 'An id never changes.'],
+  ['derived', ['recomputed', 'unique', 'immutable', 'cascade', 'detach'], 'A derived value is never stored.'],
+  ['immutable', ['recomputed', 'state', 'detach'], 'An immutable value never changes.'],
+  ['state', ['Server sets', 'tenant', 'owner'], 'The move "create" gives the first state, and only moves change it.'],
+  ['tenant', ['Server sets', 'Default', 'owner'], 'It is set from caller.tenant.'],
+  ['owner', ['Server sets', 'Default'], 'It is set from caller.id.'],
+  ['cascade', ['detach'], 'Deleting the target either deletes this record or clears the reference.'],
+  ['write-only', ['shown once'], 'It is shown either never or once.'],
+]
+
+const TYPES_FOR: Partial<Record<FieldRule, readonly string[]>> = {
+  id: ['string', 'integer', 'number'],
+  state: ['string'],
+  tenant: ['string'],
+  owner: ['string'],
+  unique: ['string', 'integer', 'number', 'boolean'],
+  'webhook url': ['string'],
+  'webhook events': ['array', 'string'],
+  'webhook secret': ['string'],
+}
+
+export function checkFields(report: Report, contract: Contract): void {
+  for (const shape of contract.shapes.values()) {
+    const holders = new Map<FieldRule, Field>()
+    for (const field of shape.fields.values()) {
+      const [message, hint = ''] =
+        (field.rules.size > 0 && (rivalOf(field, holders) ?? faultInRules(shape, field))) || []
+      if (message) report.add('conflicting-rules', field.at, `${shape.name}.${field.name} ${message}.`, hint)
+      checkEffect(report, shape, field)
+      // A default in an OpenAPI schema is that loader's to judge, and is often wrong without harm.
+      if (field.default !== undefined && field.default !== flatten(field.schema).default)
+        checkDefault(report, contract, field, field.default)
+    }
+    const [rule] = shape.mustHold
+    if (rule && 'holds' in rule && !isResource(shape)) {
+      report.add(
+        'no-effect',
+        rule.holds.at,
+        `${shape.name} is not a resource, so this is never checked.`,
+        'Put the rule on the resource that holds it, or in an endpoint’s "Only if".',
+      )
+    }
+  }
+  checkEnds(report, contract)
+}
+
+type Fault = [message: string, hint: string]
+
+function rivalOf(field: Field, holders: Map<FieldRule, Field>): Fault | undefined {
+  for (const rule of ONE_PER_SHAPE.filter((rule) => field.rules.has(rule))) {
+    const rival = holders.get(rule)
+    if (rival) return [`has the rule "${rule}", as "${rival.name}" does`, 'Only one field can have it.']
+    holders.set(rule, field)
+  }
+  return undefined
+}
+
+function faultInRules(shape: Shape, field: Field): Fault | undefined {
+  const traits = new Set<Trait>(field.rules)
+  if (field.serverSets) traits.add('Server sets')
+  if (field.default !== undefined) traits.add('Default')
+  for (const [trait, others, why] of CONFLICTS) {
+    const other = traits.has(trait) && others.find((other) => traits.has(other))
+    if (other) return [`cannot have both "${trait}" and "${other}"`, why]
+  }
+  const { type, nullable } = flatten(field.schema)
+  for (const rule of field.rules) {
+    const types = TYPES_FOR[rule]
+    if (type && types && !types.includes(type))
+      return [
+        `has a type that the rule "${rule}" cannot take`,
+        `It needs one of: ${types.join(', ').replace('array', 'list of string')}.`,
+      ]
+    if (ONE_PER_SHAPE.includes(rule) && !isResource(shape))
+      return [`has the rule "${rule}", but ${shape.name} has no records`, 'Give one of its fields the rule "id".']
+    if ((rule === 'recomputed' || rule === 'derived') && !field.serverSets)
+      return [`is ${rule}, but from nothing`, 'Write the expression under "Server sets".']
+    if ((rule === 'cascade' || rule === 'detach') && type && !innermost(field.schema).reference)
+      return [`has the rule "${rule}", but is not a reference`, 'Give it a type such as "Customer id".']
+  }
+  if (field.rules.has('detach') && field.schema.reference && field.required && !nullable) {
+    return ['is required, so "detach" could not clear it', 'Make it optional or "… or null", or use "cascade".']
+  }
+  return undefined
+}
+
+function checkEffect(report: Report, shape: Shape, { name, rules, serverSets, default: fallback, at }: Field): void {
+  if (rules.has('unique') && !isResource(shape)) {
+    report.add(
+      'no-effect',
+      at,
+      `${shape.name} has no records, so "unique" is not checked on "${name}".`,
+      'Put the rule on a field of a resource.',
+    )
+  }
+  if (serverSets && fallback !== undefined && !rules.has('state')) {
+    report.add(
+      'no-effect',
+      at,
+      `The server sets ${shape.name}.${name}, so its default is never used.`,
+      'Clear one of the two cells.',
+    )
+  }
+}

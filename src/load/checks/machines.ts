@@ -1,0 +1,95 @@
+import { remember } from '../../base/memo.js'
+import { type Contract, resourcesOf } from '../../model/contract.js'
+import { ifStated, isOpen } from '../../model/open.js'
+import { fieldWith } from '../../model/resources.js'
+import type { StateMachine, Transition } from '../../model/states.js'
+import type { Report } from '../diagnostics/report.js'
+
+export function checkMachines(report: Report, contract: Contract, whole: boolean): void {
+  for (const machine of contract.machines.values()) {
+    checkTimers(report, machine)
+    checkShadows(report, machine)
+    if (whole) checkReach(report, contract, machine)
+  }
+  if (contract.parts.states.state !== 'none') return
+  for (const resource of resourcesOf(contract)) {
+    const field = fieldWith(resource, 'state')
+    if (field)
+      report.add(
+        'conflicting-rules',
+        field.at,
+        `${resource.name}.${field.name} holds a state, but part 3 says "None."`,
+        'Write its moves in part 3, or drop the rule "state".',
+      )
+  }
+}
+
+function byState(transitions: readonly Transition[]): Map<string, Transition[]> {
+  const leaving = new Map<string, Transition[]>()
+  for (const row of transitions)
+    for (const state of ifStated(row.from) ?? []) remember(leaving, state, () => []).push(row)
+  return leaving
+}
+
+/** The states that `rows` lead to, and all that can be reached from there. */
+function reached(rows: readonly Transition[], leaving: ReadonlyMap<string, readonly Transition[]>): Set<string> {
+  const states = new Set(rows.flatMap(({ to }) => ifStated(to) ?? []))
+  for (const state of states) for (const { to } of leaving.get(state) ?? []) if (!isOpen(to)) states.add(to)
+  return states
+}
+
+function checkTimers(report: Report, { resource, transitions }: StateMachine): void {
+  const instant = transitions.filter(({ after }) => after === 0)
+  const leaving = byState(instant)
+  const looping = instant.find((row) => {
+    const states = reached([row], leaving)
+    return ifStated(row.from)?.some((state) => states.has(state))
+  })
+  if (looping) {
+    report.add(
+      'timer-cycle',
+      looping.at,
+      `"${looping.move} ${resource}" leads back to itself without any wait.`,
+      'Give one of the moves in the ring an "After" above zero.',
+    )
+  }
+}
+
+function checkShadows(report: Report, { resource, transitions }: StateMachine): void {
+  const taken = new Map<string, Transition>()
+  for (const row of transitions) {
+    // An update is told apart by where it goes, and a timer by how long it waits.
+    const starts = row.move === 'create' ? [''] : (ifStated(row.from) ?? [])
+    const keys = starts.map((state) => JSON.stringify([row.move, state, row.move === 'update' && row.to, row.after]))
+    const earlier = keys.every((key) => taken.has(key)) ? taken.get(keys[0] ?? '') : undefined
+    if (earlier && !isOpen(row.to)) {
+      report.add(
+        'unmade-move',
+        row.at,
+        `This row of "${row.move} ${resource}" is never taken: the one on line ${earlier.at.line} always comes first.`,
+        'Put the row with "Only if" above the one without.',
+      )
+    }
+    if (!row.guard) for (const key of keys) remember(taken, key, () => row)
+  }
+}
+
+function checkReach(
+  report: Report,
+  { shapes }: Contract,
+  { resource, field, states, transitions, at }: StateMachine,
+): void {
+  const first = transitions.filter(({ move }) => move === 'create')
+  if (first.length === 0 || transitions.some(({ from, to }) => isOpen(from) || isOpen(to))) return
+  const leaving = byState(transitions)
+  const reachable = reached(first, leaving)
+  for (const state of states.filter((state) => !reachable.has(state))) {
+    const place = leaving.get(state)?.[0]?.at ?? shapes.get(resource)?.fields.get(field)?.at ?? at
+    report.add(
+      'unreachable-state',
+      place,
+      `No ${resource} can come to be "${state}".`,
+      'Add a move that leads there, or take the state out.',
+    )
+  }
+}

@@ -1,0 +1,96 @@
+import { memo } from '../../base/memo.js'
+import { nearest } from '../../base/nearest.js'
+import type { Contract } from '../../model/contract.js'
+import { CONDITIONS } from '../../model/errors.js'
+import type { Guard } from '../../model/expression.js'
+import { ifStated, isOpen, type OrOpen } from '../../model/open.js'
+import { isSettled } from '../../model/parts.js'
+import type { Report } from '../diagnostics/report.js'
+import { innermost } from '../tables/field-type.js'
+
+/** Warns of errors, moves and events that nothing brings about. */
+export function checkUse(report: Report, contract: Contract): void {
+  const { endpoints, parts } = contract
+  // A handler can do anything, and an open endpoint may turn out to.
+  const isKnown = isSettled(parts.endpoints) && endpoints.every(({ handler, does }) => !handler && !isOpen(does))
+  checkErrors(report, contract, isKnown)
+  if (!isKnown) return
+  const done = actionsOf(contract)
+  for (const { resource, transitions } of contract.machines.values()) {
+    for (const { move, at } of transitions.filter(
+      ({ move }) => move !== 'create' && !done.has(`${move} ${resource}`),
+    )) {
+      report.addOnce(
+        'unmade-move',
+        at,
+        `No endpoint or timer makes the move "${move} ${resource}".`,
+        `Add an endpoint that does "${move} ${resource}"${move === 'update' ? '' : ', or fill in After'}.`,
+      )
+    }
+  }
+  for (const { type, when, at } of contract.events.rules) {
+    const idle = ifStated(when)
+      ?.map(({ action, resource }) => `${action} ${resource}`)
+      .find((action) => !done.has(action))
+    if (idle)
+      report.add(
+        'unraised-event',
+        at,
+        `The event "${type}" waits for "${idle}", which nothing does.`,
+        'Add an endpoint that does it, or change When.',
+      )
+  }
+}
+
+/** An action that raises the events, and takes the moves, of others too. */
+const ALSO: Readonly<Record<string, readonly string[]>> = { put: ['create', 'replace', 'update'], replace: ['update'] }
+
+function actionsOf({ endpoints, machines, shapes }: Contract): Set<string> {
+  const done = new Set<string>()
+  for (const { does } of endpoints) {
+    if (isOpen(does) || does.kind === 'custom') continue
+    for (const action of does.kind === 'move' ? [does.move] : [does.kind, ...(ALSO[does.kind] ?? [])])
+      done.add(`${action} ${does.resource}`)
+  }
+  for (const { resource, transitions } of machines.values()) {
+    for (const { move, after } of transitions) if (after !== undefined) done.add(`${move} ${resource}`)
+  }
+  for (const { name, fields } of shapes.values()) {
+    if ([...fields.values()].some(({ rules, schema }) => rules.has('cascade') && innermost(schema).reference))
+      done.add(`delete ${name}`)
+  }
+  return done
+}
+
+/** The conditions and codes that guards raise when they fail. */
+export const raisedByGuards = memo(({ shapes, machines, endpoints }: Contract): ReadonlySet<OrOpen<string>> => {
+  const guards = (raises: string, all: readonly (OrOpen<Guard> | undefined)[]): OrOpen<string>[] =>
+    all.flatMap((guard) => (!guard || isOpen(guard) ? (guard ?? []) : (guard.otherwise ?? raises)))
+  return new Set([
+    ...guards(
+      'invalid',
+      [...shapes.values()].flatMap(({ mustHold }) => mustHold),
+    ),
+    ...guards(
+      'illegal move',
+      [...machines.values()].flatMap(({ transitions }) => transitions.map(({ guard }) => guard)),
+    ),
+    ...guards(
+      'forbidden',
+      endpoints.map(({ guard }) => guard),
+    ),
+  ])
+})
+
+function checkErrors(report: Report, contract: Contract, isKnown: boolean): void {
+  const raised = raisedByGuards(contract)
+  const isCertain = isKnown && ![...raised].some(isOpen)
+  for (const { condition, description = '', code, at } of contract.errors.rules) {
+    if (condition || code === undefined || isOpen(code) || raised.has(code)) continue
+    const meant = nearest(description, Object.keys(CONDITIONS))
+    const hint = meant
+      ? `Did you mean the condition "${meant}"?`
+      : 'Name its code in an Otherwise cell. The service raises only the conditions that docs/language.md lists.'
+    if (meant || isCertain) report.add('unraised-error', at, `Nothing can raise the error "${code}".`, hint)
+  }
+}
