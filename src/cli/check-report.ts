@@ -14,7 +14,11 @@ const MOST_DIAGNOSTICS = 50
 export type OperationCounts = Readonly<Record<'stated' | 'inferable' | 'open', number>>
 
 /** The nine parts at a glance, then what is open, then what is wrong: the most pressing comes last, by the prompt. */
-export function showCheck({ contract, diagnostics, sources }: Loaded, operations: OperationCounts | undefined, colors: Colors): string {
+export function showCheck(
+  { contract, diagnostics, sources }: Loaded,
+  operations: OperationCounts | undefined,
+  colors: Colors,
+): string {
   const errors = diagnostics.filter(isError)
   const shown = new Set([...errors, ...diagnostics.filter((found) => !isError(found))].slice(0, MOST_DIAGNOSTICS))
   const hidden = diagnostics.length - shown.size
@@ -36,7 +40,10 @@ export function showCheck({ contract, diagnostics, sources }: Loaded, operations
 }
 
 function showOperations({ stated, inferable, open }: OperationCounts): string {
-  const next = inferable > 0 ? '\n"ninefold mock" runs the inferable ones as they are, and "ninefold draft" shows what it infers.' : ''
+  const next =
+    inferable > 0
+      ? '\n"ninefold mock" runs the inferable ones as they are, and "ninefold draft" shows what it infers.'
+      : ''
   return `Operations: ${stated} stated, ${inferable} inferable, ${open} open.${next}`
 }
 

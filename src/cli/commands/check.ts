@@ -33,7 +33,10 @@ async function check(file: string, options: Options): Promise<void> {
   const loaded = await readContract(file, { ...loadOptionsFrom(options), thorough: true })
   const operations = await countOperations(loaded)
   const palette = output === undefined ? colors : picocolors.createColors(false)
-  writeResult(json ? JSON.stringify(resultOf(loaded, operations), undefined, 2) : showCheck(loaded, operations, palette), output)
+  writeResult(
+    json ? JSON.stringify(resultOf(loaded, operations), undefined, 2) : showCheck(loaded, operations, palette),
+    output,
+  )
   const isComplete = Object.values(loaded.contract.parts).every((part) => isSettled(part) && part.open.length === 0)
   process.exitCode = loaded.diagnostics.some(isError) || (complete && !isComplete) ? EXIT.findings : EXIT.holds
 }

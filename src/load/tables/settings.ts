@@ -148,7 +148,9 @@ export class SettingsTable<Part extends SettingsPart> {
 
   /** Where each setting that holds for the whole service is written. */
   get places(): Map<string, Position> {
-    return new Map(this.#rows.flatMap(([name, { value, appliesTo, at }]) => (appliesTo ? [] : [[name, value?.at ?? at]])))
+    return new Map(
+      this.#rows.flatMap(([name, { value, appliesTo, at }]) => (appliesTo ? [] : [[name, value?.at ?? at]])),
+    )
   }
 
   /** Where each setting that may differ between endpoints is written for this one. */
