@@ -12,13 +12,10 @@ export class Definitions {
   readonly #byName = new Map<string, Node>()
   readonly #names = new Map<unknown, string>()
   readonly #made = new Map<unknown, Definition>()
-  readonly #written = new Map<Definition, string>()
 
   constructor(
     private readonly references: References,
     referredTo: readonly Node[],
-    /** The `schema` of each resource and shape, by its name. */
-    private readonly shapes: ReadonlyMap<string, Node>,
     private readonly read: (node: Node) => Schema,
   ) {
     const { root } = references
@@ -43,20 +40,14 @@ export class Definitions {
     const node = this.#home(place)
     return remember(this.#made, node.value, () => {
       const build = lazy(() => this.read(node))
-      const definition = {
-        name: this.#apartFromShapes(this.#nameOf(node), node),
+      return {
+        name: this.#nameOf(node),
+        declared: true,
         get schema(): Schema {
           return build()
         },
       }
-      this.#written.set(definition, this.#nameOf(node))
-      return definition
     })
-  }
-
-  /** The name in the document, which a definition gives up to a shape that is something else. */
-  writtenNameOf(definition: Definition): string | undefined {
-    return this.#written.get(definition)
   }
 
   /** A component that only points to another file is the schema in that file, however that is reached. */
@@ -79,16 +70,5 @@ export class Definitions {
     this.#byName.set(name, node)
     if (!this.#names.has(node.value)) this.#names.set(node.value, name)
     return name
-  }
-
-  // In the model, a definition with a shape's name is that shape.
-  #apartFromShapes(name: string, node: Node): string {
-    const written = this.shapes.get(name)
-    if (!written || written.text === name) return name
-    const target = written.text?.includes('#')
-      ? this.references.locate(written, written.text)
-      : this.references.follow(written)
-    if (target instanceof Node && this.#home(target).value === node.value) return name
-    return this.#apartFromShapes(this.#name(node, `${name}Schema`), node)
   }
 }

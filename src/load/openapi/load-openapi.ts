@@ -7,84 +7,75 @@ import { applyOverlay } from '../overlay/apply-overlay.js'
 import { compileContract } from '../tables/compile-contract.js'
 import type { Node } from '../yaml/node.js'
 import { nodeOf, readYaml } from '../yaml/read-yaml.js'
-import { Definitions } from './definitions.js'
-import { checkPlaces } from './extension/check-places.js'
+import { type Description, describe, stillHolds } from './describe.js'
 import { Files } from './files.js'
 import { Flaws } from './flaws.js'
 import { inlineOperations } from './inline-operations.js'
 import { lint } from './lint.js'
 import { readTables } from './read-tables.js'
-import type { Reading } from './reading.js'
 import { References } from './references.js'
-import { readSchema } from './schema.js'
 import { survey } from './survey.js'
 import { versionOf } from './version.js'
 
 /** The name under which positions show an overlay that is only in memory. */
 const IN_MEMORY = '(overlay)'
 
+/** A document, after the overlays so far. */
+interface Stage {
+  readonly files: Files
+  readonly options: LoadOptions
+  readonly root: Node
+  readonly ofOverlays: readonly Diagnostic[]
+  readonly description?: Description
+}
+
 export async function loadOpenApi(text: string, file: string, options: LoadOptions): Promise<Loaded> {
   const files = new Files(text, file)
-  const overlays = (options.overlays ?? []).map((name) => {
-    const root = readYaml(readTextFile(name), name)
-    files.texts.set(name, root.source.text)
-    return root
-  })
-  versionOf(files.entry, new Flaws())
-  // Overlays must reach the operations in remote files too.
-  if (options.fetchRefs && overlays.length > 0) await fetchAll(files, files.entry)
-  return overlaid(files, files.entry, overlays, [], options)
+  const isSwagger = versionOf(files.entry, new Flaws()) === 2
+  const fetchFor = async (root: Node): Promise<void> => {
+    if (!options.fetchRefs) return
+    do survey(new References(files, root), isSwagger, new Flaws())
+    while (await files.fetchWanted())
+  }
+  let stage: Stage = { files, options, root: files.entry, ofOverlays: [] }
+  await fetchFor(stage.root)
+  for (const name of options.overlays ?? []) {
+    const overlay = readYaml(readTextFile(name), name)
+    files.texts.set(name, overlay.source.text)
+    stage = await overlaid(stage, overlay)
+    await fetchFor(stage.root)
+  }
+  return compile(stage)
 }
 
-async function fetchAll(files: Files, root: Node): Promise<void> {
-  do survey(new References(files, root), versionOf(root, new Flaws()) === 2, new Flaws())
-  while (await files.fetchWanted())
-}
+const inlined = (files: Files, root: Node): Node => inlineOperations(new References(files, root))
 
-async function overlaid(
-  files: Files,
-  before: Node,
-  overlays: readonly Node[],
-  earlier: readonly Diagnostic[],
-  options: LoadOptions,
-): Promise<Loaded> {
+async function overlaid(stage: Stage, overlay: Node): Promise<Stage> {
   const flaws = new Flaws()
-  const inline = (root: Node): Node => inlineOperations(new References(files, root))
-  let root = before
-  for (const overlay of overlays) root = await applyOverlay(root, overlay, inline, flaws)
-  if (options.fetchRefs) await fetchAll(files, root)
-  const ofOverlays = [...earlier, ...flaws.list()]
-  const document = inline(root)
-  const { contract, diagnostics } = read(files, document, options)
-  const all = [...ofOverlays, ...diagnostics]
+  const root = await applyOverlay(stage.root, overlay, (document) => inlined(stage.files, document), flaws)
+  return { ...stage, root, ofOverlays: [...stage.ofOverlays, ...flaws.list()] }
+}
+
+function compile(stage: Stage): Loaded {
+  const { files, options, ofOverlays } = stage
+  const root = inlined(files, stage.root)
+  const description =
+    stage.description && stillHolds(stage.description, root) ? stage.description : describe(files, root)
+  const flaws = new Flaws()
+  const tables = readTables(files.entry.source.file, root, { ...description, flaws })
+  const lacksRows = [...ofOverlays, ...flaws.list()].some(isError)
+  const { contract, diagnostics } = compileContract({ ...tables, sources: files.texts, lacksRows })
+  if (options.thorough) lint(files, description, flaws)
+  const all = [...ofOverlays, ...description.flaws.list(), ...flaws.list(), ...diagnostics]
   return {
     contract,
     // To sort is to find each position, which costs a second parse that a quick start cannot spare.
     diagnostics: options.thorough || all.some(isError) ? inSourceOrder(all) : all,
     sources: files.texts,
     openapi: {
-      document: document.value as Json,
-      withOverlay: (overlay) => overlaid(files, document, [nodeOf(overlay, IN_MEMORY)], ofOverlays, options),
+      document: root.value as Json,
+      withOverlay: async (overlay) =>
+        compile(await overlaid({ ...stage, root, description }, nodeOf(overlay, IN_MEMORY))),
     },
   }
-}
-
-function read(files: Files, root: Node, { thorough }: LoadOptions): Pick<Loaded, 'contract' | 'diagnostics'> {
-  const flaws = new Flaws()
-  const version = versionOf(root, flaws)
-  const references = new References(files, root)
-  const { schemas, extensions } = survey(references, version === 2, flaws)
-  const resources = root.get('x-ninefold').get('resources').entries()
-  const shapes = new Map(resources.map(([name, node]) => [name, node.get('schema')]))
-  const definitions = new Definitions(references, schemas, shapes, (node) => readSchema(node, reading))
-  const reading: Reading = { version, references, definitions, flaws }
-  const tables = readTables(files.entry.source.file, reading)
-  checkPlaces(extensions, root, flaws)
-  const { contract, diagnostics } = compileContract({
-    ...tables,
-    sources: files.texts,
-    lacksRows: flaws.list().some(isError),
-  })
-  if (thorough) lint(contract, files, reading)
-  return { contract, diagnostics: [...flaws.list(), ...diagnostics] }
 }

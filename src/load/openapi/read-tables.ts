@@ -3,6 +3,7 @@ import { nameOf } from '../../model/endpoints.js'
 import { valueCell } from '../tables/cell.js'
 import { COLUMNS, type Tables } from '../tables/tables.js'
 import type { Node } from '../yaml/node.js'
+import type { Description } from './describe.js'
 import { authenticationRows } from './extension/authentication.js'
 import { checked } from './extension/check-form.js'
 import { endpointRow, eventRows } from './extension/endpoints.js'
@@ -11,23 +12,17 @@ import { partsOf } from './extension/parts.js'
 import { cellOf, nameCell, oneOrMore, rowOf } from './extension/rows.js'
 import { type Group, scopedRows } from './extension/scoped-rows.js'
 import { shapeTable } from './extension/shapes.js'
-import { readOperations } from './operations.js'
-import type { Reading } from './reading.js'
-import { basePathOf } from './servers.js'
 
 const PARTS_WITH_GROUPS = ['endpoints', 'authentication', 'events', 'errors', 'limits', 'versioning']
 
 /** An OpenAPI document as the rows that its Markdown form would have. */
-export function readTables(file: string, reading: Reading): Tables {
-  const { references, definitions, flaws } = reading
-  const { root } = references
+export function readTables(file: string, root: Node, reading: Description): Tables {
+  const { references, definitions, flaws, basePath, answered, sent } = reading
   const extensionOf = (owner: Node, form: Form): Node =>
     checked(owner.get('x-ninefold'), form, flaws) ?? owner.withEntries([]).get('x-ninefold')
   const written = extensionOf(root, ROOT)
-  const basePath = basePathOf(root, reading) ?? ''
-  const { answered, sent } = readOperations(basePath, reading)
   const operations = answered
-    .map((operation) => ({ operation, extension: extensionOf(operation.node, OPERATION) }))
+    .map((operation) => ({ operation, extension: extensionOf(root.within(operation.documentPath), OPERATION) }))
     .filter(({ extension }) => extension.get('endpoint').value !== false)
   const undeclared = written.get('operations').items()
   const { schemes, roles, access } = authenticationRows(

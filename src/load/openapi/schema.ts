@@ -143,8 +143,7 @@ function mappingOf(discriminator: Node, { oneOf, anyOf }: Schema, reading: Readi
   }
   const mentioned = new Set(mapping.values())
   for (const { ref } of oneOf ?? anyOf ?? []) {
-    const name = ref && !mentioned.has(ref) ? reading.definitions.writtenNameOf(ref) : undefined
-    if (ref && name !== undefined && !mapping.has(name)) mapping.set(name, ref)
+    if (ref && !mentioned.has(ref) && !mapping.has(ref.name)) mapping.set(ref.name, ref)
   }
   return mapping
 }

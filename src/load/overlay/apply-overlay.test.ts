@@ -85,6 +85,14 @@ test('an overlay in memory gives a new contract', async () => {
   expect(loaded.openapi.document.paths).toEqual({ '/a': { get: {} } })
 })
 
+test('what x-ninefold cannot change is not read again', async () => {
+  const loaded = await loadOpenApi('paths: { /a: { get: {} } }')
+  const update = { 'x-ninefold': { status: 202 } }
+  const after = await loaded.openapi.withOverlay({ overlay: '1.1.0', actions: [{ target: '$.paths.*.get', update }] })
+  expect(after.contract.endpoints[0].status).toBe(202)
+  expect(after.contract.endpoints[0].declared).toBe(loaded.contract.endpoints[0].declared)
+})
+
 test('Markdown takes no overlay', async () => {
   await expect(readContract(scratch().file('a.md', '# A'), { overlays: ['o.yaml'] })).rejects.toThrow(/Markdown/)
 })

@@ -62,6 +62,10 @@ export class Node {
     return new Node(member, this.source, this, key)
   }
 
+  within(path: Path): Node {
+    return path.reduce<Node>((node, step) => node.get(step), this)
+  }
+
   /** The members of a mapping; of anything else, none. */
   entries(): [string, Node][] {
     return isObject(this.value) ? Object.keys(this.value).map((key) => [key, this.get(key)]) : []

@@ -1,8 +1,9 @@
 import { YAMLException } from 'js-yaml'
 import { parse as parseWithPositions } from 'lossless-json'
 import { Failure, messageOf } from '../../base/failure.js'
-import { isList, type Json, parseJson } from '../../base/json.js'
+import { isList, type Json } from '../../base/json.js'
 import { type Position, showPosition } from '../../base/position.js'
+import { withExactIntegers } from './exact-integers.js'
 import { jsonOutline } from './json-outline.js'
 import { Node } from './node.js'
 import { DEEPEST, parseYaml } from './parse-yaml.js'
@@ -38,11 +39,7 @@ export function readYaml(text: string, file: string): Node {
 }
 
 /** Reads JSON or YAML, and leaves repeated keys to the caller. Throws `Unreadable`. */
-export function parseLeniently(text: string, file: string): Parsed {
-  const parsed = asJson(text, file) ?? asYaml(text, file)
-  checkSize(parsed.root)
-  return parsed
-}
+export const parseLeniently = (text: string, file: string): Parsed => asJson(text, file) ?? asYaml(text, file)
 
 /** A value that was never text. All of it stands at the start of `file`. */
 export const nodeOf = (value: Json, file: string): Node =>
@@ -52,8 +49,10 @@ function asJson(text: string, file: string): Parsed | undefined {
   if (!/^\s*[[{]/.test(text)) return undefined
   const source = new Source(file, text, jsonOutline)
   try {
-    return { root: new Node(parseJson(text), source), mayRepeatKeys: true }
+    const value = withExactIntegers(checkSize(JSON.parse(text) as Json, source), source)
+    return { root: new Node(value, source), mayRepeatKeys: true }
   } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error
     // YAML would take a comment for part of the next key, and a missing comma for part of a value.
     if (!/\.jsonc?$/i.test(file)) return undefined
     const [, reason, offset] = /^(.*?)(?: at position (\d+))?$/s.exec(jsonFault(text) ?? messageOf(error)) ?? []
@@ -79,7 +78,7 @@ function asYaml(text: string, file: string, mayRepeatKeys = false): Parsed {
   const source = new Source(file, text, yamlOutline)
   try {
     const documents = parseYaml(text, { json: mayRepeatKeys }).filter((document) => document !== null)
-    if (documents.length <= 1) return { root: new Node(documents[0], source), mayRepeatKeys }
+    if (documents.length <= 1) return { root: new Node(checkSize(documents[0] ?? null, source), source), mayRepeatKeys }
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error
     if (error.reason === 'duplicated mapping key') return asYaml(text, file, true)
@@ -109,10 +108,10 @@ function hintFor(line: string): string {
 }
 
 // Whatever walks the value later can then rely on ending, and on not running out of stack.
-function checkSize(root: Node): void {
-  let left = root.source.text.length + MOST_REPEATED
+function checkSize(document: Json, source: Source): Json {
+  let left = source.text.length + MOST_REPEATED
   const refuse = (reason: string, hint: string): never => {
-    throw new Unreadable(reason, hint, root.source.positionAt(0))
+    throw new Unreadable(reason, hint, source.positionAt(0))
   }
   const visit = (value: Json | undefined, depth: number): void => {
     left -= typeof value === 'string' ? 1 + (value.length >> 5) : 1
@@ -124,5 +123,6 @@ function checkSize(root: Node): void {
     if (isList(value)) for (const item of value) visit(item, depth + 1)
     else for (const key in value) visit(value[key], depth + 1)
   }
-  visit(root.value, 0)
+  visit(document, 0)
+  return document
 }

@@ -53,13 +53,6 @@ test.each(['Pet', '#/components/schemas/Pet', 'GET /pets/{petId}#/data/0'])(
   },
 )
 
-test('a schema is not mistaken for a different shape of the same name', async () => {
-  const root =
-    '{ resources: { Pet: { schema: Pet, fields: { id: { rules: id } } }, Friend: { fields: { age: { type: integer } } } } }'
-  const { contract } = await loadOpenApi(pets(root))
-  expect(contract.shapes.get('Pet').fields.get('friend').schema.ref.name).toBe('FriendSchema')
-})
-
 test('an operation’s own limits and errors are narrower than the root’s', async () => {
   const { endpoint, contract, found } = await loadOpenApi(
     pets(
