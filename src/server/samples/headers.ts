@@ -1,0 +1,30 @@
+import type { Json } from '../../base/json.js'
+import type { Parameter, Response } from '../../model/declared.js'
+import { accepts } from '../../schema/accepts.js'
+import { flatten } from '../../schema/flatten.js'
+import { generate, type Making } from '../../schema/generate.js'
+import { encodeParameter } from '../../wire/parameters.js'
+
+// These say how the message itself travels, so a made-up value would break it.
+const OF_THE_MESSAGE =
+  /^(content-(type|length|encoding|range)|transfer-encoding|connection|keep-alive|trailer|upgrade|date|access-control-.*)$/
+
+/** A value for each header that a response declares, by name in lower case. */
+export function declaredHeaders(response: Response, making: Making): Record<string, string> {
+  const wanted = response.headers.filter(
+    ({ name }) => /^[\w!#$%&'*+.^`|~-]+$/.test(name) && !OF_THE_MESSAGE.test(name.toLowerCase()),
+  )
+  return Object.fromEntries(
+    wanted.map((header) => [
+      header.name.toLowerCase(),
+      encodeParameter(header, headerValue(header, making))
+        .replace(/[^ -~]+/g, ' ')
+        .trim(),
+    ]),
+  )
+}
+
+function headerValue({ name, schema, examples }: Parameter, making: Making): Json {
+  const written = [...examples.map(({ value }) => value), ...(flatten(schema).examples ?? [])]
+  return written.find((value) => accepts(schema, value)) ?? generate(schema, { ...making, name })
+}

@@ -1,0 +1,42 @@
+import type { IncomingHttpHeaders } from 'node:http'
+import { NoSample } from './no-sample.js'
+
+/** Which of an operation's declared replies a client asks for. */
+export interface Preference {
+  readonly code?: number
+  readonly example?: string
+  /** Generated data, even where there is an example. */
+  readonly dynamic?: boolean
+}
+
+const NAMES = ['code', 'example', 'dynamic'] as const
+const PAIR = /([^\s,;=]+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^,;]*))/g
+
+/** What `Prefer` (RFC 7240) asks for, or else `__code`, `__example` and `__dynamic`. Throws a `NoSample`. */
+export function preferenceOf(
+  headers: IncomingHttpHeaders,
+  query: ReadonlyMap<string, readonly string[]>,
+): Preference | undefined {
+  const pairs = headers.prefer === undefined ? undefined : pairsIn(String(headers.prefer))
+  const inHeader = NAMES.some((name) => pairs?.has(name))
+  const [code, example, dynamic] = NAMES.map((name) => (inHeader ? pairs?.get(name) : query.get(`__${name}`)?.[0]))
+  if (code === undefined && example === undefined && dynamic === undefined) return undefined
+  if (code !== undefined && !/^[2-5]\d\d$/.test(code))
+    throw new NoSample('invalid', `The preferred code must be a status from 200 to 599, not "${code}".`)
+  if (dynamic !== undefined && !/^(true|false)$/i.test(dynamic))
+    throw new NoSample('invalid', `The preference "dynamic" must be true or false, not "${dynamic}".`)
+  return {
+    ...(code !== undefined && { code: Number(code) }),
+    ...(example !== undefined && { example }),
+    ...(dynamic !== undefined && { dynamic: dynamic.toLowerCase() === 'true' }),
+  }
+}
+
+// Of two preferences with one name, the first counts.
+function pairsIn(header: string): Map<string, string> {
+  const pairs = [...header.matchAll(PAIR)].map(([, name = '', quoted, bare = '']): [string, string] => [
+    name.toLowerCase(),
+    quoted?.replace(/\\(.)/g, '$1') ?? bare.trim(),
+  ])
+  return new Map(pairs.reverse())
+}
