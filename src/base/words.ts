@@ -1,8 +1,13 @@
+import { remember } from './memo.js'
+
+// Only a contract's names come here, and the same few come very often.
+const plainNames = new Map<string, string>()
+const plain = (name: string): string => name.toLowerCase().replace(/[^a-z0-9\u00c0-\uffff]/g, '')
+
 /** A name without its letter case and separators, so that `pet_id`, `petId` and `PetID` are one. */
-export const plainName = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
+export const plainName = (name: string): string => remember(plainNames, name, plain)
+
+const WORD = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z\u00c0-\uffff]+\d*|\d+/g
 
 /** The words of a name in any style, in lower case. */
-export const wordsOf = (name: string): string[] =>
-  name
-    .match(/\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})\d*|\p{Lu}?[\p{Ll}\p{Lo}]+\d*|\d+/gu)
-    ?.map((word) => word.toLowerCase()) ?? []
+export const wordsOf = (name: string): string[] => name.match(WORD)?.map((word) => word.toLowerCase()) ?? []

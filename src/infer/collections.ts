@@ -36,7 +36,8 @@ const WRITES = ['POST', 'PUT', 'PATCH']
 export const hasUse = ({ uses }: Collection, kind: Use['kind']): boolean => uses.some((use) => use.kind === kind)
 
 export const saysItCreates = (operation: Operation): boolean =>
-  declaresStatus(operation, '201') || verbsOf(operation).some((verb) => CREATING.test(verb) || verb === 'upsert')
+  (operation.method === 'PUT' && declaresStatus(operation, '201')) ||
+  verbsOf(operation).some((verb) => CREATING.test(verb) || verb === 'upsert')
 
 /** Every collection of a contract, in the order of its paths. Each operation has at most one use. */
 export function findCollections(operations: readonly Operation[]): Collection[] {
@@ -72,59 +73,58 @@ export function findCollections(operations: readonly Operation[]): Collection[] 
 const isReadable = (operation: Operation): boolean => operation.method === 'GET' && operation.reply() !== undefined
 
 function collectionAt(segments: readonly string[], at: At, under: At): Collection | undefined {
+  const last = segments.at(-1) ?? ''
   const noun = nounOf(segments.findLast((segment) => !segment.includes(PARAMETER)) ?? '')
-  const [own, onItem] = [at(segments), at([...segments, PARAMETER])]
-  const key = onItem[0]?.pathParameters.at(-1)
-  const keys = ['id', `${noun}id`, ...(key ? [plainName(key.name)] : [])]
-  const shown = (operation: Operation | undefined): Schema | undefined => {
-    const reply = operation?.reply()
-    return reply && hasProperties(reply) ? findRecord(reply, noun, keys).schema : undefined
-  }
+  const onItem = at([...segments, PARAMETER])
+  // A path that ends in a parameter is an item of the collection above it, if there is one.
+  const own = last.includes(PARAMETER) && at(segments.slice(0, -1)).length > 0 ? [] : at(segments)
+  const key = keyOf(onItem)
   const reads = onItem.filter((one) => isReadable(one) && !itemsOf(one.reply() ?? {}))
-  const posts = own.filter(({ method }) => method === 'POST')
-  const puts = own.filter(
-    (one) => one.method === 'PUT' && saysItCreates(one) && (key || isPlural(segments.at(-1) ?? '')),
-  )
-  const named = key
-    ? under(segments).filter((one) => one.method === 'POST' && CREATING.test(one.segments.at(-1) ?? ''))
-    : []
-  const creates = [...posts, ...puts, ...named]
-  const lists = own.filter((one) => isReadable(one) && isList(one, noun, shown(reads[0]), key !== undefined))
-  const listed = lists[0] && findList(lists[0].reply() ?? {}, noun, shown(reads[0]))?.schema
-  // Below a parameter stands the second half of a key, or the items of a kind that the parameter names.
-  if (segments.at(-1)?.includes(PARAMETER) && reads.length === 0) return undefined
-  if (!key && !listed && !(creates.length > 0 && isPlural(segments.at(-1) ?? ''))) return undefined
-  if (!key && !listed && own.some(isReadable)) return undefined
-  const sent = creates[0]?.request() ?? onItem.find(({ method }) => WRITES.includes(method))?.request()
-  const candidates = [
-    shown(reads[0]),
-    listed,
-    shown(creates[0]),
-    shown(onItem.find(({ method }) => WRITES.includes(method))),
+  if (last.includes(PARAMETER) && reads.length === 0) return undefined
+  if (!key && (own.length === 0 || LISTING.test(plainName(last)))) return undefined
+
+  const keys = ['id', `${noun}id`, plainName(key?.name ?? 'id')]
+  const recordIn = (body: Schema | undefined): Schema | undefined =>
+    body && hasProperties(body) ? findRecord(body, noun, keys).schema : undefined
+  const read = recordIn(reads[0]?.reply())
+  const lists = own.filter((one) => isReadable(one) && isList(one, noun, read, key !== undefined))
+  const listed = lists[0] && findList(lists[0].reply() ?? {}, noun, read)?.schema
+  if (!key && !listed && (!isPlural(last) || own.some(isReadable))) return undefined
+
+  const posts = own.filter((one) => one.method === 'POST' || (one.method === 'PUT' && saysItCreates(one)))
+  const creates = key && posts.length === 0 ? under(segments).filter((one) => createsBelow(one, read, noun)) : posts
+  const changes = [
+    ...onItem.filter(({ method }) => WRITES.includes(method)),
+    ...own.filter((one) => key && WRITES.includes(one.method) && !posts.includes(one)),
   ]
-  const known = candidates.filter((schema) => schema !== undefined).filter(hasProperties)
-  const record = known[0]
-    ? narrowed(known[0], known.slice(1))
-    : sent && hasProperties(sent)
-      ? findRecord(sent, noun, keys).schema
-      : {}
-  const ofCollection = segments.at(-1)?.includes(PARAMETER) && at(segments.slice(0, -1)).length > 0 ? [] : own
+  const [write] = [...creates, ...changes]
+  const [shown, ...others] = [read, listed, recordIn(write?.reply()), recordIn(write?.request())]
+    .filter((schema) => schema !== undefined)
+    .filter(hasProperties)
+  const record = shown ? narrowed(shown, others) : {}
   const uses = [
-    ...creates
-      .filter((one) => ofCollection.includes(one) || named.includes(one))
-      .filter((one) => createsA(one, record, noun, key))
-      .map(used('create')),
-    ...lists.filter((one) => ofCollection.includes(one)).map(used('list')),
+    ...creates.filter((one) => createsA(one, record, noun, key)).map(used('create')),
+    ...lists.map(used('list')),
     ...reads.map(used('read')),
-    ...onItem.filter(({ method }) => WRITES.includes(method)).map(used('change')),
-    ...ofCollection
-      .filter((one) => key && ['PUT', 'PATCH'].includes(one.method) && !creates.includes(one))
-      .map(used('change')),
+    ...changes.map(used('change')),
     ...onItem.filter(({ method }) => method === 'DELETE').map(used('delete')),
   ]
-  const count = segments.join().split(PARAMETER).length - 1
-  const parents = (uses[0]?.operation.pathParameters ?? []).slice(0, count)
+  const parents = (uses[0]?.operation.pathParameters ?? []).slice(0, stemOf(segments).split(PARAMETER).length - 1)
   return { segments, noun, single: false, parents, key, record, uses }
+}
+
+/** Of two paths that differ only in the name of their last parameter, the one for an id counts. */
+function keyOf(onItem: readonly Operation[]): PathParameter | undefined {
+  const keys = onItem.flatMap(({ pathParameters }) => pathParameters.slice(-1))
+  return keys.find(({ name }) => plainName(name).endsWith('id')) ?? keys[0]
+}
+
+/** Such as `POST /products/add`, for a collection that takes no POST itself. */
+function createsBelow(operation: Operation, record: Schema | undefined, noun: string): boolean {
+  if (operation.method !== 'POST') return false
+  if (CREATING.test(operation.segments.at(-1) ?? '')) return true
+  const reply = declaresStatus(operation, '201') ? operation.reply() : undefined
+  return Boolean(reply && record && isSameSchema(locateRecord(reply, record, noun).schema, record))
 }
 
 const used =

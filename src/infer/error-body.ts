@@ -81,8 +81,12 @@ export function errorBody(schema: Schema, example: Json | undefined, condition: 
     const message = first(MESSAGES, ({ property }) => isText(property) && wordsAllowed(property).length === 0)
     const isCode = ({ name, property }: (typeof members)[number]): boolean =>
       name !== message && typeOf(property) === 'string' && !/^ur[il]/.test(mainOf(property).format ?? '')
+    // The code stands with the message, if that is further in.
+    const isOuter =
+      message === undefined &&
+      members.some(({ plain, property }) => NESTED.test(plain) && hasProperties(itemsOf(property) ?? property))
     const coded =
-      code === undefined
+      code === undefined && !isOuter
         ? (first(CODES, (member) => isCode(member) && wordsAllowed(member.property).length > 1) ?? first(CODES, isCode))
         : undefined
     const valueFor = ({ name, plain, property }: (typeof members)[number]): Json | undefined => {
@@ -168,6 +172,7 @@ function literal(schema: Schema, shown: Json | undefined, condition: Condition, 
   const { format } = mainOf(schema)
   if (format === 'date-time') return '${now}'
   if (format === 'uuid') return '${uuid()}'
+  if (/^ur[il]/.test(format ?? '')) return 'about:blank'
   const example = shown ?? exampleOf(schema)
-  return /^ur[il]/.test(format ?? '') ? (typeof example === 'string' ? example : 'about:blank') : '${code}'
+  return typeof example === 'string' && /^[a-z]+(\.[a-z]+)+$|^error$/.test(example) ? example : '${code}'
 }

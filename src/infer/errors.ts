@@ -37,10 +37,12 @@ interface Group {
  * that declare none, and the others are listed as exceptions.
  */
 export function errorsTopic(operations: readonly Operation[]): Topic | undefined {
-  const grouped = REFUSALS.map(([condition, statuses, canMeet]) => ({
-    condition,
-    groups: groupRefusals(operations.filter(canMeet), condition, statuses),
-  }))
+  const grouped = REFUSALS.filter(([, , canMeet]) => operations.some(canMeet)).map(
+    ([condition, statuses, canMeet]) => ({
+      condition,
+      groups: groupRefusals(operations.filter(canMeet), condition, statuses),
+    }),
+  )
   const groups = grouped.flatMap((one) => one.groups)
   if (groups.length === 0) return undefined
   const usual = commonestBody(groups)
@@ -79,8 +81,8 @@ function groupRefusals(operations: readonly Operation[], condition: Condition, s
   const exact = (operation: Operation): number | undefined =>
     statuses.find((status) => operation.declared.responses.some((response) => response.status === String(status)))
   // Under `default` or `4XX`, the status that the contract names elsewhere, or else the plainest.
-  const otherwise =
-    statuses.find((status) => operations.some((operation) => exact(operation) === status)) ?? Math.min(...statuses)
+  const uses = (status: number): number => operations.filter((operation) => exact(operation) === status).length
+  const [otherwise = 400] = statuses.toSorted((a, b) => uses(b) - uses(a) || a - b)
   const bodies = new Map<unknown, Map<unknown, { body?: ErrorBody; key: string }>>()
   const groups = new Map<string, Group>()
   for (const operation of operations) {
@@ -106,17 +108,11 @@ function groupRefusals(operations: readonly Operation[], condition: Condition, s
     })).endpoints.push(nameOf(operation.endpoint))
   }
   const found = [...groups.values()].sort((a, b) => b.endpoints.length - a.endpoints.length)
-  // A status that is declared with no body says nothing against the body that others declare with it.
-  return found.filter(
-    ({ refusal }) =>
-      refusal.template !== undefined ||
-      !found.some(
-        (other) =>
-          other.refusal.status === refusal.status &&
-          other.refusal.template !== undefined &&
-          other === found.find((one) => one.refusal.template !== undefined),
-      ),
-  )
+  const usual = found.find(({ refusal }) => refusal.template !== undefined)
+  // A status that is declared with no body says nothing against the body that most others declare with it.
+  const silent = found.find(({ refusal }) => refusal.template === undefined && refusal.status === usual?.refusal.status)
+  usual?.endpoints.push(...(silent?.endpoints ?? []))
+  return found.filter((group) => group !== silent).sort((a, b) => b.endpoints.length - a.endpoints.length)
 }
 
 function commonestBody(groups: readonly Group[]): Refusal | undefined {

@@ -1,5 +1,6 @@
 import { plainName } from '../base/words.js'
-import { type Collection, hasUse, saysItCreates } from './collections.js'
+import { type Collection, hasUse, type Use } from './collections.js'
+import { keyProperty } from './identity.js'
 import { parentProperty } from './parents.js'
 import { isSameSchema, isViewOf } from './places.js'
 import { hasProperties, isKeyLike, propertyNamed } from './schemas.js'
@@ -37,7 +38,7 @@ function sharesRecords(collection: Collection, home: Collection): boolean {
   const further = collection.parents.filter((parent) => !home.parents.some(({ after }) => after === parent.after))
   const isLinked = further.every((parent) => parentProperty(parent, home) !== undefined)
   // `/users/{id}/posts` shows posts if a post says whose it is.
-  if (further.length > 0 && isLinked) return sameNoun || !hasUse(collection, 'create')
+  if (further.length > 0 && isLinked) return true
   if (!sameNoun) return false
   if (further.length === 0) return true
   // Otherwise only what is created below that parent can be known to belong to it.
@@ -52,14 +53,11 @@ function namesById(collection: Collection, home: Collection): boolean {
   })
 }
 
-/** Records that nothing shows again need not be stored, and a list of what nothing names or makes is better sampled. */
-function keepsAnything({ collections }: Family): boolean {
-  const uses = collections.flatMap((collection) => collection.uses)
-  const has = (kind: string): boolean => uses.some((use) => use.kind === kind)
-  if (has('read')) return true
-  if (has('create')) return has('list') || has('change') || has('delete')
-  return (
-    has('list') &&
-    uses.some(({ kind, operation }) => kind === 'change' && (saysItCreates(operation) || operation.request()))
-  )
+/** Records that nothing shows again need not be stored. Those that nothing writes can still come from a data file. */
+function keepsAnything({ home, collections }: Family): boolean {
+  const has = (kind: Use['kind']): boolean => collections.some((collection) => hasUse(collection, kind))
+  if (has('create')) return has('read') || has('list') || has('change') || has('delete')
+  if (has('change')) return has('read') || has('list')
+  const key = has('read') ? keyProperty(home, []) : undefined
+  return key !== undefined && (has('delete') || home.parents.length === 0)
 }

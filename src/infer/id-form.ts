@@ -1,5 +1,6 @@
 import type { Json } from '../base/json.js'
 import type { Schema } from '../model/schema.js'
+import { patternMatcher } from '../schema/pattern.js'
 import { quoted } from './names.js'
 import { exampleOf, isNumeric, mainOf } from './schemas.js'
 
@@ -75,9 +76,5 @@ function allows(
 ): boolean {
   if (values || value.length < minLength || value.length > maxLength || /^(date|email|ur[il]|ip)/.test(format ?? ''))
     return false
-  try {
-    return pattern === undefined || new RegExp(pattern).test(value)
-  } catch {
-    return false
-  }
+  return pattern === undefined || patternMatcher(pattern)(value)
 }

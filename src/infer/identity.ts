@@ -22,7 +22,10 @@ export function keyProperty({ key, record, noun }: Collection, parentFields: rea
     .sort((a, b) => b.length - a.length)
   const ids = ['id', `${noun}id`, 'uuid', 'uid', 'sid', 'gid', 'guid']
   const natural = key && !written.endsWith('id') ? ['key', 'slug', 'name', 'code'] : []
-  const names = name === noun ? [...ids, name, ...natural] : [...endings, `${noun}${name}`, ...ids, ...natural]
+  const names =
+    name === noun || name === `${noun}id`
+      ? [...ids, name, ...natural]
+      : [...endings, `${noun}${name}`, ...ids, ...natural]
   const free = names.filter((other) => !parentFields.some((parent) => plainName(parent) === other))
   return propertyNamed(record, free, (schema) => isKeyLike(schema) && mainOf(schema).enum?.length !== 1)
 }

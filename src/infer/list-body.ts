@@ -1,7 +1,8 @@
-import type { Json } from '../base/json.js'
+import { entriesOf, isObject, type Json } from '../base/json.js'
+import { plainName } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
 import { envelope, type Sibling } from './envelope.js'
-import { member } from './names.js'
+import { member, quoted } from './names.js'
 import type { Operation } from './operation.js'
 import { defaultSize, findPages, type Pages } from './paging.js'
 import type { Place } from './places.js'
@@ -20,7 +21,7 @@ const SIZE = /^(limit|perpage|pagesize|pagelen|itemsperpage|maxresults)$/
 type Role = 'cursor' | 'next link' | 'previous link' | 'next number' | 'previous number'
 
 /** What a member says of the pages around this one. */
-function roleOf({ names, name, schema }: Sibling): Role | undefined {
+function roleOf({ names, name, schema }: Sibling, { query }: Operation): Role | undefined {
   const own = /^(href|url|uri|link)$/.test(name) ? (names.at(-2) ?? '') : name
   if (CURSOR.test(name) && typeOf(schema) === 'string') return 'cursor'
   if (!LINK.test(own) && own !== 'nextoffset') return undefined
@@ -28,7 +29,9 @@ function roleOf({ names, name, schema }: Sibling): Role | undefined {
   if (isNumeric(schema)) return `${side} number`
   if (typeOf(schema) !== 'string' && typeOf(schema) !== undefined) return undefined
   const hints = `${names.join(' ')} ${mainOf(schema).format} ${exampleOf(schema)} ${describedAs(schema)}`
-  const isLink = /url|uri|link|href|http/i.test(hints) || !/cursor|token/i.test(hints)
+  const isLink =
+    /url|uri|link|href|http/i.test(hints) ||
+    !/cursor|token/i.test(`${hints} ${query.map((one) => `${one.name} ${one.description}`)}`)
   return isLink ? `${side} link` : side === 'next' ? 'cursor' : undefined
 }
 
@@ -41,25 +44,44 @@ export function listBody(
   const body = operation.reply() ?? {}
   const siblings: Sibling[] = []
   envelope(body, place.path, null, (sibling) => void siblings.push(sibling))
-  const roles = siblings.map(roleOf)
+  const roles = siblings.map((sibling) => roleOf(sibling, operation))
   const pages = findPages(operation, {
     cursor: roles.includes('cursor'),
     link: roles.includes('next link'),
+    offset: siblings.some(({ name }) => name === 'offset'),
     lastId: siblings.some(({ name }) => name === 'lastid') && !roles.includes('cursor'),
   })
   const hasTotal = siblings.some(({ name, schema }) => TOTAL.test(name) && isNumeric(schema))
   const fill = (sibling: Sibling): Json | undefined => {
     if (/^(success|ok)$/.test(sibling.name) && typeOf(sibling.schema) === 'boolean') return true
+    if (/^(object|type|kind)$/.test(sibling.name) && typeof exampleOf(sibling.schema) === 'string')
+      return exampleOf(sibling.schema)
     if (sibling.name === 'url' && sibling.names.length === 1 && operation.pathParameters.length === 0)
       return operation.endpoint.path
-    const expression = position(sibling, pages) ?? measure(sibling, pages, hasTotal) ?? edge(sibling, key, place.schema)
+    const expression =
+      position(sibling, roleOf(sibling, operation), pages) ??
+      measure(sibling, pages, hasTotal) ??
+      edge(sibling, key, place.schema)
     return expression && `\${${expression}}`
   }
-  return { pages, template: envelope(body, place.path, '${items}', fill) }
+  return { pages, template: absentAtTheEnds(envelope(body, place.path, '${items}', fill)) }
 }
 
-function position(sibling: Sibling, pages: Pages | undefined): string | undefined {
-  const [role, kind] = [roleOf(sibling), pages?.position && pages.kind]
+/** Clients page on while there is a `next`, so an object of that name must be gone on the last page. */
+function absentAtTheEnds(template: Json): Json {
+  if (!isObject(template)) return template
+  const members = entriesOf(template).map(([name, value]): [string, Json] => {
+    if (!isObject(value) || !LINK.test(plainName(name))) return [name, absentAtTheEnds(value)]
+    const [key, hole] =
+      entriesOf(value).find(([, inner]) => /^\$\{(next|nextUrl|previousUrl)\}$/.test(String(inner))) ?? []
+    const expression = String(hole).slice(2, -1)
+    return [name, key === undefined ? null : `\${${expression} != null ? {${quoted(key)}: ${expression}} : null}`]
+  })
+  return Object.fromEntries(members)
+}
+
+function position(sibling: Sibling, role: Role | undefined, pages: Pages | undefined): string | undefined {
+  const kind = pages?.position && pages.kind
   if (role === 'next link') return 'nextUrl'
   if (role === 'previous link') return 'previousUrl'
   if (role === 'cursor') return kind === 'cursor' || kind === 'after id' ? 'next' : 'null'

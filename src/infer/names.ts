@@ -1,3 +1,4 @@
+import { remember } from '../base/memo.js'
 import { plainName, wordsOf } from '../base/words.js'
 
 const IRREGULAR = new Map([
@@ -27,8 +28,10 @@ export function singular(word: string): string {
 export const nounWords = (name: string): string[] =>
   wordsOf(name).map((word, index, words) => (index === words.length - 1 ? singular(word) : word))
 
+const nouns = new Map<string, string>()
+
 /** The same for `tag_groups`, `TagGroup` and `tag-group`. */
-export const nounOf = (name: string): string => nounWords(name).join('') || plainName(name)
+export const nounOf = (name: string): string => remember(nouns, name, () => nounWords(name).join('') || plainName(name))
 
 export const isPlural = (name: string): boolean => nounOf(name) !== plainName(name)
 

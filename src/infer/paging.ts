@@ -39,11 +39,11 @@ export const queryOf = ({ query }: Operation): Parameter[] =>
     ]
   })
 
-/** How a list is paged. `carriesCursor` says whether its body has a place for the next cursor. */
-export function findPages(
-  operation: Operation,
-  carries: { cursor: boolean; link: boolean; lastId: boolean },
-): Pages | undefined {
+/** What a list's body has a place for. */
+export type Carried = Readonly<Record<'cursor' | 'link' | 'lastId' | 'offset', boolean>>
+
+/** How a list is paged. Where it offers several ways, the body decides. */
+export function findPages(operation: Operation, carries: Carried): Pages | undefined {
   const query = queryOf(operation)
   const named = (names: RegExp, suits: (parameter: Parameter) => boolean): Parameter | undefined =>
     query.find((parameter) => names.test(plainName(parameter.name)) && suits(parameter))
@@ -56,19 +56,19 @@ export function findPages(
   const cursor =
     named(CURSOR, (one) => isToken(one) && !counts(one)) ??
     (carries.cursor ? named(/^(page|offset|start|startingafter)$/, (one) => isToken(one) && !counts(one)) : undefined)
-  const afterId = named(
-    AFTER_ID,
-    (one) => isToken(one) && (plainName(one.name) !== 'after' || carries.lastId || /\bid\b/i.test(aboutIt(one))),
-  )
+  const afterId = named(AFTER_ID, isToken)
   const offset = named(OFFSET, (one) => counts(one) || (/offset|skip/i.test(one.name) && mayCount(one)))
   const page = named(PAGE, mayCount)
   const choices: [Paging['kind'], Parameter | undefined | false][] = [
     ['after id', carries.lastId && afterId],
+    ['offset', carries.offset && offset],
     ['cursor', carries.cursor && cursor],
-    ['offset', offset],
+    ['offset', offset?.name !== 'from' && offset],
     ['page', page],
-    ['after id', afterId],
+    ['offset', offset],
+    ['after id', afterId !== cursor && afterId],
     ['cursor', linked && cursor],
+    ['after id', afterId],
   ]
   const [kind, position] = choices.find(([, parameter]) => parameter) ?? ['offset', undefined]
   return position || size ? { kind, position: position || undefined, size } : undefined

@@ -113,6 +113,7 @@ export function findList(body: Schema, noun: string, record?: Schema): Place | u
       ...members.filter((one) => LIST.test(plainName(keyOf(one)))),
       ...lists.filter(({ schema }) => record && isSameSchema(itemsOf(schema) ?? {}, record)),
       ...lists.filter((one) => lists.length === 1 || isAbout(keyOf(one), noun)),
+      ...members.filter((one) => members.length === 1 || plainName(keyOf(one)) === `${noun}list`),
     ]
     for (const candidate of likeliest) {
       const found = search(candidate)

@@ -11,7 +11,7 @@ import type { PathParameter } from './operation.js'
 import { canHold, parentFieldName, parentProperty } from './parents.js'
 import { type Finding, finding } from './proposal.js'
 import { schemaReference } from './schema-reference.js'
-import { definitionOf, isReadOnly, isRequired } from './schemas.js'
+import { definitionOf, isReadOnly, isRequired, wordsAllowed } from './schemas.js'
 import { proposeTimestamps } from './timestamps.js'
 
 /** What the operations of a family need to know of its resource. */
@@ -120,7 +120,7 @@ function proposeStates(fields: Fields, { home, collections }: Family, inputs: In
     return undefined
   }
   fields.add(state.name, {}, 'state')
-  const from = [...new Set([first, ...effects.flatMap((effect) => effect.state ?? [])])]
+  const from = wordsAllowed(state.schema)
   const moves = new Map(effects.map(({ verb, state: to }) => [verb, { from, move: verb, to }]))
   return [{ move: 'create', to: first }, ...moves.values()]
 }

@@ -1,4 +1,5 @@
 import type { Schema } from '../model/schema.js'
+import { patternMatcher } from '../schema/pattern.js'
 import type { Fields } from './fields.js'
 import type { Inputs } from './inputs.js'
 import { describedAs, exampleOf, hasOneType, isNumeric, mainOf, plainProperties, typeOf } from './schemas.js'
@@ -19,7 +20,9 @@ export function nowFor(schema: Schema): string | undefined {
   if (format === 'date-time' || format === 'date') return 'now'
   if (/^u?int/.test(format ?? '')) return inMilliseconds ? 'string(int(now) * 1000)' : 'string(int(now))'
   const isPlain =
-    !pattern && !/2822|http/.test(format ?? '') && (example === undefined || /^\d{4}-\d\d-\d\d/.test(String(example)))
+    (!pattern || patternMatcher(pattern)('2030-01-31T12:00:00.000Z')) &&
+    !/2822|http/.test(format ?? '') &&
+    (example === undefined || /^\d{4}-\d\d-\d\d/.test(String(example)))
   return isPlain ? 'now' : undefined
 }
 
