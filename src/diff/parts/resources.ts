@@ -1,0 +1,135 @@
+import { fieldSchema } from '../../emit/describe/views.js'
+import type { Guard } from '../../model/expression.js'
+import { isOpen, type OrOpen } from '../../model/open.js'
+import { type Field, type FieldRule, isResource, type Shape } from '../../model/resources.js'
+import { bothStated, cellOf, compareGuards, type Subject } from '../cells.js'
+import { type Comparison, pairFields } from '../comparison.js'
+import { isSameExpression } from '../meaning.js'
+import { pairUp, without } from '../pairing.js'
+import { SchemaWalk } from '../wire/schema-walk.js'
+import { subjectOf } from '../wire/trail.js'
+import { nowAndWas, quoted } from '../wording.js'
+
+/** Part 2, but for what the wire shows of it. `shown` names the fields and shapes that it does show. */
+export function compareResources(comparison: Comparison, shown: ReadonlySet<string>): void {
+  const { before, after, shapes, changes } = comparison
+  const whole = { part: 'resources', old: before.parts.resources.at, new: after.parts.resources.at } as const
+  const show = (shape: Shape): string => `the ${isResource(shape) ? 'resource' : 'shape'} ${quoted(shape.name)}`
+  for (const old of shapes.removed) changes.add('shape-removed', { ...whole, old: old.at }, `${show(old)} is gone`)
+  for (const fresh of shapes.added) changes.add('shape-added', { ...whole, new: fresh.at }, `${show(fresh)} is new`)
+  for (const pair of shapes.pairs) {
+    const [old, fresh] = pair
+    const subject = { part: 'resources', old: old.at, new: fresh.at, words: quoted(fresh.name) } as const
+    if (old.name !== fresh.name) changes.add('shape-renamed', subject, `${show(old)} is now called ${subject.words}`)
+    for (const fields of pairFields(comparison, pair).pairs) compareField(comparison, fresh, fields)
+    compareUnseen(comparison, pair, shown)
+    compareMustHold(comparison, subject, old.mustHold, fresh.mustHold)
+  }
+}
+
+/** These decide whether a field is in a request or a reply, which is where a change of them is found. */
+const SHOWN_ON_THE_WIRE: readonly FieldRule[] = ['read-only', 'write-only', 'shown once']
+
+const ONLY_REFUSE: readonly FieldRule[] = ['unique', 'immutable']
+
+function compareField(comparison: Comparison, shape: Shape, [old, fresh]: readonly [Field, Field]): void {
+  const { changes } = comparison
+  const subject = {
+    part: 'resources',
+    old: old.at,
+    new: fresh.at,
+    words: quoted(`${shape.name}.${fresh.name}`),
+  } as const
+  const [oldRules, newRules] = [
+    without([...old.rules], SHOWN_ON_THE_WIRE),
+    without([...fresh.rules], SHOWN_ON_THE_WIRE),
+  ]
+  for (const rule of without(newRules, oldRules))
+    changes.add('rule-added', subject, `${subject.words} now has the rule ${quoted(rule)}`)
+  for (const rule of without(oldRules, newRules)) {
+    changes.add(
+      ONLY_REFUSE.includes(rule) ? 'rule-lifted' : 'rule-removed',
+      subject,
+      `${subject.words} no longer has the rule ${quoted(rule)}`,
+    )
+  }
+  const [was, is] = [old, fresh].map(({ schema }) => (schema.items ?? schema).reference)
+  if (is !== undefined && !comparison.isSameName(was, is)) {
+    changes.add(
+      'reference-changed',
+      subject,
+      `${subject.words} now refers to ${quoted(is)}${was ? ` (was ${quoted(was)})` : ''}`,
+    )
+  }
+  if (was !== undefined && is === undefined)
+    changes.add('reference-lifted', subject, `${subject.words} no longer refers to ${quoted(was)}`)
+  const sets = cellOf(subject, 'Server sets')
+  const [oldValue, newValue] = bothStated(comparison, sets, old.serverSets, fresh.serverSets) ?? []
+  if (oldValue && newValue ? !isSameExpression(comparison, oldValue, newValue) : oldValue !== newValue) {
+    const text = nowAndWas(oldValue && quoted(oldValue.text), newValue && quoted(newValue.text))
+    changes.add('server-sets-changed', sets, `${sets.words} ${text}`)
+  }
+}
+
+function compareUnseen(
+  comparison: Comparison,
+  [old, fresh]: readonly [Shape, Shape],
+  shown: ReadonlySet<string>,
+): void {
+  const { changes } = comparison
+  const { pairs, removed, added } = pairFields(comparison, [old, fresh])
+  const site = { part: 'resources', old: old.at, new: fresh.at } as const
+  // An OpenAPI schema of the shape's name shows all of it.
+  const isUnseen = (shape: Shape, { name }: Field): boolean =>
+    !shown.has(`${shape.name}.${name}`) && !shown.has(shape.name)
+  const isVersioned = ({ name }: Field): boolean =>
+    comparison.after.versioning.changes.some(({ shape, field }) => shape === fresh.name && field === name)
+  const name = (field: Field): string => quoted(`${fresh.name}.${field.name}`)
+  for (const field of removed.filter((one) => isUnseen(old, one) && !isVersioned(one))) {
+    changes.add('unseen-field-changed', { ...site, old: field.at }, `${name(field)} is gone`)
+  }
+  for (const field of added.filter((one) => isUnseen(fresh, one) && !isVersioned(one))) {
+    changes.add('unseen-field-changed', { ...site, new: field.at }, `${name(field)} is new`)
+  }
+  const walk = new SchemaWalk((trail, [, predicate]) => {
+    // A shape within the field has a turn of its own.
+    if (trail.field !== undefined && 'name' in trail.root && trail.root.name === fresh.name) {
+      changes.add('unseen-field-changed', trail, `${subjectOf(trail)} ${predicate}`)
+    }
+  })
+  for (const [was, is] of pairs.filter(([one]) => isUnseen(old, one))) {
+    const trail = { ...site, direction: 'request', within: '', root: { name: fresh.name }, steps: [is.name] } as const
+    walk.compare(
+      { ...fieldSchema(old, was), default: was.default },
+      { ...fieldSchema(fresh, is), default: is.default },
+      trail,
+    )
+    if (was.required === is.required) continue
+    changes.add(
+      'unseen-field-changed',
+      { ...site, old: was.at, new: is.at },
+      `${name(is)} is now ${is.required ? 'required' : 'optional'}`,
+    )
+  }
+}
+
+/** Rules have no names: they pair by what they say, then by their error, then by their order. */
+function compareMustHold(
+  comparison: Comparison,
+  shape: Subject,
+  before: readonly OrOpen<Guard>[],
+  after: readonly OrOpen<Guard>[],
+): void {
+  const twinOf = (old: OrOpen<Guard>): OrOpen<Guard> | undefined =>
+    after.find((fresh) => !isOpen(old) && !isOpen(fresh) && isSameExpression(comparison, old.holds, fresh.holds))
+  const { pairs, removed, added } = pairUp(
+    before,
+    after,
+    (guard, isBefore) => (isBefore ? twinOf(guard) : guard),
+    (guard) => (isOpen(guard) ? guard : (guard.otherwise ?? 'invalid')),
+  )
+  const subject = cellOf(shape, 'a Must hold')
+  for (const old of removed) compareGuards(comparison, subject, [old, undefined], 'invalid')
+  for (const fresh of added) compareGuards(comparison, subject, [undefined, fresh], 'invalid')
+  for (const pair of pairs) compareGuards(comparison, subject, pair, 'invalid')
+}

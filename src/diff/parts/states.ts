@@ -1,0 +1,103 @@
+import { showDuration } from '../../base/quantity.js'
+import { ifStated } from '../../model/open.js'
+import type { StateMachine, Transition } from '../../model/states.js'
+import { bothStated, cellOf, compareGuards, compareSets, type Subject } from '../cells.js'
+import type { Comparison } from '../comparison.js'
+import { pairUp } from '../pairing.js'
+import { quoted } from '../wording.js'
+
+/** A row as it applies to one state, so that it does not matter how states are grouped into rows. */
+interface Step {
+  readonly from: string | undefined
+  readonly row: Transition
+}
+
+const stepsOf = (machine: StateMachine | undefined): Step[] =>
+  (machine?.transitions ?? []).flatMap((row): Step[] => {
+    const states = ifStated(row.from) ?? []
+    return states.length > 0 ? states.map((from) => ({ from, row })) : [{ from: undefined, row }]
+  })
+
+/** Part 3. The states themselves are the allowed values of a field, and are compared as those. */
+export function compareStates(comparison: Comparison): void {
+  const { before, after, shapes, changes } = comparison
+  for (const [oldShape, newShape] of shapes.pairs) {
+    const [oldMachine, newMachine] = [before.machines.get(oldShape.name), after.machines.get(newShape.name)]
+    const whole = {
+      part: 'states',
+      old: oldMachine?.at ?? before.parts.states.at,
+      new: newMachine?.at ?? after.parts.states.at,
+    } as const
+    const { pairs, removed, added } = pairUp(
+      stepsOf(oldMachine),
+      stepsOf(newMachine),
+      ({ from, row }) => JSON.stringify([row.move, from, row.to]),
+      // An update is known by the state that it asks for.
+      ({ from, row }) => (row.move === 'update' ? undefined : JSON.stringify([row.move, from])),
+    )
+    const move = ({ row }: Step): string =>
+      `the move ${quoted(row.move)}${row.move === 'update' ? ` to ${quoted(ifStated(row.to) ?? '?')}` : ''} of ${newShape.name}`
+    const from = (step: Step): string => (step.from === undefined ? '' : ` from ${quoted(step.from)}`)
+    const rowFor = (machine: StateMachine | undefined, { row }: Step): Transition | undefined =>
+      machine?.transitions.find((other) => other.move === row.move)
+    for (const old of removed) {
+      const site = { ...whole, old: old.row.at, new: rowFor(newMachine, old)?.at ?? whole.new }
+      const remains = pairs.some(
+        ([other]) => other.row.move === old.row.move && other.from === old.from && old.row.move !== 'update',
+      )
+      const text = remains
+        ? `${from(old)} no longer leads to ${quoted(ifStated(old.row.to) ?? '?')}`
+        : ` can no longer be made${from(old)}`
+      changes.add('move-removed', site, `${move(old)}${text}`)
+    }
+    for (const fresh of added) {
+      const site = { ...whole, old: rowFor(oldMachine, fresh)?.at ?? whole.old, new: fresh.row.at }
+      const isRival = ([, other]: readonly [Step, Step]): boolean =>
+        fresh.row.move !== 'update' &&
+        other.row.move === fresh.row.move &&
+        other.from === fresh.from &&
+        comesFirst(newMachine, fresh.row, other.row)
+      const target = quoted(ifStated(fresh.row.to) ?? '?')
+      if (pairs.some(isRival))
+        changes.add('move-target-changed', site, `${move(fresh)}${from(fresh)} may now lead to ${target}`)
+      else if (fresh.row.after !== undefined)
+        changes.add('timer-shortened', site, `${move(fresh)} now happens by itself${from(fresh)}`)
+      else changes.add('move-added', site, `${move(fresh)} can now be made${from(fresh)}`)
+    }
+    for (const [old, fresh] of pairs) {
+      const subject = { part: 'states', old: old.row.at, new: fresh.row.at, words: move(fresh) } as const
+      compareRows(comparison, subject, old.row, fresh.row)
+      const overtakes = ([otherOld, other]: readonly [Step, Step]): boolean =>
+        other.row.move === fresh.row.move &&
+        other.from === fresh.from &&
+        fresh.row.move !== 'update' &&
+        comesFirst(oldMachine, otherOld.row, old.row) &&
+        comesFirst(newMachine, fresh.row, other.row)
+      if (pairs.some(overtakes))
+        changes.add(
+          'move-target-changed',
+          subject,
+          `the rows of ${move(fresh)}${from(fresh)} are tried in another order`,
+        )
+    }
+  }
+}
+
+const comesFirst = (machine: StateMachine | undefined, a: Transition, b: Transition): boolean =>
+  machine !== undefined && machine.transitions.indexOf(a) < machine.transitions.indexOf(b)
+
+function compareRows(comparison: Comparison, subject: Subject, old: Transition, fresh: Transition): void {
+  const { changes } = comparison
+  const [was, is] = bothStated(comparison, cellOf(subject, 'To'), old.to, fresh.to) ?? []
+  if (was && is && was !== is)
+    changes.add('move-target-changed', subject, `${subject.words} now leads to ${quoted(is)} (was ${quoted(was)})`)
+  compareGuards(comparison, cellOf(subject, 'the guard'), [old.guard, fresh.guard], 'illegal move')
+  compareSets(comparison, subject, old.sets, fresh.sets)
+  const [oldWait, newWait] = bothStated(comparison, cellOf(subject, 'After'), old.after, fresh.after) ?? []
+  if (oldWait === newWait) return
+  if (newWait === undefined) changes.add('timer-removed', subject, `${subject.words} no longer happens by itself`)
+  else {
+    const text = `${subject.words} now happens by itself after ${showDuration(newWait)}${oldWait === undefined ? '' : ` (was ${showDuration(oldWait)})`}`
+    changes.add(oldWait !== undefined && newWait > oldWait ? 'timer-lengthened' : 'timer-shortened', subject, text)
+  }
+}

@@ -1,0 +1,65 @@
+import { isFieldSchema, isShapeView } from '../../emit/describe/views.js'
+import type { Unwrapped } from '../../emit/plain-schema.js'
+import type { Schema } from '../../model/schema.js'
+import type { Direction } from '../catalogue.js'
+import type { Site } from '../changes.js'
+import { quoted } from '../wording.js'
+
+/** How a comparison came to a value, which says what to call it and where it is written. */
+export interface Trail extends Site {
+  readonly direction: Direction
+  /** `requests`, `replies`, `events` or `errors`. */
+  readonly within: string
+  /** What the steps start from: a named schema, or words such as `the body`. */
+  readonly root: { readonly name: string } | { readonly words: string }
+  readonly steps: readonly string[]
+  /** The field that the value is, or is in, by its newest name. */
+  readonly field?: string
+  /** Whether unknown fields are refused is then for `Unknown fields` to say. */
+  readonly closedBySetting?: boolean
+}
+
+/** One step further: a member's name, `[]` for an item, or `*` for a value of a map. */
+export const trailTo = (trail: Trail, step: string): Trail => ({
+  ...trail,
+  steps: [...trail.steps, step],
+  field: step === '[]' || step === '*' ? trail.field : undefined,
+  closedBySetting: false,
+})
+
+/** At a pair of schemas. A side that lacks the value keeps the position of what would hold it. */
+export function trailAt(trail: Trail, before: Schema | undefined, after: Schema | undefined): Trail {
+  // Within a field, the field's row is the place.
+  if (trail.field !== undefined) return trail
+  const field = [before, after].find((side) => side && isFieldSchema(side))
+  return {
+    ...trail,
+    old: before?.at ?? trail.old,
+    new: after?.at ?? trail.new,
+    field: field && isFieldSchema(field) ? field.field : undefined,
+  }
+}
+
+/** A change within a named schema is written there, whichever endpoint leads to it. */
+export function trailInto(trail: Trail, before: Unwrapped, after: Unwrapped): Trail {
+  const [old, fresh] = [before.definition, after.definition]
+  if (!old || !fresh) return trailAt(trail, before.schema, after.schema)
+  const isView = isShapeView(fresh)
+  return {
+    ...trail,
+    part: trail.part === 'errors' ? 'errors' : 'resources',
+    endpoint: undefined,
+    root: { name: isView ? fresh.shape.name : fresh.name },
+    steps: [],
+    field: undefined,
+    closedBySetting: isView && isShapeView(old),
+    old: before.schema.at ?? trail.old,
+    new: after.schema.at ?? trail.new,
+  }
+}
+
+export function subjectOf({ root, steps }: Trail): string {
+  const path = steps.map((step) => (step === '[]' ? step : `.${step}`)).join('')
+  if ('name' in root) return quoted(`${root.name}${path}`)
+  return path === '' ? root.words : `${quoted(path.replace(/^\./, ''))} of ${root.words}`
+}

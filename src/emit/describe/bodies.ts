@@ -1,0 +1,107 @@
+import type { Contract } from '../../model/contract.js'
+import type { Body, Content, Encoding } from '../../model/declared.js'
+import type { Endpoint, Payload } from '../../model/endpoints.js'
+import { ifStated, type OrOpen } from '../../model/open.js'
+import type { Shape } from '../../model/resources.js'
+import type { Schema } from '../../model/schema.js'
+import { defaultVersionOf } from '../../model/versions.js'
+import { flatten } from '../../schema/flatten.js'
+import { COUNT, content, TEXT } from './described.js'
+import { templateSchema } from './template-schema.js'
+import { type Use, viewOf } from './views.js'
+
+const JSON_TYPE = 'application/json'
+const FORM_TYPE = 'application/x-www-form-urlencoded'
+
+export function shapeIn({ shapes }: Contract, payload: OrOpen<Payload>): Shape | undefined {
+  return payload.kind === 'shape' ? shapes.get(payload.shape) : undefined
+}
+
+const REQUEST_USES: Partial<Record<string, Use>> = { update: 'patch', replace: 'replacement', put: 'replacement' }
+
+/** The request without its wrapper, where a shape describes it. */
+export function inputSchema(contract: Contract, endpoint: Endpoint, version: string | undefined): Schema | undefined {
+  const shape = shapeIn(contract, endpoint.request)
+  if (!shape) return undefined
+  const { does, pathFields, sets, settings } = endpoint
+  const isRecord = 'resource' in does && does.resource === shape.name
+  const given = isRecord ? [...pathFields.values(), ...(ifStated(sets) ?? []).map(({ field }) => field)] : []
+  const use = REQUEST_USES[does.kind] ?? 'whole'
+  return { ref: viewOf(contract, shape, { use, version, closed: settings.unknownFields === 'refused', given }) }
+}
+
+/** The reply without its wrapper, or one item of a list, where a shape describes it. */
+export function itemSchema(contract: Contract, endpoint: Endpoint, version: string | undefined): Schema | undefined {
+  const shape = shapeIn(contract, endpoint.response)
+  const use = endpoint.does.kind === 'create' ? 'first reply' : 'reply'
+  return shape && { ref: viewOf(contract, shape, { use, version }) }
+}
+
+export function requestBody(contract: Contract, endpoint: Endpoint, version: string | undefined): Body | undefined {
+  const input = inputSchema(contract, endpoint, version)
+  if (!input) return undefined
+  const { templates, settings, at } = endpoint
+  const schema = templates.request ? templateSchema(contract, templates.request, { names: { input } }) : input
+  const written =
+    settings.requestBodies === 'form'
+      ? { ...content(FORM_TYPE, schema, at), encoding: formEncoding(schema) }
+      : content(JSON_TYPE, schema, at)
+  return { required: true, content: [written], at }
+}
+
+/** Lists and objects are written with brackets, which OpenAPI calls `deepObject`. */
+function formEncoding(schema: Schema): Map<string, Encoding> {
+  const nested = [...(flatten(schema).properties ?? [])].filter(([, member]) =>
+    ['object', 'array'].includes(flatten(member).type ?? ''),
+  )
+  return new Map(nested.map(([name]) => [name, { style: 'deepObject', explode: true }]))
+}
+
+export function replyContent(contract: Contract, endpoint: Endpoint, version: string | undefined): Content[] {
+  const item = itemSchema(contract, endpoint, version)
+  if (!item) return []
+  const schema =
+    endpoint.does.kind === 'list' ? listSchema(contract, endpoint, item) : oneSchema(contract, endpoint, item)
+  const selector = ifStated(contract.versioning.selectedBy)
+  const isAskedFor =
+    selector?.in === 'media type parameter' && version !== undefined && version !== defaultVersionOf(contract)
+  return [content(isAskedFor ? `${JSON_TYPE}; ${selector.name}=${version}` : JSON_TYPE, schema, endpoint.at)]
+}
+
+function oneSchema(contract: Contract, { templates, response }: Endpoint, self: Schema): Schema {
+  if (!templates.item) return self
+  return templateSchema(contract, templates.item, { names: { self }, record: shapeIn(contract, response) })
+}
+
+function listSchema(contract: Contract, endpoint: Endpoint, item: Schema): Schema {
+  const items: Schema = { type: 'array', items: item }
+  if (!endpoint.templates.list) return items
+  const address: Schema = { ...TEXT, nullable: true }
+  const names = {
+    items,
+    next: {
+      ...positionSchema(contract, endpoint),
+      nullable: true,
+      description: 'Where the next page starts, if there is one.',
+    },
+    nextUrl: { ...address, description: 'The address of the next page, if there is one.' },
+    previousUrl: { ...address, description: 'The address of the page before, if there is one.' },
+    more: { type: 'boolean', description: 'Whether there is another page.' },
+    total: { ...COUNT, description: 'How many records pass the filters.' },
+    size: { ...COUNT, description: 'The page size in force.' },
+    offset: COUNT,
+    page: COUNT,
+  } satisfies Record<string, Schema>
+  return templateSchema(contract, endpoint.templates.list, { names })
+}
+
+/** Of the position parameter, and of `next`. */
+export function positionSchema({ shapes }: Contract, { settings: { paging }, does }: Endpoint): Schema {
+  if (paging === 'none' || paging.kind === 'open') return TEXT
+  const { kind, firstPage = 1 } = paging
+  if (kind === 'offset') return COUNT
+  if (kind === 'page') return { type: 'integer', minimum: firstPage }
+  const fields = kind === 'after id' && 'resource' in does ? shapes.get(does.resource)?.fields.values() : undefined
+  const id = [...(fields ?? [])].find(({ rules }) => rules.has('id'))
+  return id ? { type: flatten(id.schema).type } : TEXT
+}

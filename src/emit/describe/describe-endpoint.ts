@@ -1,0 +1,74 @@
+import type { Contract } from '../../model/contract.js'
+import type { Body, Declared } from '../../model/declared.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { isOpen } from '../../model/open.js'
+import { requestBody } from './bodies.js'
+import { errorsOf } from './conditions.js'
+import { type Described, joined, keyOf, type WireResponse } from './described.js'
+import { errorReplies } from './error-replies.js'
+import { parametersOf, resourceOf, versionParameters } from './parameters.js'
+import { successReplies } from './success-replies.js'
+
+/**
+ * An endpoint as a client of `version` meets it, whichever form the contract has. What OpenAPI declares stands as it
+ * is, unless a table says it too: a body that names a shape behaves as in Markdown.
+ */
+export function describeEndpoint(contract: Contract, endpoint: Endpoint, version: string | undefined): Described {
+  const { declared, does, request, response } = endpoint
+  const hasShape = request.kind === 'shape' || response.kind === 'shape'
+  if (declared && isOpen(does) && !hasShape) {
+    const parameters = joined(versionParameters(contract, endpoint.path, version), declared.parameters, keyOf)
+    return { ...headingOf(declared), parameters, body: declared.body, responses: declared.responses }
+  }
+  const resource = resourceOf(contract, endpoint)
+  const parameters = parametersOf(contract, endpoint, version)
+  const successes = successReplies(contract, endpoint, version)
+  const errors = errorReplies(contract, endpoint, errorsOf(contract, endpoint, version))
+  const body = requestBody(contract, endpoint, version)
+  if (!declared) {
+    const tags = resource ? [resource.name] : []
+    return { tags, deprecated: false, parameters, body, responses: [...successes, ...errors], documentPath: [] }
+  }
+  const tablesLead = request.kind !== 'declared' && response.kind !== 'declared'
+  const statusOf = ({ status }: WireResponse): string => status
+  const replies =
+    response.kind === 'shape' || response.kind === 'none'
+      ? joined(
+          successes.map((reply) => withDeclared(reply, declared.responses)),
+          declared.responses,
+          statusOf,
+        )
+      : joined(declared.responses, successes, statusOf)
+  const coversErrors = replies.some(({ status }) => status === 'default')
+  return {
+    ...headingOf(declared),
+    parameters: tablesLead
+      ? joined(parameters, declared.parameters, keyOf)
+      : joined(declared.parameters, parameters, keyOf),
+    body: bodyOf(endpoint, body),
+    responses: coversErrors ? replies : joined(replies, errors, statusOf),
+  }
+}
+
+/** Named one by one, since a loader may put a member behind a getter. */
+function headingOf(declared: Declared): Omit<Declared, 'parameters' | 'body' | 'responses'> {
+  const { operationId, summary, tags, deprecated, sunset, basePath, documentPath } = declared
+  return { operationId, summary, tags, deprecated, sunset, basePath, documentPath }
+}
+
+function bodyOf({ request, declared }: Endpoint, fromShape: Body | undefined): Body | undefined {
+  return request.kind === 'none' ? undefined : (fromShape ?? declared?.body)
+}
+
+/** The reply with the wording and the further headers that OpenAPI declares for its status. */
+function withDeclared(reply: WireResponse, declared: readonly WireResponse[]): WireResponse {
+  const same = declared.find(({ status }) => status === reply.status)
+  if (!same) return reply
+  // These two belong to the version that the document was written for, which need not be this one.
+  const further = same.headers.filter(({ name }) => !/^(deprecation|sunset)$/i.test(name))
+  return {
+    ...reply,
+    description: same.description ?? reply.description,
+    headers: joined(reply.headers, further, keyOf),
+  }
+}

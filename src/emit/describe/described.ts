@@ -1,0 +1,69 @@
+import type { Position } from '../../base/position.js'
+import type { Content, Declared, Parameter, Response } from '../../model/declared.js'
+import type { Schema } from '../../model/schema.js'
+
+/** An endpoint, or a delivery of an event, as it appears on the wire in one version. */
+export interface Described extends Declared {
+  readonly parameters: readonly WireParameter[]
+  readonly responses: readonly WireResponse[]
+}
+
+export interface WireParameter extends Parameter {
+  /** It follows from a setting, such as `Paging`, and is not written down as a parameter. */
+  readonly implied?: boolean
+}
+
+export interface WireResponse extends Response {
+  readonly headers: readonly WireParameter[]
+  /** It follows from a setting or from part 7, and is not written down as a reply. */
+  readonly implied?: boolean
+  /** For an error that follows from the tables, the codes or conditions that it stands for. */
+  readonly errors?: readonly string[]
+}
+
+export const TEXT: Schema = { type: 'string' }
+
+export const COUNT: Schema = { type: 'integer', minimum: 0 }
+
+type Essentials = Pick<Parameter, 'name' | 'in' | 'at'>
+
+/** A parameter with OpenAPI's defaults for whatever is not given. */
+export function parameter(given: Essentials & Partial<WireParameter>): WireParameter {
+  const inForm = given.in === 'query' || given.in === 'cookie'
+  return {
+    required: given.in === 'path',
+    schema: TEXT,
+    style: inForm ? 'form' : 'simple',
+    explode: inForm,
+    allowEmptyValue: false,
+    examples: [],
+    deprecated: false,
+    ...given,
+  }
+}
+
+export const impliedHeader = (
+  name: string,
+  description: string,
+  at: Position,
+  more?: Partial<Parameter>,
+): WireParameter => parameter({ name, in: 'header', description, at, implied: true, ...more })
+
+export const content = (mediaType: string, schema: Schema, at: Position): Content => ({
+  mediaType,
+  schema,
+  examples: [],
+  at,
+})
+
+/** What makes two parameters the same one. Only the names of headers ignore letter case. */
+export const keyOf = (given: Parameter): string =>
+  `${given.in} ${given.in === 'header' ? given.name.toLowerCase() : given.name}`
+
+export const isErrorStatus = (status: string): boolean => /^[45]/.test(status)
+
+/** All of `first`, and then what only `second` has. */
+export function joined<T>(first: readonly T[], second: readonly T[], key: (item: T) => string): T[] {
+  const known = new Set(first.map(key))
+  return [...first, ...second.filter((item) => !known.has(key(item)))]
+}

@@ -1,0 +1,77 @@
+import { entriesOf, isList, isObject, type Json, type Scalar } from '../../base/json.js'
+import type { Position } from '../../base/position.js'
+import { compile } from '../../expr/compile.js'
+import { piecesOf, wholeHole } from '../../expr/holes.js'
+import type { Contract } from '../../model/contract.js'
+import type { Template } from '../../model/expression.js'
+import type { Shape } from '../../model/resources.js'
+import type { Schema, SchemaType } from '../../model/schema.js'
+import { flatten } from '../../schema/flatten.js'
+import { TEXT } from './described.js'
+import { viewOf } from './views.js'
+
+/** What a template can name. */
+export interface Filling {
+  readonly names: Readonly<Record<string, Schema>>
+  /** The shape of `self`. An expression reads its fields by their newest names, whatever version `self` is shown in. */
+  readonly record?: Shape
+}
+
+/** The expression of a string that is nothing but `${expression}`. */
+export const holeIn = (text: string): string | undefined => wholeHole(piecesOf(text))?.text
+
+/** The schema of the values that a template can give. */
+export function templateSchema(contract: Contract, { json, at }: Template, filling: Filling): Schema {
+  const schemaOf = (value: Json): Schema => {
+    if (isObject(value)) {
+      const properties = new Map(entriesOf(value).map(([name, member]) => [name, schemaOf(member)]))
+      return { type: 'object', properties, required: [...properties.keys()], at }
+    }
+    if (isList(value)) {
+      const items = value.map(schemaOf)
+      return { type: 'array', items: items.length > 1 ? { anyOf: items } : (items[0] ?? {}), at }
+    }
+    if (value === null) return { type: 'null', at }
+    if (typeof value !== 'string' || !value.includes('${')) return { type: typeOf(value), enum: [value], at }
+    const hole = holeIn(value)
+    return { at, ...(hole === undefined ? TEXT : holeSchema(contract, hole, filling, at)) }
+  }
+  return schemaOf(json)
+}
+
+function typeOf(value: Scalar): SchemaType {
+  if (typeof value === 'string') return 'string'
+  if (typeof value === 'boolean') return 'boolean'
+  return typeof value === 'bigint' || Number.isInteger(value) ? 'integer' : 'number'
+}
+
+function holeSchema(contract: Contract, text: string, filling: Filling, at: Position): Schema {
+  const names = new Map(Object.entries(filling.names))
+  const whole = names.get(text)
+  if (whole) return whole
+  if (filling.record) names.set('self', { ref: viewOf(contract, filling.record, { use: 'stored' }) })
+  const member = memberAt({ properties: names, required: [...names.keys()] }, text.split('.'))
+  if (member) return member
+  if (filling.record) names.set('self', filling.record.schema)
+  try {
+    return compile({ text, at }, { contract, names }).schema
+  } catch {
+    // It names something whose type differs from one request to the next, such as `params`.
+    return {}
+  }
+}
+
+/** A member keeps its format and its bounds, which the type of an expression would lose. */
+function memberAt(schema: Schema, [name, ...rest]: readonly string[]): Schema | undefined {
+  if (name === undefined) return schema
+  const { properties, required } = flatten(schema)
+  const member = properties?.get(name)
+  const found = member && memberAt(member, rest)
+  return found && !required?.includes(name) ? { ...found, nullable: true } : found
+}
+
+export const objectOf = (properties: Readonly<Record<string, Schema>>): Schema => ({
+  type: 'object',
+  properties: new Map(Object.entries(properties)),
+  required: Object.keys(properties),
+})

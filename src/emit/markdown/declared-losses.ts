@@ -1,0 +1,98 @@
+import type { Contract } from '../../model/contract.js'
+import type { Declared } from '../../model/declared.js'
+import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import { ifStated } from '../../model/open.js'
+import { defaultVersionOf } from '../../model/versions.js'
+import { flatten } from '../../schema/flatten.js'
+import { isJsonType } from '../../wire/media-type.js'
+import { errorsOf } from '../describe/conditions.js'
+import { successOf } from '../describe/declared-bodies.js'
+import { keyOf } from '../describe/described.js'
+import { errorReplies } from '../describe/error-replies.js'
+import { parametersOf } from '../describe/parameters.js'
+import { successReplies } from '../describe/success-replies.js'
+import type { Losses } from '../losses.js'
+
+/** Notes what OpenAPI says of an operation that neither a cell holds nor the tables imply. */
+export function noteDeclared(contract: Contract, endpoint: Endpoint, declared: Declared, losses: Losses): void {
+  const note = (what: string, applies: boolean): void => {
+    if (applies) losses.note(what, nameOf(endpoint))
+  }
+  const versions = [defaultVersionOf(contract), ...contract.versioning.versions.map(({ name }) => name)]
+  const replies = versions.flatMap((version) => [
+    ...successReplies(contract, endpoint, version),
+    ...errorReplies(contract, endpoint, errorsOf(contract, endpoint, version)),
+  ])
+  const implied = new Set(parametersOf(contract, endpoint, versions[0]).map(keyOf))
+  const headers = new Set(replies.flatMap((reply) => reply.headers.map(keyOf)))
+  const parameters = declared.parameters.filter((parameter) => !implied.has(keyOf(parameter)))
+  const success = successOf(endpoint, declared)
+  const isPlain =
+    endpoint.request.kind === 'declared' || endpoint.response.kind === 'declared' || endpoint.does.kind === 'open'
+  const isStatedError = (status: string): boolean =>
+    replies.some((reply) => reply.status === status) &&
+    (!isPlain || endpoint.errors.rules.some((rule) => String(rule.status) === status))
+  const others = declared.responses.filter((reply) => reply !== success)
+  const contents = [...(declared.body?.content ?? []), ...(success?.content ?? [])]
+
+  note(
+    'Header and cookie parameters',
+    parameters.some((one) => one.in !== 'query' && one.in !== 'path'),
+  )
+  note(
+    'What a parameter allows, its default, and that it is required',
+    parameters.some(({ schema, required, in: place }) => {
+      const { enum: values, minimum, maximum, maxLength, pattern, format, default: fallback } = flatten(schema)
+      return (
+        place === 'query' &&
+        (required || [values, minimum, maximum, maxLength, pattern, format, fallback].some((one) => one !== undefined))
+      )
+    }),
+  )
+  note(
+    'The type of a path parameter that selects by no field',
+    declared.parameters.some(
+      (one) => one.in === 'path' && !endpoint.pathFields.has(one.name) && flatten(one.schema).type !== 'string',
+    ),
+  )
+  note('That a request body is optional', declared.body?.required === false)
+  note(
+    'Media types other than JSON and forms',
+    contents.some(({ mediaType }) => !isJsonType(mediaType) && !mediaType.includes('x-www-form-urlencoded')),
+  )
+  note(
+    'Further statuses of success',
+    others.some(({ status }) => /^[123]/.test(status) && !replies.some((reply) => reply.status === status)),
+  )
+  note(
+    'Error replies, since part 7 goes by condition and OpenAPI by status',
+    others.some(({ status }) => !/^[123]/.test(status) && !isStatedError(status)),
+  )
+  note('Reply headers', success?.headers.some((header) => !headers.has(keyOf(header))) ?? false)
+  note('That an endpoint is deprecated', declared.deprecated)
+  note('A base path of an endpoint’s own', declared.basePath !== undefined && declared.basePath !== contract.basePath)
+  const access = ifStated(endpoint.access)
+  const isEveryScheme =
+    access?.requirements.length === contract.authentication.schemes.length &&
+    access.requirements.every((all) => all.length === 1 && all[0]?.scopes.length === 0)
+  note(
+    'Which schemes and scopes an endpoint needs: in Markdown, any scheme admits a caller',
+    access?.anyone === false && !isEveryScheme,
+  )
+}
+
+/** Notes what only OpenAPI can say in the other parts. */
+export function noteRules({ authentication, events, errors, endpoints }: Contract, losses: Losses): void {
+  for (const scheme of authentication.schemes) {
+    const grants = scheme.kind === 'OAuth 2 client credentials' ? scheme.grants : undefined
+    if (grants?.some((grant) => grant !== 'client_credentials'))
+      losses.note('OAuth flows other than client credentials', scheme.name)
+  }
+  for (const { type, declared } of events.rules)
+    if (declared?.body && !ifStated(events.body)) losses.note('The body of a webhook', type)
+  for (const { rules, mediaType } of [errors, ...endpoints.map((endpoint) => endpoint.errors)]) {
+    if (mediaType !== undefined && mediaType !== 'application/json') losses.note('The media type of errors', mediaType)
+    for (const rule of rules)
+      if (rule.body) losses.note('An error with a body of its own', rule.condition ?? String(rule.code))
+  }
+}

@@ -1,0 +1,186 @@
+import { canonicalJson, type Json, type JsonObject } from '../../base/json.js'
+import type { Contract } from '../../model/contract.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { isOpen } from '../../model/open.js'
+import { PARTS, type PartName } from '../../model/parts.js'
+import type { Shape } from '../../model/resources.js'
+import type { Schema } from '../../model/schema.js'
+import { Losses } from '../losses.js'
+import { camelCase } from '../names.js'
+import { authenticationSettings, schemeRows } from '../tables/authentication.js'
+import type { Cell, Row } from '../tables/cell.js'
+import { endpointRow, endpointSettings, endpointTemplates, parameterRows } from '../tables/endpoints.js'
+import { errorMediaTypes, errorRows, errorTemplates } from '../tables/errors.js'
+import { eventRow, eventSettings, eventTemplates } from '../tables/events.js'
+import { limitSettings } from '../tables/limits.js'
+import { fieldRow, moveRows, mustHoldRows } from '../tables/resources.js'
+import { groupBy, type Setting } from '../tables/scope.js'
+import { ShapeMaker } from '../tables/shape-maker.js'
+import { changeRows, versioningSettings, versionRows } from '../tables/versioning.js'
+import { type Components, componentName, mapping, unlessEmpty } from './components.js'
+
+const valuesOf = (row: Row): JsonObject =>
+  mapping(Object.entries(row).map(([column, cell]) => [column, cell?.value])) ?? {}
+
+const listOf = (rows: readonly Row[]): Json | undefined => unlessEmpty(rows.map(valuesOf))
+
+/** Rows by the name in their first column. */
+const byName = (rows: readonly Row[], column: string): JsonObject | undefined =>
+  mapping(rows.map((row) => [String(row[column]?.value), valuesOf({ ...row, [column]: undefined })]))
+
+const members = (settings: readonly Setting[]): JsonObject =>
+  mapping(settings.map(({ name, value }) => [camelCase(name), value.value])) ?? {}
+
+const compact = (object: JsonObject): JsonObject | undefined => mapping(Object.entries(object))
+
+interface Entry {
+  readonly appliesTo?: Cell
+  readonly members: JsonObject
+}
+
+/** One mapping for each `appliesTo`, and a further one where a key would come twice, as `rate` can. */
+function scopedMappings(entries: readonly Entry[]): Json | undefined {
+  const groups = groupBy(entries, ({ appliesTo }) => canonicalJson(appliesTo?.value ?? null))
+  const mappings = [...groups.values()].flatMap((group) => {
+    const merged: JsonObject[] = []
+    for (const { appliesTo, members } of group) {
+      const index = merged.findIndex((one) => Object.keys(members).every((key) => !(key in one)))
+      if (index < 0) merged.push({ appliesTo: appliesTo?.value, ...members })
+      else merged[index] = { ...merged[index], ...members }
+    }
+    return merged
+  })
+  return mappings.length > 1 ? mappings : mappings[0]
+}
+
+const entriesOf = (settings: readonly Setting[]): Entry[] =>
+  settings.map((setting) => ({ ...setting, members: members([setting]) }))
+
+/** The `x-ninefold` of an operation. One that only OpenAPI describes has none. */
+export function operationExtension(contract: Contract, endpoint: Endpoint): JsonObject | undefined {
+  const { declared, does, request, response, access, pathFields, inputFields } = endpoint
+  const { method, path, description, ...row } = endpointRow(contract, endpoint)
+  // The operation's own `security` says that much.
+  const roles = !isOpen(access) && access.anyone ? undefined : row.roles
+  const none = (payload: Endpoint['request']): string | undefined => (payload.kind === 'none' ? 'none' : undefined)
+  const isPlain = declared && isOpen(does) && request.kind !== 'shape' && response.kind !== 'shape'
+  if (isPlain) return compact(valuesOf({ roles, since: row.since }))
+  return compact({
+    ...valuesOf({ ...row, roles }),
+    request: row.request?.value ?? none(request),
+    response: row.response?.value ?? none(response),
+    pathFields: mapping([...pathFields].filter(([name, field]) => name !== field)),
+    inputFields: mapping(inputFields),
+  })
+}
+
+/** The `x-ninefold` of the root. `unlisted` are the endpoints that have no operation in this document. */
+export function rootExtension(
+  contract: Contract,
+  unlisted: readonly Endpoint[],
+  components: Components,
+): JsonObject | undefined {
+  const { shapes, machines, authentication, events, versioning } = contract
+  const rules: Record<Exclude<PartName, 'purpose'>, Json | undefined> = {
+    resources: mapping([...shapes.values()].map((shape) => [shape.name, shapeEntry(contract, shape, components)])),
+    states: mapping([...machines.values()].map((machine) => [machine.resource, listOf(moveRows(machine))])),
+    endpoints: scopedMappings([
+      ...entriesOf([...endpointSettings(contract), ...endpointTemplates(contract)]),
+      ...parameterEntries(contract),
+    ]),
+    authentication: compact({
+      schemes: schemeEntries(contract),
+      roles: mapping(authentication.roles.map(({ name, description = '' }) => [name, description])),
+      ...members(authenticationSettings(contract)),
+    }),
+    events: compact({
+      types: listOf(events.rules.filter(({ declared, when }) => !declared || !isOpen(when)).map(eventRow)),
+      ...members([...eventSettings(events), ...eventTemplates(events)]),
+    }),
+    errors: scopedMappings([
+      ...conditionEntries(contract),
+      ...entriesOf([...errorTemplates(contract), ...errorMediaTypes(contract)]),
+    ]),
+    limits: scopedMappings(entriesOf(limitSettings(contract))),
+    versioning: compact({
+      ...members(versioningSettings(versioning)),
+      versions: listOf(versionRows(versioning)),
+      changes: listOf(changeRows(versioning)),
+    }),
+  }
+  const parts = PARTS.flatMap(({ name }) => (name === 'purpose' ? [] : [[name, contract.parts[name]] as const]))
+  return compact({
+    ...mapping(parts.map(([name, { state }]) => [name, rules[name] ?? (state === 'none' ? 'none' : undefined)])),
+    operations: listOf(unlisted.map((endpoint) => endpointRow(contract, endpoint))),
+    prose: mapping(parts.map(([name, { prose }]) => [name, /^(none\.)?$/i.test(prose.trim()) ? undefined : prose])),
+  })
+}
+
+/** A shape that no table of fields can hold exactly names a schema, and its fields add only their behaviour. */
+function shapeEntry(contract: Contract, shape: Shape, components: Components): JsonObject {
+  const losses = new Losses()
+  const maker = new ShapeMaker(contract, losses)
+  const tabular = maker.tabularShape({ ...shape, generated: false })
+  const common = { mustHold: listOf(mustHoldRows(shape)), generated: shape.generated || undefined }
+  if (losses.list().length === 0 && maker.madeShapes().length === 0) {
+    return {
+      description: shape.description,
+      fields: byName([...tabular.fields.values()].map(fieldRow), 'field'),
+      ...common,
+    }
+  }
+  const fields = [...shape.fields.values()]
+  const properties = new Map(
+    fields.map((field): [string, Schema] => [
+      field.name,
+      { ...field.schema, default: field.default, description: field.description },
+    ]),
+  )
+  const schema: Schema = { ...shape.schema, properties, additionalProperties: shape.extensible ? undefined : false }
+  const rows = [...tabular.fields.values()].flatMap((field) => {
+    const { field: name, type, serverSets, rules } = fieldRow(field)
+    const refers = (field.schema.items ?? field.schema).reference !== undefined
+    return refers || serverSets || rules ? [{ field: name, type: refers ? type : undefined, serverSets, rules }] : []
+  })
+  return {
+    schema: components.nameOf({ name: `${shape.name}Record`, schema }),
+    fields: byName(rows, 'field'),
+    ...common,
+  }
+}
+
+function parameterEntries(contract: Contract): Entry[] {
+  return [...groupBy(parameterRows(contract), ({ endpoint }) => endpoint?.markdown).values()].map((rows) => ({
+    appliesTo: rows[0].endpoint,
+    members: {
+      parameters: byName(
+        rows.map(({ endpoint, ...row }) => row),
+        'parameter',
+      ),
+    },
+  }))
+}
+
+/** Only what the security schemes cannot say. */
+function schemeEntries(contract: Contract): JsonObject | undefined {
+  const entries = schemeRows(contract).map(({ scheme, kind, lifetime }): [string, Json | undefined] => {
+    const isBeyond = kind?.value === 'JWT' || kind?.value === 'not shown'
+    return [
+      componentName(String(scheme?.value)),
+      compact(
+        valuesOf({
+          kind: isBeyond ? kind : undefined,
+          lifetime: lifetime?.value === 'not shown' ? undefined : lifetime,
+        }),
+      ),
+    ]
+  })
+  return mapping(entries)
+}
+
+function conditionEntries(contract: Contract): Entry[] {
+  return [...groupBy(errorRows(contract), ({ appliesTo }) => appliesTo?.markdown).values()].map((errors) => ({
+    appliesTo: errors[0].appliesTo,
+    members: { conditions: errors.map(({ row, rule }) => ({ ...valuesOf(row), body: rule.body?.json })) },
+  }))
+}

@@ -1,0 +1,56 @@
+import { memo } from '../base/memo.js'
+import type { Definition, Schema, SchemaType } from '../model/schema.js'
+import { flatten } from '../schema/flatten.js'
+
+/** The type of a flat schema, also where it is only implied. */
+export function typeOf({ type, properties, items, enum: values }: Schema): SchemaType | undefined {
+  if (type !== undefined) return type
+  if (properties || items) return properties ? 'object' : 'array'
+  return values?.every((value) => typeof value === 'string' || value === null) ? 'string' : undefined
+}
+
+const isNull = (schema: Schema): boolean => {
+  const { type, enum: values } = flatten(schema)
+  return type === 'null' || (values?.length === 1 && values[0] === null)
+}
+
+/** The alternatives other than `null`, for which there is `allowsNull`. */
+export const alternativesOf = ({ oneOf, anyOf }: Schema): Schema[] =>
+  (oneOf ?? anyOf ?? []).filter((one) => !isNull(one))
+
+const ANNOTATIONS: ReadonlySet<string> = new Set([
+  ...['nullable', 'default', 'examples', 'readOnly', 'writeOnly', 'deprecated', 'title', 'description', 'at'],
+  ...['field', 'standIn', 'clearable'],
+])
+
+/** What a schema stands for, where it only wraps another: a reference, an `allOf` of one, or one alternative. */
+function innerOf(schema: Schema): Schema | undefined {
+  const said = Object.entries(schema).filter(([keyword, value]) => value !== undefined && !ANNOTATIONS.has(keyword))
+  if (said.length !== 1) return undefined
+  const inner = schema.ref ? [schema.ref.schema] : (schema.allOf ?? alternativesOf(schema))
+  return inner.length === 1 ? inner[0] : undefined
+}
+
+export interface Unwrapped {
+  readonly schema: Schema
+  /** The innermost name on the way to it. */
+  readonly definition?: Definition
+}
+
+export function unwrapped(outermost: Schema): Unwrapped {
+  let found: Unwrapped = { schema: outermost }
+  const passed = new Set<Schema>()
+  for (let inner = innerOf(outermost); inner && !passed.has(inner); inner = innerOf(inner)) {
+    passed.add(inner)
+    found = { schema: inner, definition: found.schema.ref ?? found.definition }
+  }
+  return found
+}
+
+/** The schema flattened, with a lone alternative merged in. */
+export const plainOf: (schema: Schema) => Schema = memo((schema: Schema) => {
+  const flat = flatten(schema)
+  const alternatives = alternativesOf(flat)
+  if (alternatives.length !== 1) return flat
+  return flatten({ allOf: [...alternatives, { ...flat, oneOf: undefined, anyOf: undefined }] })
+})

@@ -1,0 +1,37 @@
+import { showDuration } from '../../base/quantity.js'
+import type { Scheme } from '../../model/authentication.js'
+import type { Contract } from '../../model/contract.js'
+import { NOT_SHOWN, orOpen, prose, type Row, words } from './cell.js'
+import { type Setting, settingsOf } from './scope.js'
+
+function schemeRow(scheme: Scheme): Row {
+  const isOAuth = scheme.kind === 'OAuth 2 client credentials'
+  const where = scheme.kind === 'API key' ? `${scheme.in} ${scheme.parameter}` : isOAuth ? scheme.tokenPath : undefined
+  return {
+    scheme: words(scheme.name),
+    kind: words(scheme.kind),
+    where: orOpen(where, words),
+    lifetime: isOAuth ? orOpen(scheme.lifetime, (lifetime) => words(showDuration(lifetime))) : undefined,
+    description: prose(scheme.description),
+  }
+}
+
+/** The model leaves out a scheme that is open. With no row at all, the part would be open, and admit everyone. */
+export function schemeRows({ authentication: { schemes }, parts }: Contract): Row[] {
+  if (schemes.length === 0 && parts.authentication.state === 'stated')
+    return [{ scheme: words('credential'), kind: NOT_SHOWN }]
+  return schemes.map(schemeRow)
+}
+
+export const roleRows = ({ authentication }: Contract): Row[] =>
+  authentication.roles.map(({ name, description }) => ({ role: words(name), description: prose(description) }))
+
+export function authenticationSettings({ authentication }: Contract): Setting[] {
+  const jwt = authentication.schemes.find((scheme) => scheme.kind === 'JWT')
+  return settingsOf({
+    Issuer: orOpen(jwt?.issuer, words),
+    Audience: orOpen(jwt?.audience, words),
+    'Roles claim': orOpen(jwt?.rolesClaim, words),
+    'Tenant claim': orOpen(jwt?.tenantClaim, words),
+  })
+}

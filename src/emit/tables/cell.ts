@@ -1,0 +1,72 @@
+import { type Json, stringifyJson } from '../../base/json.js'
+import type { Assignment, Guard } from '../../model/expression.js'
+import { isOpen, type Open, type OrOpen } from '../../model/open.js'
+
+/** One cell in both forms: as `x-ninefold` has it, and as Markdown does. */
+export interface Cell {
+  readonly value: Json
+  readonly markdown: string
+}
+
+/** By column, in camelCase. An empty cell is `undefined`. */
+export type Row = Readonly<Record<string, Cell | undefined>>
+
+export const NOT_SHOWN: Cell = { value: 'not shown', markdown: 'not shown' }
+
+const oneLine = (text: string): string => text.trim().replace(/\s*[\n\r]\s*/g, ' ')
+
+/** Literal text: an expression, a pattern, or a name that Markdown would take for markup. */
+export function code(text: string): Cell {
+  const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length))
+  const [fence, pad] = ['`'.repeat(longest + 1), longest > 0 ? ' ' : '']
+  return { value: text, markdown: `${fence}${pad}${oneLine(text).replaceAll('|', '\\|')}${pad}${fence}` }
+}
+
+const LOOKS_OPEN = /^(not (shown|stated|specified|known)|unspecified|unknown|open|todo|tb[acd]|n\/a)$/i
+const MARKUP = /[*`<>[\]\\|&~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[^\p{L}\p{N}/]*$/u
+
+/** Words of the language, or names. They get backticks only where they need them. */
+export const words = (text: string): Cell =>
+  MARKUP.test(text) || LOOKS_OPEN.test(text) ? code(text) : { value: text, markdown: oneLine(text) }
+
+export const number = (value: number): Cell => ({ value, markdown: String(value) })
+
+export const yesOrNo = (value: boolean): Cell => ({ value, markdown: value ? 'yes' : 'no' })
+
+/** Documentation, which is Markdown already. */
+export const prose = (text: string | undefined): Cell | undefined =>
+  text?.trim() ? { value: text, markdown: oneLine(text).replace(/\\?\|/g, '\\|').replace(/\\$/, '\\\\') } : undefined
+
+export const list = (cells: readonly Cell[]): Cell | undefined =>
+  cells.length === 0
+    ? undefined
+    : { value: cells.map(({ value }) => value), markdown: cells.map(({ markdown }) => markdown).join(', ') }
+
+/** A value as it is written among others: plain text bare, and all else as JSON. */
+export function valueText(value: Json): string {
+  const isPlain = typeof value === 'string' && /^-?[\p{L}_](?:[\p{L}\p{N}_:/+@-]|\.(?=[\p{L}\p{N}]))*$/u.test(value)
+  return isPlain && value !== 'null' && value !== 'etc' && !LOOKS_OPEN.test(value) ? value : stringifyJson(value)
+}
+
+export function jsonValue(value: Json | undefined): Cell | undefined {
+  if (value === undefined) return undefined
+  const text = valueText(value)
+  return { value, markdown: (/^["[{]/.test(text) ? code(text) : words(text)).markdown }
+}
+
+/** The cell for a value that may be open, or missing. */
+export function orOpen<T>(value: T | Open | undefined, write: (stated: T) => Cell | undefined): Cell | undefined {
+  if (value === undefined) return undefined
+  return isOpen(value) ? NOT_SHOWN : write(value)
+}
+
+/** A guard's two cells. The first is under `column`. */
+export function guardCells(guard: OrOpen<Guard> | undefined, column = 'onlyIf'): Row {
+  if (isOpen(guard)) return { [column]: NOT_SHOWN, otherwise: undefined }
+  return { [column]: guard && code(guard.holds.text), otherwise: orOpen(guard?.otherwise, words) }
+}
+
+export const setsCell = (sets: OrOpen<readonly Assignment[]>): Cell | undefined =>
+  orOpen(sets, (all) =>
+    all.length > 0 ? code(all.map(({ field, value }) => `${field} = ${value.text}`).join('; ')) : undefined,
+  )

@@ -1,0 +1,59 @@
+import type { Contract } from '../../model/contract.js'
+import type { ErrorRule } from '../../model/errors.js'
+import { ifStated } from '../../model/open.js'
+import { type Cell, number, orOpen, type Row, words } from './cell.js'
+import { templateCell } from './endpoints.js'
+import { appliesTo, groupBy, type Setting, scoped } from './scope.js'
+
+const errorRow = ({ condition, description, status, code, message }: ErrorRule): Row => ({
+  condition: orOpen(condition ?? description, words),
+  status: orOpen(status, number),
+  code: orOpen(code, words),
+  message: message && words(String(message.json)),
+})
+
+export interface ScopedError {
+  readonly rule: ErrorRule
+  readonly row: Row
+  readonly appliesTo?: Cell
+}
+
+/** The rows for all endpoints, and then those for some. */
+export function errorRows(contract: Contract): ScopedError[] {
+  const general = contract.errors.rules
+  const uses = contract.endpoints.flatMap((endpoint) =>
+    endpoint.errors.rules
+      .filter((rule) => !general.includes(rule))
+      .map((rule) => ({ endpoint, rule, row: errorRow(rule) })),
+  )
+  const narrow = [
+    ...groupBy(uses, ({ row, rule }) => JSON.stringify([row, templateCell(rule.body)?.markdown])).values(),
+  ]
+  return [
+    ...general.map((rule) => ({ rule, row: errorRow(rule) })),
+    ...narrow.map((group) => ({
+      ...group[0],
+      appliesTo: appliesTo(
+        contract,
+        group.map(({ endpoint }) => endpoint),
+      ),
+    })),
+  ]
+}
+
+export const errorTemplates = (contract: Contract): Setting[] =>
+  scoped(contract, {
+    name: 'Error body',
+    among: contract.endpoints,
+    cellOf: ({ errors }) => templateCell(ifStated(errors.body)),
+    general: { cell: templateCell(ifStated(contract.errors.body)) },
+  })
+
+export const errorMediaTypes = (contract: Contract): Setting[] =>
+  scoped(contract, {
+    name: 'Error media type',
+    among: contract.endpoints,
+    cellOf: ({ errors }) => orOpen(errors.mediaType, words),
+    off: words('application/json'),
+    general: { cell: orOpen(contract.errors.mediaType, words) },
+  })

@@ -1,0 +1,83 @@
+import { showDuration } from '../../base/quantity.js'
+import { innermost } from '../../load/tables/field-type.js'
+import type { Field, Shape } from '../../model/resources.js'
+import type { Schema } from '../../model/schema.js'
+import type { StateMachine } from '../../model/states.js'
+import {
+  type Cell,
+  code,
+  guardCells,
+  jsonValue,
+  list,
+  NOT_SHOWN,
+  orOpen,
+  prose,
+  type Row,
+  setsCell,
+  valueText,
+  words,
+  yesOrNo,
+} from './cell.js'
+
+const heldBy = (schema: Schema): Schema | undefined => schema.items ?? (schema.additionalProperties || undefined)
+
+function typeText(schema: Schema): string | undefined {
+  const { ref, reference, type, nullable } = schema
+  const held = heldBy(schema)
+  const inner = held && typeText(held)
+  const holder = inner && `${schema.items ? 'list' : 'map'} of ${held?.nullable ? `(${inner})` : inner}`
+  const text = held ? holder : (ref?.name ?? (reference === undefined ? type : `${reference} id`))
+  return text && nullable ? `${text} or null` : text
+}
+
+/** For a schema that a table can hold. */
+export function typeCell(schema: Schema): Cell {
+  const text = typeText(schema)
+  return text === undefined ? NOT_SHOWN : words(text)
+}
+
+function allowedValues(schema: Schema): Cell | undefined {
+  const least = schema.minimum ?? schema.minLength ?? schema.minItems ?? schema.minProperties
+  const most = schema.maximum ?? schema.maxLength ?? schema.maxItems ?? schema.maxProperties
+  const { enum: values, pattern } = innermost(schema)
+  const listed = values?.map(valueText).join(', ')
+  const parts = [
+    least === undefined && most === undefined ? undefined : words(`${least ?? ''}..${most ?? ''}`),
+    listed === undefined ? undefined : listed.includes('"') ? code(listed) : words(listed),
+    pattern === undefined ? undefined : code(`/${pattern}/`),
+  ].filter((part) => part !== undefined)
+  if (values && parts.length === 1) return { value: values, markdown: (parts[0] as Cell).markdown }
+  if (parts.length === 0) return undefined
+  return {
+    value: parts.map(({ value }) => value).join('; '),
+    markdown: parts.map(({ markdown }) => markdown).join('; '),
+  }
+}
+
+export function fieldRow({ name, schema, required, default: fallback, serverSets, rules, description }: Field): Row {
+  const { format } = innermost(schema)
+  return {
+    field: { ...words(/^["'“‘\s]|\s$|^$|\n/.test(name) ? JSON.stringify(name) : name), value: name },
+    type: typeCell(schema),
+    format: orOpen(format, words),
+    required: yesOrNo(required),
+    allowedValues: allowedValues(schema),
+    default: jsonValue(fallback),
+    serverSets: orOpen(serverSets, ({ text }) => code(text)),
+    rules: list([...rules].map(words)),
+    description: prose(description),
+  }
+}
+
+export const mustHoldRows = ({ mustHold }: Shape): Row[] => mustHold.map((guard) => guardCells(guard, 'mustHold'))
+
+export const moveRows = ({ transitions }: StateMachine): Row[] =>
+  transitions.map(({ from, move, to, after, guard, sets, description }) => ({
+    from: orOpen(from, (states) => list(states.map(words))),
+    move: words(move),
+    to: orOpen(to, words),
+    after: orOpen(after, (wait) => words(showDuration(wait))),
+    ...guardCells(guard),
+    sets: setsCell(sets),
+    description: prose(description),
+  }))

@@ -1,0 +1,58 @@
+import { canonicalJson } from '../../base/json.js'
+import { remember } from '../../base/memo.js'
+import type { Contract } from '../../model/contract.js'
+import { type Endpoint, nameOf, showDoes } from '../../model/endpoints.js'
+import { isOpen } from '../../model/open.js'
+import { type Cell, list, words } from './cell.js'
+
+/** One row of a table of settings or limits, or one template. */
+export interface Setting {
+  readonly name: string
+  readonly value: Cell
+  readonly appliesTo?: Cell
+}
+
+export const settingsOf = (values: Readonly<Record<string, Cell | undefined>>): Setting[] =>
+  Object.entries(values).flatMap(([name, value]) => (value ? [{ name, value }] : []))
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
+  const groups = new Map<Key, Item[]>()
+  for (const item of items) remember(groups, keyOf(item), () => []).push(item)
+  return groups as Map<Key, [Item, ...Item[]]>
+}
+
+/** Names exactly these endpoints: by what they do, unless another does the same. */
+export function appliesTo({ endpoints }: Contract, chosen: readonly Endpoint[]): Cell | undefined {
+  const doing = ({ does }: Endpoint): string | undefined =>
+    isOpen(does) || does.kind === 'custom' ? undefined : showDoes(does)
+  const among = new Set(chosen)
+  const shared = new Set(endpoints.filter((endpoint) => !among.has(endpoint)).map(doing)).add(undefined)
+  const names = chosen.map((endpoint) => (shared.has(doing(endpoint)) ? nameOf(endpoint) : (doing(endpoint) as string)))
+  return list([...new Set(names)].map(words))
+}
+
+export interface Scoping {
+  readonly name: string
+  /** The endpoints that it could apply to. */
+  readonly among: readonly Endpoint[]
+  readonly cellOf: (endpoint: Endpoint) => Cell | undefined
+  /** How to say that an endpoint lacks what the others have. Without it, that cannot be said. */
+  readonly off?: Cell
+  /** The row for all, where the model has it. Otherwise it is the commonest value. */
+  readonly general?: { readonly cell: Cell | undefined }
+}
+
+/** The model knows only what holds for each endpoint. These rows give each the same again: one for all, then exceptions. */
+export function scoped(contract: Contract, { name, among, cellOf, off, general }: Scoping): Setting[] {
+  const keyOf = (cell: Cell | undefined): string => (cell ? canonicalJson(cell.value) : '')
+  const groups = groupBy(among, (endpoint) => keyOf(cellOf(endpoint)))
+  const [commonest] = [...groups.values()].sort((a, b) => b.length - a.length)
+  const usual = groups.has('') && !off ? undefined : general ? general.cell : commonest && cellOf(commonest[0])
+  groups.delete(keyOf(usual))
+  const exceptions = [...groups.values()].map((group) => ({
+    name,
+    value: (cellOf(group[0]) ?? off) as Cell,
+    appliesTo: appliesTo(contract, group),
+  }))
+  return usual ? [{ name, value: usual }, ...exceptions] : exceptions
+}
