@@ -4,12 +4,12 @@ import { chain, located, type Run } from './frame.js'
 import { build } from './nodes/build.js'
 import { type Compiled, Compiler, Findings } from './nodes/compiler.js'
 import { condition } from './nodes/logic.js'
-import { checkSuits } from './nodes/suits.js'
+import { checkResult } from './nodes/suits.js'
 import type { Narrowing, Scope } from './program.js'
 import { planSearch } from './search/plan.js'
 import { type Node, parseExpression } from './syntax.js'
 import { BadSyntax } from './syntax-error.js'
-import { ANY, type Type, typeOf, useWhole } from './types.js'
+import { ANY, type Type, typeOf, useAs } from './types.js'
 import { toJson } from './values/result.js'
 
 /** All that is known of an expression. It can run only if `findings` has no fatal problem. */
@@ -32,8 +32,8 @@ export function analyse(text: string, scope: Scope): Analysis {
   const give = isCondition
     ? condition(tree, compiler)
     : chain(run, (value, frame) => toJson(value, type, target, frame))
-  if (!isCondition) checkSuits(tree, target, compiler)
-  useWhole(type, contract)
+  if (result && !isCondition) checkResult(tree, result, compiler)
+  useAs(type, target, contract)
   const plan = lazy(() => {
     const self = names.get('self')
     const shape = self && contract.shapes.get(typeOf(contract, self).schema.title ?? '')

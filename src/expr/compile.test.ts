@@ -258,6 +258,7 @@ test.each([
 test.each([
   ['self.people', { type: 'boolean' }, 'true or false'],
   ["self.paid ? 1 : 'none'", { type: 'integer' }, 'a string, but its field holds an integer'],
+  ['self.paid ? 1 : null', { type: 'integer' }, 'its field is required'],
   ['1.5', { type: 'integer' }, 'a number, but'],
   ['self.tags', { type: 'array', items: { type: 'integer' } }, 'a list of strings'],
   ["{'quantty': 1}", { ref: { name: 'Line' } }, 'Did you mean "quantity"?'],

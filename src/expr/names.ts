@@ -91,14 +91,14 @@ export function shownSchema(contract: Contract, endpoint: Endpoint): Schema {
   return { ...schema, properties: new Map([...(schema.properties ?? []), ...revealed]) }
 }
 
-/** A record under the names of the version that events are sent in. */
+/** A record under its newest names, and those of the version that events are sent in. */
 export function eventRecordSchema(contract: Contract, shape: Shape): Schema {
   const schema = recordSchema(shape)
   const members = [...membersIn(contract, shape, contract.events.version ?? defaultVersionOf(contract))]
   const properties = members.map(
     ([name, member]) => [name, ('field' in member && schema.properties?.get(member.field.name)) || {}] as const,
   )
-  return { ...schema, properties: new Map(properties) }
+  return { ...schema, properties: new Map([...(schema.properties ?? []), ...properties]) }
 }
 
 export const EVENT: Schema = objectWith(

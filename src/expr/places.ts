@@ -58,7 +58,7 @@ const actionOf = ({ does }: Endpoint): string => {
 /** `replace` and `put` are the same change as `update`, and `put` may also be `create`. */
 const makes = (action: string, move: string): boolean =>
   action === move ||
-  (move === 'create' && action === 'put') ||
+  (action === 'put' && (move === 'create' || move === 'replace')) ||
   (move === 'update' && (action === 'put' || action === 'replace'))
 
 const fixed = (schemas: Readonly<Record<string, Schema>>): Names =>

@@ -82,7 +82,7 @@ export function unionOf(all: readonly Type[]): Type {
       type: first.schema.type,
       format: agreed('format'),
       reference: agreed('reference'),
-      title: agreed('title'),
+      title: agreed('title') ?? (types.every(({ schema }) => schema.title) ? 'The record' : undefined),
       writeOnly: agreed('writeOnly'),
       enum: types.every(({ schema }) => schema.enum) ? types.flatMap(({ schema }) => schema.enum ?? []) : undefined,
     },
@@ -129,6 +129,23 @@ function kindIn({ type, format, properties, items, enum: values }: Schema): Kind
 export function useWhole({ sources = [] }: Type, contract: Contract): void {
   for (const { schema, fields } of sources) {
     for (const name of typeOf(contract, schema).members?.keys() ?? []) fields.add(name)
+  }
+}
+
+/** A record that is copied whole gives a shape the fields that it names, and anything else the fields that may be shown. */
+export function isCopied(field: string, type: Type, target: Type): boolean {
+  const isRecord = type.schema.title !== undefined && !!type.sources?.length
+  if (!isRecord || target.members?.has(field)) return true
+  return !(target.members && !target.item) && !memberType(type, field).schema.writeOnly
+}
+
+/** Notes the fields that are needed to give a value to `target`. */
+export function useAs(type: Type, target: Type, contract: Contract): void {
+  const [item, wanted] = type.kind === 'list' ? [itemType(type), itemType(target)] : [type, target]
+  if (item.schema.title === undefined) useWhole(type, contract)
+  else {
+    const copied = [...(item.members?.keys() ?? [])].filter((name) => isCopied(name, item, wanted))
+    for (const { fields } of item.sources ?? []) for (const name of copied) fields.add(name)
   }
 }
 

@@ -16,7 +16,8 @@ export function field(node: NodeOf<'field'>, compiler: Compiler): Compiled {
     return compiler.report('expression-type', span, message, hintForScalar(of.type, node.field))
   }
   if (members && !item && !members.has(node.field)) {
-    const owner = schema.title ?? (node.of.kind === 'name' ? `"${node.of.name}"` : 'The object')
+    const { title = 'The object' } = schema
+    const owner = node.of.kind === 'name' && !compiler.contract.shapes.has(title) ? `"${node.of.name}"` : title
     const message = `${owner} has no field "${node.field}".`
     return compiler.report('expression-name', span, message, suggest(node.field, members.keys()))
   }

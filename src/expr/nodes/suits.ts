@@ -1,15 +1,24 @@
 import { suggest } from '../../base/nearest.js'
+import type { Schema } from '../../model/schema.js'
+import { allowsNull } from '../../schema/flatten.js'
 import type { Node } from '../syntax.js'
-import { isNumber, itemType, memberType, showType, type Type } from '../types.js'
+import { isNumber, itemType, memberType, showType, type Type, typeOf } from '../types.js'
 import { checkLiteral } from './allowed.js'
 import type { Compiler } from './compiler.js'
 
 /** Reports each part of a result that its field can never take. */
-export function checkSuits(node: Node, target: Type, compiler: Compiler): void {
-  const { type, constant } = compiler.compile(node)
+export function checkResult(node: Node, result: Schema, compiler: Compiler): void {
   if (node.kind === 'conditional') {
-    for (const branch of [node.whenTrue, node.whenFalse]) checkSuits(branch, target, compiler)
-  } else if (node.kind === 'list' && target.kind === 'list') {
+    for (const branch of [node.whenTrue, node.whenFalse]) checkResult(branch, result, compiler)
+  } else if (node.kind === 'literal' && node.value === null && !allowsNull(result)) {
+    const hint = 'Make the field optional, or add "or null" to its type.'
+    compiler.report('expression-type', node, 'This is null, but its field is required.', hint)
+  } else checkSuits(node, typeOf(compiler.contract, result), compiler)
+}
+
+function checkSuits(node: Node, target: Type, compiler: Compiler): void {
+  const { type, constant } = compiler.compile(node)
+  if (node.kind === 'list' && target.kind === 'list') {
     for (const item of node.items) checkSuits(item, itemType(target), compiler)
   } else if (node.kind === 'map' && target.kind === 'object') {
     for (const [key, value] of node.entries) checkMember(key, value, target, compiler)

@@ -1,5 +1,5 @@
 import { type Json, type MutableObject, setOwn, stringifyJson } from '../../base/json.js'
-import { ANY, itemType, memberType, type Type } from '../types.js'
+import { ANY, isCopied, itemType, memberType, type Type } from '../types.js'
 import { instantIn, showDate, showInstant } from './time.js'
 import { Duration, Fault, isValueList, keysOf, type Meter, memberOf, type Value, weightOf } from './value.js'
 
@@ -20,6 +20,7 @@ export function toJson(value: Value, type: Type, target: Type, meter: Meter): Js
   }
   const object: MutableObject = {}
   for (const key of keysOf(value)) {
+    if (!isCopied(key, type, target)) continue
     setOwn(object, key, toJson(memberOf(value, key), memberType(type, key), memberType(target, key), meter))
   }
   return object

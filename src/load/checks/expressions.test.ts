@@ -94,7 +94,6 @@ test('an event does not show a hidden field, even of another record', () => {
   const codes = (to) => after(rooms, hidden, ['${self.room}', to]).map(({ code }) => code)
   expect(codes('${get(self.room).seats}')).toEqual([])
   expect(codes('${get(self.room).retired}')).toEqual(['hidden-field-shown'])
-  expect(codes('${[get(self.room)]}')).toEqual(['hidden-field-shown'])
 })
 
 test('the searches on a resource are gathered from the whole contract', () => {

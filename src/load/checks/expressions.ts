@@ -9,7 +9,7 @@ import { nodesIn } from '../../expr/syntax.js'
 import type { Contract } from '../../model/contract.js'
 import type { Expression, Template } from '../../model/expression.js'
 import { ifStated } from '../../model/open.js'
-import { type Field, isHidden } from '../../model/resources.js'
+import type { Field } from '../../model/resources.js'
 import { type Computed, orderProblems } from './computed-fields.js'
 import { EXPRESSION_CODES, type ExpressionProblem } from './expression-codes.js'
 import { positionInFile, positionOfHole } from './expression-positions.js'
@@ -23,7 +23,9 @@ export function checkExpressions(contract: Contract, sources: ReadonlyMap<string
     if ('json' in source) return checkTemplate(source, place, sources)
     const { kind, shape, field, scope } = place
     const analysis = analyse(source.text, scope())
-    if (shape && field && kind !== 'Sets') computed.set(field, { shape, field, expression: source, analysis })
+    const isSetFirst = field?.rules.has('tenant') || field?.rules.has('owner')
+    if (shape && field && kind !== 'Sets' && !isSetFirst)
+      computed.set(field, { shape, field, expression: source, analysis })
     return inExpression(source, problemsIn(analysis, place))
   })
   const together = [...computed.values()].flatMap((one) =>
@@ -75,15 +77,9 @@ function unrepeatable({ tree }: Analysis, { kind }: Place): ExpressionProblem[] 
   })
 }
 
-function hiddenShown({ findings, type }: Analysis, { kind, scope }: Place): ExpressionProblem[] {
+function hiddenShown({ findings }: Analysis, { kind }: Place): ExpressionProblem[] {
   if (kind !== 'reply' && kind !== 'Message') return []
-  const whole = findings.fetches
-    .filter((fetch) => type.sources?.includes(fetch))
-    .flatMap(({ resource, span }) => {
-      const fields = [...(scope().contract.shapes.get(resource)?.fields.values() ?? [])]
-      return fields.filter(isHidden).map(({ name }) => ({ field: name, span }))
-    })
-  return [...findings.hidden, ...whole].map(({ field, span }) => ({
+  return findings.hidden.map(({ field, span }) => ({
     code: 'hidden-field-shown',
     message: `This would show "${field}", which is in no reply or event.`,
     hint: 'Name only fields that may be shown, or drop the field’s rule "write-only" or "shown once".',
