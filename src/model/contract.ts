@@ -46,4 +46,5 @@ export function resourceNamed(contract: Contract, name: string): Resource {
 }
 
 /** The shape that a field's type names, if it names one. */
-export const shapeOf = ({ shapes }: Contract, { ref }: Schema): Shape | undefined => ref && shapes.get(ref.name)
+export const shapeOf = ({ shapes }: Contract, { ref }: Schema): Shape | undefined =>
+  ref && !ref.declared ? shapes.get(ref.name) : undefined

@@ -5,8 +5,10 @@ export type SchemaType = 'string' | 'integer' | 'number' | 'boolean' | 'object' 
 
 /** A named schema. References are object references, so schemas can form cycles and need no registry. */
 export interface Definition {
-  /** Unique in its contract. The definition of a shape has the shape's name. */
+  /** The definition of a shape has the shape's name. */
   readonly name: string
+  /** It is one of an OpenAPI document's schemas, and so no shape, even where a shape has its name. */
+  readonly declared?: boolean
   /** A loader may build this only when it is first read. */
   readonly schema: Schema
 }

@@ -1,0 +1,133 @@
+import {
+  entriesOf,
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+  type MutableObject,
+  own,
+  sameJson,
+  setOwn,
+} from '../base/json.js'
+import type { Path } from '../base/pointer.js'
+import type { Contract } from '../model/contract.js'
+import { type Field, isServerOwned, type Shape } from '../model/resources.js'
+import type { Schema } from '../model/schema.js'
+import { membersIn } from '../model/versions.js'
+import { allowsNull } from '../schema/flatten.js'
+import { elementOf, nestedShape, shapeWithin } from './nesting.js'
+
+export interface Assembling {
+  readonly contract: Contract
+  readonly version: string | undefined
+  /** `patch` keeps what is not sent (RFC 7396); `whole` drops it. */
+  readonly mode: 'whole' | 'patch'
+  /** The server's own fields are taken as sent too: the values come from a data file or a handler. */
+  readonly trusted?: boolean
+  /** Told of each immutable field that was sent with another value. */
+  readonly onImmutable?: (path: Path) => void
+}
+
+const isImmutable = ({ rules }: Field): boolean =>
+  rules.has('immutable') || rules.has('id') || rules.has('tenant') || rules.has('owner')
+
+/** Puts what a client sent together with defaults and with what is stored. `sendable` narrows the fields that it could send. */
+export function assemble(
+  how: Assembling,
+  shape: Shape,
+  sent: JsonObject,
+  stored?: JsonObject,
+  path: Path = [],
+  sendable?: Shape,
+): MutableObject {
+  const result: MutableObject = {}
+  for (const field of shape.fields.values()) {
+    const before = stored && own(stored, field.name)
+    const given = isServerOwned(field) && !how.trusted ? undefined : own(sent, field.name)
+    let value: Json | undefined
+    if (given === undefined) value = stored && keeps(how, shape, field, sendable) ? before : undefined
+    else if (given === null && how.mode === 'patch' && !field.required) value = undefined
+    else value = assembleValue(how, field.schema, given, before, [...path, field.name])
+    if (value === undefined) value = field.default
+    if (value === undefined && path.length > 0 && field.schema.nullable && !field.required) value = null
+    if (stored && isImmutable(field)) {
+      if (given !== undefined && !isSameValue(field, value, before)) how.onImmutable?.([...path, field.name])
+      value = before
+    }
+    if (value !== undefined) setOwn(result, field.name, value)
+  }
+  // In a shape that is not extensible, other members are left over from an earlier contract.
+  const others = (object: JsonObject): JsonObject =>
+    Object.fromEntries(entriesOf(object).filter(([name]) => !shape.fields.has(name)))
+  if (!shape.extensible) return stored ? { ...result, ...others(stored) } : result
+  return {
+    ...result,
+    ...(how.mode === 'patch' ? (mergePatch(others(stored ?? {}), others(sent)) as JsonObject) : others(sent)),
+  }
+}
+
+/** Whether a field that was not sent keeps its value. A client cannot drop what it has no way to send. */
+function keeps({ contract, version, mode }: Assembling, shape: Shape, field: Field, sendable: Shape = shape): boolean {
+  if (mode === 'patch' || isServerOwned(field)) return true
+  const members = [...membersIn(contract, sendable, version).values()]
+  return !members.some((member) => 'field' in member && member.field.name === field.name)
+}
+
+function isSameValue({ schema }: Field, a: Json | undefined, b: Json | undefined): boolean {
+  if (
+    schema.format === 'date-time' &&
+    typeof a === 'string' &&
+    typeof b === 'string' &&
+    Date.parse(a) === Date.parse(b)
+  )
+    return true
+  return sameJson(a ?? null, b ?? null)
+}
+
+function assembleValue(how: Assembling, schema: Schema, sent: Json, stored: Json | undefined, path: Path): Json {
+  const { contract, mode } = how
+  if (typeof sent !== 'object' || sent === null) return sent
+  if (!shapeWithin(contract, schema)) return mode === 'patch' ? mergePatch(stored, sent) : sent
+  const [shape, element] = [nestedShape(contract, schema), elementOf(schema)]
+  if (isList(sent)) return element ? assembleList(how, element, sent, isList(stored) ? stored : [], path) : sent
+  const before = isObject(stored) ? stored : undefined
+  if (shape) return assemble(how, shape, sent, before, path)
+  const map: MutableObject = mode === 'patch' ? { ...before } : {}
+  for (const [key, member] of entriesOf(sent)) {
+    if (member === null && (mode === 'patch' || !allowsNull(element as Schema))) delete map[key]
+    else setOwn(map, key, assembleValue(how, element as Schema, member, before && own(before, key), [...path, key]))
+  }
+  return map
+}
+
+/** A list is replaced whole. An item that is sent back in its place unchanged keeps what the client cannot see or set. */
+function assembleList(
+  how: Assembling,
+  element: Schema,
+  sent: readonly Json[],
+  stored: readonly Json[],
+  path: Path,
+): Json {
+  const whole: Assembling = { ...how, mode: 'whole', onImmutable: undefined }
+  return sent.map((item, index) => {
+    const before = stored[index]
+    const at = [...path, index]
+    const unchanged = before !== undefined && sameJson(assembleValue(whole, element, item, before, at), before)
+    const sameMembers =
+      isObject(item) &&
+      isObject(before) &&
+      entriesOf(item).every(([key, member]) => typeof member === 'object' || member === own(before, key))
+    return unchanged && sameMembers ? before : assembleValue(whole, element, item, undefined, at)
+  })
+}
+
+/** RFC 7396. */
+function mergePatch(target: Json | undefined, patch: Json): Json {
+  if (!isObject(patch)) return patch
+  const merged: MutableObject = isObject(target) ? { ...target } : {}
+  for (const [key, member] of entriesOf(patch)) {
+    if (member === null) delete merged[key]
+    else setOwn(merged, key, mergePatch(own(merged, key), member))
+  }
+  return merged
+}

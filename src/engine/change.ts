@@ -1,0 +1,113 @@
+import { isObject, type JsonObject, own, setOwn } from '../base/json.js'
+import type { StatedTransition } from '../model/openness.js'
+import type { Field, Resource, Shape } from '../model/resources.js'
+import type { Violation } from '../schema/validate.js'
+import { assemble } from './assemble.js'
+import { checkComputed, checkSent, violationsOf } from './checks.js'
+import { applySets, recompute } from './compute.js'
+import { type Drafting, pointerIn, type Stored, type Writing } from './context.js'
+import type { Write } from './create.js'
+import { complete } from './generated.js'
+import { enforce } from './guards.js'
+import { chooseMove, guardSubject, rowsFor, takeMove } from './moves.js'
+import { brokenReferences } from './references.js'
+import { invalid } from './refusal.js'
+import { save } from './save.js'
+
+/** `update` (a patch) or `replace` (whole). */
+export async function change(
+  writing: Writing,
+  resource: Resource,
+  stored: Stored,
+  mode: 'whole' | 'patch',
+  write: Write,
+): Promise<Stored> {
+  const { contract, asking } = writing
+  const immutables: Violation[] = []
+  const sent = {
+    ...Object.fromEntries([...(write.path ?? [])].map(([{ name }, value]) => [name, value])),
+    ...write.sent,
+  }
+  const record = assemble(
+    {
+      contract,
+      version: asking.version,
+      mode,
+      trusted: write.trusted,
+      onImmutable: (path) => immutables.push({ path: pointerIn(writing, path), message: 'cannot be changed' }),
+    },
+    resource,
+    sent,
+    stored.record,
+    [],
+    write.checkedAs,
+  )
+  // Only a move changes the state, whoever asks.
+  const state = contract.machines.get(resource.name)?.field
+  if (state !== undefined) setOwn(record, state, own(stored.record, state) ?? null)
+  const context = { ...writing, draft: { resource, stored, record } }
+  await enforce(context, write.guard, 'forbidden', guardSubject(context))
+  const row = await moveAskedFor(context, stored, write.sent)
+  if (immutables.length > 0 && !resource.generated) throw invalid(immutables, { at: resource.at })
+  await checkSent(
+    context,
+    { ...write.sent, ...(state !== undefined && { [state]: undefined }) },
+    mode === 'whole' && write.checkedAs === resource && !write.trusted,
+  )
+  return finish(context, row, write)
+}
+
+export async function move(
+  writing: Writing,
+  resource: Resource,
+  stored: Stored,
+  name: string,
+  write: Write,
+): Promise<Stored> {
+  const context = { ...writing, draft: { resource, stored, record: { ...stored.record } } }
+  await checkInputReferences(context, write.checkedAs)
+  await enforce(context, write.guard, 'forbidden', guardSubject(context))
+  return finish(context, await chooseMove(context, name), write)
+}
+
+/** A request that is not the record has references of its own, which guards may follow. */
+export async function checkInputReferences(context: Writing, shape: Shape | undefined): Promise<void> {
+  const { input } = context.asking
+  const broken = shape && isObject(input) ? await brokenReferences(context, shape, input) : []
+  if (broken.length > 0) throw invalid(broken, { at: shape?.at })
+}
+
+/** The row that an update takes by sending another state. Without rows for `update`, the state sent is ignored. */
+async function moveAskedFor(
+  context: Drafting,
+  stored: Stored,
+  sent: JsonObject,
+): Promise<StatedTransition | undefined> {
+  const { resource } = context.draft
+  const machine = context.contract.machines.get(resource.name)
+  const to = machine && own(sent, machine.field)
+  if (
+    !machine ||
+    to === undefined ||
+    to === own(stored.record, machine.field) ||
+    rowsFor(machine, 'update').length === 0
+  )
+    return undefined
+  const violations = violationsOf(context, resource.fields.get(machine.field) as Field, to)
+  if (violations.length > 0) throw invalid(violations, { at: machine.at })
+  return chooseMove(context, 'update', String(to))
+}
+
+async function finish(
+  context: Drafting,
+  row: StatedTransition | undefined,
+  { sets = [], actions }: Write,
+): Promise<Stored> {
+  const checked = { ...context.draft.record }
+  if (row) await takeMove(context, row)
+  await applySets(context, sets)
+  complete(context)
+  await recompute(context)
+  await checkComputed(context, checked)
+  return save(context, row && !actions.includes(row.move) ? [...actions, row.move] : actions)
+}

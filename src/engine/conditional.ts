@@ -1,0 +1,38 @@
+import { hash } from 'node:crypto'
+import { own, stringifyJson } from '../base/json.js'
+import type { Resource } from '../model/resources.js'
+import type { Row } from '../store/store.js'
+import type { Context } from './context.js'
+import { derivedIn, withDerived } from './evaluate.js'
+import { recordIn } from './selection.js'
+
+/** What changes whenever the record does, as anyone sees it: at each write, and with any derived field. */
+async function stateTag(context: Context, resource: Resource, row: Row): Promise<string> {
+  const derived = derivedIn(context, resource)
+  if (derived.length === 0) return row.tag
+  const whole = await withDerived(context, resource, recordIn(row.json))
+  return `${row.tag}${hash('sha256', stringifyJson(derived.map(({ name }) => own(whole, name) ?? null))).slice(0, 12)}`
+}
+
+/** Each version is another representation, and so has another tag. */
+export async function entityTag(context: Context, resource: Resource, row: Row): Promise<string> {
+  const version = context.contract.versioning.versions.findIndex(({ name }) => name === context.asking.version)
+  return `"${await stateTag(context, resource, row)}${version === -1 ? '' : `.${version}`}"`
+}
+
+const tagsIn = (header: string): string[] => header.split(',').map((tag) => tag.trim())
+
+/** `If-Match` compares strongly. A tag that was read in another version still names the same state of the record. */
+export async function matchesStrongly(
+  context: Context,
+  resource: Resource,
+  row: Row,
+  header: string,
+): Promise<boolean> {
+  const current = `"${await stateTag(context, resource, row)}"`
+  return tagsIn(header).some((tag) => tag === '*' || tag.replace(/\.\d+"$/, '"') === current)
+}
+
+/** `If-None-Match` compares weakly. */
+export const matchesWeakly = (current: string, header: string): boolean =>
+  tagsIn(header).some((tag) => tag === '*' || tag.replace(/^W\//, '') === current)

@@ -1,0 +1,99 @@
+import type { Clock } from '../base/clock.js'
+import type { Json, JsonObject, MutableObject } from '../base/json.js'
+import { type Path, toPointer } from '../base/pointer.js'
+import type { Random } from '../base/random.js'
+import type { Caller } from '../model/authentication.js'
+import type { Contract } from '../model/contract.js'
+import type { Resource, Shape } from '../model/resources.js'
+import type { Reader, Row, Store, Transaction } from '../store/store.js'
+
+/** A contract over a store. */
+export interface Engine {
+  readonly contract: Contract
+  readonly store: Store
+  readonly clock: Clock
+  random: Random
+  readonly cursorSecret: string
+  /** Resources whose records still hold fields that the contract has dropped. */
+  readonly leftovers: ReadonlySet<string>
+}
+
+/** A record and its row. */
+export interface Stored {
+  readonly row: Row
+  readonly record: JsonObject
+}
+
+/** A record on its way into the store. */
+export interface Draft {
+  readonly resource: Resource
+  /** Absent while the record is being created. */
+  readonly stored: Stored | undefined
+  readonly record: MutableObject
+  /** When it entered its state, if this write is a move. */
+  entered?: number
+  removed?: boolean
+  /** The numbers drawn from `sequence`, so that computing a field twice draws once. */
+  numbers?: Map<string, number>
+}
+
+/** `self` and `old`. */
+export interface Subject {
+  readonly shape: Shape
+  readonly self: JsonObject
+  readonly old?: JsonObject
+}
+
+/** Who asks, and with what. */
+export interface Asking {
+  readonly caller?: Caller
+  readonly version?: string
+  readonly input?: Json
+  readonly params?: JsonObject
+  /** Turns a place in the record into the place in the body as it was sent. */
+  readonly pointerTo?: (path: Path) => string
+}
+
+/** One request, or one timed move, as the engine sees it. */
+export interface Context<Records extends Reader = Reader> {
+  readonly engine: Engine
+  readonly contract: Contract
+  readonly store: Records
+  readonly now: number
+  readonly asking: Asking
+  /** `undefined` for every tenant, which only a handler with no caller has. */
+  readonly tenant: string | undefined
+  /** Whose records exist here; `undefined` for the whole tenant's. */
+  readonly owner: string | undefined
+  /** The write under way, which `records.X` shows as already made. */
+  readonly draft?: Draft
+  /** How many derived fields are waiting for this one. */
+  readonly depth?: number
+}
+
+export type Writing = Context<Transaction>
+
+export type Drafting = Writing & { readonly draft: Draft }
+
+export const contextFor = <Records extends Reader>(
+  engine: Engine,
+  store: Records,
+  asking: Asking,
+): Context<Records> => ({
+  engine,
+  contract: engine.contract,
+  store,
+  now: engine.clock.now(),
+  asking,
+  tenant: asking.caller?.tenant ?? '',
+  owner: asking.caller?.id ?? '',
+  draft: undefined,
+})
+
+export const pointerIn = ({ asking }: Context, path: Path): string => (asking.pointerTo ?? toPointer)(path)
+
+export const subjectOf = ({ resource, record, stored }: Draft): Subject => ({
+  shape: resource,
+  self: record,
+  old: stored?.record,
+})

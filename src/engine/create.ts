@@ -1,0 +1,112 @@
+import { type JsonObject, type MutableObject, own, type Scalar, sameJson, setOwn } from '../base/json.js'
+import type { Assignment, Guard } from '../model/expression.js'
+import { type Field, fieldWith, isServerOwned, type Resource, type Shape } from '../model/resources.js'
+import { fromText } from '../wire/text-value.js'
+import { assemble } from './assemble.js'
+import { checkComputed, checkSent } from './checks.js'
+import { applySets, compute, recompute } from './compute.js'
+import { type Drafting, type Stored, subjectOf, type Writing } from './context.js'
+import { complete } from './generated.js'
+import { enforce } from './guards.js'
+import { chooseMove, rowsFor, takeMove } from './moves.js'
+import { Refusal } from './refusal.js'
+import { Duplicate, save } from './save.js'
+
+/** What a request, or a handler, asks to be written. */
+export interface Write {
+  readonly sent: JsonObject
+  /** The shape that `sent` was checked against, if any. */
+  readonly checkedAs?: Shape
+  /** Values from a handler, which may set the server's own fields. */
+  readonly trusted?: boolean
+  /** The fields that the path gives. */
+  readonly path?: ReadonlyMap<Field, Scalar>
+  readonly guard?: Guard
+  readonly sets?: readonly Assignment[]
+  /** The actions whose events it raises. */
+  readonly actions: readonly string[]
+}
+
+const TRIES_FOR_AN_ID = 20
+
+export async function create(context: Writing, resource: Resource, write: Write): Promise<Stored> {
+  const { id } = resource
+  const chosen =
+    write.path?.has(id) || ((write.trusted || !isServerOwned(id)) && own(write.sent, id.name) !== undefined)
+  for (let tries = 1; ; tries++) {
+    try {
+      return await createOnce(
+        { ...context, draft: { resource, stored: undefined, record: propose(context, resource, write) } },
+        write,
+      )
+    } catch (error) {
+      // An id that the server drew may be taken: by chance, or by a record from the data file.
+      if (chosen || tries === TRIES_FOR_AN_ID || !(error instanceof Duplicate && error.field === id)) throw error
+    }
+  }
+}
+
+function propose(context: Writing, resource: Resource, { sent, trusted, path }: Write): MutableObject {
+  const { contract, asking } = context
+  const record = assemble({ contract, version: asking.version, mode: 'whole', trusted }, resource, sent)
+  for (const [field, value] of path ?? [])
+    if (field.serverSets === undefined || resource.generated) setOwn(record, field.name, value)
+  for (const [rule, value] of [
+    ['tenant', asking.caller?.tenant],
+    ['owner', asking.caller?.id],
+  ] as const) {
+    const field = fieldWith(resource, rule)
+    if (!field || (trusted && own(sent, field.name) !== undefined)) continue
+    if (!value)
+      throw new Refusal('forbidden', `A ${resource.name} has a ${rule}, and this caller gives none.`, { at: field.at })
+    setOwn(record, field.name, fromText(value, field.schema))
+  }
+  const machine = contract.machines.get(resource.name)
+  const [first] = rowsFor(machine, 'create')
+  if (machine && first) setOwn(record, machine.field, first.to)
+  return record
+}
+
+async function createOnce(context: Drafting, write: Write): Promise<Stored> {
+  const { resource, record } = context.draft
+  const { sent, sets = [] } = write
+  await checkSent(context, sent, write.checkedAs === resource && !write.trusted)
+  const checked = { ...record }
+  const rows = rowsFor(context.contract.machines.get(resource.name), 'create')
+  const changesLater = sets.length > 0 || rows.length > 1 || rows.some((row) => row.sets.length > 0)
+  complete(context)
+  await computeFirst(context, changesLater)
+  checkPath(context, write)
+  await enforce(context, write.guard, 'forbidden', subjectOf(context.draft))
+  if (rows.length > 0) await takeMove(context, await chooseMove(context, 'create'))
+  if (changesLater) {
+    await applySets(context, sets)
+    await recompute(context)
+  }
+  await checkComputed(context, checked)
+  return save(context, write.actions)
+}
+
+async function computeFirst(context: Drafting, changesLater: boolean): Promise<void> {
+  const lacks = ({ name }: Field): boolean => own(context.draft.record, name) === undefined
+  try {
+    await compute(context, (field) => lacks(field) || field.default !== undefined)
+  } catch (error) {
+    // A recomputed field may need what `Sets` has yet to give. It is computed again after that.
+    if (!changesLater || !(error instanceof Refusal)) throw error
+    await compute(context, (field) => lacks(field) && !field.rules.has('recomputed'))
+  }
+}
+
+/** A path may name a field that the server owns, such as the tenant. It cannot set it, and so must agree with it. */
+function checkPath({ draft: { resource, record } }: Drafting, { path }: Write): void {
+  for (const [field, value] of resource.generated ? [] : (path ?? [])) {
+    if (!sameJson(own(record, field.name), value)) {
+      throw new Refusal(
+        'not found',
+        `There is no ${resource.name} with this ${field.name}, and only the server sets that field.`,
+        { at: field.at },
+      )
+    }
+  }
+}

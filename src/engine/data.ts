@@ -1,0 +1,141 @@
+import { entriesOf, isList, isObject, type Json, type JsonObject, own, setOwn } from '../base/json.js'
+import { suggest } from '../base/nearest.js'
+import { type Path, toPointer } from '../base/pointer.js'
+import { type Contract, resourcesOf } from '../model/contract.js'
+import { type Field, fieldWith, type Resource } from '../model/resources.js'
+import type { Violation } from '../schema/validate.js'
+import type { Transaction } from '../store/store.js'
+import { fromText } from '../wire/text-value.js'
+import { assemble } from './assemble.js'
+import { violationsOf } from './checks.js'
+import { compute, raiseCounter } from './compute.js'
+import { contextFor, type Drafting, type Engine, type Stored, type Writing } from './context.js'
+import { complete } from './generated.js'
+import { rowsFor } from './moves.js'
+import { referencesFrom } from './reference-places.js'
+import { brokenReferences } from './references.js'
+import { invalid, Refusal, reasonsFor } from './refusal.js'
+import { checkAcrossRecords, holderOf, put } from './save.js'
+import { recordIn } from './selection.js'
+
+/** Every record, in the data file's form. */
+export async function exportData({ contract, store, leftovers }: Engine): Promise<JsonObject> {
+  const data: [string, Json][] = []
+  for (const { name, fields } of resourcesOf(contract)) {
+    const records = (
+      await store.reader.entries({ resource: name, tenant: undefined, owner: undefined, terms: [] })
+    ).map(([, json]) => recordIn(json))
+    data.push([
+      name,
+      leftovers.has(name)
+        ? records.map((record) => Object.fromEntries(entriesOf(record).filter(([key]) => fields.has(key))))
+        : records,
+    ])
+  }
+  return Object.fromEntries(data)
+}
+
+const MOST_REPORTED = 50
+
+/**
+ * Stores the records of a data file, or refuses them all as `invalid`. They raise no events, and pass no guards.
+ * `tenant` is for records that name none.
+ */
+export async function importData(engine: Engine, transaction: Transaction, data: Json, tenant?: string): Promise<void> {
+  const violations: Violation[] = []
+  const attempt = async (at: Path, work: (context: Writing) => Promise<void>): Promise<void> => {
+    const pointerTo = (path: Path): string => toPointer([...at, ...path])
+    try {
+      await work({ ...contextFor(engine, transaction, { pointerTo }), owner: undefined })
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error
+      if (violations.push(...reasonsFor(error, toPointer(at))) >= MOST_REPORTED) throw invalid(violations)
+    }
+  }
+  const inserted: { at: Path; resource: Resource; stored: Stored }[] = []
+  for (const [resource, records] of listsIn(engine.contract, data)) {
+    for (const [index, given] of records.entries()) {
+      const at = [resource.name, index]
+      await attempt(at, async (context) => {
+        inserted.push({ at, resource, stored: await insert(context, resource, given, tenant) })
+      })
+    }
+  }
+  // Rules across records wait until all are in, so that the order in the file does not matter.
+  for (const { at, resource, stored } of violations.length > 0 ? [] : inserted) {
+    await attempt(at, async (writing) => {
+      const context = { ...writing, tenant: stored.row.tenant, owner: stored.row.owner || undefined }
+      const broken = await brokenReferences(context, resource, stored.record)
+      if (broken.length > 0) throw invalid(broken)
+      await checkAcrossRecords(context, resource, stored, { shape: resource, self: stored.record })
+    })
+  }
+  if (violations.length > 0) throw invalid(violations)
+}
+
+/** Each resource after those that it refers to, as far as can be, since `Server sets` may follow a reference. */
+function listsIn(contract: Contract, data: Json): [Resource, readonly Json[]][] {
+  if (!isObject(data))
+    throw invalid([{ path: '', message: 'must be an object with a list of records for each resource' }])
+  const resources = new Map(resourcesOf(contract).map((resource) => [resource.name, resource]))
+  const violations = entriesOf(data).flatMap(([name, records]) => {
+    if (!resources.has(name))
+      return [
+        { path: toPointer([name]), message: `is not a resource of this contract. ${suggest(name, resources.keys())}` },
+      ]
+    return isList(records) || records === null
+      ? []
+      : [{ path: toPointer([name]), message: 'must be a list of records' }]
+  })
+  if (violations.length > 0) throw invalid(violations)
+  const lists: [Resource, readonly Json[]][] = []
+  const visit = (name: string): void => {
+    const resource = resources.get(name)
+    if (!resource || !resources.delete(name)) return
+    for (const { target } of referencesFrom(contract, resource)) visit(target)
+    const records = own(data, name)
+    if (isList(records)) lists.push([resource, records])
+  }
+  for (const name of Object.keys(data)) visit(name)
+  return lists
+}
+
+async function insert(writing: Writing, resource: Resource, given: Json, tenant: string | undefined): Promise<Stored> {
+  const { contract } = writing
+  const refuse = (path: Path, message: string): Violation => ({ path: writing.asking.pointerTo?.(path) ?? '', message })
+  if (!isObject(given)) throw invalid([refuse([], 'must be an object')])
+  const sent = Object.fromEntries(entriesOf(given).filter(([name]) => !resource.fields.get(name)?.rules.has('derived')))
+  const record = assemble({ contract, version: undefined, mode: 'whole', trusted: true }, resource, sent)
+  const fill = (field: Field | undefined, value: string | undefined): void => {
+    if (field && value !== undefined && own(record, field.name) === undefined)
+      setOwn(record, field.name, fromText(value, field.schema))
+  }
+  fill(fieldWith(resource, 'tenant'), tenant)
+  fill(fieldWith(resource, 'state'), rowsFor(contract.machines.get(resource.name), 'create')[0]?.to)
+  const unknown = resource.extensible ? [] : Object.keys(sent).filter((name) => !resource.fields.has(name))
+  const violations = [
+    ...unknown.map((name) =>
+      refuse([name], `is not a field of ${resource.name}. ${suggest(name, resource.fields.keys())}`),
+    ),
+    ...[...resource.fields.values()].flatMap((field) => {
+      const value = own(record, field.name)
+      if (value !== undefined)
+        return value === null && !field.required ? [] : violationsOf(writing, field, value, 'request')
+      const needed = field.required || field.rules.has('tenant') || field.rules.has('owner')
+      return needed && field.serverSets === undefined && !resource.generated
+        ? [refuse([field.name], 'is required')]
+        : []
+    }),
+  ]
+  if (violations.length > 0) throw invalid(violations)
+  const context: Drafting = {
+    ...writing,
+    tenant: holderOf(resource, record).tenant,
+    draft: { resource, stored: undefined, record },
+  }
+  const set = new Set(Object.keys(sent))
+  complete(context)
+  await compute(context, ({ name }) => !set.has(name))
+  for (const field of resource.fields.values()) if (set.has(field.name)) await raiseCounter(context, field)
+  return put(context)
+}

@@ -1,0 +1,85 @@
+import { isList, type JsonObject, own, stringifyJson } from '../base/json.js'
+import { memo } from '../base/memo.js'
+import { templateFor } from '../expr/programs.js'
+import { type Contract, resourcesOf } from '../model/contract.js'
+import { ifStated, isOpen } from '../model/open.js'
+import { fieldWith, type Resource } from '../model/resources.js'
+import { defaultVersionOf } from '../model/versions.js'
+import type { Holder, StoredEvent } from '../store/store.js'
+import type { Subject, Writing } from './context.js'
+import { evaluate, StoreHost } from './evaluate.js'
+import { layoutFor } from './layout.js'
+import { selfForTemplate } from './present.js'
+import { recordIn } from './selection.js'
+
+/** Stores the events of a write, and a delivery for each subscription, in the write's own transaction. */
+export async function raiseEvents(
+  context: Writing,
+  actions: readonly string[],
+  holder: Holder,
+  subject: Subject,
+): Promise<void> {
+  const raised = new Set<string>()
+  for (const { type, when, onlyIf } of context.contract.events.rules) {
+    if (raised.has(type) || isOpen(when) || isOpen(onlyIf)) continue
+    if (!when.some(({ action, resource }) => resource === subject.shape.name && actions.includes(action))) continue
+    if (onlyIf && (await evaluate(context, onlyIf, subject)) !== true) continue
+    raised.add(type)
+    await raiseEvent(context, type, holder, subject)
+  }
+}
+
+export async function raiseEvent(
+  context: Writing,
+  type: string,
+  { tenant, owner }: Holder,
+  subject: Subject,
+): Promise<void> {
+  const id = `evt_${context.engine.random.text(24)}`
+  const body = await bodyOf(context, { id, type, time: new Date(context.now).toISOString() }, subject)
+  const event = {
+    id,
+    type,
+    time: context.now,
+    resource: subject.shape.name,
+    tenant,
+    owner,
+    record: stringifyJson(subject.self),
+    body,
+  }
+  await context.store.addEvent(event)
+  for (const resource of subscribingResources(context.contract)) await addDeliveries(context, resource, event)
+}
+
+async function bodyOf(context: Writing, event: JsonObject, { shape, self, old }: Subject): Promise<string> {
+  const { contract } = context
+  const showing = { shape, version: contract.events.version ?? defaultVersionOf(contract) }
+  const shown = await selfForTemplate(context, shape, self, showing)
+  const template = ifStated(contract.events.body)
+  if (!template) return stringifyJson({ ...event, data: shown })
+  const program = templateFor(contract, template)
+  const before = old && program.uses('old') ? await selfForTemplate(context, shape, old, showing) : undefined
+  return program.write({ event, self: shown, old: before }, new StoreHost(context))
+}
+
+const subscribingResources = memo((contract: Contract) =>
+  resourcesOf(contract).filter((resource) => fieldWith(resource, 'webhook url')),
+)
+
+async function addDeliveries({ contract, store, now }: Writing, resource: Resource, event: StoredEvent): Promise<void> {
+  const { hasTenant, hasOwner } = layoutFor(contract, resource)
+  if ((event.tenant !== '' && !hasTenant) || (event.owner !== '' && !hasOwner)) return
+  const wanted = fieldWith(resource, 'webhook events')
+  const subscriptions = await store.entries({
+    resource: resource.name,
+    tenant: event.tenant || undefined,
+    owner: event.owner || undefined,
+    terms: [],
+  })
+  for (const [subscription, json] of subscriptions) {
+    const types = (wanted && own(recordIn(json), wanted.name)) ?? event.type
+    if (isList(types) ? types.includes(event.type) : types === event.type) {
+      await store.addDelivery({ eventId: event.id, eventType: event.type, body: event.body, subscription, due: now })
+    }
+  }
+}

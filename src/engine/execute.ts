@@ -1,0 +1,194 @@
+import { isScalar, type Json, type JsonObject, type Scalar } from '../base/json.js'
+import { resourceNamed, shapeNamed } from '../model/contract.js'
+import type { StatedEndpoint } from '../model/openness.js'
+import type { Field, Resource } from '../model/resources.js'
+import type { Term } from '../model/term.js'
+import { validate } from '../schema/validate.js'
+import type { Row } from '../store/store.js'
+import { change, checkInputReferences, move } from './change.js'
+import { entityTag, matchesStrongly, matchesWeakly } from './conditional.js'
+import type { Asking, Context, Stored, Writing } from './context.js'
+import { create, type Write } from './create.js'
+import { withDerived } from './evaluate.js'
+import { enforce } from './guards.js'
+import { type Listing, list, type Page } from './list.js'
+import { exists } from './references.js'
+import { internal, invalid, Refusal } from './refusal.js'
+import { remove } from './remove.js'
+import { entriesIn, isExact, narrowedSearch, type Search, searchFor } from './search.js'
+import { storedIn } from './selection.js'
+
+/** A request that has been authenticated, decoded and validated. */
+export interface Call extends Asking {
+  readonly endpoint: StatedEndpoint
+  /** The values of the path's parameters, by the field that each names. One may be of the wrong type. */
+  readonly path: ReadonlyMap<Field, Json>
+  /** The input as fields of the record. */
+  readonly sent: JsonObject
+  /** A handler has added to `sent`. */
+  readonly trusted?: boolean
+  readonly listing?: Listing
+  readonly ifMatch?: string
+  readonly ifNoneMatch?: string
+}
+
+export type Outcome =
+  | { readonly kind: 'record'; readonly resource: Resource; readonly row: Row; readonly created: boolean }
+  /** The record as it was, derived fields included. */
+  | { readonly kind: 'deleted'; readonly resource: Resource; readonly record: JsonObject }
+  | { readonly kind: 'page'; readonly resource: Resource; readonly page: Page }
+
+export const onlyReads = ({ does }: StatedEndpoint): boolean => does.kind === 'read' || does.kind === 'list'
+
+export const resourceOf = ({ contract }: Context, { endpoint: { does } }: Call): Resource => {
+  if (does.kind === 'custom') throw new Error('a custom endpoint has no action to run')
+  return resourceNamed(contract, does.resource)
+}
+
+/** Runs `read` or `list`. */
+export async function executeRead(context: Context, call: Call): Promise<Outcome> {
+  const resource = resourceOf(context, call)
+  const { guard } = call.endpoint
+  if (call.listing) {
+    if (call.path.size > 0) await checkParents(context, call)
+    if (guard) await enforce(context, guard, 'forbidden')
+    const page = await list(context, await searchOf(context, resource, call, call.listing.terms), call.listing)
+    return { kind: 'page', resource, page }
+  }
+  const row = (await select(context, call)) ?? notFound(resource, call)
+  if (guard) await enforce(context, guard, 'forbidden', { shape: resource, self: storedIn(row).record })
+  return { kind: 'record', resource, row, created: false }
+}
+
+/** Runs any action, inside a transaction. */
+export async function execute(context: Writing, call: Call): Promise<Outcome> {
+  if (onlyReads(call.endpoint)) return executeRead(context, call)
+  const resource = resourceOf(context, call)
+  const { does, request, settings } = call.endpoint
+  const row = does.kind === 'create' ? undefined : await select(context, call)
+  if (!row && does.kind !== 'create' && does.kind !== 'put') notFound(resource, call)
+  if (settings.conditionalRequests && does.kind !== 'create') await checkPreconditions(context, resource, row, call)
+  const checkedAs = request.kind === 'shape' ? shapeNamed(context.contract, request.shape) : undefined
+  if (does.kind !== 'move' && checkedAs !== resource) await checkInputReferences(context, checkedAs)
+  const write = (...actions: string[]): Write => ({
+    sent: call.sent,
+    trusted: call.trusted,
+    checkedAs,
+    path: call.path as ReadonlyMap<Field, Scalar>,
+    guard: call.endpoint.guard,
+    sets: call.endpoint.sets,
+    actions,
+  })
+  if (!row) {
+    await checkPathForCreate(context, resource, call)
+    return {
+      kind: 'record',
+      resource,
+      row: (await create(context, resource, write('create', does.kind))).row,
+      created: true,
+    }
+  }
+  const stored = storedIn(row)
+  if (does.kind === 'delete') return deleteRecord(context, resource, stored, call)
+  const written =
+    does.kind === 'move'
+      ? await move(context, resource, stored, does.move, write(does.move))
+      : does.kind === 'update'
+        ? await change(context, resource, stored, 'patch', write('update'))
+        : await change(context, resource, stored, 'whole', write('replace', does.kind))
+  return { kind: 'record', resource, row: written.row, created: false }
+}
+
+async function deleteRecord(
+  context: Writing,
+  resource: Resource,
+  stored: Stored,
+  { endpoint }: Call,
+): Promise<Outcome> {
+  const draft = { resource, stored, record: {}, removed: true }
+  await enforce({ ...context, draft }, endpoint.guard, 'forbidden', {
+    shape: resource,
+    self: stored.record,
+    old: stored.record,
+  })
+  const record = endpoint.response.kind === 'none' ? stored.record : await withDerived(context, resource, stored.record)
+  await remove(context, resource, stored)
+  return { kind: 'deleted', resource, record }
+}
+
+function searchOf(
+  context: Context,
+  resource: Resource,
+  { path, endpoint }: Call,
+  filters: readonly Term[],
+): Search | Promise<Search> {
+  const terms = [...filters]
+  for (const [{ name, schema }, value] of path) {
+    if (!isScalar(value)) return { resource, selection: undefined, terms: [], selects: undefined }
+    terms.push({ field: name, test: schema.items ? 'has' : 'equals', value })
+  }
+  return endpoint.selects
+    ? narrowedSearch(context, resource, terms, endpoint.selects)
+    : searchFor(context, resource, terms)
+}
+
+/** The one record that the path and `Selects` pick. */
+export async function select(context: Context, call: Call): Promise<Row | undefined> {
+  const resource = resourceOf(context, call)
+  const search = await searchOf(context, resource, call, [])
+  const direct = isExact(search) && search.selection
+  const found = direct
+    ? await context.store.rows({ ...direct, limit: 2 })
+    : await entriesIn(context, search, { limit: 2 })
+  if (found.length > 1)
+    throw internal(new Error(`the path and Selects pick more than one ${resource.name}`), call.endpoint.at)
+  const [first] = found
+  return first && ('seq' in first ? first : context.store.row(first[0]))
+}
+
+export function notFound(resource: Resource, { path, endpoint }: Call): never {
+  const by = [...path.keys()].map(({ name }) => name).join(' and ')
+  throw new Refusal(
+    'not found',
+    by ? `There is no ${resource.name} with this ${by}.` : `There is no such ${resource.name}.`,
+    {
+      at: endpoint.selects?.at ?? endpoint.at,
+      resource: resource.name,
+    },
+  )
+}
+
+async function checkParents(context: Context, { path }: Call): Promise<void> {
+  for (const [{ schema, at }, value] of path) {
+    const { reference } = schema.items ?? schema
+    if (reference !== undefined && !(isScalar(value) && (await exists(context, reference, value)))) {
+      throw new Refusal('not found', `There is no ${reference} with this id.`, { at, resource: reference })
+    }
+  }
+}
+
+async function checkPathForCreate(context: Context, resource: Resource, call: Call): Promise<void> {
+  await checkParents(context, call)
+  for (const [name, fieldName] of resource.generated ? [] : call.endpoint.pathFields) {
+    const field = resource.fields.get(fieldName) as Field
+    const [violation] = validate(field.schema, call.path.get(field) ?? null)
+    if (violation) throw invalid([{ path: name, message: violation.message }], { at: field.at })
+  }
+}
+
+async function checkPreconditions(
+  context: Context,
+  resource: Resource,
+  row: Row | undefined,
+  { ifMatch, ifNoneMatch }: Call,
+): Promise<void> {
+  const subject = row && { shape: resource, self: storedIn(row).record }
+  if (ifMatch !== undefined && !(row && (await matchesStrongly(context, resource, row, ifMatch)))) {
+    throw new Refusal('stale', `This ${resource.name} is not as it was when that ETag was given. Read it again.`, {
+      subject,
+    })
+  }
+  if (ifNoneMatch !== undefined && row && matchesWeakly(await entityTag(context, resource, row), ifNoneMatch)) {
+    throw new Refusal('stale', `This ${resource.name} exists, and If-None-Match asks that it does not.`, { subject })
+  }
+}

@@ -1,0 +1,25 @@
+import type { Condition } from '../model/errors.js'
+import type { Guard } from '../model/expression.js'
+import { ifStated } from '../model/open.js'
+import type { Context, Subject } from './context.js'
+import { evaluate } from './evaluate.js'
+import { type Refusal, refusalNamed } from './refusal.js'
+
+export const holds = async (context: Context, guard: Guard, subject: Subject | undefined): Promise<boolean> =>
+  (await evaluate(context, guard.holds, subject)) === true
+
+/** `fallback` is what an empty `Otherwise` means in the guard's place. */
+export const refusalBy = ({ holds, otherwise }: Guard, fallback: Condition, subject: Subject | undefined): Refusal =>
+  refusalNamed(ifStated(otherwise) ?? fallback, fallback, `This is allowed only if ${holds.text}.`, {
+    at: holds.at,
+    subject,
+  })
+
+export async function enforce(
+  context: Context,
+  guard: Guard | undefined,
+  fallback: Condition,
+  subject?: Subject,
+): Promise<void> {
+  if (guard && !(await holds(context, guard, subject))) throw refusalBy(guard, fallback, subject)
+}

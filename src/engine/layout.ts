@@ -1,0 +1,100 @@
+import { memo } from '../base/memo.js'
+import { searchesIn } from '../expr/programs.js'
+import { type Contract, resourcesOf } from '../model/contract.js'
+import type { Endpoint } from '../model/endpoints.js'
+import { isOpen } from '../model/open.js'
+import { type Field, fieldWith, type Resource } from '../model/resources.js'
+import type { Schema } from '../model/schema.js'
+import { flatten } from '../schema/flatten.js'
+import type { Key, Layout, ResourceLayout } from '../store/layout.js'
+import { referencesFrom } from './reference-places.js'
+
+/** What the store must be able to test, sort by and index for this contract. */
+export const layoutOf: (contract: Contract) => Layout = memo((contract) =>
+  resourcesOf(contract).map((resource) => layOut(contract, resource)),
+)
+
+const layouts = memo((contract: Contract) => new Map(layoutOf(contract).map((layout) => [layout.name, layout])))
+
+export const layoutFor = (contract: Contract, { name }: Resource): ResourceLayout =>
+  layouts(contract).get(name) as ResourceLayout
+
+/** Whether the store can test this field. If not, the engine does. */
+export const isKey = (contract: Contract, resource: Resource, field: string): boolean =>
+  layoutFor(contract, resource).keys.some(({ name }) => name === field)
+
+export function kindOf(schema: Schema): Key['kind'] | undefined {
+  const { type, format } = flatten(schema)
+  if (type === 'string') return format === 'date-time' ? 'instant' : 'text'
+  if (type === 'integer' || type === 'number') return 'number'
+  return type === 'boolean' ? type : undefined
+}
+
+export function keyOf({ name, schema }: Field): Key | undefined {
+  const { items } = flatten(schema)
+  const kind = kindOf(items ?? schema)
+  return kind && { name, path: items ? [name, '*'] : [name], kind, searched: false }
+}
+
+function layOut(contract: Contract, resource: Resource): ResourceLayout {
+  const endpoints = contract.endpoints.filter(
+    ({ does }) => !isOpen(does) && 'resource' in does && does.resource === resource.name,
+  )
+  const references = referencesFrom(contract, resource).map(({ key }) => key)
+  const wanted = [
+    ...[...resource.fields.values()].filter(({ rules }) => rules.has('unique')).map(({ name }) => [name]),
+    ...references.map(({ name }) => [name]),
+    ...endpoints.flatMap(indexesFor),
+    ...searchesIn(contract, resource.name).flatMap(({ equal, has, ranged }) => [
+      ...has.map((name) => [name]),
+      ...(ranged.length > 0 ? ranged.map((name) => [...equal, name]) : [equal]),
+    ]),
+  ]
+  const searched = endpoints.flatMap(({ parameters }) =>
+    parameters.flatMap((parameter) =>
+      parameter.kind === 'filter' && parameter.test === 'contains' ? [parameter.field] : [],
+    ),
+  )
+  const keys = new Map(references.map((key) => [key.name, key]))
+  for (const name of [...wanted.flat(), ...searched]) {
+    const field = resource.fields.get(name)
+    const key = field && !field.rules.has('derived') && keyOf(field)
+    if (key) keys.set(name, { ...key, searched: searched.includes(name) })
+  }
+  return {
+    name: resource.name,
+    hasTenant: fieldWith(resource, 'tenant') !== undefined,
+    hasOwner: fieldWith(resource, 'owner') !== undefined,
+    keys: [...keys.values()],
+    indexes: usable(wanted, keys, resource),
+  }
+}
+
+/** The path's fields, with each filter, each sort, and each pair of an equality and a sort. */
+function indexesFor({ pathFields, parameters }: Endpoint): string[][] {
+  const path = [...pathFields.values()]
+  const filters = parameters
+    .filter((parameter) => parameter.kind === 'filter')
+    .filter(({ test }) => test !== 'contains')
+  const sorts = parameters.flatMap((parameter) => (parameter.kind === 'sort' ? parameter.fields : []))
+  const pairs = filters
+    .filter(({ test }) => test === 'equals' || test === 'one of')
+    .flatMap(({ field }) => sorts.map((sort) => [field, sort]))
+  return [[], ...filters.map(({ field }) => [field]), ...sorts.map((sort) => [sort]), ...pairs].map((names) => [
+    ...path,
+    ...names,
+  ])
+}
+
+function usable(wanted: readonly (readonly string[])[], keys: ReadonlyMap<string, Key>, { id }: Resource): string[][] {
+  const indexes = wanted.flatMap((names) => {
+    const known = [...new Set(names)].flatMap((name) => keys.get(name) ?? [])
+    const lists = known.filter(({ path }) => path.includes('*'))
+    return [known.filter((key) => !lists.includes(key)), ...lists.map((key) => [key])].map((index) =>
+      index.map(({ name }) => name),
+    )
+  })
+  // The store finds a record by its id already, and an index on anything after it would never be used.
+  const needed = indexes.filter((names) => names.length > 0 && !names.slice(0, -1).includes(id.name))
+  return [...new Map(needed.map((names) => [JSON.stringify(names), names])).values()]
+}

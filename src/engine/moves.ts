@@ -1,0 +1,82 @@
+import { type JsonObject, own, setOwn } from '../base/json.js'
+import type { Contract } from '../model/contract.js'
+import { ifStated } from '../model/open.js'
+import { isStatedTransition, type StatedTransition } from '../model/openness.js'
+import type { Resource } from '../model/resources.js'
+import type { StateMachine } from '../model/states.js'
+import { applySets } from './compute.js'
+import { type Drafting, type Subject, subjectOf } from './context.js'
+import { holds, refusalBy } from './guards.js'
+import { Refusal } from './refusal.js'
+
+export const rowsFor = (machine: StateMachine | undefined, move: string): StatedTransition[] =>
+  machine?.transitions.filter(isStatedTransition).filter((row) => row.move === move) ?? []
+
+const stateIn = ({ field }: StateMachine, record: JsonObject): string => String(own(record, field))
+
+/** In a guard `self` is the stored record; on `create`, the proposed one. */
+export function guardSubject({ draft }: Drafting): Subject {
+  const stored = draft.stored?.record
+  return stored ? { shape: draft.resource, self: stored, old: stored } : subjectOf(draft)
+}
+
+/** The first of `rows` whose guard holds, with the draft put in the state that it leads to. */
+export async function firstAllowed(
+  context: Drafting,
+  machine: StateMachine,
+  rows: readonly StatedTransition[],
+): Promise<StatedTransition | undefined> {
+  for (const row of rows) {
+    setOwn(context.draft.record, machine.field, row.to)
+    if (!row.guard || (await holds(context, row.guard, guardSubject(context)))) return row
+  }
+  return undefined
+}
+
+/** Chooses the row for a move, or refuses it. `to` is the state that an update asks for. */
+export async function chooseMove(context: Drafting, move: string, to?: string): Promise<StatedTransition> {
+  const { resource, stored } = context.draft
+  const machine = context.contract.machines.get(resource.name) as StateMachine
+  const state = stored && stateIn(machine, stored.record)
+  const candidates = rowsFor(machine, move).filter((row) => to === undefined || row.to === to)
+  const rows = candidates.filter(({ from }) => state === undefined || from.includes(state))
+  const chosen = await firstAllowed(context, machine, rows)
+  if (chosen) return chosen
+  const subject = guardSubject(context)
+  if (rows[0]?.guard) throw refusalBy(rows[0].guard, 'illegal move', subject)
+  const from = [...new Set(candidates.flatMap((row) => row.from))].join(' or ')
+  const asked = to === undefined ? `"${move}"` : `changing it to ${to}`
+  const reason = from === '' ? `no update changes it to ${to}` : `${asked} needs it to be ${from}`
+  throw new Refusal('illegal move', `This ${resource.name} is ${state}, and ${reason}.`, {
+    subject,
+    at: (candidates[0] ?? machine).at,
+  })
+}
+
+export function takeMove(context: Drafting, row: StatedTransition, entered: number = context.now): Promise<void> {
+  context.draft.entered = entered
+  return applySets(context, row.sets)
+}
+
+export interface TimedRow {
+  readonly row: StatedTransition
+  readonly after: number
+}
+
+/** The rows with `After` that lead from the record's state, soonest first. */
+export function timedRows({ machines }: Contract, resource: Resource, record: JsonObject): TimedRow[] {
+  const machine = machines.get(resource.name)
+  if (!machine) return []
+  const state = stateIn(machine, record)
+  return machine.transitions
+    .flatMap((row) => {
+      const after = ifStated(row.after)
+      return after !== undefined && isStatedTransition(row) && row.from.includes(state) ? [{ row, after }] : []
+    })
+    .sort((a, b) => a.after - b.after)
+}
+
+export function firstDue(contract: Contract, resource: Resource, record: JsonObject, entered: number): number | null {
+  const [soonest] = timedRows(contract, resource, record)
+  return soonest ? entered + soonest.after : null
+}

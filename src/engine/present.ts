@@ -1,0 +1,123 @@
+import { entriesOf, type JsonObject, type MutableObject, own, setOwn, stringifyJson } from '../base/json.js'
+import { memo, remember } from '../base/memo.js'
+import type { Contract } from '../model/contract.js'
+import { type Field, isHidden, type Resource, type Shape } from '../model/resources.js'
+import { membersIn } from '../model/versions.js'
+import type { Context, Engine } from './context.js'
+import { evaluate, withDerived } from './evaluate.js'
+import { editShapes, shapesUnder, shapeWithin } from './nesting.js'
+import { recordIn } from './selection.js'
+
+/** How a record is shown. */
+export interface Showing {
+  /** The resource, or another shape that has some of its fields. */
+  readonly shape: Shape
+  readonly version: string | undefined
+  /** This is the reply to `create`. */
+  readonly first?: boolean
+}
+
+export async function present(
+  context: Context,
+  source: Shape,
+  record: JsonObject,
+  showing: Showing,
+): Promise<JsonObject> {
+  const whole = await withDerived(context, source, record, new Set(showing.shape.fields.keys()))
+  return project(context, source, whole, showing)
+}
+
+/** The stored text itself wherever that is what a client may see, since parsing it costs more than all the rest. */
+export function presentText(
+  context: Context,
+  resource: Resource,
+  json: string,
+  showing: Showing,
+): string | Promise<string> {
+  if (isShownAsStored(context.engine, resource, showing)) return json
+  return present(context, resource, recordIn(json), showing).then((shown) => stringifyJson(shown))
+}
+
+const asStored = memo((_: Engine) => memo((_: Shape) => new Map<string | undefined, boolean>()))
+
+export function isShownAsStored(engine: Engine, resource: Resource, { shape, version }: Showing): boolean {
+  if (shape !== resource) return false
+  const { contract, leftovers } = engine
+  return remember(
+    asStored(engine)(resource),
+    version,
+    () =>
+      !leftovers.has(resource.name) &&
+      [...shapesUnder(contract, resource)].every((each) => isPlain(contract, each, version)),
+  )
+}
+
+function isPlain(contract: Contract, shape: Shape, version: string | undefined): boolean {
+  const members = [...membersIn(contract, shape, version)]
+  return (
+    members.length === shape.fields.size &&
+    members.every(
+      ([name, member]) =>
+        'field' in member &&
+        member.field.name === name &&
+        !isHidden(member.field) &&
+        !member.field.rules.has('derived'),
+    )
+  )
+}
+
+const hides = (field: Field | undefined, first: boolean | undefined): boolean =>
+  field !== undefined && (field.rules.has('write-only') || (field.rules.has('shown once') && !first))
+
+/** Takes the members that a shape has in a version from `value`, whose fields are all derived already. */
+export async function project(
+  context: Context,
+  source: Shape,
+  value: JsonObject,
+  showing: Showing,
+): Promise<JsonObject> {
+  const { contract } = context
+  const { shape, version, first } = showing
+  const inner: MutableObject = { ...value }
+  const shown: MutableObject = {}
+  for (const [name, member] of membersIn(contract, shape, version)) {
+    if ('was' in member) {
+      setOwn(shown, name, await evaluate(context, member.was, { shape: source, self: value }))
+      continue
+    }
+    const { field } = member
+    if (hides(field, first) || hides(source.fields.get(field.name), first)) continue
+    if (shapeWithin(contract, field.schema)) {
+      await editShapes(contract, inner, field, async (nested, object) => {
+        const projected = await project(context, nested, { ...object }, { shape: nested, version, first })
+        for (const key of Object.keys(object)) delete object[key]
+        for (const [key, each] of entriesOf(projected)) setOwn(object, key, each)
+      })
+    }
+    const held = own(inner, field.name)
+    if (held !== undefined && (held !== null || shape === source)) setOwn(shown, name, held)
+    else if (field.schema.nullable && !shape.generated) setOwn(shown, name, null)
+  }
+  if (shape.extensible)
+    for (const [name, held] of entriesOf(value)) if (!source.fields.has(name)) setOwn(shown, name, held)
+  return shown
+}
+
+/**
+ * `self` for a template. The template names fields as the newest version does, while `${self}` is the record as an
+ * older version shows it: the newest names are there, but are not written out.
+ */
+export async function selfForTemplate(
+  context: Context,
+  source: Shape,
+  record: JsonObject,
+  showing: Showing,
+): Promise<JsonObject> {
+  const shown = await present(context, source, record, showing)
+  if (isPlain(context.contract, showing.shape, showing.version) || context.contract.versioning.changes.length === 0)
+    return shown
+  for (const [name, value] of entriesOf(await present(context, source, record, { ...showing, version: undefined }))) {
+    if (!Object.hasOwn(shown, name)) Object.defineProperty(shown, name, { value, enumerable: false })
+  }
+  return shown
+}

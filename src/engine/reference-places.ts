@@ -1,0 +1,44 @@
+import { memo } from '../base/memo.js'
+import type { Contract } from '../model/contract.js'
+import type { Field, Shape } from '../model/resources.js'
+import type { Schema } from '../model/schema.js'
+import type { Key } from '../store/layout.js'
+import { elementOf, nestedShape } from './nesting.js'
+
+/** A place in a shape that holds the id of a record. */
+export interface ReferencePlace {
+  readonly key: Key
+  readonly target: string
+  /** The innermost field on the way, whose rules say what deleting the target does. */
+  readonly field: Field
+}
+
+// A shape that contains itself has endless places. References are followed this many times round.
+const MOST_TURNS = 4
+
+const places = memo((contract: Contract) =>
+  memo((root: Shape) => {
+    const found: ReferencePlace[] = []
+    const inShape = (shape: Shape, path: string[], within: Shape[]): void => {
+      if (within.filter((outer) => outer === shape).length === MOST_TURNS) return
+      for (const field of shape.fields.values()) {
+        if (!field.rules.has('derived')) inValue(field, field.schema, [...path, field.name], [...within, shape])
+      }
+    }
+    const inValue = (field: Field, schema: Schema, path: string[], within: Shape[]): void => {
+      const [shape, element] = [nestedShape(contract, schema), elementOf(schema)]
+      if (schema.reference !== undefined) found.push({ key: keyAt(path, schema), target: schema.reference, field })
+      else if (shape) inShape(shape, path, within)
+      else if (element) inValue(field, element, [...path, '*'], within)
+    }
+    inShape(root, [], [])
+    return found
+  }),
+)
+
+export const referencesFrom = (contract: Contract, shape: Shape): readonly ReferencePlace[] => places(contract)(shape)
+
+function keyAt(path: string[], { type }: Schema): Key {
+  const name = path.length === 2 && path[1] === '*' ? (path[0] as string) : path.join('.')
+  return { name, path, kind: type === 'integer' || type === 'number' ? 'number' : 'text', searched: false }
+}

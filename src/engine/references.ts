@@ -1,0 +1,45 @@
+import { entriesOf, isList, isObject, isScalar, type Json, type JsonObject, own, type Scalar } from '../base/json.js'
+import type { Path } from '../base/pointer.js'
+import { resourceNamed } from '../model/contract.js'
+import type { Shape } from '../model/resources.js'
+import type { Violation } from '../schema/validate.js'
+import { type Context, pointerIn } from './context.js'
+import { referencesFrom } from './reference-places.js'
+import { selectionIn } from './selection.js'
+
+/** The values at a key's path, each with its own place. */
+function* valuesAt(value: Json | undefined, steps: readonly string[], at: Path = []): Generator<[Scalar, Path]> {
+  const step = steps[at.length]
+  if (step === undefined) {
+    if (isScalar(value)) yield [value, at]
+  } else if (step !== '*') {
+    if (isObject(value)) yield* valuesAt(own(value, step), steps, [...at, step])
+  } else {
+    const members = isList(value) ? value.entries() : isObject(value) ? entriesOf(value) : []
+    for (const [key, member] of members) yield* valuesAt(member, steps, [...at, key])
+  }
+}
+
+export async function exists(context: Context, target: string, id: Scalar): Promise<boolean> {
+  const resource = resourceNamed(context.contract, target)
+  if (context.draft?.resource === resource && own(context.draft.record, resource.id.name) === id) return true
+  return (await context.store.count({ ...selectionIn(context, resource), id: String(id) })) > 0
+}
+
+/** The references in `value` that lead to nothing. Those that `before` had already are not looked at again. */
+export async function brokenReferences(
+  context: Context,
+  shape: Shape,
+  value: JsonObject,
+  before?: JsonObject,
+): Promise<Violation[]> {
+  const broken: Violation[] = []
+  for (const { key, target } of referencesFrom(context.contract, shape)) {
+    const sound = new Set([...valuesAt(before, key.path)].map(([id]) => id))
+    for (const [id, path] of valuesAt(value, key.path)) {
+      if (sound.has(id) || (await exists(context, target, id))) sound.add(id)
+      else broken.push({ path: pointerIn(context, path), message: `is not the id of any ${target}` })
+    }
+  }
+  return broken
+}

@@ -1,0 +1,60 @@
+import { messageOf } from '../base/failure.js'
+import type { Position } from '../base/position.js'
+import { type Condition, isCondition } from '../model/errors.js'
+import type { Violation } from '../schema/validate.js'
+import type { Subject } from './context.js'
+
+export interface RefusalDetails {
+  /** One of the contract's own errors. The condition stands in for it where its status is open. */
+  readonly code?: string
+  readonly fields?: readonly Violation[]
+  /** The rule that refused. */
+  readonly at?: Position
+  /** What the error's `Message` may read. */
+  readonly subject?: Subject
+  /** The resource that it is about, where there is no subject. */
+  readonly resource?: string
+  /** A handler chose the message, so the contract's does not replace it. */
+  readonly worded?: boolean
+  readonly headers?: Readonly<Record<string, string>>
+  /** For the log alone. */
+  readonly cause?: unknown
+}
+
+/** Why a request is not carried out. Thrown inside a transaction, it undoes the transaction. */
+export class Refusal extends Error {
+  override readonly name: string = 'Refusal'
+
+  constructor(
+    readonly condition: Condition,
+    message: string,
+    readonly details: RefusalDetails = {},
+  ) {
+    super(message, { cause: details.cause })
+  }
+}
+
+const NAMED_IN_MESSAGE = 3
+
+export function invalid(fields: readonly Violation[], details?: RefusalDetails): Refusal {
+  const named = fields
+    .slice(0, NAMED_IN_MESSAGE)
+    .map(({ path, message }) => `${path.replace(/^\//, '') || 'The body'} ${message}`)
+  const others = fields.length - named.length
+  return new Refusal('invalid', `${named.join('; ')}${others > 0 ? `; and ${others} more` : ''}.`, {
+    ...details,
+    fields,
+  })
+}
+
+/** The client learns nothing of the cause, which may show stored values. */
+export const internal = (cause: unknown, at?: Position): Refusal =>
+  new Refusal('internal', 'The service failed. Its log has the cause, under this request’s id.', { cause, at })
+
+/** The refusal that an `Otherwise` cell or a handler names: a condition, or a code of the contract's own. */
+export const refusalNamed = (name: string, fallback: Condition, message: string, details: RefusalDetails): Refusal =>
+  isCondition(name) ? new Refusal(name, message, details) : new Refusal(fallback, message, { ...details, code: name })
+
+/** A refusal as a list of places, for a report to the person who runs the service. It shows the private cause too. */
+export const reasonsFor = ({ details, message, cause }: Refusal, path: string): readonly Violation[] =>
+  details.fields ?? [{ path, message: `is refused: ${cause === undefined ? message : messageOf(cause)}` }]

@@ -1,0 +1,126 @@
+import {
+  entriesOf,
+  isScalar,
+  type JsonObject,
+  type MutableObject,
+  own,
+  sameJson,
+  setOwn,
+  stringifyJson,
+} from '../base/json.js'
+import { ifStated } from '../model/open.js'
+import { type Field, fieldWith, isServerOwned, type Resource, type Shape } from '../model/resources.js'
+import type { Term } from '../model/term.js'
+import type { Holder } from '../store/store.js'
+import { type Context, type Drafting, pointerIn, type Stored, type Subject } from './context.js'
+import { raiseEvents } from './events.js'
+import { enforce } from './guards.js'
+import { firstDue } from './moves.js'
+import { internal, invalid, Refusal } from './refusal.js'
+import { recordIn, selectionIn } from './selection.js'
+
+const TAG_LENGTH = 12
+
+/** Writes the draft, checks the rules across records, and raises the events of `actions`. */
+export async function save(context: Drafting, actions: readonly string[]): Promise<Stored> {
+  const { resource, stored: before } = context.draft
+  const stored = await put(context)
+  const written = { ...context, draft: undefined }
+  const subject = { shape: resource, self: stored.record, old: before?.record }
+  await checkAcrossRecords(written, resource, stored, subject)
+  await raiseEvents(written, actions, stored.row, subject)
+  return stored
+}
+
+export async function put(context: Drafting): Promise<Stored> {
+  const { draft, store, engine, now } = context
+  const { resource, stored } = draft
+  const record = inStoredForm(resource, draft.record)
+  checkRequired(context, resource, record)
+  const entered = draft.entered ?? stored?.row.entered ?? now
+  const due = firstDue(context.contract, resource, record, entered)
+  // A timer whose guard failed is armed again by this write, and counts from it.
+  const content = {
+    json: stringifyJson(record),
+    tag: engine.random.text(TAG_LENGTH),
+    entered,
+    due: due !== null && draft.entered === undefined ? Math.max(due, now) : due,
+  }
+  if (stored) return { row: await store.update(stored.row, content, record), record }
+  const id = String(own(record, resource.id.name))
+  const row = await store.insert({ resource: resource.name, id, ...holderOf(resource, record), ...content }, record)
+  if (!row) throw duplicate(context, resource, resource.id, record)
+  return { row, record }
+}
+
+export function holderOf(resource: Resource, record: JsonObject): Holder {
+  const textOf = (field: Field | undefined): string => (field ? String(own(record, field.name) ?? '') : '')
+  return { tenant: textOf(fieldWith(resource, 'tenant')), owner: textOf(fieldWith(resource, 'owner')) }
+}
+
+/** The record as a reply shows it, so that most replies can send the stored text as it is. */
+export function inStoredForm(shape: Shape, record: JsonObject): JsonObject {
+  const ordered: MutableObject = {}
+  for (const { name, rules, schema, required } of shape.fields.values()) {
+    const value = own(record, name)
+    if (value !== undefined) setOwn(ordered, name, value)
+    else if (schema.nullable && !required && !shape.generated && !rules.has('derived')) setOwn(ordered, name, null)
+  }
+  for (const [name, value] of entriesOf(record)) if (!shape.fields.has(name)) setOwn(ordered, name, value)
+  return ordered
+}
+
+function checkRequired(context: Context, resource: Resource, record: JsonObject): void {
+  for (const field of resource.fields.values()) {
+    const needed = field === resource.id || (field.required && !field.rules.has('derived'))
+    if (!needed || own(record, field.name) !== undefined) continue
+    if (isServerOwned(field)) throw internal(new Error(`nothing gave ${resource.name}.${field.name} a value`), field.at)
+    throw invalid([{ path: pointerIn(context, [field.name]), message: 'is required' }], { at: field.at })
+  }
+}
+
+export async function checkAcrossRecords(
+  context: Context,
+  resource: Resource,
+  stored: Stored,
+  subject: Subject,
+): Promise<void> {
+  await checkUnique(context, resource, stored, subject.old)
+  for (const rule of resource.mustHold) await enforce(context, ifStated(rule), 'invalid', subject)
+}
+
+export async function checkUnique(
+  context: Context,
+  resource: Resource,
+  { row, record }: Stored,
+  old?: JsonObject,
+): Promise<void> {
+  for (const field of resource.fields.values()) {
+    if (!field.rules.has('unique')) continue
+    const value = own(record, field.name) ?? null
+    if (value === null || (old && sameJson(value, own(old, field.name)))) continue
+    const terms: Term[] = isScalar(value) ? [{ field: field.name, test: 'equals', value }] : []
+    const alike = await context.store.entries({
+      ...selectionIn(context, resource, terms),
+      tenant: row.tenant,
+      owner: row.owner,
+    })
+    if (alike.some(([seq, json]) => seq !== row.seq && sameJson(own(recordIn(json), field.name), value))) {
+      throw duplicate(context, resource, field, record)
+    }
+  }
+}
+
+/** Which field it was, for a handler's wording and for `create` to try another id. */
+export class Duplicate extends Refusal {
+  constructor(
+    readonly field: Field,
+    readonly pointer: string,
+    subject: Subject,
+  ) {
+    super('duplicate', `Another ${subject.shape.name} has this ${field.name}.`, { at: field.at, subject })
+  }
+}
+
+const duplicate = (context: Context, shape: Resource, field: Field, self: JsonObject): Duplicate =>
+  new Duplicate(field, pointerIn(context, [field.name]), { shape, self })

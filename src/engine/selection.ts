@@ -1,0 +1,31 @@
+import { type JsonObject, parseJson } from '../base/json.js'
+import type { Resource } from '../model/resources.js'
+import type { Term } from '../model/term.js'
+import type { Row, Selection } from '../store/store.js'
+import type { Context, Stored } from './context.js'
+import { isKey, layoutFor } from './layout.js'
+
+export const recordIn = (json: string): JsonObject => parseJson(json) as JsonObject
+
+export const storedIn = (row: Row): Stored => ({ row, record: recordIn(row.json) })
+
+const isOnId = (resource: Resource, term: Term): boolean => term.field === resource.id.name && term.test === 'equals'
+
+export const storeCanTest = ({ contract }: Context, resource: Resource, term: Term): boolean =>
+  isOnId(resource, term) || isKey(contract, resource, term.field)
+
+/** The records that exist in this context and pass those of `terms` that the store can test. */
+export function selectionIn(context: Context, resource: Resource, terms: readonly Term[] = []): Selection {
+  const { hasTenant, hasOwner } = layoutFor(context.contract, resource)
+  const onId = terms.find((term) => isOnId(resource, term))
+  return {
+    resource: resource.name,
+    tenant: hasTenant ? context.tenant : '',
+    owner: hasOwner ? context.owner : '',
+    id: onId && 'value' in onId ? String(onId.value) : undefined,
+    terms: terms.filter((term) => term !== onId && isKey(context.contract, resource, term.field)),
+  }
+}
+
+/** The same context, with the records of every owner in its tenant. */
+export const forWholeTenant = <Given extends Context>(context: Given): Given => ({ ...context, owner: undefined })

@@ -1,0 +1,82 @@
+import { resourceNamed } from '../model/contract.js'
+import type { StateMachine } from '../model/states.js'
+import type { Row, Transaction } from '../store/store.js'
+import { recompute } from './compute.js'
+import { contextFor, type Drafting, type Engine } from './context.js'
+import { firstAllowed, takeMove, timedRows } from './moves.js'
+import { Refusal } from './refusal.js'
+import { save } from './save.js'
+import { recordIn, storedIn } from './selection.js'
+
+const BATCH = 100
+
+/** A refused move may be allowed later, once other records or the contract have changed. */
+const RETRY_AFTER = 60_000
+
+/** Makes every timed move that is due, and those that fall due through them. */
+export async function makeDueMoves(
+  engine: Engine,
+  onRefused: (row: Row, refusal: Refusal) => void,
+  stopped: () => boolean,
+): Promise<void> {
+  const now = engine.clock.now()
+  while (!stopped()) {
+    const rows = await engine.store.reader.dueRows(now, BATCH)
+    if (rows.length === 0) return
+    await Promise.all(
+      rows.map(async (row) => {
+        try {
+          await ifUnchanged(engine, row, (transaction) => makeMove(engine, transaction, row))
+        } catch (error) {
+          if (!(error instanceof Refusal)) throw error
+          onRefused(row, error)
+          await ifUnchanged(engine, row, (transaction) => postpone(transaction, row, now + RETRY_AFTER))
+        }
+      }),
+    )
+  }
+}
+
+/** Another node, or a request, may have come first. */
+const ifUnchanged = (
+  { store }: Engine,
+  { seq, tag, due }: Row,
+  work: (transaction: Transaction) => Promise<void>,
+): Promise<void> =>
+  store.write(async (transaction) => {
+    const current = await transaction.row(seq)
+    if (current?.tag === tag && current.due === due) await work(transaction)
+  })
+
+async function postpone(transaction: Transaction, row: Row, due: number | null): Promise<void> {
+  await transaction.update(row, { json: row.json, tag: row.tag, entered: row.entered, due }, recordIn(row.json))
+}
+
+async function makeMove(engine: Engine, transaction: Transaction, row: Row): Promise<void> {
+  const { contract } = engine
+  const resource = resourceNamed(contract, row.resource)
+  const stored = storedIn(row)
+  const context: Drafting = {
+    ...contextFor(engine, transaction, {}),
+    tenant: row.tenant,
+    owner: row.owner,
+    draft: { resource, stored, record: { ...stored.record } },
+  }
+  const timed = timedRows(contract, resource, stored.record)
+  const ripe = timed.filter(({ after }) => row.entered + after <= context.now)
+  const machine = contract.machines.get(resource.name) as StateMachine
+  const chosen = await firstAllowed(
+    context,
+    machine,
+    ripe.map((each) => each.row),
+  )
+  const taken = ripe.find((each) => each.row === chosen)
+  if (!taken) {
+    const later = timed[ripe.length]
+    return postpone(transaction, row, later ? row.entered + later.after : null)
+  }
+  // The next wait counts from when this move fell due, so a chain of them catches up after a pause.
+  await takeMove(context, taken.row, row.due ?? context.now)
+  await recompute(context)
+  await save(context, [taken.row.move])
+}
