@@ -5,7 +5,7 @@ const layers = 'base model schema expr wire load infer store engine server verif
 const homes = {
   'ajv|ajv-formats': 'schema',
   '@marcbachmann/cel-js': 'expr',
-  'mdast-util-[^/]+|micromark-[^/]+|json-p3': 'load',
+  'json-p3|js-yaml': 'load',
   'better-sqlite3|pg': 'store',
   jose: 'server',
   commander: 'cli',

@@ -1,0 +1,88 @@
+import { join, parse } from 'node:path'
+import { Failure } from '../base/failure.js'
+import { showPosition } from '../base/position.js'
+import { Random } from '../base/random.js'
+import { type Loaded, loadContract } from '../load/load.js'
+import type { CallerWithSecret } from '../model/authentication.js'
+import type { Contract } from '../model/contract.js'
+import { listedCallers } from '../server/callers/directory.js'
+import { missingHandlers } from '../server/handlers/load.js'
+import { withCors } from '../server/operations/cors.js'
+import { isLoopback } from '../server/operations/loopback.js'
+import { isPostgres } from '../store/location.js'
+import { type MadeCallers, makeCallers } from './made-callers.js'
+import type { RunningService, ServeOptions } from './options.js'
+import { callersOf, DEFAULT_HOST, fingerprintOf, handlersOf, start } from './start.js'
+
+export interface Served extends RunningService {
+  /** Those that it was given; or, on loopback, those that it made: one for each role. */
+  readonly callers: readonly CallerWithSecret[]
+}
+
+/** Runs a contract as a real service: durable, strict, with no guesses and no test controls. */
+export async function serve(file: string, options: ServeOptions = {}): Promise<Served> {
+  const { url, callers, close } = await serveLoaded(await loadContract(file, options), options)
+  return { url, callers, close }
+}
+
+export async function serveLoaded(
+  loaded: Loaded,
+  options: ServeOptions,
+): Promise<Served & { db: string; made: MadeCallers | undefined }> {
+  const { contract } = loaded
+  const {
+    host = DEFAULT_HOST,
+    db = join('.ninefold', `${parse(contract.file).name}.db`),
+    cors = [],
+    allowPrivateWebhooks = false,
+  } = options
+  checkGuarded(contract, host, options)
+  const handlers = await handlersOf(options)
+  const missing = missingHandlers(contract, handlers)
+  if (missing) throw missing
+
+  const given = callersOf(contract, options.callers)
+  const needsCallers =
+    !given && !handlers?.hooks.caller && contract.authentication.schemes.some(({ kind }) => kind !== 'JWT')
+  if (needsCallers && !isLoopback(host)) {
+    throw new Failure(
+      `The service would be reachable at ${host}, and has no callers.`,
+      'List them in a file of {id, secret, roles, tenant}, and name it with --callers.',
+    )
+  }
+  const made = needsCallers ? makeCallers(contract, db === 'memory' || isPostgres(db) ? undefined : db) : undefined
+  const callers = given ?? made?.callers ?? []
+
+  const { runtime, url } = await start(
+    { contract, handlers, directory: listedCallers(callers), fingerprint: fingerprintOf(loaded, false) },
+    options,
+    { db, allowPrivateWebhooks, random: Random.secure(), alsoWithoutBase: false },
+    ({ respond }) => ({ respond: withCors(respond, cors, false) }),
+  )
+  return { url, callers, db, made, close: () => runtime.close() }
+}
+
+/** Openness fails closed. */
+function checkGuarded({ parts, authentication }: Contract, host: string, { allowOpen, jwks }: ServeOptions): void {
+  const { state, at } = parts.authentication
+  const place = at ? `${showPosition(at)}: ` : ''
+  if (state === 'unread') {
+    throw new Failure(
+      `${place}Authentication is described only in prose, which is never interpreted, so anyone could call the service.`,
+      'Write a table with the columns Scheme, Kind and Where; or "None." if the service needs no credential.',
+    )
+  }
+  if (state === 'open' && !isLoopback(host) && !allowOpen) {
+    throw new Failure(
+      `${place}Authentication is open, and the service would be reachable at ${host}.`,
+      'State it in the contract, or add --allow-open to let anyone call.',
+    )
+  }
+  const jwt = authentication.schemes.find(({ kind }) => kind === 'JWT')
+  if (jwt && jwks === undefined && authentication.schemes.every(({ kind }) => kind === 'JWT')) {
+    throw new Failure(
+      `${showPosition(jwt.at)}: The scheme ${jwt.name} takes JWTs, and there are no keys to check them with.`,
+      'Name the issuer’s key set, a file or a URL, with --jwks.',
+    )
+  }
+}

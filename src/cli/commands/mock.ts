@@ -1,0 +1,109 @@
+import type { Command } from 'commander'
+import { mockLoaded } from '../../api/mock.js'
+import { loadContract } from '../../load/load.js'
+import { rolesOf } from '../../server/callers/directory.js'
+import { showLocation } from '../../store/location.js'
+import { banner, endpointsFact } from '../banner.js'
+import { writeResult } from '../output.js'
+import {
+  addOrigins,
+  addSwitch,
+  option,
+  type ServiceFlags,
+  serviceOptionsFrom,
+  withServiceOptions,
+} from '../service-options.js'
+import { stopOnSignal } from '../stop-on-signal.js'
+
+interface MockFlags extends ServiceFlags {
+  readonly cors?: string[] | false
+  readonly seed?: string
+  readonly dynamic?: boolean
+  readonly watch: boolean
+  readonly controlToken?: string
+}
+
+export function define(command: Command): void {
+  withServiceOptions(command, 'memory')
+  command
+    .addOption(option('--seed <number>', 'make ids and generated data repeatable'))
+    .addOption(
+      option('--cors <origin>', 'let pages from this origin call the mock; alone, from any (default: local)').argParser(
+        addOrigins,
+      ),
+    )
+    .option('--no-cors', 'let no page call the mock')
+    .option('--no-watch', 'do not reload when the contract changes')
+    .addOption(
+      option('--control-token <token>', 'what the test controls ask for (default: none on loopback, else made up)'),
+    )
+  addSwitch(command, '-d, --dynamic', 'answer with generated data in place of examples')
+  command
+    .addHelpText(
+      'after',
+      `
+Examples:
+  ninefold mock openapi.yaml
+  ninefold mock orders.md --data records.json --seed 1
+  curl -X POST http://127.0.0.1:4010/_ninefold/reset
+  curl http://127.0.0.1:4010/_ninefold/clock -d '{"advance": "31 minutes"}'`,
+    )
+    .action(run)
+  acceptBareCors(command)
+}
+
+/** Prism's `--cors` takes no value, and may stand before the contract. It is followed by an origin, or it means any. */
+function acceptBareCors(command: Command): void {
+  const parse = command.parseOptions.bind(command)
+  const isOrigin = (next = ''): boolean => /^(https?:\/\/[^/]*\/?$|\*|local(,|$)|https?:.*,)/i.test(next)
+  command.parseOptions = (args) =>
+    parse(
+      args.map((arg, index) =>
+        arg === '--cors=false'
+          ? '--no-cors'
+          : arg === '--cors=true' || (arg === '--cors' && !isOrigin(args[index + 1]))
+            ? '--cors=*'
+            : arg,
+      ),
+    )
+}
+
+async function run(file: string, flags: MockFlags): Promise<void> {
+  const { cors, seed, dynamic, watch, controlToken } = flags
+  const options = {
+    ...serviceOptionsFrom(flags, 'text'),
+    cors: cors === false ? [] : cors,
+    seed,
+    dynamic,
+    watch,
+    controlToken,
+  }
+  const loaded = await loadContract(file, options)
+  const { url, token, controls, close } = await mockLoaded(loaded, options)
+  stopOnSignal(close)
+  const { contract, inferred, directory } = controls.definition
+  const admitsAll = directory.admitsAll && contract.authentication.schemes.length > 0
+  writeResult(
+    banner(loaded, contract, url, [
+      endpointsFact(
+        contract,
+        inferred.size,
+        contract.endpoints.some(({ declared }) => declared) ? 'examples or generated data' : '501',
+      ),
+      ...(flags.db === undefined ? [] : [['Store', showLocation(flags.db)] as const]),
+      ...(admitsAll ? [['Callers', 'any credential of the stated form, with every role'] as const] : []),
+      ['Console', `${url}/_ninefold/`],
+      ...(token !== undefined && controlToken === undefined
+        ? [['Token', `${token} (for the console and the test controls)`] as const]
+        : []),
+    ]),
+  )
+  if (flags.callers !== undefined || !process.stdout.isTTY) return
+  const { requestsToTry } = await import('../requests-to-try.js')
+  const requests = requestsToTry(
+    contract,
+    url,
+    admitsAll ? [{ id: 'anyone', secret: 'anything', roles: rolesOf(contract) }] : [],
+  )
+  if (requests) writeResult(requests)
+}

@@ -1,0 +1,73 @@
+import type { Log, LogEntry, NoticeEntry, RequestEntry } from '../server/log.js'
+import { errorColors } from './output.js'
+
+export const LOG_FORMATS = ['text', 'json', 'none'] as const
+
+export type LogFormat = (typeof LOG_FORMATS)[number]
+
+const FLUSH_AFTER = 20
+
+let held = ''
+
+function flush(): void {
+  if (held !== '') process.stderr.write(held)
+  held = ''
+}
+
+process.on('exit', flush)
+
+/** Lines of requests are written in batches, since one write costs as much as a whole request. */
+export function logIn(format: LogFormat): Log {
+  const show = format === 'json' ? asJson : asText
+  return (entry) => {
+    if (format === 'none' && entry.kind !== 'error') return
+    if (held === '') setTimeout(flush, FLUSH_AFTER).unref()
+    held += `${show(entry)}\n`
+    if (entry.kind !== 'request') flush()
+  }
+}
+
+let stamp = { time: 0, text: '' }
+
+function stampOf(time: number): string {
+  if (time !== stamp.time) stamp = { time, text: new Date(time).toISOString() }
+  return stamp.text
+}
+
+function asJson(entry: LogEntry): string {
+  const time = stampOf(entry.time)
+  return JSON.stringify(
+    entry.kind === 'request'
+      ? { ...entry, time, milliseconds: Math.round(entry.milliseconds * 100) / 100 }
+      : { ...entry, time },
+  )
+}
+
+/** A client's text must not be able to steer the terminal, or to forge a line. */
+const oneLine = (text: string): string => text.replace(/\p{Cc}/gu, ' ').slice(0, 500)
+
+function asText(entry: LogEntry): string {
+  return `${errorColors.dim(new Date(entry.time).toTimeString().slice(0, 8))} ${entry.kind === 'request' ? requestText(entry) : noticeText(entry)}`
+}
+
+function requestText({ method, path, status, milliseconds, caller, reason, rule, source }: RequestEntry): string {
+  const { red, yellow, green, dim } = errorColors
+  const paint = status >= 500 ? red : status >= 400 ? yellow : green
+  const notes = [
+    `${milliseconds.toFixed(milliseconds < 10 ? 1 : 0)} ms`,
+    caller && oneLine(caller),
+    source !== 'stated' && source,
+  ].filter(Boolean)
+  const why = reason === undefined ? '' : ` ${oneLine(reason)}${rule ? dim(` (${rule})`) : ''}`
+  return `${paint(status)} ${method} ${oneLine(path)} ${dim(notes.join(', '))}${why}`
+}
+
+function noticeText({ kind, message, id, stack }: NoticeEntry): string {
+  const label =
+    kind === 'error' ? `${errorColors.red('error')}: ` : kind === 'warning' ? `${errorColors.yellow('warning')}: ` : ''
+  const frames = stack?.split('\n').filter((line) => /^\s+at /.test(line)) ?? []
+  const [first, ...rest] = [...message.split('\n'), ...frames].map(oneLine)
+  return [`${label}${first}${id ? errorColors.dim(` (request ${id})`) : ''}`, ...rest.map((line) => `  ${line}`)].join(
+    '\n',
+  )
+}

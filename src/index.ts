@@ -1,0 +1,5 @@
+export { type Mocked, mock } from './api/mock.js'
+export type { MockOptions, ServeOptions } from './api/options.js'
+export { type Served, serve } from './api/serve.js'
+export { defineHandlers } from './server/handlers/define.js'
+export type { HandlerRequest } from './server/handlers/types.js'

@@ -1,0 +1,81 @@
+import type { Awaitable } from '../../base/awaitable.js'
+import { Refusal } from '../../engine/refusal.js'
+import type { Access, Caller, Requirement, Scheme } from '../../model/authentication.js'
+import type { Exchange } from '../exchange.js'
+import { callerFromHook } from '../handlers/run.js'
+import type { Service } from '../service.js'
+import { type Credential, credentialFor, showScheme } from './credentials.js'
+import { callerOfToken, isIssuedHere } from './tokens.js'
+
+export interface Identity {
+  readonly caller: Caller
+  /** The scopes that it would need, and does not have. */
+  readonly lacks: readonly string[]
+}
+
+/** `undefined` only where anyone may call, and no credential was sent. One that was sent must be good. */
+export async function authenticate(
+  service: Service,
+  exchange: Exchange,
+  access: Access,
+): Promise<Identity | undefined> {
+  let offered = false
+  let short: Identity | undefined
+  for (const requirement of access.requirements) {
+    const credentials = requirement.map(({ scheme }) => credentialFor(exchange, scheme))
+    if (credentials.length === 0 || credentials.includes(undefined)) continue
+    offered = true
+    const identity = await identityUnder(service, requirement, credentials as Credential[])
+    if (identity?.lacks.length === 0) return identity
+    short ??= identity
+  }
+  if (short) return short
+  if (access.anyone && !offered) return undefined
+  throw unauthenticated(exchange, access, offered)
+}
+
+async function identityUnder(
+  service: Service,
+  requirement: Requirement,
+  credentials: readonly Credential[],
+): Promise<Identity | undefined> {
+  let first: Caller | undefined
+  const lacks: string[] = []
+  for (const [index, { scheme, scopes }] of requirement.entries()) {
+    const caller = await callerUnder(service, scheme, credentials[index] as Credential)
+    // Two callers' credentials do not add up to one's.
+    if (!caller || (first && first.id !== caller.id && !service.directory.admitsAll)) return undefined
+    first ??= caller
+    lacks.push(...scopes.filter((scope) => !caller.roles.includes(scope)))
+  }
+  return first && { caller: first, lacks }
+}
+
+function callerUnder(service: Service, scheme: Scheme, credential: Credential): Awaitable<Caller | undefined> {
+  const { directory, readJwt } = service
+  if (scheme.kind === 'JWT' && readJwt) return readJwt(scheme, credential.secret)
+  if (scheme.kind !== 'API key' && scheme.kind !== 'Basic' && isIssuedHere(credential.secret))
+    return callerOfToken(service, scheme, credential.secret)
+  // A secret is no token.
+  const needsToken = scheme.kind === 'JWT' || scheme.kind === 'OAuth 2 client credentials'
+  return needsToken && !directory.admitsAll ? undefined : identify(service, credential)
+}
+
+export const identify = (service: Service, credential: Credential): Awaitable<Caller | undefined> =>
+  service.directory.identify(credential) ?? callerFromHook(service, credential)
+
+function unauthenticated({ endpoint, headers }: Exchange, { requirements }: Access, offered: boolean): Refusal {
+  const wrongToken = offered && /^Bearer /i.test(headers.authorization ?? '')
+  const challenges = requirements.flat().map(({ scheme: { kind } }) => {
+    if (kind === 'Basic') return 'Basic realm="api", charset="UTF-8"'
+    return kind === 'API key'
+      ? 'ApiKey realm="api"'
+      : `Bearer realm="api"${wrongToken ? ', error="invalid_token"' : ''}`
+  })
+  const ways = new Set(requirements.map((all) => all.map(({ scheme }) => showScheme(scheme)).join(' with ')))
+  const cause = offered ? 'The credential is not known, or has expired.' : 'There is no credential.'
+  return new Refusal('unauthenticated', `${cause} Send ${[...ways].join('; or ')}.`, {
+    headers: { 'WWW-Authenticate': [...new Set(challenges)].sort().reverse().join(', ') },
+    at: endpoint?.at,
+  })
+}

@@ -1,0 +1,64 @@
+import { hash } from 'node:crypto'
+import type { Caller, CallerWithSecret } from '../../model/authentication.js'
+import type { Contract } from '../../model/contract.js'
+import { ifStated } from '../../model/open.js'
+import type { Credential } from './credentials.js'
+
+/** Who the callers are. */
+export interface Directory {
+  identify(credential: Credential): Caller | undefined
+  /** The caller of that id now, and a digest of its secret. A token ends when either has gone. */
+  entryFor(id: string): { readonly caller: Caller; readonly digest: string } | undefined
+  /** Any credential of the stated form is admitted. */
+  readonly admitsAll: boolean
+  /** The tenant, if all the callers have the same one. */
+  readonly onlyTenant: string | undefined
+}
+
+const digestOf = (secret: string): string => hash('sha256', secret, 'base64')
+
+/** Only digests are kept and compared, so the time that a look-up takes says nothing of any secret. */
+export function listedCallers(callers: readonly CallerWithSecret[]): Directory {
+  const entries = callers.map(({ secret, ...caller }) => ({ caller, digest: digestOf(secret) }))
+  const byDigest = new Map(entries.map(({ caller, digest }) => [digest, caller]))
+  const byId = new Map(entries.map((entry) => [entry.caller.id, entry]))
+  const tenants = new Set(callers.map(({ tenant }) => tenant))
+  return {
+    identify({ secret, id }) {
+      const caller = byDigest.get(digestOf(secret))
+      return id === undefined || id === caller?.id ? caller : undefined
+    },
+    entryFor: (id) => byId.get(id),
+    admitsAll: false,
+    onlyTenant: tenants.size === 1 ? [...tenants][0] : undefined,
+  }
+}
+
+/** The tenant of callers that nobody listed. It is a number so that it suits a field of either type. */
+export const DEFAULT_TENANT = '1'
+
+/** The contract's roles, and the scopes that its endpoints ask for. */
+export function rolesOf({ authentication, endpoints }: Contract): string[] {
+  const scopes = endpoints.flatMap(
+    ({ access }) =>
+      ifStated(access)
+        ?.requirements.flat()
+        .flatMap((each) => each.scopes) ?? [],
+  )
+  return [...new Set([...authentication.roles.map(({ name }) => name), ...scopes])]
+}
+
+/** Each credential is a caller of its own, with every role. */
+export function anyCaller(contract: Contract): Directory {
+  const roles = rolesOf(contract)
+  return {
+    identify: ({ id, secret }) => ({
+      id: id || `caller-${hash('sha256', secret).slice(0, 8)}`,
+      roles,
+      tenant: DEFAULT_TENANT,
+    }),
+    entryFor: () => undefined,
+    admitsAll: true,
+    onlyTenant: DEFAULT_TENANT,
+  }
+}

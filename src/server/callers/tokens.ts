@@ -1,0 +1,58 @@
+import { createHmac, hash, randomBytes } from 'node:crypto'
+import type { Caller, Scheme } from '../../model/authentication.js'
+import { ifStated } from '../../model/open.js'
+import type { TokenScheme } from '../routes.js'
+import type { Service } from '../service.js'
+
+const PREFIX = 'nft_'
+
+interface Issued {
+  readonly caller: Caller
+  readonly tokenPath: string
+  /** For a listed caller: ties the token to the secret that it was issued for, and gives that secret away to nobody. */
+  readonly proof?: string
+}
+
+export const isIssuedHere = (token: string): boolean => token.startsWith(PREFIX)
+
+const proofOf = (token: string, digest: string): string => createHmac('sha256', token).update(digest).digest('base64')
+
+/** The store holds only a digest of the token. */
+export async function newToken(
+  { engine, directory }: Service,
+  { tokenPath, lifetime }: TokenScheme,
+  caller: Caller,
+): Promise<string> {
+  const token = PREFIX + randomBytes(32).toString('base64url')
+  const entry = directory.entryFor(caller.id)
+  const issued: Issued = {
+    caller,
+    tokenPath,
+    proof: entry?.caller === caller ? proofOf(token, entry.digest) : undefined,
+  }
+  const life = ifStated(lifetime)
+  await engine.store.write(async (transaction) => {
+    await transaction.keep(
+      'tokens',
+      hash('sha256', token),
+      JSON.stringify(issued),
+      life === undefined ? null : engine.clock.now() + life,
+    )
+  })
+  return token
+}
+
+export async function callerOfToken(
+  { engine, directory }: Service,
+  scheme: Scheme,
+  token: string,
+): Promise<Caller | undefined> {
+  const text = await engine.store.reader.recall('tokens', hash('sha256', token), engine.clock.now())
+  if (text === undefined) return undefined
+  const { caller, tokenPath, proof } = JSON.parse(text) as Issued
+  if (directory.admitsAll) return caller
+  if (scheme.kind !== 'OAuth 2 client credentials' || scheme.tokenPath !== tokenPath) return undefined
+  if (proof === undefined) return caller
+  const entry = directory.entryFor(caller.id)
+  return entry && proofOf(token, entry.digest) === proof ? entry.caller : undefined
+}

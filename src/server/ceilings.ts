@@ -1,0 +1,27 @@
+/** The service's own limits, for what a contract leaves unlimited. Sizes are in bytes and times in milliseconds. */
+export interface Ceilings {
+  /** Of a request's body, where the contract states no `Body size`. */
+  readonly bodySize: number
+  /** Of lists and objects inside one another in a body. */
+  readonly depth: number
+  /** How many parameters a query or a form may have. */
+  readonly parameters: number
+  /** How many fields an `invalid` error names. */
+  readonly fieldErrors: number
+  /** For a request with a body or a handler, where the contract states no `Time-out`. */
+  readonly timeOut: number
+  /** How long a client may take over its headers, or leave a reply or the stream unread. */
+  readonly slowClient: number
+  /** How long a webhook's receiver may take to answer. */
+  readonly delivery: number
+}
+
+export const CEILINGS: Ceilings = {
+  bodySize: 8 * 1024 * 1024,
+  depth: 100,
+  parameters: 10_000,
+  fieldErrors: 100,
+  timeOut: 60_000,
+  slowClient: 30_000,
+  delivery: 15_000,
+}

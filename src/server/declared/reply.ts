@@ -1,0 +1,55 @@
+import type { Json } from '../../base/json.js'
+import { Random } from '../../base/random.js'
+import type { Engine } from '../../engine/context.js'
+import { Refusal } from '../../engine/refusal.js'
+import { type Content, type Declared, responseFor } from '../../model/declared.js'
+import { fit } from '../../schema/fit.js'
+import { encodeBody } from '../../wire/body.js'
+import { isJsonType, negotiate } from '../../wire/media-type.js'
+import type { Exchange, Reply } from '../exchange.js'
+
+/** The declared contents in which a record can be written: the JSON ones, if there are any. */
+function contentsFor(declared: Declared, status: number): readonly Content[] {
+  const contents = responseFor(declared, status)?.content ?? []
+  const json = contents.filter(({ mediaType }) => isJsonType(mediaType))
+  return json.length > 0 ? json : contents
+}
+
+/** The media type of a declared reply; `undefined` if it has no body. */
+export function declaredMediaType(exchange: Exchange, declared: Declared, status: number): string | undefined {
+  const offered = contentsFor(declared, status).map(({ mediaType }) =>
+    mediaType === '*/*' ? 'application/json' : mediaType,
+  )
+  const chosen = negotiate(exchange.headers.accept, offered)
+  if (chosen === undefined && offered.length > 0)
+    throw new Refusal('not acceptable', `This endpoint answers only in ${offered.join(' or ')}.`)
+  return chosen
+}
+
+export interface DeclaredReply {
+  readonly declared: Declared
+  readonly status: number
+  readonly mediaType: string | undefined
+  /** With its wrapper. */
+  readonly value: Json | undefined
+  /** Whether what the declared schema needs, and `value` lacks, may be made up. */
+  readonly generated: boolean
+  /** What is made up is the same each time for one seed, such as a record's tag. */
+  readonly seed: string
+}
+
+/** Every body of an endpoint that OpenAPI declares, success or error, is written here. */
+export function declaredReply(
+  { clock }: Engine,
+  { declared, status, mediaType, value, generated, seed }: DeclaredReply,
+): Reply {
+  if (mediaType === undefined || value === undefined) return { status, headers: {} }
+  const contents = contentsFor(declared, status)
+  const { schema, encoding } = contents.find((content) => content.mediaType === mediaType) ?? contents[0] ?? {}
+  const fitted =
+    generated && schema
+      ? fit(schema, value, { random: Random.seeded(seed), now: clock.now(), direction: 'reply' })
+      : value
+  const { contentType, body } = encodeBody(fitted, { mediaType, schema, encoding })
+  return { status, headers: { 'Content-Type': contentType }, body }
+}

@@ -1,0 +1,36 @@
+import type { LookupAddress } from 'node:dns'
+import type { LookupFunction } from 'node:net'
+import type { Headers } from '../exchange.js'
+import { addressesOf, type Targets } from './targets.js'
+
+const aborted = (signal: AbortSignal): Promise<never> =>
+  new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason), { once: true }))
+
+/** Posts a body and gives the reply's status. It follows no redirect, and reads nothing of the reply's body. */
+export async function post(
+  url: URL,
+  headers: Headers,
+  body: string,
+  targets: Targets,
+  signal: AbortSignal,
+): Promise<number> {
+  const addresses = await Promise.race([addressesOf(url, targets), aborted(signal)])
+  const { request } = await (url.protocol === 'https:' ? import('node:https') : import('node:http'))
+  const lookup: LookupFunction = (_, { all }, done) => {
+    const { address, family } = addresses[0] as LookupAddress
+    process.nextTick(() => (all ? done(null, [...addresses]) : done(null, address, family)))
+  }
+  return new Promise((resolve, reject) => {
+    const sent = {
+      'Content-Type': 'application/json',
+      'Content-Length': Buffer.byteLength(body),
+      'User-Agent': 'Ninefold',
+      ...headers,
+    }
+    const outgoing = request(url, { method: 'POST', headers: sent, agent: false, lookup, signal }, (reply) => {
+      resolve(reply.statusCode ?? 0)
+      reply.destroy()
+    })
+    outgoing.on('error', (error) => reject(signal.aborted ? signal.reason : error)).end(body)
+  })
+}

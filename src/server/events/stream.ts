@@ -1,0 +1,83 @@
+import type { ServerResponse } from 'node:http'
+import { messageOf } from '../../base/failure.js'
+import { maySee } from '../../engine/audience.js'
+import { Refusal } from '../../engine/refusal.js'
+import type { Access, Caller } from '../../model/authentication.js'
+import { writeEvent } from '../../wire/event-stream.js'
+import { negotiate } from '../../wire/media-type.js'
+import { Alarm } from '../alarm.js'
+import type { Exchange, Reply } from '../exchange.js'
+import { tell } from '../log.js'
+import type { Service } from '../service.js'
+import { admit } from '../stages/admit.js'
+
+const MEDIA_TYPE = 'text/event-stream'
+const BATCH = 200
+const HEARTBEAT = 15_000
+
+export async function openStream(service: Service, exchange: Exchange, access: Access): Promise<Reply> {
+  const { contract, store } = service.engine
+  await admit(service, exchange, access, contract.limits.rates)
+  if (!negotiate(exchange.headers.accept, [MEDIA_TYPE]))
+    throw new Refusal('not acceptable', `This path answers only in ${MEDIA_TYPE}.`)
+  const last = exchange.header('last-event-id')
+  // An id that is no longer kept is older than all that are.
+  const position = last ? ((await store.reader.positionOf(last)) ?? 0) : await store.reader.lastPosition()
+  return {
+    status: 200,
+    headers: { 'Content-Type': MEDIA_TYPE, 'Cache-Control': 'no-store', 'X-Accel-Buffering': 'no' },
+    stream: (response) => follow(service, exchange.caller, position, response),
+  }
+}
+
+/** Each reader has its own position in the store, so a slow one holds nothing in memory and delays no other. */
+function follow(service: Service, caller: Caller | undefined, start: number, response: ServerResponse): void {
+  const { engine, ceilings, log, streams } = service
+  const { store, clock, contract } = engine
+  if (response.socket?.destroyed !== false) return
+  let position = start
+  let lastWrite = 0
+
+  const write = async (text: string): Promise<void> => {
+    lastWrite = Date.now()
+    if (!response.write(text)) await drained(response, ceilings.slowClient)
+  }
+  const sendNew = async (): Promise<number | undefined> => {
+    const events = await store.reader.eventsAfter(position, BATCH)
+    const oldest = clock.now() - (contract.limits.eventsKept?.value ?? Number.POSITIVE_INFINITY)
+    for (const event of events) {
+      if (response.destroyed) return undefined
+      if (event.time >= oldest && (await maySee(engine, caller, event)))
+        await write(writeEvent({ id: event.id, event: event.type, data: event.body }))
+      position = event.position
+    }
+    // The first one also lets clients and proxies that wait for a byte go on.
+    if (Date.now() - lastWrite >= HEARTBEAT) await write(':\n\n')
+    return events.length === BATCH ? 0 : undefined
+  }
+
+  const alarm = new Alarm(clock, sendNew, (error) =>
+    tell(log, 'error', `Cannot read events for the stream, and will try again: ${messageOf(error)}`),
+  )
+  const unwatch = store.watch((news) => news === 'events' && alarm.wake())
+  streams.add(response)
+  response.on('close', () => {
+    streams.delete(response)
+    unwatch()
+    alarm.stop()
+  })
+  alarm.wake()
+}
+
+function drained(response: ServerResponse, patience: number): Promise<void> {
+  return new Promise((resolve) => {
+    const done = (): void => {
+      clearTimeout(timer)
+      response.off('drain', done).off('close', done)
+      resolve()
+    }
+    const timer = setTimeout(() => response.destroy(), patience)
+    response.on('drain', done).on('close', done)
+    if (response.destroyed) done()
+  })
+}

@@ -1,0 +1,110 @@
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http'
+import { Random } from '../base/random.js'
+import type { Asking } from '../engine/context.js'
+import type { Refusal } from '../engine/refusal.js'
+import type { Caller } from '../model/authentication.js'
+import type { Endpoint } from '../model/endpoints.js'
+import { parseQuery } from '../wire/query.js'
+
+export type Headers = Record<string, string>
+
+export interface Reply {
+  readonly status: number
+  readonly headers: Headers
+  readonly body?: string | Buffer
+  /** Takes over once the headers are sent. */
+  readonly stream?: (response: ServerResponse) => void
+}
+
+export type Responder = (exchange: Exchange) => Promise<Reply>
+
+const PROCESS_TAG = Random.secure().text(8)
+const PLAIN_ID = /^[\w.:-]{1,100}$/
+const PLAIN_HOST = /^(?:[\w.-]+|\[[\da-f:.]+\])(?::\d{1,5})?$/i
+
+let requests = 0
+
+/** One request, and what the stages learn of it. */
+export class Exchange {
+  readonly began: number = performance.now()
+  readonly method: string
+  /** Still percent-encoded. */
+  readonly path: string
+  /** The query, without its `?`. */
+  readonly search: string
+  readonly headers: IncomingHttpHeaders
+  /** For the reply, whether it is a success or an error. */
+  readonly replyHeaders: Headers = {}
+
+  endpoint: Endpoint | undefined
+  version: string | undefined
+  caller: Caller | undefined
+  body: Buffer | undefined
+  asking: Asking | undefined
+  refusal: Refusal | undefined
+  source: 'stated' | 'handler' | 'inferred' | 'example' | 'generated' | undefined
+
+  readonly #number = ++requests
+  #query: ReadonlyMap<string, readonly string[]> | undefined
+
+  /** `proxies` is how many trusted proxies stand in front of the service. */
+  constructor(
+    readonly request: IncomingMessage,
+    private readonly proxies: number,
+  ) {
+    const url = request.url ?? '/'
+    const mark = url.indexOf('?')
+    this.method = request.method ?? 'GET'
+    this.path = mark === -1 ? url : url.slice(0, mark)
+    this.search = mark === -1 ? '' : url.slice(mark + 1)
+    this.headers = request.headers
+  }
+
+  get id(): string {
+    const given = this.header('x-request-id')
+    return given !== undefined && PLAIN_ID.test(given) ? given : `${PROCESS_TAG}-${this.#number.toString(36)}`
+  }
+
+  get query(): ReadonlyMap<string, readonly string[]> {
+    this.#query ??= parseQuery(this.search)
+    return this.#query
+  }
+
+  /** `name` is in lower case. */
+  header(name: string): string | undefined {
+    const value = Object.hasOwn(this.headers, name) ? this.headers[name] : undefined
+    return Array.isArray(value) ? value.join(', ') : value
+  }
+
+  get hasBody(): boolean {
+    return this.headers['transfer-encoding'] !== undefined || Number(this.headers['content-length'] ?? 0) > 0
+  }
+
+  get address(): string {
+    return this.#forwarded('x-forwarded-for') ?? this.request.socket.remoteAddress ?? ''
+  }
+
+  /** How the client reached the service, for links. Empty if that is not plain, which leaves the links relative. */
+  get origin(): string {
+    const host = this.#forwarded('x-forwarded-host') ?? this.headers.host ?? ''
+    return PLAIN_HOST.test(host)
+      ? `${this.#forwarded('x-forwarded-proto') === 'https' ? 'https' : 'http'}://${host}`
+      : ''
+  }
+
+  /** Each proxy appends to the list, so only the last entries can be believed. */
+  #forwarded(name: string): string | undefined {
+    const entries = this.proxies > 0 ? this.header(name)?.split(',') : undefined
+    return entries?.[Math.max(0, entries.length - this.proxies)]?.trim()
+  }
+}
+
+export const jsonReply = (status: number, body: string, headers?: Headers): Reply => ({
+  status,
+  headers: { 'Content-Type': 'application/json', ...headers },
+  body,
+})
+
+export function varyBy({ replyHeaders }: Exchange, header: string): void {
+  replyHeaders.Vary = replyHeaders.Vary ? `${replyHeaders.Vary}, ${header}` : header
+}

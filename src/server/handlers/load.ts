@@ -1,0 +1,55 @@
+import { resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { Failure, messageOf } from '../../base/failure.js'
+import { suggest } from '../../base/nearest.js'
+import { showPosition } from '../../base/position.js'
+import { readTextFile } from '../../base/text-file.js'
+import type { Contract } from '../../model/contract.js'
+import { nameOf } from '../../model/endpoints.js'
+import { defineHandlers } from './define.js'
+import type { HandlerSet } from './types.js'
+
+/** Loads a TypeScript or JavaScript file afresh, with no build step. */
+export async function loadHandlers(file: string): Promise<HandlerSet> {
+  readTextFile(file)
+  const { createJiti } = await import('jiti')
+  const jiti = createJiti(fileURLToPath(import.meta.url), {
+    moduleCache: false,
+    fsCache: false,
+    sourceMaps: true,
+    tryNative: false,
+    // So the file needs no copy of the package beside it.
+    virtualModules: { ninefold: { defineHandlers } },
+  })
+  let exported: Partial<HandlerSet> | undefined
+  try {
+    exported = jiti(resolve(file)).default
+  } catch (error) {
+    throw new Failure(
+      `Cannot load ${file}: ${messageOf(error).split('\nRequire stack')[0]}`,
+      'Mend the file, or install what it imports.',
+      { cause: error },
+    )
+  }
+  if (exported?.handlers instanceof Map) return exported as HandlerSet
+  throw new Failure(
+    `${file} does not export handlers.`,
+    "Its default export must be `defineHandlers({ … })`, imported from 'ninefold'.",
+  )
+}
+
+/** The endpoints whose handler is not there, as a Failure. */
+export function missingHandlers({ endpoints }: Contract, set: HandlerSet | undefined): Failure | undefined {
+  const missing = endpoints.filter(
+    ({ handler }) => handler !== undefined && typeof set?.handlers.get(handler) !== 'function',
+  )
+  const [first] = missing
+  if (!first) return undefined
+  const lines = missing.map(
+    (endpoint) => `  ${showPosition(endpoint.at)}: ${endpoint.handler}, for ${nameOf(endpoint)}`,
+  )
+  const hint = set
+    ? `Add them to the handlers file. ${suggest(first.handler ?? '', set.handlers.keys())}`
+    : 'Name the file that has them with --handlers.'
+  return new Failure(`The contract names handlers that are not there:\n${lines.join('\n')}`, hint)
+}

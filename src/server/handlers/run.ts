@@ -1,0 +1,154 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http'
+import type { JsonObject } from '../../base/json.js'
+import { suggest } from '../../base/nearest.js'
+import { type Context, contextFor } from '../../engine/context.js'
+import { withDerived } from '../../engine/evaluate.js'
+import { raiseEvent } from '../../engine/events.js'
+import { execute, executeRead, notFound, type Outcome, onlyReads, resourceOf, select } from '../../engine/execute.js'
+import { Refusal, refusalNamed } from '../../engine/refusal.js'
+import { forWholeTenant, recordIn } from '../../engine/selection.js'
+import type { Caller } from '../../model/authentication.js'
+import { resourceNamed } from '../../model/contract.js'
+import { CONDITIONS, errorRuleFor, isCondition } from '../../model/errors.js'
+import { ifStated } from '../../model/open.js'
+import type { Credential } from '../callers/credentials.js'
+import type { Headers, Reply } from '../exchange.js'
+import type { Service } from '../service.js'
+import type { Responding } from '../stages/respond.js'
+import { fieldsFor, recordsFor, storedWithId } from './records.js'
+import { handlerReply } from './reply.js'
+import { Turns } from './turns.js'
+import type { Handler, HandlerRequest, Untyped } from './types.js'
+
+/** Gives the reply; or a refusal, not thrown, if the handler wants its writes kept all the same. */
+export async function runHandler(
+  { handlers }: Service,
+  context: Context,
+  responding: Responding,
+): Promise<Reply | Refusal> {
+  const handler = handlers?.handlers.get(responding.call.endpoint.handler ?? '') as Handler<Untyped, string>
+  const progress: Progress = { turns: new Turns(), headers: {} }
+  let returned: unknown
+  try {
+    returned = await handler(requestFor(context, responding, progress))
+  } catch (error) {
+    if (progress.committed && error === progress.committed) return progress.committed
+    throw error
+  } finally {
+    await progress.turns.end()
+  }
+  const reply = await handlerReply(context, responding, returned, progress.outcome)
+  return { ...reply, headers: { ...reply.headers, ...progress.headers } }
+}
+
+/** What a handler has done so far. */
+interface Progress {
+  readonly turns: Turns
+  readonly headers: Headers
+  outcome?: Outcome
+  committed?: Refusal
+}
+
+function requestFor(
+  context: Context,
+  { exchange, call }: Responding,
+  progress: Progress,
+): HandlerRequest<Untyped, string> {
+  const { contract } = context
+  const { endpoint } = call
+  const { turns } = progress
+  const whole = (json: string): Promise<JsonObject> => withDerived(context, resourceOf(context, call), recordIn(json))
+  const act = async (changes: unknown): Promise<Outcome> => {
+    const given = fieldsFor(resourceOf(context, call), changes)
+    const changed =
+      Object.keys(given).length === 0 ? call : { ...call, sent: { ...call.sent, ...given }, trusted: true }
+    progress.outcome = await (onlyReads(endpoint)
+      ? turns.read(() => executeRead(context, call))
+      : turns.write(context, (writing) => execute(writing, changed)))
+    return progress.outcome
+  }
+  return {
+    input: (call.input ?? {}) as JsonObject,
+    params: call.params ?? {},
+    caller: call.caller,
+    version: call.version,
+    now: new Date(context.now),
+    records: recordsFor(context, turns),
+    header: (name) => exchange.header(name.toLowerCase()),
+    setHeader(name, value) {
+      // Now, since a header that fails when it is sent would lose the reply to a write that was kept.
+      validateHeaderName(name)
+      validateHeaderValue(name, value)
+      if (/^(content-(length|type)|transfer-encoding)$/i.test(name)) throw new Error(`${name} is the service's to set`)
+      progress.headers[name] = value
+    },
+    self: () =>
+      turns.read(async () => whole(((await select(context, call)) ?? notFound(resourceOf(context, call), call)).json)),
+    async run(changes) {
+      const outcome = await act(changes)
+      if (outcome.kind === 'page') throw new Error('this endpoint lists: call page(), not run()')
+      return outcome.kind === 'deleted' ? outcome.record : turns.read(() => whole(outcome.row.json))
+    },
+    async page() {
+      const outcome = await act(undefined)
+      if (outcome.kind !== 'page') throw new Error('this endpoint does not list: call run(), not page()')
+      return Promise.all(outcome.page.entries.map(([, json]) => turns.read(() => whole(json))))
+    },
+    emit: (event, name, id) =>
+      turns.write(context, async (writing) => {
+        const types = contract.events.rules.map(({ type }) => type)
+        if (!types.includes(event)) throw new Error(`the contract has no event "${event}". ${suggest(event, types)}`)
+        const shape = resourceNamed(contract, name)
+        const { row, record } = await storedWithId(forWholeTenant(writing), shape, id)
+        await raiseEvent(writing, event, row, { shape, self: record })
+      }),
+    refuse(name, { message, fields, commit } = {}) {
+      const { errors, does } = endpoint
+      if (!isCondition(name) && !errorRuleFor(errors, name)) {
+        throw new Error(
+          `the contract has no error "${name}". ${suggest(name, [...errors.rules.flatMap(({ code }) => ifStated(code) ?? []), ...Object.keys(CONDITIONS)])}`,
+        )
+      }
+      const about = isCondition(name) ? CONDITIONS[name].about : 'The request is refused.'
+      const details = {
+        fields,
+        worded: message !== undefined,
+        at: endpoint.at,
+        resource: 'resource' in does ? does.resource : undefined,
+      }
+      const refusal = refusalNamed(name, 'forbidden', message ?? about, details)
+      if (commit) progress.committed = refusal
+      throw refusal
+    },
+  }
+}
+
+/** Asks the handlers' `caller` hook, if there is one, about a credential that no listed caller has. */
+export async function callerFromHook(
+  { handlers, engine, ceilings }: Service,
+  credential: Credential,
+): Promise<Caller | undefined> {
+  if (!handlers?.hooks.caller) return undefined
+  const context = contextFor(engine, engine.store.reader, {})
+  const asking = handlers.hooks.caller({
+    ...credential,
+    now: new Date(context.now),
+    records: recordsFor(context, new Turns()),
+  })
+  let timer: NodeJS.Timeout | undefined
+  const late = new Promise<never>((_, reject) => {
+    const refusal = (): Refusal =>
+      new Refusal('timed out', CONDITIONS['timed out'].about, {
+        cause: new Error('the caller hook did not end in time'),
+      })
+    timer = setTimeout(() => reject(refusal()), engine.contract.limits.timeOut?.value ?? ceilings.timeOut)
+  })
+  const caller = await Promise.race([asking, late]).finally(() => clearTimeout(timer))
+  if (!caller) return undefined
+  if (!caller.id) throw new Error('the caller hook gave a caller with no id')
+  return {
+    id: String(caller.id),
+    roles: caller.roles ?? [],
+    tenant: caller.tenant === undefined ? undefined : String(caller.tenant),
+  }
+}

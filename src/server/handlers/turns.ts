@@ -1,0 +1,34 @@
+import type { Context, Writing } from '../../engine/context.js'
+
+/** Lets a handler use its transaction in any way, `Promise.all` included: one step at a time, each whole or not at all. */
+export class Turns {
+  #last: Promise<unknown> = Promise.resolve()
+  #over = false
+
+  read<T>(step: () => Promise<T>): Promise<T> {
+    const result = this.#over
+      ? Promise.reject(new Error('the request has ended: await every use of its records'))
+      : this.#last.then(step)
+    this.#last = result.catch(() => undefined)
+    return result
+  }
+
+  write<T>(context: Context, step: (context: Writing) => Promise<T>): Promise<T> {
+    return this.read(async () => {
+      if (!isWriting(context))
+        throw new Error('records cannot be written here: only by the handler of an endpoint that is not a GET')
+      return context.store.nested(() => step(context))
+    })
+  }
+
+  /** Waits for the steps that were begun, so that none outlives the transaction. */
+  async end(): Promise<void> {
+    for (let last: Promise<unknown> | undefined; last !== this.#last; ) {
+      last = this.#last
+      await last
+    }
+    this.#over = true
+  }
+}
+
+const isWriting = (context: Context): context is Writing => context.store !== context.engine.store.reader

@@ -1,0 +1,111 @@
+import { once } from 'node:events'
+import { createServer, type Server, type ServerResponse } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { codeOf, Failure, messageOf } from '../base/failure.js'
+import type { Ceilings } from './ceilings.js'
+import { Exchange, type Reply, type Responder } from './exchange.js'
+
+export interface Listening {
+  readonly url: string
+  /** Takes no more requests, and waits a while for those under way. */
+  close(): Promise<void>
+}
+
+export interface ListenOptions {
+  readonly host: string
+  readonly port: number
+  readonly proxies: number
+  readonly ceilings: Ceilings
+  readonly onAnswered: (exchange: Exchange, reply: Reply) => void
+  readonly onFault: (exchange: Exchange, error: unknown) => void
+}
+
+const GRACE = 10_000
+
+// Longer than the 60 seconds after which most load balancers drop an idle connection, so that they close first.
+const KEEP_ALIVE = 65_000
+
+export async function listen(respond: Responder, options: ListenOptions): Promise<Listening> {
+  const { host, port, proxies, ceilings, onAnswered, onFault } = options
+  const streams = new Set<ServerResponse>()
+  let closing = false
+  const server = createServer(
+    {
+      keepAliveTimeout: KEEP_ALIVE,
+      headersTimeout: ceilings.slowClient,
+      requestTimeout: 0,
+      connectionsCheckingInterval: Math.min(ceilings.slowClient, 5000),
+    },
+    async (request, response) => {
+      const exchange = new Exchange(request, proxies)
+      try {
+        const reply = await respond(exchange)
+        if (closing) exchange.replyHeaders.Connection = 'close'
+        send(exchange, reply, response, ceilings.slowClient)
+        if (reply.stream && !response.writableEnded) {
+          streams.add(response.on('close', () => streams.delete(response)))
+          reply.stream(response)
+        }
+        onAnswered(exchange, reply)
+      } catch (error) {
+        response.destroy()
+        onFault(exchange, error)
+      }
+    },
+  )
+  await bind(server, host, port)
+  return {
+    url: urlOf(server.address() as AddressInfo),
+    async close() {
+      closing = true
+      const closed = new Promise((resolve) => server.close(resolve))
+      for (const stream of streams) stream.destroy()
+      const timer = setTimeout(() => server.closeAllConnections(), GRACE)
+      await closed
+      clearTimeout(timer)
+    },
+  }
+}
+
+function send(
+  exchange: Exchange,
+  { status, headers, body, stream }: Reply,
+  response: ServerResponse,
+  patience: number,
+): void {
+  const all = Object.assign(exchange.replyHeaders, headers)
+  const bodiless = status === 204 || status === 304
+  if (!stream && !bodiless) all['Content-Length'] = String(body === undefined ? 0 : Buffer.byteLength(body))
+  response.writeHead(status, all)
+  if (stream && exchange.method !== 'HEAD') {
+    response.flushHeaders()
+    return
+  }
+  response.end(bodiless ? undefined : body)
+  const { request } = exchange
+  if (!response.writableFinished && (body?.length ?? 0) > 65_536)
+    response.setTimeout(patience, () => response.destroy())
+  if (exchange.hasBody && !request.complete) {
+    // Node reads the rest of a refused body, so that the client hears the refusal. That must not go on for ever.
+    setTimeout(() => request.complete || request.destroy(), patience).unref()
+  }
+}
+
+async function bind(server: Server, host: string, port: number): Promise<void> {
+  try {
+    await once(server.listen(port, host), 'listening')
+  } catch (error) {
+    if (codeOf(error) === 'EADDRINUSE')
+      throw new Failure(
+        `Port ${port} is in use on ${host}.`,
+        'Stop what is using it, or choose another with --port (0 picks a free one).',
+      )
+    throw new Failure(
+      `Cannot listen on ${host}, port ${port}: ${messageOf(error)}`,
+      'Give an address of this machine with --host, and a port from 1024 up with --port.',
+    )
+  }
+}
+
+const urlOf = ({ address, family, port }: AddressInfo): string =>
+  `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`

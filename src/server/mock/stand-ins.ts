@@ -1,0 +1,67 @@
+import { Refusal } from '../../engine/refusal.js'
+import type { Declared } from '../../model/declared.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { ifStated } from '../../model/open.js'
+import type { Exchange } from '../exchange.js'
+import { preferenceOf } from '../samples/preference.js'
+import { NoSample, sampleReply } from '../samples/sample.js'
+import type { Service, StandIn } from '../service.js'
+
+/** The error of part 7 that has this status, if there is one. */
+export function refusalWithStatus({ errors }: Endpoint, status: number, message: string): Refusal | undefined {
+  const rule = errors.rules.find((each) => each.status === status)
+  if (!rule) return undefined
+  const headers = status === 429 ? { 'Retry-After': '1' } : undefined
+  return new Refusal(rule.condition ?? 'internal', message, {
+    code: rule.condition ? undefined : ifStated(rule.code),
+    headers,
+    at: rule.at,
+  })
+}
+
+export interface Sampling {
+  /** Generated data in place of examples, unless a request prefers otherwise. */
+  readonly dynamic: boolean
+  /** An endpoint as it appears on the wire, where that is known. */
+  readonly describe: (endpoint: Endpoint, version: string | undefined) => Declared | undefined
+}
+
+/** What `mock` answers where behaviour is open, or where a request says what it prefers. Nothing is changed by it. */
+export function standIns({ dynamic, describe }: Sampling): Service['standInFor'] {
+  return ({ random, clock }, exchange, endpoint, runnable): StandIn | undefined => {
+    const preference = asSample(() => preferenceOf(exchange.headers, exchange.query))
+    if (runnable && !preference) return undefined
+    const stated =
+      preference?.code !== undefined &&
+      !endpoint.declared &&
+      refusalWithStatus(endpoint, preference.code, 'The request prefers this error.')
+    const declared = describe(endpoint, exchange.version)
+    if (!stated && !declared) return undefined
+    return (pathValues) => {
+      if (stated || !declared) throw stated
+      const asked = {
+        preference: { dynamic, ...preference },
+        accept: exchange.headers.accept,
+        pathValues,
+        making: { random, now: clock.now() },
+      }
+      return answered(
+        exchange,
+        asSample(() => sampleReply(declared, asked)),
+      )
+    }
+  }
+}
+
+function answered(exchange: Exchange, { source, ...reply }: ReturnType<typeof sampleReply>): ReturnType<StandIn> {
+  exchange.source = source
+  return reply
+}
+
+function asSample<T>(work: () => T): T {
+  try {
+    return work()
+  } catch (error) {
+    throw error instanceof NoSample ? new Refusal(error.condition, error.message) : error
+  }
+}

@@ -1,0 +1,39 @@
+import { type Exchange, jsonReply, type Reply } from '../exchange.js'
+import type { Service } from '../service.js'
+import type { Metrics } from './metrics.js'
+
+export const OWN_PREFIX = '/_ninefold'
+
+export const isOwnPath = (path: string): boolean => path === `${OWN_PREFIX}/health` || path === `${OWN_PREFIX}/metrics`
+
+const HEALTH_PATIENCE = 3000
+
+/** The paths that both `serve` and `mock` have. */
+export function answerOwnPath(
+  service: Service,
+  metrics: Metrics,
+  { method, path }: Exchange,
+): Promise<Reply> | undefined {
+  if (!isOwnPath(path) || (method !== 'GET' && method !== 'HEAD')) return undefined
+  if (path.endsWith('/health')) return health(service)
+  return Promise.resolve({
+    status: 200,
+    headers: { 'Content-Type': 'text/plain; version=0.0.4; charset=utf-8' },
+    body: metrics.show(service.streams.size),
+  })
+}
+
+async function health({ engine }: Service): Promise<Reply> {
+  const healthy = await new Promise<boolean>((resolve) => {
+    const timer = setTimeout(resolve, HEALTH_PATIENCE, false)
+    engine.store
+      .ping()
+      .then(
+        () => resolve(true),
+        () => resolve(false),
+      )
+      .finally(() => clearTimeout(timer))
+  })
+  const body = healthy ? { status: 'ok' } : { status: 'failing', reason: 'The store cannot be reached.' }
+  return jsonReply(healthy ? 200 : 503, JSON.stringify(body), { 'Cache-Control': 'no-store' })
+}

@@ -1,0 +1,151 @@
+import type { Clock } from '../base/clock.js'
+import { messageOf } from '../base/failure.js'
+import { showPosition } from '../base/position.js'
+import type { Random } from '../base/random.js'
+import { openEngine } from '../engine/open.js'
+import type { Contract } from '../model/contract.js'
+import type { Store } from '../store/store.js'
+import { answer } from './answer.js'
+import { type Background, startBackground } from './background.js'
+import type { Exchange, Reply, Responder } from './exchange.js'
+import { type Listening, listen } from './listen.js'
+import { tell } from './log.js'
+import { Metrics } from './operations/metrics.js'
+import { answerOwnPath, OWN_PREFIX } from './operations/own-paths.js'
+import { routesOf } from './routes.js'
+import type { Service } from './service.js'
+
+/** What stays the same for as long as the process serves. */
+export interface Surroundings extends Pick<Service, 'readJwt' | 'targets' | 'ceilings' | 'log'> {
+  readonly store: Store
+  readonly clock: Clock
+  readonly random: Random
+  /** Also answers without the contract's base path. */
+  readonly alsoWithoutBase: boolean
+}
+
+/** What an edit of the contract, or of a file beside it, replaces. */
+export interface Definition extends Pick<Service, 'directory' | 'handlers' | 'standInFor'> {
+  readonly contract: Contract
+  /** Another whenever the contract's text is. */
+  readonly fingerprint: string
+}
+
+/** A service, its work in the background and its port. */
+export class Runtime {
+  readonly #metrics = new Metrics()
+  #background: Background | undefined
+  #listening: Listening | undefined
+
+  private constructor(
+    private readonly surroundings: Surroundings,
+    public service: Service,
+  ) {}
+
+  static async open(surroundings: Surroundings, definition: Definition): Promise<Runtime> {
+    return new Runtime(surroundings, await serviceFor(surroundings, definition))
+  }
+
+  /** Takes up an edited contract. If the stored records break it, this throws and the old one goes on. */
+  async replace(definition: Definition): Promise<void> {
+    await this.#background?.stop()
+    this.#background = undefined
+    try {
+      const old = this.service
+      this.service = await serviceFor({ ...this.surroundings, random: old.engine.random }, definition)
+      for (const stream of old.streams) stream.end()
+    } finally {
+      await this.catchUp()
+    }
+  }
+
+  /** Does what has fallen due, and from then on does each thing when it does. */
+  catchUp(): Promise<void> {
+    const { engine, targets, ceilings, log } = this.service
+    this.#background ??= startBackground(
+      engine,
+      {
+        targets,
+        timeOut: ceilings.delivery,
+        onAttempt: ({ state }) => this.#metrics.countAttempt(state === 'pending' ? 'retried' : state),
+      },
+      log,
+    )
+    return this.#background.catchUp()
+  }
+
+  readonly respond: Responder = (exchange) =>
+    (exchange.path.startsWith(OWN_PREFIX) && answerOwnPath(this.service, this.#metrics, exchange)) ||
+    answer(this.service, exchange)
+
+  /** Gives the address. No request sees a record whose timed move fell due while the service was down. */
+  async listen(respond: Responder, place: { host: string; port: number; proxies: number }): Promise<string> {
+    const { ceilings, log } = this.surroundings
+    const onFault = ({ id }: Exchange, error: unknown): void =>
+      tell(log, 'error', `Cannot answer: ${messageOf(error)}`, {
+        id,
+        stack: error instanceof Error ? error.stack : undefined,
+      })
+    await this.catchUp()
+    this.#listening = await listen(respond, {
+      ...place,
+      ceilings,
+      onFault,
+      onAnswered: (exchange, reply) => this.#note(exchange, reply),
+    })
+    return this.#listening.url
+  }
+
+  async close(): Promise<void> {
+    await this.#listening?.close()
+    await this.#background?.stop()
+    await this.surroundings.store.close()
+  }
+
+  #note(exchange: Exchange, { status }: Reply): void {
+    const { method, path, refusal, caller, source } = exchange
+    if (status < 400 && path.startsWith(OWN_PREFIX)) return
+    const milliseconds = performance.now() - exchange.began
+    this.#metrics.countRequest(exchange, status, milliseconds)
+    const rule = refusal?.details.at && showPosition(refusal.details.at)
+    this.surroundings.log({
+      kind: 'request',
+      time: Date.now(),
+      id: exchange.id,
+      method,
+      path,
+      status,
+      milliseconds,
+      caller: caller?.id,
+      reason: refusal?.message,
+      rule,
+      source,
+    })
+  }
+}
+
+async function serviceFor(
+  surroundings: Surroundings,
+  { contract, fingerprint, directory, handlers, standInFor }: Definition,
+): Promise<Service> {
+  const { store, clock, random, readJwt, targets, ceilings, log, alsoWithoutBase } = surroundings
+  const onLeftover = (resource: string, field: string): void =>
+    tell(
+      log,
+      'warning',
+      `Stored ${resource} records hold ${field}, which is no field now. It is kept, and not shown. If it has a new name, say "renamed from ${field}" in part 9.`,
+    )
+  const engine = await openEngine(contract, store, { clock, random, fingerprint, onLeftover })
+  return {
+    engine,
+    routes: routesOf(contract, alsoWithoutBase),
+    readJwt,
+    targets,
+    ceilings,
+    log,
+    streams: new Set(),
+    directory,
+    handlers,
+    standInFor,
+  }
+}

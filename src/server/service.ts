@@ -1,0 +1,37 @@
+import type { ServerResponse } from 'node:http'
+import type { Json } from '../base/json.js'
+import type { Engine } from '../engine/context.js'
+import type { Endpoint } from '../model/endpoints.js'
+import type { Router } from '../wire/router.js'
+import type { Directory } from './callers/directory.js'
+import type { JwtReader } from './callers/jwt.js'
+import type { Ceilings } from './ceilings.js'
+import type { Targets } from './events/targets.js'
+import type { Exchange, Reply } from './exchange.js'
+import type { HandlerSet } from './handlers/types.js'
+import type { Log } from './log.js'
+import type { Route } from './routes.js'
+
+/** Answers a valid request in the engine's place. It is given the path's values, by parameter. */
+export type StandIn = (pathValues: ReadonlyMap<string, Json>) => Reply
+
+/** All that answering a request needs. */
+export interface Service {
+  readonly engine: Engine
+  readonly routes: Router<Route>
+  readonly directory: Directory
+  readonly readJwt: JwtReader | undefined
+  readonly handlers: HandlerSet | undefined
+  readonly targets: Targets
+  readonly ceilings: Ceilings
+  readonly log: Log
+  /** The readers of the event stream. */
+  readonly streams: Set<ServerResponse>
+  /** Only `mock` has any. `runnable` says whether the engine could answer. */
+  readonly standInFor?: (
+    engine: Engine,
+    exchange: Exchange,
+    endpoint: Endpoint,
+    runnable: boolean,
+  ) => StandIn | undefined
+}

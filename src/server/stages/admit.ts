@@ -1,0 +1,61 @@
+import { memo } from '../../base/memo.js'
+import { showDuration } from '../../base/quantity.js'
+import { hasRole } from '../../engine/audience.js'
+import { Refusal } from '../../engine/refusal.js'
+import type { Access } from '../../model/authentication.js'
+import type { Contract } from '../../model/contract.js'
+import type { Rate } from '../../model/limits.js'
+import { authenticate } from '../callers/authenticate.js'
+import type { Exchange } from '../exchange.js'
+import type { Service } from '../service.js'
+
+/** Credential, rate and role. */
+export async function admit(
+  service: Service,
+  exchange: Exchange,
+  access: Access,
+  rates: readonly Rate[],
+): Promise<void> {
+  // An OpenAPI contract may name only schemes that cannot be checked, and then any credential would have done.
+  const isFree = access.requirements.length === 0 && (access.anyone || service.directory.admitsAll)
+  const identity = isFree ? undefined : await authenticate(service, exchange, access)
+  exchange.caller = identity?.caller
+  if (rates.length > 0) await countAgainst(service, exchange, rates)
+  const at = exchange.endpoint?.at
+  if (identity && identity.lacks.length > 0)
+    throw new Refusal('forbidden', `This needs the scope ${identity.lacks.join(' and ')}.`, { at })
+  if (!hasRole(exchange.caller, access))
+    throw new Refusal('forbidden', `This needs the role ${access.roles.join(' or ')}.`, { at })
+}
+
+/** Numbered in the contract's order, so that every node has the same name for a rate. */
+const numbers = memo(({ limits, endpoints }: Contract) => {
+  const rates = new Set([limits, ...endpoints.map((endpoint) => endpoint.limits)].flatMap(({ rates }) => rates))
+  return new Map([...rates].map((rate, index) => [rate, index]))
+})
+
+function whoseCount({ per }: Rate, exchange: Exchange): string {
+  const { caller } = exchange
+  if (!caller || per === 'address') return `address ${exchange.address}`
+  const tenant = caller.tenant ?? ''
+  return per === 'tenant' ? `tenant ${tenant}` : `caller ${tenant.length} ${tenant} ${caller.id}`
+}
+
+export async function countAgainst({ engine }: Service, exchange: Exchange, rates: readonly Rate[]): Promise<void> {
+  const numbered = numbers(engine.contract)
+  const allowances = rates.map((rate) => ({
+    name: `${numbered.get(rate)} ${whoseCount(rate, exchange)}`,
+    count: rate.count,
+    window: rate.window,
+  }))
+  const wait = await engine.store.admit(allowances, engine.clock.now())
+  if (wait === 0) return
+  const seconds = Math.ceil(wait / 1000)
+  const stated = rates
+    .map(({ count, window, per }) => `${count} in ${showDuration(window)} for each ${per}`)
+    .join(', and ')
+  throw new Refusal('rate limited', `The limit is ${stated}. Try again in ${showDuration(seconds * 1000)}.`, {
+    headers: { 'Retry-After': String(seconds) },
+    at: rates.at(-1)?.at,
+  })
+}

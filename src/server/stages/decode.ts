@@ -1,0 +1,148 @@
+import { type Json, type JsonObject, type MutableObject, own, setOwn } from '../../base/json.js'
+import { type Path, toPointer } from '../../base/pointer.js'
+import { isWebAddress } from '../../engine/checks.js'
+import type { Call } from '../../engine/execute.js'
+import { invalid } from '../../engine/refusal.js'
+import { translateBack } from '../../engine/translate.js'
+import { type Contract, resourceNamed, shapeNamed } from '../../model/contract.js'
+import type { Parameter } from '../../model/declared.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { ifStated } from '../../model/open.js'
+import type { StatedEndpoint } from '../../model/openness.js'
+import { type Field, fieldWith, type Resource, type Shape } from '../../model/resources.js'
+import type { Violation } from '../../schema/validate.js'
+import { decodeDeclaredBody, decodeDeclaredParameters } from '../declared/request.js'
+import { isPrivateTarget } from '../events/targets.js'
+import type { Exchange } from '../exchange.js'
+import type { Service } from '../service.js'
+import { pathValuesOf } from './path-values.js'
+import { pagingOf, QueryReader } from './query.js'
+import type { PathParams } from './route.js'
+import { type DecodedBody, decodeShapedBody, wrapperOf } from './shaped-body.js'
+
+const NO_BODY: DecodedBody = { violations: [] }
+const NOTHING: JsonObject = {}
+
+/** Parses and checks the body and the parameters, and reports all that is wrong with them at once. */
+export async function decodeCall(
+  service: Service,
+  exchange: Exchange,
+  endpoint: StatedEndpoint,
+  raw: PathParams,
+): Promise<{ call: Call; pathValues: ReadonlyMap<string, Json> }> {
+  const { contract } = service.engine
+  const { does, request, declared } = endpoint
+  const { version, caller } = exchange
+  const resource = does.kind === 'custom' ? undefined : resourceNamed(contract, does.resource)
+  const shape = request.kind === 'shape' ? shapeNamed(contract, request.shape) : undefined
+  const body = shape
+    ? await decodeShapedBody(service, exchange, endpoint, shape, resource)
+    : request.kind === 'declared'
+      ? await decodeDeclaredBody(service, exchange, endpoint, resource)
+      : NO_BODY
+
+  const pathValues = pathValuesOf(endpoint, resource, raw)
+  const params: MutableObject = {}
+  for (const [name, value] of pathValues) setOwn(params, name, value)
+  const parameters =
+    declared && decodeDeclaredParameters(exchange, declared, raw, (each) => isJudgedByTables(contract, endpoint, each))
+  for (const [{ name }, value] of parameters?.values ?? []) setOwn(params, name, value)
+  const query = new QueryReader(contract, exchange, endpoint, params)
+  query.readValues()
+  const listing = resource && does.kind === 'list' ? query.readListing(resource) : undefined
+  refuseAny(endpoint, parameters?.violations ?? [], query.violations, body.violations)
+
+  const path = new Map<Field, Json>()
+  for (const [name, field] of resource ? endpoint.pathFields : [])
+    path.set(resource?.fields.get(field) as Field, pathValues.get(name) ?? null)
+  const call: Call = {
+    endpoint,
+    caller,
+    version,
+    params,
+    path,
+    listing,
+    input: body.input,
+    sent: body.sent ?? NOTHING,
+    ifMatch: exchange.headers['if-match'],
+    ifNoneMatch: exchange.headers['if-none-match'],
+    pointerTo: (place) => pointerAsSent(contract, endpoint, shape ?? resource, place, version),
+  }
+  exchange.asking = call
+  if (resource && body.sent && !service.targets.allowPrivate) await checkWebhookTarget(service, resource, call)
+  return { call, pathValues }
+}
+
+/** For an endpoint whose behaviour is open: checks what OpenAPI declares, if anything, and gives the path's values. */
+export async function decodeOpen(
+  service: Service,
+  exchange: Exchange,
+  endpoint: Endpoint,
+  raw: PathParams,
+): Promise<ReadonlyMap<string, Json>> {
+  const values = pathValuesOf(endpoint, undefined, raw)
+  if (!endpoint.declared) return values
+  const body = await decodeDeclaredBody(service, exchange, endpoint, undefined)
+  const parameters = decodeDeclaredParameters(exchange, endpoint.declared, raw, () => false)
+  refuseAny(endpoint, parameters.violations, body.violations)
+  for (const [parameter, value] of parameters.values) if (parameter.in === 'path') values.set(parameter.name, value)
+  return values
+}
+
+function refuseAny({ at }: Endpoint, ...lists: (readonly Violation[])[]): void {
+  if (lists.every(({ length }) => length === 0)) return
+  const byPath = new Map(
+    lists
+      .flat()
+      .reverse()
+      .map((violation) => [violation.path, violation]),
+  )
+  throw invalid([...byPath.values()].reverse(), { at })
+}
+
+/** A path's value that fits no record is `not found`, whatever its form, and a version has its own errors. */
+function isJudgedByTables(contract: Contract, endpoint: StatedEndpoint, { name, in: place }: Parameter): boolean {
+  const selector = ifStated(contract.versioning.selectedBy)
+  if (
+    selector?.in === place &&
+    name.toLowerCase() === (selector.in === 'path' ? 'version' : selector.name.toLowerCase())
+  )
+    return true
+  if (place === 'path') return endpoint.pathFields.has(name) && endpoint.does.kind !== 'custom'
+  if (place !== 'query' || endpoint.response.kind === 'declared') return false
+  const paging = pagingOf(endpoint)
+  return (
+    name === paging?.positionParameter ||
+    name === paging?.sizeParameter ||
+    endpoint.parameters.some((each) => each.name === name)
+  )
+}
+
+function pointerAsSent(
+  contract: Contract,
+  endpoint: StatedEndpoint,
+  shape: Shape | undefined,
+  place: Path,
+  version: string | undefined,
+): string {
+  const [first, ...rest] = shape ? translateBack(contract, shape, place, version) : place
+  const sentAs = [...endpoint.inputFields].find(([, field]) => field === first)?.[0] ?? first
+  return toPointer([...wrapperOf(contract, endpoint), ...(sentAs === undefined ? [] : [sentAs]), ...rest])
+}
+
+/** Before the transaction, since resolving a name takes time. */
+async function checkWebhookTarget({ targets }: Service, resource: Resource, call: Call): Promise<void> {
+  const field = fieldWith(resource, 'webhook url')
+  const url = field && own(call.sent, field.name)
+  if (field && isWebAddress(url) && (await isPrivateTarget(new URL(url), targets))) {
+    throw invalid(
+      [
+        {
+          path: call.pointerTo?.([field.name]) ?? '',
+          message: 'must be a public address, not a private or loopback one',
+        },
+      ],
+      { at: field.at },
+    )
+  }
+}

@@ -1,0 +1,63 @@
+import { hash } from 'node:crypto'
+import { canonicalJson } from '../../base/json.js'
+import type { Writing } from '../../engine/context.js'
+import { Refusal } from '../../engine/refusal.js'
+import type { Limit } from '../../model/limits.js'
+import type { StatedEndpoint } from '../../model/openness.js'
+import type { Exchange, Headers, Reply } from '../exchange.js'
+import { queryWithoutKeys } from './links.js'
+
+export interface IdempotencyKey {
+  /** The caller and its key. */
+  readonly name: string
+  /** The path, version and body. */
+  readonly request: string
+}
+
+interface Kept {
+  readonly request: string
+  readonly status: number
+  readonly headers: Headers
+  readonly body?: string
+  readonly bytes?: string
+}
+
+export function idempotencyKeyOf(exchange: Exchange, endpoint: StatedEndpoint): IdempotencyKey | undefined {
+  const header = endpoint.settings.idempotencyHeader
+  const key = header !== undefined && exchange.method === 'POST' ? exchange.header(header.toLowerCase()) : undefined
+  if (!key) return undefined
+  const { caller, path, version = null, asking } = exchange
+  const who = caller ? [caller.tenant ?? null, caller.id] : [exchange.address]
+  // The draft standard writes the key in quotes, and most clients without.
+  const name = hash('sha256', JSON.stringify([who, key.replace(/^"(.*)"$/, '$1')]))
+  // The input, not the bytes: a client that retries may order its keys differently.
+  const query = String(queryWithoutKeys(exchange, endpoint))
+  return { name, request: hash('sha256', canonicalJson([path, query, version, asking?.input ?? null])) }
+}
+
+export async function replayOf({ store, now }: Writing, key: IdempotencyKey): Promise<Reply | undefined> {
+  const text = await store.recall('replies', key.name, now)
+  if (text === undefined) return undefined
+  const { request, status, headers, body, bytes } = JSON.parse(text) as Kept
+  if (request !== key.request)
+    throw new Refusal(
+      'key reused',
+      'This key was used with another path, version or body. Send a new key for a new request.',
+    )
+  return { status, headers, body: bytes === undefined ? body : Buffer.from(bytes, 'base64') }
+}
+
+export async function keepReply(
+  { store, now }: Writing,
+  { name, request }: IdempotencyKey,
+  { status, headers, body }: Reply,
+  kept: Limit | undefined,
+): Promise<void> {
+  const reply: Kept = {
+    request,
+    status,
+    headers,
+    ...(typeof body === 'string' ? { body } : { bytes: body?.toString('base64') }),
+  }
+  await store.keep('replies', name, JSON.stringify(reply), kept ? now + kept.value : null)
+}

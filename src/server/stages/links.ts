@@ -1,0 +1,70 @@
+import { isScalar, type JsonObject, own } from '../../base/json.js'
+import type { Position } from '../../engine/list.js'
+import type { Contract } from '../../model/contract.js'
+import type { Endpoint, Paging } from '../../model/endpoints.js'
+import { ifStated } from '../../model/open.js'
+import type { StatedEndpoint } from '../../model/openness.js'
+import { isHidden, type Resource } from '../../model/resources.js'
+import { isBefore } from '../../model/versioning.js'
+import { fillPath, parameterNames } from '../../wire/path-template.js'
+import { toText } from '../../wire/text-value.js'
+import type { Exchange } from '../exchange.js'
+
+/** The request's query, but for any API key in it. */
+export function queryWithoutKeys(exchange: Exchange, { access }: StatedEndpoint): URLSearchParams {
+  const query = new URLSearchParams(exchange.search)
+  for (const { scheme } of access.requirements.flat())
+    if (scheme.kind === 'API key' && scheme.in === 'query') query.delete(scheme.parameter)
+  return query
+}
+
+/** The address of another page of the list that was asked for, with the same filters, size and version. */
+export function pageUrl(
+  exchange: Exchange,
+  endpoint: StatedEndpoint,
+  { positionParameter, kind, firstPage = 1 }: Paging,
+  position: Position,
+): string | undefined {
+  if (positionParameter === undefined) return undefined
+  const query = queryWithoutKeys(exchange, endpoint)
+  if (typeof position === 'object') query.delete(positionParameter)
+  else query.set(positionParameter, toText(kind === 'page' ? Number(position) - 1 + firstPage : position))
+  const path = exchange.path.replace(
+    /[^\w\-.~%!$&'()*+,;=:@/]/g,
+    (character) => `%${character.charCodeAt(0).toString(16).padStart(2, '0')}`,
+  )
+  return `${exchange.origin}${path}${query.size > 0 ? `?${query}` : ''}`
+}
+
+/** The path at which a `read` endpoint shows this record. */
+export function locationOf(
+  contract: Contract,
+  exchange: Exchange,
+  prefix: string,
+  resource: Resource,
+  record: JsonObject,
+): string | undefined {
+  const { version, asking } = exchange
+  const pathTo = ({ path, pathFields, since }: Endpoint): string | undefined => {
+    if (since !== undefined && version !== undefined && isBefore(contract.versioning, version, since)) return undefined
+    const values = parameterNames(path).map((name) => {
+      const field = resource.fields.get(pathFields.get(name) ?? '')
+      const asked = asking?.params && own(asking.params, name)
+      if (field) return [name, isHidden(field) && !resource.generated ? asked : own(record, field.name)] as const
+      return [name, asked ?? (name === 'version' ? version : undefined)] as const
+    })
+    const texts = values.flatMap(([name, value]) => (isScalar(value) ? [[name, toText(value)]] : []))
+    return texts.length === values.length ? fillPath(path, Object.fromEntries(texts)) : undefined
+  }
+  const reads = contract.endpoints.filter(({ does }) => does.kind === 'read' && does.resource === resource.name)
+  // One that selects by nothing, such as /me, may show another record.
+  const path = reads
+    .toSorted((a, b) => Number(a.pathFields.size === 0) - Number(b.pathFields.size === 0))
+    .map(pathTo)
+    .find((each) => each !== undefined)
+  const selector = ifStated(contract.versioning.selectedBy)
+  const inQuery = selector?.in === 'query' && version !== undefined && exchange.query.has(selector.name)
+  return path === undefined
+    ? undefined
+    : `${prefix}${path}${inQuery ? `?${new URLSearchParams([[selector.name, version]])}` : ''}`
+}

@@ -1,0 +1,40 @@
+import { isDeeperThan, type Json } from '../../base/json.js'
+import { Refusal } from '../../engine/refusal.js'
+import type { Content } from '../../model/declared.js'
+import { decodeBody, Malformed } from '../../wire/body.js'
+import { contentFor } from '../../wire/media-type.js'
+import type { Ceilings } from '../ceilings.js'
+import type { Exchange } from '../exchange.js'
+
+/** The body's value, and which of `contents` it is. */
+export async function parseBody(
+  exchange: Exchange,
+  contents: readonly Content[],
+  ceilings: Ceilings,
+): Promise<{ value: Json; content: Content }> {
+  const { 'content-type': contentType, 'content-encoding': coding = 'identity' } = exchange.headers
+  if (coding.toLowerCase() !== 'identity') {
+    throw new Refusal('wrong media type', 'The body must not be compressed.', {
+      headers: { 'Accept-Encoding': 'identity' },
+    })
+  }
+  const content = contentFor(contents, contentType ?? 'application/octet-stream')
+  if (!content) {
+    const types = contents.map(({ mediaType }) => mediaType)
+    throw new Refusal('wrong media type', `Send the body with the Content-Type ${types.join(' or ')}.`, {
+      headers: { Accept: types.join(', ') },
+    })
+  }
+  try {
+    const value = await decodeBody(
+      exchange.body ?? Buffer.alloc(0),
+      contentType ?? 'application/octet-stream',
+      content,
+      ceilings,
+    )
+    if (isDeeperThan(value, ceilings.depth)) throw new Malformed(`The body is nested more than ${ceilings.depth} deep.`)
+    return { value, content }
+  } catch (error) {
+    throw error instanceof Malformed ? new Refusal('malformed', error.message) : error
+  }
+}

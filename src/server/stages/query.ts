@@ -1,0 +1,189 @@
+import { isScalar, type Json, type MutableObject, type Scalar, setOwn } from '../../base/json.js'
+import { memo } from '../../base/memo.js'
+import type { Listing } from '../../engine/list.js'
+import type { Contract } from '../../model/contract.js'
+import type { Paging, QueryParameter } from '../../model/endpoints.js'
+import { ifStated } from '../../model/open.js'
+import type { StatedEndpoint } from '../../model/openness.js'
+import type { Field, Resource } from '../../model/resources.js'
+import type { Schema } from '../../model/schema.js'
+import type { Term } from '../../model/term.js'
+import { membersIn } from '../../model/versions.js'
+import { flatten } from '../../schema/flatten.js'
+import { type Violation, validate } from '../../schema/validate.js'
+import type { Order } from '../../store/store.js'
+import { fromText, toText } from '../../wire/text-value.js'
+import type { Exchange } from '../exchange.js'
+
+type Of<Kind> = Extract<QueryParameter, { kind: Kind }>
+
+export function pagingOf({ does, settings }: StatedEndpoint): Paging | undefined {
+  const paging = ifStated(settings.paging)
+  return does.kind === 'list' && paging !== 'none' ? paging : undefined
+}
+
+/** A bound or a piece of a value needs only the field's type, and a time its format. */
+const typeOf = memo((schema: Schema): Schema => {
+  const { type, format } = flatten(schema)
+  return { type, format: format === 'date-time' || format === 'date' ? format : undefined }
+})
+
+const TEXT: Schema = { type: 'string' }
+const WHOLE_NUMBER: Schema = { type: 'integer' }
+
+/** Reads the query by the endpoint's table of parameters and its paging. */
+export class QueryReader {
+  readonly violations: Violation[] = []
+  /** Where OpenAPI declares the parameters, their own schemas judge them, and the fields' rules do not. */
+  readonly #declared: boolean
+
+  constructor(
+    private readonly contract: Contract,
+    private readonly exchange: Exchange,
+    private readonly endpoint: StatedEndpoint,
+    private readonly params: MutableObject,
+  ) {
+    this.#declared = endpoint.response.kind === 'declared'
+  }
+
+  /** The parameters that only feed expressions. */
+  readValues(): void {
+    for (const parameter of this.endpoint.parameters) {
+      if (parameter.kind !== 'value') continue
+      const { name, schema } = parameter
+      const value = schema.items
+        ? this.#several(name)?.map((text) => fromText(text, schema.items as Schema))
+        : this.#typed(name, schema)
+      if (value !== undefined && schema.items) this.#check(name, schema, value)
+      setOwn(this.params, name, value ?? parameter.default ?? null)
+    }
+  }
+
+  readListing(resource: Resource): Listing {
+    const terms: Term[] = []
+    let order: Order[] = []
+    let descending: boolean | undefined
+    for (const parameter of this.endpoint.parameters) {
+      if (parameter.kind === 'filter')
+        terms.push(...this.#filter(parameter, resource.fields.get(parameter.field) as Field))
+      else if (parameter.kind === 'sort') order.push(...this.#sort(parameter, resource))
+      else if (parameter.kind === 'direction') descending = this.#direction(parameter) ?? descending
+    }
+    const newestFirst =
+      (order.length === 0 ? descending : undefined) ?? this.endpoint.settings.listOrder === 'newest first'
+    if (descending) order = order.map(({ key }) => ({ key, descending: true }))
+    const paging = pagingOf(this.endpoint)
+    return {
+      terms,
+      order,
+      newestFirst,
+      paging,
+      size: paging && this.#size(paging),
+      position: paging && this.#position(paging),
+    }
+  }
+
+  #refuse(name: string, message: string): undefined {
+    this.violations.push({ path: name, message })
+  }
+
+  #check(name: string, schema: Schema, value: Json): boolean {
+    const [violation] = validate(schema, value)
+    if (violation) this.#refuse(name, violation.message)
+    return !violation
+  }
+
+  #one(name: string | undefined): string | undefined {
+    const texts = name === undefined || this.exchange.search === '' ? undefined : this.exchange.query.get(name)
+    if (this.#declared) return texts?.at(-1) || undefined
+    return texts && texts.length > 1 ? this.#refuse(name as string, 'must be given only once') : texts?.[0]
+  }
+
+  #several(name: string): string[] | undefined {
+    const { query } = this.exchange
+    return (query.get(name) ?? (this.#declared ? query.get(`${name}[]`) : undefined))?.flatMap((text) =>
+      text.split(','),
+    )
+  }
+
+  #typed(name: string | undefined, schema: Schema): Json | undefined {
+    const text = this.#one(name)
+    if (text === undefined) return undefined
+    const value = fromText(text, schema)
+    return this.#check(name as string, schema, value) ? value : undefined
+  }
+
+  #filter({ name, test, default: fallback }: Of<'filter'>, field: Field): Term[] {
+    const whole = flatten(field.schema).items ?? field.schema
+    const schema =
+      test === 'equals' || test === 'one of'
+        ? whole
+        : test === 'contains' || test === 'starts with'
+          ? TEXT
+          : typeOf(whole)
+    const given = test === 'one of' ? this.#several(name) : [this.#one(name) ?? []].flat()
+    const texts = given?.length ? given : [fallback ?? []].flat().filter(isScalar).map(toText)
+    if (texts.length === 0) return []
+    const values = texts
+      .map((text) => fromText(text, schema))
+      .map((value, index) => (isScalar(value) ? value : (texts[index] as string)))
+    if (!this.#declared && !values.every((value) => this.#check(name, schema, value))) return []
+    setOwn(this.params, name, test === 'one of' ? values : (values[0] as Scalar))
+    return [
+      test === 'one of' ? { field: field.name, test, values } : { field: field.name, test, value: values[0] as Scalar },
+    ]
+  }
+
+  #sort({ name, fields, default: fallback }: Of<'sort'>, resource: Resource): Order[] {
+    const words = this.#several(name) ?? fallback?.split(',') ?? []
+    if (words.length === 0) return []
+    setOwn(this.params, name, words.join(','))
+    // A field goes by its name in the request's version, or by the one in the table.
+    const known = new Map<string, string>()
+    for (const [shown, member] of membersIn(this.contract, resource, this.exchange.version)) {
+      if ('field' in member && fields.includes(member.field.name))
+        known.set(member.field.name, member.field.name).set(shown, member.field.name)
+    }
+    const order = new Map<string, Order>()
+    for (const word of words.map((each) => each.trim())) {
+      const key = known.get(word.replace(/^-/, ''))
+      if (key !== undefined) order.set(key, order.get(key) ?? { key, descending: word.startsWith('-') })
+      else if (!this.#declared)
+        return (
+          this.#refuse(name, `must be one of: ${[...known.keys()].join(', ')}; with a - before it to sort downwards`) ??
+          []
+        )
+    }
+    return [...order.values()]
+  }
+
+  #direction({ name, default: fallback }: Of<'direction'>): boolean | undefined {
+    const text = this.#one(name) ?? fallback
+    if (text === undefined) return undefined
+    setOwn(this.params, name, text)
+    if (/^(asc|desc)/i.test(text)) return /^desc/i.test(text)
+    return this.#declared ? undefined : this.#refuse(name, 'must be asc or desc')
+  }
+
+  #size({ sizeParameter: name, defaultSize, largestSize, cutDown }: Paging): number | undefined {
+    const size = this.#atLeast(name, 1)
+    if (size === undefined) return defaultSize ?? largestSize
+    if (largestSize === undefined || size <= largestSize) return size
+    return cutDown ? largestSize : this.#refuse(name as string, `must be at most ${largestSize}`)
+  }
+
+  #position({ kind, positionParameter: name, firstPage = 1 }: Paging): string | number | undefined {
+    if (kind === 'cursor' || kind === 'after id') return this.#one(name)
+    const position = this.#atLeast(name, kind === 'page' ? firstPage : 0)
+    return position !== undefined && kind === 'page' ? position - firstPage + 1 : position
+  }
+
+  #atLeast(name: string | undefined, least: number): number | undefined {
+    const value = this.#typed(name, WHOLE_NUMBER)
+    if (value === undefined) return undefined
+    // No store holds more records than this, and every store can count to it.
+    return Number(value) < least
+      ? this.#refuse(name as string, `must be at least ${least}`)
+      : Math.min(Number(value), 2 ** 40)
+  }
+}

@@ -1,0 +1,109 @@
+import { isList, isObject, type Json, type JsonObject } from '../../base/json.js'
+import { memo, remember } from '../../base/memo.js'
+import { type Path, valueAt } from '../../base/pointer.js'
+import { assemble } from '../../engine/assemble.js'
+import { rowsFor } from '../../engine/moves.js'
+import { Refusal } from '../../engine/refusal.js'
+import { translateForward } from '../../engine/translate.js'
+import { templateFor } from '../../expr/programs.js'
+import type { Contract } from '../../model/contract.js'
+import type { Content } from '../../model/declared.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import type { StatedEndpoint } from '../../model/openness.js'
+import type { Resource, Shape } from '../../model/resources.js'
+import type { Schema } from '../../model/schema.js'
+import { shapeSchema } from '../../schema/shape-schema.js'
+import { type Violation, validate } from '../../schema/validate.js'
+import type { Exchange } from '../exchange.js'
+import type { Service } from '../service.js'
+import { parseBody } from './parse-body.js'
+
+export interface DecodedBody {
+  readonly violations: readonly Violation[]
+  /** Without its wrapper. */
+  readonly input?: Json
+  /** The input as fields of the record. */
+  readonly sent?: JsonObject
+}
+
+/** Where the `Request body` template has the input. */
+export const wrapperOf = (contract: Contract, { templates }: Endpoint): Path =>
+  (templates.request && templateFor(contract, templates.request).locate('input')) ?? []
+
+/** Decodes a body that a shape describes. */
+export async function decodeShapedBody(
+  service: Service,
+  exchange: Exchange,
+  endpoint: StatedEndpoint,
+  shape: Shape,
+  resource: Resource | undefined,
+): Promise<DecodedBody> {
+  const { contract } = service.engine
+  const { version } = exchange
+  const { kind } = endpoint.does
+  const contents = remember(knownContents(endpoint), version, () => contentsOf(contract, endpoint, shape, version))
+  const { schema } = contents[0] as Content & { schema: Schema }
+  // An action whose request has nothing required is often sent with no body at all.
+  const mayBeEmpty = kind === 'move' || kind === 'custom' || endpoint.settings.requestBodies === 'form'
+  if (!exchange.body && !mayBeEmpty) throw new Refusal('malformed', 'This endpoint needs a body.', { at: endpoint.at })
+  const value = exchange.body ? (await parseBody(exchange, contents, service.ceilings)).value : {}
+  const violations = validate(schema, value, 'request')
+  const unwrapped = valueAt(value, wrapperOf(contract, endpoint))
+  if (violations.length > 0 || !isObject(unwrapped)) return { violations }
+  const sent = translateForward(contract, shape, unwrapped, version)
+  if (shape === resource || kind === 'update')
+    return { violations, input: withoutIdleState(contract, endpoint, shape, sent), sent }
+  const input = assemble({ contract, version, mode: 'whole' }, shape, sent)
+  return { violations, input, sent: { ...sent, ...input } }
+}
+
+/** The state is the server's, and so no part of the input, but where an update can ask for a move with it. */
+function withoutIdleState(contract: Contract, { does }: StatedEndpoint, shape: Shape, sent: JsonObject): JsonObject {
+  const machine = contract.machines.get(shape.name)
+  if (
+    !machine ||
+    !Object.hasOwn(sent, machine.field) ||
+    (does.kind !== 'create' && rowsFor(machine, 'update').length > 0)
+  )
+    return sent
+  return { ...sent, [machine.field]: undefined }
+}
+
+const knownContents = memo((_: StatedEndpoint) => new Map<string | undefined, readonly Content[]>())
+
+function contentsOf(
+  contract: Contract,
+  endpoint: StatedEndpoint,
+  shape: Shape,
+  version: string | undefined,
+): Content[] {
+  const { does, settings, pathFields, sets, templates, at } = endpoint
+  const closed = settings.unknownFields === 'refused'
+  const isRecord = 'resource' in does && does.resource === shape.name
+  const given = new Set(isRecord ? [...pathFields.values(), ...sets.map(({ field }) => field)] : [])
+  // A move takes only what its request lists, so one that names the resource needs none of its fields.
+  const use = does.kind === 'update' || (does.kind === 'move' && isRecord) ? 'patch' : 'whole'
+  const input = shapeSchema(contract, shape, { use, version, closed }, given)
+  const schema = wrapped(input, templates.request?.json, wrapperOf(contract, endpoint), closed)
+  const types =
+    settings.requestBodies === 'form'
+      ? ['application/x-www-form-urlencoded']
+      : ['application/json', ...(does.kind === 'update' ? ['application/merge-patch+json'] : [])]
+  return types.map((mediaType) => ({ mediaType, schema, examples: [], at }))
+}
+
+/** The schema of a body that holds the input where `template` does. The template's other members may be left out. */
+function wrapped(input: Schema, template: Json | undefined, [step, ...rest]: Path, closed: boolean): Schema {
+  if (step === undefined || template === undefined) return input
+  const inner = wrapped(input, valueAt(template, [step]), rest, closed)
+  if (isList(template)) {
+    return {
+      type: 'array',
+      prefixItems: template.map((_, index) => (index === Number(step) ? inner : {})),
+      minItems: Number(step) + 1,
+      maxItems: template.length,
+    }
+  }
+  const properties = new Map(Object.keys(template as JsonObject).map((name) => [name, name === step ? inner : {}]))
+  return { type: 'object', properties, required: [String(step)], additionalProperties: closed ? false : undefined }
+}
