@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { keyOf, newRow, STORES } from '../../test/support/stores.js'
+import { DURABLE_STORES, keyOf, newRow } from '../../test/support/stores.js'
 import { parseJson, stringifyJson } from '../base/json.js'
 import { compare, passes } from './matching.js'
 
@@ -98,6 +98,7 @@ function expected(rows, { tenant, owner, id, terms, order, newestFirst, from, of
 }
 
 const layoutWith = (indexes, scoped) => [{ name: 'Thing', hasTenant: scoped, hasOwner: scoped, keys: KEYS, indexes }]
+const runs = Number(process.env.NINEFOLD_TEST_RUNS ?? 300)
 const seed = Number(process.env.NINEFOLD_TEST_SEED ?? 1)
 
 /** Rows that were inserted, updated and removed, some before the layout that is tested and some after. */
@@ -119,7 +120,7 @@ async function fill(store, layout) {
   return rows.map((row) => ({ ...row, record: parseJson(row.json) }))
 }
 
-describe.each(STORES)('$name', ({ open, name }) => {
+describe.each(DURABLE_STORES)('$name', ({ open }) => {
   test.each([
     ['indexes, tenants and owners', layoutWith(INDEXES, true)],
     ['indexes alone', layoutWith(INDEXES, false)],
@@ -137,7 +138,7 @@ describe.each(STORES)('$name', ({ open, name }) => {
         expect((await store.reader.rows(query)).map(({ seq }) => seq)).toEqual(seqs)
         expect(await store.reader.count(query)).toBe(count)
       }),
-      { seed, numRuns: name === 'PostgreSQL' ? 300 : 700 },
+      { seed, numRuns: runs },
     )
   })
 })

@@ -122,6 +122,22 @@ describe.each(STORES)('$name', ({ open }) => {
       expect(await store.reader.counters()).toEqual(new Map())
     })
 
+    test('gives the rows that it was told of, however many around it fail', async () => {
+      const store = await open()
+      const writes = Array.from({ length: 40 }, (_, index) =>
+        store.write(async (transaction) => {
+          const row = await transaction.insert(newRow('Thing', `${index}`), {})
+          await transaction.raise(`${index}`, 1)
+          if (index % 3 === 2 || index % 7 === 0) throw new Error('no')
+          return row
+        }),
+      )
+      const kept = (await Promise.allSettled(writes)).flatMap(({ value }) => value ?? [])
+      expect(kept).toHaveLength(23)
+      expect(await store.reader.rows(all('Thing'))).toEqual(kept.sort((a, b) => a.seq - b.seq))
+      expect((await store.reader.counters()).size).toBe(23)
+    })
+
     test('sees its own writes, which no reader sees before the commit', async () => {
       const store = await open()
       await store.write(async (transaction) => {

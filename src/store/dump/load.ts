@@ -6,7 +6,6 @@ import { rowHandle } from '../query/plan.js'
 import { storedArrangement } from '../sql/arrange.js'
 import { DELIVERY } from '../sql/deliveries.js'
 import { EVENT } from '../sql/events.js'
-import { posting } from '../sql/records.js'
 import { joined, type Session, Sql, scalarOf, sessionOn, sql, type Value } from '../sql/statement.js'
 import { lastNumberIn } from './dump.js'
 import { emptyTally, type Line, type Lines, type Tally } from './lines.js'
@@ -98,7 +97,7 @@ function insertionsOf(session: Session, { kind, content }: Exclude<Line, { kind:
       const row = sql`INSERT INTO records (handle, facts, json, seq, resource, tenant, owner, id, tag, entered, due)
         VALUES (${rowHandle(filing, id, tenant, owner)}, ${JSON.stringify(facts)}, ${json},
           ${valuesOf(seq, resource, tenant, owner, id, tag, entered, due)})`
-      return postings.length > 0 ? [row, posting(session, seq, postings)] : [row]
+      return [row, ...session.dialect.post(seq, postings)]
     }
     case 'counter': {
       const { name, value } = content

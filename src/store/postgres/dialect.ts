@@ -13,6 +13,14 @@ export const POSTGRES: Dialect = {
     sql`CROSS JOIN LATERAL (SELECT * FROM ${table} AS ${alias} WHERE ${test} OFFSET 0) AS ${alias}`,
   // With `=` the planner may walk all rows in order of `seq`, in the hope that this resource is a common one.
   isOfResource: (name) => sql`r.resource = ANY (ARRAY[CAST(${name} AS text)])`,
+  post(seq, postings) {
+    if (postings.length === 0) return []
+    return [
+      sql`INSERT INTO postings (key, seq) SELECT value, ${seq} FROM ${this.items(JSON.stringify(postings))}`.writing(
+        postings,
+      ),
+    ]
+  },
   returningSeq: sql` RETURNING seq`,
   realTime: sql`CAST(extract(epoch FROM statement_timestamp()) * 1000 AS double precision)`,
   // Commits share this lock from when they take their positions, so whoever gets it alone knows that none is under way.

@@ -2,6 +2,7 @@ import type { Term } from '../../model/term.js'
 import { type Filing, type PlacedKey, searchable } from '../keys/arrangement.js'
 import { HIGHEST, LOWEST, NONE, sortable } from '../keys/sortable.js'
 import { PAST, pastPrefix } from '../keys/text.js'
+import { compareText } from '../keys/values.js'
 import { type Dialect, Sql, sql } from '../sql/statement.js'
 
 /** From `low` up to, but not including, `high`. */
@@ -9,6 +10,11 @@ export interface Span {
   readonly low: string
   readonly high: string
 }
+
+export const overlap = (a: Span, b: Span): Span => ({
+  low: compareText(a.low, b.low) > 0 ? a.low : b.low,
+  high: compareText(a.high, b.high) < 0 ? a.high : b.high,
+})
 
 /** A term, in the sortable forms that facts and postings hold. */
 export type Condition = { readonly key: PlacedKey } & (

@@ -1,9 +1,8 @@
 import { cut, type Filing, type Index, LONGEST_POSTING, type PlacedKey, scopeOf } from '../keys/arrangement.js'
 import { sortable } from '../keys/sortable.js'
 import { END, handleOf, PAST } from '../keys/text.js'
-import { compareText } from '../keys/values.js'
-import type { Query } from '../store.js'
-import { type Condition, conditionOf, type Span } from './conditions.js'
+import type { Holder, Query } from '../store.js'
+import { type Condition, conditionOf, overlap, type Span } from './conditions.js'
 
 /** Where to look for a query's rows. */
 export type Source =
@@ -23,8 +22,8 @@ export interface Route {
   readonly byOwner: boolean
   /** What is left to test on each row. */
   readonly untested: readonly Condition[]
-  /** Whether it finds rows in the order asked for. */
-  readonly inOrder: boolean
+  /** Whether it finds rows in the order asked for, or at least in that of the first key. */
+  readonly order: 'whole' | 'leading' | 'none'
   /** More for a route that is likely to find fewer rows. */
   readonly narrowness: number
 }
@@ -38,10 +37,14 @@ export interface Sorting {
 
 export interface Plan {
   readonly query: Query
+  /** Whose rows are wanted, but for what the resource has no field for. */
+  readonly holder: Partial<Holder>
   readonly sorting: readonly Sorting[]
   readonly narrowest: Route
   /** The narrowest of the routes that need no sorting. */
-  readonly ordered: Route | undefined
+  readonly ordered?: Route
+  /** The narrowest of those that are in order by the first key alone. */
+  readonly leading?: Route
 }
 
 /** `undefined` if no record can pass the terms. */
@@ -53,18 +56,23 @@ export function planOf(filing: Filing, query: Query): Plan | undefined {
     conditions.push(condition)
   }
   const sorting = sortingOf(filing, query)
+  const holder = {
+    tenant: filing.layout.hasTenant ? query.tenant : query.tenant || undefined,
+    owner: filing.layout.hasOwner ? query.owner : query.owner || undefined,
+  }
   if (query.id !== undefined) {
-    return { query, sorting, narrowest: routeById(filing, query, query.id, conditions), ordered: undefined }
+    return { query, holder, sorting, narrowest: routeById(filing, query, query.id, conditions) }
   }
   let narrowest = routeByResource(filing, conditions, sorting)
-  let ordered = narrowest.inOrder ? narrowest : undefined
+  const best: Partial<Record<Route['order'], Route>> = { [narrowest.order]: narrowest }
   for (const index of filing.indexes) {
     const route = routeByIndex(index, query, conditions, sorting)
     if (route === undefined) continue
     if (route.narrowness > narrowest.narrowness) narrowest = route
-    if (route.inOrder && route.narrowness > (ordered?.narrowness ?? -1)) ordered = route
+    if (route.narrowness > (best[route.order]?.narrowness ?? -1)) best[route.order] = route
   }
-  return { query, sorting, narrowest: ordered?.narrowness === narrowest.narrowness ? ordered : narrowest, ordered }
+  if (best.whole?.narrowness === narrowest.narrowness) narrowest = best.whole
+  return { query, holder, sorting, narrowest, ordered: best.whole, leading: best.leading }
 }
 
 function sortingOf(filing: Filing, { order = [], after }: Query): Sorting[] {
@@ -87,12 +95,12 @@ function routeById(filing: Filing, { tenant }: Query, id: string, untested: read
   const byTenant = tenant !== undefined
   const prefix = byTenant ? rowHandle(filing, id, tenant) : rowHandle(filing, id)
   const source: Source = { kind: 'handles', ...spanOf(prefix) }
-  return { source, prefix, byTenant, byOwner: false, untested, inOrder: false, narrowness: Infinity }
+  return { source, prefix, byTenant, byOwner: false, untested, order: 'none', narrowness: Infinity }
 }
 
 function routeByResource({ prefix }: Filing, untested: readonly Condition[], sorting: readonly Sorting[]): Route {
-  const inOrder = sorting.length === 0
-  return { source: { kind: 'resource' }, prefix, byTenant: false, byOwner: false, untested, inOrder, narrowness: 0 }
+  const order = sorting.length === 0 ? 'whole' : 'none'
+  return { source: { kind: 'resource' }, prefix, byTenant: false, byOwner: false, untested, order, narrowness: 0 }
 }
 
 // Nothing is known of how values are spread, so these only rank what an index narrows by.
@@ -106,6 +114,8 @@ function routeByIndex(
 ): Route | undefined {
   const { byTenant, byOwner } = index
   if ((byTenant && tenant === undefined) || (byOwner && owner === undefined)) return undefined
+  const [first] = index.keys
+  if (first && !conditions.some(({ key }) => key === first) && sorting[0]?.key !== first) return undefined
   let prefix = scopeOf(index, { tenant: tenant ?? '', owner: owner ?? '' })
   let narrowness = Number(byTenant) * NARROWNESS.tenant + Number(byOwner) * NARROWNESS.owner
   let untested = conditions
@@ -130,13 +140,13 @@ function routeByIndex(
       byTenant,
       byOwner,
       untested: conditions,
-      inOrder: false,
+      order: 'none',
       narrowness,
     }
   }
   if (tested[0]) untested = untested.filter((condition) => !tested.includes(condition))
-  const inOrder = source.kind !== 'prefixes' && givesOrder(prefix, free, sorting)
-  return { source, prefix, byTenant, byOwner, untested, inOrder, narrowness }
+  const order = source.kind === 'prefixes' ? 'none' : orderOf(prefix, free, sorting)
+  return { source, prefix, byTenant, byOwner, untested, order, narrowness }
 }
 
 interface Narrowed {
@@ -148,7 +158,7 @@ const sourceAt = (posting: string): Narrowed => ({ source: { kind: 'posting', po
 
 /** The postings after `prefix` that can pass the conditions on `key`. */
 function sourceOver(prefix: string, key: PlacedKey, conditions: readonly Condition[]): Narrowed {
-  let { low, high } = spanOf(prefix)
+  let span = spanOf(prefix)
   const tested: Condition[] = []
   for (const condition of conditions) {
     if (condition.key !== key) continue
@@ -157,16 +167,17 @@ function sourceOver(prefix: string, key: PlacedKey, conditions: readonly Conditi
       return { source: { kind: 'prefixes', prefixes }, tested: [condition] }
     }
     if (condition.kind !== 'within') continue
-    if (compareText(prefix + condition.low, low) > 0) low = prefix + condition.low
-    if (compareText(prefix + condition.high, high) < 0) high = prefix + condition.high
+    span = overlap(span, { low: prefix + condition.low, high: prefix + condition.high })
     tested.push(condition)
   }
-  return { source: { kind: 'postings', low, high }, tested }
+  return { source: { kind: 'postings', ...span }, tested }
 }
 
-function givesOrder(prefix: string, keys: readonly PlacedKey[], sorting: readonly Sorting[]): boolean {
-  if (keys.length !== sorting.length || isLong(postingAfter(prefix, sorting))) return false
-  return sorting.every(({ key, descending }, index) => key === keys[index] && descending === sorting[0]?.descending)
+function orderOf(prefix: string, keys: readonly PlacedKey[], sorting: readonly Sorting[]): Route['order'] {
+  const follows = ({ key, descending }: Sorting, index: number): boolean =>
+    key === keys[index] && descending === sorting[0]?.descending
+  if (keys.length === sorting.length && sorting.every(follows) && !isLong(postingAfter(prefix, sorting))) return 'whole'
+  return keys.length === 1 && keys[0] === sorting[0]?.key ? 'leading' : 'none'
 }
 
 /** The posting that a row at the query's `after` would have. */

@@ -41,6 +41,11 @@ export class Statements {
     return sql`SELECT 1 FROM (${this.#first(route, count + 1)}) AS p ${limitTo(1, count)}`
   }
 
+  /** The key of the posting that is `count` places into a span, in the direction of the first key that is sorted by. */
+  postingAt({ low, high }: Span, count: number): Sql {
+    return sql`SELECT key FROM postings WHERE key >= ${low} AND key < ${high} ORDER BY key ${this.#way} ${limitTo(1, count)}`
+  }
+
   /** The page, by sorting all that a route finds. */
   sorted(route: Route, columns: Sql): Sql {
     const { sorting, query } = this.plan
@@ -87,7 +92,7 @@ export class Statements {
   }
 
   #tests({ byTenant, byOwner, untested }: Route): Sql {
-    const { tenant, owner } = this.plan.query
+    const { tenant, owner } = this.plan.holder
     let tests = NOTHING
     if (tenant !== undefined && !byTenant) tests = sql` AND r.tenant = ${escapeText(tenant)}`
     if (owner !== undefined && !byOwner) tests = sql`${tests} AND r.owner = ${escapeText(owner)}`

@@ -10,7 +10,6 @@ import {
   type Rows,
   rowsOf,
   type Session,
-  type Sql,
   type Steps,
   scalarOf,
   sql,
@@ -18,7 +17,8 @@ import {
 } from './statement.js'
 
 export const ROW = sql`r.seq, r.resource, r.tenant, r.owner, r.id, r.json, r.tag, r.entered, r.due`
-const ENTRY = sql`r.seq, r.json`
+// Drivers hand over one column much sooner than two.
+const ENTRY = sql`r.seq || ' ' || r.json`
 
 type StoredRow = readonly [number, string, string, string, string, string, string, number, number | null]
 
@@ -53,8 +53,13 @@ export function* rows(session: Session, query: Query): Steps<readonly Row[]> {
   return [{ seq, resource, tenant, owner, id, json, tag: unescapeText(tag), entered, due }]
 }
 
-export const entries = (session: Session, query: Query): Steps<readonly Entry[]> =>
-  select(session, query, ENTRY) as Steps<readonly Entry[]>
+export function* entries(session: Session, query: Query): Steps<readonly Entry[]> {
+  return (yield* select(session, query, ENTRY)).map((columns): Entry => {
+    const entry = columns[0] as string
+    const space = entry.indexOf(' ')
+    return [Number(entry.slice(0, space)), entry.slice(space + 1)]
+  })
+}
 
 export function* row(seq: number): Steps<Row | undefined> {
   return (yield sql`SELECT ${ROW} FROM records AS r WHERE seq = ${seq}`.reading(topicOf('row', seq))).map(toRow)[0]
@@ -142,13 +147,8 @@ function without(postings: readonly string[], others: readonly string[]): string
   return postings.filter((key) => !excluded.has(key))
 }
 
-export function* post(session: Session, seq: number, postings: readonly string[]): Steps<void> {
-  if (postings.length > 0) yield posting(session, seq, postings)
-}
-
-export function posting({ dialect }: Session, seq: number, postings: readonly string[]): Sql {
-  return sql`INSERT INTO postings (key, seq)
-    SELECT value, ${seq} FROM ${dialect.items(JSON.stringify(postings))} AS posting`.writing(postings)
+export function* post({ dialect }: Session, seq: number, postings: readonly string[]): Steps<void> {
+  for (const statement of dialect.post(seq, postings)) yield statement
 }
 
 function* unpost(seq: number, postings: readonly string[]): Steps<void> {

@@ -43,25 +43,40 @@ export const topicOf = (kind: string, handle: string | number = ''): string => `
 
 export const NOTHING = new Sql('')
 
-const plainTexts = new WeakMap<TemplateStringsArray, string>()
-
 /** Builds a statement. Pieces of `Sql` become part of it, and all else is bound. */
 export function sql(strings: TemplateStringsArray, ...parts: readonly (Sql | Value)[]): Sql {
-  if (parts.every(isValue)) {
-    // The very same string each time, whose hash is then known to the cache of prepared statements.
-    if (!plainTexts.has(strings)) plainTexts.set(strings, strings.join('?'))
-    return new Sql(plainTexts.get(strings) as string, parts)
-  }
-  let text = strings[0] as string
   const values: Value[] = []
-  for (let index = 0; index < parts.length; index++) {
-    const part = parts[index] as Sql | Value
+  let shape = shapeAfter(shapes, strings)
+  for (const part of parts) {
     if (isValue(part)) values.push(part)
     else for (const value of part.values) values.push(value)
-    text += (isValue(part) ? '?' : part.text) + strings[index + 1]
+    shape = shapeAfter(shape, textOf(part))
   }
-  return new Sql(text, values)
+  shape.text ??= String.raw({ raw: strings }, ...parts.map(textOf))
+  return new Sql(shape.text, values)
 }
+
+/** The texts built so far, by template and then by piece. Joining and hashing a text anew costs as much as a read. */
+interface Shape {
+  text?: string
+  readonly next: Map<TemplateStringsArray | string, Shape>
+}
+
+const MOST_SHAPES = 20_000
+const shapes: Shape = { next: new Map() }
+let shapeCount = 0
+
+function shapeAfter(shape: Shape, step: TemplateStringsArray | string): Shape {
+  let next = shape.next.get(step)
+  if (next === undefined) {
+    if (++shapeCount % MOST_SHAPES === 0) shapes.next.clear()
+    next = { next: new Map() }
+    shape.next.set(step, next)
+  }
+  return next
+}
+
+const textOf = (part: Sql | Value): string => (isValue(part) ? '?' : part.text)
 
 const isValue = (part: Sql | Value): part is Value => !(part instanceof Sql)
 
@@ -103,6 +118,8 @@ export interface Dialect {
   lookUp(table: Sql, alias: Sql, test: Sql): Sql
   /** A test on the row `r`, in a form that only the index by resource can put in order. */
   isOfResource(name: string): Sql
+  /** Adds a row's postings. */
+  post(seq: number, postings: readonly string[]): readonly Sql[]
   /** Ends an `INSERT` into `records`, so that it gives the new `seq`. */
   readonly returningSeq: Sql
   /** Milliseconds since 1970, by a clock that all nodes share. */

@@ -29,6 +29,9 @@ export function openFile(file: string): Connection {
     // better-sqlite3 would use NORMAL, which can lose the last commits when the power fails.
     database.pragma('synchronous = FULL')
     database.pragma('fullfsync = ON')
+    // A longer log is copied back less often, and a page that many commits changed only once.
+    database.pragma('wal_autocheckpoint = 4000')
+    database.pragma('journal_size_limit = 33554432')
     migrate(database, file)
     return new Connection(database, lock)
   })

@@ -5,8 +5,9 @@ import { sweepSome } from '../sql/tidy.js'
 import type { Allowance, Claim, Delivery, DeliveryProgress, News, Reader, Store, Transaction } from '../store.js'
 import { Watchers } from '../watchers.js'
 import { Allowances } from './allowances.js'
-import type { Connection } from './connection.js'
+import { type Connection, SQLITE } from './connection.js'
 import { explain, openFile, openMemory } from './file.js'
+import { Group } from './group.js'
 import { Writer } from './writer.js'
 
 export function openSqlite(location: string): Store {
@@ -32,7 +33,7 @@ class SqliteStore implements Store {
   #closed: Promise<void> | undefined
 
   constructor(private readonly connection: Connection) {
-    this.#writer = new Writer(connection, ({ news, cleared }) => {
+    this.#writer = new Writer(new Group(connection), ({ news, cleared }) => {
       if (cleared) this.#allowances.clear()
       this.#watchers.tell(news)
     })
@@ -50,7 +51,9 @@ class SqliteStore implements Store {
   }
 
   claim(wanted: Claim): Promise<readonly Delivery[]> {
-    return this.#perform((session) => claim(session, wanted))
+    // An operation may be done again, and must then come out the same.
+    const dialect = { ...SQLITE, realTime: sql`${Date.now()}` }
+    return this.#perform((session) => claim({ ...session, dialect }, wanted))
   }
 
   settle(id: number, progress: DeliveryProgress): Promise<void> {

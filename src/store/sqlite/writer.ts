@@ -1,6 +1,5 @@
-import { storedArrangement } from '../sql/arrange.js'
-import { type Operation, type Session, sessionOn, sql } from '../sql/statement.js'
-import { type Connection, SQLITE } from './connection.js'
+import type { Operation, Session } from '../sql/statement.js'
+import type { Group } from './group.js'
 
 /** What a write's work is given. */
 export interface Turn {
@@ -10,25 +9,17 @@ export interface Turn {
 
 interface Write {
   readonly work: (turn: Turn) => Promise<unknown>
-  readonly signal: AbortSignal | undefined
   readonly resolve: (value: unknown) => void
   readonly reject: (reason: unknown) => void
+  /** What it has written so far. */
+  readonly operations: Operation<unknown>[]
   /** Set once it has failed: later calls throw the reason, and nothing of it is kept. */
   failure?: { readonly reason: unknown }
 }
 
-interface Running {
-  readonly write: Write
-  session: Session
-  /** What it has written so far, which can be undone and done again. */
-  readonly operations: Operation<unknown>[]
-  /** Whether those are in the open transaction at present, under a savepoint. */
-  applied: boolean
-}
-
 interface Finished {
   readonly write: Write
-  /** Settles its promise, with a result or a refusal that may rest on the uncommitted writes before it. */
+  /** Settles its promise. A refusal waits for the commit too, since it may rest on the writes before it. */
   readonly answer: () => void
 }
 
@@ -44,34 +35,27 @@ const LARGEST_GROUP = 1000
  */
 export class Writer {
   readonly #queue: Write[] = []
-  #running: Running | undefined
-  #finished: Finished[] = []
+  #running: Write | undefined
+  readonly #finished: Finished[] = []
   #scheduled = false
-  #begun = false
-  #committed: Session
-  /** With the finished writes. */
-  #pending: Session
 
   constructor(
-    private readonly connection: Connection,
+    private readonly group: Group,
     private readonly onCommit: (session: Session) => void,
-  ) {
-    this.#committed = sessionOn(SQLITE, connection.run(storedArrangement()))
-    this.#pending = sessionOn(SQLITE, this.#committed.arrangement)
-  }
+  ) {}
 
   /** Sees only what is committed. */
   read<T>(operation: Operation<T>): T {
-    if (this.#begun) this.#commit()
-    return this.connection.run(operation(this.#committed))
+    if (this.group.isWriting) this.#commit()
+    return this.group.run(operation)
   }
 
   write<T>(work: (turn: Turn) => Promise<T>, signal?: AbortSignal): Promise<T> {
     if (signal?.aborted) return Promise.reject(signal.reason)
     let abort: () => void
     const outcome = new Promise<T>((resolve, reject) => {
-      const write: Write = { work, signal, resolve: resolve as Write['resolve'], reject }
-      abort = () => this.#abort(write)
+      const write: Write = { work, resolve: resolve as Write['resolve'], reject, operations: [] }
+      abort = () => this.#abort(write, signal?.reason)
       signal?.addEventListener('abort', abort)
       this.#queue.push(write)
       this.#schedule()
@@ -99,124 +83,84 @@ export class Writer {
       if (this.#queue.length > 0) this.#schedule()
       return
     }
-    const running: Running = {
-      write,
-      session: sessionOn(SQLITE, this.#pending.arrangement),
-      operations: [],
-      applied: false,
-    }
-    this.#running = running
+    this.#running = write
+    // In case this one turns out to be slow.
+    if (this.#finished.length > 0) this.#schedule()
     const turn: Turn = {
-      read: (operation) => this.#perform(running, operation, false),
-      write: (operation) => this.#perform(running, operation, true),
+      read: (operation) => this.#perform(write, operation, false),
+      write: (operation) => this.#perform(write, operation, true),
     }
-    new Promise((resolve) => resolve(write.work(turn))).then(
-      (value) => this.#end(running, true, () => write.resolve(value)),
-      (error) => this.#end(running, false, () => write.reject(error)),
+    const working = async (): Promise<unknown> => await write.work(turn)
+    working().then(
+      (value) => this.#end(write, true, () => write.resolve(value)),
+      (error) => this.#end(write, false, () => write.reject(error)),
     )
   }
 
-  #perform<T>(running: Running, operation: Operation<T>, writes: boolean): T {
-    if (running !== this.#running) throw running.write.failure?.reason ?? new Error('The transaction has ended')
+  #perform<T>(write: Write, operation: Operation<T>, writes: boolean): T {
+    if (write !== this.#running) throw write.failure?.reason ?? new Error('The transaction has ended')
     try {
-      if (writes || running.operations.length > 0) this.#apply(running)
-      const result = this.connection.run(operation(running.session))
-      if (writes) running.operations.push(operation)
+      if (writes || write.operations.length > 0) this.group.resume(write.operations)
+      const result = this.group.run(operation)
+      if (writes) write.operations.push(operation)
       return result
     } catch (error) {
       // Half an operation must not be kept, even if the work catches this.
-      this.#fail(running.write, error)
+      this.#fail(write, error)
       throw error
     }
   }
 
-  #apply(running: Running): void {
-    if (running.applied) return
-    if (!this.#begun) this.connection.query(sql`BEGIN IMMEDIATE`)
-    this.#begun = true
-    this.connection.query(sql`SAVEPOINT work`)
-    running.applied = true
-    running.session = sessionOn(SQLITE, this.#pending.arrangement)
-    for (const operation of running.operations) this.connection.run(operation(running.session))
-  }
-
-  /** Undoes what the running work has written. */
-  #setAside(): void {
-    if (!this.#running?.applied) return
-    this.#running.applied = false
-    this.connection.query(sql`ROLLBACK TO work`)
-    this.connection.query(sql`RELEASE work`)
-  }
-
-  #end(running: Running, keep: boolean, answer: () => void): void {
-    if (running !== this.#running) return
+  #end(write: Write, keep: boolean, answer: () => void): void {
+    if (write !== this.#running) return
     try {
-      if (!keep) this.#setAside()
-      else if (running.operations.length > 0) {
-        this.#apply(running)
-        this.connection.query(sql`RELEASE work`)
-        this.#pending.arrangement = running.session.arrangement
-        this.#pending.cleared ||= running.session.cleared
-        for (const news of running.session.news) this.#pending.news.add(news)
-      }
+      if (keep) this.group.finish(write.operations)
+      else this.group.undo()
     } catch (error) {
       this.#failGroup(error)
       return
     }
     this.#running = undefined
-    this.#finished.push({ write: running.write, answer })
-    this.#schedule()
+    this.#finished.push({ write, answer })
     this.#startNext()
   }
 
   #commit(): void {
     try {
-      this.#setAside()
-      if (this.#begun) this.connection.query(sql`COMMIT`)
-      this.#begun = false
+      this.onCommit(this.group.commit())
     } catch (error) {
       this.#failGroup(error)
-      return
     }
-    const finished = this.#finished
-    this.#finished = []
-    this.#committed = this.#pending
-    this.#pending = sessionOn(SQLITE, this.#committed.arrangement)
-    for (const { answer } of finished) answer()
-    this.onCommit(this.#committed)
+    for (const { answer } of this.#finished.splice(0)) answer()
   }
 
   /** A finished write is past recall, since those after it may have read what it wrote. */
-  #abort(write: Write): void {
+  #abort(write: Write, reason: unknown): void {
     const place = this.#queue.indexOf(write)
     if (place !== -1) this.#queue.splice(place, 1)
-    if (place !== -1 || write === this.#running?.write) this.#fail(write, write.signal?.reason)
+    if (place !== -1 || write === this.#running) this.#fail(write, reason)
   }
 
   #fail(write: Write, reason: unknown): void {
     write.failure = { reason }
     write.reject(reason)
-    if (write !== this.#running?.write) return
+    if (write !== this.#running) return
+    this.#running = undefined
+    this.#schedule()
     try {
-      // After some errors, a full disk among them, SQLite has rolled back the whole transaction.
-      if (this.#begun && !this.connection.inTransaction) throw reason
-      this.#setAside()
+      this.group.undo()
     } catch {
       this.#failGroup(reason)
     }
-    this.#running = undefined
-    this.#schedule()
   }
 
   /** The running work goes with the finished ones, since it may have read what they wrote. */
   #failGroup(reason: unknown): void {
-    const lost = [...this.#finished, ...(this.#running ? [this.#running] : [])]
-    this.#finished = []
+    const lost = this.#finished.splice(0).map(({ write }) => write)
+    if (this.#running) lost.push(this.#running)
     this.#running = undefined
-    this.#begun = false
-    this.#pending = sessionOn(SQLITE, this.#committed.arrangement)
-    for (const { write } of lost) this.#fail(write, reason)
+    for (const write of lost) this.#fail(write, reason)
     this.#schedule()
-    if (this.connection.inTransaction) this.connection.query(sql`ROLLBACK`)
+    this.group.drop()
   }
 }

@@ -1,0 +1,111 @@
+import { storedArrangement } from '../sql/arrange.js'
+import { type Operation, type Session, sessionOn, sql } from '../sql/statement.js'
+import { type Connection, SQLITE } from './connection.js'
+
+/**
+ * The transaction that a group of writes shares. Writes come one after another, and only the last can be undone.
+ *
+ * A savepoint for each would copy every page that it changes, which nearly doubles the cost of an insert. So the
+ * operations of the finished writes are remembered instead. To undo a write, the transaction goes back further and does
+ * those again, then sets a savepoint so that it never does them a third time.
+ */
+export class Group {
+  /** Between writes a transaction stays open for reads, which spares each of them two calls to the system. */
+  #state: 'idle' | 'reading' | 'writing' | 'past a savepoint' = 'idle'
+  #committed: Session
+  /** As of the savepoint, or else the start. */
+  #saved: Session
+  /** With the finished writes. */
+  #finished: Session
+  #sinceSaved: Operation<unknown>[] = []
+  /** With the unfinished write too, if it has written anything. */
+  #unfinished: Session | undefined
+
+  constructor(private readonly connection: Connection) {
+    this.#committed = sessionOn(SQLITE, connection.run(storedArrangement()))
+    this.#saved = this.#finished = this.#committed
+  }
+
+  get isWriting(): boolean {
+    return this.#state !== 'idle' && this.#state !== 'reading'
+  }
+
+  /** Sees all that has been written, committed or not. An operation that writes must follow `resume`. */
+  run<T>(operation: Operation<T>): T {
+    if (this.#state === 'idle') {
+      this.connection.query(sql`BEGIN`)
+      this.#state = 'reading'
+    }
+    return this.connection.run(operation(this.#unfinished ?? this.#finished))
+  }
+
+  /** Makes the database hold the `operations` of the unfinished write, unless it does already. */
+  resume(operations: readonly Operation<unknown>[]): Session {
+    if (this.#unfinished) return this.#unfinished
+    if (!this.isWriting) {
+      this.#rollBack()
+      this.#begin()
+    }
+    this.#unfinished = copyOf(this.#finished)
+    for (const operation of operations) this.connection.run(operation(this.#unfinished))
+    return this.#unfinished
+  }
+
+  finish(operations: readonly Operation<unknown>[]): void {
+    if (operations.length === 0) return
+    this.#finished = this.resume(operations)
+    this.#unfinished = undefined
+    for (const operation of operations) this.#sinceSaved.push(operation)
+  }
+
+  /** Undoes the unfinished write. Throws if the finished ones are lost too, as they may be when the disk is full. */
+  undo(): void {
+    if (this.isWriting && !this.connection.inTransaction) throw new Error('SQLite has rolled the transaction back')
+    if (this.#unfinished === undefined) return
+    this.#unfinished = undefined
+    if (this.#state === 'writing') {
+      this.#rollBack()
+      this.#begin()
+    } else {
+      this.connection.query(sql`ROLLBACK TO saved`)
+      this.connection.query(sql`RELEASE saved`)
+    }
+    const session = copyOf(this.#saved)
+    for (const operation of this.#sinceSaved.splice(0)) this.connection.run(operation(session))
+    this.connection.query(sql`SAVEPOINT saved`)
+    this.#state = 'past a savepoint'
+    this.#saved = this.#finished
+  }
+
+  /** Makes the finished writes durable, and says what they did. */
+  commit(): Session {
+    const finished = this.#finished
+    this.undo()
+    if (this.isWriting) {
+      this.connection.query(sql`COMMIT`)
+      this.#committed = sessionOn(SQLITE, finished.arrangement)
+      this.drop()
+    }
+    return finished
+  }
+
+  /** Forgets all that is not committed. */
+  drop(): void {
+    this.#saved = this.#finished = this.#committed
+    this.#sinceSaved = []
+    this.#unfinished = undefined
+    this.#rollBack()
+  }
+
+  #begin(): void {
+    this.connection.query(sql`BEGIN IMMEDIATE`)
+    this.#state = 'writing'
+  }
+
+  #rollBack(): void {
+    this.#state = 'idle'
+    if (this.connection.inTransaction) this.connection.query(sql`ROLLBACK`)
+  }
+}
+
+const copyOf = (session: Session): Session => ({ ...session, news: new Set(session.news) })
