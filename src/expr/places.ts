@@ -22,8 +22,7 @@ import {
 } from './names.js'
 import type { Scope } from './program.js'
 
-export type PlaceKind =
-  'Server sets' | 'derived' | 'Sets' | 'guard' | 'Selects' | 'was' | 'Request body' | 'reply' | 'Message'
+type PlaceKind = 'Server sets' | 'derived' | 'Sets' | 'guard' | 'Selects' | 'was' | 'Request body' | 'reply' | 'Message'
 
 /** Where an expression or a template stands in a contract. */
 export interface Place {

@@ -8,11 +8,6 @@ export function fromBigInt(value: bigint): Integer {
   return Number.isSafeInteger(Number(value)) ? Number(value) : value
 }
 
-export function truncate(value: number): Integer {
-  if (!Number.isFinite(value)) throw new Fault('the number is not finite')
-  return fromBigInt(BigInt(Math.trunc(value)))
-}
-
 type Operation = (a: Integer, b: Integer) => Integer
 
 const exactly =
