@@ -1,4 +1,4 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import { mockLoaded } from '../../api/mock.js'
 import { loadContract } from '../../load/load.js'
 import { rolesOf } from '../../server/callers/directory.js'
@@ -37,6 +37,8 @@ export function define(command: Command): void {
     .addOption(
       option('--control-token <token>', 'what the test controls ask for (default: none on loopback, else made up)'),
     )
+  // A mock allows both anyway. It takes them so that one line of flags serves either command.
+  for (const flag of ['--allow-open', '--allow-private-webhooks']) command.addOption(new Option(flag).hideHelp())
   addSwitch(command, '-d, --dynamic', 'answer with generated data in place of examples')
   command
     .addHelpText(
