@@ -2,9 +2,9 @@ import { isObject, type Json, type JsonObject } from '../base/json.js'
 import type { Path } from '../base/pointer.js'
 import { plainName } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
-import { propertiesOf } from '../schema/flatten.js'
+import { allowsNull, propertiesOf } from '../schema/flatten.js'
 import { unlessEmpty } from './proposal.js'
-import { hasProperties, mainOf, plainProperties, typeOf } from './schemas.js'
+import { hasProperties, isRequired, mainOf, plainProperties, typeOf } from './schemas.js'
 
 /** A member of a body that stands beside its record or list. */
 export interface Sibling {
@@ -13,6 +13,8 @@ export interface Sibling {
   readonly name: string
   readonly schema: Schema
   readonly holder: Schema
+  /** It must be there, and cannot be null. */
+  readonly needed: boolean
 }
 
 const DEEPEST = 3
@@ -26,7 +28,13 @@ export function envelope(body: Schema, path: Path, inner: Json, fill: (sibling: 
         const value =
           key === rest[0]
             ? inside(schema, rest.slice(1), names)
-            : beside({ names, name: plainName(key), schema, holder })
+            : beside({
+                names,
+                name: plainName(key),
+                schema,
+                holder,
+                needed: isRequired(holder, key) && !allowsNull(schema),
+              })
         return value === undefined ? [] : [[key, value]]
       }),
     )

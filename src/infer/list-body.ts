@@ -62,9 +62,16 @@ export function listBody(
       position(sibling, roleOf(sibling, operation), pages) ??
       measure(sibling, pages, hasTotal) ??
       edge(sibling, key, place.schema)
-    return expression && `\${${expression}}`
+    return expression && `\${${sibling.needed ? withoutNull(expression, sibling.schema) : expression}}`
   }
   return { pages, template: absentAtTheEnds(envelope(body, place.path, '${items}', fill)) }
+}
+
+/** Where "no more" cannot be null, it is empty or 0. */
+function withoutNull(expression: string, schema: Schema): string {
+  const nothing = isNumeric(schema) ? '0' : "''"
+  if (/^(next|nextUrl|previousUrl)$/.test(expression)) return `${expression} != null ? ${expression} : ${nothing}`
+  return expression.replace(/(^|: )null$/, `$1${nothing}`)
 }
 
 /** Clients page on while there is a `next`, so an object of that name must be gone on the last page. */

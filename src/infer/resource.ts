@@ -1,8 +1,10 @@
 import type { JsonObject } from '../base/json.js'
 import { fieldWith, type Resource } from '../model/resources.js'
-import { propertiesOf } from '../schema/flatten.js'
+import type { Schema } from '../model/schema.js'
+import { flatten, propertiesOf } from '../schema/flatten.js'
 import { effectOf, firstState, stateProperty } from './actions.js'
 import { type Collection, hasUse, saysItCreates } from './collections.js'
+import { constantOf } from './envelope.js'
 import type { Family } from './families.js'
 import { Fields } from './fields.js'
 import { keyProperty, proposeIdentity } from './identity.js'
@@ -11,7 +13,7 @@ import type { PathParameter } from './operation.js'
 import { canHold, parentFieldName, parentProperty } from './parents.js'
 import { type Finding, finding } from './proposal.js'
 import { schemaReference } from './schema-reference.js'
-import { definitionOf, isReadOnly, isRequired, wordsAllowed } from './schemas.js'
+import { defaultOf, definitionOf, exampleOf, isReadOnly, isRequired, mainOf, typeOf, wordsAllowed } from './schemas.js'
 import { proposeTimestamps } from './timestamps.js'
 
 /** What the operations of a family need to know of its resource. */
@@ -41,6 +43,7 @@ export function planResource(name: string, family: Family): { plan: Plan; root: 
   const property = keyProperty(home, parentFields)
   const key = proposeIdentity(fields, { collection: home, property, parentFields, inputs, givenByPath })
   proposeTimestamps(fields, home.record, inputs)
+  proposeConstants(fields, home.record)
   const moves = givenByPath ? undefined : proposeStates(fields, family, inputs)
   const distinct = fields.distinctBy && [
     { mustHold: `!records.${name}.exists(other, ${fields.distinctBy})`, otherwise: 'duplicate' },
@@ -101,6 +104,17 @@ function proposeParents(fields: Fields, { home, collections }: Family): (parent:
     if (!isUsable) fields.add(hidden, { type: 'string' }, 'write-only')
   }
   return (parent) => names.get(parentFieldName(parent)) ?? parentFieldName(parent)
+}
+
+/** A member such as `object: customer` tells clients what a record is, so it is there even where it is optional. */
+function proposeConstants(fields: Fields, record: Schema): void {
+  const { properties } = flatten(record)
+  for (const name of ['object', 'type', 'kind']) {
+    const schema = properties?.get(name)
+    if (!schema || isRequired(record, name) || fields.has(name) || defaultOf(schema) !== undefined) continue
+    const value = constantOf(schema) ?? (name === 'object' && !mainOf(schema).enum ? exampleOf(schema) : undefined)
+    if (typeof value === 'string' && typeOf(schema) === 'string') fields.add(name, { default: value })
+  }
 }
 
 /** The rows of a state machine, if only actions change the state. No evidence limits the states that they start from. */

@@ -35,7 +35,7 @@ export function proposeTimestamps(fields: Fields, record: Schema, { onCreate }: 
     // A time that the client must give is the client's.
     if (onCreate.get(name) === 'required') continue
     const serverSets = nowFor(schema)
-    if (serverSets === undefined) fields.add(name, { required: true })
+    if (serverSets === undefined) fields.add(name, { required: true }, 'read-only')
     else if (recomputed) fields.add(name, { serverSets }, 'recomputed')
     else fields.add(name, { serverSets })
     stamped.push(name)
