@@ -91,9 +91,9 @@ function liking(ranges: readonly MediaType[], offer: string): number {
   const type = parseMediaType(offer)
   if (!type) return 0
   // What is offered may be a range too.
-  const fit = (range: MediaType): number => closeness(range, type) || Math.min(closeness(type, range), 1)
-  const range = best(ranges, fit)
-  if (range) return weightOf(range) && weightOf(range) * 1e6 + fit(range)
+  const match = (range: MediaType): number => closeness(range, type) || Math.min(closeness(type, range), 1)
+  const range = best(ranges, match)
+  if (range) return weightOf(range) && weightOf(range) * 1e6 + match(range)
   // As a last resort, a client that reads JSON is served by a type that is built on it, and the other way round.
   const isKin = ({ essence }: MediaType): boolean =>
     essence !== type.essence && [essence, type.essence].includes('application/json') && isJsonType(essence)

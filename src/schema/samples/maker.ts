@@ -168,11 +168,18 @@ export class Maker {
       else if (isWanted && size + required.size < maxProperties) add(name, false)
     }
     for (const name of plan.required ?? []) add(name, true)
-    for (const name of properties.keys()) if (size < minProperties) add(name, false)
+    const fewest = Math.max(minProperties, Number(this.#shunsEmpty(plan) && place.depth > 1 && maxProperties > 0))
+    for (const name of properties.keys()) if (size < fewest) add(name, false)
     const isMap = properties.size === 0 && (plan.additionalProperties || plan.patternProperties)
     const wanted = Math.max(minProperties, isMap && extent !== 'none' ? 1 : 0)
     for (let attempt = 0; size < wanted && attempt < wanted + 8; attempt++) add(this.#key(plan, object), false)
     return object
+  }
+
+  /** A form has no way to send an empty object or list. */
+  #shunsEmpty(plan: Schema): boolean {
+    const isFirstRound = this.#underWay.indexOf(plan) === this.#underWay.length - 1
+    return this.making.direction === 'request' && isFirstRound && this.#made < 2 * ENOUGH_VALUES
   }
 
   #key({ propertyNames = {}, patternProperties }: Schema, object: MutableObject): string {
@@ -184,8 +191,8 @@ export class Maker {
 
   #list(plan: Schema, extent: Extent, place: Place): Json {
     const { minItems = 0, maxItems = Number.POSITIVE_INFINITY, contains, minContains = 1, prefixItems = [] } = plan
-    const isTop = place.depth === 1 || (this.making.direction === 'request' && this.#hasRoom(place.depth - 1))
-    const wanted = extent === 'some' ? this.making.random.integer(1, 3) : Number(extent === 'all' || isTop)
+    const isWanted = extent === 'all' || place.depth === 1 || this.#shunsEmpty(plan)
+    const wanted = extent === 'some' ? this.making.random.integer(1, 3) : Number(isWanted)
     const needed = Math.max(minItems, contains ? minContains : 0)
     const count = Math.min(Math.max(needed, wanted, prefixItems.length), maxItems, MOST_VALUES)
     const examples = place.examples.filter(isList)
