@@ -8,7 +8,7 @@ import { staysBehind, withoutStayingBehind } from './direction.js'
 import { propertiesOf } from './flatten.js'
 import type { Making } from './generate.js'
 import { likelyBranches } from './meant-branch.js'
-import { ANYTHING, memberSchema, schemaForItem, schemasForMember } from './members.js'
+import { ANYTHING, bothOf, memberSchema, schemaForItem, schemasForMember } from './members.js'
 import { Maker } from './samples/maker.js'
 import { typeFor } from './samples/scalars.js'
 
@@ -158,7 +158,7 @@ class Fitter {
       else if (list.length < (flat.prefixItems?.length ?? 0)) add(make(next()))
     }
     const lacking = contains ? minContains - list.filter((item) => this.#accepts(contains, item)).length : 0
-    for (let count = 0; count < lacking; count++) add(make({ allOf: [next(), contains ?? ANYTHING] }))
+    for (let count = 0; count < lacking; count++) add(make(bothOf(next(), contains ?? ANYTHING)))
     while (list.length < minItems) add(make(next()))
     return list
   }

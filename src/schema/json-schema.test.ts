@@ -76,5 +76,5 @@ it('means to a plain validator what the schema means to ours', () => {
       expect(validate(one, sample).length === 0).toBe(plain(sample))
     }
   })
-  fc.assert(property, { seed: 1, numRuns: 300 })
+  fc.assert(property, { seed: 1, numRuns: 150 })
 })

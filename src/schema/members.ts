@@ -4,6 +4,11 @@ import { patternMatcher } from './pattern.js'
 
 export const ANYTHING: Schema = {}
 
+const pairs = memo((a: Schema) => memo((b: Schema): Schema => ({ allOf: [a, b] })))
+
+/** The same object for the same two schemas, so that it is compiled once. */
+export const bothOf = (a: Schema, b: Schema): Schema => pairs(a)(b)
+
 const matchersOf = memo((patterns: ReadonlyMap<string, Schema>) =>
   [...patterns].map(([pattern, schema]) => ({ matches: patternMatcher(pattern), schema })),
 )
@@ -21,8 +26,8 @@ export function schemasForMember(schema: Schema, name: string): readonly Schema[
 
 /** All that a flat schema asks of one member. */
 export function memberSchema(flat: Schema, name: string): Schema {
-  const allOf = schemasForMember(flat, name) || []
-  return allOf.length > 1 ? { allOf } : (allOf[0] ?? (flat.unevaluatedProperties || ANYTHING))
+  const schemas = schemasForMember(flat, name) || []
+  return schemas.length > 0 ? schemas.reduce(bothOf) : flat.unevaluatedProperties || ANYTHING
 }
 
 export const schemaForItem = ({ prefixItems, items }: Schema, index: number): Schema | undefined =>

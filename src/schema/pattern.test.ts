@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
+import { Random } from '../base/random.js'
 import { TEXT_FORMATS } from './formats.js'
 import { patternMatcher, patternProblem } from './pattern.js'
 import { linearMatcher } from './patterns/linear.js'
@@ -34,6 +35,12 @@ it.each(['^(a+)+$', '^(a|a)*$', 'a*a*a*b', '[a-z]{1,1000}b', '^(?=a)(a+)+$', '^(
     expect(texts.some(patternMatcher(pattern))).toBe(false)
   },
 )
+
+it('finishes a large program on many texts that defeat a cache of states', () => {
+  const random = Random.seeded(1)
+  const texts = Array.from({ length: 128 }, () => random.text(8192, 'ab'))
+  expect(texts.some(patternMatcher('[ab]*a[ab]{900}[cd]'))).toBe(false)
+})
 
 it('finishes every format on a megabyte', () => {
   for (const { holds } of TEXT_FORMATS.values()) {

@@ -3,7 +3,10 @@ import { lazy } from '../base/memo.js'
 import { longestQuickText } from './patterns/effort.js'
 import { linearMatcher } from './patterns/linear.js'
 import { parsePattern, toRegExp } from './patterns/syntax.js'
-import { testInTime } from './patterns/timed.js'
+import { testInTime, withinAllowance } from './patterns/timed.js'
+
+// RE2 cannot be stopped, so a large program is given only texts that it is sure to finish soon.
+const [FEW_STEPS, MOST_STEPS] = [64, 2 ** 24]
 
 /** Why a pattern cannot be used, such as "unterminated group". */
 export function patternProblem(pattern: string): string | undefined {
@@ -28,6 +31,8 @@ export function patternMatcher(pattern: string): (text: string) => boolean {
   return (text) => {
     if (text.length <= longestQuick) return syntax.native.test(text)
     const matcher = linear()
-    return matcher && text.length <= matcher.longestText ? matcher.test(text) : testInTime(syntax.native, text)
+    if (matcher && matcher.steps <= FEW_STEPS) return matcher.test(text)
+    if (matcher && matcher.steps * text.length <= MOST_STEPS) return withinAllowance(() => matcher.test(text))
+    return withinAllowance((timeLeft) => testInTime(syntax.native, text, timeLeft))
   }
 }

@@ -3,6 +3,7 @@ import type { Schema } from '../model/schema.js'
 import { accepts } from './accepts.js'
 import type { Direction } from './direction.js'
 import { explain } from './explain.js'
+import { renewAllowance } from './patterns/timed.js'
 
 export interface Violation {
   /** A JSON Pointer to the field itself, also when it is missing or unknown. */
@@ -18,5 +19,6 @@ const NONE: readonly Violation[] = Object.freeze([])
  * neither required nor checked; in a reply a `writeOnly` one is not required.
  */
 export function validate(schema: Schema, value: Json, direction?: Direction): readonly Violation[] {
+  renewAllowance()
   return accepts(schema, value, direction) ? NONE : explain(schema, value, direction)
 }

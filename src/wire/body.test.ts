@@ -64,6 +64,7 @@ describe('forms', () => {
 
   it('follows encodings', () => {
     expect(read('ids=1,2', { ids: { explode: false } })).toEqual({ ids: [1, 2] })
+    expect(() => read(`ids=${'1,'.repeat(20_000)}`, { ids: { explode: false } })).toThrow('more than 10000 fields')
     expect(read('n=1&code=2', { line: { style: 'form' } })).toEqual({ line: { n: 1 }, code: '2' })
     expect(read('extra=[1]', { extra: { contentType: JSON_TYPE } })).toEqual({ extra: [1] })
   })

@@ -12,7 +12,7 @@ export interface Field {
   /** What was sent as `name[key]`. For `name[]` the key is the next index. */
   readonly members: Map<string, Field>
   /** The text cut at its style's delimiter: the items of a list, or the names and values of an object in turn. */
-  pieces?: readonly string[]
+  pieces?: string[]
 }
 
 export const newField = (...sent: Sent[]): Field => ({ sent, members: new Map() })

@@ -67,8 +67,11 @@ export function decodeForm(text: string, form: Form, ceilings: Ceilings): Json {
     const [field, encoding] = [fields.named(name), form.encoding?.get(name)]
     const [decoded, styled] = [decodePercent(raw), styleOf(encoding)]
     field.sent.push(isWrittenAsJson(encoding) ? { value: readJson(decoded, ceilings) } : decoded)
-    if (styled && !styled.explode)
-      field.pieces = field.sent.length === 1 ? cut(raw, styled.style).map(decodePercent) : undefined
+    if (!styled || styled.explode || styled.style === 'deepObject') continue
+    field.pieces ??= []
+    for (const piece of cut(raw, styled.style)) {
+      if (field.pieces.push(decodePercent(piece)) > ceilings.parameters) throw tooMany(ceilings)
+    }
   }
   return fields.read()
 }

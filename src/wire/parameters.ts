@@ -118,6 +118,7 @@ class ParameterReader {
   /** The pairs that hold a part of the parameter: `name[key]`, or for an exploded object, `key` alone. */
   #membersIn(pairs: readonly Pair[], { name, style, explode, schema, in: place }: Parameter): [string[], string][] {
     const isSpread = explode && style !== 'deepObject' && typesOf(schema).has('object')
+    if (!isSpread && !pairs.some(([key]) => key.endsWith(']'))) return []
     const takesAny = propertiesOf(schema).size === 0 || Boolean(flatten(schema).additionalProperties)
     const others = this.all.filter((other) => other.in === place && other.name !== name)
     return pairs.flatMap(([key, raw]): [string[], string][] => {

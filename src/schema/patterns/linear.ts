@@ -3,9 +3,6 @@ import type * as Re2 from 're2js'
 import { requireNow } from '../require.js'
 import type { Syntax } from './syntax.js'
 
-// RE2's time is linear in the text, but also in the size of its program, which a counted repeat multiplies.
-const MOST_WORK = 2 ** 25
-
 // RE2's own `\s` and `.` differ from ECMAScript's.
 const SPACE = '\\t-\\r \\xa0\\x{1680}\\x{2000}-\\x{200a}\\x{2028}\\x{2029}\\x{202f}\\x{205f}\\x{3000}\\x{feff}'
 const NOT_SPACE =
@@ -14,7 +11,8 @@ const NOT_SPACE =
 const ANY_BUT_LINE_END = '[^\\n\\r\\x{2028}\\x{2029}]'
 
 export interface LinearMatcher {
-  readonly longestText: number
+  /** The most steps for each character: the size of the program, which a counted repeat multiplies. */
+  readonly steps: number
   test(text: string): boolean
 }
 
@@ -24,7 +22,7 @@ export function linearMatcher({ native, tree }: Syntax): LinearMatcher | undefin
   try {
     const compiled = RE2JS.compile(spell(tree))
     return {
-      longestText: MOST_WORK / compiled.programSize(),
+      steps: compiled.programSize(),
       test: (text) => compiled.test(native.unicode ? text : text.replace(/[\ud800-\udfff]/g, '\ufffd')),
     }
   } catch (error) {

@@ -1,29 +1,34 @@
 import { createContext, Script } from 'node:vm'
 import { lazy } from '../../base/memo.js'
 
-const ALLOWANCE_MS = 250
+const ALLOWANCE_MS = 400
+
+// One allowance for a whole validation, so that a body of many slow texts costs no more than one.
+let spent = 0
+
+/** Happens by itself after each synchronous run. */
+export function renewAllowance(): void {
+  spent = 0
+}
+
+/** Runs a match that may be slow, while there is time left. A text that could not be checked does not match. */
+export function withinAllowance(match: (timeLeft: number) => boolean): boolean {
+  if (spent >= ALLOWANCE_MS) return false
+  if (spent === 0) queueMicrotask(renewAllowance)
+  const started = performance.now()
+  const matches = match(Math.ceil(ALLOWANCE_MS - spent))
+  spent += performance.now() - started
+  return matches
+}
 
 const sandbox = lazy(() => ({ script: new Script('expression.test(text)'), context: createContext() }))
 
-// One allowance for a whole synchronous run, so that a body of many slow texts costs no more than one.
-let spent = 0
-
-/** Runs a backtracking match that is stopped when its time is up. A text that could not be checked does not match. */
-export function testInTime(expression: RegExp, text: string): boolean {
-  if (spent >= ALLOWANCE_MS) return false
-  if (spent === 0) queueMicrotask(renewAllowance)
+/** A script's time-out is the only way to stop the built-in matcher. */
+export function testInTime(expression: RegExp, text: string, timeout: number): boolean {
   const { script, context } = sandbox()
-  const started = performance.now()
   try {
-    const timeout = Math.ceil(ALLOWANCE_MS - spent)
     return script.runInContext(Object.assign(context, { expression, text }), { timeout }) === true
   } catch {
     return false
-  } finally {
-    spent += performance.now() - started
   }
-}
-
-function renewAllowance(): void {
-  spent = 0
 }

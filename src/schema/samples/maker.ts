@@ -1,10 +1,11 @@
 import { canonicalJson, isList, isObject, type Json, type MutableObject, own, setOwn } from '../../base/json.js'
+import { memo } from '../../base/memo.js'
 import type { Schema } from '../../model/schema.js'
 import { accepts } from '../accepts.js'
 import { staysBehind, withoutStayingBehind } from '../direction.js'
 import { allowsNull, flatten } from '../flatten.js'
 import type { Making } from '../generate.js'
-import { ANYTHING, memberSchema, schemaForItem } from '../members.js'
+import { ANYTHING, bothOf, memberSchema, schemaForItem } from '../members.js'
 import { withReservedHosts } from './hosts.js'
 import { plansFor } from './plans.js'
 import { scalarsFor, typeFor } from './scalars.js'
@@ -182,11 +183,10 @@ export class Maker {
     return this.making.direction === 'request' && isFirstRound && this.#made < 2 * ENOUGH_VALUES
   }
 
-  #key({ propertyNames = {}, patternProperties }: Schema, object: MutableObject): string {
-    const [pattern] = patternProperties?.keys() ?? []
+  #key(plan: Schema, object: MutableObject): string {
     const taken = new Set(Object.keys(object).map(canonicalJson))
     const place = { name: 'tag', owner: '', depth: 0, examples: [], optional: false, taken }
-    return String(this.#make({ allOf: [{ type: 'string', pattern }, propertyNames] }, place))
+    return String(this.#make(keySchemaOf(plan), place))
   }
 
   #list(plan: Schema, extent: Extent, place: Place): Json {
@@ -200,7 +200,7 @@ export class Maker {
     const list: Json[] = []
     for (let index = 0; index < count; index++) {
       const item = schemaForItem(plan, index) ?? ANYTHING
-      const schema = contains && index >= count - minContains ? { allOf: [item, contains] } : item
+      const schema = contains && index >= count - minContains ? bothOf(item, contains) : item
       const shown = examples.flatMap((example) => example.slice(index, index + 1))
       const value = this.#make(schema, {
         ...place,
@@ -215,6 +215,11 @@ export class Maker {
     return list
   }
 }
+
+const keySchemaOf = memo(({ propertyNames = ANYTHING, patternProperties }: Schema): Schema => {
+  const [pattern] = patternProperties?.keys() ?? []
+  return { allOf: [{ type: 'string', pattern }, propertyNames] }
+})
 
 /** An id has no use for a default, which would be the same each time. */
 const givenIn = ({ default: usual, examples = [] }: Schema, name: string): readonly Json[] =>

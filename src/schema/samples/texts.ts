@@ -7,13 +7,13 @@ import { HOST, MAIL_DOMAIN, withReservedHosts } from './hosts.js'
 import { idLike } from './ids.js'
 import { endingIn, ID, type Setting } from './setting.js'
 import { instantFor, TIME, writeInstant } from './times.js'
-import { BY_FORMAT, BY_NAME, slug, title, word } from './vocabulary.js'
+import { BY_FORMAT, BY_NAME, HOST_NAME, slug, title, word } from './vocabulary.js'
 
 const LONGEST_TEXT = 2 ** 20
 const PATTERN_ATTEMPTS = 40
 const DATE = endingIn('date on birthday dob')
-/** An example of these would be the same in every record, where each needs its own. */
-const PERSONAL_FORMATS = new Set(['uuid', 'email'])
+/** An example of these would be the same in every record, or may name somebody's machine. */
+const FRESH_FORMATS = new Set(['uuid', 'email', 'hostname', 'idn-hostname', 'ipv6'])
 
 const syntaxOf = memo(({ pattern }: Schema) =>
   pattern === undefined || patternProblem(pattern) ? undefined : parsePattern(pattern),
@@ -26,7 +26,8 @@ export function* textsFor(flat: Schema, setting: Setting): Generator<string> {
   const byFormat = BY_FORMAT.get(flat.contentEncoding ?? flat.format ?? '')
   const timeFormat = timeFormatOf(flat, name, examples[0])
   if (timeFormat) yield writeInstant(instantFor(setting), timeFormat)
-  if (byFormat && PERSONAL_FORMATS.has(flat.format ?? '')) yield byFormat(setting)
+  if (byFormat && FRESH_FORMATS.has(flat.format ?? '')) yield byFormat(setting)
+  if (HOST_NAME.test(name)) yield* lifelike(setting)
   if (ID.test(name)) {
     for (const example of examples.filter((one) => /^[\w:/.-]+$/.test(one) && !one.includes('//'))) {
       yield* [8, 0].map((least) => idLike(example, random, least))

@@ -38,6 +38,7 @@ const phone: Make = (setting) => `+1202555${`01${digits(setting, 2)}`}`
 const secret: Make = ({ random }) => `${random.text(21)}Aa1`
 const base64: Make = (setting) => Buffer.from(title(setting)).toString('base64')
 
+export const HOST_NAME = endingIn('host host_?name domains? domain_name fqdn')
 const PEOPLE = having('user customer person contact author owner member employee guest admin holder recipient')
 
 export const BY_FORMAT: ReadonlyMap<string, Make> = new Map(
@@ -58,7 +59,7 @@ export const BY_FORMAT: ReadonlyMap<string, Make> = new Map(
 export const BY_NAME: readonly (readonly [RegExp, Make])[] = [
   [endingIn('e_?mails? e_?mail_address'), email],
   [endingIn('urls? uris? href links? website homepage endpoint callback'), url],
-  [endingIn('host host_?name domains? domain_name fqdn'), host],
+  [HOST_NAME, host],
   [endingIn('ip ip_address ipv4'), ipv4],
   [endingIn('phone phone_number mobile telephone fax'), phone],
   [endingIn('first_?name given_name forename middle_name'), given],
@@ -84,6 +85,7 @@ export const BY_NAME: readonly (readonly [RegExp, Make])[] = [
   [endingIn('password secret token key signature nonce cursor'), secret],
   [endingIn('hash sha digest checksum fingerprint etag'), (setting) => hex(setting, 40)],
   [endingIn('amount price total balance cost'), ({ random }) => `${random.integer(5, 199)}.00`],
+  [having('num count quantity'), always('1')],
   [endingIn('last_?4'), (setting) => digits(setting, 4)],
   [endingIn('number'), (setting) => `1${digits(setting, 7)}`],
   [endingIn('code sku reference ref'), (setting) => `${word(setting).slice(0, 3).toUpperCase()}-${digits(setting, 5)}`],
