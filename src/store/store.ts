@@ -101,8 +101,13 @@ export interface Delivery extends NewDelivery, DeliveryProgress {
   readonly id: number
 }
 
-/** Small values by name: replies under idempotency keys, issued tokens, and the service's own notes. */
-export type Shelf = 'replies' | 'tokens' | 'notes'
+export const SHELVES = ['replies', 'tokens', 'presumed', 'notes'] as const
+
+/**
+ * Small values by name: replies under idempotency keys, issued tokens, marks on the records that were made up because
+ * nothing creates them, and the service's own notes.
+ */
+export type Shelf = (typeof SHELVES)[number]
 
 export interface Reader {
   rows(query: Query): Awaitable<readonly Row[]>
