@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { scratch } from '../../test/support/command.js'
-import { readCallers } from './callers.js'
+import { inProject, scratch } from '../../test/support/command.js'
+import { checkCallers, readCallers } from './callers.js'
+import { loadMarkdown } from './markdown/load-markdown.js'
 
 const read = (text, environment = {}) => readCallers(scratch().file('callers.yaml', text), environment)
 
@@ -31,4 +33,12 @@ test.each([
   ['- { id: a, secret: s }\n- { id: b, secret: s }', /:2:20: .*same secret as the one on line 1/],
 ])('refuses %j', (text, message) => {
   expect(() => read(text)).toThrow(message)
+})
+
+test.each([
+  ['- { id: a, secret: s, tenant: t, roles: [clerk, admn] }', /:1:49: The caller "a" has the role "admn"/],
+  ['- { id: a, secret: s, tenant: t }\n- { id: b, secret: t }', /:2:3: The caller "b" has no tenant/],
+])('%j does not fit the contract', (text, message) => {
+  const { contract } = loadMarkdown(readFileSync(inProject('examples/orders/contract.md'), 'utf8'), 'orders.md')
+  expect(() => checkCallers(contract, read(text), 'callers.yaml')).toThrow(message)
 })

@@ -7,7 +7,8 @@ import type { CallerWithSecret } from '../model/authentication.js'
 import { type Contract, resourcesOf } from '../model/contract.js'
 import { fieldWith } from '../model/resources.js'
 import type { Node } from './yaml/node.js'
-import { readYaml, Unreadable } from './yaml/read-yaml.js'
+import { readYaml } from './yaml/read-yaml.js'
+import { Unreadable } from './yaml/unreadable.js'
 
 const KEYS = ['id', 'secret', 'roles', 'tenant']
 const FORM = 'Write one line for each caller: - { id: ann, secret: "${ANN_SECRET}", roles: [admin] }'

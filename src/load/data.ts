@@ -1,6 +1,7 @@
 import { isList, isObject, type Json } from '../base/json.js'
 import { readTextFile } from '../base/text-file.js'
-import { readYaml, Unreadable } from './yaml/read-yaml.js'
+import { readYaml } from './yaml/read-yaml.js'
+import { Unreadable } from './yaml/unreadable.js'
 
 const FORM = 'A data file lists the records of each resource: {"Customer": [{…}, {…}]}.'
 

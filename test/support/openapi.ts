@@ -31,6 +31,7 @@ export async function loadOpenApi(text, { version = '3.1.0', files = {}, overlay
 export function plain(value) {
   if (Array.isArray(value) || value instanceof Set) return [...value].map(plain)
   if (typeof value !== 'object' || value === null) return value
-  const entries = value instanceof Map ? [...value] : Object.entries(value).filter(([key]) => key !== 'at')
+  const entries =
+    value instanceof Map ? [...value] : Object.entries(value).filter(([key]) => key !== 'at' && key !== 'places')
   return Object.fromEntries(entries.map(([key, member]) => [key, key === 'ref' ? member?.name : plain(member)]))
 }

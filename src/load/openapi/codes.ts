@@ -15,6 +15,10 @@ export const OPENAPI_CODES = {
     about: 'The target of an overlay’s action matches nothing, so the action changes nothing.',
   },
   'repeated-key': { severity: 'warning', about: 'A mapping has the same key twice. The last value counts.' },
+  'misspelt-key': {
+    severity: 'warning',
+    about: 'A key of the document or of an operation is nearly one of OpenAPI’s. It is ignored.',
+  },
   'newer-openapi': { severity: 'warning', about: 'The version of OpenAPI is later than 3.2. It is read as 3.2.' },
   'broken-reference': {
     severity: 'warning',

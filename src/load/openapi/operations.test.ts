@@ -13,6 +13,7 @@ test('what plain OpenAPI does not say is open', async () => {
   expect(stated.map(([name]) => name)).toEqual(['endpoints'])
   expect(endpoint('GET /a')).toMatchObject({ does: OPEN, status: 201, access: { anyone: true } })
   expect(endpoint('PUT /a').status).toBe(OPEN)
+  expect(contract.parts.endpoints.open).not.toEqual([])
   expect(found).toEqual([])
 })
 
@@ -70,6 +71,21 @@ components: { examples: { One: { value: { $ref: data } } } }`)
   expect(full.links.map((link) => link.endpoint)).toEqual(['GET /a', 'GET /a'])
   expect(empty.content).toEqual([])
   expect(found).toEqual(['odd-response api.yaml:10'])
+})
+
+test('a slip that would change the service is a warning', async () => {
+  const { found, endpoint } = await loadOpenApi(`paths:
+  /a:
+    gte: {}
+    post: { securty: [], summary: a, summary: b }
+    put: { requestBody: { $ref: '#/gone' } }`)
+  expect(found).toEqual([
+    'odd-path api.yaml:3',
+    'misspelt-key api.yaml:4',
+    'repeated-key api.yaml:4',
+    'broken-reference api.yaml:5',
+  ])
+  expect(endpoint('PUT /a').request).toBe(OPEN)
 })
 
 test('3.2 adds methods; webhooks and callbacks are events', async () => {
@@ -143,6 +159,8 @@ components:
     ['security: [{ key: [], unknown: [] }]', false, []],
     ['security: { basic: [] }', false, ['basic']],
     ['security: [basic]', false, ['basic']],
+    ['security: { $ref: "#/security" }', false, ['key']],
+    ['security: { $ref: "#/gone" }', false, []],
   ])('%s', async (own, anyone, alternatives) => {
     const { endpoint } = await loadOpenApi(`${schemes}\nsecurity: [{ key: [] }]\npaths: { /a: { get: { ${own} } } }`)
     const { access } = endpoint('GET /a')

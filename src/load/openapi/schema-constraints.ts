@@ -75,6 +75,10 @@ export function constraintsOf(node: Node, reading: Reading): Draft {
   }
   const pattern = patternIn(node.get('pattern'), reading)
   if (pattern !== undefined) schema.pattern = pattern
+  if (node.get('required').value === true && node.parent?.key === 'properties') {
+    const hint = `List "${node.key}" under "required", beside "properties".`
+    reading.flaws.add('odd-keyword', node.get('required').keyAt, '"required: true" on a property has no effect.', hint)
+  }
   const required = node.get('required').items()
   if (required.length > 0) schema.required = [...new Set(required.map(({ value }) => String(value)))]
   return schema

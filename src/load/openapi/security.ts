@@ -79,10 +79,12 @@ export const scopesOf = (scheme: Node): [string, Node][] =>
 
 /** Who a `security` list admits. `schemes` has an entry for each name that is defined, usable or not. */
 export function readAccess(
-  security: Node,
+  written: Node,
   schemes: ReadonlyMap<string, Scheme | undefined>,
-  { flaws }: Reading,
+  { flaws, references }: Reading,
 ): Access {
+  const followed = references.follow(written)
+  const security = followed.exists ? followed : written
   // Anything but a list is taken for one requirement, so that a slip never opens an operation to anyone.
   const alternatives = Array.isArray(security.value) ? security.items() : [security]
   const requirements = alternatives.flatMap((alternative): Requirement[] => {

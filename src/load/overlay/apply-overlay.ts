@@ -5,7 +5,7 @@ import { suggest } from '../../base/nearest.js'
 import type { Path } from '../../base/pointer.js'
 import type { Flaws } from '../openapi/flaws.js'
 import type { Node } from '../yaml/node.js'
-import { Unreadable } from '../yaml/read-yaml.js'
+import { Unreadable } from '../yaml/unreadable.js'
 import { Draft } from './draft.js'
 import { placeNamedBy } from './target.js'
 

@@ -1,28 +1,15 @@
 import { YAMLException } from 'js-yaml'
-import { parse as parseWithPositions } from 'lossless-json'
-import { Failure, messageOf } from '../../base/failure.js'
 import { isList, type Json } from '../../base/json.js'
-import { type Position, showPosition } from '../../base/position.js'
 import { withExactIntegers } from './exact-integers.js'
 import { jsonOutline } from './json-outline.js'
 import { Node } from './node.js'
 import { DEEPEST, parseYaml } from './parse-yaml.js'
 import { Source } from './source.js'
+import { jsonFault, Unreadable, yamlFault } from './unreadable.js'
 import { yamlOutline } from './yaml-outline.js'
 
 /** How many values aliases may add to those that are written out. */
 const MOST_REPEATED = 2_000_000
-
-/** Something in a JSON or YAML file that makes it unusable. */
-export class Unreadable extends Failure {
-  constructor(
-    readonly reason: string,
-    hint: string,
-    readonly at: Position,
-  ) {
-    super(`${showPosition(at)}: ${reason}`, hint)
-  }
-}
 
 export interface Parsed {
   readonly root: Node
@@ -55,22 +42,7 @@ function asJson(text: string, file: string): Parsed | undefined {
     if (!(error instanceof SyntaxError)) throw error
     // YAML would take a comment for part of the next key, and a missing comma for part of a value.
     if (!/\.jsonc?$/i.test(file)) return undefined
-    const [, reason, offset] = /^(.*?)(?: at position (\d+))?$/s.exec(jsonFault(text) ?? messageOf(error)) ?? []
-    throw new Unreadable(
-      `This is not valid JSON: ${reason}.`,
-      'JSON has double quotes, no comments, and no comma after the last item.',
-      source.positionAt(Number(offset ?? 0)),
-    )
-  }
-}
-
-// The built-in parser does not always say where the fault is.
-function jsonFault(text: string): string | undefined {
-  try {
-    parseWithPositions(text, null, { onDuplicateKey: () => undefined })
-    return undefined
-  } catch (error) {
-    return error instanceof SyntaxError ? error.message : undefined
+    throw jsonFault(error, source)
   }
 }
 
@@ -86,25 +58,6 @@ function asYaml(text: string, file: string, mayRepeatKeys = false): Parsed {
   }
   const separator = [...text.matchAll(/^---/gm)].at(-1)?.index ?? 0
   throw new Unreadable('The file holds several YAML documents.', 'Keep one.', source.positionAt(separator))
-}
-
-function yamlFault({ reason, mark }: YAMLException, source: Source): Unreadable {
-  // The parser reports a control character where the text that holds it ends.
-  const control = reason.includes('printable') ? source.text.search(/[^\P{Cc}\t\n\r\x85]/u) : -1
-  const at = source.positionAt(control >= 0 ? control : Math.min(mark?.position ?? 0, source.text.length))
-  const line = source.text.split('\n', at.line).at(-1) ?? ''
-  return new Unreadable(
-    `This is not valid YAML: ${reason}.`,
-    control >= 0 ? 'Remove the character.' : hintFor(line),
-    at,
-  )
-}
-
-function hintFor(line: string): string {
-  if (/^ *\t/.test(line)) return 'Indent with spaces, not tabs.'
-  if (/^ *\u00a0/.test(line)) return 'Indent with plain spaces: this line has no-break spaces.'
-  if (line.includes('${')) return 'Put quotes around a value that has ${…} in it.'
-  return 'Check the indentation here and just above, and put quotes around text that has ": " or " #" in it.'
 }
 
 // Whatever walks the value later can then rely on ending, and on not running out of stack.

@@ -6,6 +6,7 @@ import { type Cell, valueCell } from '../../tables/cell.js'
 import { COLUMNS, type EndpointRow, type EventRow } from '../../tables/tables.js'
 import type { Node } from '../../yaml/node.js'
 import type { Operation } from '../operations.js'
+import { referenceIn } from '../references.js'
 import { successOf } from '../responses.js'
 import { rowOf } from './rows.js'
 
@@ -17,6 +18,7 @@ export function endpointRow(operation: Operation, extension: Node, access: Acces
   const { at } = node
   const success = successOf(declared)
   const status = success && Number(success.status.replace('XX', '00').replace('default', '200'))
+  const hasBrokenBody = referenceIn(node.get('requestBody')) !== undefined && !declared.body
   const stated = Number(extension.get('status').value ?? Number.NaN)
   const reply = Number.isInteger(stated) ? responseFor(declared, stated) : success
   return {
@@ -28,7 +30,7 @@ export function endpointRow(operation: Operation, extension: Node, access: Acces
     given: {
       declared,
       status: status ?? OPEN,
-      request: declared.body ? DECLARED : NONE,
+      request: declared.body ? DECLARED : hasBrokenBody ? OPEN : NONE,
       response: reply?.content.length ? DECLARED : NONE,
       access,
       pathFields: fieldsBy(extension.get('pathFields')),

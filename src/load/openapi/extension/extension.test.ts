@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { inProject } from '../../../../test/support/command.js'
 import { loadOpenApi, plain } from '../../../../test/support/openapi.js'
+import { shapeOf } from '../../../model/contract.js'
 import { OPEN } from '../../../model/open.js'
 import { loadMarkdown } from '../../markdown/load-markdown.js'
 import { SETTINGS as SETTINGS_OF_TABLES } from '../../tables/settings.js'
@@ -52,6 +53,13 @@ test.each(['Pet', '#/components/schemas/Pet', 'GET /pets/{petId}#/data/0'])(
     })
   },
 )
+
+test('a schema is not mistaken for a shape of the same name', async () => {
+  const root =
+    '{ resources: { Pet: { schema: Pet, fields: { id: { rules: id } } }, Friend: { fields: { age: { type: integer } } } } }'
+  const { contract } = await loadOpenApi(pets(root))
+  expect(shapeOf(contract, contract.shapes.get('Pet').fields.get('friend').schema)).toBeUndefined()
+})
 
 test('an operation’s own limits and errors are narrower than the root’s', async () => {
   const { endpoint, contract, found } = await loadOpenApi(
