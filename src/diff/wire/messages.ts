@@ -83,8 +83,9 @@ function compareParameter(wire: Wire, old: WireParameter, fresh: WireParameter):
   }
   if (fresh.deprecated && !old.deprecated) changes.add('request-deprecated', site, `${words} is now deprecated`)
   // One value is written just as a list of one is.
-  const { items } = flatten(fresh.schema)
-  const becameList = items && flatten(old.schema).type !== 'array' && ['form', 'simple'].includes(fresh.style)
+  const { type, items } = flatten(fresh.schema)
+  const becameList =
+    type === 'array' && flatten(old.schema).type !== 'array' && ['form', 'simple'].includes(fresh.style)
   if (becameList) changes.add('request-type-widened', site, `${words} now takes several values`)
   compareSchemas(wire, words, old, { at: fresh.at, schema: becameList ? items : fresh.schema })
 }

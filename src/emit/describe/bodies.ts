@@ -42,10 +42,11 @@ export function requestBody(contract: Contract, endpoint: Endpoint, version: str
   if (!input) return undefined
   const { templates, settings, at } = endpoint
   const schema = templates.request ? templateSchema(contract, templates.request, { names: { input } }) : input
+  const name = templates.request && `${input.ref?.name}Body`
   const written =
     settings.requestBodies === 'form'
-      ? { ...content(FORM_TYPE, schema, at), encoding: formEncoding(schema) }
-      : content(JSON_TYPE, schema, at)
+      ? { ...content(FORM_TYPE, schema, at, name), encoding: formEncoding(schema) }
+      : content(JSON_TYPE, schema, at, name)
   return { required: true, content: [written], at }
 }
 
@@ -65,7 +66,8 @@ export function replyContent(contract: Contract, endpoint: Endpoint, version: st
   const selector = ifStated(contract.versioning.selectedBy)
   const isAskedFor =
     selector?.in === 'media type parameter' && version !== undefined && version !== defaultVersionOf(contract)
-  return [content(isAskedFor ? `${JSON_TYPE}; ${selector.name}=${version}` : JSON_TYPE, schema, endpoint.at)]
+  const name = schema.properties && `${item.ref?.name}${endpoint.does.kind === 'list' ? 'List' : 'Body'}`
+  return [content(isAskedFor ? `${JSON_TYPE}; ${selector.name}=${version}` : JSON_TYPE, schema, endpoint.at, name)]
 }
 
 function oneSchema(contract: Contract, { templates, response }: Endpoint, self: Schema): Schema {

@@ -4,6 +4,7 @@ import type { EventRule, Events } from '../../model/events.js'
 import { ifStated, isOpen } from '../../model/open.js'
 import type { Schema } from '../../model/schema.js'
 import { defaultVersionOf } from '../../model/versions.js'
+import { pascalCase } from '../names.js'
 import { content, type Described, impliedHeader, TEXT, type WireParameter } from './described.js'
 import { errorReplies } from './error-replies.js'
 import { versionParameters } from './parameters.js'
@@ -19,7 +20,7 @@ export function eventsByType({ events }: Contract): Map<string, [EventRule, ...E
 
 /** The request that a receiver gets. */
 export function describeEvent(contract: Contract, rules: readonly [EventRule, ...EventRule[]]): Described {
-  const [{ declared, at }] = rules
+  const [{ type, declared, at }] = rules
   const schema = bodySchema(contract, rules)
   if (declared && !schema) return declared
   const description = 'Any other reply counts as a failure.'
@@ -27,7 +28,11 @@ export function describeEvent(contract: Contract, rules: readonly [EventRule, ..
     tags: [],
     deprecated: false,
     parameters: signatureHeaders(contract, at),
-    body: schema && { required: true, content: [content('application/json', schema, at)], at },
+    body: schema && {
+      required: true,
+      content: [content('application/json', schema, at, `${pascalCase(type)}Event`)],
+      at,
+    },
     responses: [{ status: '2XX', description, headers: [], content: [], links: [], at }],
     documentPath: [],
   }

@@ -21,6 +21,11 @@ export interface WireResponse extends Response {
   readonly errors?: readonly string[]
 }
 
+/** A body that a template wraps has no named schema, but a generated client wants a name for it. */
+export interface NamedContent extends Content {
+  readonly name?: string
+}
+
 export const TEXT: Schema = { type: 'string' }
 
 export const COUNT: Schema = { type: 'integer', minimum: 0 }
@@ -49,7 +54,8 @@ export const impliedHeader = (
   more?: Partial<Parameter>,
 ): WireParameter => parameter({ name, in: 'header', description, at, implied: true, ...more })
 
-export const content = (mediaType: string, schema: Schema, at: Position): Content => ({
+export const content = (mediaType: string, schema: Schema, at: Position, name?: string): NamedContent => ({
+  name,
   mediaType,
   schema,
   examples: [],

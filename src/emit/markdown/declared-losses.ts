@@ -1,5 +1,5 @@
 import type { Contract } from '../../model/contract.js'
-import type { Declared } from '../../model/declared.js'
+import type { Declared, Response } from '../../model/declared.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import { defaultVersionOf } from '../../model/versions.js'
@@ -27,11 +27,12 @@ export function noteDeclared(contract: Contract, endpoint: Endpoint, declared: D
   const headers = new Set(replies.flatMap((reply) => reply.headers.map(keyOf)))
   const parameters = declared.parameters.filter((parameter) => !implied.has(keyOf(parameter)))
   const success = successOf(endpoint, declared)
-  const isPlain =
-    endpoint.request.kind === 'declared' || endpoint.response.kind === 'declared' || endpoint.does.kind === 'open'
-  const isStatedError = (status: string): boolean =>
-    replies.some((reply) => reply.status === status) &&
-    (!isPlain || endpoint.errors.rules.some((rule) => String(rule.status) === status))
+  const isImplied = ({ status, description }: Response): boolean =>
+    replies.some(
+      (reply) =>
+        reply.status === status &&
+        (reply.description === description || endpoint.errors.rules.some((rule) => String(rule.status) === status)),
+    )
   const others = declared.responses.filter((reply) => reply !== success)
   const contents = [...(declared.body?.content ?? []), ...(success?.content ?? [])]
 
@@ -66,7 +67,7 @@ export function noteDeclared(contract: Contract, endpoint: Endpoint, declared: D
   )
   note(
     'Error replies, since part 7 goes by condition and OpenAPI by status',
-    others.some(({ status }) => !/^[123]/.test(status) && !isStatedError(status)),
+    others.some((reply) => !/^[123]/.test(reply.status) && !isImplied(reply)),
   )
   note('Reply headers', success?.headers.some((header) => !headers.has(keyOf(header))) ?? false)
   note('That an endpoint is deprecated', declared.deprecated)

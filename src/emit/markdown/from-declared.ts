@@ -1,3 +1,4 @@
+import type { Access } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import type { Declared, Parameter } from '../../model/declared.js'
 import { type Endpoint, nameOf, type Payload } from '../../model/endpoints.js'
@@ -9,7 +10,7 @@ import { declaredInput, declaredItem, mainContent } from '../describe/declared-b
 import { parametersOf, resourceOf } from '../describe/parameters.js'
 import type { Losses } from '../losses.js'
 import { pascalCase } from '../names.js'
-import { NOT_SHOWN, prose, type Row, words } from '../tables/cell.js'
+import { brief, NOT_SHOWN, prose, type Row, words } from '../tables/cell.js'
 import { ownDescription } from '../tables/endpoints.js'
 import { typeCell } from '../tables/resources.js'
 import { ShapeMaker } from '../tables/shape-maker.js'
@@ -85,11 +86,26 @@ function fromDeclared(
     request: payloadOf(endpoint.request, input),
     response: payloadOf(endpoint.response, listed ?? reply),
     settings: isForm ? { ...endpoint.settings, requestBodies: 'form' } : endpoint.settings,
-    description: ownDescription(endpoint) ?? (isOpen(endpoint.does) ? declared.summary : undefined),
+    access: withScopesAsRoles(endpoint.access),
+    description: maker.described(
+      ownDescription(endpoint) ?? (isOpen(endpoint.does) ? declared.summary : undefined),
+      name,
+    ),
   }
   noteDeclared(contract, endpoint, declared, losses)
   const cells = listed ? { response: typeCell({ items: { ref: listed.ref } }) } : {}
   return [converted, { cells, parameters: queries.flatMap((parameter) => openParameter(parameter, name, losses)) }]
+}
+
+/** A caller's roles are its scopes, so `Roles` can say "any one of these scopes". */
+function withScopesAsRoles(access: OrOpen<Access>): OrOpen<Access> {
+  if (isOpen(access) || access.anyone) return access
+  // Nobody is admitted. An empty cell would admit every known caller.
+  if (access.requirements.length === 0) return OPEN
+  const scopes = access.requirements.map((all) => all.flatMap(({ scopes }) => scopes))
+  return access.roles.length === 0 && scopes.every(({ length }) => length === 1)
+    ? { ...access, roles: [...new Set(scopes.flat())] }
+    : access
 }
 
 /** In Markdown a path parameter selects by the field of its name. Where that cannot be arranged, the action is open. */
@@ -124,7 +140,7 @@ function openParameter({ name, schema, description }: Parameter, endpoint: strin
       meaning: NOT_SHOWN,
       type: cell,
       default: undefined,
-      description: prose(description),
+      description: prose(brief(description)),
     },
   ]
 }

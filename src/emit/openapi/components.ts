@@ -1,8 +1,8 @@
-import { canonicalJson, type Json, type JsonObject } from '../../base/json.js'
+import { canonicalJson, type Json, type JsonObject, stringifyJson } from '../../base/json.js'
 import { remember } from '../../base/memo.js'
 import type { Definition, Schema } from '../../model/schema.js'
 import { toJsonSchema } from '../../schema/json-schema.js'
-import { namesFor } from '../describe/views.js'
+import { isShapeView, namesFor } from '../describe/views.js'
 import { Names } from '../names.js'
 import { examplesOf } from './examples.js'
 
@@ -21,17 +21,18 @@ export const componentName = (name: string): string =>
     .replace(/\p{M}/gu, '')
     .replace(/[^\w.-]+/g, '_') || '_'
 
-type Section = 'parameters' | 'responses'
+type Section = 'schemas' | 'parameters' | 'responses'
 
 /** What the document says once and refers to. */
 export class Components {
-  readonly #schemaNames = new Names()
-  readonly #schemas = new Map<Definition, string>()
-  readonly #shared = new Map<Section, { names: Names; known: Map<string, [string, JsonObject]> }>()
+  readonly #names = { schemas: new Names(), parameters: new Names(), responses: new Names() }
+  readonly #definitions = new Map<Definition, string>()
+  readonly #shared = new Map<string, { section: Section; name: string; object: JsonObject }>()
 
   nameOf(definition: Definition): string {
-    return remember(this.#schemas, definition, () =>
-      this.#schemaNames.take(...(namesFor(definition).map(componentName) as [string])),
+    const [wish, ...others] = namesFor(definition)
+    return remember(this.#definitions, definition, () =>
+      this.#names.schemas.take(componentName(wish), ...others.map(componentName)),
     )
   }
 
@@ -41,25 +42,37 @@ export class Components {
 
   /** A reference to `object`, which is kept once however often it is given. */
   shared(section: Section, wish: string, object: JsonObject): JsonObject {
-    const { names, known } = remember(this.#shared, section, () => ({ names: new Names(), known: new Map() }))
-    const [name] = remember(known, canonicalJson(object), (): [string, JsonObject] => [
-      names.take(componentName(wish)),
+    const key = `${section} ${wish} ${canonicalJson(object)}`
+    const { name } = remember(this.#shared, key, () => ({
+      section,
+      name: this.#names[section].take(componentName(wish)),
       object,
-    ])
+    }))
     return { $ref: `#/components/${section}/${name}` }
   }
 
   /** Call it last: writing one schema may name further ones, which are then written too. */
   written(): JsonObject {
-    const schemas: [string, Json][] = []
-    for (const [definition, name] of this.#schemas) {
-      schemas.push([name, this.schema({ ...definition.schema, examples: examplesOf(definition) })])
+    const all = [...this.#shared.values()]
+    for (const [definition, name] of this.#definitions) {
+      const object = isShapeView(definition)
+        ? { ...this.schema(withDefaultsInWords(definition.schema)), examples: examplesOf(definition) }
+        : this.schema(definition.schema)
+      all.push({ section: 'schemas', name, object })
     }
-    const section = (name: Section): JsonObject | undefined => mapping(this.#shared.get(name)?.known.values() ?? [])
-    return {
-      schemas: mapping(schemas.sort(([a], [b]) => (a < b ? -1 : 1))),
-      parameters: section('parameters'),
-      responses: section('responses'),
-    }
+    all.sort((a, b) => (a.name < b.name ? -1 : 1))
+    const section = (wanted: Section): JsonObject | undefined =>
+      mapping(all.filter((one) => one.section === wanted).map(({ name, object }) => [name, object]))
+    return { schemas: section('schemas'), parameters: section('parameters'), responses: section('responses') }
   }
+}
+
+/** Some generators make a property with `default` a required one, and a client could then never leave it out. */
+function withDefaultsInWords(schema: Schema): Schema {
+  const properties = [...(schema.properties ?? [])].map(([name, property]): [string, Schema] => {
+    if (property.default === undefined) return [name, property]
+    const description = `${property.description ?? ''} Defaults to \`${stringifyJson(property.default)}\`.`.trim()
+    return [name, { ...property, default: undefined, description }]
+  })
+  return { ...schema, properties: new Map(properties) }
 }

@@ -1,17 +1,32 @@
-import { isObject, type Json, type JsonObject } from '../../base/json.js'
+import { canonicalJson, entriesOf, isList, isObject, type Json, type JsonObject } from '../../base/json.js'
 import { valueAt } from '../../base/pointer.js'
 import { showDuration } from '../../base/quantity.js'
 import type { Access, Scheme } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
-import { ifStated } from '../../model/open.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { ifStated, isOpen } from '../../model/open.js'
 import type { Losses } from '../losses.js'
+import { groupBy } from '../tables/scope.js'
 import { componentName, mapping } from './components.js'
 
-export function securityOf({ anyone, requirements }: Access): Json[] {
+function securityOf({ anyone, requirements }: Access): Json[] {
   const ways = requirements.map(
     (all) => mapping(all.map(({ scheme, scopes }) => [componentName(scheme.name), scopes])) ?? {},
   )
   return anyone && ways.length > 0 ? [{}, ...ways] : ways
+}
+
+/** An endpoint that admits nobody names schemes that cannot be checked. It must go on naming them, or it would admit anyone. */
+export function securityFor({ access, declared }: Endpoint, source: Json | undefined): readonly Json[] | undefined {
+  if (isOpen(access)) return undefined
+  if (access.anyone || access.requirements.length > 0) return securityOf(access)
+  const written = declared && (valueAt(source, [...declared.documentPath, 'security']) ?? valueAt(source, ['security']))
+  return isList(written) ? written : undefined
+}
+
+export function commonestSecurity({ endpoints }: Contract, source: Json | undefined): readonly Json[] {
+  const all = endpoints.map((endpoint) => securityFor(endpoint, source)).filter((security) => security !== undefined)
+  return [...groupBy(all, canonicalJson).values()].sort((a, b) => b.length - a.length)[0]?.[0] ?? []
 }
 
 /** Any one scheme, which is what an endpoint of a Markdown contract needs. */
@@ -25,16 +40,18 @@ export const anyScheme = ({ authentication }: Contract): Json[] =>
 /** A scheme that `source` declares is copied, since it may say more than the model keeps, such as an OAuth flow's pages. */
 export function securitySchemes(contract: Contract, source: Json | undefined, losses: Losses): JsonObject | undefined {
   const isCopyable = /^3\.[01]/.test(String(valueAt(source, ['openapi'])))
-  return mapping(
-    contract.authentication.schemes.map((scheme) => {
-      const declared = isCopyable ? valueAt(source, ['components', 'securitySchemes', scheme.name]) : undefined
-      const object =
-        isObject(declared) && declared.type
-          ? declared
-          : { ...schemeObject(contract, scheme, losses), description: descriptionOf(scheme) }
-      return [componentName(scheme.name), object]
-    }),
+  const declared = isCopyable ? valueAt(source, ['components', 'securitySchemes']) : undefined
+  const copies = new Map(
+    entriesOf(isObject(declared) ? declared : {}).filter(([, object]) => isObject(object) && object.type),
   )
+  const schemes = contract.authentication.schemes.map((scheme): [string, Json] => {
+    const copy = copies.get(scheme.name)
+    return [
+      componentName(scheme.name),
+      copy ?? { ...schemeObject(contract, scheme, losses), description: descriptionOf(scheme) },
+    ]
+  })
+  return mapping([...[...copies].map(([name, copy]): [string, Json] => [componentName(name), copy]), ...schemes])
 }
 
 function descriptionOf(scheme: Scheme): string | undefined {

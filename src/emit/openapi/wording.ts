@@ -4,11 +4,15 @@ import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import type { Guard } from '../../model/expression.js'
 import { ifStated, isOpen, type OrOpen } from '../../model/open.js'
 import { isStatedEndpoint } from '../../model/openness.js'
+import type { PartName } from '../../model/parts.js'
 import type { Transition } from '../../model/states.js'
+import { showDate } from '../dates.js'
 import { movesOf } from '../describe/conditions.js'
 import { camelCase, Names, pascalCase } from '../names.js'
-import { showRate } from '../tables/limits.js'
-import { groupBy } from '../tables/scope.js'
+import { eventSettings } from '../tables/events.js'
+import { limitSettings, showRate } from '../tables/limits.js'
+import { groupBy, type Setting } from '../tables/scope.js'
+import { versioningSettings } from '../tables/versioning.js'
 
 /** `OrderLine` as `order line`. */
 const spoken = (name: string): string => name.replace(/(?<=\p{Ll})(?=\p{Lu})|[_-]/gu, ' ').toLowerCase()
@@ -82,6 +86,7 @@ export function notesOn(contract: Contract, endpoint: Endpoint): string[] {
     ),
   )
   const sent = [...groupBy(events, ({ onlyIf }) => (onlyIf ? 'May send' : 'Sends'))]
+  const rates = limits.rates.filter((rate) => !contract.limits.rates.includes(rate))
   const selection = ifStated(selects)
   return [
     roles.length > 0 && `Needs the role ${coded(roles, ' or ')}.`,
@@ -92,7 +97,29 @@ export function notesOn(contract: Contract, endpoint: Endpoint): string[] {
       endpoint.request.kind !== 'none' &&
       'Changes only the fields that are sent; `null` clears an optional one.',
     ...sent.map(([verb, rules]) => `${verb} the event ${coded(rules.map(({ type }) => type))}.`),
-    limits.rates.length > 0 && `At most ${limits.rates.map(showRate).join(', and ')}.`,
-    limits.bodySize && endpoint.request.kind !== 'none' && `The body may be up to ${showSize(limits.bodySize.value)}.`,
+    rates.length > 0 && `At most ${rates.map(showRate).join(', and ')}.`,
+    limits.bodySize &&
+      limits.bodySize !== contract.limits.bodySize &&
+      `The body may be up to ${showSize(limits.bodySize.value)}.`,
   ].filter((note) => typeof note === 'string')
+}
+
+/** What a client should know of the parts that belong to no one operation. */
+export function notesOnPart(contract: Contract, part: PartName): string[] {
+  const general = ({ name, value, appliesTo }: Setting): string[] => (appliesTo ? [] : [`${name}: ${value.markdown}.`])
+  if (part === 'limits') return limitSettings(contract).flatMap(general)
+  if (part === 'events') return eventSettings(contract.events).flatMap(general)
+  if (part === 'authentication')
+    return contract.authentication.roles.flatMap(({ name, description }) =>
+      description ? `\`${name}\`: ${description}` : [],
+    )
+  if (part !== 'versioning') return []
+  const versions = contract.versioning.versions.map(({ name, deprecated, sunset }) => {
+    const dates = [
+      deprecated !== undefined && `deprecated on ${showDate(deprecated)}`,
+      sunset !== undefined && `sunset on ${showDate(sunset)}`,
+    ]
+    return `${[`Version \`${name}\``, ...dates].filter(Boolean).join(', ')}.`
+  })
+  return [...versioningSettings(contract.versioning).flatMap(general), ...versions]
 }

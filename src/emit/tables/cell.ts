@@ -23,7 +23,7 @@ export function code(text: string): Cell {
 }
 
 const LOOKS_OPEN = /^(not (shown|stated|specified|known)|unspecified|unknown|open|todo|tb[acd]|n\/a)$/i
-const MARKUP = /[*`<>[\]\\|&~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[^\p{L}\p{N}/]*$/u
+const MARKUP = /[*`<>[\]\\|&~\t]| {2}|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[^\p{L}\p{N}/]*$/u
 
 /** Words of the language, or names. They get backticks only where they need them. */
 export const words = (text: string): Cell =>
@@ -33,9 +33,23 @@ export const number = (value: number): Cell => ({ value, markdown: String(value)
 
 export const yesOrNo = (value: boolean): Cell => ({ value, markdown: value ? 'yes' : 'no' })
 
-/** Documentation, which is Markdown already. */
-export const prose = (text: string | undefined): Cell | undefined =>
-  text?.trim() ? { value: text, markdown: oneLine(text).replace(/\\?\|/g, '\\|').replace(/\\$/, '\\\\') } : undefined
+/** Documentation, which is Markdown already. A backtick without a partner would swallow the cells after it. */
+export function prose(text: string | undefined): Cell | undefined {
+  if (!text?.trim()) return undefined
+  const line = oneLine(text)
+  const paired = line.replace(/(?<![`\\])(`+)(?!`).*?[^`]\1(?!`)/g, '').includes('`') ? line.replaceAll('`', '') : line
+  return { value: text, markdown: paired.replace(/\\*\|/g, '\\|').replace(/\\+$/, '') }
+}
+
+const LONGEST_DESCRIPTION = 400
+
+/** As much of a long description as suits a cell: its first paragraph, or that paragraph's first sentences. */
+export function brief(description: string | undefined): string | undefined {
+  const [paragraph] = description?.trim().split(/\n\s*\n/, 1) ?? []
+  if (paragraph === undefined || paragraph.length <= LONGEST_DESCRIPTION) return paragraph
+  const start = paragraph.slice(0, LONGEST_DESCRIPTION)
+  return /^.*[.!?](?=\s)/s.exec(start)?.[0] ?? `${start.trimEnd()}…`
+}
 
 export const list = (cells: readonly Cell[]): Cell | undefined =>
   cells.length === 0

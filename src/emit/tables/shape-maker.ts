@@ -9,6 +9,7 @@ import { validate } from '../../schema/validate.js'
 import type { Losses } from '../losses.js'
 import { Names, pascalCase } from '../names.js'
 import { alternativesOf, plainOf, typeOf, unwrapped } from '../plain-schema.js'
+import { brief } from './cell.js'
 
 /** Where a schema stands: what to call a shape made of it, and how to name the place to the user. */
 export interface Place {
@@ -23,6 +24,7 @@ const NO_CELL = [
 ] as readonly (keyof Schema)[]
 
 const DEEPEST_TYPE = 4
+const LONGEST_CELL = 2000
 
 /** Brings schemas down to what a table of fields can hold, and makes a shape of each object that is not one yet. */
 export class ShapeMaker {
@@ -59,8 +61,17 @@ export class ShapeMaker {
     return {
       ...field,
       schema,
+      description: this.described(field.description, place.words),
       default: fits && (field.default !== null || schema.nullable) ? field.default : undefined,
     }
+  }
+
+  /** A description for a cell. One that came from a cell is a single line, and is kept however long it is. */
+  described(description: string | undefined, place: string): string | undefined {
+    const text = description?.trim()
+    const kept = text && text.length < LONGEST_CELL && !text.includes('\n') ? text : brief(text)
+    if (kept !== text) this.losses.note('All but the start of a long description', place)
+    return kept
   }
 
   /** `{}`, an open type, where nothing in a table comes close. */

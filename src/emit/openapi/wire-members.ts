@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../base/json.js'
-import type { Content, Encoding, Example, Link, Style } from '../../model/declared.js'
+import type { Encoding, Example, Link, Style } from '../../model/declared.js'
 import { showDate } from '../dates.js'
-import type { Described, WireParameter, WireResponse } from '../describe/described.js'
+import type { Described, NamedContent, WireParameter, WireResponse } from '../describe/described.js'
 import type { Losses } from '../losses.js'
 import { Names, pascalCase } from '../names.js'
 import { type Components, componentName, mapping, unlessEmpty } from './components.js'
@@ -67,18 +67,19 @@ function examplesOf(examples: readonly Example[]): JsonObject {
   return { examples: mapping(examples.map(({ name = 'example', value }) => [names.take(name), { value }])) }
 }
 
-function contentOf(writing: Writing, contents: readonly Content[]): JsonObject | undefined {
+function contentOf(writing: Writing, contents: readonly NamedContent[]): JsonObject | undefined {
   const encodingOf = ({ contentType, style, explode }: Encoding): JsonObject => ({
     contentType,
     style: styleOf(writing, style),
     explode,
   })
   return mapping(
-    contents.map(({ mediaType, schema, itemSchema, encoding = new Map<string, Encoding>(), examples }) => {
+    contents.map(({ name, mediaType, schema, itemSchema, encoding = new Map<string, Encoding>(), examples }) => {
       if (itemSchema) writing.losses.note('An `itemSchema`, which needs OpenAPI 3.2', writing.place)
+      const written = schema && writing.components.schema(schema)
       const members = {
-        schema: schema && writing.components.schema(schema),
-        encoding: mapping([...encoding].map(([name, one]) => [name, encodingOf(one)])),
+        schema: written && name ? writing.components.shared('schemas', name, written) : written,
+        encoding: mapping([...encoding].map(([member, one]) => [member, encodingOf(one)])),
       }
       return [mediaType, { ...members, ...examplesOf(examples) }]
     }),
