@@ -1,4 +1,5 @@
-import { isScalar, type Json, type JsonObject, type Scalar } from '../base/json.js'
+import type { Awaitable } from '../base/awaitable.js'
+import { isList, isScalar, type Json, type JsonObject, type Scalar } from '../base/json.js'
 import { resourceNamed, shapeNamed } from '../model/contract.js'
 import type { StatedEndpoint } from '../model/openness.js'
 import type { Field, Resource } from '../model/resources.js'
@@ -10,7 +11,9 @@ import { entityTag, matchesStrongly, matchesWeakly } from './conditional.js'
 import type { Asking, Context, Stored, Writing } from './context.js'
 import { create, type Write } from './create.js'
 import { withDerived } from './evaluate.js'
+import { beyondTheRequest, withKeys } from './generated.js'
 import { enforce } from './guards.js'
+import { patchFor } from './json-patch.js'
 import { type Listing, list, type Page } from './list.js'
 import { exists } from './references.js'
 import { internal, invalid, Refusal } from './refusal.js'
@@ -70,8 +73,9 @@ export async function execute(context: Writing, call: Call): Promise<Outcome> {
   if (settings.conditionalRequests && does.kind !== 'create') await checkPreconditions(context, resource, row, call)
   const checkedAs = request.kind === 'shape' ? shapeNamed(context.contract, request.shape) : undefined
   if (does.kind !== 'move' && checkedAs !== resource) await checkInputReferences(context, checkedAs)
+  const sent = await sentBy(context, resource, call, row)
   const write = (...actions: string[]): Write => ({
-    sent: call.sent,
+    sent,
     trusted: call.trusted,
     checkedAs,
     path: call.path as ReadonlyMap<Field, Scalar>,
@@ -97,6 +101,16 @@ export async function execute(context: Writing, call: Call): Promise<Outcome> {
         ? await change(context, resource, stored, 'patch', write('update'))
         : await change(context, resource, stored, 'whole', write('replace', does.kind))
   return { kind: 'record', resource, row: written.row, created: false }
+}
+
+/** What the call sets. A declared request may say that indirectly, or leave some of it to the server. */
+function sentBy(context: Writing, resource: Resource, call: Call, row: Row | undefined): Awaitable<JsonObject> {
+  const { endpoint, sent, input } = call
+  if (endpoint.request.kind === 'shape') return sent
+  if (!row) return resource.generated && !call.path.has(resource.id) ? withKeys(context, resource, sent) : sent
+  const { kind } = endpoint.does
+  if (kind === 'update' && isList(input)) return patchFor(resource, storedIn(row).record, input)
+  return kind === 'replace' || kind === 'put' ? { ...beyondTheRequest(endpoint, storedIn(row).record), ...sent } : sent
 }
 
 async function deleteRecord(

@@ -1,20 +1,100 @@
-import { own, setOwn } from '../base/json.js'
+import { entriesOf, isObject, type JsonObject, type MutableObject, own, setOwn } from '../base/json.js'
+import { lazy, memo } from '../base/memo.js'
+import { valueAt } from '../base/pointer.js'
+import type { Endpoint } from '../model/endpoints.js'
+import { type Field, isServerOwned, type Resource } from '../model/resources.js'
+import type { Schema } from '../model/schema.js'
+import { accepts } from '../schema/accepts.js'
 import { fit } from '../schema/fit.js'
-import { generate } from '../schema/generate.js'
-import type { Drafting } from './context.js'
+import { flatten, propertiesOf } from '../schema/flatten.js'
+import { generate, type Making } from '../schema/generate.js'
+import { counterName } from './compute.js'
+import type { Draft, Drafting, Writing } from './context.js'
+import { sentSchema } from './declared-bodies.js'
+import { selectionIn } from './selection.js'
 
-/** In a `generated` resource: makes up the required fields that nobody gave, and fits the changed ones to their types. */
+const MOST_TRIES = 1000
+
+/** In a `generated` resource: fits what was sent to its fields, and makes up the required ones that nobody gave. */
 export function complete({ draft, engine, now }: Drafting): void {
-  const { resource, record, stored } = draft
-  if (!resource.generated) return
+  if (!draft.resource.generated) return
+  const making: Making = { random: engine.random, now, direction: 'reply' }
+  fitChanged(draft, making)
+  fillRequired(draft, making)
+}
+
+/** Values are fitted as members, so that an optional one of no use is dropped and not replaced by an invention. */
+function fitChanged({ resource, record, stored }: Draft, making: Making): void {
+  const unfit = entriesOf(record).filter(([name, value]) => {
+    const field = resource.fields.get(name)
+    return field && value !== (stored && own(stored.record, name)) && !accepts(field.schema, value, 'reply')
+  })
+  if (unfit.length === 0) return
+  const fitted = fit(optionalMembers(resource), Object.fromEntries(unfit), making)
+  for (const [name] of unfit) delete record[name]
+  for (const [name, value] of isObject(fitted) ? entriesOf(fitted) : []) setOwn(record, name, value)
+}
+
+function fillRequired({ resource, record, stored }: Draft, making: Making): void {
+  // As members of one object they are null or empty wherever they may be, as befits a new record.
+  const plain = lazy(() => generate(requiredMembers(resource), making))
   for (const field of resource.fields.values()) {
     const { name, schema } = field
     const value = own(record, name)
-    const making = { random: engine.random, now, name, direction: 'reply' } as const
-    if (value !== undefined) {
-      if (value !== (stored && own(stored.record, name))) setOwn(record, name, fit(schema, value, making))
-    } else if (field === resource.id || (field.required && field.serverSets === undefined)) {
-      setOwn(record, name, generate(schema, making))
+    const isLacking = value === undefined || (isKey(field) && (value === null || value === ''))
+    if (!isLacking || !field.required || field.serverSets !== undefined) continue
+    const known = stored ? own(stored.record, name) : undefined
+    const made = known === undefined && !isKey(field) && !isServerOwned(field) ? valueAt(plain(), [name]) : known
+    setOwn(record, name, made === undefined ? generate(schema, { ...making, name }) : made)
+  }
+}
+
+const isKey = ({ rules }: Field): boolean => rules.has('id') || rules.has('unique')
+
+const objectOf = (fields: readonly Field[]): Schema => ({
+  type: 'object',
+  properties: new Map(fields.map(({ name, schema }) => [name, schema])),
+})
+
+const optionalMembers = memo(({ fields }: Resource) => objectOf([...fields.values()]))
+
+const requiredMembers = memo(({ fields, name }: Resource): Schema => {
+  const required = [...fields.values()].filter((field) => field.required && field.serverSets === undefined)
+  return { ...objectOf(required), title: name, required: required.map((field) => field.name) }
+})
+
+/**
+ * What a client sent, with a free value for each key that it may choose and did not. Numbers are counted, as clients
+ * expect. A generated name may be the example each time, so one that is taken gets a number.
+ */
+export async function withKeys(context: Writing, resource: Resource, sent: JsonObject): Promise<JsonObject> {
+  const keyed: MutableObject = { ...sent }
+  for (const field of resource.fields.values()) {
+    const { name, schema } = field
+    if (!isKey(field) || !field.required || isServerOwned(field) || (own(sent, name) ?? '') !== '') continue
+    const made = generate(schema, { random: context.engine.random, now: context.now, name })
+    const isCounted = typeof made !== 'string' || /^\d{1,6}$/.test(made)
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      const number = isCounted || tries > 0 ? await context.store.next(counterName(resource.name, name, undefined)) : ''
+      const value = typeof made === 'string' ? `${isCounted ? '' : made}${number}` : number
+      if (!accepts(schema, value)) break
+      if ((await context.store.count(selectionIn(context, resource, [{ field: name, test: 'equals', value }]))) > 0)
+        continue
+      setOwn(keyed, name, value)
+      break
     }
   }
+  return keyed
+}
+
+/** What a `replace` leaves as it is, because its declared request has no member for it. */
+export function beyondTheRequest(endpoint: Endpoint, stored: JsonObject): JsonObject {
+  const schema = sentSchema(endpoint)
+  if (!schema || propertiesOf(schema).size === 0) return {}
+  const sendable = new Set(
+    [...propertiesOf(schema)].flatMap(([name, property]) =>
+      flatten(property).readOnly ? [] : [endpoint.inputFields.get(name) ?? name],
+    ),
+  )
+  return Object.fromEntries(entriesOf(stored).filter(([name]) => !sendable.has(name)))
 }

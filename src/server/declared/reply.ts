@@ -8,18 +8,21 @@ import { encodeBody } from '../../wire/body.js'
 import { isJsonType, negotiate } from '../../wire/media-type.js'
 import type { Exchange, Reply } from '../exchange.js'
 
-/** The declared contents in which a record can be written: the JSON ones, if there are any. */
-function contentsFor(declared: Declared, status: number): readonly Content[] {
+const typeOf = ({ mediaType }: Content): string => (mediaType === '*/*' ? 'application/json' : mediaType)
+
+/** The declared contents in which a record can be written, JSON first. Failing those, all. */
+export function contentsFor(declared: Declared, status: number): readonly Content[] {
   const contents = responseFor(declared, status)?.content ?? []
-  const json = contents.filter(({ mediaType }) => isJsonType(mediaType))
-  return json.length > 0 ? json : contents
+  const json = contents.filter((content) => isJsonType(typeOf(content)))
+  return json.length > 0 ? [...json, ...contents.filter(({ mediaType }) => /[/+]xml\b/.test(mediaType))] : contents
 }
+
+export const contentIn = (contents: readonly Content[], mediaType: string): Content | undefined =>
+  contents.find((content) => typeOf(content) === mediaType) ?? contents[0]
 
 /** The media type of a declared reply; `undefined` if it has no body. */
 export function declaredMediaType(exchange: Exchange, declared: Declared, status: number): string | undefined {
-  const offered = contentsFor(declared, status).map(({ mediaType }) =>
-    mediaType === '*/*' ? 'application/json' : mediaType,
-  )
+  const offered = contentsFor(declared, status).map(typeOf)
   const chosen = negotiate(exchange.headers.accept, offered)
   if (chosen === undefined && offered.length > 0)
     throw new Refusal('not acceptable', `This endpoint answers only in ${offered.join(' or ')}.`)
@@ -44,8 +47,7 @@ export function declaredReply(
   { declared, status, mediaType, value, generated, seed }: DeclaredReply,
 ): Reply {
   if (mediaType === undefined || value === undefined) return { status, headers: {} }
-  const contents = contentsFor(declared, status)
-  const { schema, encoding } = contents.find((content) => content.mediaType === mediaType) ?? contents[0] ?? {}
+  const { schema, encoding } = contentIn(contentsFor(declared, status), mediaType) ?? {}
   const fitted =
     generated && schema
       ? fit(schema, value, { random: Random.seeded(seed), now: clock.now(), direction: 'reply' })

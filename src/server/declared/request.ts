@@ -4,6 +4,7 @@ import { translateForward } from '../../engine/translate.js'
 import type { Declared, Parameter } from '../../model/declared.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import type { Resource } from '../../model/resources.js'
+import { withoutStayingBehind } from '../../schema/direction.js'
 import { type Violation, validate } from '../../schema/validate.js'
 import { isCheckable } from '../../wire/body.js'
 import { decodeParameters } from '../../wire/parameters.js'
@@ -43,7 +44,10 @@ export async function decodeDeclaredBody(
     content.schema && isCheckable(exchange.headers['content-type'] ?? '', content)
       ? validate(content.schema, value, 'request')
       : []
-  const input = valueAt(value, wrapperOf(contract, endpoint))
+  // A client may send back what it read, so what is read-only is ignored.
+  const writable =
+    content.schema && violations.length === 0 ? withoutStayingBehind(content.schema, value, 'request') : value
+  const input = valueAt(writable, wrapperOf(contract, endpoint))
   if (violations.length > 0 || !resource || !isObject(input)) return { violations, input }
   const renamed = Object.fromEntries(
     entriesOf(input).map(([name, member]) => [endpoint.inputFields.get(name) ?? name, member]),

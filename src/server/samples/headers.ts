@@ -12,7 +12,10 @@ const OF_THE_MESSAGE =
 /** A value for each header that a response declares, by name in lower case. */
 export function declaredHeaders(response: Response, making: Making): Record<string, string> {
   const wanted = response.headers.filter(
-    ({ name }) => /^[\w!#$%&'*+.^`|~-]+$/.test(name) && !OF_THE_MESSAGE.test(name.toLowerCase()),
+    ({ name, required }) =>
+      (required || !/^(link|retry-after)$/i.test(name) || !response.status.startsWith('2')) &&
+      /^[\w!#$%&'*+.^`|~-]+$/.test(name) &&
+      !OF_THE_MESSAGE.test(name.toLowerCase()),
   )
   return Object.fromEntries(
     wanted.map((header) => [

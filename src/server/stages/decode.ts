@@ -46,7 +46,8 @@ export async function decodeCall(
   for (const [name, value] of pathValues) setOwn(params, name, value)
   const parameters =
     declared && decodeDeclaredParameters(exchange, declared, raw, (each) => isJudgedByTables(contract, endpoint, each))
-  for (const [{ name }, value] of parameters?.values ?? []) setOwn(params, name, value)
+  for (const [{ name }, value] of parameters?.values ?? [])
+    if (!endpoint.pathFields.has(name)) setOwn(params, name, value)
   const query = new QueryReader(contract, exchange, endpoint, params)
   query.readValues()
   const listing = resource && does.kind === 'list' ? query.readListing(resource) : undefined
@@ -108,7 +109,8 @@ function isJudgedByTables(contract: Contract, endpoint: StatedEndpoint, { name, 
     name.toLowerCase() === (selector.in === 'path' ? 'version' : selector.name.toLowerCase())
   )
     return true
-  if (place === 'path') return endpoint.pathFields.has(name) && endpoint.does.kind !== 'custom'
+  if (place === 'path')
+    return endpoint.pathFields.has(name) && !['custom', 'create', 'put'].includes(endpoint.does.kind)
   if (place !== 'query' || endpoint.response.kind === 'declared') return false
   const paging = pagingOf(endpoint)
   return (

@@ -1,5 +1,6 @@
 import { type Context, contextFor, type Writing } from '../../engine/context.js'
 import { execute, executeRead, onlyReads } from '../../engine/execute.js'
+import { presume, presumedBy } from '../../engine/presume.js'
 import { Refusal } from '../../engine/refusal.js'
 import type { Reply } from '../exchange.js'
 import { runHandler } from '../handlers/run.js'
@@ -20,7 +21,8 @@ export async function perform(
   const handled = endpoint.handler !== undefined
   exchange.source = handled ? 'handler' : 'stated'
 
-  if (onlyReads(endpoint) || (endpoint.does.kind === 'custom' && endpoint.method === 'GET')) {
+  const presumed = handled ? undefined : presumedBy(engine.contract, endpoint)
+  if (!presumed && (onlyReads(endpoint) || (endpoint.does.kind === 'custom' && endpoint.method === 'GET'))) {
     const context: Context = contextFor(engine, engine.store.reader, call)
     const reading = handled
       ? runHandler(service, context, responding).then(unlessRefused)
@@ -34,6 +36,8 @@ export async function perform(
       const context: Writing = contextFor(engine, transaction, call)
       const replay = key && (await replayOf(context, key))
       if (replay) return replay
+      const origin = presumed && (await presume(context, presumed, call))
+      if (origin && onlyReads(endpoint)) exchange.source = origin
       const reply = handled
         ? await runHandler(service, context, responding)
         : await respond(context, responding, await execute(context, call))

@@ -13,7 +13,8 @@ import { ifStated } from '../../model/open.js'
 import type { StatedEndpoint } from '../../model/openness.js'
 import type { Resource } from '../../model/resources.js'
 import { negotiate } from '../../wire/media-type.js'
-import { declaredMediaType, declaredReply } from '../declared/reply.js'
+import { declaredMediaType } from '../declared/reply.js'
+import { declaredSuccess } from '../declared/success.js'
 import type { Exchange, Headers, Reply } from '../exchange.js'
 import type { Service } from '../service.js'
 import { locationOf } from './links.js'
@@ -124,16 +125,13 @@ export function replyWith(
 ): Reply {
   const { status, response, declared } = call.endpoint
   if (declared && response.kind !== 'shape') {
-    const value = body === undefined ? undefined : parseJson(body)
-    const seed = outcome?.kind === 'record' ? outcome.row.id : call.endpoint.path
-    const reply = declaredReply(context.engine, {
-      declared,
-      status,
+    const reply = declaredSuccess(
+      context,
+      call.endpoint,
       mediaType,
-      value,
-      generated: outcome?.resource.generated ?? false,
-      seed,
-    })
+      body === undefined ? undefined : parseJson(body),
+      outcome,
+    )
     return { ...reply, headers: { ...reply.headers, ...headers } }
   }
   if (mediaType !== undefined) headers['Content-Type'] = mediaType

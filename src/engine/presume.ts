@@ -1,0 +1,106 @@
+import { isList, isObject, isScalar, type Json, type JsonObject, type Scalar, stringifyJson } from '../base/json.js'
+import { memo } from '../base/memo.js'
+import { valueAt } from '../base/pointer.js'
+import { type Contract, resourcesOf } from '../model/contract.js'
+import type { Action, Endpoint } from '../model/endpoints.js'
+import type { Field, Resource } from '../model/resources.js'
+import { accepts } from '../schema/accepts.js'
+import { fittingExample } from '../schema/examples.js'
+import { generate } from '../schema/generate.js'
+import type { Writing } from './context.js'
+import { create } from './create.js'
+import { schemaAt, shownAt, successContent } from './declared-bodies.js'
+import { type Call, select } from './execute.js'
+import { Refusal } from './refusal.js'
+import { selectionIn } from './selection.js'
+
+/** Where a record that nobody wrote came from. */
+export type Origin = 'example' | 'generated'
+
+const GENERATED_ITEMS = 3
+
+const endpointThat = ({ endpoints }: Contract, { name }: Resource, ...kinds: Action[]): Endpoint | undefined =>
+  endpoints.find(({ does }) => kinds.some((kind) => does.kind === kind && does.resource === name))
+
+const presumedIn = memo((contract: Contract) => {
+  const resources = resourcesOf(contract).filter(({ generated }) => generated)
+  return new Map(resources.filter((one) => !endpointThat(contract, one, 'create', 'put')).map((one) => [one.name, one]))
+})
+
+/** The endpoint's resource, if it is `generated` and no endpoint creates it. Its records are presumed to exist. */
+export const presumedBy = (contract: Contract, { does }: Endpoint): Resource | undefined =>
+  'resource' in does ? presumedIn(contract).get(does.resource) : undefined
+
+/**
+ * Makes up, once, the records that a call is about: the list of its parents, and the item that its path names. From
+ * then on they change and go like any others. Nothing is made up for a resource whose records came from a data file.
+ */
+export async function presume(context: Writing, resource: Resource, call: Call): Promise<Origin | undefined> {
+  const { contract, store } = context
+  const nameFor = (about: Json): string => stringifyJson([resource.name, context.tenant, about])
+  const recall = async (about: Json): Promise<string | undefined> =>
+    store.recall('presumed', nameFor(about), context.now)
+  const keep = async (about: Json, value: string): Promise<string> => {
+    await store.keep('presumed', nameFor(about), value, null)
+    return value
+  }
+  const records =
+    (await recall('records')) ??
+    (await keep('records', (await store.count(selectionIn(context, resource))) > 0 ? 'given' : 'presumed'))
+  const path = new Map(
+    [...call.path].filter(
+      (entry): entry is [Field, Scalar] => isScalar(entry[1]) && accepts(entry[0].schema, entry[1]),
+    ),
+  )
+  if (records === 'given' || path.size < call.path.size) return undefined
+
+  const list = call.listing ? call.endpoint : endpointThat(contract, resource, 'list')
+  const parents = new Map([...path].filter(([{ name }]) => list && [...list.pathFields.values()].includes(name)))
+  const listKey = ['list', ...[...parents].flatMap(([{ name }, value]) => [name, value])]
+  if (list && parents.size === list.pathFields.size && (await recall(listKey)) === undefined) {
+    await keep(listKey, originOf(list))
+    for (const sample of samplesOf(context, list)) await add(context, resource, sample, parents)
+  }
+  if (call.listing) return originOf(call.endpoint)
+
+  const itemKey = ['item', ...path.values()]
+  const read = endpointThat(contract, resource, 'read')
+  let tag = await recall(itemKey)
+  if (tag === undefined) {
+    if (!(await select(context, call))) await add(context, resource, (read && samplesOf(context, read)[0]) ?? {}, path)
+    tag = await keep(itemKey, (await select(context, call))?.tag ?? '')
+  }
+  return read && tag === (await select(context, call))?.tag ? originOf(read) : undefined
+}
+
+function exampleOf(endpoint: Endpoint): JsonObject[] {
+  const [content, place] = [successContent(endpoint), shownAt(endpoint)]
+  const shown = content && place && valueAt(fittingExample(content), place)
+  return (isList(shown) ? shown : [shown]).filter(isObject)
+}
+
+const originOf = (endpoint: Endpoint): Origin => (exampleOf(endpoint).length > 0 ? 'example' : 'generated')
+
+function samplesOf({ engine: { random }, now }: Writing, endpoint: Endpoint): JsonObject[] {
+  const examples = exampleOf(endpoint)
+  if (examples.length > 0) return examples
+  const several = endpoint.does.kind === 'list'
+  const schema =
+    schemaAt(successContent(endpoint)?.schema, [...(shownAt(endpoint) ?? []), ...(several ? [0] : [])]) ?? {}
+  const making = { random, now, direction: 'reply', optional: true } as const
+  return Array.from({ length: several ? GENERATED_ITEMS : 1 }, () => generate(schema, making)).filter(isObject)
+}
+
+async function add(
+  context: Writing,
+  resource: Resource,
+  sent: JsonObject,
+  path: ReadonlyMap<Field, Scalar>,
+): Promise<void> {
+  try {
+    await context.store.nested(() => create(context, resource, { sent, path, trusted: true, actions: [] }))
+  } catch (error) {
+    // An example may repeat an id, or break a rule.
+    if (!(error instanceof Refusal)) throw error
+  }
+}
