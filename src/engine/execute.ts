@@ -2,7 +2,7 @@ import type { Awaitable } from '../base/awaitable.js'
 import { isList, isScalar, type Json, type JsonObject, type Scalar } from '../base/json.js'
 import { resourceNamed, shapeNamed } from '../model/contract.js'
 import type { StatedEndpoint } from '../model/openness.js'
-import type { Field, Resource } from '../model/resources.js'
+import { type Field, isHidden, type Resource } from '../model/resources.js'
 import type { Term } from '../model/term.js'
 import { validate } from '../schema/validate.js'
 import type { Row } from '../store/store.js'
@@ -58,7 +58,7 @@ export async function executeRead(context: Context, call: Call): Promise<Outcome
     const page = await list(context, await searchOf(context, resource, call, call.listing.terms), call.listing)
     return { kind: 'page', resource, page }
   }
-  const row = (await select(context, call)) ?? notFound(resource, call)
+  const row = (await select(context, call)) ?? (await notFound(context, call))
   if (guard) await enforce(context, guard, 'forbidden', { shape: resource, self: storedIn(row).record })
   return { kind: 'record', resource, row, created: false }
 }
@@ -69,7 +69,7 @@ export async function execute(context: Writing, call: Call): Promise<Outcome> {
   const resource = resourceOf(context, call)
   const { does, request, settings } = call.endpoint
   const row = does.kind === 'create' ? undefined : await select(context, call)
-  if (!row && does.kind !== 'create' && does.kind !== 'put') notFound(resource, call)
+  if (!row && does.kind !== 'create' && does.kind !== 'put') await notFound(context, call)
   if (settings.conditionalRequests && does.kind !== 'create') await checkPreconditions(context, resource, row, call)
   const checkedAs = request.kind === 'shape' ? shapeNamed(context.contract, request.shape) : undefined
   if (does.kind !== 'move' && checkedAs !== resource) await checkInputReferences(context, checkedAs)
@@ -160,8 +160,13 @@ export async function select(context: Context, call: Call): Promise<Row | undefi
   return first && ('seq' in first ? first : context.store.row(first[0]))
 }
 
-export function notFound(resource: Resource, { path, endpoint }: Call): never {
-  const by = [...path.keys()].map(({ name }) => name).join(' and ')
+/** A missing parent is named before the record that it would hold. */
+export async function notFound(context: Context, call: Call): Promise<never> {
+  await checkParents(context, call)
+  const [resource, { path, endpoint }] = [resourceOf(context, call), call]
+  const by = [...path.keys()]
+    .flatMap((field) => (isHidden(field) && resource.generated ? [] : [field.name]))
+    .join(' and ')
   throw new Refusal(
     'not found',
     by ? `There is no ${resource.name} with this ${by}.` : `There is no such ${resource.name}.`,

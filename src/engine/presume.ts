@@ -37,7 +37,7 @@ export const presumedBy = (contract: Contract, { does }: Endpoint): Resource | u
  */
 export async function presume(context: Writing, resource: Resource, call: Call): Promise<Origin | undefined> {
   const { contract, store } = context
-  const nameFor = (about: Json): string => stringifyJson([resource.name, context.tenant, about])
+  const nameFor = (about: Json): string => stringifyJson([resource.name, context.tenant ?? null, about])
   const recall = async (about: Json): Promise<string | undefined> =>
     store.recall('presumed', nameFor(about), context.now)
   const keep = async (about: Json, value: string): Promise<string> => {

@@ -82,8 +82,7 @@ function requestFor(
       if (/^(content-(length|type)|transfer-encoding)$/i.test(name)) throw new Error(`${name} is the service's to set`)
       progress.headers[name] = value
     },
-    self: () =>
-      turns.read(async () => whole(((await select(context, call)) ?? notFound(resourceOf(context, call), call)).json)),
+    self: () => turns.read(async () => whole(((await select(context, call)) ?? (await notFound(context, call))).json)),
     async run(changes) {
       const outcome = await act(changes)
       if (outcome.kind === 'page') throw new Error('this endpoint lists: call page(), not run()')

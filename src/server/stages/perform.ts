@@ -22,7 +22,11 @@ export async function perform(
   exchange.source = handled ? 'handler' : 'stated'
 
   const presumed = handled ? undefined : presumedBy(engine.contract, endpoint)
-  if (!presumed && (onlyReads(endpoint) || (endpoint.does.kind === 'custom' && endpoint.method === 'GET'))) {
+  // A handler may write unless the method is GET.
+  const reads = handled
+    ? endpoint.method === 'GET' && (onlyReads(endpoint) || endpoint.does.kind === 'custom')
+    : onlyReads(endpoint)
+  if (reads && !presumed) {
     const context: Context = contextFor(engine, engine.store.reader, call)
     const reading = handled
       ? runHandler(service, context, responding).then(unlessRefused)
