@@ -1,4 +1,4 @@
-import { entriesOf, isList, isObject, type Json, type JsonObject } from '../base/json.js'
+import { entriesOf, isList, isObject, isScalar, type Json, type JsonObject } from '../base/json.js'
 import { writeYaml } from '../load/yaml/write-yaml.js'
 import type { Contract } from '../model/contract.js'
 import { nameOf } from '../model/endpoints.js'
@@ -60,8 +60,15 @@ function blockLines(object: JsonObject, indent: string): string[] {
     const start = `${indent}${flow(key)}:`
     const line = `${start} ${flow(value, 'alone')}`
     if (line.length <= WIDTH || typeof value !== 'object' || value === null) return [line]
+    if (isList(value) && value.every(isScalar)) return [start, ...filled(flow(value), `${indent}  `)]
     return [start, ...(isList(value) ? itemLines(value, `${indent}  `) : blockLines(value, `${indent}  `))]
   })
+}
+
+/** A long list of names, over as few lines as will hold it. */
+function filled(list: string, indent: string): string[] {
+  const lines = list.match(new RegExp(`\\S.{0,${WIDTH - indent.length - 2}}(,(?= )|$)|\\S.*?(,(?= )|$)`, 'g')) ?? []
+  return lines.map((line) => `${indent}${line}`)
 }
 
 function itemLines(items: readonly Json[], indent: string): string[] {

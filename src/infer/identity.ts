@@ -60,7 +60,7 @@ export function proposeIdentity(fields: Fields, keying: Keying): string {
   const repeats = parentFields.length > 0 && (mustBeSent || !isId)
   const changes = !isId && inputs.onChange.has(name)
   fields.evidence.push(
-    `${said}, which the client ${mustBeSent ? 'gives' : 'may give'}${repeats ? ', once below each parent' : ''}.`,
+    `${said}, which the ${givenByPath ? 'path gives' : mustBeSent ? 'client gives' : 'client may give'}${repeats ? ', once below each parent' : ''}.`,
   )
   if (!repeats && !changes) {
     fields.add(name, {}, 'id')

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../base/json.js'
+import { type Json, type JsonObject, parseJson, stringifyJson } from '../base/json.js'
 import { targetFor } from '../load/overlay/target.js'
 import type { Contract } from '../model/contract.js'
 import type { Proposal, Topic } from './proposal.js'
@@ -10,10 +10,13 @@ export const headOf = ({ title }: Contract): JsonObject => ({
 
 export const targetOf = ({ endpoint }: Proposal): string => targetFor(endpoint?.declared?.documentPath ?? [])
 
+// A key that is `undefined` would undo an earlier action in memory, and do nothing in a file.
+const asWritten = (keys: JsonObject): Json => parseJson(stringifyJson(keys))
+
 /** The proposals as an OpenAPI Overlay. */
 export const overlayOf = (contract: Contract, topics: readonly Topic[]): JsonObject => ({
   ...headOf(contract),
   actions: topics
     .flatMap(({ proposals }) => proposals)
-    .map((proposal) => ({ target: targetOf(proposal), update: { 'x-ninefold': proposal.keys } })),
+    .map((proposal) => ({ target: targetOf(proposal), update: { 'x-ninefold': asWritten(proposal.keys) } })),
 })
