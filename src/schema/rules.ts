@@ -53,7 +53,7 @@ const showValue = (value: Json): string =>
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
 
-export function codePointsIn(text: string): number {
+function codePointsIn(text: string): number {
   let count = 0
   for (let index = 0; index < text.length; count++) index += (text.codePointAt(index) as number) > 0xffff ? 2 : 1
   return count
