@@ -33,7 +33,8 @@ function readBytes(file: string): Buffer {
 
 function decode(bytes: Uint8Array, file: string): string {
   const encoding = encodingOf(bytes)
-  if (encoding !== 'utf-8' || isUtf8(bytes)) return new TextDecoder(encoding).decode(bytes)
+  if (encoding !== 'utf-8') return new TextDecoder(encoding).decode(bytes)
+  if (isUtf8(bytes)) return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString()
   if (bytes.includes(0)) throw new Failure(`${file} is not a text file.`, SAVE_AS_UTF8)
   // The older code pages cannot be told apart, and a wrong guess would change names and values unseen.
   const [before = ''] = new TextDecoder().decode(bytes).split('\uFFFD', 1)

@@ -20,7 +20,10 @@ export type Does =
 
 /** A body: none, one that a shape describes, or one that the endpoint's OpenAPI declaration describes. */
 export type Payload =
-  { readonly kind: 'none' } | { readonly kind: 'shape'; readonly shape: string } | { readonly kind: 'declared' }
+  | { readonly kind: 'none' }
+  /** `listed`: written as a list, where no action says that it is one. */
+  | { readonly kind: 'shape'; readonly shape: string; readonly listed?: boolean }
+  | { readonly kind: 'declared' }
 
 /** One row of the table of query parameters. An open `Field` or `Meaning` leaves the row out. */
 export type QueryParameter = { readonly name: string; readonly description?: string; readonly at: Position } & (

@@ -1,10 +1,13 @@
+import { memo } from '../../base/memo.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
-import { CONDITIONS, type Condition } from '../../model/errors.js'
+import { CONDITIONS, type Condition, type Errors } from '../../model/errors.js'
 import { ifStated, isOpen } from '../../model/open.js'
 import type { Field } from '../../model/resources.js'
 import { innermost } from '../tables/field-type.js'
 import { raisedByGuards } from './unused.js'
+
+const coveredBy = memo(({ rules }: Errors) => new Set(rules.map(({ condition }) => condition)))
 
 /** The conditions that a request to these endpoints can meet, and for which part 7 has no row. */
 export function uncoveredConditions(contract: Contract, endpoints: readonly Endpoint[]): Condition[] {
@@ -55,7 +58,7 @@ export function uncoveredConditions(contract: Contract, endpoints: readonly Endp
     internal: () => true,
   }
   return (Object.keys(CONDITIONS) as Condition[]).filter((condition) => {
-    const uncovered = endpoints.filter(({ errors }) => !errors.rules.some((rule) => rule.condition === condition))
+    const uncovered = endpoints.filter(({ errors }) => !coveredBy(errors).has(condition))
     return (
       uncovered.some(arises[condition]) ||
       (raised.has(condition) && uncovered.length === endpoints.length && endpoints.length > 0)

@@ -1,7 +1,7 @@
 import type { Contract } from '../../model/contract.js'
 import { type Does, type Endpoint, nameOf } from '../../model/endpoints.js'
 import { ifStated, isOpen } from '../../model/open.js'
-import { type Field, fieldWith, type Shape } from '../../model/resources.js'
+import { type Field, fieldWith, isHidden, type Shape } from '../../model/resources.js'
 import { flatten } from '../../schema/flatten.js'
 import type { Report } from '../diagnostics/report.js'
 import { checkValue } from './defaults.js'
@@ -14,6 +14,7 @@ export function checkEndpoints(report: Report, contract: Contract, whole: boolea
     const resource = does.kind === 'custom' ? undefined : contract.shapes.get(does.resource)
     checkBodies(report, endpoint, does)
     checkParameters(report, contract, endpoint, resource)
+    if (resource && whole) checkResponse(report, contract, endpoint, resource)
     if (resource) checkAccess(report, contract, endpoint, resource)
     if (whole && resource && created.has(resource.name) && !['create', 'list'].includes(does.kind))
       checkSelection(report, endpoint, resource)
@@ -41,6 +42,23 @@ function checkBodies(report: Report, endpoint: Endpoint, does: Does): void {
       at,
       `${nameOf(endpoint)} lists, but has no Response.`,
       `Write the type of an item, such as ${does.resource}.`,
+    )
+  }
+}
+
+/** A response that is not the resource shows the record's fields of the same names. */
+function checkResponse(report: Report, { shapes }: Contract, endpoint: Endpoint, resource: Shape): void {
+  const { response, handler, at } = endpoint
+  const shape = response.kind === 'shape' && !handler ? shapes.get(response.shape) : undefined
+  if (!shape || shape === resource || shape.generated || resource.generated || resource.extensible) return
+  for (const field of shape.fields.values()) {
+    if (!field.required || isHidden(field) || field.schema.nullable || resource.fields.has(field.name)) continue
+    const hint = `Give ${resource.name} that field (it may be derived), or name a Handler that answers.`
+    report.addOnce(
+      'bad-payload',
+      at,
+      `The response ${shape.name} requires "${field.name}", which no ${resource.name} has.`,
+      hint,
     )
   }
 }

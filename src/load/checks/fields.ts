@@ -1,10 +1,11 @@
-import type { Contract } from '../../model/contract.js'
+import { type Contract, shapeOf } from '../../model/contract.js'
+import { ifStated } from '../../model/open.js'
 import { type Field, type FieldRule, isResource, type Shape } from '../../model/resources.js'
 import { flatten } from '../../schema/flatten.js'
 import type { Report } from '../diagnostics/report.js'
 import { innermost } from '../tables/field-type.js'
 import { checkDefault } from './defaults.js'
-import { checkEnds } from './endless-shapes.js'
+import { findRing } from './rings.js'
 
 type Trait = FieldRule | 'Server sets' | 'Default'
 
@@ -79,7 +80,7 @@ function rivalOf(field: Field, holders: Map<FieldRule, Field>): Fault | undefine
 
 function faultInRules(shape: Shape, field: Field): Fault | undefined {
   const traits = new Set<Trait>(field.rules)
-  if (field.serverSets) traits.add('Server sets')
+  if (field.serverSets && !repeatsRule(field)) traits.add('Server sets')
   if (field.default !== undefined) traits.add('Default')
   for (const [trait, others, why] of CONFLICTS) {
     const other = traits.has(trait) && others.find((other) => traits.has(other))
@@ -106,6 +107,10 @@ function faultInRules(shape: Shape, field: Field): Fault | undefined {
   return undefined
 }
 
+/** `caller.id` beside the rule `owner` only says the same again. */
+const repeatsRule = ({ serverSets, rules }: Field): boolean =>
+  ifStated(serverSets)?.text === (rules.has('owner') ? 'caller.id' : rules.has('tenant') && 'caller.tenant')
+
 function checkEffect(report: Report, shape: Shape, { name, rules, serverSets, default: fallback, at }: Field): void {
   if (rules.has('unique') && !isResource(shape)) {
     report.add(
@@ -123,4 +128,19 @@ function checkEffect(report: Report, shape: Shape, { name, rules, serverSets, de
       'Clear one of the two cells.',
     )
   }
+}
+
+function checkEnds(report: Report, contract: Contract): void {
+  const needed = ({ required, schema }: Field): Shape | undefined =>
+    required && !schema.nullable ? shapeOf(contract, schema) : undefined
+  // A schema of OpenAPI's may well be endless, and values for it are cut short where they are generated.
+  const ring = findRing(contract.shapes.values(), ({ generated, fields }) => (generated ? [] : fields.values()), needed)
+  if (!ring) return
+  const { node: shape, edge: field } = ring
+  report.add(
+    'endless-shape',
+    field.at,
+    `Every ${shape.name} must hold another, through "${field.name}".`,
+    'Make the field optional, a list or a reference.',
+  )
 }

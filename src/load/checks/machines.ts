@@ -4,6 +4,7 @@ import { ifStated, isOpen } from '../../model/open.js'
 import { fieldWith } from '../../model/resources.js'
 import type { StateMachine, Transition } from '../../model/states.js'
 import type { Report } from '../diagnostics/report.js'
+import { findRing } from './rings.js'
 
 export function checkMachines(report: Report, contract: Contract, whole: boolean): void {
   for (const machine of contract.machines.values()) {
@@ -38,13 +39,13 @@ function reached(rows: readonly Transition[], leaving: ReadonlyMap<string, reado
   return states
 }
 
-function checkTimers(report: Report, { resource, transitions }: StateMachine): void {
-  const instant = transitions.filter(({ after }) => after === 0)
-  const leaving = byState(instant)
-  const looping = instant.find((row) => {
-    const states = reached([row], leaving)
-    return ifStated(row.from)?.some((state) => states.has(state))
-  })
+function checkTimers(report: Report, { resource, states, transitions }: StateMachine): void {
+  const leaving = byState(transitions.filter(({ after }) => after === 0))
+  const looping = findRing(
+    states,
+    (state) => leaving.get(state) ?? [],
+    ({ to }) => ifStated(to),
+  )?.edge
   if (looping) {
     report.add(
       'timer-cycle',

@@ -60,7 +60,8 @@ class BlockReader {
     const blocks: Block[] = []
     while (this.#next < this.#lines.length) {
       const afterProse = blocks.at(-1)?.kind === 'prose' && this.#text(-1).trim() !== ''
-      blocks.push(this.#fence() ?? this.#heading(afterProse) ?? this.#table() ?? this.#prose())
+      if (this.#text().trim() === '' && blocks.at(-1)?.kind === 'prose' && !afterProse) this.#next++
+      else blocks.push(this.#fence() ?? this.#heading(afterProse) ?? this.#table() ?? this.#prose())
     }
     return blocks
   }

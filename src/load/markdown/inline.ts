@@ -8,9 +8,9 @@ const ENTITIES = new Map(Object.entries({ amp: '&', lt: '<', gt: '>', quot: '"',
 const MARKUP = new RegExp(
   [
     /(?<!`)(?<ticks>`+)(?!`)(?<code>.*?[^`])\k<ticks>(?!`)/,
-    /(?<pattern>(?<=(?:^|;) *)\/[^`]+\/(?= *(?:;|$)))/,
+    /(?<pattern>\/(?<=(?:^|;) *\/)[^`;]+\/(?= *(?:;|$)))/,
     /\\(?<escaped>[!#$&()*+\-.<=>[\]_`{|}~])/,
-    /(?<![\p{L}\p{N}_*)\]/.])(?<mark>\*{1,3}|_(?!_)|__(?![a-z_]+__))(?<stressed>[^\s*_](?:.*?[^\s*_\\])??)\k<mark>(?![\p{L}\p{N}_*(])/u,
+    /(?<![\p{L}\p{N}_*)\]/.])(?<mark>\*{1,3}|_(?!_)|__(?![a-z_]+__))(?<stressed>[^\s*_](?:.{0,200}?[^\s*_\\])??)\k<mark>(?![\p{L}\p{N}_*(])/u,
     /\[(?<label>[^[\]]+)\]\([^()\s]*\)/,
     /<(?<address>https?:[^\s<>]+)>/,
     /&(?<entity>amp|lt|gt|quot|apos|nbsp|vert|#\d{1,5});/,
@@ -25,11 +25,13 @@ const MARKUP = new RegExp(
 export function readInline(source: string, at: Omit<Position, 'length'>): Cell {
   const spans: Span[] = []
   let text = ''
+  let endsInSpace = false
   const append = (piece: string, shift: number, code = false): void => {
-    const joined = !code && text.endsWith(' ') && piece.startsWith(' ') ? piece.slice(1) : piece
+    const joined = !code && endsInSpace && piece.startsWith(' ') ? piece.slice(1) : piece
     if (joined === '') return
     spans.push({ start: text.length, shift: shift + piece.length - joined.length, code })
     text += joined
+    endsInSpace = joined.endsWith(' ')
   }
   // A table needs the backslash before a pipe, even in backticks.
   const appendLiteral = (literal: string, shift: number, code: boolean): void => {

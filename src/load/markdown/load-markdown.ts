@@ -8,7 +8,7 @@ import { readTables } from './read-tables.js'
 import { readSections } from './sections.js'
 import { tidy, withoutAsides } from './source.js'
 
-const LARGEST_CONTRACT = 2 * 1024 ** 2
+const LARGEST_CONTRACT = 16 * 1024 ** 2
 
 /** After one of these, rows are missing, and the names that they define would be reported at every use. */
 const LOSES_ROWS: readonly Code[] = [

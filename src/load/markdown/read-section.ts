@@ -26,6 +26,8 @@ const TEMPLATE_HOMES: Readonly<Record<TemplateBlock['kind'], PartName>> = {
   'Error body': 'errors',
 }
 
+const THEMATIC_BREAK = /^(-{3,}|\*{3,}|_{3,})$/
+
 export function readSection(report: Report, { part, blocks }: Section): Passage[] {
   const groups: { heading?: Heading; blocks: Block[] }[] = [{ blocks: [] }]
   for (const block of blocks) {
@@ -39,7 +41,8 @@ export function readSection(report: Report, { part, blocks }: Section): Passage[
     const named = mayName ? readTemplateHeading(report, unnumbered(heading.title)) : undefined
     for (const block of blocks) {
       if (block.kind === 'table') readTable(report, passage, block, part)
-      else if (block.kind === 'prose') passage.prose.push(block.text)
+      else if (block.kind === 'prose')
+        passage.prose.push(THEMATIC_BREAK.test(block.text.trim()) ? '' : block.text.trimEnd())
       else if (block.kind === 'fence' && !(named && block === fence)) readFence(report, passage, block, part)
     }
     if (named) addTemplate(report, passage, named, fence, part)

@@ -65,7 +65,6 @@ const proseOf = (passages: readonly Pick<Passage, 'heading' | 'prose'>[]): strin
     .flatMap(({ heading, prose }) =>
       heading && prose.some((line) => line.trim()) ? [heading.source, ...prose] : prose,
     )
-    .map((line) => (/^\s*([-*_])\1{2,}\s*$/.test(line) ? '' : line.trimEnd()))
     .join('\n')
     .replace(/\n{3,}/g, '\n\n')
     .trim()

@@ -71,16 +71,17 @@ function partHeadings(report: Report, headings: readonly Heading[]): Map<Heading
   const partsAt = new Map<number, Set<PartName>>()
   for (const heading of headings) {
     const part = partNamed(heading.title)
-    if (!part) continue
-    remember(candidates, part, () => []).push(heading)
-    remember(partsAt, heading.level, () => new Set()).add(part)
+    const likely =
+      part ?? PARTS.find((part) => numberOf(heading.title) === part.number && mentions(heading.title, part))?.name
+    if (part) remember(candidates, part, () => []).push(heading)
+    if (likely) remember(partsAt, heading.level, () => new Set()).add(likely)
   }
   const [level] = [...partsAt].sort(([a, some], [b, others]) => others.size - some.size || a - b)[0] ?? []
+  const ownNames = ownNamesAmong(headings, level)
   const found = new Map<Heading, PartName>()
   for (const [part, named] of candidates) {
     const [first, second] = named.filter((heading) => heading.level === level)
-    const chosen =
-      first ?? named.find((heading) => NUMBER.test(heading.title.text) || !isSubheading(heading, headings, level))
+    const chosen = first ?? named.find((heading) => NUMBER.test(heading.title.text) || !ownNames.has(heading))
     if (chosen) found.set(chosen, part)
     if (!first || !second) continue
     report.add(
@@ -96,34 +97,54 @@ function partHeadings(report: Report, headings: readonly Heading[]): Map<Heading
     const part =
       missing.size > 0 && heading.level === level && !found.has(heading) ? meantPart(heading.title, missing) : undefined
     if (!part) continue
-    report.add(
-      'unknown-part',
-      heading.title.at,
-      `"${heading.title.text}" is not the title of a part.`,
-      `Did you mean "${part.number}. ${part.title}"?`,
-    )
+    if (!plainlyNames(heading.title, part)) {
+      report.add(
+        'unknown-part',
+        heading.title.at,
+        `"${heading.title.text}" is not the title of a part.`,
+        `Did you mean "${part.number}. ${part.title}"?`,
+      )
+    }
     found.set(heading, part.name)
     missing.delete(part.name)
   }
   return found
 }
 
-/** Whether it is the document's title, or names a resource in part 2 or 3. */
-function isSubheading(heading: Heading, headings: readonly Heading[], level = 0): boolean {
-  if (heading.level < level) return heading === headings[0]
-  const above = headings.slice(0, headings.indexOf(heading)).findLast((other) => other.level === level)
-  return above !== undefined && ['resources', 'states'].includes(partNamed(above.title) ?? '')
+/** The document's title, and the headings that name resources in parts 2 and 3. */
+function ownNamesAmong(headings: readonly Heading[], level = 0): Set<Heading> {
+  let above: PartName | undefined
+  const own = headings.filter((heading, index) => {
+    if (heading.level === level) above = partNamed(heading.title)
+    return heading.level < level ? index === 0 : above === 'resources' || above === 'states'
+  })
+  return new Set(own)
 }
 
-/** A missing part that the title is a slip for, has the name of in it, or has the number of. */
-function meantPart(title: Cell, missing: ReadonlySet<PartName>): (typeof PARTS)[number] | undefined {
-  const { text } = unnumbered(title)
-  const near = PART_BY_KEY.get(keyOf(nearest(text, TITLES) ?? ''))
-  const number = NUMBER.exec(title.text)?.[0].replace(/\D/g, '')
+type Part = (typeof PARTS)[number]
+
+const numberOf = (title: Cell): number => Number(NUMBER.exec(title.text)?.[0].replace(/\D/g, ''))
+
+const mentions = (title: Cell, { name }: Part): boolean =>
+  title.text.toLowerCase().includes(name.slice(0, name.startsWith('auth') ? 4 : 5))
+
+/** As "Endpoints (draft)" does, or "8. Rate limits". */
+function plainlyNames(title: Cell, part: Part): boolean {
+  const words = `${unnumbered(title)
+    .text.toLowerCase()
+    .replace(/[^\p{L}]+/gu, ' ')} `
+  const starts = [part.name, part.title.toLowerCase()].some((name) => words.trimStart().startsWith(`${name} `))
+  return starts || (numberOf(title) === part.number && mentions(title, part))
+}
+
+/** The missing part that the title names, is a slip for, mentions, or has the number of. */
+function meantPart(title: Cell, missing: ReadonlySet<PartName>): Part | undefined {
+  const near = PART_BY_KEY.get(keyOf(nearest(unnumbered(title).text, TITLES) ?? ''))
   const left = PARTS.filter(({ name }) => missing.has(name))
-  const mentions = ({ name }: { name: string }): boolean =>
-    new RegExp(`\\b${name.slice(0, name.startsWith('auth') ? 4 : 5)}`, 'i').test(text)
   return (
-    left.find(({ name }) => name === near) ?? left.find(mentions) ?? left.find((part) => String(part.number) === number)
+    left.find((part) => plainlyNames(title, part)) ??
+    left.find(({ name }) => name === near) ??
+    left.find((part) => mentions(title, part)) ??
+    left.find(({ number }) => number === numberOf(title))
   )
 }

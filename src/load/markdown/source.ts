@@ -1,8 +1,9 @@
+import { stripVTControlCharacters } from 'node:util'
 import type { Report } from '../diagnostics/report.js'
 
 /** The text as its author saw it: word processors and web pages leave characters that look like a space, or like nothing. */
 export const tidy = (text: string): string =>
-  text
+  stripVTControlCharacters(text)
     .replace(/\r\n?/g, '\n')
     .replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000\f]/g, ' ')
     .replace(/[\u00AD\u200B\u200E\u200F\u2060\uFEFF]/g, '')

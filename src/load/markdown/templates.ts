@@ -31,7 +31,7 @@ export function readTemplate(
     return { ...heading, json: parseWrittenJson(text), at: placeIn(fence, text.length - text.trimStart().length) }
   } catch (error) {
     const bare = /(?<=[:[,]\s{0,80})\$\{/.exec(
-      text.replace(/"(?:[^"\\\n]|\\.)*"/g, (string) => '"'.repeat(string.length)),
+      text.replace(/"(?:[^"\\\n]|\\.)*"?/g, (string) => '"'.repeat(string.length)),
     )
     const [reason = '', offset = '0'] = messageOf(error).split(/(?: in JSON)? at position (\d+)|, (?:\.\.\.)?"/)
     const hint = bare

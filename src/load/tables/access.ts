@@ -6,6 +6,7 @@ import { isSettled } from '../../model/parts.js'
 import type { Cell } from './cell.js'
 import { itemsOf } from './items.js'
 import type { Known } from './known.js'
+import { namesOf } from './names.js'
 import { unquoted } from './quotes.js'
 import { type Route, UNAVAILABLE } from './routes.js'
 import { keyOf } from './words.js'
@@ -54,10 +55,8 @@ function readRoles(known: Known, cell: Cell): string[] | 'anyone' | undefined {
 
 function readRole({ report, tables, authentication }: Known, name: string, at: Position): string | undefined {
   const { roles } = authentication
-  if (!isSettled(tables.parts.authentication) || roles.some((role) => role.name === name)) return name
+  if (!isSettled(tables.parts.authentication) || namesOf(roles).has(name)) return name
   const hint = (): string =>
-    roles.length > 0
-      ? suggest(name, ['anyone', ...roles.map((role) => role.name)])
-      : 'List it in a table of part 5 with the column "Role".'
+    roles.length > 0 ? suggest(name, ['anyone', ...namesOf(roles)]) : 'List it among the roles of part 5.'
   return report.addOnce('unknown-role', at, `Part 5 has no role "${name}".`, hint)
 }

@@ -17,7 +17,15 @@ export function readAction(known: Known, cell: Cell): Exclude<Does, { kind: 'cus
     return report.add('bad-value', cell.at, `"${cell.text}" is not an action and a resource.`, hint)
   }
   const [verb, noun] = [sliceCell(cell, 0, gap), sliceCell(cell, gap)]
-  if (waitsForShapes(known, noun)) return undefined
+  if (waitsForShapes(known, noun)) {
+    report.open(
+      'resources',
+      `"${cell.text}" is open until ${noun.text} is stated.`,
+      `Write the fields of ${noun.text}.`,
+      noun.at,
+    )
+    return undefined
+  }
   const resource = resourceNamed(report, shapes, noun)
   if (!resource) return undefined
   const kind = wordFor(verb.text, ACTIONS)
@@ -53,6 +61,6 @@ const isMeantAsAction = (word: string): boolean =>
   SYNONYMS.has(word.toLowerCase()) || nearest(word, ACTIONS) !== undefined
 
 /** While part 2 is open, a name that it would define is no error: what uses the name is open too. */
-export function waitsForShapes({ tables, shapes }: Known, name: Cell): boolean {
+export function waitsForShapes({ tables, shapes }: Pick<Known, 'tables' | 'shapes'>, name: Cell): boolean {
   return !isSettled(tables.parts.resources) && !shapes.has(name.text)
 }

@@ -49,32 +49,19 @@ export function sliceCell(cell: Cell, from: number, to: number = cell.text.lengt
   const spans = cell.spans
     ?.filter((span, index, all) => span.start < start + text.length && (all[index + 1]?.start ?? to) > start)
     .map((span) => ({ ...span, start: Math.max(0, span.start - start), shift: Math.max(0, span.shift - shift) }))
-  return { text, spans, at: new Shifted(cell.at, shift, shiftAt(start + text.length - 1) + 1 - shift) }
+  return { text, spans, at: shifted(cell.at, shift, shiftAt(start + text.length - 1) + 1 - shift) }
 }
 
 /** Reads the position that it starts from only when asked, since that may take work. */
-class Shifted implements Position {
-  readonly #from: Position
-  readonly #shift: number
-
-  constructor(
-    from: Position,
-    shift: number,
-    readonly length: number,
-  ) {
-    this.#from = from
-    this.#shift = shift
-  }
-
-  get file(): string {
-    return this.#from.file
-  }
-
-  get line(): number {
-    return this.#from.line
-  }
-
-  get column(): number {
-    return this.#from.column + this.#shift
-  }
-}
+const shifted = (from: Position, shift: number, length: number): Position => ({
+  get file() {
+    return from.file
+  },
+  get line() {
+    return from.line
+  },
+  get column() {
+    return from.column + shift
+  },
+  length,
+})

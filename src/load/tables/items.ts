@@ -2,8 +2,8 @@ import { isList } from '../../base/json.js'
 import { type Cell, sliceCell, valueCell } from './cell.js'
 import { straighten } from './quotes.js'
 
-const QUOTED = String.raw`(?:(?<![\p{L}\p{N}])|(?<=\b[rb]))(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')`
-const PATTERN = String.raw`(?<=(?:^|;) *)/(?:[^\\[]|\\.|\[(?:[^\\\]]|\\.)*\])+?/[a-z]*(?= *(?:;|$))`
+const QUOTED = String.raw`(?:(?<![\p{L}\p{N}\\])|(?<=\b[rb]))(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')`
+const PATTERN = String.raw`/(?<=(?:^|;) */)(?:[^\\[]|\\.|\[(?:[^\\\]]|\\.){0,200}\]){1,2000}?/[a-z]*(?= *(?:;|$))`
 const TOKEN = new RegExp(String.raw`${QUOTED}|${PATTERN}|[,;()[\]{}]`, 'gu')
 
 /** The items of a cell. A separator inside a pattern, a quoted string or brackets is literal. */

@@ -4,6 +4,7 @@ import { ifStated, OPEN, type OrOpen } from '../../model/open.js'
 import { fieldWith, type Resource, type Shape } from '../../model/resources.js'
 import type { StateMachine, Transition } from '../../model/states.js'
 import type { Report } from '../diagnostics/report.js'
+import { waitsForShapes } from './actions.js'
 import { type Cell, isOpenCell } from './cell.js'
 import { type Codes, readExpression, readGuard, readSets } from './expressions.js'
 import { resolved } from './field-type.js'
@@ -32,6 +33,7 @@ export function compileMachines(
 ): Map<string, StateMachine> {
   const machines = new Map<string, StateMachine>()
   for (const table of tables.machines) {
+    if (waitsForShapes({ tables, shapes }, table.resource)) continue
     const resource = resourceNamed(report, shapes, table.resource)
     const machine = resource && compileMachine(report, table, resource, codes)
     if (machine) define(report, machines, machine.resource, machine, `The table of moves of ${machine.resource}`)

@@ -1,3 +1,4 @@
+import { memo } from '../../base/memo.js'
 import { suggest } from '../../base/nearest.js'
 import type { Position } from '../../base/position.js'
 import { type Field, isResource, type Resource, type Shape } from '../../model/resources.js'
@@ -28,6 +29,10 @@ export function fieldNamed(report: Report, { name, fields }: Shape, cell: Cell):
   const hint = (): string => suggest(wanted, fields.keys())
   return fields.get(wanted) ?? report.addOnce('unknown-field', cell.at, `${name} has no field "${wanted}".`, hint)
 }
+
+export const namesOf = memo(
+  (things: readonly { readonly name: string }[]): ReadonlySet<string> => new Set(things.map(({ name }) => name)),
+)
 
 /** Adds an entry, unless its name is taken. */
 export function define<T extends { readonly at: Position }>(

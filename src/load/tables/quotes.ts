@@ -1,7 +1,7 @@
 import type { Cell } from './cell.js'
 
 const STRING =
-  /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[“„”]((?:[^“„”"\\\n]|\\.)*)[”“"]|(?<!\p{L})[‘‚’]((?:[^‘‚’'\\\n]|\\.|’(?=\p{L}))*)[’‘']/gu
+  /\\.|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[“„”]((?:[^“„”"\\\n]|\\.)*)[”“"]|(?<!\p{L})[‘‚’]((?:[^‘‚’'\\\n]|\\.|’(?=\p{L}))*)[’‘']/gu
 
 /** Undoes a word processor's curly quotes around strings, and leaves those inside strings alone. Keeps the length. */
 export function straighten(text: string): string {

@@ -75,7 +75,7 @@ function readPayload(
     )
   }
   const shape = waitsForShapes(known, name) ? undefined : shapeNamed(report, shapes, name)
-  return shape && { kind: 'shape', shape: shape.name }
+  return shape && { kind: 'shape', shape: shape.name, listed: (listed && isOpen(does)) || undefined }
 }
 
 function namesOf(

@@ -3,9 +3,10 @@ import { ifStated, OPEN } from '../../model/open.js'
 import type { Shape } from '../../model/resources.js'
 import type { Selector, Version, Versioning } from '../../model/versioning.js'
 import type { Report } from '../diagnostics/report.js'
+import { waitsForShapes } from './actions.js'
 import { type Cell, sliceCell } from './cell.js'
 import { compileChanges } from './changes.js'
-import { define } from './names.js'
+import { define, namesOf } from './names.js'
 import { unquoted } from './quotes.js'
 import { RowReader } from './row-reader.js'
 import { SettingsTable } from './settings.js'
@@ -27,20 +28,19 @@ export function compileVersioning(report: Report, tables: Tables, shapes: Readon
     defaultVersion: settings.single('Default version', versionNamed)?.value ?? OPEN,
     places: settings.places,
     versions,
-    changes: compileChanges(report, tables.changes, { shapes, versions, versionNamed }),
+    changes: compileChanges(
+      report,
+      tables.changes.filter(({ resource }) => !resource || !waitsForShapes({ tables, shapes }, resource)),
+      { shapes, versions, versionNamed },
+    ),
   }
 }
 
 export function readVersionName(report: Report, versions: readonly Version[], cell: Cell): string | undefined {
   const name = unquoted(cell)
-  if (versions.some((version) => version.name === name)) return name
+  if (namesOf(versions).has(name)) return name
   const hint = (): string =>
-    versions.length > 0
-      ? suggest(
-          name,
-          versions.map((version) => version.name),
-        )
-      : 'List it in a table of part 9 with the column "Version".'
+    versions.length > 0 ? suggest(name, namesOf(versions)) : 'List it among the versions of part 9.'
   return report.addOnce('unknown-version', cell.at, `Part 9 has no version "${name}".`, hint)
 }
 

@@ -8,7 +8,7 @@ export const keyOf = (word: string): string => word.toLowerCase().replace(/[^\p{
 
 export function wordFor<Word extends string>(text: string, words: readonly Word[]): Word | undefined {
   const key = keyOf(text)
-  return words.find((word) => keyOf(word) === key)
+  return words.find((word) => word === text) ?? words.find((word) => keyOf(word) === key)
 }
 
 /** One of the language's words. A slip is reported and then read as what was meant, so that no other error follows. */

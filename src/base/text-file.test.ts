@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest'
+import { scratch } from '../../test/support/command.js'
+import { decodeText, readTextFile } from './text-file.js'
+
+const TEXT = '# Café 予約\n\nx\n'
+
+test.each([
+  ['UTF-8', Buffer.from(TEXT)],
+  ['UTF-8 with a mark and CRLF', Buffer.from(`\uFEFF${TEXT.replaceAll('\n', '\r\n')}`)],
+  ['CR alone', Buffer.from(TEXT.replaceAll('\n', '\r'))],
+  ['UTF-16LE', Buffer.from(`\uFEFF${TEXT}`, 'utf16le')],
+  ['UTF-16BE', Buffer.from(`\uFEFF${TEXT}`, 'utf16le').swap16()],
+  ['UTF-16LE without a mark', Buffer.from(TEXT, 'utf16le')],
+  ['a closing Ctrl-Z', Buffer.from(`${TEXT}\x1a`)],
+])('reads %s', (_, bytes) => {
+  expect(decodeText(bytes, 'a.md')).toBe(TEXT)
+})
+
+test('names the line that is in an older code page', () => {
+  expect(() => decodeText(Buffer.from('a\nCafé\n', 'latin1'), 'a.md')).toThrow('a.md is not UTF-8: line 2')
+})
+
+test('refuses what is not a text file', () => {
+  const { folder, file } = scratch()
+  expect(() => readTextFile(file('a.docx', Buffer.from('PK\x03\x04\0\0\xff', 'latin1')))).toThrow('is not a text file')
+  expect(() => readTextFile(folder)).toThrow('is a folder')
+  expect(() => readTextFile(`${folder}/missing.md`)).toThrow('There is no file')
+})
