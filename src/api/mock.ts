@@ -1,25 +1,22 @@
 import { randomBytes } from 'node:crypto'
-import { Failure, messageOf } from '../base/failure.js'
 import { Random } from '../base/random.js'
 import { Refusal } from '../engine/refusal.js'
-import { withProposals } from '../infer/with-proposals.js'
 import { type Loaded, loadContract } from '../load/load.js'
 import { isSettled } from '../model/parts.js'
-import { anyCaller, listedCallers } from '../server/callers/directory.js'
 import type { Responder } from '../server/exchange.js'
-import { missingHandlers } from '../server/handlers/load.js'
 import { asJson } from '../server/handlers/records.js'
 import { tell } from '../server/log.js'
 import { advanceIn, answerControl } from '../server/mock/controls.js'
 import type { Fault } from '../server/mock/faults.js'
-import { Mock, type MockDefinition } from '../server/mock/mock.js'
-import { standIns } from '../server/mock/stand-ins.js'
+import { Mock } from '../server/mock/mock.js'
+import { Passes } from '../server/mock/passes.js'
 import { withCors } from '../server/operations/cors.js'
 import { isLoopback } from '../server/operations/loopback.js'
 import { isOwnPath, OWN_PREFIX } from '../server/operations/own-paths.js'
+import { defineMock } from './define-mock.js'
 import type { MockOptions, RunningService } from './options.js'
-import { callersOf, DEFAULT_HOST, dataFailure, fingerprintOf, handlersOf, logOf, start } from './start.js'
-import { type Watcher, watchFiles } from './watch.js'
+import { reloadOnChange } from './reload-mock.js'
+import { DEFAULT_HOST, dataFailure, logOf, start } from './start.js'
 
 /** A mock, with the test controls as methods. */
 export interface Mocked extends RunningService {
@@ -60,7 +57,7 @@ export async function mockLoaded(
   if (!isLoopback(host) && !isSettled(loaded.contract.parts.authentication)) {
     tell(logOf(options), 'warning', `Authentication is open, so anyone who can reach ${host} can call this mock.`)
   }
-  const definition = await defineMock(loaded, options)
+  const definition = await defineMock(loaded, options, new Passes())
   const manner = {
     db,
     allowPrivateWebhooks: true,
@@ -88,41 +85,4 @@ export async function mockLoaded(
       await runtime.close()
     },
   }
-}
-
-async function defineMock(stated: Loaded, options: MockOptions): Promise<MockDefinition> {
-  const { loaded, inferred } = await withProposals(stated)
-  const { contract } = loaded
-  const handlers = await handlersOf(options)
-  const missing = missingHandlers(contract, handlers)
-  if (missing) tell(logOf(options), 'warning', `${missing.message}\n${missing.hint}`)
-  const callers = callersOf(contract, options.callers)
-  return {
-    contract,
-    handlers,
-    inferred,
-    directory: callers || handlers?.hooks.caller ? listedCallers(callers ?? []) : anyCaller(contract),
-    standInFor: standIns({ dynamic: options.dynamic ?? false, describe: ({ declared }) => declared }),
-    fingerprint: fingerprintOf(stated, inferred.size > 0),
-  }
-}
-
-function reloadOnChange(first: Loaded, options: MockOptions, controls: Mock): Promise<Watcher> {
-  const { file } = first.contract
-  const beside = [...(options.overlays ?? []), options.callers, options.handlers].filter(
-    (each) => typeof each === 'string',
-  )
-  return watchFiles(
-    [...first.sources.keys(), ...beside],
-    async (watcher) => {
-      const loaded = await loadContract(file, options)
-      watcher.add([...loaded.sources.keys()])
-      await controls.replace(await defineMock(loaded, options))
-      tell(logOf(options), 'notice', `Reloaded ${file}. The records are kept.`)
-    },
-    (error) => {
-      const hint = error instanceof Failure ? `\n${error.hint}` : ''
-      tell(logOf(options), 'warning', `Not reloaded: the last good contract goes on.\n${messageOf(error)}${hint}`)
-    },
-  )
 }

@@ -3,6 +3,7 @@ import { mockLoaded } from '../../api/mock.js'
 import { loadContract } from '../../load/load.js'
 import { rolesOf } from '../../server/callers/directory.js'
 import { showLocation } from '../../store/location.js'
+import { addressesOf } from '../addresses.js'
 import { banner, endpointsFact } from '../banner.js'
 import { writeResult } from '../output.js'
 import {
@@ -85,8 +86,12 @@ async function run(file: string, flags: MockFlags): Promise<void> {
   stopOnSignal(close)
   const { contract, inferred, directory } = controls.definition
   const admitsAll = directory.admitsAll && contract.authentication.schemes.length > 0
+  const { local, network } = addressesOf(url)
+  const based = (address: string): string => address + contract.basePath
   writeResult(
     banner(loaded, contract, url, [
+      ...(local === url ? [] : [['Local', based(local)] as const]),
+      ...(network.length === 0 ? [] : [['Network', network.map(based).join('\n')] as const]),
       endpointsFact(
         contract,
         inferred.size,
@@ -94,7 +99,7 @@ async function run(file: string, flags: MockFlags): Promise<void> {
       ),
       ...(flags.db === undefined ? [] : [['Store', showLocation(flags.db)] as const]),
       ...(admitsAll ? [['Callers', 'any credential of the stated form, with every role'] as const] : []),
-      ['Console', `${url}/_ninefold/`],
+      ['Console', `${local}/_ninefold/`],
       ...(token !== undefined && controlToken === undefined
         ? [['Token', `${token} (for the console and the test controls)`] as const]
         : []),
@@ -104,7 +109,7 @@ async function run(file: string, flags: MockFlags): Promise<void> {
   const { requestsToTry } = await import('../requests-to-try.js')
   const requests = requestsToTry(
     contract,
-    url,
+    local,
     admitsAll ? [{ id: 'anyone', secret: 'anything', roles: rolesOf(contract) }] : [],
   )
   if (requests) writeResult(requests)

@@ -1,38 +1,14 @@
-import { entriesOf, isList, isObject, type Json, type JsonObject, parseJson } from '../../base/json.js'
-import { memo } from '../../base/memo.js'
-import { showPosition } from '../../base/position.js'
+import { type Json, type JsonObject, parseJson } from '../../base/json.js'
+import { type Position, showPosition } from '../../base/position.js'
 import type { Contract } from '../../model/contract.js'
 import { nameOf } from '../../model/endpoints.js'
-import { isHidden } from '../../model/resources.js'
 import type { Exchange, Reply } from '../exchange.js'
+import type { ListedRequest, LoggedRequest } from './console/protocol.js'
+import type { MockDefinition } from './definition.js'
+import { masked } from './masking.js'
 
 const MOST_KEPT = 1000
 const LONGEST_BODY = 64 * 1024
-const MASK = '***'
-const SECRET_NAME = /authorization|cookie|password|passwd|secret|api[-_]?key|(^|[-_])token$|(access|refresh|auth)token/i
-
-/** Besides those that look like it, the names under which this contract's secrets travel, in lower case. */
-const secretNames = memo(({ authentication, shapes, versioning }: Contract) => {
-  const fields = [...shapes.values()].filter((shape) => !shape.generated).flatMap(({ fields }) => [...fields.values()])
-  const hidden = fields.filter((field) => isHidden(field) || field.rules.has('webhook secret')).map(({ name }) => name)
-  const formerly = versioning.changes.flatMap((change) =>
-    change.kind === 'renamed' && hidden.includes(change.field) ? [change.from] : [],
-  )
-  const keys = authentication.schemes.flatMap((scheme) => (scheme.kind === 'API key' ? [scheme.parameter] : []))
-  return new Set([...hidden, ...formerly, ...keys].map((name) => name.toLowerCase()))
-})
-
-/** A copy of `value` without its secrets. A form's `user[password]` is judged by its last part. */
-export function masked(contract: Contract, value: Json, depth = 0): Json {
-  if (depth > 100) return MASK
-  if (isList(value)) return value.map((item) => masked(contract, item, depth + 1))
-  if (!isObject(value)) return value
-  const isSecret = (name: string): boolean => SECRET_NAME.test(name) || secretNames(contract).has(name.toLowerCase())
-  const last = (name: string): string => name.slice(name.lastIndexOf('[') + 1).replace(/\]$/, '')
-  return Object.fromEntries(
-    entriesOf(value).map(([name, member]) => [name, isSecret(last(name)) ? MASK : masked(contract, member, depth + 1)]),
-  )
-}
 
 const fromPairs = (text: string): JsonObject => {
   const pairs = new Map<string, string[]>()
@@ -55,27 +31,40 @@ function shownBody(contract: Contract, body: string | Buffer | undefined, type: 
   return `(${Buffer.byteLength(body)} bytes${type ? ` of ${type}` : ''})`
 }
 
+/** Masking is left until someone looks, but for a long body, which is not worth holding. */
+function shownLater(
+  contract: Contract,
+  body: string | Buffer | undefined,
+  type: string | undefined,
+): () => Json | undefined {
+  const described = body !== undefined && body.length > LONGEST_BODY ? shownBody(contract, body, type) : undefined
+  const held = described === undefined ? body : undefined
+  return () => described ?? shownBody(contract, held, type)
+}
+
+export interface Entry {
+  readonly listed: ListedRequest
+  logged(): LoggedRequest
+  /** The rule that refused the request, in `sources`, which a reload since has not changed. */
+  readonly at: Position | undefined
+  readonly sources: ReadonlyMap<string, string>
+  readonly cause: unknown
+}
+
 /** The latest requests, secrets masked. */
 export class Journal {
-  #entries: (() => JsonObject)[] = []
-  #count = 0
+  /** How many there have been. Clearing does not start it again, so no number is used twice. */
+  count = 0
+  #entries: Entry[] = []
 
-  /** Masking is left until someone looks, but for a long body, which is not worth holding. */
-  add(contract: Contract, exchange: Exchange, reply: Reply): void {
+  add({ contract, stated }: MockDefinition, exchange: Exchange, reply: Reply): void {
     const { id, method, path, search, headers, caller, endpoint, refusal, source, version } = exchange
-    const later = (body: string | Buffer | undefined, type: string | undefined): (() => Json | undefined) => {
-      const described = body !== undefined && body.length > LONGEST_BODY ? shownBody(contract, body, type) : undefined
-      const held = described === undefined ? body : undefined
-      return () => described ?? shownBody(contract, held, type)
-    }
-    const [sent, answered] = [
-      later(exchange.body, headers['content-type']),
-      later(reply.body, reply.headers['Content-Type']),
-    ]
+    const sent = shownLater(contract, exchange.body, headers['content-type'])
+    const answered = shownLater(contract, reply.body, reply.headers['Content-Type'] ?? reply.headers['content-type'])
     const replyHeaders = { ...exchange.replyHeaders, ...reply.headers }
-    const [reason, at] = [refusal?.message, refusal?.details.at]
-    const fixed = {
-      number: ++this.#count,
+    const at = refusal?.details.at
+    const listed = {
+      number: ++this.count,
       id,
       time: new Date().toISOString(),
       method,
@@ -85,25 +74,25 @@ export class Journal {
       version,
       status: reply.status,
       source,
+      milliseconds: Math.round((performance.now() - exchange.began) * 10) / 10,
+      reason: refusal?.message,
     }
-    const milliseconds = Math.round((performance.now() - exchange.began) * 10) / 10
-    this.#entries.push(() => ({
-      ...fixed,
-      milliseconds,
-      reason,
+    const logged = (): LoggedRequest => ({
+      ...listed,
       rule: at && showPosition(at),
       query: masked(contract, fromPairs(search)),
       headers: masked(contract, headers),
       body: sent(),
       reply: { headers: masked(contract, replyHeaders), body: answered() },
-    }))
+    })
+    this.#entries.push({ listed, logged, at, sources: stated.sources, cause: refusal?.cause })
     if (this.#entries.length > MOST_KEPT) this.#entries.shift()
   }
 
   /** Oldest first: those whose number is above `after`. */
-  since(after: number): JsonObject[] {
-    const newer = Math.max(0, this.#count - after)
-    return this.#entries.slice(Math.max(0, this.#entries.length - newer)).map((entry) => entry())
+  since(after: number): readonly Entry[] {
+    const newer = Math.max(0, this.count - after)
+    return this.#entries.slice(Math.max(0, this.#entries.length - newer))
   }
 
   clear(): void {

@@ -1,23 +1,26 @@
+import { randomUUID } from 'node:crypto'
 import { type Json, type JsonObject, parseJson } from '../../base/json.js'
 import { Random } from '../../base/random.js'
 import { exportData, importData } from '../../engine/data.js'
 import { nameOf } from '../../model/endpoints.js'
 import type { Exchange, Reply } from '../exchange.js'
-import type { Definition, Runtime } from '../runtime.js'
+import type { Runtime } from '../runtime.js'
+import type { FailedReload, MockDefinition } from './definition.js'
 import { Faults } from './faults.js'
-import { Journal, masked } from './journal.js'
+import { Journal } from './journal.js'
+import { masked } from './masking.js'
 
-const MOST_DELIVERIES = 1000
-
-export interface MockDefinition extends Definition {
-  /** The endpoints, by name, whose behaviour was proposed by inference. */
-  readonly inferred: ReadonlyMap<string, unknown>
-}
+export const MOST_DELIVERIES = 1000
 
 /** What `mock` adds to a service: the state that tests can read and set. */
 export class Mock {
   readonly faults = new Faults()
   readonly journal = new Journal()
+  /** Another after each reload, failed or not. */
+  revision: string = randomUUID()
+  failedReload: FailedReload | undefined
+  /** Rises whenever a request or a control may have changed the records. */
+  writes = 0
 
   private constructor(
     readonly runtime: Runtime,
@@ -36,16 +39,26 @@ export class Mock {
   async replace(definition: MockDefinition): Promise<void> {
     await this.runtime.replace(definition)
     this.definition = definition
+    this.noteReload(undefined)
+  }
+
+  noteReload(failure: FailedReload | undefined): void {
+    this.failedReload = failure
+    this.revision = randomUUID()
   }
 
   async respond(exchange: Exchange): Promise<Reply> {
+    const { definition } = this
+    // A preferred reply is made from a description of the endpoint.
+    if (exchange.headers.prefer !== undefined || exchange.search.includes('__')) await definition.describer()
     const { service, respond } = this.runtime
     const reply =
       (this.faults.waiting.length > 0 && (await this.faults.meet(service, exchange))) || (await respond(exchange))
-    if (exchange.source === 'stated' && exchange.endpoint && this.definition.inferred.has(nameOf(exchange.endpoint)))
+    if (exchange.source === 'stated' && exchange.endpoint && definition.inferred.has(nameOf(exchange.endpoint)))
       exchange.source = 'inferred'
     if (exchange.source) exchange.replyHeaders['Ninefold-Source'] = exchange.source
-    this.journal.add(service.engine.contract, exchange, reply)
+    if (exchange.method !== 'GET' || exchange.source !== 'stated') this.writes++
+    this.journal.add(definition, exchange, reply)
     return reply
   }
 
@@ -62,12 +75,13 @@ export class Mock {
   }
 
   /** Replaces all that the store holds. If a record is refused, nothing is changed. */
-  setData(data: Json): Promise<void> {
+  async setData(data: Json): Promise<void> {
     const { engine, directory } = this.runtime.service
-    return engine.store.write(async (transaction) => {
+    await engine.store.write(async (transaction) => {
       await transaction.clear()
       await importData(engine, transaction, data, directory.onlyTenant)
     })
+    this.writes++
   }
 
   /** Resolves once the moves that fall due are made. */

@@ -1,0 +1,81 @@
+import { lazy } from '../base/memo.js'
+import type { Topic } from '../infer/proposal.js'
+import { withProposals } from '../infer/with-proposals.js'
+import type { Loaded } from '../load/load.js'
+import type { Caller } from '../model/authentication.js'
+import type { Contract } from '../model/contract.js'
+import { PARTS } from '../model/parts.js'
+import { anyCaller, DEFAULT_TENANT, listedCallers, rolesOf } from '../server/callers/directory.js'
+import { missingHandlers } from '../server/handlers/load.js'
+import { tell } from '../server/log.js'
+import type { Describe, MockDefinition } from '../server/mock/definition.js'
+import type { Passes } from '../server/mock/passes.js'
+import { standIns } from '../server/mock/stand-ins.js'
+import type { MockOptions } from './options.js'
+import { callersOf, fingerprintOf, handlersOf, logOf } from './start.js'
+
+/** All that a mock takes from the contract and the files beside it. */
+export async function defineMock(stated: Loaded, options: MockOptions, passes: Passes): Promise<MockDefinition> {
+  const { loaded, inferred, topics } = await withProposals(stated)
+  const { contract } = loaded
+  const handlers = await handlersOf(options)
+  const missing = missingHandlers(contract, handlers)
+  if (missing) tell(logOf(options), 'warning', `${missing.message}\n${missing.hint}`)
+  const listed = callersOf(contract, options.callers) ?? (handlers?.hooks.caller ? [] : undefined)
+  const directory = listed ? listedCallers(listed) : anyCaller(contract)
+  // The directory's own objects, since a token is tied to its caller by them.
+  const callers = listed?.flatMap(({ id }) => directory.entryFor(id)?.caller ?? []) ?? madeUpCallers(contract)
+  return {
+    contract,
+    stated,
+    handlers,
+    inferred,
+    findings: topics.flatMap(findingsIn),
+    callers,
+    passes,
+    directory: passes.beside(directory, callers),
+    fingerprint: fingerprintOf(stated, inferred.size > 0),
+    ...sampling(contract, options.dynamic ?? false),
+  }
+}
+
+/** One with every role, and one for each, so that a refusal can be seen without a callers file. */
+function madeUpCallers(contract: Contract): Caller[] {
+  const { roles } = contract.authentication
+  const all = { id: 'tester', roles: rolesOf(contract), tenant: DEFAULT_TENANT }
+  const each = roles.map(({ name }) => ({
+    id: `${name.replace(/\W+/g, '-')}-tester`,
+    roles: [name],
+    tenant: DEFAULT_TENANT,
+  }))
+  return [all, ...each]
+}
+
+/** At the root of `x-ninefold`, a key has the name of its part. */
+const findingsIn = ({ title, proposals }: Topic): MockDefinition['findings'] =>
+  proposals
+    .filter(({ endpoint }) => !endpoint)
+    .map(({ keys, evidence }) => ({
+      title,
+      evidence,
+      parts: PARTS.map(({ name }) => name).filter((name) => keys[name] !== undefined),
+    }))
+
+/** Tables describe an endpoint only if it can be run. One that they leave open has no reply to sample, and answers 501. */
+function sampling(contract: Contract, dynamic: boolean): Pick<MockDefinition, 'describer' | 'standInFor'> {
+  let describe: Describe | undefined
+  const ofOpen = standIns({ dynamic, describe: ({ declared }) => declared })
+  const ofRunnable = standIns({
+    dynamic,
+    describe: (endpoint, version) => endpoint.declared ?? describe?.(endpoint, version),
+  })
+  return {
+    describer: lazy(async () => {
+      const { describeEndpoint } = await import('../emit/describe/describe-endpoint.js')
+      describe = (endpoint, version) => describeEndpoint(contract, endpoint, version)
+      return describe
+    }),
+    standInFor: (engine, exchange, endpoint, runnable) =>
+      (runnable ? ofRunnable : ofOpen)?.(engine, exchange, endpoint, runnable),
+  }
+}

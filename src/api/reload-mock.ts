@@ -1,0 +1,36 @@
+import { Failure, messageOf } from '../base/failure.js'
+import { isError } from '../load/diagnostics/report.js'
+import { type Loaded, loadContract, readContract } from '../load/load.js'
+import { tell } from '../server/log.js'
+import type { Mock } from '../server/mock/mock.js'
+import { defineMock } from './define-mock.js'
+import type { MockOptions } from './options.js'
+import { logOf } from './start.js'
+import { type Watcher, watchFiles } from './watch.js'
+
+const explained = (error: unknown): string => `${messageOf(error)}${error instanceof Failure ? `\n${error.hint}` : ''}`
+
+/** Takes up each change to the contract or a file beside it. If that fails, the last good contract goes on. */
+export function reloadOnChange(first: Loaded, options: MockOptions, mock: Mock): Promise<Watcher> {
+  const { file } = first.contract
+  const beside = [...(options.overlays ?? []), options.callers, options.handlers].filter(
+    (each) => typeof each === 'string',
+  )
+  const reload = async (watcher: Watcher): Promise<void> => {
+    try {
+      const loaded = await loadContract(file, options)
+      watcher.add([...loaded.sources.keys()])
+      await mock.replace(await defineMock(loaded, options, mock.definition.passes))
+      tell(logOf(options), 'notice', `Reloaded ${file}. The records are kept.`)
+    } catch (error) {
+      // The failure has the errors as text. The console needs their places, and the mending may be in a new file.
+      const { diagnostics = [], sources = new Map() } = (await readContract(file, options).catch(() => undefined)) ?? {}
+      watcher.add([...sources.keys()])
+      mock.noteReload({ message: explained(error), diagnostics: diagnostics.filter(isError), sources })
+      throw error
+    }
+  }
+  return watchFiles([...first.sources.keys(), ...beside], reload, (error) =>
+    tell(logOf(options), 'warning', `Not reloaded: the last good contract goes on.\n${explained(error)}`),
+  )
+}

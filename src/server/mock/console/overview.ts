@@ -1,0 +1,86 @@
+import type { Diagnostic } from '../../../base/diagnostic.js'
+import { showDuration } from '../../../base/quantity.js'
+import { resourcesOf } from '../../../model/contract.js'
+import { ifStated } from '../../../model/open.js'
+import { isStatedTransition } from '../../../model/openness.js'
+import { isSettled, PARTS, type PartName } from '../../../model/parts.js'
+import type { StateMachine } from '../../../model/states.js'
+import type { MockDefinition, Reading } from '../definition.js'
+import type { Mock } from '../mock.js'
+import { listedEndpoint } from './endpoints.js'
+import { excerptAt, placeOf } from './excerpt.js'
+import { FACTS, showSets } from './facts.js'
+import type { Overview, ShownDiagnostic, ShownMachine, ShownPart, Some } from './protocol.js'
+
+const MOST_SHOWN = 100
+
+const some = <T, Shown>(all: readonly T[], show: (item: T) => Shown): Some<Shown> => ({
+  shown: all.slice(0, MOST_SHOWN).map(show),
+  total: all.length,
+})
+
+/** All that the page shows of the contract, but for the details of each endpoint and resource. */
+export function overviewOf({ definition, failedReload }: Mock): Overview {
+  const { contract, stated, callers } = definition
+  return {
+    title: contract.title,
+    file: contract.file,
+    basePath: contract.basePath,
+    parts: PARTS.map((part) => ({ ...part, ...shownPart(definition, part.name) })),
+    diagnostics: shownDiagnostics(stated),
+    failedReload: failedReload && { message: failedReload.message, diagnostics: shownDiagnostics(failedReload) },
+    resources: resourcesOf(contract).map(({ name }) => name),
+    machines: [...contract.machines.values()].map(shownMachine),
+    endpoints: contract.endpoints.map((endpoint) => listedEndpoint(definition, endpoint)),
+    callers: callers.map(({ id, roles, tenant }) => ({ id, roles, tenant })),
+  }
+}
+
+const shownDiagnostics = ({ diagnostics, sources }: Reading): Some<ShownDiagnostic> =>
+  some(
+    diagnostics.toSorted((a, b) => a.severity.localeCompare(b.severity)),
+    ({ severity, code, message, hint, at }: Diagnostic) => ({
+      severity,
+      code,
+      message,
+      hint,
+      excerpt: excerptAt(sources, at, 0),
+    }),
+  )
+
+function shownPart(definition: MockDefinition, name: PartName): Omit<ShownPart, 'number' | 'name' | 'title'> {
+  const { contract, stated } = definition
+  const [written, running] = [stated.contract.parts[name], contract.parts[name]]
+  return {
+    state: !isSettled(written) && isSettled(running) ? 'inferred' : written.state,
+    prose: written.prose,
+    facts: some([...new Set(FACTS[name](contract))], String),
+    open: some(running.open, ({ message, hint, at }) => ({ message, hint, at: at && placeOf(at) })),
+    inferred: some(inferredIn(definition, name), ([about, evidence]) => ({ about, evidence })),
+    at: written.at && placeOf(written.at),
+  }
+}
+
+function inferredIn({ inferred, findings }: MockDefinition, name: PartName): (readonly [string, readonly string[]])[] {
+  if (name === 'endpoints') return [...inferred]
+  return findings.filter(({ parts }) => parts.includes(name)).map(({ title, evidence }) => [title, evidence])
+}
+
+const shownMachine = ({ resource, field, states, transitions }: StateMachine): ShownMachine => ({
+  resource,
+  field,
+  states,
+  transitions: transitions.map((row) => {
+    const after = ifStated(row.after)
+    return {
+      from: ifStated(row.from) ?? [],
+      move: row.move,
+      to: ifStated(row.to),
+      open: !isStatedTransition(row),
+      after: after === undefined ? undefined : showDuration(after),
+      onlyIf: ifStated(row.guard)?.holds.text,
+      sets: showSets(row.sets),
+      at: placeOf(row.at),
+    }
+  }),
+})
