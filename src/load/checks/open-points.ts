@@ -93,7 +93,7 @@ function listOperations(gaps: Gaps, { endpoints }: Contract): void {
   const hint = 'Give each an x-ninefold with "does". "ninefold draft" proposes them as an overlay.'
   gaps.add(
     'endpoints',
-    `Nothing says what ${open.length} of ${counted(endpoints.length, 'operation')} do, so "serve" answers 501 for them.`,
+    `The behaviour of ${open.length} of ${counted(endpoints.length, 'operation')} is open, so "serve" answers 501 there.`,
     hint,
   )
 }
@@ -146,6 +146,14 @@ function listAuthentication(gaps: Gaps, { authentication, parts }: Contract): vo
 
 function listEvents(gaps: Gaps, contract: Contract): void {
   const { rules, body, signature, retries, stream } = contract.events
+  const untold = rules.filter(({ when, declared }) => declared && isOpen(when)).length
+  if (untold > 0) {
+    gaps.add(
+      'events',
+      `"When" is open for ${untold} of ${counted(rules.length, 'event')}, which nothing then raises.`,
+      'Name each under x-ninefold.events.types, with "when".',
+    )
+  }
   if (!rules.some(({ when }) => !isOpen(when))) return
   const subscribes = resourcesOf(contract).some((resource) => fieldWith(resource, 'webhook url'))
   if (!subscribes && !stream) {

@@ -21,8 +21,17 @@ const MARKUP = new RegExp(
   'gu',
 )
 
+const MAY_HAVE_MARKUP = /[`\\*_[<&\t]|\s\s/
+
+const PLAIN: readonly Span[] = [{ start: 0, shift: 0, code: false }]
+
 /** The text of a cell or a heading as it would be shown, with the place of each stretch in the source. */
 export function readInline(source: string, at: Omit<Position, 'length'>): Cell {
+  const bare = source.trim()
+  if (!MAY_HAVE_MARKUP.test(bare)) {
+    const column = at.column + source.indexOf(bare)
+    return { text: bare, spans: PLAIN, at: { ...at, column, length: Math.max(1, bare.length) } }
+  }
   const spans: Span[] = []
   let text = ''
   let endsInSpace = false
@@ -53,7 +62,5 @@ export function readInline(source: string, at: Omit<Position, 'length'>): Cell {
     append(markdown.slice(done), shift + done)
   }
   read(source, 0, 0)
-  const cell = sliceCell({ text, spans, at }, 0)
-  const { file, line, column, length } = cell.at
-  return { ...cell, at: { file, line, column, length: text.trim() === '' ? 1 : length } }
+  return sliceCell({ text, spans, at }, 0)
 }

@@ -49,10 +49,12 @@ export function sliceCell(cell: Cell, from: number, to: number = cell.text.lengt
   const spans = cell.spans
     ?.filter((span, index, all) => span.start < start + text.length && (all[index + 1]?.start ?? to) > start)
     .map((span) => ({ ...span, start: Math.max(0, span.start - start), shift: Math.max(0, span.shift - shift) }))
-  return { text, spans, at: shifted(cell.at, shift, shiftAt(start + text.length - 1) + 1 - shift) }
+  const length = Math.max(1, shiftAt(start + text.length - 1) + 1 - shift)
+  const { at } = cell
+  return { text, spans, at: spans ? { ...at, column: at.column + shift, length } : shifted(at, shift, length) }
 }
 
-/** Reads the position that it starts from only when asked, since that may take work. */
+/** A position in YAML takes work to find, so it is read only when asked for. */
 const shifted = (from: Position, shift: number, length: number): Position => ({
   get file() {
     return from.file

@@ -54,7 +54,7 @@ function compileRule(known: Known, row: EventRow): EventRule | undefined {
   const reader = new RowReader(report, 'events', row, `the event "${type}"`)
   return {
     type,
-    when: reader.needed('when', NEVER, (cell) => readTriggers(known, cell)),
+    when: row.declared && !row.when ? OPEN : reader.needed('when', NEVER, (cell) => readTriggers(known, cell)),
     onlyIf: reader.optional('onlyIf', NEVER, readExpression),
     declared: row.declared,
     description: row.description?.text,
