@@ -40,7 +40,7 @@ export function listOpenPoints(report: Report, contract: Contract, tables: Table
   const withKeys = stated.filter(
     ({ method, settings, limits }) => method === 'POST' && settings.idempotencyHeader && !limits.keysKept,
   )
-  gaps.setting('limits', 'Idempotency keys kept', 'the service chooses how long', withKeys)
+  gaps.setting('limits', 'Idempotency keys kept', 'they are kept for ever', withKeys)
   listAuthentication(gaps, contract)
   listEvents(gaps, contract)
   listErrors(gaps, contract, stated)
@@ -124,7 +124,8 @@ function listPaging(gaps: Gaps, lists: readonly Endpoint[]): void {
   )
 }
 
-function listAuthentication(gaps: Gaps, { authentication, parts }: Contract): void {
+function listAuthentication(gaps: Gaps, contract: Contract): void {
+  const { authentication, parts } = contract
   const { schemes, roles } = authentication
   if (parts.authentication.state === 'stated' && schemes.length === 0 && roles.length > 0) {
     gaps.add(
@@ -140,7 +141,9 @@ function listAuthentication(gaps: Gaps, { authentication, parts }: Contract): vo
       gaps.setting('authentication', 'Issuer', 'a token from any issuer that has the keys is admitted')
     if (!scheme.audience) gaps.setting('authentication', 'Audience', 'a token meant for another service is admitted')
     if (!scheme.rolesClaim && roles.length > 0)
-      gaps.setting('authentication', 'Roles claim', 'the service chooses where to look for roles')
+      gaps.setting('authentication', 'Roles claim', 'a caller with a JWT has no roles')
+    if (!scheme.tenantClaim && resourcesOf(contract).some((resource) => fieldWith(resource, 'tenant')))
+      gaps.setting('authentication', 'Tenant claim', 'a caller with a JWT has no tenant')
   }
 }
 
@@ -172,8 +175,7 @@ function listEvents(gaps: Gaps, contract: Contract): void {
     )
   if (subscribes && isOpen(signature)) gaps.setting('events', 'Signature', 'deliveries are not signed')
   if (subscribes && isOpen(retries)) gaps.setting('events', 'Retries', 'each delivery is tried once')
-  if (stream && !contract.limits.eventsKept)
-    gaps.setting('limits', 'Events kept', 'the service chooses how far back the stream can resume')
+  if (stream && !contract.limits.eventsKept) gaps.setting('limits', 'Events kept', 'they are kept for ever')
 }
 
 function listErrors(gaps: Gaps, contract: Contract, stated: readonly Endpoint[]): void {

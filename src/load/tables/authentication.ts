@@ -85,9 +85,7 @@ function compileScheme(report: Report, row: SchemeRow, claims: Claims | undefine
     const lifetime =
       known && !row.lifetime
         ? known.lifetime
-        : reader.needed('lifetime', 'the service chooses how long tokens last', (cell) =>
-            readPositiveDuration(report, cell),
-          )
+        : reader.needed('lifetime', 'its tokens never expire', (cell) => readPositiveDuration(report, cell))
     return tokenPath === undefined ? undefined : { ...common, kind, tokenPath, lifetime, grants: known?.grants }
   }
   if (row.lifetime)
