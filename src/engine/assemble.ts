@@ -1,4 +1,5 @@
 import {
+  canonicalJson,
   entriesOf,
   isList,
   isObject,
@@ -9,13 +10,14 @@ import {
   sameJson,
   setOwn,
 } from '../base/json.js'
+import { remember } from '../base/memo.js'
 import type { Path } from '../base/pointer.js'
 import type { Contract } from '../model/contract.js'
 import { type Field, isServerOwned, type Shape } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
 import { membersIn } from '../model/versions.js'
 import { allowsNull } from '../schema/flatten.js'
-import { elementOf, nestedShape, shapeWithin } from './nesting.js'
+import { elementOf, mapShapes, nestedShape, shapeWithin } from './nesting.js'
 
 export interface Assembling {
   readonly contract: Contract
@@ -100,7 +102,7 @@ function assembleValue(how: Assembling, schema: Schema, sent: Json, stored: Json
   return map
 }
 
-/** A list is replaced whole. An item that is sent back in its place unchanged keeps what the client cannot see or set. */
+/** A list is replaced whole. An item that is sent back unchanged keeps what the client cannot set. */
 function assembleList(
   how: Assembling,
   element: Schema,
@@ -108,18 +110,24 @@ function assembleList(
   stored: readonly Json[],
   path: Path,
 ): Json {
-  const whole: Assembling = { ...how, mode: 'whole', onImmutable: undefined }
-  return sent.map((item, index) => {
-    const before = stored[index]
-    const at = [...path, index]
-    const unchanged = before !== undefined && sameJson(assembleValue(whole, element, item, before, at), before)
-    const sameMembers =
-      isObject(item) &&
-      isObject(before) &&
-      entriesOf(item).every(([key, member]) => typeof member === 'object' || member === own(before, key))
-    return unchanged && sameMembers ? before : assembleValue(whole, element, item, undefined, at)
-  })
+  const whole: Assembling = { ...how, mode: 'whole' }
+  const items = sent.map((item, index) => assembleValue(whole, element, item, undefined, [...path, index]))
+  if (stored.length === 0 || how.trusted) return items
+  const keyOf = (item: Json): string => canonicalJson(clientsPart(whole, element, item))
+  const unclaimed = new Map<string, Json[]>()
+  for (const item of stored.toReversed()) remember(unclaimed, keyOf(item), () => []).push(item)
+  return items.map((item) => unclaimed.get(keyOf(item))?.pop() ?? item)
 }
+
+const clientsPart = (how: Assembling, schema: Schema, value: Json): Json =>
+  mapShapes(how.contract, schema, value, (shape, object) => {
+    const fields = [...shape.fields.values()].filter((field) => !keeps(how, shape, field))
+    const others = shape.extensible ? entriesOf(object).filter(([name]) => !shape.fields.has(name)) : []
+    return [
+      ...fields.map((field) => clientsPart(how, field.schema, own(object, field.name) ?? null)),
+      Object.fromEntries(others),
+    ]
+  })
 
 /** RFC 7396. */
 function mergePatch(target: Json | undefined, patch: Json): Json {

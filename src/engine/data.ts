@@ -1,6 +1,6 @@
 import { entriesOf, isList, isObject, type Json, type JsonObject, own, setOwn } from '../base/json.js'
 import { suggest } from '../base/nearest.js'
-import { type Path, toPointer } from '../base/pointer.js'
+import { type Path, toPointer, valueAt } from '../base/pointer.js'
 import { type Contract, resourcesOf } from '../model/contract.js'
 import { type Field, fieldWith, type Resource } from '../model/resources.js'
 import type { Violation } from '../schema/validate.js'
@@ -54,10 +54,11 @@ export async function importData(engine: Engine, transaction: Transaction, data:
   }
   const inserted: { at: Path; resource: Resource; stored: Stored }[] = []
   for (const [resource, records] of listsIn(engine.contract, data)) {
+    const ids = new Set(records.map((record) => valueAt(record, [resource.id.name])))
     for (const [index, given] of records.entries()) {
       const at = [resource.name, index]
       await attempt(at, async (context) => {
-        inserted.push({ at, resource, stored: await insert(context, resource, given, tenant) })
+        inserted.push({ at, resource, stored: await insert(context, resource, given, tenant, ids) })
       })
     }
   }
@@ -100,7 +101,13 @@ function listsIn(contract: Contract, data: Json): [Resource, readonly Json[]][] 
   return lists
 }
 
-async function insert(writing: Writing, resource: Resource, given: Json, tenant: string | undefined): Promise<Stored> {
+async function insert(
+  writing: Writing,
+  resource: Resource,
+  given: Json,
+  tenant: string | undefined,
+  givenIds: ReadonlySet<Json | undefined>,
+): Promise<Stored> {
   const { contract } = writing
   const refuse = (path: Path, message: string): Violation => ({ path: writing.asking.pointerTo?.(path) ?? '', message })
   if (!isObject(given)) throw invalid([refuse([], 'must be an object')])
@@ -136,6 +143,12 @@ async function insert(writing: Writing, resource: Resource, given: Json, tenant:
   const set = new Set(Object.keys(sent))
   complete(context)
   await compute(context, ({ name }) => !set.has(name))
+  // An id that the server draws must not be one that a later record gives.
+  const { id } = resource
+  for (let left = givenIds.size; left > 0 && !set.has(id.name) && givenIds.has(own(record, id.name)); left--) {
+    context.draft.numbers?.clear()
+    await compute(context, (field) => field === id)
+  }
   for (const field of resource.fields.values()) if (set.has(field.name)) await raiseCounter(context, field)
   return put(context)
 }
