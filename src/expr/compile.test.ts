@@ -86,6 +86,7 @@ cases('times', [
   ["[self.start.getHours(), self.start.getHours('America/New_York'), now.getHours('-03:30')]", [12, 8, 8]],
   ['[now.getFullYear(), now.getMonth(), now.getDate(), now.getDayOfWeek(), now.getDayOfYear()]', [2030, 2, 10, 0, 68]],
   ["[int(timestamp('1970-01-02')), string(timestamp(60))]", [86400, '1970-01-01T00:01:00.000Z']],
+  [`[slug("L'été à Paris!"), slug('  '), slug('ガイド 2')]`, ['lete-a-paris', '', 'ガイド-2']],
   ["'on ' + self.day.substring(0, 7)", 'on 2030-03'],
   ['self.people < now', true],
 ])

@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http'
+import type { Json } from '../base/json.js'
 import { Random } from '../base/random.js'
 import type { Asking } from '../engine/context.js'
 import type { Refusal } from '../engine/refusal.js'
@@ -40,6 +41,8 @@ export class Exchange {
   version: string | undefined
   caller: Caller | undefined
   body: Buffer | undefined
+  /** The body as it was sent, once it has been parsed. */
+  parsed: Json | undefined
   asking: Asking | undefined
   refusal: Refusal | undefined
   source: 'stated' | 'handler' | 'inferred' | 'example' | 'generated' | undefined

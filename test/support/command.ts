@@ -43,13 +43,13 @@ function launch(args, { env, cwd } = {}) {
 /** Runs the built command to its end: `{ status, stdout, stderr }`. */
 export const run = (args, options) => launch(args, options).closed
 
-/** Starts the built command as a server: `{ url, output, stop(signal) }`. It ends with the test. */
+/** Starts the built command as a server: `{ url, output, pid, stop(signal) }`. It ends with the test. */
 export function start(args, options) {
   const { child, output, closed, stop } = launch(args, options)
   return new Promise((resolve, reject) => {
     child.stdout.on('data', () => {
       const url = /listening on (http:\S+)\s/.exec(output.stdout)?.[1]
-      if (url) resolve({ url, output, stop })
+      if (url) resolve({ url, output, stop, pid: child.pid })
     })
     closed.then(({ stderr }) => reject(new Error(`did not start: ${stderr}`)))
   })

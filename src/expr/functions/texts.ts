@@ -59,7 +59,18 @@ function matches([text, pattern]: readonly [string, string], meter: Meter): bool
   return compiled.test(text)
 }
 
+/** Accents come off Latin letters alone: in other scripts a mark may be what makes the letter. */
+const slug = (text: string): string =>
+  text
+    .normalize('NFKD')
+    .replace(/(?<=\p{sc=Latin})\p{M}+|['’]/gu, '')
+    .normalize('NFC')
+    .toLowerCase()
+    .match(/[\p{L}\p{M}\p{N}]+/gu)
+    ?.join('-') ?? ''
+
 export const TEXTS: readonly Overload[] = [
+  overload('slug', ['string'], STRING, ([text]) => slug(text)),
   ...['size', '.size'].map((name) => overload(name, ['string'], INTEGER, ([text]) => lengthOf(text))),
   ...['matches', '.matches'].map((name) => overload(name, ['string', 'string'], BOOLEAN, matches)),
   ...(['indexOf', 'lastIndexOf'] as const).flatMap((name) => [

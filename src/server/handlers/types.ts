@@ -139,7 +139,8 @@ export interface ErrorToWord {
   readonly code: string | undefined
   readonly status: number
   readonly message: string
-  readonly fields: readonly FieldError[]
+  /** `value` is what the request had there. */
+  readonly fields: readonly (FieldError & { readonly value?: unknown })[]
   /** For `duplicate`, the field whose value is taken. */
   readonly duplicated: string | undefined
   /** The resource that it is about, if any. */

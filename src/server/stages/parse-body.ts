@@ -33,6 +33,7 @@ export async function parseBody(
       ceilings,
     )
     if (isDeeperThan(value, ceilings.depth)) throw new Malformed(`The body is nested more than ${ceilings.depth} deep.`)
+    exchange.parsed = value
     return { value, content }
   } catch (error) {
     throw error instanceof Malformed ? new Refusal('malformed', error.message) : error

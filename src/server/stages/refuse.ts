@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http'
 import { messageOf } from '../../base/failure.js'
 import { type Json, type JsonObject, stringifyJson } from '../../base/json.js'
+import { fromPointer, valueAt } from '../../base/pointer.js'
 import { type Position, showPosition } from '../../base/position.js'
 import { type Context, contextFor, type Subject } from '../../engine/context.js'
 import { bindingsFor, StoreHost } from '../../engine/evaluate.js'
@@ -79,7 +80,9 @@ async function statedError(service: Service, exchange: Exchange, refusal: Refusa
     code,
     status,
     message: await messageFor(context, refusal, rule),
-    fields: refusal.details.fields?.slice(0, ceilings.fieldErrors) ?? [],
+    fields: (refusal.details.fields ?? [])
+      .slice(0, ceilings.fieldErrors)
+      .map((field) => ({ ...field, value: sentAt(exchange, field.path) })),
     duplicated: refusal instanceof Duplicate ? refusal.field.name : undefined,
     resource: refusal.details.resource ?? refusal.details.subject?.shape.name,
     endpoint: endpoint && nameOf(endpoint),
@@ -118,6 +121,9 @@ async function statedError(service: Service, exchange: Exchange, refusal: Refusa
   }
   return { status, headers: { 'Content-Type': mediaType }, body: stringifyJson(value) }
 }
+
+const sentAt = ({ parsed, query }: Exchange, path: string): Json | undefined =>
+  path === '' || path.startsWith('/') ? valueAt(parsed, fromPointer(path)) : query.get(path)?.[0]
 
 async function messageFor(context: Context, refusal: Refusal, rule: ErrorRule | undefined): Promise<string> {
   if (refusal.details.worded) return refusal.message
