@@ -1,0 +1,156 @@
+import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
+import { createServer } from 'node:http'
+import { join } from 'node:path'
+import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { basic, bearer } from '../support/client.js'
+import { scratch } from '../support/command.js'
+import { mocked, served } from '../support/service.js'
+
+const notes = (schemes, more) => ({
+  resources: {
+    Note: 'Field | Type | Required | Server sets | Rules\nid | integer | yes | `sequence()` | id\nteam | string | yes | | tenant\nby | string | yes | `caller.id` |',
+  },
+  endpoints: 'Method | Path | Does | Status | Response | Roles\nPOST | /notes | create Note | 201 | Note | writer',
+  authentication: `Scheme | Kind | Where | Lifetime\n${schemes}\n\nRole | Description\nwriter | Writes.\nreader | Reads.${more ?? ''}`,
+})
+
+const ada = { id: 'ada lovelace', secret: 'pass+wörd:1', roles: ['writer'], tenant: 'north' }
+
+test('a key may travel in the query or a cookie, and is never logged', async () => {
+  const api = await served(notes('a | API key | query key |\nb | API key | cookie session |'), {
+    callers: [{ ...ada, secret: 'hush' }],
+  })
+  expect((await api('POST /notes?key=hush')).status).toBe(201)
+  expect((await api.with({ cookie: 'theme=dark; session=hush' })('POST /notes')).status).toBe(201)
+  expect((await api('POST /notes?key=hus')).json.detail).toMatch(/not known.*query parameter key.*cookie session/)
+  expect(JSON.stringify(api.logged)).not.toContain('hus')
+})
+
+describe('issued tokens', () => {
+  const oauth = notes('token | OAuth 2 client credentials | /token | 1 hour')
+  const ask = (api, headers) => api('POST /token', undefined, { form: { grant_type: 'client_credentials' }, headers })
+
+  test('take a client’s pair form-encoded or as it is, and are stored only as digests', async () => {
+    const db = join(scratch().folder, 'store.db')
+    const api = await served(oauth, { db, callers: [ada] })
+    expect((await ask(api, basic('ada+lovelace', encodeURIComponent(ada.secret)))).status).toBe(200)
+    const token = (await ask(api, basic(ada.id, ada.secret))).json.access_token
+    expect((await api.with(bearer(token))('POST /notes')).json).toMatchObject({ team: 'north', by: ada.id })
+    await api.close()
+    for (const secret of [token, ada.secret]) expect(readFileSync(db).includes(secret)).toBe(false)
+  })
+
+  test('follow their caller: its roles may change, and a new secret ends them', async () => {
+    const db = join(scratch().folder, 'store.db')
+    const first = await served(oauth, { db, callers: [ada] })
+    const headers = bearer((await ask(first, basic(ada.id, ada.secret))).json.access_token)
+    await first.close()
+    const statusWith = async (caller) => {
+      const api = await served(oauth, { db, callers: [caller] })
+      return api
+        .with(headers)('POST /notes')
+        .then(({ status }) => api.close().then(() => status))
+    }
+    expect([
+      await statusWith(ada),
+      await statusWith({ ...ada, roles: ['reader'] }),
+      await statusWith({ ...ada, secret: 'new' }),
+    ]).toEqual([201, 403, 401])
+  })
+
+  test('expire under a mock that admits any other token', async () => {
+    const api = await mocked(oauth)
+    const headers = bearer((await ask(api, basic('any', 'thing'))).json.access_token)
+    await api.advance('61 minutes')
+    expect([
+      (await api.with(headers)('POST /notes')).status,
+      (await api.with(bearer('made-up'))('POST /notes')).status,
+    ]).toEqual([401, 201])
+  })
+})
+
+test('without callers, serve makes one for each role, and keeps them beside the store', async () => {
+  const db = join(scratch().folder, 'store.db')
+  const first = await served(notes('token | Bearer | |'), { db })
+  await first.close()
+  const second = await served(notes('token | Bearer | |'), { db })
+  expect(second.callers).toEqual(first.callers)
+  const statuses = await Promise.all(
+    second.callers.map(async ({ secret }) => (await second.with(bearer(secret))('POST /notes')).status),
+  )
+  expect(statuses).toEqual([201, 403])
+})
+
+test('away from loopback, serve refuses to start without callers, or with authentication open', async () => {
+  await expect(served(notes('token | Bearer | |'), { host: '0.0.0.0' })).rejects.toThrow('has no callers')
+  await expect(served({ authentication: 'TBD' }, { host: '0.0.0.0' })).rejects.toMatchObject({
+    hint: expect.stringContaining('--allow-open'),
+  })
+})
+
+describe('JWTs', () => {
+  const jwt = notes(
+    'sso | JWT | |',
+    '\n\nSetting | Value\nIssuer | https://id.example.com\nAudience | notes\nRoles claim | access.roles\nTenant claim | org',
+  )
+  const claims = {
+    sub: 'ada',
+    iss: 'https://id.example.com',
+    aud: 'notes',
+    access: { roles: ['writer'] },
+    org: 'north',
+    exp: Date.now() / 1000 + 600,
+  }
+
+  async function issuer(kid) {
+    const { publicKey, privateKey } = await generateKeyPair('ES256')
+    const keys = JSON.stringify({ keys: [{ ...(await exportJWK(publicKey)), kid }] })
+    return {
+      keys,
+      sign: (changes) =>
+        new SignJWT({ ...claims, ...changes }).setProtectedHeader({ alg: 'ES256', kid }).sign(privateKey),
+    }
+  }
+
+  test('are checked claim by claim, against keys that may rotate', async () => {
+    const [old, next] = [await issuer('old'), await issuer('next')]
+    const { file } = scratch()
+    const api = await served(jwt, { jwks: file('keys.json', old.keys) })
+    const statusOf = async (token) => (await api.with(bearer(await token))('POST /notes')).status
+    expect((await api.with(bearer(await old.sign()))('POST /notes')).json).toMatchObject({ team: 'north', by: 'ada' })
+    for (const wrong of [
+      { iss: 'other' },
+      { aud: 'other' },
+      { exp: 1 },
+      { exp: undefined },
+      { org: undefined },
+      { sub: '' },
+    ])
+      expect(await statusOf(old.sign(wrong))).toBe(401)
+    const symmetric = new SignJWT(claims).setProtectedHeader({ alg: 'HS256', kid: 'old' }).sign(Buffer.from(old.keys))
+    for (const token of [next.sign(), new UnsecuredJWT(claims).encode(), symmetric, 'a.b.c'])
+      expect(await statusOf(token)).toBe(401)
+    expect(await statusOf(old.sign({ access: {} }))).toBe(403)
+    file('keys.json', next.keys)
+    expect([await statusOf(old.sign()), await statusOf(next.sign())]).toEqual([401, 201])
+  })
+
+  test('take their keys from a URL; keys that cannot be had are the service’s fault, not the caller’s', async () => {
+    const { keys, sign } = await issuer('only')
+    let status = 503
+    const server = createServer((_, reply) => reply.writeHead(status).end(keys))
+    await once(server.listen(0, '127.0.0.1'), 'listening')
+    onTestFinished(() => server.close().closeAllConnections())
+    const api = (await served(jwt, { jwks: `http://127.0.0.1:${server.address().port}/keys` })).with(
+      bearer(await sign()),
+    )
+    expect((await api('POST /notes')).status).toBe(500)
+    status = 200
+    expect((await api('POST /notes')).status).toBe(201)
+  })
+
+  test('need keys before serve will start', () =>
+    expect(served(jwt)).rejects.toMatchObject({ hint: expect.stringContaining('--jwks') }))
+})

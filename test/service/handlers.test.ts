@@ -1,0 +1,169 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { expect, test } from 'vitest'
+import { defineHandlers } from '../../src/index.js'
+import { bearer, eventsIn } from '../support/client.js'
+import { scratch } from '../support/command.js'
+import { served } from '../support/service.js'
+
+const bank = {
+  resources: {
+    Account: `Field | Type | Required | Allowed values | Default | Rules
+      id | string | yes | | | id
+      balance | integer | yes | 0.. | 0 | read-only
+      pin | string | no | | | write-only
+      state | string | yes | open, frozen | | state`,
+    Transfer: 'Field | Type | Required\nfrom | string | yes\nto | string | yes\namount | integer | yes',
+  },
+  states: { Account: 'From | Move | To\n| create | open\nopen | freeze | frozen' },
+  endpoints: `Method | Path | Does | Request | Status | Response | Roles | Handler
+    POST | /accounts | create Account | Account | 201 | Account | anyone | open
+    GET | /accounts | list Account | | 200 | Account | anyone |
+    GET | /rich | list Account | | 200 | Account | anyone | rich
+    GET | /me | custom | | 200 | Account | | me
+    POST | /transfers | custom | Transfer | 200 | Account | anyone | transfer`,
+  authentication: 'Scheme | Kind\ntoken | Bearer',
+  events:
+    'Event | When\nopened | create Account\nfrozen | freeze Account\naudited |\n\nSetting | Value\nStream | /events',
+  errors: {
+    tables:
+      'Condition | Status | Code | Message\nThere is too little money. | 402 | poor | Too little.\ninternal | 500 | oops |\ntimed out | 503 | slow |',
+    'Error body': { code: '${code}', message: '${message}' },
+  },
+  limits: 'Limit | Value\nTime-out | 1 second',
+}
+
+const data = { Account: [{ id: 'a', balance: 10, pin: '1234' }, { id: 'b' }] }
+
+const withHandlers = (handlers, hooks) =>
+  served(bank, {
+    data,
+    handlers: defineHandlers(
+      { open() {}, rich() {}, me() {}, transfer() {}, ...handlers },
+      { caller: () => undefined, ...hooks },
+    ),
+  })
+
+const balances = async (api) => (await api('GET /accounts')).json.map(({ balance }) => balance)
+
+const ONE = { from: 'a', to: 'b', amount: 1 }
+
+async function transfer({ input, records, refuse }) {
+  const [from, to] = await Promise.all([records.Account.get(input.from), records.Account.get(input.to)])
+  await records.Account.update(to.id, { balance: to.balance + input.amount })
+  await sleep(1)
+  if (from.balance < input.amount) refuse('poor')
+  return records.Account.update(from.id, { ...from, balance: from.balance - input.amount })
+}
+
+test('handlers that wait still write as if one at a time, and a refusal undoes them', async () => {
+  const api = await withHandlers({ transfer })
+  const replies = await Promise.all(Array.from({ length: 14 }, () => api('POST /transfers', ONE)))
+  expect(replies.filter(({ status }) => status === 200)).toHaveLength(10)
+  expect(replies.find(({ status }) => status === 402).json).toEqual({ code: 'poor', message: 'Too little.' })
+  expect(replies.find(({ status }) => status === 200).json).not.toHaveProperty('pin')
+  expect(await balances(api)).toEqual([0, 10])
+})
+
+test('run lays a handler’s fields over the input, and page gives the list to change', async () => {
+  const api = await withHandlers({
+    async open({ run, setHeader }) {
+      setHeader('X-Welcome', (await run({ balance: 5, state: 'frozen' })).id)
+    },
+    rich: async ({ page }) => (await page()).filter(({ balance }) => balance > 0),
+  })
+  expect(await api('POST /accounts', { id: 'c', balance: 99 })).toMatchObject({
+    status: 201,
+    json: { balance: 5, state: 'open' },
+    headers: { 'x-welcome': 'c' },
+  })
+  expect((await api('GET /rich')).json.map(({ id }) => id)).toEqual(['a', 'c'])
+})
+
+test.each([
+  ['throws', () => null.boom, /Cannot read/],
+  [
+    'gives a reply that breaks the contract',
+    () => ({ id: 'a', balance: -1, state: 'open' }),
+    /\/balance must be at least 0/,
+  ],
+  ['gives no reply', () => undefined, /gave no reply/],
+  ['names no such error', ({ refuse }) => refuse('por'), /Did you mean "poor"/],
+  ['names no such field', ({ records }) => records.Account.find({ balanse: 1 }), /Did you mean "balance"/],
+  ['sets a header that cannot be sent', ({ setHeader }) => setHeader('X-Name', 'a\r\nb'), /Invalid character/],
+])('a handler that %s is rolled back, and gives the contract’s error', async (_, then, logged) => {
+  const api = await withHandlers({ transfer: (request) => transfer(request).then(() => then(request)) })
+  expect(await api('POST /transfers', ONE)).toMatchObject({ status: 500, json: { code: 'oops' } })
+  expect(api.logged.find(({ kind }) => kind === 'error').message).toMatch(logged)
+  expect(await balances(api)).toEqual([10, 0])
+})
+
+test('a handler that outlasts the time-out is rolled back, and cannot write afterwards', async () => {
+  let late = Promise.resolve()
+  const api = await withHandlers({
+    transfer(request) {
+      late = transfer(request)
+        .then(() => sleep(1300))
+        .then(() => transfer(request))
+      return late
+    },
+  })
+  expect(await api('POST /transfers', ONE)).toMatchObject({ status: 503, json: { code: 'slow' } })
+  await expect(late).rejects.toThrow()
+  expect(await balances(api)).toEqual([10, 0])
+})
+
+test('a handler can commit and then refuse, and a write that it catches has changed nothing', async () => {
+  const api = await withHandlers(
+    {
+      async transfer({ records, refuse, emit }) {
+        await expect(records.Account.update('b', { balance: -1 })).rejects.toMatchObject({ condition: 'invalid' })
+        await expect(records.Account.create({ id: 'a' })).rejects.toMatchObject({ condition: 'duplicate' })
+        await records.Account.move('a', 'freeze')
+        await emit('audited', 'Account', 'b')
+        refuse('poor', { commit: true, message: 'Frozen.' })
+      },
+    },
+    { caller: () => ({ id: 'x', roles: [] }) },
+  )
+  expect((await api('POST /transfers', ONE)).json).toEqual({ code: 'poor', message: 'Frozen.' })
+  expect((await api('GET /accounts')).json).toMatchObject([{ state: 'frozen' }, { balance: 0 }])
+  const stream = await api('GET /events', undefined, {
+    headers: { ...bearer('x'), 'last-event-id': 'none' },
+    listenMs: 400,
+  })
+  expect(eventsIn(stream.text).map(({ event }) => event)).toEqual(['frozen', 'audited'])
+})
+
+test('hooks supply the callers and word the errors; a missing value finds nobody', async () => {
+  const api = await withHandlers(
+    { me: ({ caller, records }) => records.Account.get(caller.id) },
+    {
+      async caller({ secret, records }) {
+        const account = await records.Account.find({ pin: secret === 'none' ? undefined : secret })
+        return account && { id: account.id, roles: [] }
+      },
+      error: ({ condition, endpoint }) => ({ body: { sorry: `${condition} at ${endpoint}` } }),
+    },
+  )
+  expect((await api.with(bearer('1234'))('GET /me')).json.id).toBe('a')
+  expect(await api.with(bearer('none'))('GET /me')).toMatchObject({
+    status: 401,
+    json: { sorry: 'unauthenticated at GET /me' },
+  })
+})
+
+test('a TypeScript file needs no build, and its faults are logged at its own lines', async () => {
+  const { file } = scratch()
+  file('fail.ts', 'export function fail(why: string): never {\n  throw new Error(why)\n}\n')
+  const source = (names) =>
+    `import { defineHandlers } from 'ninefold'\nimport { fail } from './fail.js'\nexport default defineHandlers({ ${names.map((name) => `${name}: (): never => fail('no')`)} })`
+  await expect(
+    served(bank, { handlers: file('handlers.ts', source(['open', 'rich', 'me', 'tranfser'])) }),
+  ).rejects.toMatchObject({
+    message: expect.stringContaining('transfer, for POST /transfers'),
+    hint: expect.stringContaining('tranfser'),
+  })
+  const api = await served(bank, { handlers: file('handlers.ts', source(['open', 'rich', 'me', 'transfer'])) })
+  await api('GET /rich')
+  expect(api.logged.find(({ kind }) => kind === 'error').stack).toMatch(/fail\.ts:2:/)
+})
