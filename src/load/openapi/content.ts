@@ -4,7 +4,7 @@ import type { Content, Encoding, Example, Style } from '../../model/declared.js'
 import type { Schema } from '../../model/schema.js'
 import type { Node } from '../yaml/node.js'
 import type { Reading } from './reading.js'
-import { readSchema } from './schema.js'
+import { schemaIn } from './schema.js'
 
 const STYLES: readonly Style[] = [
   'simple',
@@ -20,9 +20,6 @@ const STYLES: readonly Style[] = [
 export const styleIn = (node: Node): Style | undefined => STYLES.find((style) => style === node.get('style').value)
 
 export const flagIn = ({ value }: Node): boolean | undefined => (typeof value === 'boolean' ? value : undefined)
-
-export const schemaIn = (node: Node, reading: Reading): Schema | undefined =>
-  node.exists ? readSchema(node, reading) : undefined
 
 /** The `content` of a body, a response or a parameter. */
 export function readContent(owner: Node, reading: Reading): Content[] {

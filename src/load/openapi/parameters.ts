@@ -2,9 +2,9 @@ import { suggest } from '../../base/nearest.js'
 import type { Parameter, Style } from '../../model/declared.js'
 import { parameterNames } from '../../wire/path-template.js'
 import type { Node } from '../yaml/node.js'
-import { flagIn, readContent, readExamples, schemaIn, styleIn } from './content.js'
+import { flagIn, readContent, readExamples, styleIn } from './content.js'
 import type { Reading } from './reading.js'
-import { readSchema } from './schema.js'
+import { readSchema, schemaIn } from './schema.js'
 import { isSet } from './schema-constraints.js'
 
 const PLACES = ['path', 'query', 'querystring', 'header', 'cookie'] as const

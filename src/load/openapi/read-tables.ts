@@ -49,7 +49,9 @@ export function readTables(file: string, root: Node, reading: Description): Tabl
         moves: moves.items().map((move) => rowOf(move, COLUMNS.moves)),
       })),
     endpoints: [
-      ...operations.map(({ operation, extension }) => endpointRow(operation, extension, access.get(operation.node))),
+      ...operations.map(({ operation, extension }) =>
+        endpointRow(operation, extension, access.get(operation.node), flaws),
+      ),
       ...undeclared.map((node) => rowOf(node, COLUMNS.endpoints)),
     ],
     ...scopedRows([

@@ -2,51 +2,40 @@ import { isList, isObject, type Json, sameJson } from '../../base/json.js'
 import type { SchemaType } from '../../model/schema.js'
 import type { Node } from '../yaml/node.js'
 import type { Reading } from './reading.js'
-import { type Draft, isSet, numberFrom } from './schema-constraints.js'
+import { type Draft, each, isSet, type Keyword, numberFrom } from './schema-constraints.js'
+
+/** The keywords that describe a value and refuse none, but for `default`. */
+export const ANNOTATIONS: readonly [string, Keyword][] = [
+  ...each(['readOnly', 'writeOnly', 'deprecated'], (key) => (draft, member) => {
+    if (isSet(member)) draft[key] = true
+  }),
+  ...each(['title', 'description'], (key) => (draft, member, { references }) => {
+    const { text } = references.follow(member)
+    if (text) draft[key] = text
+  }),
+  ...each(['example', 'x-example', 'examples'], (key) => (draft, { value = null }) => {
+    const examples = key !== 'examples' ? [value] : isList(value) ? value : []
+    draft.examples = [...(draft.examples ?? []), ...examples]
+  }),
+]
 
 /** `enum` or `const`. A value that no type of the schema could hold is converted, since it could never be sent. */
-export function enumOf(node: Node, types: readonly SchemaType[], reading: Reading): Json[] | undefined {
+export function enumOf(node: Node, types: readonly SchemaType[], reading: Reading): readonly Json[] | undefined {
   const constant = node.get('const')
-  const items = constant.value === undefined ? reading.references.member(node, 'enum').items() : [constant]
-  if (items.length === 0) return undefined
-  return items.map((item) => {
-    const value = item.value as Json
+  const list = constant.value === undefined ? reading.references.member(node, 'enum') : node.withItems([constant])
+  if (!isList(list.value) || list.value.length === 0) return undefined
+  return list.value.map((value, index) => {
     if (value === null || fits(value, types) || types.includes('array')) return value
-    reading.flaws.add(
-      'mistyped-value',
-      item.at,
-      `This allowed value is not of the type ${types.join(' or ')}.`,
-      hintFor(types),
-    )
+    const [item, message] = [list.get(index), `This allowed value is not of the type ${types.join(' or ')}.`]
+    reading.flaws.add('mistyped-value', item.at, message, hintFor(types))
     return converted(item, types) ?? value
   })
 }
 
-/** The keywords that describe a value and refuse none. */
-export function annotationsOf(
+export function defaultOf(
   node: Node,
   types: readonly SchemaType[],
-  values: Json[] | undefined,
-  reading: Reading,
-): Draft {
-  const schema: Draft = {}
-  for (const key of ['readOnly', 'writeOnly', 'deprecated'] as const) if (isSet(node.get(key))) schema[key] = true
-  for (const key of ['title', 'description'] as const) {
-    const { text } = reading.references.member(node, key)
-    if (text) schema[key] = text
-  }
-  const fallback = defaultOf(node.get('default'), types, values, reading)
-  if (fallback !== undefined) schema.default = fallback
-  const { value: examples } = node.get('examples')
-  const all = [node.get('example').value, node.get('x-example').value, ...(isList(examples) ? examples : [])]
-  if (all.some((example) => example !== undefined)) schema.examples = all.filter((example) => example !== undefined)
-  return schema
-}
-
-function defaultOf(
-  node: Node,
-  types: readonly SchemaType[],
-  values: Json[] | undefined,
+  values: Draft['enum'],
   { flaws }: Reading,
 ): Json | undefined {
   // `default: null` is how generators say that there is none.
@@ -55,13 +44,8 @@ function defaultOf(
   const isAllowed = !values || isList(value) || values.some((allowed) => sameJson(allowed, value))
   if (value === node.value && isAllowed) return value
   const isUsable = value !== undefined && isAllowed
-  const hint = isAllowed ? hintFor(types) : 'Use one of the allowed values.'
-  flaws.add(
-    'mistyped-value',
-    node.at,
-    `This default does not fit its schema, so it is ${isUsable ? 'converted' : 'ignored'}.`,
-    hint,
-  )
+  const message = `This default does not fit its schema, so it is ${isUsable ? 'converted' : 'ignored'}.`
+  flaws.add('mistyped-value', node.at, message, isAllowed ? hintFor(types) : 'Use one of the allowed values.')
   return isUsable ? value : undefined
 }
 

@@ -3,57 +3,96 @@ import type { Definition, Schema, SchemaType } from '../../model/schema.js'
 import { Node } from '../yaml/node.js'
 import type { Reading } from './reading.js'
 import { referenceIn } from './references.js'
-import { constraintsOf, type Draft, typesOf } from './schema-constraints.js'
-import { annotationsOf, enumOf } from './schema-values.js'
+import { CONSTRAINTS, type Draft, each, isSet, type Keyword, typesIn } from './schema-constraints.js'
+import { ANNOTATIONS, defaultOf, enumOf } from './schema-values.js'
 
 const CONSTRAINS = /^(?:nullable|(?:read|write)Only|enum|pattern|required|properties|default|(?:min|max)[A-Za-z]+)$/
 
+const COMBINES = /^(?:\$ref|\$\w+Ref|allOf|anyOf|oneOf|not|if)$/
+
+/** The keywords that bear on one type of value. Where a schema has several types, each alternative gets them. */
+const OF_ONE_TYPE = new Map<string, Keyword>([
+  ...CONSTRAINTS,
+  ...each(['properties', 'patternProperties', 'dependentSchemas'], (key) => (draft, member, reading) => {
+    const schemas = reading.references.follow(member).entries()
+    draft[key] = new Map(schemas.map(([name, schema]) => [name, readSchema(schema, reading)]))
+  }),
+  ...each(['additionalProperties', 'unevaluatedProperties'], (key) => (draft, member, reading) => {
+    draft[key] = member.value === false ? false : readSchema(member, reading)
+  }),
+  ...each(['contains', 'propertyNames', 'unevaluatedItems'], (key) => (draft, member, reading) => {
+    draft[key] = readSchema(member, reading)
+  }),
+  ...each(['items', 'prefixItems', 'additionalItems'], (key) => (draft, member, reading, schema) => {
+    if (isList(member.value)) draft.prefixItems = member.items().map((item) => readSchema(item, reading))
+    else if (key === 'items' || isList(schema.get('items').value)) draft.items = readSchema(member, reading)
+  }),
+  ...each(['dependentRequired', 'dependencies'], () => (draft, member, reading) => {
+    for (const [name, needs] of member.entries()) {
+      if (isList(needs.value))
+        draft.dependentRequired = new Map(draft.dependentRequired).set(name, needs.value.map(String))
+      else draft.dependentSchemas = new Map(draft.dependentSchemas).set(name, readSchema(needs, reading))
+    }
+  }),
+])
+
+const OF_ANY_TYPE = new Map<string, Keyword>([
+  ...ANNOTATIONS,
+  ...each(['$ref', '$dynamicRef', '$recursiveRef'], () => (draft, _, reading, schema) => {
+    const ref = definitionFor(schema, reading)
+    if (ref) draft.ref = ref
+  }),
+  ...each(['allOf', 'anyOf', 'oneOf'], (key) => (draft, member, reading) => {
+    const branches = isObject(member.value) ? [member] : member.items()
+    if (branches.length > 0) draft[key] = branches.map((branch) => readSchema(branch, reading))
+  }),
+  ['not', (draft, member, reading) => Object.assign(draft, { not: readSchema(member, reading) })],
+  [
+    'if',
+    (draft, member, reading, schema) => {
+      const [holds, fails] = [schemaIn(schema.get('then'), reading), schemaIn(schema.get('else'), reading)]
+      draft.conditional = { when: readSchema(member, reading), holds, fails }
+    },
+  ],
+])
+
+export const schemaIn = (node: Node, reading: Reading): Schema | undefined =>
+  node.exists ? readSchema(node, reading) : undefined
+
 /** A schema of any version of OpenAPI, in the model's one spelling. What it refers to is read only when needed. */
 export function readSchema(node: Node, reading: Reading): Schema {
-  if (node.value === false) return { not: {} }
-  if (!isObject(node.value)) {
-    if (node.exists && node.value !== true) {
-      reading.flaws.add(
-        'odd-keyword',
-        node.at,
-        'This is not a schema, so any value is allowed.',
-        'Write it as { type: … }.',
-      )
-    }
-    return {}
-  }
+  const { value } = node
+  if (!isObject(value)) return withoutKeywords(node, reading)
   if (referenceIn(node) !== undefined && reading.version < 3.1) return onlyReference(node, reading)
-  const { types, allowsNull } = typesOf(node, reading)
-  const values = enumOf(node, types, reading)
-  const typed = { ...constraintsOf(node, reading), ...partsOf(node, reading) }
-  const schema: Draft = {
-    ...combinationsOf(node, reading),
-    ...annotationsOf(node, types, values, reading),
-    at: node.at,
-  }
-  const isCombined = ['ref', 'allOf', 'anyOf', 'oneOf', 'not', 'conditional'].some((key) => key in schema)
+  const listed = typesIn(node.get('type'), reading)
+  const types = listed.filter((type) => type !== 'null')
+  const schema: Draft = { at: node.at }
   // A list of types leaves the other keywords in force for null too. `nullable` is always meant to overrule them.
-  const choices: SchemaType[] =
-    allowsNull === 'by type' && (isCombined || types.length === 0) ? [...types, 'null'] : types
-  if (choices.length > 1)
-    addChoice(
-      schema,
-      choices.map((type) => (type === 'null' ? { type } : { ...typed, type })),
-    )
-  else Object.assign(schema, typed, choices[0] && { type: choices[0] })
-  if (values) addValues(schema, values)
-  if (allowsNull && !choices.includes('null')) {
-    if (!schema.enum || schema.enum.includes(null)) schema.nullable = true
-    else if (node.get('enum').exists) {
-      reading.flaws.add(
-        'null-not-listed',
-        node.get('enum').at,
-        'The schema is nullable, but its enum lacks null, so null is refused.',
-        'Add null to the enum.',
-      )
-    }
+  const keepsNull =
+    types.length < listed.length && (types.length === 0 || Object.keys(value).some((key) => COMBINES.test(key)))
+  const choices = keepsNull ? listed : types
+  const typed: Draft = choices.length > 1 ? {} : schema
+  for (const key in value) {
+    const ofOneType = OF_ONE_TYPE.get(key)
+    if (value[key] !== null)
+      (ofOneType ?? OF_ANY_TYPE.get(key))?.(ofOneType ? typed : schema, node.get(key), reading, node)
   }
-  return withoutNullBranch(schema)
+  if (value.discriminator) addDiscriminator(schema, node.get('discriminator'), reading)
+  if (choices.length > 1) addChoice(schema, choices, typed)
+  else if (choices[0]) schema.type = choices[0]
+  const values = 'enum' in value || 'const' in value ? enumOf(node, types, reading) : undefined
+  if (values) addValues(schema, values)
+  if ('default' in value) schema.default = defaultOf(node.get('default'), types, values, reading)
+  const isNullable = types.length < listed.length || isSet(node.get('nullable')) || isSet(node.get('x-nullable'))
+  if (isNullable && !keepsNull) addNull(schema, node.get('enum'), reading)
+  return schema.anyOf || schema.oneOf ? withoutNullBranch(schema) : schema
+}
+
+function withoutKeywords(node: Node, { flaws }: Reading): Schema {
+  if (node.exists && typeof node.value !== 'boolean') {
+    flaws.add('odd-keyword', node.at, 'This is not a schema, so any value is allowed.', 'Write it as { type: … }.')
+  }
+  return node.value === false ? { not: {} } : {}
 }
 
 function onlyReference(node: Node, reading: Reading): Schema {
@@ -78,79 +117,36 @@ function definitionFor(node: Node, { references, definitions }: Reading): Defini
   return target instanceof Node && references.follow(target).exists ? definitions.at(target) : undefined
 }
 
-function partsOf(node: Node, reading: Reading): Draft {
-  const parts: Draft = {}
-  const read = (member: Node): Schema => readSchema(member, reading)
-  const byName = (map: Node): [string, Node][] => reading.references.follow(map).entries()
-  for (const [key, member] of node.entries()) {
-    if (!member.exists) continue
-    if (key === 'properties' || key === 'patternProperties' || key === 'dependentSchemas') {
-      parts[key] = new Map(byName(member).map(([name, schema]) => [name, read(schema)]))
-    } else if (key === 'additionalProperties' || key === 'unevaluatedProperties') {
-      parts[key] = member.value === false ? false : read(member)
-    } else if (key === 'contains' || key === 'propertyNames' || key === 'unevaluatedItems') {
-      parts[key] = read(member)
-    } else if (key === 'prefixItems' || (key === 'items' && isList(member.value))) {
-      parts.prefixItems = member.items().map(read)
-    } else if (key === 'items' || (key === 'additionalItems' && isList(node.get('items').value))) {
-      parts.items = read(member)
-    } else if (key === 'dependentRequired' || key === 'dependencies') {
-      for (const [name, needs] of byName(member)) {
-        const names = needs.items().flatMap((item) => item.text ?? [])
-        if (isList(needs.value)) parts.dependentRequired = new Map(parts.dependentRequired).set(name, names)
-        else parts.dependentSchemas = new Map(parts.dependentSchemas).set(name, read(needs))
-      }
-    }
-  }
-  return parts
-}
-
-function combinationsOf(node: Node, reading: Reading): Draft {
-  const schema: Draft = {}
-  const optional = (key: string): Schema | undefined =>
-    node.get(key).exists ? readSchema(node.get(key), reading) : undefined
-  const ref = definitionFor(node, reading)
-  if (ref) schema.ref = ref
-  for (const key of ['allOf', 'anyOf', 'oneOf'] as const) {
-    const list = node.get(key)
-    const branches = isObject(list.value) ? [list] : list.items()
-    if (branches.length > 0) schema[key] = branches.map((branch) => readSchema(branch, reading))
-  }
-  const [not, when] = [optional('not'), optional('if')]
-  if (not) schema.not = not
-  if (when) schema.conditional = { when, holds: optional('then'), fails: optional('else') }
-  const discriminator = node.get('discriminator')
-  const property = discriminator.text ?? discriminator.get('propertyName').text
-  if (property !== undefined) schema.discriminator = { property, mapping: mappingOf(discriminator, schema, reading) }
-  return schema
-}
-
 /** A branch that the mapping does not mention goes by its own name. */
-function mappingOf(discriminator: Node, { oneOf, anyOf }: Schema, reading: Reading): Map<string, Definition> {
+function addDiscriminator(schema: Draft, discriminator: Node, { references, definitions, flaws }: Reading): void {
+  const property = discriminator.text ?? discriminator.get('propertyName').text
+  if (property === undefined) return
   const mapping = new Map<string, Definition>()
-  for (const [value, written] of discriminator.get('mapping').entries()) {
-    const { text = '' } = written
-    const target = /[#/]|\.(?:json|ya?ml)$/.test(text) ? reading.references.locate(written, text) : undefined
-    const definition = target instanceof Node ? reading.definitions.at(target) : reading.definitions.named(text)
+  for (const [value, { text = '', at }] of discriminator.get('mapping').entries()) {
+    const target = /[#/]|\.(?:json|ya?ml)$/.test(text)
+      ? references.locate(discriminator.get('mapping').get(value), text)
+      : undefined
+    const definition = target instanceof Node ? definitions.at(target) : definitions.named(text)
     if (definition) mapping.set(value, definition)
-    else
-      reading.flaws.add(
-        'broken-reference',
-        written.at,
-        `The discriminator’s "${value}" leads to no schema.`,
-        'Name a component, or refer to one.',
-      )
+    else flaws.add('broken-reference', at, `"${value}" is mapped to no schema.`, 'Name a component, or refer to one.')
   }
   const mentioned = new Set(mapping.values())
-  for (const { ref } of oneOf ?? anyOf ?? []) {
+  for (const { ref } of schema.oneOf ?? schema.anyOf ?? []) {
     if (ref && !mentioned.has(ref) && !mapping.has(ref.name)) mapping.set(ref.name, ref)
   }
-  return mapping
+  schema.discriminator = { property, mapping }
 }
 
-function addChoice(schema: Draft, anyOf: Schema[]): void {
+function addChoice(schema: Draft, types: readonly SchemaType[], typed: Draft): void {
+  const anyOf = types.map((type): Schema => (type === 'null' ? { type } : { ...typed, type }))
   if (schema.anyOf) schema.allOf = [...(schema.allOf ?? []), { anyOf }]
   else schema.anyOf = anyOf
+}
+
+function addNull(schema: Draft, list: Node, { flaws }: Reading): void {
+  const message = 'The schema is nullable, but its enum lacks null, so null is refused.'
+  if (!schema.enum || schema.enum.includes(null)) schema.nullable = true
+  else if (list.exists) flaws.add('null-not-listed', list.at, message, 'Add null to the enum.')
 }
 
 /** An enum of plain values on a list can only be meant for its items. */
@@ -162,9 +158,9 @@ function addValues(schema: Draft, values: NonNullable<Schema['enum']>): void {
 /** `anyOf: [T, { type: 'null' }]` is how OpenAPI 3.1 often spells "T or null". */
 function withoutNullBranch(schema: Draft): Schema {
   const key = schema.anyOf ? 'anyOf' : 'oneOf'
-  const { [key]: branches = [], ...rest } = schema
-  const others = branches.filter(({ type }) => type !== 'null')
-  if (others.length === branches.length || others.length === 0) return schema
+  const others = schema[key]?.filter(({ type }) => type !== 'null') ?? []
+  if (others.length === schema[key]?.length || others.length === 0) return schema
+  const { [key]: _, ...rest } = schema
   if ((['type', 'enum', 'ref', 'allOf', 'oneOf', 'not', 'conditional'] as const).some((other) => other in rest))
     return schema
   const [only] = others

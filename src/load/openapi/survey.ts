@@ -1,8 +1,11 @@
 import type { Failure } from '../../base/failure.js'
-import { isList, isObject } from '../../base/json.js'
+import { isList, type JsonObject } from '../../base/json.js'
+import { remember } from '../../base/memo.js'
 import { Node } from '../yaml/node.js'
+import type { Source } from '../yaml/source.js'
 import { NotFetched } from './files.js'
 import type { Flaws } from './flaws.js'
+import { mayHaveIdentifiers } from './identifiers.js'
 import { type References, referenceIn } from './references.js'
 
 /**
@@ -62,35 +65,49 @@ export function survey(references: References, isSwagger: boolean, flaws: Flaws)
     return end instanceof Node ? undefined : end
   }
 
-  function kindWithin(kind: Kind, key: string): Kind | undefined {
+  function kindWithin(kind: Kind, key: string, isItem: boolean): Kind | undefined {
+    if (isItem) return kind === 'schema' ? kind : kind === 'objects' || kind === 'object' ? 'object' : undefined
     if (kind === 'schema') return IN_SCHEMA.get(key)
     if (kind !== 'object') return OF_EACH[kind]
     if (isSwagger && key === 'examples') return undefined
     return IN_OBJECT.has(key) || key.startsWith('x-') ? IN_OBJECT.get(key) : 'object'
   }
 
-  function visit(node: Node, kind: Kind): void {
-    const { value } = node
-    if (isList(value)) for (const item of node.items()) visit(item, kind === 'schema' ? kind : 'object')
-    if (!isObject(value)) return
-    if (typeof value.$ref === 'string' && reach(node, kind)) unresolved.set(value, [node, kind])
-    for (const key in value) {
-      if (key[0] === 'x' && kind !== 'schemas' && EXTENSION.test(key)) extensions.set(value[key], [key, node.get(key)])
-      const within = typeof value[key] === 'object' ? kindWithin(kind, key) : undefined
-      if (within && kind === 'schemas' && node.key !== 'properties') visitOnce(node.get(key), within)
-      else if (within) visit(node.get(key), within)
+  const walked = new Set<unknown>()
+  const reached = new Map<Source, Set<string>>()
+
+  // This passes every value of the document, so it makes a node only for the few that need one.
+  function walk(start: Node, startKind: Kind): void {
+    const path: string[] = []
+    // Where there are identifiers, the same text may lead to different places.
+    const known = mayHaveIdentifiers(start.source)
+      ? undefined
+      : remember(reached, start.source, () => new Set<string>())
+    const visit = (value: JsonObject, kind: Kind): void => {
+      const isNamed = kind === 'schemas' && path.at(-1) !== 'properties'
+      for (const key in value) {
+        const member = value[key]
+        if (key === '$ref' && typeof member === 'string' && !known?.has(member)) {
+          const node = start.within(path)
+          if (reach(node, kind)) unresolved.set(value, [node, kind])
+          else known?.add(member)
+        }
+        if (key[0] === 'x' && kind !== 'schemas' && EXTENSION.test(key))
+          extensions.set(member, [key, start.within([...path, key])])
+        const within = typeof member === 'object' && member !== null && kindWithin(kind, key, isList(value))
+        if (!within) continue
+        if (isNamed) walked.add(member)
+        path.push(key)
+        if (start.isAssembled) walk(start.get(key), within)
+        else visit(member as JsonObject, within)
+        path.pop()
+      }
     }
+    if (typeof start.value === 'object' && start.value !== null) visit(start.value as JsonObject, startKind)
   }
 
-  const visited = new Set<unknown>()
-  function visitOnce(node: Node, kind: Kind): void {
-    if (visited.has(node.value)) return
-    visited.add(node.value)
-    visit(node, kind)
-  }
-
-  visit(references.root, 'object')
-  for (const [target, kind] of targets.values()) visitOnce(target, kind)
+  walk(references.root, 'object')
+  for (const [target, kind] of targets.values()) if (!walked.has(target.value)) walk(target, kind)
   // A file that was read later may have the `$id` that an earlier reference names.
   for (const [node, kind] of unresolved.values()) {
     const end = references.resolve(node)

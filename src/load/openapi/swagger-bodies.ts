@@ -2,10 +2,10 @@ import { lazy } from '../../base/memo.js'
 import type { Body, Content } from '../../model/declared.js'
 import type { Schema } from '../../model/schema.js'
 import type { Node } from '../yaml/node.js'
-import { asMeant, schemaIn } from './content.js'
+import { asMeant } from './content.js'
 import { collectionFormatOf } from './parameters.js'
 import type { Reading } from './reading.js'
-import { readSchema } from './schema.js'
+import { readSchema, schemaIn } from './schema.js'
 import { isSet } from './schema-constraints.js'
 
 const [JSON_TYPE, FORM, MULTIPART] = ['application/json', 'application/x-www-form-urlencoded', 'multipart/form-data']

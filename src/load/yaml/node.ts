@@ -1,5 +1,4 @@
 import { isList, isObject, type Json, type MutableObject, own, setOwn } from '../../base/json.js'
-import { lazy } from '../../base/memo.js'
 import type { Path } from '../../base/pointer.js'
 import type { Position } from '../../base/position.js'
 import type { Source } from './source.js'
@@ -17,6 +16,11 @@ export class Node {
 
   get exists(): boolean {
     return this.value !== undefined && this.value !== null
+  }
+
+  /** Whether its members may come from other files than its own. */
+  get isAssembled(): boolean {
+    return this.members !== undefined
   }
 
   get text(): string | undefined {
@@ -41,18 +45,11 @@ export class Node {
 
   /** A scalar's own place. A mapping or a list is shown by its key. */
   get at(): Position {
-    return new LazyPosition(() => {
-      const outline = this.source.find(this.path)
-      const isScalar = this.exists && typeof this.value !== 'object'
-      return this.source.positionOf(isScalar ? outline : (outline.key ?? outline))
-    })
+    return new LazyPosition(this, this.exists && typeof this.value !== 'object' ? 'value' : 'key')
   }
 
   get keyAt(): Position {
-    return new LazyPosition(() => {
-      const outline = this.source.find(this.path)
-      return this.source.positionOf(outline.key ?? outline)
-    })
+    return new LazyPosition(this, 'key')
   }
 
   get(key: string | number): Node {
@@ -94,21 +91,33 @@ export class Node {
 
 /** Its getters are its own, so that a copy made by spreading has them, and shared, so that it is cheap to make. */
 class LazyPosition implements Position {
-  declare readonly file: string
+  readonly file: string
   declare readonly line: number
   declare readonly column: number
-  readonly #found: () => Position
+  readonly #node: Node
+  readonly #of: 'key' | 'value'
+  #known?: Position
 
-  static readonly #GETTERS = (['file', 'line', 'column', 'length'] as const).map((name) => ({
+  static readonly #GETTERS = (['line', 'column', 'length'] as const).map((name) => ({
     name,
     enumerable: true,
-    get(this: LazyPosition): string | number | undefined {
-      return this.#found()[name]
+    get(this: LazyPosition): number | undefined {
+      return this.#find()[name]
     },
   }))
 
-  constructor(find: () => Position) {
-    this.#found = lazy(find)
+  constructor(node: Node, of: 'key' | 'value') {
+    this.file = node.source.file
+    this.#node = node
+    this.#of = of
     for (const getter of LazyPosition.#GETTERS) Object.defineProperty(this, getter.name, getter)
+  }
+
+  #find(): Position {
+    if (this.#known) return this.#known
+    const { source, path } = this.#node
+    const outline = source.find(path)
+    this.#known = source.positionOf(this.#of === 'key' ? (outline.key ?? outline) : outline)
+    return this.#known
   }
 }

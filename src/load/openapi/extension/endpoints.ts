@@ -1,10 +1,13 @@
+import { suggest } from '../../../base/nearest.js'
 import type { Access } from '../../../model/authentication.js'
 import { responseFor } from '../../../model/declared.js'
 import type { Payload } from '../../../model/endpoints.js'
 import { OPEN } from '../../../model/open.js'
+import { parameterNames } from '../../../wire/path-template.js'
 import { type Cell, valueCell } from '../../tables/cell.js'
 import { COLUMNS, type EndpointRow, type EventRow } from '../../tables/tables.js'
 import type { Node } from '../../yaml/node.js'
+import type { Flaws } from '../flaws.js'
 import type { Operation } from '../operations.js'
 import { referenceIn } from '../references.js'
 import { successOf } from '../responses.js'
@@ -13,9 +16,15 @@ import { rowOf } from './rows.js'
 const [DECLARED, NONE]: [Payload, Payload] = [{ kind: 'declared' }, { kind: 'none' }]
 
 /** The row of part 4 for an operation and its `x-ninefold`. */
-export function endpointRow(operation: Operation, extension: Node, access: Access | undefined): EndpointRow {
+export function endpointRow(
+  operation: Operation,
+  extension: Node,
+  access: Access | undefined,
+  flaws: Flaws,
+): EndpointRow {
   const { method, path, declared, description, node } = operation
   const { at } = node
+  checkPathFields(extension.get('pathFields'), path, flaws)
   const success = successOf(declared)
   const status = success && Number(success.status.replace('XX', '00').replace('default', '200'))
   const hasBrokenBody = referenceIn(node.get('requestBody')) !== undefined && !declared.body
@@ -36,6 +45,13 @@ export function endpointRow(operation: Operation, extension: Node, access: Acces
       pathFields: fieldsBy(extension.get('pathFields')),
       inputFields: fieldsBy(extension.get('inputFields')),
     },
+  }
+}
+
+function checkPathFields(node: Node, path: string, flaws: Flaws): void {
+  for (const [name, { keyAt }] of node.entries()) {
+    const names = parameterNames(path)
+    if (!names.includes(name)) flaws.add('bad-x-ninefold', keyAt, `${path} has no {${name}}.`, suggest(name, names))
   }
 }
 

@@ -92,6 +92,7 @@ describe('mistakes are errors', () => {
     [withPet('', 'Pte'), undefined, 'unknown-schema api.yaml:1', 'Did you mean "Pet"?'],
     [withPet(), '{ dose: read Pet }', 'bad-x-ninefold api.yaml:5', 'Did you mean "does"?'],
     [withPet(), '{ roles: a, b }', 'bad-x-ninefold api.yaml:5', expect.stringContaining('comma')],
+    [withPet(), '{ does: read Pet, pathFields: { petid: id } }', 'bad-x-ninefold api.yaml:5', 'Did you mean "petId"?'],
     [withPet(), 'read Pet', 'bad-x-ninefold api.yaml:5', expect.stringContaining('does')],
     [withPet(), '{ does: read Pat }', 'unknown-shape api.yaml:5', 'Did you mean "Pet"?'],
   ])('%s %s', async (root, operation, first, hint) => {
