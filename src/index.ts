@@ -1,3 +1,4 @@
+export { type ContractSummary, loadContract } from './api/contract.js'
 export { type Mocked, mock } from './api/mock.js'
 export type { MockOptions, ServeOptions } from './api/options.js'
 export { type Served, serve } from './api/serve.js'

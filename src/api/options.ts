@@ -2,9 +2,10 @@ import type { CallerWithSecret } from '../model/authentication.js'
 import type { Ceilings } from '../server/ceilings.js'
 import type { HandlerSet } from '../server/handlers/types.js'
 import type { LogEntry } from '../server/log.js'
+import type { ContractOptions } from './contract.js'
 
 /** What `serve` and `mock` both take. Each is as the command's flag of that name. */
-export interface ServiceOptions {
+export interface ServiceOptions extends ContractOptions {
   /** 127.0.0.1 by default. */
   readonly host?: string
   /** 4010 by default; 0 picks a free one. */
@@ -19,9 +20,6 @@ export interface ServiceOptions {
   readonly handlers?: string | HandlerSet
   /** A file or a URL with the keys of the issuer of JWTs. */
   readonly jwks?: string
-  readonly overlays?: readonly string[]
-  /** Fetches references to other hosts in an OpenAPI contract. */
-  readonly fetchRefs?: boolean
   /** The origins of the web pages that may call the service. `*` is any. */
   readonly cors?: readonly string[]
   /** How many proxies stand in front of the service, and so how much of `X-Forwarded-For` to believe. */

@@ -2,7 +2,7 @@ import { join, parse } from 'node:path'
 import { Failure } from '../base/failure.js'
 import { showPosition } from '../base/position.js'
 import { Random } from '../base/random.js'
-import { type Loaded, loadContract } from '../load/load.js'
+import type { Loaded } from '../load/load.js'
 import type { CallerWithSecret } from '../model/authentication.js'
 import type { Contract } from '../model/contract.js'
 import { listedCallers } from '../server/callers/directory.js'
@@ -10,6 +10,7 @@ import { missingHandlers } from '../server/handlers/load.js'
 import { withCors } from '../server/operations/cors.js'
 import { isLoopback } from '../server/operations/loopback.js'
 import { isPostgres } from '../store/location.js'
+import { type ContractSource, loadedFrom } from './contract.js'
 import { type MadeCallers, makeCallers } from './made-callers.js'
 import type { RunningService, ServeOptions } from './options.js'
 import { callersOf, DEFAULT_HOST, fingerprintOf, handlersOf, start } from './start.js'
@@ -20,8 +21,8 @@ export interface Served extends RunningService {
 }
 
 /** Runs a contract as a real service: durable, strict, with no guesses and no test controls. */
-export async function serve(file: string, options: ServeOptions = {}): Promise<Served> {
-  const { url, callers, close } = await serveLoaded(await loadContract(file, options), options)
+export async function serve(contract: ContractSource, options: ServeOptions = {}): Promise<Served> {
+  const { url, callers, close } = await serveLoaded(await loadedFrom(contract, options), options)
   return { url, callers, close }
 }
 
