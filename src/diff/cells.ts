@@ -69,7 +69,7 @@ export function compareGuards(
   compareCondition(comparison, subject, holds(before), holds(after))
   const [old, fresh] = [ifStated(before), ifStated(after)]
   if (!old || !fresh) return
-  const error = cellOf(subject, 'the error')
+  const error = cellOf({ ...subject, old: old.holds.at, new: fresh.holds.at }, 'the error')
   const [was, is] = bothStated(comparison, error, old.otherwise ?? usual, fresh.otherwise ?? usual) ?? []
   if (was === undefined || is === undefined || comparison.isSameName(was, is)) return
   comparison.changes.add('guard-error-changed', error, `${error.words} is now ${quoted(is)} (was ${quoted(was)})`)

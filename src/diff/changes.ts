@@ -12,8 +12,8 @@ export interface Change {
   /** Those that show the change, where it is not one to the whole contract or to a named shape. */
   readonly endpoints: readonly string[]
   /** Where it is written; on the side that lacks it, whatever would hold it. */
-  readonly old?: Position
-  readonly new?: Position
+  readonly old: Position
+  readonly new: Position
 }
 
 /** Where a difference was seen. */
@@ -22,7 +22,13 @@ export interface Site {
   readonly old?: Position
   readonly new?: Position
   readonly endpoint?: string
+  /** Whose position tells this change from others, where the other side has only whatever would hold it. */
+  readonly knownBy?: 'old' | 'new' | 'neither'
 }
+
+/** For something that only one side has. */
+export const sideWith = (before: unknown, after: unknown): Site['knownBy'] =>
+  before && after ? undefined : before ? 'old' : after ? 'new' : undefined
 
 export interface Sighting extends Site {
   /** Sightings at the same positions with the same topic are one change. The text, if there is none. */
@@ -43,32 +49,47 @@ interface Gathered {
 export class Changes {
   readonly #gathered = new Map<string, Gathered>()
 
+  constructor(private readonly files: Readonly<Record<'old' | 'new', string>>) {}
+
   /** `text` is a sentence without its full stop. It starts in lower case, since something may come before it. */
   add(code: Code, sighting: Sighting, text: string): void {
-    const places = [sighting.old, sighting.new].map((at) => at && showPosition(at))
-    const key = JSON.stringify([sighting.topic ?? text, ...places])
+    const { knownBy, topic = text } = sighting
+    const sides = (['old', 'new'] as const).map((side) => ((knownBy ?? side) === side ? sighting[side] : undefined))
+    const key = JSON.stringify([topic, ...sides.map((at) => at && showPosition(at))])
     const change = remember(
       this.#gathered,
       key,
-      () => ({ code, text, first: sighting, endpoints: new Set(), within: new Set() }) as Gathered,
+      (): Gathered => ({ code, text, first: sighting, endpoints: new Set(), within: new Set() }),
     )
     if (isBreaking(code) && !isBreaking(change.code)) Object.assign(change, { code, text })
     change.endpoints.add(sighting.endpoint)
-    if (sighting.within !== undefined) change.within.add(sighting.within)
+    if (sighting.within) change.within.add(sighting.within)
   }
 
   /** By part, and within a part the breaking ones first. */
   list(): Change[] {
     const rank = ({ part, breaking }: Change): number =>
       2 * PARTS.findIndex(({ name }) => name === part) - Number(breaking)
-    return [...this.#gathered.values()].map(worded).sort((a, b) => rank(a) - rank(b))
+    return [...this.#gathered.values()].map((change) => worded(change, this.files)).sort((a, b) => rank(a) - rank(b))
   }
 }
 
-function worded({ code, text, first, endpoints: seen, within }: Gathered): Change {
+function worded(
+  { code, text, first, endpoints: seen, within }: Gathered,
+  files: Record<'old' | 'new', string>,
+): Change {
+  const placeIn = (side: 'old' | 'new'): Position => first[side] ?? { file: files[side], line: 1, column: 1 }
   const endpoints = seen.has(undefined) ? [] : ([...seen] as string[])
   const sentence = within.size > 0 ? `in ${listed([...within])}, ${text}.` : `${text}.`
   const named = endpoints.length > 2 ? `${endpoints[0]} and ${endpoints.length - 1} more` : listed(endpoints)
   const message = named ? `${named}: ${sentence}` : sentence.replace(/^./, (letter) => letter.toUpperCase())
-  return { code, part: first.part, breaking: isBreaking(code), message, endpoints, old: first.old, new: first.new }
+  return {
+    code,
+    part: first.part,
+    breaking: isBreaking(code),
+    message,
+    endpoints,
+    old: placeIn('old'),
+    new: placeIn('new'),
+  }
 }

@@ -33,7 +33,15 @@ export function comparisonOf(before: Contract, after: Contract, now: number): Co
   const renamed = new Set(renamings.filter(([old, fresh]) => old !== fresh).map((names) => JSON.stringify(names)))
   const isSameName: Comparison['isSameName'] = (old, fresh) =>
     old === fresh || renamed.has(JSON.stringify([old, fresh]))
-  return { before, after, now, endpoints, shapes, isSameName, changes: new Changes() }
+  return {
+    before,
+    after,
+    now,
+    endpoints,
+    shapes,
+    isSameName,
+    changes: new Changes({ old: before.file, new: after.file }),
+  }
 }
 
 export const addressOf = (contract: Contract, { declared, path }: Endpoint): string =>

@@ -10,7 +10,7 @@ const PLAIN: Paint = { bold: String, dim: String, red: String, yellow: String, g
 const verdictOf = ({ breaking, accepted }: Reviewed): 'breaking' | 'accepted' | 'safe' =>
   !breaking ? 'safe' : accepted ? 'accepted' : 'breaking'
 
-const lineOf = (at: Position | undefined): string | undefined => at && `${at.file}:${at.line}`
+const lineOf = ({ file, line }: Position): string => `${file}:${line}`
 
 function summary(changes: readonly Reviewed[]): string {
   if (changes.length === 0) return 'No changes.'
@@ -29,7 +29,7 @@ function text(changes: readonly Reviewed[], paint: Paint = PLAIN): string {
   const tints = { breaking: paint.red, accepted: paint.yellow, safe: paint.green }
   const show = (change: Reviewed): string => {
     const verdict = verdictOf(change)
-    const places = [lineOf(change.old), lineOf(change.new)].map((line) => line ?? 'nowhere').join(' -> ')
+    const places = `${lineOf(change.old)} -> ${lineOf(change.new)}`
     return `  ${tints[verdict](verdict.padEnd(8))}  ${change.code}: ${change.message}\n${' '.repeat(12)}${paint.dim(places)}`
   }
   const sections = byPart(changes).map(([title, found]) => [paint.bold(title), ...found.map(show)].join('\n'))
@@ -37,8 +37,7 @@ function text(changes: readonly Reviewed[], paint: Paint = PLAIN): string {
 }
 
 function json(changes: readonly Reviewed[]): string {
-  const place = (at: Position | undefined): Position | null =>
-    at ? { file: at.file, line: at.line, column: at.column } : null
+  const place = ({ file, line, column }: Position): Position => ({ file, line, column })
   return JSON.stringify(
     { changes: changes.map((change) => ({ ...change, old: place(change.old), new: place(change.new) })) },
     undefined,
@@ -62,7 +61,7 @@ function markdown(changes: readonly Reviewed[]): string {
       '| Part | Change | Code | Old | New |',
       '| --- | --- | --- | --- | --- |',
       ...rows.map((change) => {
-        const places = [change.old, change.new].map((at) => asCell(lineOf(at) ?? ''))
+        const places = [change.old, change.new].map((at) => asCell(lineOf(at)))
         return `| ${[change.part, asCell(change.message), `\`${change.code}\``, ...places].join(' | ')} |`
       }),
     ].join('\n')
@@ -90,9 +89,8 @@ const escapeProperty = (value: string): string => value.replace(/[%\r\n:,]/g, en
 function github(changes: readonly Reviewed[]): string {
   const levels = { breaking: 'error', accepted: 'warning', safe: 'notice' }
   const annotations = changes.map((change) => {
-    const place = change.new ? `file=${escapeProperty(change.new.file)},line=${change.new.line},` : ''
-    const was = change.old ? ` Before: ${lineOf(change.old)}` : ''
-    return `::${levels[verdictOf(change)]} ${place}title=${change.code}::${escapeData(`${change.message}${was}`)}`
+    const properties = `file=${escapeProperty(change.new.file)},line=${change.new.line},title=${change.code}`
+    return `::${levels[verdictOf(change)]} ${properties}::${escapeData(`${change.message} Before: ${lineOf(change.old)}`)}`
   })
   return [...annotations, summary(changes)].join('\n')
 }

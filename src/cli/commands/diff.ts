@@ -35,8 +35,8 @@ export function define(command: Command): void {
       const [before, after] = await loadSides([old, fresh], loadOptionsFrom(options))
       const found = diff(before.contract, after.contract).map((change) => ({
         ...change,
-        old: change.old && before.placed(change.old),
-        new: change.new && after.placed(change.new),
+        old: before.placed(change.old),
+        new: after.placed(change.new),
       }))
       const { changes, unmatched } = accept(found, options.accept)
       for (const line of unmatched) say(`${errorColors.yellow('warning')}: ${line} matches no change. Remove the line.`)

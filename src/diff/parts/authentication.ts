@@ -47,8 +47,9 @@ export function compareAuthentication(comparison: Comparison): void {
     const access = bothStated(comparison, cellOf(row, 'who may call it'), pair[0].access, pair[1].access)
     if (!access) continue
     const [old, fresh] = access
+    // In OpenAPI, one `security` at the root may stand for many endpoints.
+    const site = { ...row, part: 'authentication', knownBy: 'neither' } as const
     if (old.anyone !== fresh.anyone) {
-      const site = { ...row, part: 'authentication' } as const
       changes.add(
         old.anyone ? 'access-narrowed' : 'access-widened',
         site,
@@ -61,7 +62,7 @@ export function compareAuthentication(comparison: Comparison): void {
         access,
         roles.pairs.map(([{ name }]) => name),
       )
-      compareRequirements(comparison, { ...row, part: 'authentication' }, access, schemes)
+      compareRequirements(comparison, site, access, schemes)
     }
   }
 }

@@ -121,7 +121,7 @@ function firstBreak(
     ...comparison,
     before: isKept ? after : before,
     endpoints: { ...endpoints, pairs },
-    changes: new Changes(),
+    changes: new Changes({ old: before.file, new: after.file }),
   }
   compareEndpointsOnWire(trial, walkFor(trial.changes), [from, to])
   return trial.changes.list().find(({ breaking }) => breaking)?.message

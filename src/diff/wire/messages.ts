@@ -8,7 +8,7 @@ import {
 import type { Body, Content } from '../../model/declared.js'
 import type { Schema } from '../../model/schema.js'
 import { flatten } from '../../schema/flatten.js'
-import type { Changes } from '../changes.js'
+import { type Changes, type Site, sideWith } from '../changes.js'
 import { pairUp } from '../pairing.js'
 import { listed, quoted } from '../wording.js'
 import type { SchemaWalk } from './schema-walk.js'
@@ -20,16 +20,12 @@ export interface Wire extends Omit<Trail, 'root' | 'steps'> {
   readonly walk: SchemaWalk
 }
 
-/** Reports at the wire's own site. The sentence says which message is meant. */
-const siteOf = (
-  { part, endpoint, old, new: fresh }: Wire,
-  before?: Placed,
-  after?: Placed,
-): Pick<Trail, 'part' | 'endpoint' | 'old' | 'new'> => ({
+const siteOf = ({ part, endpoint, old, new: fresh }: Wire, before?: Placed, after?: Placed): Site => ({
   part,
   endpoint,
   old: before?.at ?? old,
   new: after?.at ?? fresh,
+  knownBy: sideWith(before, after),
 })
 
 type Placed = Pick<Body, 'at'>

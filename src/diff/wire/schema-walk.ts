@@ -3,7 +3,7 @@ import { remember } from '../../base/memo.js'
 import { isFieldSchema } from '../../emit/describe/views.js'
 import { alternativesOf, plainOf, unwrapped } from '../../emit/plain-schema.js'
 import type { Schema } from '../../model/schema.js'
-import { allowsNull, flatten } from '../../schema/flatten.js'
+import { allowsNull, flatten, variantsOf } from '../../schema/flatten.js'
 import { pairUp } from '../pairing.js'
 import { quoted, quotedValue } from '../wording.js'
 import { type Difference, keywordDifferences, typeDifference } from './keywords.js'
@@ -35,7 +35,6 @@ export class SchemaWalk {
 
   /** Merging an `allOf` makes new objects at each turn of a cycle, so a schema is known by what it is made of. */
   #isFirstVisit(before: Schema, after: Schema, { direction, within, endpoint }: Trail): boolean {
-    if (before === ANYTHING || after === ANYTHING) return true
     const sources = (schema: Schema): number[] =>
       schema.allOf && Object.keys(schema).length === 1
         ? schema.allOf.flatMap(sources)
@@ -65,7 +64,7 @@ export class SchemaWalk {
   /** What each place that uses a schema can say for itself. */
   #compareUse(before: Schema, after: Schema, trail: Trail): void {
     const [old, fresh] = [plainOf(before), plainOf(after)]
-    const [wasNull, isNull] = [allowsNull(before), allowsNull(after)]
+    const [wasNull, isNull] = [meansNull(before), meansNull(after)]
     if (wasNull !== isNull && old.type !== 'null' && !isAnything(old) && !isAnything(fresh)) {
       const clears = (side: Schema): boolean => isFieldSchema(side) && side.clearable === true
       const topic = clears(before) === clears(after) ? undefined : 'required'
@@ -157,6 +156,11 @@ export class SchemaWalk {
 
 const isAnything = ({ type, properties, items, enum: values, oneOf, anyOf }: Schema): boolean =>
   !(type || properties || items || values || oneOf || anyOf)
+
+/** A schema that only leaves out its `type` allows null too, but nobody means that. */
+const meansNull = (schema: Schema): boolean =>
+  allowsNull(schema) &&
+  variantsOf(schema).some((one) => one.nullable || one.type === 'null' || one.enum?.includes(null))
 
 const isStandIn = (schema: Schema): boolean => isFieldSchema(schema) && schema.standIn === true
 

@@ -2,7 +2,7 @@ import { isFieldSchema, isShapeView } from '../../emit/describe/views.js'
 import type { Unwrapped } from '../../emit/plain-schema.js'
 import type { Schema } from '../../model/schema.js'
 import type { Direction } from '../catalogue.js'
-import type { Site } from '../changes.js'
+import { type Site, sideWith } from '../changes.js'
 import { quoted } from '../wording.js'
 
 /** How a comparison came to a value, which says what to call it and where it is written. */
@@ -36,6 +36,7 @@ export function trailAt(trail: Trail, before: Schema | undefined, after: Schema 
     ...trail,
     old: before?.at ?? trail.old,
     new: after?.at ?? trail.new,
+    knownBy: sideWith(before, after),
     field: field && isFieldSchema(field) ? field.field : undefined,
   }
 }
@@ -45,10 +46,12 @@ export function trailInto(trail: Trail, before: Unwrapped, after: Unwrapped): Tr
   const [old, fresh] = [before.definition, after.definition]
   if (!old || !fresh) return trailAt(trail, before.schema, after.schema)
   const isView = isShapeView(fresh)
+  // Where an endpoint names another shape, it is the endpoint that was edited.
+  const isSwapped = isView && isShapeView(old) && old.shape.name !== fresh.shape.name
   return {
     ...trail,
-    part: trail.part === 'errors' ? 'errors' : 'resources',
-    endpoint: undefined,
+    part: isSwapped || trail.part === 'errors' ? trail.part : 'resources',
+    endpoint: isSwapped ? trail.endpoint : undefined,
     root: { name: isView ? fresh.shape.name : fresh.name },
     steps: [],
     field: undefined,

@@ -55,7 +55,12 @@ export function walkFor(changes: Changes, older?: string): SchemaWalk {
     const sighting = { ...trail, topic: `${field ?? steps.at(-1) ?? ''} ${topic}` }
     const text = `${subjectOf(trail)} ${predicate}`
     if (older === undefined) changes.add(`${direction}-${kind}`, sighting, text)
-    else changes.add(`${direction}-${kind}`, { ...sighting, part: 'versioning' }, `${text} in version ${older}`)
+    else
+      changes.add(
+        `${direction}-${kind}`,
+        { ...sighting, part: 'versioning' },
+        `${text} for clients of version ${older}`,
+      )
   })
 }
 
@@ -81,10 +86,11 @@ export function compareEndpointsOnWire(
       return { wire, pair, was: describeEndpoint(before, old, from), is: describeEndpoint(after, fresh, to) }
     })
   // Bodies go first, so that a field is named as a field, and not after a filter or an error that also shows it.
-  for (const { wire, pair, was, is } of described) {
-    if (areKnown(pair, 'request')) compareBodies(wire, was.body, is.body)
-    if (areKnown(pair, 'status') && areKnown(pair, 'response'))
-      compareSuccesses({ ...wire, direction: 'reply', within: 'replies' }, was, is)
+  for (const { wire, pair, was, is } of described) if (areKnown(pair, 'request')) compareBodies(wire, was.body, is.body)
+  for (const { wire, was, is } of described.filter(
+    ({ pair }) => areKnown(pair, 'status') && areKnown(pair, 'response'),
+  )) {
+    compareSuccesses({ ...wire, direction: 'reply', within: 'replies' }, was, is)
   }
   for (const { wire, pair, was, is } of described) {
     compareParameters(wire, was, is, [pair[0].path, pair[1].path])

@@ -41,7 +41,9 @@ export function requestBody(contract: Contract, endpoint: Endpoint, version: str
   const input = inputSchema(contract, endpoint, version)
   if (!input) return undefined
   const { templates, settings, at } = endpoint
-  const schema = templates.request ? templateSchema(contract, templates.request, { names: { input } }) : input
+  const sent: Schema =
+    endpoint.request.kind === 'shape' && endpoint.request.listed ? { type: 'array', items: input } : input
+  const schema = templates.request ? templateSchema(contract, templates.request, { names: { input: sent } }) : sent
   const name = templates.request && `${input.ref?.name}Body`
   const written =
     settings.requestBodies === 'form'
@@ -58,15 +60,17 @@ function formEncoding(schema: Schema): Map<string, Encoding> {
   return new Map(nested.map(([name]) => [name, { style: 'deepObject', explode: true }]))
 }
 
+const isList = ({ does, response }: Endpoint): boolean =>
+  does.kind === 'list' || (response.kind === 'shape' && response.listed === true)
+
 export function replyContent(contract: Contract, endpoint: Endpoint, version: string | undefined): Content[] {
   const item = itemSchema(contract, endpoint, version)
   if (!item) return []
-  const schema =
-    endpoint.does.kind === 'list' ? listSchema(contract, endpoint, item) : oneSchema(contract, endpoint, item)
+  const schema = isList(endpoint) ? listSchema(contract, endpoint, item) : oneSchema(contract, endpoint, item)
   const selector = ifStated(contract.versioning.selectedBy)
   const isAskedFor =
     selector?.in === 'media type parameter' && version !== undefined && version !== defaultVersionOf(contract)
-  const name = schema.properties && `${item.ref?.name}${endpoint.does.kind === 'list' ? 'List' : 'Body'}`
+  const name = schema.properties && `${item.ref?.name}${isList(endpoint) ? 'List' : 'Body'}`
   return [content(isAskedFor ? `${JSON_TYPE}; ${selector.name}=${version}` : JSON_TYPE, schema, endpoint.at, name)]
 }
 

@@ -16,16 +16,11 @@ import { typeCell } from '../tables/resources.js'
 import { ShapeMaker } from '../tables/shape-maker.js'
 import { noteDeclared, noteRules } from './declared-losses.js'
 
-/** A contract that leans on OpenAPI for nothing, and the cells that its model cannot hold. */
+/** A contract that leans on OpenAPI for nothing. */
 export interface Tabular {
   readonly contract: Contract
-  readonly extras: ReadonlyMap<Endpoint, Extras>
-}
-
-interface Extras {
-  readonly cells: Row
-  /** Query parameters whose meaning is not shown. */
-  readonly parameters: readonly Row[]
+  /** The rows of query parameters whose meaning is not shown, which the model does not hold. */
+  readonly openParameters: ReadonlyMap<Endpoint, readonly Row[]>
 }
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS', 'QUERY']
@@ -35,22 +30,26 @@ const ODD_PATH = /^[^/]|[?#\s<>,;]|\}\{|\/\/|\/:|\/\.\.?(\/|$)|%(?![\da-f]{2})/i
 export function tabular(contract: Contract, losses: Losses): Tabular {
   const maker = new ShapeMaker(contract, losses)
   const shapes = [...contract.shapes.values()].map((shape) => maker.tabularShape(shape))
-  const extras = new Map<Endpoint, Extras>()
+  const openParameters = new Map<Endpoint, readonly Row[]>()
   const routes = new Set<string>()
   for (const endpoint of contract.endpoints) {
     const { declared, method, path } = endpoint
     const route = `${method} ${path.replace(/\{[^}]*\}/g, '{}')}`
-    if (!declared) extras.set(endpoint, { cells: {}, parameters: [] })
+    if (!declared) openParameters.set(endpoint, [])
     else if (METHODS.includes(method) && !ODD_PATH.test(path) && !routes.has(route)) {
-      extras.set(...fromDeclared(contract, endpoint, declared, maker, losses))
+      openParameters.set(...fromDeclared(contract, endpoint, declared, maker, losses))
     } else losses.note('A whole endpoint, because of its method or its path', nameOf(endpoint))
     routes.add(route)
   }
   noteRules(contract, losses)
   const all = [...shapes, ...maker.madeShapes()]
   return {
-    contract: { ...contract, shapes: new Map(all.map((shape) => [shape.name, shape])), endpoints: [...extras.keys()] },
-    extras,
+    contract: {
+      ...contract,
+      shapes: new Map(all.map((shape) => [shape.name, shape])),
+      endpoints: [...openParameters.keys()],
+    },
+    openParameters,
   }
 }
 
@@ -60,7 +59,7 @@ function fromDeclared(
   declared: Declared,
   maker: ShapeMaker,
   losses: Losses,
-): [Endpoint, Extras] {
+): [Endpoint, Row[]] {
   const name = nameOf(endpoint)
   const stem = pascalCase(declared.operationId ?? name.toLowerCase())
   const shapeFor = (schema: Schema | undefined, kind: string): Schema | undefined =>
@@ -69,6 +68,8 @@ function fromDeclared(
   const payloadOf = (given: OrOpen<Payload>, schema: Schema | undefined): OrOpen<Payload> => {
     if (given.kind !== 'declared') return given
     if (schema?.ref) return { kind: 'shape', shape: schema.ref.name }
+    if (schema?.items?.ref && isOpen(endpoint.does))
+      return { kind: 'shape', shape: schema.items.ref.name, listed: true }
     losses.note('A body that is not an object with fields', name)
     return OPEN
   }
@@ -76,7 +77,6 @@ function fromDeclared(
     endpoint.request.kind === 'declared' ? shapeFor(declaredInput(endpoint, declared), 'Request') : undefined
   const reply =
     endpoint.response.kind === 'declared' ? shapeFor(declaredItem(endpoint, declared), 'Response') : undefined
-  const listed = isOpen(endpoint.does) && reply?.items?.ref ? reply.items : undefined
   const isForm = mainContent(declared.body?.content)?.mediaType.startsWith('application/x-www-form-urlencoded')
   const known = new Set(parametersOf(contract, endpoint, undefined).map((parameter) => parameter.name))
   const queries = declared.parameters.filter((parameter) => parameter.in === 'query' && !known.has(parameter.name))
@@ -84,7 +84,7 @@ function fromDeclared(
     ...endpoint,
     ...withFieldNames(contract, endpoint, losses),
     request: payloadOf(endpoint.request, input),
-    response: payloadOf(endpoint.response, listed ?? reply),
+    response: payloadOf(endpoint.response, reply),
     settings: isForm ? { ...endpoint.settings, requestBodies: 'form' } : endpoint.settings,
     access: withScopesAsRoles(endpoint.access),
     description: maker.described(
@@ -93,8 +93,7 @@ function fromDeclared(
     ),
   }
   noteDeclared(contract, endpoint, declared, losses)
-  const cells = listed ? { response: typeCell({ items: { ref: listed.ref } }) } : {}
-  return [converted, { cells, parameters: queries.flatMap((parameter) => openParameter(parameter, name, losses)) }]
+  return [converted, queries.flatMap((parameter) => openParameter(parameter, name, losses))]
 }
 
 /** A caller's roles are its scopes, so `Roles` can say "any one of these scopes". */

@@ -51,11 +51,9 @@ const RULES: Record<PartName, (written: Tabular) => string[]> = {
       ...table(moveRows(machine)),
       stateDiagram(machine),
     ]),
-  endpoints: ({ contract, extras }) => [
-    ...table(
-      contract.endpoints.map((endpoint) => ({ ...endpointRow(contract, endpoint), ...extras.get(endpoint)?.cells })),
-    ),
-    ...table(parameterRows(contract, (endpoint) => extras.get(endpoint)?.parameters ?? [])),
+  endpoints: ({ contract, openParameters }) => [
+    ...table(contract.endpoints.map((endpoint) => endpointRow(contract, endpoint))),
+    ...table(parameterRows(contract, (endpoint) => openParameters.get(endpoint) ?? [])),
     ...settingsTable([
       ...settingsOf({ 'Base path': contract.basePath ? words(contract.basePath) : undefined }),
       ...endpointSettings(contract),

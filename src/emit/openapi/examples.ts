@@ -9,6 +9,11 @@ const NOW = Date.UTC(2026, 0, 15, 9, 30)
 
 /** One example of a shape: made up, but valid. */
 export function examplesOf({ shape, schema }: ShapeView): readonly Json[] | undefined {
-  const example = generate(schema, { random: Random.seeded(shape.name), now: NOW, optional: true })
+  const example = generate(schema, {
+    random: Random.seeded(shape.name),
+    now: NOW,
+    optional: true,
+    direction: 'request',
+  })
   return validate(schema, example).length === 0 ? [example] : undefined
 }

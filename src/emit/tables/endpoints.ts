@@ -27,7 +27,7 @@ import {
   yesOrNo,
 } from './cell.js'
 import { typeCell } from './resources.js'
-import { appliesTo, groupBy, type Setting, scoped } from './scope.js'
+import { appliesTo, groupBy, inBatches, type Setting, scoped } from './scope.js'
 
 const BEHAVIOUR = '**Behaviour**'
 
@@ -42,7 +42,7 @@ export const ownDescription = ({ description }: Pick<Endpoint, 'description'>): 
 
 export function endpointRow(contract: Contract, endpoint: Endpoint): Row {
   const payload = (value: OrOpen<Payload>): Cell | undefined =>
-    orOpen(value, (one) => (one.kind === 'shape' ? words(one.shape) : undefined))
+    orOpen(value, (one) => (one.kind === 'shape' ? words(one.listed ? `list of ${one.shape}` : one.shape) : undefined))
   return {
     method: words(endpoint.method),
     path: words(endpoint.path),
@@ -85,7 +85,7 @@ export function parameterRows(contract: Contract, further: (endpoint: Endpoint) 
     [...endpoint.parameters.map(parameterRow), ...further(endpoint)].map((row) => ({ endpoint, row })),
   )
   const keyOf = ({ row }: { row: Row }): string => JSON.stringify(Object.values(row).map((cell) => cell?.markdown))
-  return [...groupBy(uses, keyOf).values()].map((group) => ({
+  return [...groupBy(uses, keyOf).values()].flatMap(inBatches).map((group) => ({
     endpoint: appliesTo(
       contract,
       group.map(({ endpoint }) => endpoint),

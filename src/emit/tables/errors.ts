@@ -3,7 +3,7 @@ import type { ErrorRule } from '../../model/errors.js'
 import { ifStated } from '../../model/open.js'
 import { type Cell, number, orOpen, type Row, words } from './cell.js'
 import { templateCell } from './endpoints.js'
-import { appliesTo, groupBy, type Setting, scoped } from './scope.js'
+import { appliesTo, groupBy, inBatches, type Setting, scoped } from './scope.js'
 
 const errorRow = ({ condition, description, status, code, message }: ErrorRule): Row => ({
   condition: orOpen(condition ?? description, words),
@@ -31,7 +31,7 @@ export function errorRows(contract: Contract): ScopedError[] {
   ]
   return [
     ...general.map((rule) => ({ rule, row: errorRow(rule) })),
-    ...narrow.map((group) => ({
+    ...narrow.flatMap(inBatches).map((group) => ({
       ...group[0],
       appliesTo: appliesTo(
         contract,

@@ -21,6 +21,14 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups as Map<Key, [Item, ...Item[]]>
 }
 
+const MOST_IN_A_CELL = 20
+
+/** A row names only so many endpoints, to stay readable and within the length that a row may have. */
+export const inBatches = <Item>(items: readonly Item[]): [Item, ...Item[]][] =>
+  [...groupBy(items.entries(), ([index]) => Math.floor(index / MOST_IN_A_CELL)).values()].map(
+    (batch) => batch.map(([, item]) => item) as [Item],
+  )
+
 /** Names exactly these endpoints: by what they do, unless another does the same. */
 export function appliesTo({ endpoints }: Contract, chosen: readonly Endpoint[]): Cell | undefined {
   const doing = ({ does }: Endpoint): string | undefined =>
@@ -49,7 +57,7 @@ export function scoped(contract: Contract, { name, among, cellOf, off, general }
   const [commonest] = [...groups.values()].sort((a, b) => b.length - a.length)
   const usual = groups.has('') && !off ? undefined : general ? general.cell : commonest && cellOf(commonest[0])
   groups.delete(keyOf(usual))
-  const exceptions = [...groups.values()].map((group) => ({
+  const exceptions = [...groups.values()].flatMap(inBatches).map((group) => ({
     name,
     value: (cellOf(group[0]) ?? off) as Cell,
     appliesTo: appliesTo(contract, group),
