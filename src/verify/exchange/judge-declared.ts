@@ -1,0 +1,59 @@
+import type { Json } from '../../base/json.js'
+import { fromPointer, valueAt } from '../../base/pointer.js'
+import { type Declared, type Response, responseFor } from '../../model/declared.js'
+import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import type { Schema } from '../../model/schema.js'
+import { validate } from '../../schema/validate.js'
+import { contentFor, isJsonType } from '../../wire/media-type.js'
+import { decodeParameters } from '../../wire/parameters.js'
+import { type HttpReply, type HttpRequest, headerOf, jsonOf } from './message.js'
+import { fieldAt } from './schemas.js'
+import { type Claim, showReply, showValue, type Verdict, verdictIf, verdictOn } from './verdict.js'
+
+/** A value that is right passes `claim`. One that is wrong is put down to the field at fault. */
+export function judgeSchema(claim: Claim, schema: Schema, value: Json): Verdict {
+  const [violation] = validate(schema, value, 'reply')
+  if (!violation) return verdictOn(claim)
+  const path = fromPointer(violation.path)
+  const { subject, at = claim.at } = fieldAt(schema, path, claim.subject)
+  const expected = `${violation.path || 'the body'} ${violation.message}`
+  return verdictOn({ check: claim.check, subject, at }, { expected, actual: showValue(valueAt(value, path)) })
+}
+
+/** A success or a redirect must have a status that OpenAPI declares, if it declares any. */
+export function judgeDeclaredStatus(endpoint: Endpoint, declared: Declared, reply: HttpReply): Verdict[] {
+  const statuses = declared.responses.map(({ status }) => status).filter((status) => !/^[45]/.test(status))
+  if (statuses.length === 0) return []
+  const claim = { check: 'wrong_status', subject: nameOf(endpoint), at: endpoint.at } as const
+  return [verdictIf(claim, responseFor(declared, reply.status) !== undefined, statuses.join(' or '), showReply(reply))]
+}
+
+export function judgeDeclaredHeaders(endpoint: Endpoint, response: Response, reply: HttpReply): Verdict[] {
+  const headers = response.headers.filter(({ name }) => name.toLowerCase() !== 'content-type')
+  const { violations } = decodeParameters(headers, { path: new Map(), query: '', headers: reply.headers })
+  return headers.map(({ name, at }) => {
+    const violation = violations.find(({ path }) => path === name)
+    const claim = { check: 'wrong_header', subject: `${name} of ${nameOf(endpoint)}`, at } as const
+    return verdictIf(claim, !violation, `${name} ${violation?.message}`, showValue(headerOf(reply, name)))
+  })
+}
+
+export function judgeDeclaredBody(endpoint: Endpoint, response: Response, request: HttpRequest, reply: HttpReply): Verdict[] {
+  const hasNoBody = request.method === 'HEAD' || reply.status === 204 || reply.status === 304
+  // A response without `content` is as often a body that nobody described as a promise of none.
+  if (response.content.length === 0 || hasNoBody) return []
+  const subject = reply.status < 400 ? nameOf(endpoint) : `${response.status} of ${nameOf(endpoint)}`
+  const type = headerOf(reply, 'content-type')
+  const content = contentFor(response.content, type ?? '')
+  const claim = { check: 'wrong_media_type', subject, at: response.at } as const
+  const expected = response.content.map(({ mediaType }) => mediaType).join(' or ')
+  if (!content) {
+    const describesNothing = reply.body.length === 0 && response.content.every(({ schema }) => !schema)
+    return describesNothing ? [] : [verdictOn(claim, { expected, actual: type ?? 'no media type' })]
+  }
+  if (!content.schema || !isJsonType(type ?? '')) return [verdictOn(claim)]
+  const body = jsonOf(reply)
+  if (body === undefined) return [verdictOn(claim, { expected: 'JSON', actual: showReply(reply) })]
+  const check = reply.status < 400 ? 'reply_off_schema' : 'wrong_error_body'
+  return [verdictOn(claim), judgeSchema({ check, subject, at: content.at }, content.schema, body)]
+}

@@ -1,0 +1,57 @@
+import { isList, isObject, type Json, own } from '../../base/json.js'
+import { type Contract, shapeOf } from '../../model/contract.js'
+import type { Shape } from '../../model/resources.js'
+import type { Schema } from '../../model/schema.js'
+import { membersIn } from '../../model/versions.js'
+import { shapeSchema } from '../../schema/shape-schema.js'
+import { judgeSchema } from './judge-declared.js'
+import { showValue, type Verdict, verdictIf } from './verdict.js'
+
+export interface Showing {
+  readonly version: string | undefined
+  /** Whether `shown once` fields must be there, must not, or may be. */
+  readonly first: boolean | undefined
+}
+
+/** Judges one value of a shape, as a reply or an event shows it. */
+export function judgeRecord(contract: Contract, shape: Shape, value: Json, showing: Showing): Verdict[] {
+  const view = { use: showing.first ? 'first reply' : 'reply', version: showing.version, closed: false } as const
+  const claim = { check: 'reply_off_schema', subject: shape.name, at: shape.at } as const
+  const members = judgeMembers(contract, shape, value, showing)
+  // A record in the wrong version is off its schema too, for the same cause.
+  if (members.some(({ check, departure }) => check === 'wrong_translation' && departure)) return members
+  return [judgeSchema(claim, shapeSchema(contract, shape, view), value), ...members]
+}
+
+/** Members that the contract does not know are let be. Those that it hides, or keeps for other versions, are not. */
+function judgeMembers(contract: Contract, shape: Shape, value: Json, showing: Showing): Verdict[] {
+  if (!isObject(value)) return []
+  const { version, first } = showing
+  const members = membersIn(contract, shape, version)
+  const verdicts: Verdict[] = []
+  for (const [name, member] of members) {
+    if (!('field' in member)) continue
+    const { rules, schema, at } = member.field
+    const shown = own(value, name) ?? null
+    if (rules.has('write-only') || (rules.has('shown once') && first === false)) {
+      const claim = { check: 'hidden_field_shown', subject: `${shape.name}.${member.field.name}`, at } as const
+      verdicts.push(verdictIf(claim, shown === null, `no ${name}`, 'a value for it'))
+    } else verdicts.push(...judgeInner(contract, schema, shown, showing))
+  }
+  for (const change of contract.versioning.changes) {
+    if (change.shape !== shape.name || version === undefined) continue
+    const names = [change.field, ...(change.kind === 'renamed' ? [change.from] : [])]
+    const stray = names.find((name) => !members.has(name) && own(value, name) !== undefined)
+    const claim = { check: 'wrong_translation', subject: `${shape.name} in ${version}`, at: change.at } as const
+    verdicts.push(verdictIf(claim, stray === undefined, `no ${stray} in version ${version}`, showValue(value)))
+  }
+  return verdicts
+}
+
+function judgeInner(contract: Contract, schema: Schema, value: Json, showing: Showing): Verdict[] {
+  const shape = shapeOf(contract, schema)
+  if (shape) return judgeMembers(contract, shape, value, showing)
+  const inner = schema.items ?? schema.additionalProperties
+  const values = isList(value) ? value : isObject(value) ? Object.values(value) : []
+  return inner ? values.flatMap((item) => judgeInner(contract, inner, item ?? null, showing)) : []
+}

@@ -1,0 +1,39 @@
+import type { IncomingHttpHeaders } from 'node:http'
+import { type Json, parseJson } from '../../base/json.js'
+
+/** Header names are in lower case. */
+interface Message {
+  readonly headers: IncomingHttpHeaders
+  readonly body: Buffer
+}
+
+export interface HttpRequest extends Message {
+  readonly method: string
+  /** The path below the contract's base path, still percent-encoded, with its query. */
+  readonly target: string
+}
+
+export interface HttpReply extends Message {
+  readonly status: number
+}
+
+export const isSuccess = ({ status }: HttpReply): boolean => status >= 200 && status < 300
+
+export function headerOf({ headers }: Pick<Message, 'headers'>, name: string): string | undefined {
+  const value = Object.hasOwn(headers, name.toLowerCase()) ? headers[name.toLowerCase()] : undefined
+  return Array.isArray(value) ? value.join(', ') : value
+}
+
+export function splitTarget(target: string): { path: string; query: string } {
+  const mark = target.indexOf('?')
+  return mark < 0 ? { path: target, query: '' } : { path: target.slice(0, mark), query: target.slice(mark + 1) }
+}
+
+/** The body as JSON, whatever its media type says; nothing if it does not parse. */
+export function jsonOf({ body }: Pick<Message, 'body'>): Json | undefined {
+  try {
+    return parseJson(body.toString())
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,96 @@
+import type { Json } from '../../base/json.js'
+import { fromPointer, type Path, toPointer, valueAt } from '../../base/pointer.js'
+import { templateFor } from '../../expr/programs.js'
+import type { Contract } from '../../model/contract.js'
+import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import { errorRuleFor } from '../../model/errors.js'
+import type { Schema } from '../../model/schema.js'
+import { validate } from '../../schema/validate.js'
+import { decodeBody, Malformed } from '../../wire/body.js'
+import { contentFor } from '../../wire/media-type.js'
+import { type HttpRequest, headerOf } from './message.js'
+import { fieldAt, innerSchema, inputSchema, payloadShape, requestContents, wrapSchema } from './schemas.js'
+import type { Refusal } from './verdict.js'
+
+/** Where `input` stands in the endpoint's request body. */
+export const wrapperOf = (contract: Contract, { templates }: Endpoint): Path =>
+  (templates.request && templateFor(contract, templates.request).locate('input')) ?? []
+
+/** A fault in the form of a request. One that HTTP lets a server overlook need be refused only if part 7 has its row. */
+export function badRequest(endpoint: Endpoint, error: string, why: string, mayBeOverlooked = false): Refusal {
+  const rule = errorRuleFor(endpoint.errors, error)
+  const optional = mayBeOverlooked && !rule
+  return { check: 'bad_request_accepted', subject: error, at: rule?.at ?? endpoint.at, error, why, optional }
+}
+
+interface Read {
+  /** The body without its wrapper, in the names of the request's version. */
+  readonly input?: Json
+  readonly refusals: readonly Refusal[]
+}
+
+export async function readBody(
+  contract: Contract,
+  endpoint: Endpoint,
+  request: HttpRequest,
+  version: string | undefined,
+): Promise<Read> {
+  const { input, refusals } = await readContent(contract, endpoint, request, version)
+  const limit = endpoint.limits.bodySize
+  if (!limit || request.body.length <= limit.value) return { input, refusals }
+  const claim = { check: 'wrong_body_limit', subject: `${limit.value} bytes`, at: limit.at } as const
+  return { input, refusals: [{ ...claim, error: 'too large', why: `it has ${request.body.length} bytes` }, ...refusals] }
+}
+
+async function readContent(
+  contract: Contract,
+  endpoint: Endpoint,
+  request: HttpRequest,
+  version: string | undefined,
+): Promise<Read> {
+  const contents = requestContents(endpoint)
+  if (contents.length === 0) return { refusals: [] }
+  const shaped = inputSchema(contract, endpoint, version)
+  const wrapper = wrapperOf(contract, endpoint)
+  if (request.body.length === 0) {
+    if (!shaped && !endpoint.declared?.body?.required) return { refusals: [] }
+    // A service may read no body as an empty object.
+    const schema = shaped ?? contents[0]?.schema ?? {}
+    const optional = validate(schema, {}, 'request').length === 0
+    const errors = ['invalid', 'malformed', 'wrong media type']
+    return { refusals: errors.map((error) => ({ ...badRequest(endpoint, error, 'it has no body'), optional })) }
+  }
+
+  const type = headerOf(request, 'content-type') ?? ''
+  const content = contentFor(contents, type)
+  if (!content) return { refusals: [badRequest(endpoint, 'wrong media type', `its body is "${type}"`, true)] }
+  let body: Json
+  try {
+    const schema = shaped ? wrapSchema(shaped, wrapper) : content.schema
+    body = await decodeBody(request.body, type, { schema, encoding: content.encoding })
+  } catch (error) {
+    if (!(error instanceof Malformed)) throw error
+    return { refusals: [badRequest(endpoint, 'malformed', 'its body cannot be parsed')] }
+  }
+
+  const input = valueAt(body, wrapper)
+  if (!shaped) return { input, refusals: content.schema ? invalidFields(contract, endpoint, content.schema, body) : [] }
+  if (input !== undefined) return { input, refusals: invalidFields(contract, endpoint, shaped, input, wrapper) }
+  return { refusals: [badRequest(endpoint, 'invalid', `its body has nothing at ${toPointer(wrapper)}`)] }
+}
+
+function invalidFields(contract: Contract, endpoint: Endpoint, schema: Schema, value: Json, wrapper: Path = []): Refusal[] {
+  const owner = payloadShape(contract, endpoint, 'request')?.name ?? `body of ${nameOf(endpoint)}`
+  return validate(schema, value, 'request').map(({ path, message }) => {
+    const steps = fromPointer(path)
+    const known = steps.reduce<Schema | undefined>((outer, step) => outer && innerSchema(outer, step), schema)
+    const isUnknown = known === undefined && valueAt(value, steps) !== undefined
+    return {
+      check: isUnknown ? 'unknown_field_accepted' : 'invalid_value_accepted',
+      ...fieldAt(schema, isUnknown ? steps.slice(0, -1) : steps, owner),
+      error: 'invalid',
+      why: `${path || 'the body'} ${message}`,
+      path: path === '' ? undefined : toPointer(wrapper) + path,
+    }
+  })
+}

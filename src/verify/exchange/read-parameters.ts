@@ -1,0 +1,113 @@
+import { type Json, type JsonObject, type MutableObject, setOwn } from '../../base/json.js'
+import { memo } from '../../base/memo.js'
+import type { Position } from '../../base/position.js'
+import type { Contract } from '../../model/contract.js'
+import { type Endpoint, nameOf, type Paging, type QueryParameter } from '../../model/endpoints.js'
+import { ifStated } from '../../model/open.js'
+import type { Schema } from '../../model/schema.js'
+import { flatten } from '../../schema/flatten.js'
+import { validate } from '../../schema/validate.js'
+import { decodeParameters } from '../../wire/parameters.js'
+import { parseQuery } from '../../wire/query.js'
+import { fromText } from '../../wire/text-value.js'
+import { type HttpRequest, splitTarget } from './message.js'
+import { resourceOf } from './schemas.js'
+import type { Refusal } from './verdict.js'
+
+export function pagingOf({ settings, does }: Endpoint): Paging | undefined {
+  const paging = ifStated(settings.paging)
+  return ifStated(does)?.kind === 'list' && paging !== 'none' ? paging : undefined
+}
+
+/** What one value of a listed query parameter must be. */
+export function parameterSchema(contract: Contract, endpoint: Endpoint, parameter: QueryParameter): Schema {
+  if (parameter.kind === 'value') return parameter.schema
+  if (parameter.kind === 'sort') return sortSchema(parameter)
+  const schema = resourceOf(contract, endpoint)?.fields.get(parameter.field)?.schema ?? {}
+  if (parameter.test === 'equals' || parameter.test === 'one of') return schema
+  const compared = parameter.test === 'has' ? (flatten(schema).items ?? {}) : schema
+  return parameter.test === 'contains' || parameter.test === 'starts with' ? TEXT : typeAlone(compared)
+}
+
+const TEXT: Schema = { type: 'string' }
+const typeAlone = memo((schema: Schema): Schema => ({ type: flatten(schema).type }))
+const sortSchema = memo(
+  ({ fields }: { fields: readonly string[] }): Schema => ({
+    type: 'string',
+    enum: fields.flatMap((field) => [field, `-${field}`]),
+  }),
+)
+
+const pagingSchemas = memo(({ kind, cutDown, largestSize }: Paging): { size: Schema; position: Schema } => ({
+  size: { type: 'integer', minimum: 1, maximum: cutDown ? undefined : largestSize },
+  position: kind === 'offset' || kind === 'page' ? { type: 'integer', minimum: kind === 'page' ? 1 : 0 } : TEXT,
+}))
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text)
+  } catch {
+    return text
+  }
+}
+
+/** `params`, with defaults filled in, and the parameters that make the request `invalid`. */
+export function readParameters(
+  contract: Contract,
+  endpoint: Endpoint,
+  request: HttpRequest,
+  path: ReadonlyMap<string, string>,
+): { params: JsonObject; refusals: Refusal[] } {
+  const params: MutableObject = {}
+  const refusals: Refusal[] = []
+  const { query } = splitTarget(request.target)
+  const sent = parseQuery(query)
+  const refuse = (name: string, why: string, at: Position | undefined, more?: Partial<Refusal>): void => {
+    const subject = `${name} of ${nameOf(endpoint)}`
+    refusals.push({ check: 'invalid_parameter_accepted', subject, at, error: 'invalid', why, path: name, ...more })
+  }
+  const read = (name: string, text: string, schema: Schema, at: Position, more?: Partial<Refusal>): Json => {
+    const value = fromText(text, schema)
+    const [violation] = validate(schema, value)
+    if (violation) refuse(name, `${name} ${violation.message}`, at, more)
+    return value
+  }
+
+  const declared = endpoint.declared?.parameters ?? []
+  const { values, violations } = decodeParameters(declared, { path, query, headers: request.headers })
+  for (const [{ name, in: place }, value] of values) if (place === 'query') setOwn(params, name, value)
+  for (const { path: name, message } of violations) {
+    // A path that selects a record is `not found` whatever its form, though OpenAPI would call it invalid.
+    const optional = endpoint.pathFields.has(name)
+    refuse(name, `${name} ${message}`, declared.find((parameter) => parameter.name === name)?.at, { optional })
+  }
+
+  for (const parameter of endpoint.parameters) {
+    const { name, at } = parameter
+    const schema = parameterSchema(contract, endpoint, parameter)
+    const texts = sent.get(name)
+    if (texts === undefined) {
+      if (parameter.default !== undefined) setOwn(params, name, parameter.default)
+    } else if (parameter.kind === 'filter' && parameter.test === 'one of') {
+      const choices = texts.flatMap((text) => text.split(',')).map((text) => read(name, text, schema, at))
+      setOwn(params, name, choices)
+    } else setOwn(params, name, read(name, texts[0] ?? '', schema, at))
+  }
+
+  const paging = pagingOf(endpoint)
+  for (const role of ['size', 'position'] as const) {
+    const name = paging?.[`${role}Parameter`]
+    const text = name === undefined ? undefined : sent.get(name)?.[0]
+    if (!paging || name === undefined || text === undefined) continue
+    const tooLarge = role === 'size' && Number(text) > (paging.largestSize ?? Number.POSITIVE_INFINITY)
+    const claim = tooLarge ? ({ check: 'wrong_page_size', subject: `largest of ${nameOf(endpoint)}` } as const) : {}
+    setOwn(params, name, read(name, text, pagingSchemas(paging)[role], paging.at, claim))
+  }
+
+  const fields = resourceOf(contract, endpoint)?.fields
+  for (const [name, text] of path) {
+    const schema = fields?.get(endpoint.pathFields.get(name) ?? '')?.schema ?? TEXT
+    setOwn(params, name, fromText(decoded(text), schema))
+  }
+  return { params, refusals }
+}

@@ -1,0 +1,95 @@
+import type { Json, JsonObject } from '../../base/json.js'
+import { memo } from '../../base/memo.js'
+import type { Scheme } from '../../model/authentication.js'
+import type { Contract } from '../../model/contract.js'
+import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import { errorRuleFor } from '../../model/errors.js'
+import { ifStated } from '../../model/open.js'
+import { parseCookies } from '../../wire/cookies.js'
+import { negotiate } from '../../wire/media-type.js'
+import { parseQuery } from '../../wire/query.js'
+import { Router } from '../../wire/router.js'
+import { type HttpRequest, headerOf, splitTarget } from './message.js'
+import { badRequest, readBody } from './read-body.js'
+import { readParameters } from './read-parameters.js'
+import { askedVersion, versionRefusals } from './read-version.js'
+import { isDeclared, payloadShape } from './schemas.js'
+import type { Refusal } from './verdict.js'
+
+/** What the contract alone can say of a request, knowing neither the records nor the callers. */
+export interface Reading {
+  readonly request: HttpRequest
+  readonly endpoint?: Endpoint
+  /** The version that it names, listed or not, or else the default one. */
+  readonly version?: string
+  readonly params: JsonObject
+  /** The body without its wrapper, in the names of that version. */
+  readonly input?: Json
+  /** Every reason to refuse it. The order of checks is free, so the service may give any of them. */
+  readonly refusals: readonly Refusal[]
+}
+
+const routerOf = memo((contract: Contract) => {
+  const router = new Router<Endpoint>()
+  for (const endpoint of contract.endpoints) router.add(endpoint.method, endpoint.path, endpoint)
+  return router
+})
+
+export async function readRequest(contract: Contract, request: HttpRequest, now = Date.now()): Promise<Reading> {
+  const { path } = splitTarget(request.target)
+  const route = routerOf(contract).match(request.method, path)
+  if (route.kind !== 'found') {
+    const error = route.kind
+    const why = error === 'not found' ? `there is no path ${path}` : `${path} does not take ${request.method}`
+    const at = errorRuleFor(contract.errors, error)?.at
+    const refusals = [{ check: 'bad_request_accepted', subject: error, at, error, why } as const]
+    return { request, params: {}, refusals: isBesideEndpoints(contract, path) ? [] : refusals }
+  }
+  const endpoint = route.value
+  const version = askedVersion(contract, request, route.params.get('version'))
+  const isListed = contract.versioning.versions.some(({ name }) => name === version)
+  const { params, refusals: ofParameters } = readParameters(contract, endpoint, request, route.params)
+  const { input, refusals: ofBody } = await readBody(contract, endpoint, request, isListed ? version : undefined)
+  const refusals = [
+    ...versionRefusals(contract, version, endpoint, now),
+    ...missingCredential(endpoint, request),
+    ...unacceptable(contract, endpoint, request),
+    ...ofBody,
+    ...ofParameters,
+  ]
+  return { request, endpoint, version, params, input, refusals }
+}
+
+/** The token path and the stream are stated outside part 4, and while that part is open any path may exist. */
+function isBesideEndpoints({ authentication, events, basePath, endpoints }: Contract, path: string): boolean {
+  const stream = new Router<true>()
+  if (events.stream) stream.add('GET', events.stream.path, true)
+  const tokenPaths = authentication.schemes.flatMap((scheme) => ('tokenPath' in scheme ? [scheme.tokenPath] : []))
+  const isTokenPath = tokenPaths.includes(path) || tokenPaths.includes(basePath + path)
+  return endpoints.length === 0 || isTokenPath || stream.match('GET', path).kind === 'found'
+}
+
+function missingCredential(endpoint: Endpoint, request: HttpRequest): Refusal[] {
+  const access = ifStated(endpoint.access)
+  if (!access || access.anyone || access.requirements.length === 0) return []
+  if (access.requirements.some((all) => all.every(({ scheme }) => carries(request, scheme)))) return []
+  const claim = { check: 'credential_ignored', subject: nameOf(endpoint), at: endpoint.at } as const
+  return [{ ...claim, error: 'unauthenticated', why: 'it has no credential' }]
+}
+
+function carries(request: HttpRequest, scheme: Scheme): boolean {
+  const authorization = headerOf(request, 'authorization') ?? ''
+  if (scheme.kind !== 'API key') return (scheme.kind === 'Basic' ? /^basic +\S/i : /^bearer +\S/i).test(authorization)
+  if (scheme.in === 'header') return headerOf(request, scheme.parameter) !== undefined
+  if (scheme.in === 'query') return parseQuery(splitTarget(request.target).query).has(scheme.parameter)
+  return parseCookies(headerOf(request, 'cookie')).has(scheme.parameter)
+}
+
+function unacceptable(contract: Contract, endpoint: Endpoint, request: HttpRequest): Refusal[] {
+  const accept = headerOf(request, 'accept')
+  const offered = isDeclared(endpoint, 'response')
+    ? (endpoint.declared?.responses ?? []).flatMap(({ content }) => content.map(({ mediaType }) => mediaType))
+    : payloadShape(contract, endpoint, 'response') && ['application/json']
+  if (!offered?.length || negotiate(accept, offered) !== undefined) return []
+  return [badRequest(endpoint, 'not acceptable', `it accepts only ${accept}`, true)]
+}

@@ -1,0 +1,80 @@
+import { memo, remember } from '../../base/memo.js'
+import type { Path } from '../../base/pointer.js'
+import { type Contract, shapeNamed } from '../../model/contract.js'
+import type { Content } from '../../model/declared.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { ifStated } from '../../model/open.js'
+import type { Shape } from '../../model/resources.js'
+import type { Schema } from '../../model/schema.js'
+import { flatten, propertiesOf } from '../../schema/flatten.js'
+import { shapeSchema } from '../../schema/shape-schema.js'
+
+export const FORM = 'application/x-www-form-urlencoded'
+
+export const actionOf = ({ does }: Endpoint): string | undefined => ifStated(does)?.kind
+
+/** The resource that the endpoint acts on, if that is stated. */
+export function resourceOf(contract: Contract, { does }: Endpoint): Shape | undefined {
+  const stated = ifStated(does)
+  return stated && stated.kind !== 'custom' ? contract.shapes.get(stated.resource) : undefined
+}
+
+export function payloadShape(contract: Contract, endpoint: Endpoint, side: 'request' | 'response'): Shape | undefined {
+  const payload = ifStated(endpoint[side])
+  return payload?.kind === 'shape' ? shapeNamed(contract, payload.shape) : undefined
+}
+
+/** Whether it is OpenAPI that describes the body, or its absence. */
+export const isDeclared = (endpoint: Endpoint, side: 'request' | 'response'): boolean =>
+  endpoint.declared !== undefined && (ifStated(endpoint[side])?.kind ?? 'declared') === 'declared'
+
+const inputSchemas = memo((_: Endpoint) => new Map<string | undefined, Schema>())
+
+/** The schema of `input`, where a shape describes the request. */
+export function inputSchema(contract: Contract, endpoint: Endpoint, version: string | undefined): Schema | undefined {
+  const shape = payloadShape(contract, endpoint, 'request')
+  if (!shape) return undefined
+  return remember(inputSchemas(endpoint), version, () => {
+    const use = actionOf(endpoint) === 'update' ? 'patch' : 'whole'
+    const view = { use, version, closed: endpoint.settings.unknownFields === 'refused' } as const
+    const set = (ifStated(endpoint.sets) ?? []).map(({ field }) => field)
+    const writesWhole = ['create', 'replace', 'put'].includes(actionOf(endpoint) ?? '')
+    return shapeSchema(contract, shape, view, new Set(writesWhole ? [...endpoint.pathFields.values(), ...set] : []))
+  })
+}
+
+/** The media types that the endpoint takes. A shape's schema is for `input`, so it is not in them. */
+export function requestContents(endpoint: Endpoint): readonly Content[] {
+  if (isDeclared(endpoint, 'request')) return endpoint.declared?.body?.content ?? []
+  if (ifStated(endpoint.request)?.kind !== 'shape') return []
+  const json = ['application/json', ...(endpoint.method === 'PATCH' ? ['application/merge-patch+json'] : [])]
+  const types = endpoint.settings.requestBodies === 'form' ? [FORM] : json
+  return types.map((mediaType) => ({ mediaType, examples: [], at: endpoint.at }))
+}
+
+/** The schema of a body that has `schema` at `wrapper`. */
+export const wrapSchema = (schema: Schema, wrapper: Path): Schema =>
+  wrapper.reduceRight<Schema>(
+    (inner, step) => ({ type: 'object', properties: new Map([[String(step), inner]]), required: [String(step)] }),
+    schema,
+  )
+
+/** The schema of a member or an item, if `schema` describes it. */
+export function innerSchema(schema: Schema, step: string | number): Schema | undefined {
+  const { items, additionalProperties } = flatten(schema)
+  return items ?? propertiesOf(schema).get(String(step)) ?? (additionalProperties || undefined)
+}
+
+/** Names the field at `path` by the innermost named schema, such as `Line.quantity`, and finds where it is stated. */
+export function fieldAt(schema: Schema, path: Path, owner: string): { subject: string; at: Schema['at'] } {
+  let [subject, at] = [schema.ref?.name ?? owner, flatten(schema).at]
+  let outer: Schema | undefined = schema
+  for (const step of path) {
+    if (!outer) break
+    const inner: Schema | undefined = innerSchema(outer, step)
+    if (!inner || propertiesOf(outer).has(String(step))) subject = `${outer.ref?.name ?? subject}.${step}`
+    at = inner?.at ?? at
+    outer = inner
+  }
+  return { subject, at }
+}

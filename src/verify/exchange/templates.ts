@@ -1,0 +1,74 @@
+import { entriesOf, isList, isObject, type Json, sameJson } from '../../base/json.js'
+import { type Path, toPointer, valueAt } from '../../base/pointer.js'
+import { Random } from '../../base/random.js'
+import { ExpressionFailed } from '../../expr/failed.js'
+import type { Bindings, Host } from '../../expr/program.js'
+import { templateFor } from '../../expr/programs.js'
+import type { Contract } from '../../model/contract.js'
+import type { Template } from '../../model/expression.js'
+import { type Departure, showValue } from './verdict.js'
+
+/** Names whose values only the service knows. */
+const ALWAYS_FREE = ['now', 'records', 'get', 'random', 'uuid', 'webhookSecret', 'sequence']
+
+const NO_RECORDS: Host = {
+  now: 0,
+  random: Random.seeded(0),
+  records: async () => [],
+  get: async () => undefined,
+  sequence: async () => 0,
+}
+
+/** Where the template puts `name`. Without a template there is no wrapper, so the whole body is `whole`. */
+export function locate(contract: Contract, template: Template | undefined, name: string, whole?: string): Path | undefined {
+  if (template) return templateFor(contract, template).locate(name)
+  return name === whole ? [] : undefined
+}
+
+function leavesOf(json: Json, path: Path = []): { path: Path; written: Json }[] {
+  const inner = isList(json) ? [...json.entries()] : isObject(json) ? entriesOf(json) : []
+  return inner.length === 0 ? [{ path, written: json }] : inner.flatMap(([step, value]) => leavesOf(value, [...path, step]))
+}
+
+const mentions = (text: string, names: readonly string[]): boolean =>
+  [...text.matchAll(/\$\{[^}]*/g)].some(([code]) => names.some((name) => new RegExp(`(?<![\\w.])${name}\\b`).test(code)))
+
+export interface Known {
+  readonly bindings: Bindings
+  /** Names whose values are not known, or are judged elsewhere. Where one is used, any value will do. */
+  readonly free: readonly string[]
+  readonly same?: (expected: Json, actual: Json) => boolean
+}
+
+/** The first place where `actual` is not what the template gives. Members that the template lacks are let be. */
+export async function departureFrom(
+  contract: Contract,
+  template: Template,
+  actual: Json | undefined,
+  { bindings, free, same = sameJson }: Known,
+): Promise<Departure | undefined> {
+  const leaves = leavesOf(template.json)
+  const isComputed = (written: Json): written is string => typeof written === 'string' && written.includes('${')
+  const isFree = (written: Json): boolean => isComputed(written) && mentions(written, [...free, ...ALWAYS_FREE])
+  const needsValues = leaves.some(({ written }) => isComputed(written) && !isFree(written))
+  const rendered = needsValues ? await render(contract, template, bindings) : undefined
+  for (const { path, written } of leaves) {
+    const found = valueAt(actual, path)
+    const expected = isComputed(written) ? (isFree(written) ? undefined : valueAt(rendered, path)) : written
+    const place = path.length === 0 ? '' : ` at ${toPointer(path)}`
+    if (found === undefined && expected !== null)
+      return { expected: `${showValue(expected ?? written)}${place}`, actual: `nothing there, in ${showValue(actual)}` }
+    if (expected !== undefined && !same(expected, found ?? null))
+      return { expected: `${showValue(expected)}${place}`, actual: showValue(found) }
+  }
+  return undefined
+}
+
+async function render(contract: Contract, template: Template, bindings: Bindings): Promise<Json | undefined> {
+  try {
+    return await templateFor(contract, template).evaluate(bindings, NO_RECORDS)
+  } catch (error) {
+    if (error instanceof ExpressionFailed) return undefined
+    throw error
+  }
+}

@@ -1,0 +1,58 @@
+import { type Json, stringifyJson } from '../../base/json.js'
+import type { Position } from '../../base/position.js'
+import type { CheckName } from '../catalogue.js'
+import type { HttpReply } from './message.js'
+
+/** One check, as it applies to one thing in the contract. Departures with the same claim have the same cause. */
+export interface Claim {
+  readonly check: CheckName
+  /** Such as `Order.total` or `GET /orders`. */
+  readonly subject: string
+  readonly at?: Position
+}
+
+export interface Departure {
+  readonly expected: string
+  readonly actual: string
+}
+
+/** What one exchange showed of a claim: that it holds, or how the service departs from it. */
+export interface Verdict extends Claim {
+  readonly departure?: Departure
+}
+
+/** A reason to refuse a request. Its claim is what an acceptance would break. */
+export interface Refusal extends Claim {
+  /** A condition, or the code of one of the contract's errors. Absent where the contract leaves it open. */
+  readonly error: string | undefined
+  readonly why: string
+  /** The service need not refuse. If it is `discouraged` too, it is the refusal that breaks the claim. */
+  readonly optional?: boolean
+  readonly discouraged?: boolean
+  /** What `fields` should point at. */
+  readonly path?: string
+}
+
+export const verdictOn = ({ check, subject, at }: Claim, departure?: Departure): Verdict => ({
+  check,
+  subject,
+  at,
+  departure,
+})
+
+export const verdictIf = (claim: Claim, holds: boolean, expected: string, actual: string): Verdict =>
+  verdictOn(claim, holds ? undefined : { expected, actual })
+
+const LONGEST_EXCERPT = 200
+
+/** The service's text goes to terminals, so control characters are taken out. */
+function excerpt(text: string): string {
+  const line = text.slice(0, LONGEST_EXCERPT).replace(/\p{Cc}+/gu, ' ')
+  return text.length > LONGEST_EXCERPT ? `${line}…` : line
+}
+
+export const showValue = (value: Json | undefined): string =>
+  value === undefined ? 'nothing' : excerpt(stringifyJson(value))
+
+export const showReply = ({ status, body }: HttpReply): string =>
+  body.length === 0 ? `${status} with no body` : `${status} ${excerpt(body.toString('utf8', 0, 4 * LONGEST_EXCERPT))}`
