@@ -43,7 +43,7 @@ const pagingSchemas = memo(({ kind, cutDown, largestSize }: Paging): { size: Sch
   position: kind === 'offset' || kind === 'page' ? { type: 'integer', minimum: kind === 'page' ? 1 : 0 } : TEXT,
 }))
 
-function decoded(text: string): string {
+export function decoded(text: string): string {
   try {
     return decodeURIComponent(text)
   } catch {

@@ -1,0 +1,80 @@
+import { entriesOf, type Json, own } from '../../base/json.js'
+import { programFor } from '../../expr/programs.js'
+import type { Assignment, Expression } from '../../model/expression.js'
+import { ifStated } from '../../model/open.js'
+import { type Field, isHidden } from '../../model/resources.js'
+import { validate } from '../../schema/validate.js'
+import type { CheckName } from '../catalogue.js'
+import type { Estimate } from './evaluator.js'
+import type { Forecast } from './forecast.js'
+import type { Entry } from './ledger.js'
+import { objectOf } from './values.js'
+
+/** A record while a write is worked out on it. Each value that is put in is remembered as an expectation. */
+export class Draft {
+  constructor(
+    private readonly forecast: Forecast,
+    public entry: Entry,
+  ) {}
+
+  get(field: Field): Json | undefined {
+    return own(this.entry.fields, field.name)
+  }
+
+  set(field: Field, value: Json | undefined, check: CheckName): void {
+    this.#expect(field, { kind: 'exact', value: value ?? null }, check)
+  }
+
+  /** The service decides this field's value. */
+  leave(field: Field): void {
+    this.#expect(field, { kind: 'unknown', value: this.get(field) ?? null }, 'wrong_value')
+  }
+
+  /** `Server sets`, for a new record or for its `recomputed` fields alone. */
+  async compute(which: 'all' | 'recomputed'): Promise<void> {
+    for (const field of this.entry.resource.fields.values()) {
+      const expression = ifStated(field.serverSets)
+      if (!expression || field.rules.has('derived') || (which === 'recomputed' && !field.rules.has('recomputed'))) continue
+      this.#expect(field, await this.#estimate(field, expression), 'wrong_computed_value', expression)
+    }
+  }
+
+  async assign(assignments: readonly Assignment[]): Promise<void> {
+    const { contract } = this.forecast.situation
+    const assigned: string[] = []
+    for (const { field: name, value: expression } of assignments) {
+      const field = this.entry.resource.fields.get(name)
+      if (!field) continue
+      const estimate = await this.#estimate(field, expression)
+      // The language does not say whether one assignment sees those before it.
+      const readsAssigned = assigned.some((earlier) => programFor(contract, expression).fieldsOf('self').has(earlier))
+      this.#expect(field, readsAssigned ? { ...estimate, kind: 'unknown' } : estimate, 'wrong_set_value', expression)
+      assigned.push(name)
+    }
+  }
+
+  async #estimate(field: Field, expression: Expression): Promise<Estimate> {
+    const { forecast, entry } = this
+    const ledger = forecast.situation.ledger.with([entry])
+    const estimate = await forecast.evaluator.estimate(expression, forecast.subject(entry), ledger)
+    const { kind, value } = estimate
+    const isAllowed = value === null ? !field.required || field.schema.nullable : validate(field.schema, value).length === 0
+    if (kind === 'fails' || (kind === 'exact' && !isAllowed)) forecast.fail(expression, kind === 'fails')
+    return kind === 'fails' ? { ...estimate, kind: 'unknown' } : estimate
+  }
+
+  #expect(field: Field, estimate: Estimate, check: CheckName, expression?: Expression): void {
+    const { entry, forecast } = this
+    const { name } = field
+    const claim = { check, subject: `${entry.resource.name}.${name}`, at: expression?.at ?? field.at }
+    forecast.expectations.set(name, { estimate, claim, expression })
+    const { observed } = forecast.situation
+    const shown = estimate.kind === 'exact' || !observed ? undefined : own(observed, name)
+    const value = shown ?? estimate.value
+    const unseen = new Set(entry.unseen)
+    if (estimate.kind === 'exact' || (shown !== undefined && !(shown === null && isHidden(field)))) unseen.delete(name)
+    else unseen.add(name)
+    const fields = objectOf(new Map<string, Json | undefined>(entriesOf(entry.fields)).set(name, value ?? undefined))
+    this.entry = { ...entry, fields, unseen }
+  }
+}

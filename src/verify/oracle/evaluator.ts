@@ -1,0 +1,181 @@
+import { type Json, type JsonObject, own, type Scalar, sameJson, setOwn } from '../../base/json.js'
+import { Random } from '../../base/random.js'
+import { ExpressionFailed } from '../../expr/failed.js'
+import type { Host, Program } from '../../expr/program.js'
+import { programFor } from '../../expr/programs.js'
+import { type Contract, resourceNamed } from '../../model/contract.js'
+import type { Expression } from '../../model/expression.js'
+import { ifStated } from '../../model/open.js'
+import { fieldWith } from '../../model/resources.js'
+import type { Term } from '../../model/term.js'
+import { flatten } from '../../schema/flatten.js'
+import { type Actor, callerValue, isKnown } from './actor.js'
+import { type Entry, idOf, isGone, isInTenantOf, type Ledger } from './ledger.js'
+import { isUnlikely, passes } from './values.js'
+
+/** What an expression gives, as far as verify can know. */
+export interface Estimate {
+  /** `timed`: anything from `value` to `latest`. `unknown`: `value` is only a sample. */
+  readonly kind: 'exact' | 'timed' | 'unknown' | 'fails'
+  readonly value: Json
+  readonly latest?: Json
+  /** The sequence that it drew from. */
+  readonly sequence?: string
+}
+
+/** The times that the service's clock may have shown. */
+export interface Window {
+  readonly earliest: number
+  readonly latest: number
+}
+
+/** A slightly wrong form of an expression, to find the requests that tell it from the right one. */
+export interface Variant {
+  readonly of: Expression
+  readonly program: Program
+}
+
+export interface Subject {
+  readonly self?: Entry
+  readonly old?: Entry
+  readonly input?: Json
+  readonly params?: JsonObject
+}
+
+const SAMPLES = Random.secure()
+const BY_CHANCE = /\b(random|uuid|webhookSecret)\s*\(/
+
+/** Evaluates the contract's expressions over the ledger, and notices when that is not enough to know the value. */
+export class Evaluator {
+  constructor(
+    readonly contract: Contract,
+    readonly caller: Actor | undefined,
+    private readonly window: Window,
+    private readonly variant?: Variant,
+  ) {}
+
+  async estimate(expression: Expression, subject: Subject, ledger: Ledger): Promise<Estimate> {
+    const early = new Evaluation(this, ledger, this.window.earliest, this.variant)
+    const value = await early.run(expression, subject)
+    const { sequence } = early
+    if (early.inDoubt) return { kind: 'unknown', value: value ?? null, sequence }
+    const late = early.isTimed ? new Evaluation(this, ledger, this.window.latest, this.variant) : undefined
+    const latest = late ? await late.run(expression, subject) : value
+    if (value === undefined || latest === undefined) return { kind: value === latest ? 'fails' : 'unknown', value: null }
+    return sameJson(value, latest) ? { kind: 'exact', value, sequence } : { kind: 'timed', value, latest, sequence }
+  }
+
+  /** Nothing where verify cannot know. `likely` is the answer for the records that it does know. */
+  async holds(expression: Expression, subject: Subject, ledger: Ledger): Promise<{ surely?: boolean; likely: boolean; fails: boolean }> {
+    const { kind, value } = await this.estimate(expression, subject, ledger)
+    return { surely: kind === 'exact' ? value === true : undefined, likely: value === true, fails: kind === 'fails' }
+  }
+}
+
+/** One run of one expression, and of the derived fields that it reads. */
+class Evaluation {
+  inDoubt = false
+  isTimed = false
+  sequence: string | undefined
+
+  constructor(
+    private readonly evaluator: Evaluator,
+    private readonly ledger: Ledger,
+    private readonly now: number,
+    private readonly variant?: Variant,
+  ) {}
+
+  /** Nothing if the expression fails. */
+  async run(expression: Expression, subject: Subject): Promise<Json | undefined> {
+    try {
+      return await this.#evaluate(expression, subject)
+    } catch (error) {
+      if (error instanceof ExpressionFailed) return undefined
+      throw error
+    }
+  }
+
+  async #evaluate(expression: Expression, { self, old, input, params }: Subject): Promise<Json> {
+    const { contract, caller } = this.evaluator
+    const program = this.variant?.of === expression ? this.variant.program : programFor(contract, expression)
+    this.inDoubt ||= BY_CHANCE.test(expression.text) || (program.uses('caller') && !isKnown(caller))
+    this.isTimed ||= /\bnow\b/.test(expression.text)
+    const record = (name: string, entry: Entry | undefined): Promise<JsonObject> | undefined =>
+      entry && program.uses(name) ? this.#read(entry, program.fieldsOf(name)) : undefined
+    const bindings = { self: await record('self', self), old: await record('old', old), input, params }
+    return program.evaluate({ ...bindings, caller: callerValue(caller) }, this.#host(self))
+  }
+
+  async #read(entry: Entry, names: ReadonlySet<string>): Promise<JsonObject> {
+    const record = { ...entry.fields }
+    this.inDoubt ||= entry.standing === 'lost'
+    for (const name of names) {
+      const field = entry.resource.fields.get(name)
+      const derivation = field?.rules.has('derived') ? ifStated(field.serverSets) : undefined
+      if (derivation) setOwn(record, name, await this.#evaluate(derivation, { self: entry }))
+      else this.inDoubt ||= entry.unseen.has(name)
+    }
+    return record
+  }
+
+  #host(self: Entry | undefined): Host {
+    return {
+      now: this.now,
+      random: SAMPLES,
+      records: (resource, terms, fields) => {
+        this.inDoubt ||= !this.#knowsAll(resource, terms)
+        const found = this.#standing(resource).filter((entry) => terms.every((term) => mayPass(entry, term)))
+        return Promise.all(found.map((entry) => this.#read(entry, fields)))
+      },
+      get: async (resource, id, fields) => {
+        const entry = this.#standing(resource).findLast((candidate) => idOf(candidate) === id)
+        this.inDoubt ||= !entry
+        return entry && this.#read(entry, fields)
+      },
+      sequence: async (key) => this.#next(self, key),
+    }
+  }
+
+  #standing(resource: string): Entry[] {
+    return this.ledger.of(resource).filter((entry) => !isGone(entry) && isInTenantOf(entry, this.evaluator.caller))
+  }
+
+  /** Nobody else has a record that refers to one of ours. */
+  #knowsAll(name: string, terms: readonly Term[]): boolean {
+    const { contract, caller } = this.evaluator
+    const resource = resourceNamed(contract, name)
+    const owner = fieldWith(resource, 'owner')
+    const exact = terms.flatMap((term) => (term.test === 'equals' || term.test === 'has' ? [term] : []))
+    const isMine = exact.some(({ field, value }) => field === owner?.name && value === caller?.id)
+    if (this.ledger.knowsAll(name, caller) && (!owner || isMine)) return true
+    return exact.some(({ field: fieldName, value }) => {
+      const field = resource.fields.get(fieldName)
+      if (!field) return false
+      const target = field.schema.reference ?? flatten(field.schema).items?.reference
+      if (target === undefined) return field.rules.has('unique') && isUnlikely(field.schema, value)
+      return this.ledger.of(target).some((entry) => idOf(entry) === value && !field.schema.enum && !isCallerId(entry))
+    })
+  }
+
+  #next(self: Entry | undefined, key: Scalar | undefined): number {
+    const fields = [...(self?.resource.fields.values() ?? [])]
+    const drawers = fields.filter(({ serverSets }) => ifStated(serverSets)?.text.includes('sequence('))
+    const isOurs = fields.some(({ name, schema }) => schema.reference && self && own(self.fields, name) === key)
+    const isCounted = key !== undefined && isOurs && drawers.length === 1
+    this.sequence = JSON.stringify([self?.resource.name, this.evaluator.caller?.tenant, String(key), isCounted])
+    const count = this.ledger.count(this.sequence)
+    // `null` marks a sequence of which track was lost.
+    this.inDoubt ||= !isCounted || count === null
+    return (isCounted ? Number(count ?? 0) : SAMPLES.integer(1, 999_999)) + 1
+  }
+}
+
+/** Such an id was in use before verify made the record. */
+const isCallerId = (entry: Entry): boolean => idOf(entry) === entry.by?.id
+
+function mayPass(entry: Entry, term: Term): boolean {
+  const field = entry.resource.fields.get(term.field)
+  if (!field || field.rules.has('derived') || entry.unseen.has(term.field)) return true
+  const isFixed = field.schema.reference !== undefined || field.rules.has('id')
+  return (entry.standing === 'lost' && !isFixed) || passes(field.schema, own(entry.fields, term.field), term)
+}

@@ -1,0 +1,98 @@
+import type { Json, JsonObject } from '../../base/json.js'
+import type { Contract } from '../../model/contract.js'
+import type { Expression, Guard } from '../../model/expression.js'
+import { isOpen } from '../../model/open.js'
+import type { Transition } from '../../model/states.js'
+import type { Claim, Refusal } from '../exchange/verdict.js'
+import type { Actor } from './actor.js'
+import { type Estimate, Evaluator, type Subject, type Variant, type Window } from './evaluator.js'
+import type { Entry, Ledger, Span } from './ledger.js'
+
+export interface Situation {
+  readonly contract: Contract
+  readonly ledger: Ledger
+  readonly caller: Actor | undefined
+  readonly span: Span
+  readonly window: Window
+  /** The record that the reply shows, once there is one. It supplies the values that only the service can know. */
+  readonly observed?: JsonObject
+  readonly variant?: Variant
+}
+
+/** What a write must leave in one field, and what a departure would break. */
+export interface Expectation {
+  readonly estimate: Estimate
+  readonly claim: Claim
+  readonly expression?: Expression
+}
+
+/** What the contract says that one request must do. The stages of `predict` fill it in. */
+export class Forecast {
+  readonly refusals: Refusal[] = []
+  /** The expressions that are false for the request. */
+  readonly broken: Expression[] = []
+  /** Why nothing can be said of the outcome, if so. */
+  blind: string | undefined
+  /** A refusal is not certain, but it is to be expected. */
+  isDoubtful = false
+  /** The stored record that the request acts on, and that record afterwards. */
+  target: Entry | undefined
+  result: Entry | undefined
+  /** Other records that the write deletes or changes. */
+  readonly others: Entry[] = []
+  readonly expectations = new Map<string, Expectation>()
+  row: Transition | undefined
+  input: Json | undefined
+  params: JsonObject = {}
+  readonly evaluator: Evaluator
+
+  constructor(readonly situation: Situation) {
+    const { contract, caller, window, variant } = situation
+    this.evaluator = new Evaluator(contract, caller, window, variant)
+  }
+
+  /** The reasons for which the request must be refused. */
+  get due(): Refusal[] {
+    return this.refusals.filter(({ optional }) => !optional)
+  }
+
+  get isAccepted(): boolean {
+    return this.blind === undefined && !this.isDoubtful && this.due.length === 0
+  }
+
+  /** The ledger as it will be after the write. */
+  get after(): Ledger {
+    return this.situation.ledger.with([...(this.result ? [this.result] : []), ...this.others])
+  }
+
+  subject(self: Entry | undefined): Subject {
+    return { self, old: this.target, input: this.input, params: this.params }
+  }
+
+  /** Tests a guard, and adds its refusal if it may be false. Nothing where that cannot be known. */
+  async test(guard: Guard, claim: Claim, fallback: string, self: Entry | undefined, ledger: Ledger): Promise<boolean | undefined> {
+    const holds = await this.holds(guard.holds, self, ledger)
+    if (holds !== true) this.refuseFor(guard, claim, fallback, holds === undefined)
+    return holds
+  }
+
+  async holds(expression: Expression, self: Entry | undefined, ledger: Ledger): Promise<boolean | undefined> {
+    const { surely, likely, fails } = await this.evaluator.holds(expression, this.subject(self), ledger)
+    if (fails) this.fail(expression, true)
+    if (surely === false) this.broken.push(expression)
+    this.isDoubtful ||= surely === undefined && !likely
+    return surely
+  }
+
+  refuseFor({ holds, otherwise }: Guard, claim: Claim, fallback: string, optional: boolean): void {
+    const error = isOpen(otherwise) ? undefined : (otherwise ?? fallback)
+    this.refusals.push({ ...claim, error, why: `\`${holds.text}\` is false`, optional })
+  }
+
+  /** An expression that fails, or gives a value that its field does not allow, is `internal`. */
+  fail({ text, at }: Expression, optional: boolean): void {
+    const why = `\`${text}\` gives no value that is allowed`
+    this.refusals.push({ check: 'wrong_computed_value', subject: text, at, error: 'internal', why, optional })
+    this.isDoubtful = true
+  }
+}

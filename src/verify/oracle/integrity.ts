@@ -1,0 +1,102 @@
+import { isList, type Json, own, sameJson } from '../../base/json.js'
+import { toPointer, valueAt } from '../../base/pointer.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { isOpen } from '../../model/open.js'
+import type { Field } from '../../model/resources.js'
+import type { Forecast } from './forecast.js'
+import { type Entry, existsFor, idOf, isGone, isInTenantOf } from './ledger.js'
+import { danglingOf } from './target.js'
+import { isUnlikely, objectOf, referencesIn, sameValue, withValue } from './values.js'
+
+/** Gives the pointer into the body as sent, for one into the record. Nothing if the body does not have it. */
+export type PointerInBody = (pointer: string) => string | undefined
+
+export function checkReferences(forecast: Forecast, endpoint: Endpoint, entry: Entry, inBody: PointerInBody): void {
+  const { contract } = forecast.situation
+  const before = forecast.target ? referencesIn(contract, entry.resource, forecast.target.fields) : []
+  for (const { resource, id, path, field } of referencesIn(contract, entry.resource, entry.fields)) {
+    const isFromPath = !forecast.target && [...endpoint.pathFields.values()].includes(String(path[0]))
+    if (isFromPath || before.some((old) => old.field === field && old.id === id)) continue
+    const claim = { check: 'dangling_reference', subject: `${entry.resource.name}.${field.name}`, at: field.at } as const
+    const dangling = danglingOf(forecast, endpoint, resource, id, claim)
+    const pointer = inBody(toPointer(path))
+    // A reference that the server sets may lead to a record that verify knows nothing of.
+    if (dangling) forecast.refusals.push({ ...dangling, error: 'invalid', path: pointer, optional: pointer === undefined })
+  }
+}
+
+export function checkUniqueness(forecast: Forecast, entry: Entry): void {
+  const { contract, ledger, caller } = forecast.situation
+  const { resource } = entry
+  for (const field of resource.fields.values()) {
+    const { name, schema, rules, at } = field
+    const value = own(entry.fields, name) ?? null
+    const isUnchanged = forecast.target !== undefined && sameJson(own(forecast.target.fields, name), value)
+    if (!(rules.has('unique') || rules.has('id')) || value === null || isUnchanged || entry.unseen.has(name)) continue
+    const twins = ledger
+      .of(resource.name)
+      .filter((other) => other.key !== entry.key && !isGone(other) && existsFor(other, caller))
+      .filter((other) => sameValue(contract, schema, own(other.fields, name), value))
+    const claim = { check: 'duplicate_accepted', subject: `${resource.name}.${name}`, at } as const
+    const refusal = { ...claim, error: 'duplicate', why: `another ${resource.name} has this ${name}` }
+    const isNew = ledger.knowsAll(resource.name, caller) || (isUnlikely(schema, value) && value !== caller?.id)
+    if (twins.some(({ standing }) => standing === 'live')) forecast.refusals.push(refusal)
+    else if (twins.length > 0 || !isNew) forecast.refusals.push({ ...refusal, optional: true })
+  }
+}
+
+/** The rows are checked in order, so only the first that is surely false can be the reason. */
+export async function checkMustHold(forecast: Forecast, entry: Entry): Promise<void> {
+  const { after } = forecast
+  for (const guard of entry.resource.mustHold) {
+    if (isOpen(guard)) continue
+    const claim = { check: 'must_hold_broken', subject: `${entry.resource.name}: ${guard.holds.text}`, at: guard.holds.at } as const
+    const isOnlyFault = forecast.due.length === 0
+    if ((await forecast.test(guard, claim, 'invalid', entry, after)) === false && isOnlyFault) return
+  }
+}
+
+/** Deletes `entry`, and does to the records that refer to it what their fields say. */
+export function remove(forecast: Forecast, entry: Entry, standing: 'deleted' | 'cascaded'): void {
+  const { contract, ledger, span } = forecast.situation
+  const gone: Entry = { ...entry, standing, timer: undefined }
+  if (standing === 'deleted') forecast.result = gone
+  else forecast.others.push(gone)
+  const isRemoved = ({ key }: Entry): boolean => [forecast.result, ...forecast.others].some((other) => other?.key === key && isGone(other))
+  const holders: { holder: Entry; field: Field }[] = []
+  for (const stored of ledger.all()) {
+    if (isGone(stored) || !isInTenantOf(entry, stored.by)) continue
+    for (const { resource, id, field } of referencesIn(contract, stored.resource, stored.fields)) {
+      if (resource === entry.resource.name && id === idOf(entry)) holders.push({ holder: stored, field })
+    }
+  }
+  const cascadesFirst = holders.toSorted((a, b) => Number(b.field.rules.has('cascade')) - Number(a.field.rules.has('cascade')))
+  for (const { holder: stored, field } of cascadesFirst) {
+    if (isRemoved(stored)) continue
+    const holder = forecast.others.findLast(({ key }) => key === stored.key) ?? stored
+    const claim = { check: 'in_use_deleted', subject: `${holder.resource.name}.${field.name}`, at: field.at } as const
+    const isPlain = !field.rules.has('cascade') && !field.rules.has('detach')
+    if (isPlain) {
+      // Deeper in a cascade, the holder may itself be on its way out.
+      const optional = holder.standing === 'lost' || standing === 'cascaded'
+      forecast.refusals.push({ ...claim, error: 'in use', why: `a ${holder.resource.name} refers to it`, optional })
+      forecast.isDoubtful ||= optional
+    } else if (field.rules.has('cascade')) remove(forecast, holder, 'cascaded')
+    else forecast.others.push({ ...detached(holder, field, idOf(entry)), written: span })
+  }
+}
+
+function detached(holder: Entry, field: Field, id: Json | undefined): Entry {
+  const { resource, fields, unseen } = holder
+  if (resource.fields.get(field.name) !== field) return { ...holder, standing: 'lost' }
+  const held = valueAt(fields, [field.name])
+  const left = withValue(fields, [field.name], isList(held) ? held.filter((item) => item !== id) : undefined)
+  // The language does not say whether detaching counts as a write to the holder.
+  const recomputed = [...resource.fields.values()].filter(({ rules }) => rules.has('recomputed')).map(({ name }) => name)
+  return {
+    ...holder,
+    fields: objectOf(Object.entries(left ?? {})),
+    unseen: new Set([...unseen, ...recomputed]),
+    suspect: { check: 'dangling_reference', subject: `detach of ${resource.name}.${field.name}`, at: field.at },
+  }
+}

@@ -1,0 +1,173 @@
+import { isList, isScalar, type Json, type JsonObject, own } from '../../base/json.js'
+import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import { ifStated } from '../../model/open.js'
+import type { Resource, Shape } from '../../model/resources.js'
+import type { Term } from '../../model/term.js'
+import { flatten } from '../../schema/flatten.js'
+import { type Claim, showValue, type Verdict, verdictIf, verdictOn } from '../exchange/verdict.js'
+import type { Forecast } from './forecast.js'
+import { fieldsSeen, judgeStranger, judgeValues } from './judge-values.js'
+import { type Entry, existsFor, idOf, isGone, type Span } from './ledger.js'
+import { absenceOf, passesAll, pathTerms } from './target.js'
+import { compareValues } from './values.js'
+
+interface Item {
+  readonly value: Json
+  readonly seen: JsonObject
+  readonly entry?: Entry
+}
+
+/** What one request to a `list` endpoint must show, whichever page it asks for. */
+export class Listing {
+  /** Each with the parameter that it comes from. */
+  readonly #terms: readonly (readonly [Term, Claim])[]
+
+  constructor(
+    private readonly forecast: Forecast,
+    private readonly endpoint: Endpoint,
+    private readonly resource: Resource,
+    private readonly showing: { shape: Shape | undefined; version: string | undefined },
+  ) {
+    const filters = endpoint.parameters.flatMap((parameter): [Term, Claim][] => {
+      const value = own(forecast.params, parameter.name)
+      if (parameter.kind !== 'filter' || value === undefined || value === null) return []
+      const { field, test, name, at } = parameter
+      const values = (isList(value) ? value : [value]).filter(isScalar)
+      const term = test === 'one of' ? { field, test, values } : { field, test, value: values[0] ?? '' }
+      return [[term, { check: 'filter_ignored', subject: `${name} of ${nameOf(endpoint)}`, at }]]
+    })
+    const ofPath = pathTerms(endpoint, forecast).map((term) => [term, this.#claim('filter_ignored', 'the path of ')] as const)
+    this.#terms = [...ofPath, ...filters]
+  }
+
+  #claim(check: Claim['check'], prefix = ''): Claim {
+    return { check, subject: prefix + nameOf(this.endpoint), at: this.endpoint.at }
+  }
+
+  itemsOf(values: readonly Json[]): Item[] {
+    const { ledger, caller } = this.forecast.situation
+    const rank = (entry: Entry): number => Number(existsFor(entry, caller)) * 2 + Number(!isGone(entry))
+    const byId = new Map(ledger.of(this.resource.name).toSorted((a, b) => rank(a) - rank(b)).map((entry) => [idOf(entry), entry]))
+    return values.map((value) => {
+      const seen = fieldsSeen(this.forecast, this.resource, { ...this.showing, value })
+      const id = own(seen, this.resource.id.name)
+      const entry = id === undefined ? undefined : byId.get(id)
+      // Where each tenant counts its own ids, the same id may be another record.
+      const isNamesake = entry && !existsFor(entry, caller) && /sequence\([^)]/.test(ifStated(this.resource.id.serverSets)?.text ?? '')
+      return { value, seen, entry: isNamesake ? undefined : entry }
+    })
+  }
+
+  /** Judges the items that are there. Gives the entries that taught something, too. */
+  async judgeItems(values: readonly Json[]): Promise<{ verdicts: Verdict[]; entries: Entry[] }> {
+    const { forecast, endpoint, resource } = this
+    const { ledger } = forecast.situation
+    const items = this.itemsOf(values)
+    const verdicts: Verdict[] = []
+    const entries: Entry[] = []
+    for (const { value, seen, entry } of items) {
+      const stray = (claim: Claim, why: string): void => {
+        verdicts.push(verdictOn(claim, { expected: `the list to leave a record out, as ${why}`, actual: showValue(value) }))
+      }
+      const absence = entry && absenceOf(entry, forecast, endpoint)
+      if (absence) stray(absence, absence.why)
+      else if (!entry) verdicts.push(...judgeStranger(forecast, resource, seen, this.#claim('foreign_record_reached')))
+      else if (entry.standing === 'live') {
+        const compared = await judgeValues(forecast, entry, { ...this.showing, value }, ledger)
+        verdicts.push(...compared.verdicts)
+        entries.push(compared.entry)
+        const selects = ifStated(endpoint.selects)
+        if (selects && (await this.#isSelected(compared.entry)) === false)
+          stray({ ...this.#claim('selects_ignored'), at: selects.at }, `\`${selects.text}\` is false`)
+      }
+      for (const [term, claim] of this.#terms) {
+        const fields = own(seen, term.field) === undefined && entry?.standing === 'live' ? entry.fields : seen
+        const isKnowable = own(seen, term.field) !== undefined || (entry?.standing === 'live' && this.#isStored(entry, term))
+        if (!isKnowable || this.#isOwnChoice(term)) continue
+        if (passesAll({ resource, fields }, [term])) verdicts.push(verdictOn(claim))
+        else stray(claim, `its ${term.field} fails "${term.test} ${'values' in term ? term.values.join(',') : term.value}"`)
+      }
+    }
+    return { verdicts: [...verdicts, ...this.judgeOrder(values)], entries }
+  }
+
+  /** The order of text is the service's own choice. */
+  #isOwnChoice({ field, test }: Term): boolean {
+    return ['at least', 'at most', 'above', 'below'].includes(test) && this.#isText(field)
+  }
+
+  #isText(field: string): boolean {
+    const { type, format } = flatten(this.resource.fields.get(field)?.schema ?? {})
+    return type === 'string' && !format?.startsWith('date')
+  }
+
+  #isStored(entry: Entry, { field }: Term): boolean {
+    return !entry.unseen.has(field) && !this.resource.fields.get(field)?.rules.has('derived')
+  }
+
+  async #isSelected(self: Entry): Promise<boolean | undefined> {
+    const selects = ifStated(this.endpoint.selects)
+    const { evaluator, params, situation } = this.forecast
+    return selects ? (await evaluator.holds(selects, { self, params }, situation.ledger)).surely : true
+  }
+
+  /** The records of ours that must be in the list, leaving out those written since `walk` began. */
+  async due(walk: Span): Promise<Entry[]> {
+    const terms = this.#terms.map(([term]) => term)
+    const due: Entry[] = []
+    for (const entry of this.forecast.situation.ledger.of(this.resource.name)) {
+      const isSettled = entry.standing === 'live' && entry.written.received <= walk.sent && !entry.unseen.has(this.resource.id.name)
+      if (!isSettled || absenceOf(entry, this.forecast, this.endpoint)) continue
+      if (!terms.every((term) => this.#isStored(entry, term) && !this.#isOwnChoice(term)) || !passesAll(entry, terms)) continue
+      if (await this.#isSelected(entry)) due.push(entry)
+    }
+    return due
+  }
+
+  /** Judges what is missing from a list that was read to its end. */
+  async judgeWhole(values: readonly Json[], walk: Span, claim = this.#claim('record_not_listed')): Promise<Verdict[]> {
+    const items = this.itemsOf(values)
+    if (items.some(({ seen }) => own(seen, this.resource.id.name) === undefined)) return []
+    const shown = new Set(items.map(({ entry }) => entry?.key))
+    const due = await this.due(walk)
+    const missing = due.find(({ key }) => !shown.has(key))
+    const expected = `the ${this.resource.name} ${showValue(missing && idOf(missing))} in the list`
+    const verdicts = due.length === 0 ? [] : [verdictIf(claim, !missing, expected, `${items.length} records, without it`)]
+    const absent = this.forecast.situation.ledger.of(this.resource.name).filter(({ key }) => !shown.has(key))
+    const kept = absent.flatMap((entry) => absenceOf(entry, this.forecast, this.endpoint) ?? [])
+    return [...verdicts, ...kept.map((absence) => verdictOn(absence))]
+  }
+
+  judgeOrder(values: readonly Json[]): Verdict[] {
+    const sorter = this.endpoint.parameters.find(({ kind }) => kind === 'sort')
+    const sort = sorter && own(this.forecast.params, sorter.name)
+    const field = typeof sort === 'string' ? this.resource.fields.get(sort.replace(/^-/, '')) : undefined
+    const order = ifStated(this.endpoint.settings.listOrder)
+    const claim = field ? { ...this.#claim('wrong_order', `sort by ${field.name} of `), at: sorter?.at } : this.#claim('wrong_order')
+    const verdicts: Verdict[] = []
+    const keyOf = ({ seen }: Item): Json | undefined => field && own(seen, field.name)
+    const items = this.itemsOf(values).filter((item) => (field ? isScalar(keyOf(item)) : item.entry && !isGone(item.entry)))
+    for (const [index, b] of items.entries()) {
+      const a = items[index - 1]
+      if (!a) continue
+      const [x, y] = [keyOf(a), keyOf(b)]
+      const rise = field && isScalar(x) && isScalar(y) ? compareValues(field.schema, y, x) : 0
+      const actual = `${showValue(x ?? (a.entry && idOf(a.entry)))} before ${showValue(y ?? (b.entry && idOf(b.entry)))}`
+      if (field && rise !== 0) {
+        // Every collation agrees on text that first differs in two letters of the same case.
+        if (this.#isText(field.name) && !differsPlainly(String(x), String(y))) continue
+        verdicts.push(verdictIf(claim, rise > 0 !== String(sort).startsWith('-'), `the order of ${sort}`, actual))
+      } else if (order && a.entry && b.entry && x === y) {
+        const [older, newer] = order === 'oldest first' ? [a.entry, b.entry] : [b.entry, a.entry]
+        verdicts.push(verdictIf(claim, newer.born.received > older.born.sent, field ? `ties ${order}` : order, actual))
+      }
+    }
+    return verdicts
+  }
+}
+
+function differsPlainly(a: string, b: string): boolean {
+  const index = [...a].findIndex((character, at) => character !== b[at])
+  const pair = `${a[index]}${b[index]}`
+  return index >= 0 && /^(?:[a-z]{2}|[A-Z]{2})$/.test(pair)
+}

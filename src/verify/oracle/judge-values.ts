@@ -1,0 +1,139 @@
+import { entriesOf, isObject, isScalar, type Json, type JsonObject, own } from '../../base/json.js'
+import { ifStated } from '../../model/open.js'
+import { type Field, fieldWith, isHidden, type Shape } from '../../model/resources.js'
+import { membersIn } from '../../model/versions.js'
+import { type Claim, showValue, type Verdict, verdictIf, verdictOn } from '../exchange/verdict.js'
+import { isKnown } from './actor.js'
+import type { Estimate } from './evaluator.js'
+import type { Expectation, Forecast } from './forecast.js'
+import type { Entry, Ledger } from './ledger.js'
+import { fromVersion, nameIn, toVersion } from './translate.js'
+import { compareValues, objectOf, sameValue } from './values.js'
+
+/** How a reply or an event shows a record. */
+export interface Sighting {
+  readonly value: Json
+  /** Absent where OpenAPI describes the reply, which may then leave any field out. */
+  readonly shape: Shape | undefined
+  readonly version: string | undefined
+}
+
+export interface Comparison {
+  readonly verdicts: Verdict[]
+  /** The entry with what was learnt. It takes on wrong values too, so that one fault is found once. */
+  readonly entry: Entry
+}
+
+export const fieldsSeen = (forecast: Forecast, resource: Shape, { value, shape, version }: Sighting): JsonObject =>
+  shape || !isObject(value) ? fromVersion(forecast.situation.contract, shape ?? resource, value, version) : value
+
+/** Compares a record as it is shown with what it must be. `ledger` is what its derived fields are worked out from. */
+export async function judgeValues(
+  forecast: Forecast,
+  entry: Entry,
+  sighting: Sighting,
+  ledger: Ledger | undefined,
+  expectations: ReadonlyMap<string, Expectation> = new Map(),
+): Promise<Comparison> {
+  const { contract } = forecast.situation
+  const { resource } = entry
+  const { shape, version } = sighting
+  if (!isObject(sighting.value)) return { verdicts: [], entry }
+  const seen = fieldsSeen(forecast, resource, sighting)
+  const stored = shape ? fromVersion(contract, shape, toVersion(contract, shape, entry.fields, version), version) : entry.fields
+  const learnt = new Map<string, Json | undefined>(entriesOf(entry.fields))
+  const unseen = new Set(entry.unseen)
+  const verdicts: Verdict[] = []
+  for (const field of resource.fields.values()) {
+    const { name } = field
+    const actual = own(seen, name)
+    const shown = shape?.fields.get(name)
+    const isShown = shape ? shown && (shape === resource || !shown.serverSets) && nameIn(contract, shape, name, version) : actual !== undefined
+    // A required field that is missing is off the schema, and is reported as that.
+    if (!isShown || (actual === undefined && (isHidden(field) || shown?.required))) continue
+    const expectation = field.rules.has('derived') ? await derive(forecast, entry, field, ledger) : expectations.get(name)
+    const estimate = expectation?.estimate ?? { kind: unseen.has(name) ? 'unknown' : 'exact', value: null }
+    const value = field.rules.has('derived') ? estimate.value : (own(stored, name) ?? null)
+    const claim = expectation?.claim ?? entry.suspect
+    const verdict = judgeField(forecast, field, claim, estimate.kind === 'exact' ? { ...estimate, value } : estimate, actual, expectation)
+    if (verdict) verdicts.push(verdict)
+    if (!field.rules.has('derived') && (estimate.kind !== 'exact' || verdict?.departure)) learnt.set(name, actual ?? undefined)
+    unseen.delete(name)
+  }
+  const known = { ...entry, fields: objectOf(learnt), unseen }
+  return { verdicts: [...verdicts, ...(await judgeRemoved(forecast, known, sighting, ledger))], entry: known }
+}
+
+async function derive(forecast: Forecast, self: Entry, field: Field, ledger: Ledger | undefined): Promise<Expectation> {
+  const expression = ifStated(field.serverSets)
+  const claim = { check: 'wrong_derived_value', subject: `${self.resource.name}.${field.name}`, at: field.at } as const
+  if (!expression || !ledger) return { claim, estimate: { kind: 'unknown', value: null } }
+  return { claim, estimate: await forecast.evaluator.estimate(expression, { self }, ledger) }
+}
+
+function judgeField(
+  forecast: Forecast,
+  field: Field,
+  claim: Claim,
+  estimate: Estimate,
+  actual: Json | undefined,
+  expectation: Expectation | undefined,
+): Verdict | undefined {
+  const { contract, ledger } = forecast.situation
+  const { name, schema } = field
+  const { kind, value, latest, sequence } = estimate
+  const verdict = (holds: boolean, expected: string): Verdict => verdictIf(claim, holds, `${name} ${expected}`, showValue(actual))
+  if (kind === 'exact') return verdict(sameValue(contract, schema, value, actual), `to be ${showValue(value)}`)
+  if (!isScalar(actual)) return kind === 'timed' ? verdict(false, `to be about ${showValue(value)}`) : undefined
+  if (kind === 'timed' && isScalar(value) && isScalar(latest) && isOrdered(field, value)) {
+    const isBetween = compareValues(schema, value, actual) * compareValues(schema, actual, latest) >= 0
+    if (isBetween && isStuck(forecast, field, actual, expectation)) return verdict(false, 'to be the time of this write')
+    return verdict(isBetween, `to be from ${showValue(value)} to ${showValue(latest)}`)
+  }
+  const last = sequence === undefined ? undefined : ledger.count(`${sequence} ${name}`)
+  if (isScalar(last)) return verdict(typeof last === 'string' ? actual !== last : actual > last, `to come after ${showValue(last)}`)
+  const form = formOf(expectation?.expression?.text ?? '')
+  return form && verdict(form.test(String(actual)), `to match ${form}`)
+}
+
+const isOrdered = ({ schema }: Field, value: Json): boolean => typeof value !== 'string' || schema.format?.startsWith('date') === true
+
+/** The window for `now` is wide, for the sake of clocks that differ, so a time that stood still is looked for apart. */
+function isStuck({ target, situation }: Forecast, field: Field, actual: Json, expectation: Expectation | undefined): boolean {
+  if (!target || !field.rules.has('recomputed') || expectation?.expression?.text.trim() !== 'now') return false
+  const isLater = situation.span.sent - target.written.received > 1050
+  return isLater && field.schema.format !== 'date' && own(target.fields, field.name) === actual
+}
+
+/** The form of a made-up id such as `'cus_' + random(14)`. */
+function formOf(expression: string): RegExp | undefined {
+  const [, prefix = '', length] = /^\s*(?:['"]([\w-]*)['"]\s*\+\s*)?random\((\d+)\)\s*$/.exec(expression) ?? []
+  return length === undefined ? undefined : new RegExp(`^${prefix}[a-z0-9]{${length}}$`)
+}
+
+/** The members that an older version still shows, and that are worked out from the record. */
+async function judgeRemoved(forecast: Forecast, self: Entry, { value, shape, version }: Sighting, ledger: Ledger | undefined): Promise<Verdict[]> {
+  const { contract } = forecast.situation
+  if (shape !== self.resource || !isObject(value) || !ledger) return []
+  const verdicts: Verdict[] = []
+  for (const [name, member] of membersIn(contract, shape, version)) {
+    if (!('was' in member)) continue
+    const estimate = await forecast.evaluator.estimate(member.was, { self }, ledger)
+    const isTime = typeof estimate.value === 'string' && /^\d{4}-\d\d-\d\dT/.test(estimate.value)
+    const holds = sameValue(contract, isTime ? { format: 'date-time' } : {}, estimate.value, own(value, name))
+    const claim = { check: 'wrong_translation', subject: `${shape.name}.${name} in ${version}`, at: member.was.at } as const
+    if (estimate.kind === 'exact') verdicts.push(verdictIf(claim, holds, `${name} to be ${showValue(estimate.value)}`, showValue(own(value, name))))
+  }
+  return verdicts
+}
+
+/** Of a record that verify did not make, it knows only whose it may be. */
+export function judgeStranger({ situation: { caller } }: Forecast, resource: Shape, seen: JsonObject, claim: Claim): Verdict[] {
+  if (!caller || !isKnown(caller)) return []
+  return (['tenant', 'owner'] as const).flatMap((rule) => {
+    const field = fieldWith(resource, rule)
+    const [expected, actual] = [rule === 'tenant' ? caller.tenant : caller.id, field && own(seen, field.name)]
+    if (actual === undefined || expected === undefined || String(actual) === expected) return []
+    return [verdictOn(claim, { expected: `only records of the ${rule} ${expected}`, actual: showValue(seen) })]
+  })
+}

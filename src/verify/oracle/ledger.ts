@@ -1,0 +1,114 @@
+import { type Json, type JsonObject, own } from '../../base/json.js'
+import { remember } from '../../base/memo.js'
+import { fieldWith, type Resource } from '../../model/resources.js'
+import type { Claim } from '../exchange/verdict.js'
+import type { Actor } from './actor.js'
+
+/** When an exchange took place, by our clock. */
+export interface Span {
+  readonly sent: number
+  readonly received: number
+}
+
+/** A record that verify made, as the contract says that it must now be. */
+export interface Entry {
+  /** The same through all the record's changes. */
+  readonly key: symbol
+  readonly resource: Resource
+  readonly by: Actor | undefined
+  /** The stored fields, in the newest version. */
+  readonly fields: JsonObject
+  /** Fields whose values only the service knows. What `fields` has for them is a sample. */
+  readonly unseen: ReadonlySet<string>
+  /** `lost`: something happened to it that cannot be predicted, so nothing more is asked of it. */
+  readonly standing: 'live' | 'deleted' | 'cascaded' | 'lost'
+  readonly born: Span
+  readonly written: Span
+  /** When it entered its state, and from when a timer may take it out. */
+  readonly timer?: { readonly entered: Span; readonly earliest: number }
+  /** What is to blame if the record next looks wrong. */
+  readonly suspect: Claim
+}
+
+export const idOf = ({ fields, resource }: Entry): Json | undefined => own(fields, resource.id.name)
+
+export const isGone = ({ standing }: Entry): boolean => standing === 'deleted' || standing === 'cascaded'
+
+export const isInTenantOf = ({ resource, by }: Entry, actor: Actor | undefined): boolean =>
+  !fieldWith(resource, 'tenant') || by?.tenant === actor?.tenant
+
+export const existsFor = (entry: Entry, actor: Actor | undefined): boolean =>
+  isInTenantOf(entry, actor) && (!fieldWith(entry.resource, 'owner') || entry.by?.id === actor?.id)
+
+/** All that the oracle remembers. Records that were there before, or that others make, are not in it. */
+export class Ledger {
+  #entries = new Map<string, Map<symbol, Entry>>()
+  /** The tables that no fork shares, and that can therefore be written in place. */
+  #unshared = new Set<string>()
+  #counts = new Map<string, Json>()
+  #empty = new Set<string>()
+
+  /** A copy to try things on. */
+  fork(): Ledger {
+    const copy = new Ledger()
+    copy.#entries = new Map(this.#entries)
+    copy.#counts = this.#counts
+    copy.#empty = this.#empty
+    this.#unshared.clear()
+    return copy
+  }
+
+  with(entries: readonly Entry[]): Ledger {
+    const copy = this.fork()
+    for (const entry of entries) copy.put(entry)
+    return copy
+  }
+
+  put(entry: Entry): void {
+    const { name } = entry.resource
+    if (!this.#unshared.has(name)) this.#entries.set(name, new Map(this.#entries.get(name)))
+    this.#unshared.add(name)
+    remember(this.#entries, name, () => new Map()).set(entry.key, entry)
+  }
+
+  /** Oldest first, whatever their standing. */
+  of(resource: string): Entry[] {
+    return [...(this.#entries.get(resource)?.values() ?? [])]
+  }
+
+  all(): Entry[] {
+    return [...this.#entries.keys()].flatMap((resource) => this.of(resource))
+  }
+
+  current(entry: Entry): Entry {
+    return this.#entries.get(entry.resource.name)?.get(entry.key) ?? entry
+  }
+
+  /** Gives up on the records that a timer may have moved by `time`. */
+  expire(time: number, resources: Iterable<string>): void {
+    for (const resource of resources) {
+      for (const entry of this.#entries.get(resource)?.values() ?? []) {
+        if (entry.standing === 'live' && entry.timer && entry.timer.earliest <= time) this.put({ ...entry, standing: 'lost' })
+      }
+    }
+  }
+
+  /** The last value that a sequence is known to have given. */
+  count(sequence: string): Json | undefined {
+    return this.#counts.get(sequence)
+  }
+
+  setCount(sequence: string, value: Json): void {
+    this.#counts = new Map(this.#counts).set(sequence, value)
+  }
+
+  /** Notes that a caller saw no record at the start: of the whole resource, or at a path without an id. */
+  noteEmpty(resource: string, actor: Actor | undefined, path = ''): void {
+    this.#empty = new Set(this.#empty).add(JSON.stringify([resource, actor?.id, path]))
+  }
+
+  /** Whether every record that this caller could meet there is one of ours. */
+  knowsAll(resource: string, actor: Actor | undefined, path = ''): boolean {
+    return [path, ''].some((place) => this.#empty.has(JSON.stringify([resource, actor?.id, place])))
+  }
+}

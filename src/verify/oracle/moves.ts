@@ -1,0 +1,75 @@
+import { own } from '../../base/json.js'
+import { programFor } from '../../expr/programs.js'
+import type { Contract } from '../../model/contract.js'
+import { ifStated } from '../../model/open.js'
+import { isStatedTransition, type StatedTransition } from '../../model/openness.js'
+import type { Draft } from './draft.js'
+import type { Forecast } from './forecast.js'
+import type { Entry, Span } from './ledger.js'
+
+export const rowsOf = (contract: Contract, resource: string): StatedTransition[] =>
+  contract.machines.get(resource)?.transitions.filter(isStatedTransition) ?? []
+
+export function stateOf(contract: Contract, { resource, fields }: Entry): string | undefined {
+  const field = contract.machines.get(resource.name)?.field
+  const state = field === undefined ? undefined : own(fields, field)
+  return typeof state === 'string' ? state : undefined
+}
+
+export const showRow = (resource: string, { move, to }: StatedTransition, from: string | undefined): string =>
+  `${move} ${resource}${from === undefined ? '' : ` from ${from}`}${move === 'update' || move === 'create' ? ` to ${to}` : ''}`
+
+/** Takes the first of `rows` whose state and guard hold, or adds the refusal. `move` names the attempt. */
+export async function takeRow(forecast: Forecast, draft: Draft, rows: readonly StatedTransition[], move: string): Promise<void> {
+  const { contract, ledger } = forecast.situation
+  const { target } = forecast
+  const { resource } = draft.entry
+  const machine = contract.machines.get(resource.name)
+  const field = machine && resource.fields.get(machine.field)
+  if (!field) return
+  const state = target && stateOf(contract, target)
+  const allowed = rows.filter(({ from }) => state === undefined || from.includes(state))
+  const [first] = allowed
+  if (!first) {
+    const claim = { check: 'illegal_move_accepted', subject: `${move} from ${state}`, at: rows[0]?.at ?? machine.at } as const
+    forecast.refusals.push({ ...claim, error: 'illegal move', why: `no row allows it from ${state}` })
+    return
+  }
+  let isSure = true
+  let taken: StatedTransition | undefined
+  for (const row of allowed) {
+    const self = target ?? draft.entry
+    const holds = row.guard ? await forecast.holds(row.guard.holds, self, ledger.with([self])) : true
+    // On a stored record, a guard that searches may see the records before the move or after it.
+    const searchesItself = target && row.guard && programFor(contract, row.guard.holds).searches.some((search) => search.resource === resource.name)
+    const moved = { ...draft.entry, fields: { ...draft.entry.fields, [field.name]: row.to } }
+    const holdsAfter = searchesItself && row.guard ? await forecast.holds(row.guard.holds, self, ledger.with([moved])) : holds
+    isSure &&= holds !== undefined && holds === holdsAfter
+    if (holds === false && holdsAfter === false) continue
+    taken = row
+    break
+  }
+  if (first.guard && !(taken && isSure)) {
+    const claim = { check: 'move_guard_ignored', subject: showRow(resource.name, first, state), at: first.guard.holds.at } as const
+    forecast.refuseFor(first.guard, claim, 'illegal move', !isSure)
+  }
+  if (!isSure && allowed.length > 1) forecast.blind ??= `which row ${move} takes cannot be worked out`
+  const row = taken ?? first
+  forecast.row = row
+  draft.set(field, row.to, 'wrong_state')
+  await draft.assign(row.sets)
+}
+
+/** A service may keep its times in whole seconds, and so make a timed move up to a second early. */
+const EARLY = 1000
+
+/** The timer of a record that has just been written. Only a change of state starts it anew. */
+export function timerOf(contract: Contract, entry: Entry, before: Entry | undefined, span: Span): Entry['timer'] {
+  const state = stateOf(contract, entry)
+  if (before && stateOf(contract, before) === state) return before.timer
+  const waits = (contract.machines.get(entry.resource.name)?.transitions ?? []).flatMap(({ from, after }) =>
+    state !== undefined && ifStated(from)?.includes(state) ? (ifStated(after) ?? []) : [],
+  )
+  const wait = Math.min(...waits)
+  return waits.length === 0 ? undefined : { entered: span, earliest: span.sent + Math.max(wait - EARLY, wait * 0.6) }
+}

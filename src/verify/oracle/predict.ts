@@ -1,0 +1,103 @@
+import { resourceNamed } from '../../model/contract.js'
+import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import { ifStated } from '../../model/open.js'
+import { isStatedEndpoint, type StatedEndpoint } from '../../model/openness.js'
+import { isSettled } from '../../model/parts.js'
+import type { Reading } from '../exchange/read-request.js'
+import { payloadShape } from '../exchange/schemas.js'
+import { hasRole, hasScopes, isKnown } from './actor.js'
+import { Draft } from './draft.js'
+import { Forecast, type Situation } from './forecast.js'
+import { checkMustHold, remove } from './integrity.js'
+import type { Entry } from './ledger.js'
+import { rowsOf, takeRow, timerOf } from './moves.js'
+import { findParents, findTarget } from './target.js'
+import { fromVersion } from './translate.js'
+import { withDefaults } from './values.js'
+import { checkEndpointGuard, Write } from './write.js'
+
+/**
+ * Works out what a request must do. It goes on past the first reason to refuse, and gathers all that it can: the order
+ * of checks is the service's own, so any of them may come back.
+ */
+export async function predict(situation: Situation, reading: Reading): Promise<Forecast> {
+  const { contract } = situation
+  const { endpoint, version, input } = reading
+  const forecast = new Forecast(situation)
+  forecast.refusals.push(...reading.refusals)
+  forecast.params = reading.params
+  if (!endpoint) return forecast
+  checkAccess(forecast, endpoint)
+  if (!isStatedEndpoint(contract, endpoint) || endpoint.does.kind === 'custom') {
+    forecast.blind = `the contract does not say what ${nameOf(endpoint)} does`
+    return forecast
+  }
+  const shape = payloadShape(contract, endpoint, 'request')
+  forecast.input = shape && input !== undefined ? fromVersion(contract, shape, input, version) : input
+  if (shape && forecast.input !== undefined && endpoint.does.kind === 'move') {
+    const schema = { ref: { name: shape.name, schema: shape.schema } }
+    forecast.input = withDefaults(contract, schema, forecast.input)
+  }
+  if (endpoint.handler !== undefined) allowAnyRefusal(forecast, endpoint)
+  await act(forecast, endpoint, version)
+  return forecast
+}
+
+function checkAccess(forecast: Forecast, endpoint: Endpoint): void {
+  const { contract, caller } = forecast.situation
+  const access = ifStated(endpoint.access)
+  const claim = { check: 'role_ignored', subject: nameOf(endpoint), at: endpoint.at } as const
+  const isUnsettled = !access || !isSettled(contract.parts.authentication)
+  const mayLackScope = caller && access?.requirements.some((requirement) => !hasScopes(caller, requirement))
+  if (isUnsettled || mayLackScope || !isKnown(caller)) {
+    for (const error of ['unauthenticated', 'forbidden'])
+      forecast.refusals.push({ ...claim, error, why: 'the caller may not be admitted', optional: true })
+  }
+  if (caller && access && isKnown(caller) && !access.anyone && !hasRole(caller, access))
+    forecast.refusals.push({ ...claim, error: 'forbidden', why: `${caller.id} is not ${access.roles.join(' or ')}` })
+}
+
+/** A handler may raise any of the contract's errors. */
+function allowAnyRefusal(forecast: Forecast, endpoint: Endpoint): void {
+  const claim = { check: 'valid_request_refused', subject: nameOf(endpoint), why: 'of its handler', optional: true } as const
+  const names = endpoint.errors.rules.map(({ condition, code }) => condition ?? ifStated(code))
+  for (const error of [...names, undefined]) if (error !== 'internal') forecast.refusals.push({ ...claim, error })
+}
+
+async function act(forecast: Forecast, endpoint: StatedEndpoint, version: string | undefined): Promise<void> {
+  const { does } = endpoint
+  if (does.kind === 'custom') return
+  const { contract, ledger } = forecast.situation
+  const resource = resourceNamed(contract, does.resource)
+  const write = new Write(forecast, endpoint, resource, version)
+  if (does.kind === 'list' || does.kind === 'create') {
+    findParents(forecast, endpoint, resource)
+    return does.kind === 'list' ? checkEndpointGuard(forecast, endpoint, undefined, ledger) : write.create()
+  }
+  const absence = await findTarget(forecast, endpoint, resource.name)
+  const { target } = forecast
+  if (!target && does.kind === 'put') {
+    findParents(forecast, endpoint, resource)
+    return write.create()
+  }
+  if (absence) forecast.refusals.push({ ...absence, error: 'not found', optional: forecast.blind !== undefined })
+  if (!target) return
+  if (does.kind === 'move') return write.move(target, does.move)
+  if (does.kind !== 'read' && does.kind !== 'delete') return write.change(target, does.kind === 'update' ? 'update' : 'replace')
+  await checkEndpointGuard(forecast, endpoint, target, ledger)
+  if (does.kind === 'delete') remove(forecast, target, 'deleted')
+}
+
+/** What a timer must do to a record. */
+export async function predictTimedMove(situation: Situation, target: Entry, move: string): Promise<Forecast> {
+  const { contract, span } = situation
+  const forecast = new Forecast(situation)
+  forecast.target = target
+  const draft = new Draft(forecast, { ...target, written: span })
+  const rows = rowsOf(contract, target.resource.name).filter((row) => row.move === move && row.after !== undefined)
+  await takeRow(forecast, draft, rows, `${move} ${target.resource.name}`)
+  await draft.compute('recomputed')
+  forecast.result = { ...draft.entry, timer: timerOf(contract, draft.entry, target, span) }
+  await checkMustHold(forecast, forecast.result)
+  return forecast
+}

@@ -1,0 +1,85 @@
+import { isScalar, type Json, own } from '../../base/json.js'
+import { resourceNamed } from '../../model/contract.js'
+import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import { ifStated } from '../../model/open.js'
+import type { Resource } from '../../model/resources.js'
+import type { Term } from '../../model/term.js'
+import type { Claim } from '../exchange/verdict.js'
+import type { Forecast } from './forecast.js'
+import { type Entry, existsFor, idOf, isGone } from './ledger.js'
+import { passes } from './values.js'
+
+export function pathTerms({ pathFields }: Endpoint, { params }: Forecast): Term[] {
+  return [...pathFields].flatMap(([parameter, field]) => {
+    const value = own(params, parameter)
+    return isScalar(value) ? [{ field, test: 'equals', value }] : []
+  })
+}
+
+export const passesAll = ({ resource, fields }: Pick<Entry, 'resource' | 'fields'>, terms: readonly Term[]): boolean =>
+  terms.every((term) => passes(resource.fields.get(term.field)?.schema ?? {}, own(fields, term.field), term))
+
+/** Why a record of ours does not exist for the caller, if it does not. */
+export function absenceOf(entry: Entry, { situation }: Forecast, endpoint: Endpoint): (Claim & { why: string }) | undefined {
+  const { name, at } = entry.resource
+  if (!existsFor(entry, situation.caller)) {
+    const why = `the ${name} belongs to ${entry.by?.id}`
+    return { check: 'foreign_record_reached', subject: nameOf(endpoint), at: endpoint.at, why }
+  }
+  if (entry.standing === 'cascaded') return { check: 'cascade_missed', subject: name, at, why: `the ${name} went with the record that it referred to` }
+  if (entry.standing === 'deleted') return { check: 'use_after_delete', subject: name, at, why: `the ${name} was deleted` }
+  return undefined
+}
+
+/** Why a reference leads nowhere for the caller, if it does. */
+export function danglingOf(forecast: Forecast, endpoint: Endpoint, resource: string, id: Json, claim: Claim): (Claim & { why: string }) | undefined {
+  const { ledger, caller } = forecast.situation
+  const named = ledger.of(resource).filter((entry) => idOf(entry) === id)
+  const found = named.find((entry) => !isGone(entry) && existsFor(entry, caller))
+  if (found) return undefined
+  if (id === caller?.id) forecast.blind ??= `the caller may have had a ${resource} already`
+  const foreign = named.find((entry) => !isGone(entry))
+  return (foreign && absenceOf(foreign, forecast, endpoint)) ?? { ...claim, why: `there is no such ${resource}` }
+}
+
+/** For `list` and `create`, only a reference to nothing is `not found`. */
+export function findParents(forecast: Forecast, endpoint: Endpoint, resource: Resource): void {
+  for (const [parameter, name] of endpoint.pathFields) {
+    const parent = resource.fields.get(name)?.schema.reference
+    if (parent === undefined) continue
+    const claim = { check: 'dangling_reference', subject: `${parameter} of ${nameOf(endpoint)}`, at: endpoint.at } as const
+    const dangling = danglingOf(forecast, endpoint, parent, own(forecast.params, parameter) ?? null, claim)
+    if (dangling) forecast.refusals.push({ ...dangling, error: 'not found' })
+  }
+}
+
+/** Finds the one record that the path and `Selects` give. Without one, gives the reason. */
+export async function findTarget(forecast: Forecast, endpoint: Endpoint, name: string): Promise<(Claim & { why: string }) | undefined> {
+  const { contract, ledger, caller } = forecast.situation
+  const resource = resourceNamed(contract, name)
+  const terms = pathTerms(endpoint, forecast)
+  const named = ledger.of(name).filter((entry) => passesAll(entry, terms))
+  const present = named.filter((entry) => !absenceOf(entry, forecast, endpoint))
+  const selects = ifStated(endpoint.selects)
+  const selected: Entry[] = []
+  for (const entry of present) {
+    const { surely } = selects ? await forecast.evaluator.holds(selects, forecast.subject(entry), ledger) : { surely: true }
+    if (surely !== false) selected.push(entry)
+    if (surely === undefined) forecast.blind ??= `\`${selects?.text}\` cannot be worked out for the ${name}`
+    else if (surely && entry.standing === 'lost') forecast.blind ??= `the ${name} may have changed by itself`
+  }
+  forecast.target = selected.at(-1)
+  if (selected.length > 1) forecast.blind ??= `several records fit ${nameOf(endpoint)}`
+  if (forecast.target) return undefined
+
+  const isNumberedApart = /sequence\([^)]/.test(ifStated(resource.id.serverSets)?.text ?? '') && terms.length === 1
+  if ((terms.length === 0 || isNumberedApart) && !ledger.knowsAll(name, caller, endpoint.path))
+    forecast.blind ??= `${nameOf(endpoint)} may lead to a ${name} that verify did not make`
+  const claim = { subject: nameOf(endpoint), at: endpoint.at }
+  if (selects && present.length > 0) {
+    forecast.broken.push(selects)
+    return { ...claim, check: 'selects_ignored', at: selects.at, why: `\`${selects.text}\` is false` }
+  }
+  const last = named.at(-1)
+  return (last && absenceOf(last, forecast, endpoint)) ?? { ...claim, check: 'missing_record_found', why: `there is no such ${name}` }
+}

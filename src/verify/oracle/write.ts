@@ -1,0 +1,183 @@
+import { entriesOf, isObject, type Json, type JsonObject, own } from '../../base/json.js'
+import { fromPointer, toPointer } from '../../base/pointer.js'
+import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import { ifStated } from '../../model/open.js'
+import { type Field, fieldWith, isServerOwned, type Resource } from '../../model/resources.js'
+import { validate } from '../../schema/validate.js'
+import { wrapperOf } from '../exchange/read-body.js'
+import { payloadShape } from '../exchange/schemas.js'
+import { isKnown } from './actor.js'
+import { Draft } from './draft.js'
+import type { Forecast } from './forecast.js'
+import { checkMustHold, checkReferences, checkUniqueness, type PointerInBody } from './integrity.js'
+import type { Entry } from './ledger.js'
+import { rowsOf, stateOf, takeRow, timerOf } from './moves.js'
+import { nameIn, pointerIn } from './translate.js'
+import { mergePatch, objectOf, sameValue, withDefaults } from './values.js'
+
+/** One request's write to one record: `create`, `update`, `replace` or a move. */
+export class Write {
+  /** The members of `input`, by the names of the record's fields. */
+  readonly #sent: JsonObject
+
+  constructor(
+    private readonly forecast: Forecast,
+    private readonly endpoint: Endpoint,
+    private readonly resource: Resource,
+    private readonly version: string | undefined,
+  ) {
+    const members = isObject(forecast.input) ? entriesOf(forecast.input) : []
+    this.#sent = objectOf(members.map(([name, value]) => [endpoint.inputFields.get(name) ?? name, value]))
+  }
+
+  async create(): Promise<void> {
+    const { forecast, endpoint, resource } = this
+    const { contract, caller, span, ledger } = forecast.situation
+    const blank = { key: Symbol(), resource, by: caller, fields: {}, unseen: new Set<string>(), born: span, written: span }
+    const draft = new Draft(forecast, { ...blank, standing: 'live', suspect: this.#suspect() })
+    const rows = rowsOf(contract, resource.name).filter(({ move }) => move === 'create')
+    const fromPath = new Map([...endpoint.pathFields].map(([parameter, field]) => [field, own(forecast.params, parameter)]))
+    for (const field of resource.fields.values()) {
+      const { name, rules } = field
+      if (rules.has('tenant') || rules.has('owner')) {
+        draft.set(field, rules.has('tenant') ? caller?.tenant : caller?.id, 'wrong_value')
+        if (!isKnown(caller)) draft.leave(field)
+      } else if (rules.has('state')) draft.set(field, rows[0]?.to, 'wrong_state')
+      else if (field.serverSets === undefined && fromPath.has(name)) this.#take(draft, field, fromPath.get(name))
+      else if (field.serverSets === undefined) this.#take(draft, field, isServerOwned(field) ? undefined : own(this.#sent, name))
+    }
+    await draft.compute('all')
+    await this.#guard(draft.entry, ledger.with([draft.entry]))
+    await takeRow(forecast, draft, rows, `create ${resource.name}`)
+    const isChanged = forecast.row !== rows[0] || (rows[0]?.sets.length ?? 0) > 0 || this.#sets.length > 0
+    await this.#finish(draft, isChanged)
+  }
+
+  async change(target: Entry, action: 'update' | 'replace'): Promise<void> {
+    const { contract, ledger } = this.forecast.situation
+    const draft = this.#draftOf(target)
+    await this.#guard(target, ledger)
+    const shape = payloadShape(contract, this.endpoint, 'request')
+    for (const field of this.resource.fields.values()) {
+      if (isServerOwned(field)) continue
+      const sent = own(this.#sent, field.name)
+      const isFixed = field.rules.has('immutable') || field.rules.has('id')
+      const isInPath = [...this.endpoint.pathFields.values()].includes(field.name)
+      const isLacking = nameIn(contract, this.resource, field.name, this.version) === undefined
+      if (isFixed) this.#keep(field, draft.get(field), sent, action)
+      else if (sent !== undefined) this.#take(draft, field, action === 'update' ? this.#merge(field, draft.get(field), sent) : sent)
+      else if (action === 'update' || isInPath || isLacking) continue
+      else if (shape?.fields.has(field.name)) this.#take(draft, field, undefined)
+      else draft.leave(field)
+    }
+    const field = fieldWith(this.resource, 'state')
+    const to = field && own(this.#sent, field.name)
+    const rows = rowsOf(contract, this.resource.name).filter(({ move }) => move === 'update')
+    if (field && rows.length > 0 && to !== undefined && to !== stateOf(contract, target)) {
+      if (validate(field.schema, to).length > 0) this.#refuse(field, 'invalid_value_accepted', 'is no state', true)
+      await takeRow(this.forecast, draft, rows.filter((row) => row.to === to), `update ${this.resource.name} to ${to}`)
+    }
+    await this.#finish(draft, true)
+  }
+
+  async move(target: Entry, move: string): Promise<void> {
+    const { contract, ledger } = this.forecast.situation
+    const draft = this.#draftOf(target)
+    await this.#guard(target, ledger)
+    const rows = rowsOf(contract, this.resource.name).filter((row) => row.move === move)
+    await takeRow(this.forecast, draft, rows, `${move} ${this.resource.name}`)
+    await this.#finish(draft, true)
+  }
+
+  get #sets(): Parameters<Draft['assign']>[0] {
+    return ifStated(this.endpoint.sets) ?? []
+  }
+
+  #suspect(): Entry['suspect'] {
+    const { contract } = this.forecast.situation
+    const lacks = (name: string): boolean => nameIn(contract, this.resource, name, this.version) !== name
+    if ([...this.resource.fields.keys()].some(lacks))
+      return { check: 'wrong_translation', subject: `writes to ${this.resource.name} in ${this.version}`, at: this.endpoint.at }
+    return { check: 'write_not_stored', subject: nameOf(this.endpoint), at: this.endpoint.at }
+  }
+
+  #draftOf(target: Entry): Draft {
+    return new Draft(this.forecast, { ...target, written: this.forecast.situation.span, suspect: this.#suspect() })
+  }
+
+  #guard(self: Entry, ledger: Forecast['after']): Promise<void> {
+    return checkEndpointGuard(this.forecast, this.endpoint, self, ledger)
+  }
+
+  #merge(field: Field, stored: Json | undefined, sent: Json): Json | undefined {
+    if (sent === null && field.required) this.#refuse(field, 'invalid_value_accepted', 'is required', field.schema.nullable)
+    return sent === null ? undefined : mergePatch(stored, sent)
+  }
+
+  #take(draft: Draft, field: Field, value: Json | undefined): void {
+    const { contract } = this.forecast.situation
+    const full = value === undefined ? field.default : withDefaults(contract, field.schema, value)
+    draft.set(field, full, 'wrong_value')
+    const isValid = full === undefined ? !field.required : validate(field.schema, full, 'request').length === 0
+    if (this.resource.generated) {
+      if (full === undefined || !isValid) draft.leave(field)
+    } else if (!isValid && full !== undefined) {
+      // The request's own schema has had its say. What is left is a merge, or a path, that does not fit the record.
+      if (this.forecast.due.length === 0) this.#refuse(field, 'invalid_value_accepted', 'would not be valid', true)
+    }
+    if (!field.rules.has('webhook url') || full === undefined) return
+    if (!/^https?:\/\//i.test(String(full))) this.#refuse(field, 'invalid_value_accepted', 'is neither http nor https')
+    else this.forecast.refusals.push({ ...this.#refusal(field, 'invalid_value_accepted', 'is a private address'), optional: true })
+  }
+
+  #keep(field: Field, stored: Json | undefined, sent: Json | undefined, action: 'update' | 'replace'): void {
+    const { contract } = this.forecast.situation
+    if (sent === undefined) return
+    const merged = sent === null ? field.default : withDefaults(contract, field.schema, action === 'update' ? mergePatch(stored, sent) : sent)
+    if (sameValue(contract, field.schema, stored, merged)) return
+    // An id is never changed, but the language does not say whether another is refused or ignored.
+    this.forecast.refusals.push({ ...this.#refusal(field, 'immutable_changed', 'cannot be changed'), optional: !field.rules.has('immutable') })
+  }
+
+  #refusal(field: Field, check: 'invalid_value_accepted' | 'immutable_changed', why: string): Forecast['due'][number] {
+    const subject = `${this.resource.name}.${field.name}`
+    return { check, subject, at: field.at, error: 'invalid', why: `${field.name} ${why}`, path: this.#inBody(toPointer([field.name])) }
+  }
+
+  #refuse(field: Field, check: 'invalid_value_accepted', why: string, optional = false): void {
+    this.forecast.refusals.push({ ...this.#refusal(field, check, why), optional })
+    this.forecast.isDoubtful ||= optional
+  }
+
+  readonly #inBody: PointerInBody = (pointer) => {
+    const { contract } = this.forecast.situation
+    const shape = payloadShape(contract, this.endpoint, 'request')
+    if (!shape || own(this.#sent, fromPointer(pointer)[0] ?? '') === undefined) return undefined
+    return toPointer(wrapperOf(contract, this.endpoint)) + pointerIn(contract, shape, pointer, this.version)
+  }
+
+  async #finish(draft: Draft, recompute: boolean): Promise<void> {
+    const { forecast, endpoint, resource } = this
+    const { contract, span } = forecast.situation
+    await draft.assign(this.#sets)
+    if (recompute) await draft.compute('recomputed')
+    for (const field of resource.fields.values()) {
+      const isMissing = field.required && draft.get(field) === undefined && !field.schema.nullable && !field.rules.has('derived')
+      if (endpoint.handler !== undefined && (field.rules.has('read-only') || isMissing)) draft.leave(field)
+      else if (isMissing && !draft.entry.unseen.has(field.name) && forecast.due.length === 0)
+        forecast.blind ??= `nothing gives ${resource.name} its ${field.name}`
+    }
+    const entry = { ...draft.entry, timer: timerOf(contract, draft.entry, forecast.target, span) }
+    forecast.result = entry
+    checkReferences(forecast, endpoint, entry, this.#inBody)
+    checkUniqueness(forecast, entry)
+    await checkMustHold(forecast, entry)
+  }
+}
+
+export async function checkEndpointGuard(forecast: Forecast, endpoint: Endpoint, self: Entry | undefined, ledger: Forecast['after']): Promise<void> {
+  const guard = ifStated(endpoint.guard)
+  if (!guard) return
+  const claim = { check: 'endpoint_guard_ignored', subject: nameOf(endpoint), at: guard.holds.at } as const
+  await forecast.test(guard, claim, 'forbidden', self, ledger)
+}
