@@ -2,6 +2,7 @@ import { isList, isObject, type Json } from '../../base/json.js'
 import { valueAt } from '../../base/pointer.js'
 import type { Contract } from '../../model/contract.js'
 import { CONDITIONS, type ErrorRule, type Errors, errorRuleFor, isCondition } from '../../model/errors.js'
+import type { Template } from '../../model/expression.js'
 import { ifStated } from '../../model/open.js'
 import { isJsonType } from '../../wire/media-type.js'
 import { type HttpReply, headerOf, jsonOf } from './message.js'
@@ -20,8 +21,12 @@ export class ErrorReply {
     this.#body = jsonOf(reply)
   }
 
+  get template(): Template | undefined {
+    return this.errors.rules.find(({ status, body }) => body && status === this.reply.status)?.body ?? ifStated(this.errors.body)
+  }
+
   member(name: 'code' | 'message' | 'fields'): Json | undefined {
-    const path = locate(this.contract, ifStated(this.errors.body), name)
+    const path = locate(this.contract, this.template, name)
     return path && valueAt(this.#body, path)
   }
 
@@ -45,7 +50,7 @@ export class ErrorReply {
   }
 
   async bodyDeparture(rule: ErrorRule | undefined): Promise<Departure | undefined> {
-    const template = ifStated(this.errors.body)
+    const template = rule?.body ?? this.template
     if (!template) return undefined
     const type = headerOf(this.reply, 'content-type') ?? 'no media type'
     const { mediaType } = this.errors
@@ -114,7 +119,7 @@ export async function judgeStrayError(error: ErrorReply): Promise<Verdict[]> {
 const nameOfRule = ({ condition, code }: ErrorRule): string => condition ?? ifStated(code) ?? 'an error'
 
 async function judgeForm(error: ErrorReply, rule: ErrorRule): Promise<Verdict[]> {
-  const template = ifStated(error.errors.body)
+  const { template } = error
   if (!template) return []
   const claim = { check: 'wrong_error_body', subject: nameOfRule(rule), at: template.at } as const
   return [verdictOn(claim, await error.bodyDeparture(rule))]
@@ -123,7 +128,7 @@ async function judgeForm(error: ErrorReply, rule: ErrorRule): Promise<Verdict[]>
 function judgeFields(error: ErrorReply, met: Refusal, refusals: readonly Refusal[]): Verdict[] {
   const fields = error.member('fields')
   if (!isList(fields)) return []
-  const claim = { check: 'wrong_error_fields', at: ifStated(error.errors.body)?.at } as const
+  const claim = { check: 'wrong_error_fields', at: error.template?.at } as const
   const invalid = refusals.filter((refusal) => refusal.error === 'invalid' && error.is('invalid'))
   if (invalid.length === 0)
     return [verdictIf({ ...claim, subject: 'other errors' }, fields.length === 0, 'no fields', showValue(fields))]

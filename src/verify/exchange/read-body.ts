@@ -6,7 +6,7 @@ import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { errorRuleFor } from '../../model/errors.js'
 import type { Schema } from '../../model/schema.js'
 import { validate } from '../../schema/validate.js'
-import { decodeBody, Malformed } from '../../wire/body.js'
+import { decodeBody, isCheckable, Malformed } from '../../wire/body.js'
 import { contentFor } from '../../wire/media-type.js'
 import { type HttpRequest, headerOf } from './message.js'
 import { fieldAt, innerSchema, inputSchema, payloadShape, requestContents, wrapSchema } from './schemas.js'
@@ -74,7 +74,7 @@ async function readContent(
   }
 
   const input = valueAt(body, wrapper)
-  if (!shaped) return { input, refusals: content.schema ? invalidFields(contract, endpoint, content.schema, body) : [] }
+  if (!shaped) return { input, refusals: content.schema && isCheckable(type, content) ? invalidFields(contract, endpoint, content.schema, body) : [] }
   if (input !== undefined) return { input, refusals: invalidFields(contract, endpoint, shaped, input, wrapper) }
   return { refusals: [badRequest(endpoint, 'invalid', `its body has nothing at ${toPointer(wrapper)}`)] }
 }

@@ -8,6 +8,7 @@ import type { Schema } from '../../model/schema.js'
 import { flatten } from '../../schema/flatten.js'
 import { validate } from '../../schema/validate.js'
 import { decodeParameters } from '../../wire/parameters.js'
+import { tryDecodePercent } from '../../wire/percent.js'
 import { parseQuery } from '../../wire/query.js'
 import { fromText } from '../../wire/text-value.js'
 import { type HttpRequest, splitTarget } from './message.js'
@@ -22,6 +23,7 @@ export function pagingOf({ settings, does }: Endpoint): Paging | undefined {
 /** What one value of a listed query parameter must be. */
 export function parameterSchema(contract: Contract, endpoint: Endpoint, parameter: QueryParameter): Schema {
   if (parameter.kind === 'value') return parameter.schema
+  if (parameter.kind === 'direction') return TEXT
   if (parameter.kind === 'sort') return sortSchema(parameter)
   const schema = resourceOf(contract, endpoint)?.fields.get(parameter.field)?.schema ?? {}
   if (parameter.test === 'equals' || parameter.test === 'one of') return schema
@@ -38,18 +40,10 @@ const sortSchema = memo(
   }),
 )
 
-const pagingSchemas = memo(({ kind, cutDown, largestSize }: Paging): { size: Schema; position: Schema } => ({
+const pagingSchemas = memo(({ kind, cutDown, largestSize, firstPage = 1 }: Paging): { size: Schema; position: Schema } => ({
   size: { type: 'integer', minimum: 1, maximum: cutDown ? undefined : largestSize },
-  position: kind === 'offset' || kind === 'page' ? { type: 'integer', minimum: kind === 'page' ? 1 : 0 } : TEXT,
+  position: kind === 'offset' || kind === 'page' ? { type: 'integer', minimum: kind === 'page' ? firstPage : 0 } : TEXT,
 }))
-
-export function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text)
-  } catch {
-    return text
-  }
-}
 
 /** `params`, with defaults filled in, and the parameters that make the request `invalid`. */
 export function readParameters(
@@ -107,7 +101,7 @@ export function readParameters(
   const fields = resourceOf(contract, endpoint)?.fields
   for (const [name, text] of path) {
     const schema = fields?.get(endpoint.pathFields.get(name) ?? '')?.schema ?? TEXT
-    setOwn(params, name, fromText(decoded(text), schema))
+    setOwn(params, name, fromText(tryDecodePercent(text) ?? text, schema))
   }
   return { params, refusals }
 }

@@ -153,14 +153,14 @@ class Evaluation {
       if (!field) return false
       const target = field.schema.reference ?? flatten(field.schema).items?.reference
       if (target === undefined) return field.rules.has('unique') && isUnlikely(field.schema, value)
-      return this.ledger.of(target).some((entry) => idOf(entry) === value && !field.schema.enum && !isCallerId(entry))
+      return this.ledger.of(target).some((entry) => idOf(entry) === value && isNew(entry))
     })
   }
 
   #next(self: Entry | undefined, key: Scalar | undefined): number {
     const fields = [...(self?.resource.fields.values() ?? [])]
     const drawers = fields.filter(({ serverSets }) => ifStated(serverSets)?.text.includes('sequence('))
-    const isOurs = fields.some(({ name, schema }) => schema.reference && self && own(self.fields, name) === key)
+    const isOurs = fields.some(({ name, schema: { reference } }) => reference && self && own(self.fields, name) === key && this.ledger.of(reference).some((entry) => idOf(entry) === key && isNew(entry)))
     const isCounted = key !== undefined && isOurs && drawers.length === 1
     this.sequence = JSON.stringify([self?.resource.name, this.evaluator.caller?.tenant, String(key), isCounted])
     const count = this.ledger.count(this.sequence)
@@ -170,8 +170,8 @@ class Evaluation {
   }
 }
 
-/** Such an id was in use before verify made the record. */
-const isCallerId = (entry: Entry): boolean => idOf(entry) === entry.by?.id
+/** Whether its id was unheard of before verify made the record. */
+const isNew = (entry: Entry): boolean => !entry.isBorrowed && idOf(entry) !== entry.by?.id
 
 function mayPass(entry: Entry, term: Term): boolean {
   const field = entry.resource.fields.get(term.field)

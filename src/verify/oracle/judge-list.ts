@@ -142,7 +142,11 @@ export class Listing {
     const sorter = this.endpoint.parameters.find(({ kind }) => kind === 'sort')
     const sort = sorter && own(this.forecast.params, sorter.name)
     const field = typeof sort === 'string' ? this.resource.fields.get(sort.replace(/^-/, '')) : undefined
-    const order = ifStated(this.endpoint.settings.listOrder)
+    const turner = this.endpoint.parameters.find(({ kind }) => kind === 'direction')
+    const direction = /^(asc|desc)/i.exec(String(turner && own(this.forecast.params, turner.name)))?.[1]?.toLowerCase()
+    const falls = direction === undefined ? String(sort).startsWith('-') : direction === 'desc'
+    const stated = ifStated(this.endpoint.settings.listOrder)
+    const order = direction === undefined ? stated : field ? undefined : falls ? 'newest first' : 'oldest first'
     const claim = field ? { ...this.#claim('wrong_order', `sort by ${field.name} of `), at: sorter?.at } : this.#claim('wrong_order')
     const verdicts: Verdict[] = []
     const keyOf = ({ seen }: Item): Json | undefined => field && own(seen, field.name)
@@ -156,7 +160,7 @@ export class Listing {
       if (field && rise !== 0) {
         // Every collation agrees on text that first differs in two letters of the same case.
         if (this.#isText(field.name) && !differsPlainly(String(x), String(y))) continue
-        verdicts.push(verdictIf(claim, rise > 0 !== String(sort).startsWith('-'), `the order of ${sort}`, actual))
+        verdicts.push(verdictIf(claim, rise > 0 !== falls, `${field.name} to ${falls ? 'fall' : 'rise'}`, actual))
       } else if (order && a.entry && b.entry && x === y) {
         const [older, newer] = order === 'oldest first' ? [a.entry, b.entry] : [b.entry, a.entry]
         verdicts.push(verdictIf(claim, newer.born.received > older.born.sent, field ? `ties ${order}` : order, actual))

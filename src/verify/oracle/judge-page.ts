@@ -28,7 +28,7 @@ export function judgePage(page: Page, hasOwnSize: boolean): Verdict[] {
   const expected = {
     size,
     offset: paging?.kind === 'offset' || paging?.kind === 'page' ? offset : undefined,
-    page: paging?.kind === 'page' ? Number(page.position ?? 1) : undefined,
+    page: paging?.kind === 'page' ? Number(page.position ?? paging.firstPage ?? 1) : undefined,
     total: hasMore === false && offset !== undefined && (items.length > 0 || offset === 0) && total !== undefined ? offset + items.length : undefined,
   }
   for (const name of ['size', 'offset', 'page', 'total'] as const) {

@@ -22,6 +22,8 @@ export interface Entry {
   readonly unseen: ReadonlySet<string>
   /** `lost`: something happened to it that cannot be predicted, so nothing more is asked of it. */
   readonly standing: 'live' | 'deleted' | 'cascaded' | 'lost'
+  /** It was there already, and is only ever referred to. Its standing is `lost`. */
+  readonly isBorrowed?: true
   readonly born: Span
   readonly written: Span
   /** When it entered its state, and from when a timer may take it out. */

@@ -4,7 +4,7 @@ import type { Endpoint } from '../../model/endpoints.js'
 import { Router } from '../../wire/router.js'
 import { fromText } from '../../wire/text-value.js'
 import { type HttpReply, headerOf } from '../exchange/message.js'
-import { decoded } from '../exchange/read-parameters.js'
+import { tryDecodePercent } from '../../wire/percent.js'
 import { actionOf, resourceOf } from '../exchange/schemas.js'
 import { objectOf } from './values.js'
 
@@ -24,7 +24,7 @@ export function idInLocation(contract: Contract, endpoint: Endpoint, reply: Http
   return objectOf(
     [...route.value.pathFields].map(([parameter, field]) => [
       field,
-      fromText(decoded(route.params.get(parameter) ?? ''), resource.fields.get(field)?.schema ?? {}),
+      fromText(tryDecodePercent(route.params.get(parameter) ?? '') ?? '', resource.fields.get(field)?.schema ?? {}),
     ]),
   )
 }

@@ -1,6 +1,8 @@
 import { isScalar, type Json, own } from '../../base/json.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
+import { parseLinkHeader } from '../../wire/link-header.js'
+import { fromText } from '../../wire/text-value.js'
 import { type PageFact, pageFact, shownIn } from '../exchange/judge-success.js'
 import { type HttpReply, headerOf, jsonOf } from '../exchange/message.js'
 import { pagingOf } from '../exchange/read-parameters.js'
@@ -31,24 +33,23 @@ export class Page {
   }
 
   fact(name: PageFact): Json | undefined {
+    const { totalHeader } = this.endpoint.settings
+    if (name === 'total' && totalHeader !== undefined) return fromText(headerOf(this.reply, totalHeader) ?? '', { type: 'integer' })
     return pageFact(this.contract, this.endpoint, this.#body, name)
   }
 
   /** The target of an RFC 8288 link. */
   link(relation: 'next' | 'prev'): string | undefined {
-    for (const [, target, parameters = ''] of (headerOf(this.reply, 'link') ?? '').matchAll(/<([^>]*)>([^<]*)/g)) {
-      const relations = /;\s*rel\s*=\s*(?:"([^"]*)"|([^\s;,]+))/i.exec(parameters)
-      if ((relations?.[1] ?? relations?.[2] ?? '').toLowerCase().split(/\s+/).includes(relation)) return target
-    }
-    return undefined
+    const links = parseLinkHeader(this.reply.headers.link)
+    return links.get(relation) ?? (relation === 'prev' ? links.get('previous') : undefined)
   }
 
   /** How many records come before this page, where positions are counted. */
   get offset(): number | undefined {
-    const kind = pagingOf(this.endpoint)?.kind
+    const { kind, firstPage = 1 } = pagingOf(this.endpoint) ?? {}
     if (this.position === undefined) return 0
     if (kind === 'offset') return Number(this.position)
-    return kind === 'page' && this.size !== undefined ? (Number(this.position) - 1) * this.size : undefined
+    return kind === 'page' && this.size !== undefined ? (Number(this.position) - firstPage) * this.size : undefined
   }
 
   /** Each way in which the reply says whether there is a further page. */

@@ -110,7 +110,8 @@ export class Write {
   }
 
   #merge(field: Field, stored: Json | undefined, sent: Json): Json | undefined {
-    if (sent === null && field.required) this.#refuse(field, 'invalid_value_accepted', 'is required', field.schema.nullable)
+    // The language can be read either way for a required field whose type allows null.
+    if (sent === null && field.required) this.#refuse(field, 'invalid_value_accepted', 'is required', field.schema.nullable === true)
     return sent === null ? undefined : mergePatch(stored, sent)
   }
 

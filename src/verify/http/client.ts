@@ -1,0 +1,87 @@
+import { isIP } from 'node:net'
+import { type Dispatcher, Pool } from 'undici'
+import { codeOf, Failure, messageOf } from '../../base/failure.js'
+import { type HttpReply, type HttpRequest, headerOf } from '../exchange/message.js'
+
+const LARGEST_REPLY = 32 * 1024 * 1024
+const CONNECTIONS = 48
+
+/** The service gave no whole HTTP reply. */
+export class NoReply extends Error {
+  override readonly name: string = 'NoReply'
+
+  constructor(
+    message: string,
+    readonly isTimeOut: boolean,
+  ) {
+    super(message)
+  }
+}
+
+export function parseAddress(text: string, what: string): URL {
+  const url = URL.canParse(text) ? new URL(text) : undefined
+  if (!url || !['http:', 'https:'].includes(url.protocol))
+    throw new Failure(`The ${what} "${text}" is no http or https address.`, 'Write it in full, like http://127.0.0.1:4010.')
+  if (url.username || url.password || url.search || url.hash)
+    throw new Failure(`The ${what} has a user, a query or a fragment.`, 'Leave them out. Credentials go in --callers or -H.')
+  return url
+}
+
+export const isLoopback = ({ hostname }: URL): boolean =>
+  hostname === 'localhost' || hostname === '[::1]' || (isIP(hostname) === 4 && hostname.startsWith('127.'))
+
+/** Every connection goes to the origin of the base URL: there is no way to name another, and no redirect is followed. */
+export class Client {
+  requests = 0
+  /** The base URL's path, without a slash at its end. */
+  readonly prefix: string
+  readonly #pool: Pool
+
+  constructor(readonly base: URL) {
+    this.prefix = base.pathname.replace(/\/+$/, '')
+    this.#pool = new Pool(base.origin, { connections: CONNECTIONS, bodyTimeout: 0, headersTimeout: 0 })
+  }
+
+  async send(request: HttpRequest, patience: number, prefix = this.prefix): Promise<HttpReply> {
+    const abort = new AbortController()
+    const timer = setTimeout(() => abort.abort(), patience)
+    try {
+      const { statusCode: status, headers, body } = await this.open(request, abort.signal, prefix)
+      const chunks: Buffer[] = []
+      let size = 0
+      // A stream has no end to wait for.
+      if (headerOf({ headers }, 'content-type')?.startsWith('text/event-stream')) body.on('error', () => {}).destroy()
+      else {
+        for await (const chunk of body) {
+          size += chunk.length
+          if (size > LARGEST_REPLY) throw new Error('the reply is longer than 32 MiB')
+          chunks.push(chunk)
+        }
+      }
+      return { status, headers, body: Buffer.concat(chunks) }
+    } catch (error) {
+      const { aborted } = abort.signal
+      throw new NoReply(aborted ? `no whole reply within ${Math.ceil(patience / 1000)} s` : describe(error), aborted)
+    } finally {
+      clearTimeout(timer)
+    }
+  }
+
+  open({ method, target, headers, body }: HttpRequest, signal: AbortSignal, prefix = this.prefix): Promise<Dispatcher.ResponseData> {
+    this.requests++
+    return this.#pool.request({ method, path: prefix + target, headers, body: body.length > 0 ? body : undefined, signal })
+  }
+
+  close(): Promise<void> {
+    return this.#pool.destroy()
+  }
+}
+
+function describe(error: unknown): string {
+  const code = codeOf(error)
+  if (code === 'ECONNREFUSED') return 'the connection was refused'
+  if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') return 'the host’s name is not known'
+  if (code === 'ECONNRESET' || code === 'EPIPE' || code === 'UND_ERR_SOCKET') return 'the connection was closed before the reply ended'
+  if (error instanceof Error && error.name === 'HTTPParserError') return 'what came back is not HTTP'
+  return messageOf(error).split('\n')[0] || (code ?? 'the connection failed')
+}

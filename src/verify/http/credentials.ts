@@ -1,0 +1,32 @@
+import type { Scheme } from '../../model/authentication.js'
+import { encodePercent } from '../../wire/percent.js'
+import type { HttpRequest } from '../exchange/message.js'
+
+export interface Credential {
+  readonly scheme: Scheme
+  readonly user: string
+  readonly secret: string
+  /** The environment variable that stands for the secret in reports. Absent for a made-up one. */
+  readonly variable?: string
+}
+
+export const variableFor = (...words: string[]): string => words.join('_').toUpperCase().replace(/\W/g, '_').replace(/^\d/, '_$&')
+
+export const basic = (user: string, secret: string): string => `Basic ${Buffer.from(`${user}:${secret}`).toString('base64')}`
+
+export const withQuery = (target: string, pairs: string): string =>
+  pairs === '' ? target : `${target}${target.includes('?') ? '&' : '?'}${pairs}`
+
+export const withHeaders = (request: HttpRequest, headers: Readonly<Record<string, string | undefined>>): HttpRequest => ({
+  ...request,
+  headers: { ...request.headers, ...Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])) },
+})
+
+export function present(request: HttpRequest, { scheme, user, secret }: Credential): HttpRequest {
+  if (scheme.kind !== 'API key')
+    return withHeaders(request, { authorization: scheme.kind === 'Basic' ? basic(user, secret) : `Bearer ${secret}` })
+  if (scheme.in === 'header') return withHeaders(request, { [scheme.parameter]: secret })
+  const pair = `${encodePercent(scheme.parameter)}=${encodePercent(secret)}`
+  if (scheme.in === 'query') return { ...request, target: withQuery(request.target, pair) }
+  return withHeaders(request, { cookie: [request.headers.cookie, pair].filter(Boolean).join('; ') })
+}

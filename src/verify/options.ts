@@ -1,0 +1,31 @@
+import type { CallerWithSecret } from '../model/authentication.js'
+import type { Contract } from '../model/contract.js'
+import type { PartName } from '../model/parts.js'
+import type { VerifyEvent } from './report.js'
+
+export interface VerifyOptions {
+  /** The only address that is contacted. It takes the place of the contract's server URL, prefix included. */
+  readonly baseUrl: string
+  readonly callers?: readonly CallerWithSecret[]
+  /** Sent with each request. Without `callers`, a credential among them is the one caller. */
+  readonly headers?: Readonly<Record<string, string>>
+  /** The contract with its proposals applied. A departure from a proposal is a warning. */
+  readonly proposals?: Contract
+  /** Warnings fail. */
+  readonly strict?: boolean
+  readonly seed?: number
+  /** In milliseconds. A check that needs longer is skipped. */
+  readonly maxTime?: number
+  /** Away from loopback, nothing is written without this. */
+  readonly allowWrites?: boolean
+  /** Away from loopback, no rate is exceeded without this. */
+  readonly testLimits?: boolean
+  /** The address at which the service can reach verify's webhook receiver. */
+  readonly receiverUrl?: string
+  /** Only these parts, and only these endpoints, named as `GET /orders` or `list Order`. */
+  readonly parts?: readonly PartName[]
+  readonly endpoints?: readonly string[]
+  /** Ends the run early. What was made is still removed, and what was found is reported. */
+  readonly signal?: AbortSignal
+  readonly onEvent?: (event: VerifyEvent) => void
+}

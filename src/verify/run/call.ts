@@ -1,0 +1,122 @@
+import { entriesOf, isList, isObject, type Json, type JsonObject, own } from '../../base/json.js'
+import type { Requirement } from '../../model/authentication.js'
+import type { Contract } from '../../model/contract.js'
+import type { Content, Parameter } from '../../model/declared.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { ifStated } from '../../model/open.js'
+import { encodeBody } from '../../wire/body.js'
+import { isFormType, isJsonType } from '../../wire/media-type.js'
+import { encodeParameter } from '../../wire/parameters.js'
+import { fillPath, parameterNames } from '../../wire/path-template.js'
+import { encodePercent } from '../../wire/percent.js'
+import { toText } from '../../wire/text-value.js'
+import type { HttpRequest } from '../exchange/message.js'
+import { wrapperOf } from '../exchange/read-body.js'
+import { payloadShape, requestContents } from '../exchange/schemas.js'
+import { type Credential, withHeaders, withQuery } from '../http/credentials.js'
+import type { Actor } from '../oracle/actor.js'
+import type { Intent } from '../oracle/judge.js'
+import { toVersion } from '../oracle/translate.js'
+import { objectOf, withValue } from '../oracle/values.js'
+
+/** A request, in the contract's terms. */
+export interface Call extends Intent {
+  readonly endpoint: Endpoint
+  readonly caller: Actor | undefined
+  /** Which schemes the caller uses. */
+  readonly requirement?: Requirement
+  /** Sent in place of a caller's own. */
+  readonly forged?: readonly Credential[]
+  /** The version that it is written in, and whether it says so. */
+  readonly version: string | undefined
+  readonly namesVersion: boolean
+  readonly path: JsonObject
+  readonly query?: readonly (readonly [string, string])[]
+  /** Values for the other parameters that OpenAPI declares. */
+  readonly declared?: ReadonlyMap<Parameter, Json>
+  readonly headers?: Readonly<Record<string, string>>
+  /** In the newest version, without its wrapper. */
+  readonly input?: Json
+  /** Members that join `input` after it has been translated. */
+  readonly extra?: JsonObject
+  /** The body that `input` is put into, where OpenAPI describes it. */
+  readonly outer?: Json
+  /** A last change, to the request itself. */
+  readonly alter?: (request: HttpRequest) => HttpRequest
+  /** A link that the service gave as the same request. It is sent there, and judged as this call. */
+  readonly via?: string
+}
+
+export const withParameter = (call: Call, name: string, ...values: string[]): Call => ({
+  ...call,
+  query: [...(call.query ?? []).filter(([other]) => other !== name), ...values.map((value) => [name, value] as const)],
+  declared: new Map([...(call.declared ?? [])].filter(([parameter]) => parameter.name !== name)),
+})
+
+export const withHeader = (call: Call, name: string, value: string): Call => ({ ...call, headers: { ...call.headers, [name]: value } })
+
+/** The media type that verify writes for an endpoint: the one that can say the most. */
+export function contentOf(endpoint: Endpoint): Content | undefined {
+  const contents = requestContents(endpoint)
+  return contents.find(({ mediaType }) => isJsonType(mediaType)) ?? contents.find(({ mediaType }) => isFormType(mediaType)) ?? contents[0]
+}
+
+/** The request for a call, as yet without credentials. */
+export function requestFor(contract: Contract, call: Call): HttpRequest {
+  const { endpoint, version } = call
+  const selector = call.namesVersion && version !== undefined ? ifStated(contract.versioning.selectedBy) : undefined
+  const query = [...(call.query ?? []), ...(selector?.in === 'query' ? [[selector.name, version ?? ''] as const] : [])]
+  const pairs = query.map(([name, value]) => `${encodePercent(name)}=${encodePercent(value)}`)
+  const headers: Record<string, string> = { accept: endpoint.declared ? 'application/json, */*;q=0.5' : 'application/json' }
+  for (const [parameter, value] of call.declared ?? []) {
+    const text = encodeParameter(parameter, value)
+    if (parameter.in === 'header') headers[parameter.name] = text
+    else if (parameter.in === 'cookie') headers.cookie = headers.cookie ? `${headers.cookie}; ${text}` : text
+    else pairs.push(text)
+  }
+  const { contentType, body } = bodyFor(contract, call)
+  if (contentType !== undefined) headers['content-type'] = contentType
+  if (selector?.in === 'header') headers[selector.name] = version ?? ''
+  if (selector?.in === 'media type parameter') headers.accept = `application/json; ${selector.name}=${version}`
+  const target = withQuery(pathFor(call), pairs.filter(Boolean).join('&'))
+  const request = withHeaders({ method: endpoint.method, target, headers: {}, body }, { ...headers, ...call.headers })
+  return call.alter?.(request) ?? request
+}
+
+function pathFor({ endpoint, path, version }: Call): string {
+  const texts = parameterNames(endpoint.path).map((name): [string, string] => {
+    const value = own(path, name) ?? version ?? ''
+    const parameter = endpoint.declared?.parameters.find((declared) => declared.in === 'path' && declared.name === name)
+    return [name, parameter ? encodeParameter(parameter, value) : encodePercent(toText(value))]
+  })
+  return fillPath(endpoint.path, Object.fromEntries(texts), (text) => text)
+}
+
+function bodyFor(contract: Contract, { endpoint, input, extra, outer, version }: Call): { contentType?: string; body: Buffer } {
+  const content = contentOf(endpoint)
+  if (!content || input === undefined) return { body: Buffer.alloc(0) }
+  const shape = payloadShape(contract, endpoint, 'request')
+  const translated = shape && isObject(input) ? toVersion(contract, shape, input, version) : input
+  const inner = extra && isObject(translated) ? objectOf([...entriesOf(translated), ...entriesOf(extra)]) : translated
+  const value = withValue(outer ?? endpoint.templates.request?.json, wrapperOf(contract, endpoint), inner) ?? null
+  if (shape && isFormType(content.mediaType)) return { contentType: content.mediaType, body: Buffer.from(formPairs('', value).join('&')) }
+  const { contentType, body } = encodeBody(value, content)
+  return { contentType, body: Buffer.from(body) }
+}
+
+/** A form as the contract language writes it: `a[b]=` and `a[]=`. */
+function formPairs(name: string, value: Json): string[] {
+  if (isList(value)) return value.flatMap((item, index) => formPairs(`${name}[${isObject(item) ? index : ''}]`, item))
+  if (!isObject(value)) return [`${name}=${encodePercent(toText(value))}`]
+  return entriesOf(value).flatMap(([key, member]) => formPairs(name === '' ? encodePercent(key) : `${name}[${encodePercent(key)}]`, member))
+}
+
+/** Whether the endpoint's media type has one agreed way to write the value. A form has none for null, or for what is empty. */
+export function canCarry(endpoint: Endpoint, value: Json | undefined): boolean {
+  const isPlain = (inner: Json | undefined): boolean => {
+    if (inner === null || inner === '') return false
+    if (typeof inner !== 'object') return true
+    return Object.keys(inner).length > 0 && Object.values(inner).every(isPlain)
+  }
+  return isJsonType(contentOf(endpoint)?.mediaType ?? 'application/json') || (isObject(value) && Object.values(value).every(isPlain))
+}

@@ -1,0 +1,156 @@
+import { Failure } from '../../base/failure.js'
+import { showDuration } from '../../base/quantity.js'
+import type { Contract } from '../../model/contract.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { errorRuleFor } from '../../model/errors.js'
+import { ifStated } from '../../model/open.js'
+import { type HttpReply, type HttpRequest, headerOf } from '../exchange/message.js'
+import { type Client, isLoopback, NoReply } from '../http/client.js'
+import { type Credential, present, withHeaders } from '../http/credentials.js'
+import { Pacer } from '../http/pacer.js'
+import { preciseNow, sleep } from '../http/time.js'
+import type { VerifyOptions } from '../options.js'
+import type { Actor } from '../oracle/actor.js'
+import type { Span } from '../oracle/ledger.js'
+import { Skip } from '../skip.js'
+
+const PATIENCE = 10_000
+const LONGEST_WAIT = 65_000
+const LONGEST_WAIT_FOR_ONE_ENDPOINT = 3000
+const MOST_RETRIES = 6
+const MOST_SILENCES = 3
+
+export interface Outgoing {
+  /** Without credentials, so that it can be shown. */
+  readonly request: HttpRequest
+  readonly credentials: readonly Credential[]
+  readonly caller?: Actor
+  readonly endpoint?: Endpoint
+  readonly prefix?: string
+  /** It changes no record, whatever its method. */
+  readonly isHarmless?: boolean
+  /** It tests a rate, so it neither waits for one nor is sent again. */
+  readonly isUnpaced?: boolean
+}
+
+export interface Sent extends Outgoing {
+  readonly reply: HttpReply
+  readonly span: Span
+}
+
+/** A request that got no reply, from a service that had been answering. */
+export class Silence extends Skip {
+  constructor(
+    message: string,
+    readonly outgoing: Outgoing,
+  ) {
+    super(message)
+  }
+}
+
+export const isRead = ({ method }: Pick<HttpRequest, 'method'>): boolean => ['GET', 'HEAD', 'OPTIONS', 'QUERY'].includes(method)
+
+/** The line to the service. Whatever is sent passes here, so this is where writes, rates and time are kept in bounds. */
+export class Line {
+  readonly pacer = new Pacer()
+  /** Never to be shown. */
+  readonly secrets = new Set<string>()
+  readonly mayWrite: boolean
+  deadline = Number.POSITIVE_INFINITY
+  /** What ends the work before its deadline. */
+  signal: AbortSignal | undefined
+  #hasAnswered = false
+  #silences = 0
+
+  constructor(
+    readonly client: Client,
+    private readonly contract: Contract,
+    private readonly commonHeaders: Readonly<Record<string, string>>,
+    { allowWrites = false }: VerifyOptions,
+  ) {
+    this.mayWrite = allowWrites || isLoopback(client.base)
+  }
+
+  get timeLeft(): number {
+    return this.signal?.aborted ? 0 : this.deadline - preciseNow()
+  }
+
+  requireTime(duration = 0): void {
+    if (this.#silences >= MOST_SILENCES) throw new Skip('the service stopped answering')
+    if (this.signal?.aborted) throw new Skip('the run was interrupted')
+    if (duration >= this.timeLeft) throw new Skip('it needs more time than --max-time leaves')
+  }
+
+  async wait(duration: number): Promise<void> {
+    this.requireTime(duration)
+    const end = preciseNow() + duration
+    while (preciseNow() < end && this.timeLeft > 0) await sleep(Math.min(200, end - preciseNow()))
+    this.requireTime()
+  }
+
+  dress({ request, credentials, caller }: Outgoing): HttpRequest {
+    const given = withHeaders({ ...request, headers: {} }, { ...this.commonHeaders, ...caller?.headers })
+    return credentials.reduce(present, { ...request, headers: { ...given.headers, ...request.headers } })
+  }
+
+  async send(outgoing: Outgoing): Promise<Sent> {
+    const { request, endpoint, isHarmless, isUnpaced } = outgoing
+    if (!isRead(request) && !isHarmless && !this.mayWrite) throw new Skip('it writes, which away from loopback needs --allow-writes')
+    const throttled = ifStated(errorRuleFor(endpoint?.errors ?? this.contract.errors, 'rate limited')?.status) ?? 429
+    for (let retries = 0; ; retries++) {
+      await this.pace(outgoing)
+      const sent = await this.#transmit(outgoing)
+      const { reply } = sent
+      const isThrottled = reply.status === 429 || (reply.status === throttled && headerOf(reply, 'retry-after') !== undefined)
+      if (!isThrottled || isUnpaced) return sent
+      const wait = retryAfter(reply) ?? 250 * 2 ** retries
+      if (retries === MOST_RETRIES || wait > this.#longestWait(endpoint)) throw new Skip('the service goes on answering "rate limited"')
+      await this.wait(wait)
+    }
+  }
+
+  async pace({ endpoint, caller, isUnpaced }: Outgoing): Promise<void> {
+    const { rates } = endpoint?.limits ?? this.contract.limits
+    this.requireTime()
+    for (;;) {
+      const wait = isUnpaced ? 0 : Math.max(0, ...rates.map((rate) => this.pacer.wait(rate, caller)))
+      if (wait === 0) break
+      if (wait > this.#longestWait(endpoint)) throw new Skip(`the stated rate allows no further request for ${showDuration(Math.ceil(wait / 1000) * 1000)}`)
+      await this.wait(wait)
+    }
+    this.pacer.count(rates, caller)
+  }
+
+  /** A slow rate on one endpoint must not hold up the checks on all the others. */
+  #longestWait(endpoint: Endpoint | undefined): number {
+    const hasOwnRate = endpoint && endpoint.limits.rates.length > this.contract.limits.rates.length
+    return hasOwnRate ? LONGEST_WAIT_FOR_ONE_ENDPOINT : LONGEST_WAIT
+  }
+
+  async #transmit(outgoing: Outgoing, isRepeat = false): Promise<Sent> {
+    const patience = PATIENCE + (this.#hasAnswered ? (outgoing.endpoint?.limits.timeOut?.value ?? PATIENCE) : 0)
+    const allowed = Math.min(patience, this.deadline - preciseNow() + 1000)
+    const sent = preciseNow()
+    try {
+      const reply = await this.client.send(this.dress(outgoing), allowed, outgoing.prefix)
+      this.#hasAnswered = true
+      this.#silences = 0
+      return { ...outgoing, reply, span: { sent, received: preciseNow() } }
+    } catch (error) {
+      if (!(error instanceof NoReply)) throw error
+      if (!this.#hasAnswered)
+        throw new Failure(`Cannot reach ${this.client.base.href}: ${error.message}.`, 'Start the service, and check --base-url: its scheme, host and port.')
+      if (error.isTimeOut && allowed < patience) throw new Skip('it needs more time than --max-time leaves')
+      // A server may close a kept connection just as it is used again.
+      if (!error.isTimeOut && !isRepeat && isRead(outgoing.request)) return this.#transmit(outgoing, true)
+      this.#silences++
+      throw new Silence(error.message, outgoing)
+    }
+  }
+}
+
+function retryAfter(reply: HttpReply): number | undefined {
+  const text = headerOf(reply, 'retry-after') ?? ''
+  const wait = /^\d+$/.test(text) ? Number(text) * 1000 : Date.parse(text) - Date.now()
+  return wait > 0 ? wait : undefined
+}

@@ -1,0 +1,30 @@
+import type { Contract } from '../../model/contract.js'
+import type { Receiver } from '../http/receiver.js'
+import type { VerifyOptions } from '../options.js'
+import type { Ledger } from '../oracle/ledger.js'
+import type { Raised } from '../oracle/raise.js'
+import type { Cast } from './cast.js'
+import type { Line } from './line.js'
+import type { Tally } from './tally.js'
+import type { Tokens } from './tokens.js'
+import type { Turns } from './turns.js'
+
+/** What all the checks of one run share. */
+export interface Run {
+  /** As it is written, without proposals. */
+  readonly stated: Contract
+  readonly options: VerifyOptions
+  readonly seed: number
+  readonly cast: Cast
+  readonly line: Line
+  readonly tokens: Tokens
+  /** Absent where there is nothing to receive, or the service could not reach it. */
+  readonly receiver: Receiver | undefined
+  readonly ledger: Ledger
+  /** The events that the writes so far must have raised, each with the commands that repeat its write. */
+  readonly raised: (Raised & { readonly reproduce: () => string[] })[]
+  readonly tally: Tally
+  readonly turns: Turns
+  /** How many requests each endpoint has had. */
+  readonly coverage: Map<string, number>
+}

@@ -1,0 +1,261 @@
+import { isScalar } from '../../base/json.js'
+import { Random } from '../../base/random.js'
+import type { Contract } from '../../model/contract.js'
+import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import { isStatedEndpoint } from '../../model/openness.js'
+import { judgeReply } from '../exchange/judge-reply.js'
+import { headerOf, isSuccess } from '../exchange/message.js'
+import { readRequest } from '../exchange/read-request.js'
+import { actionOf, resourceOf } from '../exchange/schemas.js'
+import { locate } from '../exchange/templates.js'
+import { type Claim, showReply, type Verdict, verdictIf, verdictOn } from '../exchange/verdict.js'
+import { preciseNow } from '../http/time.js'
+import { judge, type Ruling, settle } from '../oracle/judge.js'
+import { type Entry, idOf, type Ledger } from '../oracle/ledger.js'
+import { raise } from '../oracle/raise.js'
+import { referencesIn } from '../oracle/values.js'
+import { Skip } from '../skip.js'
+import { type Call, requestFor } from './call.js'
+import { isRead, type Outgoing, type Sent, Silence } from './line.js'
+import { reproduce, type Step } from './reproduce.js'
+import type { Run } from './run.js'
+import { foresee, read, rehearsal, type Stage, situationOf } from './stage.js'
+import type { Need } from './turns.js'
+
+const PLANS = 24
+const LONGEST_PAUSE = 15_000
+
+/** One exchange, judged. */
+export interface Outcome extends Sent {
+  readonly call: Call
+  readonly ruling: Ruling
+  /** The service accepted it, and was right to. */
+  readonly isAccepted: boolean
+  /** The record that it read or wrote, as it now is. */
+  readonly entry: Entry | undefined
+}
+
+/** One check at work. It chooses requests; the scene sends them, has them judged, and keeps the tally. */
+export class Scene implements Stage {
+  readonly ledger: Ledger
+  readonly random: Random
+  readonly now = Date.now()
+  readonly daring = 0
+  readonly made: Entry[] = []
+  readonly steps: Step[] = []
+  /** While set, verdicts go here in place of the tally. */
+  heldBack: Verdict[] | undefined
+  #endTurn: (() => void) | undefined
+
+  constructor(
+    readonly run: Run,
+    readonly contract: Contract,
+    name: string,
+    private readonly need: Need,
+  ) {
+    this.ledger = run.ledger
+    this.random = Random.seeded(`${run.seed} ${name}`)
+  }
+
+  async takeTurn(isResuming = false): Promise<void> {
+    this.#endTurn = await this.run.turns.take(this.need, isResuming)
+  }
+
+  endTurn(): void {
+    this.#endTurn?.()
+    this.#endTurn = undefined
+  }
+
+  /** Refuses a wait that the run has no time for. Without `--max-time`, a quarter of a minute is the most. */
+  requirePause(duration: number): void {
+    if (this.run.options.maxTime === undefined && duration > LONGEST_PAUSE)
+      throw new Skip(`it needs a wait of ${Math.ceil(duration / 1000)} s: allow that with --max-time`)
+    this.run.line.requireTime(duration)
+  }
+
+  /** Lets other checks have their turn until `time`, or until `isOver` says so. */
+  async pauseUntil(time: number, isOver: () => boolean = () => false): Promise<void> {
+    this.endTurn()
+    try {
+      while (preciseNow() < time && !isOver()) await this.run.line.wait(Math.min(25, time - preciseNow()))
+    } finally {
+      await this.takeTurn(true)
+    }
+  }
+
+  /** Runs one piece of a check. If it cannot be set up, that is reported under `claim`, and the rest goes on. */
+  async attempt(claim: Claim, work: () => Promise<unknown>, endpoint?: Endpoint): Promise<void> {
+    try {
+      await work()
+    } catch (error) {
+      if (!(error instanceof Skip)) throw error
+      this.run.tally.skip(claim, error.message, endpoint && nameOf(endpoint))
+    }
+  }
+
+  /** Rehearses `plan` with other choices until it works, and then carries it out with the same choices. */
+  async arrange<T>(plan: (stage: Stage) => Promise<T>, plans = PLANS): Promise<T> {
+    const seed = this.random.text(12)
+    const { run, contract, ledger, made } = this
+    let first: Skip | undefined
+    for (let daring = 0; daring < plans; daring++) {
+      run.line.requireTime()
+      const stage = (): Omit<Stage, 'perform'> => ({ run, contract, ledger, made, now: this.now, daring, random: Random.seeded(`${seed} ${daring}`) })
+      try {
+        await plan(rehearsal(stage()))
+      } catch (error) {
+        if (!(error instanceof Skip)) throw error
+        first ??= error
+        // Replies and deliveries must be taken in meanwhile, or their times would be wrong.
+        await new Promise(setImmediate)
+        continue
+      }
+      return plan({ ...stage(), perform: (call) => this.perform(call) })
+    }
+    throw first
+  }
+
+  async perform(call: Call): Promise<Entry> {
+    const { entry, isAccepted, reply } = await this.send(call)
+    if (isAccepted && entry?.unseen.has(entry.resource.id.name))
+      throw new Skip(`${nameOf(call.endpoint)} does not give the id of the record that it made`)
+    if (isAccepted && entry) return entry
+    throw new Skip(`${nameOf(call.endpoint)} answered ${showReply(reply)}${hintFor(call, this.contract)}`)
+  }
+
+  async send(call: Call): Promise<Outcome> {
+    await this.requireOwnTarget(call)
+    const sent = await this.transmit(call)
+    return this.conclude(call, sent, await this.rule(call, sent, this.ledger))
+  }
+
+  /** verify writes only to records that it made, and whose state it knows. */
+  async requireOwnTarget(call: Call): Promise<void> {
+    const { endpoint } = call
+    if (isRead(endpoint) || !isStatedEndpoint(this.contract, endpoint) || actionOf(endpoint) === 'custom') return
+    this.#expire(preciseNow())
+    const { blind, due } = await foresee(this, call)
+    if (blind !== undefined && (due.length === 0 || endpoint.pathFields.size === 0)) throw new Skip(blind)
+  }
+
+  #expire(time: number): void {
+    this.ledger.expire(time, this.contract.machines.keys())
+  }
+
+  async outgoing(call: Call): Promise<Outgoing> {
+    const { caller, endpoint, requirement = [], forged, via } = call
+    const credentials = forged ?? (caller ? await Promise.all(requirement.map(({ scheme }) => this.run.tokens.credential(scheme, caller))) : [])
+    const request = requestFor(this.contract, call)
+    return { request: via === undefined ? request : { ...request, target: via }, credentials, caller, endpoint }
+  }
+
+  /** Sends a call without judging it. */
+  async transmit(call: Call, more?: Pick<Outgoing, 'isUnpaced'>): Promise<Sent> {
+    const name = nameOf(call.endpoint)
+    try {
+      const sent = await this.run.line.send({ ...(await this.outgoing(call)), ...more })
+      this.run.coverage.set(name, (this.run.coverage.get(name) ?? 0) + 1)
+      return sent
+    } catch (error) {
+      if (error instanceof Silence) await this.#noteSilence(call, error)
+      throw error
+    }
+  }
+
+  async #noteSilence(call: Call, { message, outgoing }: Silence): Promise<void> {
+    const { endpoint } = call
+    const { target, due } = await foresee(this, call)
+    if (target && !isRead(endpoint)) this.ledger.put({ ...target, standing: 'lost' })
+    // A server may hang up on a body that is too large, before its refusal has been read.
+    if (due.some(({ error }) => error === 'too large')) return
+    this.steps.push(outgoing)
+    this.note(verdictOn({ check: 'server_error', subject: nameOf(endpoint), at: endpoint.at }, { expected: 'a reply', actual: `none: ${message}` }), endpoint)
+  }
+
+  async rule(call: Call, { reply, span }: Sent, ledger: Ledger): Promise<Ruling> {
+    ledger.expire(span.received, this.contract.machines.keys())
+    const situation = situationOf({ ...this, ledger }, call, span, headerOf(reply, 'date'))
+    return judge(situation, await read(this, call), reply, call)
+  }
+
+  /** Takes a ruling as final: into the ledger, the list of events and the tally. */
+  async conclude(call: Call, sent: Sent, ruling: Ruling): Promise<Outcome> {
+    const { run, contract, ledger } = this
+    const { forecast, entries, isExpected } = ruling
+    const isAccepted = isSuccess(sent.reply) && isExpected
+    const entry = entries.find(({ key }) => key === (forecast.result ?? forecast.target)?.key)
+    const steps = this.steps.push(stepFor(contract, sent, ruling))
+    const raised = isAccepted && forecast.blind === undefined && entry ? await raise(forecast, call.endpoint, entry, run.cast.actors) : []
+    settle(ledger, ruling)
+    if (entry && !forecast.target) this.made.push(entry)
+    run.raised.push(...raised.map((event) => ({ ...event, reproduce: () => reproduce(run.line, this.steps.slice(0, steps)) })))
+    const stated = await this.#judgeAsStated(call, sent)
+    const isCovered = ({ check }: Verdict): boolean => stated?.some((verdict) => verdict.check === check) ?? false
+    for (const verdict of stated ?? []) this.#record(verdict, call.endpoint, false)
+    for (const verdict of [...ruling.verdicts, ...judgeTime(call.endpoint, sent)]) if (!isCovered(verdict)) this.note(verdict, call.endpoint)
+    return { ...sent, call, ruling, isAccepted, entry }
+  }
+
+  #isProposal(endpoint: Endpoint | undefined): boolean {
+    const { stated } = this.run
+    if (this.contract === stated) return false
+    const written = endpoint && stated.endpoints.find((other) => nameOf(other) === nameOf(endpoint))
+    return !written || !isStatedEndpoint(stated, written)
+  }
+
+  /** What OpenAPI declares of an endpoint is stated, even where its behaviour is inferred. */
+  async #judgeAsStated({ endpoint }: Call, sent: Sent): Promise<readonly Verdict[] | undefined> {
+    if (!this.#isProposal(endpoint)) return undefined
+    const { stated, line } = this.run
+    return (await judgeReply(stated, await readRequest(stated, line.dress(sent)), sent.reply)).verdicts
+  }
+
+  /** Sends a call whose reply the oracle cannot predict, such as a replay. The check itself judges it. */
+  async sendAside(call: Call): Promise<Sent> {
+    const sent = await this.transmit(call)
+    this.steps.push({ ...sent, touched: this.made.map(({ key }) => key) })
+    return sent
+  }
+
+  note(verdict: Verdict, endpoint?: Endpoint): void {
+    const isKnownFault = (): boolean =>
+      endpoint !== undefined && verdict.check.endsWith('_refused') && this.run.tally.hasFinding({ check: 'valid_request_refused', subject: nameOf(endpoint) })
+    if (!verdict.departure || !isKnownFault()) this.#record(verdict, endpoint, this.#isProposal(endpoint))
+  }
+
+  #record(verdict: Verdict, endpoint: Endpoint | undefined, isProposal: boolean): void {
+    const { line, tally } = this.run
+    if (this.heldBack && verdict.departure) this.heldBack.push(verdict)
+    else tally.record(verdict, { endpoint: endpoint && nameOf(endpoint), isProposal, reproduce: () => reproduce(line, this.steps) })
+  }
+}
+
+const GRACE = 5000
+
+function judgeTime({ limits: { timeOut } }: Endpoint, { span }: Sent): Verdict[] {
+  const took = Math.round(span.received - span.sent)
+  if (!timeOut || took <= timeOut.value + GRACE) return []
+  return [verdictIf({ check: 'time_out_ignored', subject: 'Time-out', at: timeOut.at }, false, `a reply within ${timeOut.value} ms`, `one after ${took} ms`)]
+}
+
+function hintFor({ endpoint }: Call, contract: Contract): string {
+  const fields = [...(resourceOf(contract, endpoint)?.fields.values() ?? [])]
+  return fields.some(({ rules }) => rules.has('webhook url')) ? '; if it refuses private addresses, allow them or give --receiver-url' : ''
+}
+
+function stepFor(contract: Contract, sent: Sent, { forecast, entries }: Ruling): Step {
+  const { target, result, situation } = forecast
+  const subjects = [target, result, ...entries].flatMap((entry) => entry ?? [])
+  const references = subjects.flatMap(({ resource, fields }) => referencesIn(contract, resource, fields))
+  const referred = references.flatMap(({ resource, id }) => situation.ledger.of(resource).filter((entry) => idOf(entry) === id))
+  const keys = [...subjects, ...referred].map(({ key }) => key)
+  const { endpoint } = sent
+  const [id, path] = [entries[0] && idOf(entries[0]), endpoint && locate(contract, endpoint.templates.item, 'self', 'self')]
+  const isNew = result && !target && isScalar(id) && path && result.resource.id.serverSets && sent.reply.body.length > 0
+  const made = isNew ? { resource: result.resource.name, id: String(id), path: [...path, result.resource.id.name] } : undefined
+  const { reply: _, ...outgoing } = sent
+  const isWrite = !isRead(sent.request)
+  // A refused write matters to its own record alone; an accepted one also to those that it refers to.
+  const touched = isSuccess(sent.reply) ? keys : target && [target.key]
+  return { ...outgoing, made, needed: isWrite || subjects.length > 0 ? keys : situation.ledger.all().map(({ key }) => key), touched: isWrite ? touched : undefined }
+}

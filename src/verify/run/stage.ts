@@ -1,0 +1,73 @@
+import type { Random } from '../../base/random.js'
+import type { Contract } from '../../model/contract.js'
+import { nameOf } from '../../model/endpoints.js'
+import { type Reading, readRequest } from '../exchange/read-request.js'
+import { preciseNow } from '../http/time.js'
+import type { Variant } from '../oracle/evaluator.js'
+import type { Forecast, Situation } from '../oracle/forecast.js'
+import { predictWith, settle } from '../oracle/judge.js'
+import type { Entry, Ledger, Span } from '../oracle/ledger.js'
+import { Skip } from '../skip.js'
+import { type Call, requestFor } from './call.js'
+import type { Run } from './run.js'
+
+/** How far the service's clock may be from ours, or from its own `Date` header. */
+const SKEW = 2000
+
+/** Where records are set up: on the service, or only in a copy of the ledger, to see whether a plan would work. */
+export interface Stage {
+  readonly run: Run
+  readonly contract: Contract
+  readonly ledger: Ledger
+  /** Every choice comes from here, so that a plan that worked in rehearsal is made again for real. */
+  readonly random: Random
+  readonly now: number
+  /** 0 for plain values and the shortest way. It grows with each plan that fails. */
+  readonly daring: number
+  /** The records that this check has made, as they were then. */
+  readonly made: Entry[]
+  /** Makes a call that must be accepted, and gives the record that it wrote. */
+  perform(call: Call): Promise<Entry>
+}
+
+type Ground = Pick<Stage, 'run' | 'contract' | 'ledger'>
+
+export function read({ run, contract }: Ground, call: Call): Promise<Reading> {
+  const { caller, requirement = [], forged } = call
+  const credentials = forged ?? requirement.map(({ scheme }) => ({ scheme, user: 'user', secret: 'secret' }))
+  return readRequest(contract, run.line.dress({ request: requestFor(contract, call), credentials, caller }))
+}
+
+export function situationOf({ contract, ledger }: Ground, { caller }: Pick<Call, 'caller'>, span: Span, date?: string): Situation {
+  const told = Date.parse(date ?? '') || span.sent
+  const window = { earliest: Math.min(span.sent, told - (span.received - span.sent)) - SKEW, latest: Math.max(span.received, told + 1000) + SKEW }
+  return { contract, ledger, caller, span, window: { earliest: Math.floor(window.earliest), latest: Math.ceil(window.latest) } }
+}
+
+/** What the oracle says that a call would do, were it made now. */
+export async function foresee(ground: Ground, call: Call, variant?: Variant): Promise<Forecast> {
+  const now = preciseNow()
+  return predictWith({ ...situationOf(ground, call, { sent: now, received: now }), variant }, await read(ground, call), call)
+}
+
+export const whyNot = (forecast: Forecast): string =>
+  forecast.blind ?? (forecast.due[0] ?? forecast.refusals.at(-1))?.why ?? 'it would be accepted'
+
+export function rehearsal(stage: Omit<Stage, 'perform'>): Stage {
+  const copy: Stage = {
+    ...stage,
+    ledger: stage.ledger.fork(),
+    made: [...stage.made],
+    async perform(call) {
+      const forecast = await foresee(copy, call)
+      const { result, others, target } = forecast
+      if (!forecast.isAccepted || !result) throw new Skip(`${nameOf(call.endpoint)} would be refused: ${whyNot(forecast)}`)
+      // The reply would have shown what only the service knows.
+      const entry = { ...result, unseen: new Set<string>() }
+      settle(copy.ledger, { forecast, entries: [entry, ...others] })
+      if (!target) copy.made.push(entry)
+      return entry
+    },
+  }
+  return copy
+}

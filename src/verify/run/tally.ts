@@ -1,0 +1,97 @@
+import { showPosition } from '../../base/position.js'
+import type { Contract } from '../../model/contract.js'
+import { isSettled, PARTS } from '../../model/parts.js'
+import { CHECKS, type CheckEntry } from '../catalogue.js'
+import type { Claim, Verdict } from '../exchange/verdict.js'
+import type { VerifyOptions } from '../options.js'
+import { type CheckResult, isFinding } from '../report.js'
+
+export interface Evidence {
+  readonly endpoint?: string
+  /** It is about behaviour that was inferred, not stated. */
+  readonly isProposal?: boolean
+  readonly reproduce: () => string[]
+}
+
+const SHORTEST_SECRET = 6
+
+const keyOf = ({ check, subject }: Claim): string => `${check} ${subject}`
+
+/** Gathers verdicts into one result for each claim. A departure outweighs any number of passes, and a pass a skip. */
+export class Tally {
+  readonly #results = new Map<string, CheckResult>()
+  /** The finding for each cause: one check at one cell. */
+  readonly #causes = new Map<string, string>()
+
+  constructor(
+    private readonly options: VerifyOptions,
+    private readonly secrets: ReadonlySet<string>,
+    private readonly isWanted: (result: CheckResult) => boolean,
+  ) {}
+
+  hasFinding(claim: Claim): boolean {
+    const result = this.#results.get(keyOf(claim))
+    return result !== undefined && isFinding(result)
+  }
+
+  record(verdict: Verdict, { endpoint, isProposal, reproduce }: Evidence): void {
+    const claim = isProposal ? { ...verdict, subject: `${verdict.subject} (inferred)` } : verdict
+    const { departure, check, at } = verdict
+    const cause = `${check} ${at ? showPosition(at) : claim.subject} ${isProposal}`
+    const key = (departure && this.#causes.get(cause)) ?? keyOf(claim)
+    const known = this.#results.get(key)
+    const isSame = known !== undefined && known.outcome !== 'skipped' && isFinding(known) === (departure !== undefined)
+    if (isSame && endpoint !== undefined && !known.endpoints.includes(endpoint))
+      this.#results.set(key, { ...known, endpoints: [...known.endpoints, endpoint] })
+    if (departure && key !== keyOf(claim) && !this.hasFinding(claim)) this.#results.delete(keyOf(claim))
+    if (isSame || (known && isFinding(known))) return
+    const result = { ...resultFor(claim), endpoints: endpoint === undefined ? [] : [endpoint] }
+    if (!departure) {
+      this.#results.set(key, result)
+      return
+    }
+    const isWarning = (isProposal || (CHECKS[check] as CheckEntry).convention) && !this.options.strict
+    const [expected, actual] = [this.#mask(departure.expected), this.#mask(departure.actual)]
+    const finding = { ...result, outcome: isWarning ? 'warned' : 'failed', message: `Expected ${expected}, but got ${actual}`, expected, actual } as const
+    this.#results.set(key, { ...finding, reproduce: reproduce().map((command) => this.#mask(command)) })
+    this.#causes.set(cause, key)
+    if (this.isWanted(finding)) this.options.onEvent?.({ kind: 'finding', check: finding })
+  }
+
+  skip(claim: Claim, reason: string, endpoint?: string): void {
+    if (this.#results.has(keyOf(claim))) return
+    const endpoints = endpoint === undefined ? [] : [endpoint]
+    this.#results.set(keyOf(claim), { ...resultFor(claim), outcome: 'skipped', message: this.#mask(reason), endpoints })
+  }
+
+  /** A service may echo a secret. */
+  #mask(text: string): string {
+    let masked = text
+    for (const secret of this.secrets) if (secret.length >= SHORTEST_SECRET) masked = masked.replaceAll(secret, '***')
+    return masked
+  }
+
+  /** By part, and in the catalogue's order. */
+  results(contract: Contract): CheckResult[] {
+    const names = [...Object.keys(CHECKS), 'open']
+    const partOf = ({ part }: CheckResult): number => PARTS.findIndex(({ name }) => name === part)
+    return [...this.#results.values(), ...openResults(contract)]
+      .filter(this.isWanted)
+      .sort((a, b) => partOf(a) - partOf(b) || names.indexOf(a.name) - names.indexOf(b.name) || a.subject.localeCompare(b.subject, 'en'))
+  }
+}
+
+const placeOf = (at: Claim['at']): CheckResult['at'] => at && { file: at.file, line: at.line, column: at.column }
+
+function resultFor({ check, subject, at }: Claim): CheckResult {
+  const { part, about } = CHECKS[check]
+  return { part, name: check, subject, outcome: 'passed', message: about, at: placeOf(at), endpoints: [], reproduce: [] }
+}
+
+function openResults({ parts }: Contract): CheckResult[] {
+  return PARTS.flatMap(({ name: part, title }) => {
+    const { open, at } = parts[part]
+    const points = open.length > 0 || isSettled(parts[part]) ? open : [{ message: 'The contract does not say, so nothing is checked.', at }]
+    return points.map(({ message, at }) => ({ part, name: 'open', subject: title, outcome: 'open', message, at: placeOf(at), endpoints: [], reproduce: [] }))
+  })
+}

@@ -1,0 +1,118 @@
+import { isList, isObject, type Json, own } from '../../base/json.js'
+import type { Path } from '../../base/pointer.js'
+import type { Schema } from '../../model/schema.js'
+import { flatten, propertiesOf } from '../../schema/flatten.js'
+import type { Inputs } from './inputs.js'
+import { fits, textOfLength } from './samples.js'
+
+/** A value worth trying at one place. Whether it is valid is for the oracle to say. */
+export interface Edge {
+  readonly path: Path
+  /** Nothing, to leave the member out. */
+  readonly value: Json | undefined
+}
+
+export const UNKNOWN_FIELD = 'ninefold_unknown'
+
+const DEEPEST = 4
+const LONGEST_TEXT = 20_000
+const LONGEST_LIST = 1000
+const MOST_CHOICES = 12
+const AWKWARD_TEXT = `Zoë "Ω" <b>&amp; 100% a+b='c' \\ 😀`
+
+/** Each is wrong by any reading of its format. */
+const OFF_FORMAT: Readonly<Record<string, string>> = {
+  email: 'not-an-email',
+  date: '2030-13-45',
+  'date-time': '2030-13-45T25:00:00Z',
+  time: '25:61:00Z',
+  uuid: '12345678-not-a-uuid',
+  uri: 'not a uri',
+  ipv4: '300.1.1.1.1',
+}
+
+/** The values on both sides of each rule of `schema`, at each place in `value`, which is valid. */
+export function edgesOf(inputs: Inputs, schema: Schema, value: Json, path: Path = []): Edge[] {
+  const flat = flatten(schema)
+  const here = (values: readonly (Json | undefined)[]): Edge[] => values.map((edge) => ({ path, value: edge }))
+  const general = here([...offType(value), ...(path.length > 0 ? [null] : []), ...(typeof path.at(-1) === 'string' ? [undefined] : [])])
+  if (flat.reference) return general
+  if (flat.enum) return [...here([...outsideOf(flat.enum), ...flat.enum.slice(0, MOST_CHOICES)]), ...general]
+  if (typeof value === 'boolean') return [...here([!value]), ...general]
+  if (typeof value === 'string') return [...here(textEdges(schema, value)), ...general]
+  if (typeof value === 'number' || typeof value === 'bigint') return [...here(numberEdges(flat)), ...general]
+  if (path.length >= DEEPEST) return general
+  if (isList(value)) {
+    const inner = flat.items && value.length > 0 ? edgesOf(inputs, flat.items, value.at(-1) ?? null, [...path, value.length - 1]) : []
+    return [...here(listEdges(inputs, flat, value)), ...general, ...inner]
+  }
+  if (!isObject(value)) return []
+  const members = Object.keys(value).flatMap((name) => {
+    const inner = propertiesOf(schema).get(name) ?? flat.additionalProperties
+    return inner && !flatten(inner).readOnly ? edgesOf(inputs, inner, own(value, name) ?? null, [...path, name]) : []
+  })
+  return [...members, ...(flat.properties ? [{ path: [...path, UNKNOWN_FIELD], value: UNKNOWN_FIELD }] : []), ...general]
+}
+
+function offType(value: Json): Json[] {
+  if (typeof value === 'string') return [12345]
+  if (typeof value === 'boolean') return ['maybe', Number(value)]
+  if (typeof value === 'object') return isList(value) ? [{ a: 1 }] : [[1]]
+  return ['many', String(value)]
+}
+
+function outsideOf(choices: readonly Json[]): Json[] {
+  const [first] = choices
+  if (typeof first === 'number') return [Math.max(...choices.map(Number)) + 1]
+  return typeof first === 'string' ? ['unlisted', swapCase(first)] : []
+}
+
+const swapCase = (text: string): string => (text === text.toLowerCase() ? text.toUpperCase() : text.toLowerCase())
+
+function numberEdges({ type, minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf }: Schema): Json[] {
+  const step = multipleOf ?? (type === 'integer' ? 1 : 0.01)
+  const beside = (bound: number | bigint | undefined, direction: number): Json[] => {
+    if (bound === undefined) return []
+    if (typeof bound === 'bigint') return [bound + BigInt(direction), bound]
+    return Math.abs(bound) >= Number.MAX_SAFE_INTEGER ? [] : [Number((bound + direction * step).toPrecision(16)), bound]
+  }
+  const bounds = [...beside(minimum, -1), ...beside(maximum, 1), ...beside(exclusiveMinimum, 1), ...beside(exclusiveMaximum, -1)]
+  return [...bounds, Number(minimum ?? exclusiveMinimum ?? Math.min(1, Number(maximum ?? 3) - 2)) + (multipleOf ?? 1) / 2, ...(minimum === undefined ? [-1, 0] : [])]
+}
+
+function textEdges(schema: Schema, value: string): Json[] {
+  const { minLength, maxLength, pattern, format } = flatten(schema)
+  const lengths = [...(maxLength === undefined ? [] : [maxLength + 1, maxLength]), ...(minLength ? [minLength - 1, minLength] : [])]
+  const edges = lengths.filter((length) => length <= LONGEST_TEXT).map((length) => textOfLength(schema, length, value))
+  const wrong = format === undefined ? undefined : own(OFF_FORMAT, format)
+  if (format === 'date-time') edges.push(new Date(Date.parse(value) + 7_200_000 || 0).toISOString().replace(/(\.000)?Z/, '+02:00'))
+  if (format !== undefined) return wrong === undefined ? edges : [...edges, wrong]
+  if (pattern !== undefined) return [...edges, ...patternEdges(schema, value)]
+  // A length counts code points, of which this has half as many as it has UTF-16 units.
+  const astral = maxLength !== undefined && maxLength <= LONGEST_TEXT ? [value.slice(0, Math.floor(maxLength / 2)).padEnd(Math.floor(maxLength / 2), 'x') + '😀'.repeat(Math.ceil(maxLength / 2))] : []
+  return [...edges, ...astral, ...(fits(schema, AWKWARD_TEXT) ? [AWKWARD_TEXT] : []), ...(minLength ? [] : [''])]
+}
+
+/** Grows and shrinks a value until the pattern refuses it, and spoils it at each end. */
+function patternEdges(schema: Schema, value: string): string[] {
+  const limit = (change: (text: string) => string): string[] => {
+    let last = value
+    for (let steps = 0; steps < 300 && change(last) !== last; steps++) {
+      if (!fits(schema, change(last))) return [change(last), last]
+      last = change(last)
+    }
+    return []
+  }
+  const spoilt = [`!${value}`, `${value}!`, `${value.slice(0, -1)}_`, swapCase(value)].filter((text) => !fits(schema, text))
+  return [...limit((text) => text + (text.at(-1) ?? '')), ...limit((text) => text.slice(0, -1)), ...spoilt]
+}
+
+function listEdges(inputs: Inputs, { items = {}, minItems = 0, maxItems, uniqueItems }: Schema, value: readonly Json[]): Json[] {
+  const counts = [...(maxItems === undefined || maxItems > LONGEST_LIST ? [] : [maxItems + 1, maxItems]), ...(minItems > 0 ? [minItems - 1] : []), minItems]
+  const lists = counts.flatMap((count) => {
+    const isTooLong = maxItems !== undefined && count > maxItems
+    const list = items.reference ? Array.from({ length: count }, () => value[0] ?? null) : inputs.items(items, '', count, isTooLong)
+    return list.length === count ? [list] : []
+  })
+  return uniqueItems && value.length > 0 ? [...lists, [value[0] ?? null, value[0] ?? null]] : lists
+}

@@ -1,0 +1,147 @@
+import { isObject, type Json, type JsonObject, own } from '../../base/json.js'
+import { valueAt } from '../../base/pointer.js'
+import { shapeOf } from '../../model/contract.js'
+import type { Parameter } from '../../model/declared.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { ifStated } from '../../model/open.js'
+import { type Field, isServerOwned, type Shape } from '../../model/resources.js'
+import type { Schema } from '../../model/schema.js'
+import { flatten, propertiesOf } from '../../schema/flatten.js'
+import { parameterNames } from '../../wire/path-template.js'
+import { wrapperOf } from '../exchange/read-body.js'
+import { actionOf, innerSchema, payloadShape, resourceOf } from '../exchange/schemas.js'
+import type { Actor } from '../oracle/actor.js'
+import { type Entry, idOf } from '../oracle/ledger.js'
+import { objectOf } from '../oracle/values.js'
+import { type Call, contentOf } from '../run/call.js'
+import type { Stage } from '../run/stage.js'
+import { Skip } from '../skip.js'
+import { fits, freshValue, missingValue, sample } from './samples.js'
+
+const DEEPEST = 4
+
+/** Makes the values of one call. */
+export class Inputs {
+  constructor(
+    private readonly stage: Stage,
+    /** The record for each reference to use, by resource. */
+    private readonly parents: ReadonlyMap<string, Entry>,
+    /** Whether optional fields are sent. */
+    private readonly isFull: boolean,
+  ) {}
+
+  /** A call that fits its schemas. `target` gives the path its values. */
+  call(endpoint: Endpoint, caller: Actor | undefined, target: Entry | undefined): Call {
+    const required = (endpoint.declared?.parameters ?? []).filter((parameter) => parameter.required && parameter.in !== 'path')
+    const declared = new Map<Parameter, Json>(required.map((parameter) => [parameter, this.#sample(parameter.schema, parameter.name)]))
+    return { ...this.stage.run.cast.call(endpoint, caller), path: this.#path(endpoint, target), declared, ...this.#body(endpoint, target) }
+  }
+
+  #path(endpoint: Endpoint, target: Entry | undefined): JsonObject {
+    const { contract } = this.stage
+    const isVersion = (name: string): boolean => name === 'version' && ifStated(contract.versioning.selectedBy)?.in === 'path'
+    const names = parameterNames(endpoint.path).filter((name) => !isVersion(name))
+    return objectOf(
+      names.map((name): [string, Json] => {
+        const field = resourceOf(contract, endpoint)?.fields.get(endpoint.pathFields.get(name) ?? '')
+        const declared = endpoint.declared?.parameters.find((parameter) => parameter.in === 'path' && parameter.name === name)
+        const value = field && target ? own(target.fields, field.name) : this.#idOf(field?.schema.reference)
+        if (field && target && (value ?? null) === null) throw new Skip(`the ${target.resource.name} has no ${field.name} for the path`)
+        const schema = declared?.schema ?? field?.schema ?? { type: 'string' }
+        const isChosen = field?.schema.reference === undefined && ['create', 'put', 'list'].includes(actionOf(endpoint) ?? '')
+        return [name, value ?? (isChosen || (declared && !field) ? freshValue(schema, name) : missingValue(schema, name))]
+      }),
+    )
+  }
+
+  #idOf(resource: string | undefined): Json | undefined {
+    const parent = resource === undefined ? undefined : this.parents.get(resource)
+    return parent && idOf(parent)
+  }
+
+  #body(endpoint: Endpoint, target: Entry | undefined): Pick<Call, 'input' | 'outer'> {
+    const { contract } = this.stage
+    const shape = payloadShape(contract, endpoint, 'request')
+    const content = contentOf(endpoint)
+    if (!content) return {}
+    const action = actionOf(endpoint)
+    const resource = action === 'move' ? undefined : resourceOf(contract, endpoint)
+    const given = new Set([...endpoint.pathFields.values(), ...(ifStated(endpoint.sets) ?? []).map(({ field }) => field)])
+    const fieldFor = (name: string): Field | undefined => resource?.fields.get(endpoint.inputFields.get(name) ?? name)
+    const adjust = (name: string, value: Json, schema: Schema, isNeeded: boolean): Json | undefined => {
+      const field = fieldFor(name)
+      if (!field) return value
+      if (given.has(field.name) || isServerOwned(field)) return isNeeded && !shape ? (target && own(target.fields, field.name)) ?? value : undefined
+      const isFixed = field.rules.has('immutable') || field.rules.has('id')
+      if (target && isFixed) return action === 'update' && !isNeeded ? undefined : own(target.fields, field.name)
+      return this.#special(field, schema) ?? value
+    }
+    if (shape) {
+      const values = this.shape(shape, action === 'update' || this.isFull)
+      const members = Object.entries(values).map(([name, value]) => [name, adjust(name, value ?? null, shape.fields.get(name)?.schema ?? {}, false)] as const)
+      return { input: objectOf(members) }
+    }
+    const wrapper = wrapperOf(contract, endpoint)
+    const outer = sample(content.schema ?? {}, '', this.stage.random, this.stage.now, this.isFull || action === 'update')
+    const schema = wrapper.reduce<Schema>((inner, step) => innerSchema(inner, step) ?? {}, content.schema ?? {})
+    const input = valueAt(outer, wrapper) ?? sample(schema, '', this.stage.random, this.stage.now, this.isFull)
+    if (!isObject(input)) return { input, outer }
+    const members = Object.entries(input).map(([name, value]) => {
+      const isNeeded = flatten(schema).required?.includes(name) ?? false
+      return [name, adjust(name, value ?? null, propertiesOf(schema).get(name) ?? {}, isNeeded)] as const
+    })
+    return { input: objectOf(members), outer }
+  }
+
+  /** The value of a field whose rules ask for more than its schema does. */
+  #special(field: Field, schema: Schema): Json | undefined {
+    const { rules, name } = field
+    if (rules.has('webhook url')) {
+      const { receiver } = this.stage.run
+      if (!receiver) throw new Skip('the service cannot reach verify’s receiver: give --receiver-url')
+      return receiver.anyAddress()
+    }
+    if (rules.has('webhook events')) {
+      const types = this.stage.contract.events.rules.map(({ type }) => [type]).filter((value) => fits(schema, value))
+      if (types.length > 0) return this.stage.random.pick(types)
+    }
+    if (field.schema.reference) return this.#idOf(field.schema.reference)
+    return rules.has('id') || rules.has('unique') ? freshValue(schema, name) : undefined
+  }
+
+  shape(shape: Shape, isFull = this.isFull, depth = 0): JsonObject {
+    const fields = [...shape.fields.values()].filter((field) => !isServerOwned(field))
+    const wanted = fields.filter((field) => (field.required && field.default === undefined) || (isFull && depth < DEEPEST))
+    return objectOf(wanted.map(({ name, schema, required }) => [name, this.value(schema, name, required, depth)]))
+  }
+
+  /** Nothing for an optional reference that has no record to refer to. */
+  value(schema: Schema, name: string, isRequired = true, depth = 0): Json | undefined {
+    const { contract, random } = this.stage
+    if (schema.reference) return this.#idOf(schema.reference) ?? (isRequired ? (schema.nullable ? null : missingValue(schema, name)) : undefined)
+    const shape = shapeOf(contract, schema)
+    if (shape && !shape.extensible) return depth >= DEEPEST && schema.nullable ? null : this.shape(shape, this.isFull, depth + 1)
+    const { items, additionalProperties: values, minItems = 0, maxItems = 3, minProperties = 1 } = schema
+    if (items) {
+      const count = depth >= DEEPEST ? minItems : Math.max(minItems, Math.min(maxItems, random.integer(1, 2)))
+      const list = this.items(items, name, count, minItems > 0, depth)
+      return list.length === 0 && !isRequired ? undefined : list
+    }
+    if (!values || schema.properties) return this.#sample(schema, name)
+    return objectOf(Array.from({ length: Math.max(1, minProperties) }, () => [random.text(5, 'abcdefgh'), this.value(values, name, true, depth + 1)]))
+  }
+
+  /** Different items where the schema has enough of them, since a service may treat a list as a set. */
+  items(schema: Schema, name: string, count: number, mayRepeat: boolean, depth = 0): Json[] {
+    const list: Json[] = []
+    for (let tries = 0; list.length < count && tries < 8 * count; tries++) {
+      const item = schema.enum?.find((choice) => tries >= count && !list.includes(choice)) ?? this.value(schema, name, mayRepeat, depth + 1)
+      if (item !== undefined && (!list.includes(item) || (mayRepeat && tries >= 7 * count))) list.push(item)
+    }
+    return list
+  }
+
+  #sample(schema: Schema, name: string): Json {
+    return sample(schema, name, this.stage.random, this.stage.now, this.isFull)
+  }
+}

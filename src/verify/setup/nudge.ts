@@ -1,0 +1,92 @@
+import { isList, isObject, type Json, type Scalar } from '../../base/json.js'
+import type { Path } from '../../base/pointer.js'
+import { parseDuration } from '../../base/quantity.js'
+import type { Schema } from '../../model/schema.js'
+import { flatten, propertiesOf } from '../../schema/flatten.js'
+import { toText } from '../../wire/text-value.js'
+import { actionOf, innerSchema, inputSchema, resourceOf } from '../exchange/schemas.js'
+import { withValue } from '../oracle/values.js'
+import { type Call, canCarry, withParameter } from '../run/call.js'
+import type { Stage } from '../run/stage.js'
+import { type Hints, placesIn, scalarsIn } from './hints.js'
+import type { Inputs } from './inputs.js'
+import { fits, textOfLength } from './samples.js'
+
+const [SECOND, HOUR, DAY] = [1000, 3_600_000, 86_400_000]
+const LONGEST_LIST = 60
+
+/** Changes a few of a call's values, within their schemas, towards those at which expressions change their answer. */
+export function nudge(stage: Stage, inputs: Inputs, call: Call, hints: Hints): Call {
+  const { contract, random, ledger } = stage
+  const { endpoint } = call
+  const stored = stage.made.flatMap((entry) => scalarsIn(ledger.current(entry).fields, hints.fields))
+  const pool = (input: Json | undefined): Scalar[][] => [[...hints.literals, call.caller?.id ?? ''], stored, stored, scalarsIn(input, hints.fields)]
+  let changed = call
+  for (const parameter of endpoint.parameters) {
+    const value = parameter.kind === 'value' && random.fraction() < 0.5 ? near(stage, inputs, parameter.schema, pool(undefined), undefined) : undefined
+    if (value !== undefined) changed = withParameter(changed, parameter.name, toText(value))
+  }
+  const schema = inputSchema(contract, endpoint, undefined)
+  if (!schema) return changed
+  const resource = actionOf(endpoint) === 'move' ? undefined : resourceOf(contract, endpoint)
+  const isFree = (name: string): boolean => {
+    const rules = resource?.fields.get(name)?.rules
+    const isFixed = actionOf(endpoint) !== 'create' && (rules?.has('immutable') || rules?.has('id'))
+    return !isFixed && !rules?.has('webhook url') && ![...endpoint.pathFields.values()].includes(name)
+  }
+  let { input } = call
+  for (let count = random.integer(1, 3); count > 0; count--) {
+    const places = placesFor(schema, input).filter(({ path }) => isFree(String(path[0])) && path.some((step) => hints.fields.has(String(step))))
+    if (places.length === 0) break
+    const { path, schema: inner, value: current } = random.pick(places)
+    const value = random.fraction() < 0.08 ? undefined : near(stage, inputs, inner, pool(input), current)
+    const candidate = withValue(input, path, value)
+    if (candidate !== undefined && (value !== undefined || typeof path.at(-1) === 'string') && fits(schema, candidate) && canCarry(endpoint, candidate)) input = candidate
+  }
+  return { ...changed, input }
+}
+
+/** The places of a value that a client may write, and those that it has left empty. */
+function placesFor(schema: Schema, input: Json | undefined): { path: Path; schema: Schema; value?: Json }[] {
+  const at = (path: Path): Schema | undefined => path.reduce<Schema | undefined>((outer, step) => outer && innerSchema(outer, step), schema)
+  return placesIn(input).flatMap(({ path, value }) => {
+    const inner = at(path)
+    if (!inner) return []
+    const empty = isObject(value) ? [...propertiesOf(inner)].filter(([name]) => !Object.hasOwn(value, name)) : []
+    const places = [...(isObject(value) ? [] : [{ path, schema: inner, value }]), ...empty.map(([name, of]) => ({ path: [...path, name], schema: of }))]
+    return places.filter((place) => !flatten(place.schema).readOnly && !place.schema.reference)
+  })
+}
+
+function near(stage: Stage, inputs: Inputs, schema: Schema, pools: readonly Scalar[][], current: Json | undefined): Json | undefined {
+  const { random, now } = stage
+  const { type, format, enum: choices, minimum, maximum, items } = flatten(schema)
+  const from = <T>(read: (value: Scalar) => T[], fallback: T[]): T => {
+    const lists = [...pools.map((pool) => pool.flatMap(read)), fallback].filter((list) => list.length > 0)
+    return random.pick(random.pick(lists))
+  }
+  const step = (...sizes: number[]): number => random.pick([0, 0, ...sizes]) * random.pick([1, -1])
+  const number = (fallback: number[]): number => from((value) => (typeof value === 'number' ? [value] : []), fallback)
+  if (choices) return random.pick(choices)
+  if (type === 'boolean') return random.fraction() < 0.5
+  if (type === 'integer' || type === 'number') {
+    const base = number([Number(minimum ?? 0), 1, Number(maximum ?? 1000)])
+    const combined = random.fraction() < 0.2 ? base + random.pick([1, -1]) * number([1]) : base
+    return type === 'integer' ? Math.round(combined + step(1, 1)) : Number((combined + step(0.25, 1)).toFixed(6))
+  }
+  if (items) {
+    const length = Math.max(0, Math.min(LONGEST_LIST, Math.round(random.fraction() < 0.5 ? random.integer(0, 1) : number([2]) + step(1))))
+    const kept = isList(current) ? current.slice(0, length) : []
+    return [...new Set([...kept, ...(items.reference ? [] : inputs.items(items, '', length - kept.length, false))])]
+  }
+  if (format === 'date-time' || format === 'date') {
+    const instant = from((value) => (/^\d{4}-\d\d-\d\d/.test(String(value)) ? [Date.parse(String(value))] : []), [now + DAY, now - DAY, now + 30 * DAY])
+    const span = from((value) => [parseDuration(String(value)) ?? []].flat(), [0])
+    const time = instant + step(span) + (format === 'date' ? step(DAY) : step(SECOND, HOUR))
+    return Number.isNaN(time) ? current : new Date(Math.floor(time / SECOND) * SECOND).toISOString().slice(0, format === 'date' ? 10 : 24).replace('.000', '')
+  }
+  if (type !== 'string') return current
+  if (random.fraction() < 0.2) return textOfLength(schema, Math.max(0, Math.min(2000, Math.round(number([1]) + step(1)))), String(current ?? 'a'))
+  const text = from((value) => (typeof value === 'string' && !value.includes('://') ? [value] : []), [String(current ?? 'a')])
+  return random.pick([text, text, `${text}${current ?? ''}`, `${current ?? ''}${text}`])
+}

@@ -1,0 +1,48 @@
+import { compile } from '../../expr/compile.js'
+import { scopeFor } from '../../expr/programs.js'
+import { type Node, nodesIn, parseExpression } from '../../expr/syntax.js'
+import type { Contract } from '../../model/contract.js'
+import type { Expression } from '../../model/expression.js'
+import type { Variant } from '../oracle/evaluator.js'
+
+const SLIPS: Readonly<Record<string, readonly string[]>> = {
+  '<': ['<=', '!='],
+  '<=': ['<', '=='],
+  '>': ['>=', '!='],
+  '>=': ['>', '=='],
+  '==': ['>=', '<='],
+  '!=': ['>', '<'],
+}
+
+const MOST_VARIANTS = 20
+
+/**
+ * The slips that someone could make in writing a condition: a comparison off by one, or a term left out. A request on
+ * which a slip and the condition disagree lies exactly on one of the condition's edges.
+ */
+export function variantsOf(contract: Contract, of: Expression): Variant[] {
+  const { text } = of
+  const splice = (start: number, end: number, words: string): string => text.slice(0, start) + words + text.slice(end)
+  const slipsAt = (node: Node): string[] => {
+    if (node.kind !== 'binary') return []
+    const { operator, left, right } = node
+    const at = text.indexOf(operator, left.end)
+    if (operator === '&&' || operator === '||') {
+      const terms = [left, right].filter((term) => term.kind !== 'binary' || term.operator !== operator)
+      return terms.map(({ start, end }) => splice(start, end, String(operator === '&&')))
+    }
+    const isOrdered = [left, right].every((side) => side.kind !== 'literal' || typeof side.value === 'number')
+    return isOrdered ? (SLIPS[operator] ?? []).map((slip) => splice(at, at + operator.length, slip)) : []
+  }
+  return nodesIn(parseExpression(text))
+    .flatMap(slipsAt)
+    .flatMap((slip) => {
+      try {
+        return [{ of, program: compile({ text: slip, at: of.at }, scopeFor(contract, of)) }]
+      } catch {
+        // Not every slip is well typed.
+        return []
+      }
+    })
+    .slice(0, MOST_VARIANTS)
+}
