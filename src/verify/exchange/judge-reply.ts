@@ -83,7 +83,9 @@ async function judgeRefused(contract: Contract, reading: Reading, reply: HttpRep
     else if (met && !met.optional) verdicts.push(verdictOn(met))
   }
   if (!endpoint) return { verdicts, met }
-  verdicts.push(...judgeVersionHeaders(contract, reading, reply), ...judgeDeclaredError(endpoint, reading, reply))
+  // These may be refused before a version is in use.
+  const isEarly = isThrottled || ['unauthenticated', 'too large', 'retired version'].some((name) => met?.error === name) || reply.status === 401
+  verdicts.push(...(isEarly ? [] : judgeVersionHeaders(contract, reading, reply)), ...judgeDeclaredError(endpoint, reading, reply))
   return { verdicts, met }
 }
 

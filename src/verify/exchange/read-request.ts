@@ -36,8 +36,8 @@ const routerOf = memo((contract: Contract) => {
 })
 
 export async function readRequest(contract: Contract, request: HttpRequest, now = Date.now()): Promise<Reading> {
-  const { path } = splitTarget(request.target)
-  const route = routerOf(contract).match(request.method, path)
+  const { path, query } = splitTarget(request.target)
+  const route = routerOf(contract).match(request.method, path, query)
   if (route.kind !== 'found') {
     const error = route.kind
     const why = error === 'not found' ? `there is no path ${path}` : `${path} does not take ${request.method}`
@@ -45,10 +45,16 @@ export async function readRequest(contract: Contract, request: HttpRequest, now 
     const refusals = [{ check: 'bad_request_accepted', subject: error, at, error, why } as const]
     return { request, params: {}, refusals: isBesideEndpoints(contract, path) ? [] : refusals }
   }
-  const endpoint = route.value
-  const version = askedVersion(contract, request, route.params.get('version'))
+  // Several operations may share a path and a method. The request is for the first that it is valid for.
+  const readings: Reading[] = []
+  for (const { value, params } of [route, ...route.rivals]) readings.push(await readAs(contract, value, request, params, now))
+  return readings.find(({ refusals }) => refusals.length === 0) ?? (readings[0] as Reading)
+}
+
+async function readAs(contract: Contract, endpoint: Endpoint, request: HttpRequest, path: ReadonlyMap<string, string>, now: number): Promise<Reading> {
+  const version = askedVersion(contract, request, path.get('version'))
   const isListed = contract.versioning.versions.some(({ name }) => name === version)
-  const { params, refusals: ofParameters } = readParameters(contract, endpoint, request, route.params)
+  const { params, refusals: ofParameters } = readParameters(contract, endpoint, request, path)
   const { input, refusals: ofBody } = await readBody(contract, endpoint, request, isListed ? version : undefined)
   const refusals = [
     ...versionRefusals(contract, version, endpoint, now),

@@ -11,7 +11,8 @@ import { type Entry, existsFor, idOf, isGone, type Span } from './ledger.js'
 import { absenceOf, passesAll, pathTerms } from './target.js'
 import { compareValues } from './values.js'
 
-interface Item {
+export interface Item {
+  readonly id: Json | undefined
   readonly value: Json
   readonly seen: JsonObject
   readonly entry?: Entry
@@ -54,7 +55,7 @@ export class Listing {
       const entry = id === undefined ? undefined : byId.get(id)
       // Where each tenant counts its own ids, the same id may be another record.
       const isNamesake = entry && !existsFor(entry, caller) && /sequence\([^)]/.test(ifStated(this.resource.id.serverSets)?.text ?? '')
-      return { value, seen, entry: isNamesake ? undefined : entry }
+      return { id, value, seen, entry: isNamesake ? undefined : entry }
     })
   }
 

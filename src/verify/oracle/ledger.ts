@@ -24,6 +24,8 @@ export interface Entry {
   readonly standing: 'live' | 'deleted' | 'cascaded' | 'lost'
   /** It was there already, and is only ever referred to. Its standing is `lost`. */
   readonly isBorrowed?: true
+  /** It was deleted after it was lost. */
+  readonly isRemoved?: true
   readonly born: Span
   readonly written: Span
   /** When it entered its state, and from when a timer may take it out. */

@@ -165,7 +165,7 @@ export class Scene implements Stage {
   async #noteSilence(call: Call, { message, outgoing }: Silence): Promise<void> {
     const { endpoint } = call
     const { target, due } = await foresee(this, call)
-    if (target && !isRead(endpoint)) this.ledger.put({ ...target, standing: 'lost' })
+    if (target && !isRead(endpoint)) this.lose(target)
     // A server may hang up on a body that is too large, before its refusal has been read.
     if (due.some(({ error }) => error === 'too large')) return
     this.steps.push(outgoing)
@@ -215,6 +215,15 @@ export class Scene implements Stage {
     const sent = await this.transmit(call)
     this.steps.push({ ...sent, touched: this.made.map(({ key }) => key) })
     return sent
+  }
+
+  /** Gives up predicting a record. It is still removed at the end. */
+  lose(entry: Entry): void {
+    this.ledger.put({ ...this.ledger.current(entry), standing: 'lost' })
+  }
+
+  isReported(verdict: Verdict): boolean {
+    return this.run.tally.hasCause(verdict)
   }
 
   note(verdict: Verdict, endpoint?: Endpoint): void {

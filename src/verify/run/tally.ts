@@ -17,6 +17,8 @@ const SHORTEST_SECRET = 6
 
 const keyOf = ({ check, subject }: Claim): string => `${check} ${subject}`
 
+const causeOf = ({ check, subject, at }: Claim): string => `${check} ${at ? showPosition(at) : subject}`
+
 /** Gathers verdicts into one result for each claim. A departure outweighs any number of passes, and a pass a skip. */
 export class Tally {
   readonly #results = new Map<string, CheckResult>()
@@ -34,10 +36,15 @@ export class Tally {
     return result !== undefined && isFinding(result)
   }
 
+  /** Whether a finding has been made for the same cause. */
+  hasCause(claim: Claim): boolean {
+    return this.hasFinding(claim) || this.#causes.has(causeOf(claim))
+  }
+
   record(verdict: Verdict, { endpoint, isProposal, reproduce }: Evidence): void {
     const claim = isProposal ? { ...verdict, subject: `${verdict.subject} (inferred)` } : verdict
-    const { departure, check, at } = verdict
-    const cause = `${check} ${at ? showPosition(at) : claim.subject} ${isProposal}`
+    const { departure, check } = verdict
+    const cause = departure ? causeOf(verdict) : ''
     const key = (departure && this.#causes.get(cause)) ?? keyOf(claim)
     const known = this.#results.get(key)
     const isSame = known !== undefined && known.outcome !== 'skipped' && isFinding(known) === (departure !== undefined)

@@ -3,7 +3,7 @@ import type { Path } from '../../base/pointer.js'
 import type { Schema } from '../../model/schema.js'
 import { flatten, propertiesOf } from '../../schema/flatten.js'
 import type { Inputs } from './inputs.js'
-import { fits, textOfLength } from './samples.js'
+import { fits, swapCase, textOfLength } from './samples.js'
 
 /** A value worth trying at one place. Whether it is valid is for the oracle to say. */
 export interface Edge {
@@ -66,8 +66,6 @@ function outsideOf(choices: readonly Json[]): Json[] {
   if (typeof first === 'number') return [Math.max(...choices.map(Number)) + 1]
   return typeof first === 'string' ? ['unlisted', swapCase(first)] : []
 }
-
-const swapCase = (text: string): string => (text === text.toLowerCase() ? text.toUpperCase() : text.toLowerCase())
 
 function numberEdges({ type, minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf }: Schema): Json[] {
   const step = multipleOf ?? (type === 'integer' ? 1 : 0.01)

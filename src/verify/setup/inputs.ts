@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, own } from '../../base/json.js'
+import { isObject, type Json, type JsonObject, own, sameJson } from '../../base/json.js'
 import { valueAt } from '../../base/pointer.js'
 import { shapeOf } from '../../model/contract.js'
 import type { Parameter } from '../../model/declared.js'
@@ -77,7 +77,7 @@ export class Inputs {
       return this.#special(field, schema) ?? value
     }
     if (shape) {
-      const values = this.shape(shape, action === 'update' || this.isFull)
+      const values = this.shape(shape, action === 'update' || this.isFull, 0, resource && target?.fields)
       const members = Object.entries(values).map(([name, value]) => [name, adjust(name, value ?? null, shape.fields.get(name)?.schema ?? {}, false)] as const)
       return { input: objectOf(members) }
     }
@@ -109,10 +109,19 @@ export class Inputs {
     return rules.has('id') || rules.has('unique') ? freshValue(schema, name) : undefined
   }
 
-  shape(shape: Shape, isFull = this.isFull, depth = 0): JsonObject {
+  shape(shape: Shape, isFull = this.isFull, depth = 0, stored?: JsonObject): JsonObject {
     const fields = [...shape.fields.values()].filter((field) => !isServerOwned(field))
     const wanted = fields.filter((field) => (field.required && field.default === undefined) || (isFull && depth < DEEPEST))
-    return objectOf(wanted.map(({ name, schema, required }) => [name, this.value(schema, name, required, depth)]))
+    return objectOf(wanted.map((field) => [field.name, this.#telling(field, stored && own(stored, field.name), depth)]))
+  }
+
+  /** A value that is neither the stored one nor the default, where there is one, so that its effect can be seen. */
+  #telling({ name, schema, required, default: fallback }: Field, stored: Json | undefined, depth: number): Json | undefined {
+    const values = [this.value(schema, name, required, depth)]
+    const isDull = (value: Json | undefined): boolean => value !== undefined && sameJson(value, stored ?? fallback)
+    while (values.length < 5 && isDull(values.at(-1))) values.push(this.value(schema, name, required, depth))
+    if (!isDull(values.at(-1))) return values.at(-1)
+    return [...(schema.enum ?? []), ...(schema.type === 'boolean' ? [true, false] : [])].find((value) => !isDull(value)) ?? values.at(-1)
   }
 
   /** Nothing for an optional reference that has no record to refer to. */

@@ -1,12 +1,12 @@
 import type { Awaitable } from '../../base/awaitable.js'
-import { isObject, type JsonObject } from '../../base/json.js'
+import { isObject, type Json, type JsonObject } from '../../base/json.js'
 import { memo, remember } from '../../base/memo.js'
 import { type Contract, shapeOf } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import type { Expression } from '../../model/expression.js'
 import { ifStated } from '../../model/open.js'
 import type { StatedTransition } from '../../model/openness.js'
-import { isServerOwned, type Shape } from '../../model/resources.js'
+import { type Field, isServerOwned, type Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { actionOf, payloadShape, resourceOf } from '../exchange/schemas.js'
 import type { Actor } from '../oracle/actor.js'
@@ -42,6 +42,8 @@ export interface Wish {
   readonly wanted?: (forecast: Forecast, call: Call) => Awaitable<boolean>
   /** The expression that is being tested, whose fields and literals are tried first. */
   readonly focus?: Expression
+  /** How many candidates to look at. */
+  readonly tries?: number
   /** The resources that are waiting for this one to be made. */
   readonly within?: readonly string[]
 }
@@ -50,6 +52,13 @@ export const withInput = (call: Call, members: JsonObject): Call => ({
   ...call,
   input: objectOf(new Map(Object.entries({ ...(isObject(call.input) ? call.input : {}), ...members }))),
 })
+
+/** The call with a value for a field, in its path if that is where a new record gets it. */
+export function withField(call: Call, { name }: Field, value: Json | undefined): Call {
+  const parameter = [...call.endpoint.pathFields].find(([, field]) => field === name)?.[0]
+  if (parameter === undefined || actionOf(call.endpoint) !== 'create') return withInput(call, objectOf([[name, value]]))
+  return { ...call, path: { ...call.path, ...objectOf([[parameter, value]]) } }
+}
 
 const hintTables = memo((_: Contract) => new Map<string, Hints>())
 
@@ -71,7 +80,7 @@ export async function prepare(stage: Stage, endpoint: Endpoint, wish: Wish = {})
   const { wanted = (forecast) => forecast.isAccepted, change = (call) => call } = wish
   const canVary = hints.fields.size > 0 && (payloadShape(contract, endpoint, 'request') || endpoint.parameters.some(({ kind }) => kind === 'value'))
   let first: Forecast | undefined
-  for (let tries = 0; tries < (canVary ? TRIES : 2); tries++) {
+  for (let tries = 0; tries < (wish.tries ?? (canVary ? TRIES : 2)); tries++) {
     const plain = inputs.call(endpoint, caller, target)
     const isPlain = !canVary || (daring === 0 || (wish.within && random.fraction() < 0.3) ? tries % 4 === 0 : tries % 4 === 3)
     const call = change(isPlain ? plain : nudge(stage, inputs, plain, wish.focus && tries % 4 !== 2 ? hintsFrom([wish.focus]) : hints))
@@ -150,9 +159,14 @@ const isPerCaller = ({ resource }: Entry): boolean =>
 
 /** Makes a record and moves it to `state`. */
 export async function recordIn(stage: Stage, resource: string, state: string | undefined, wish: Wish = {}): Promise<Entry> {
+  const entry = await make(stage, resource, wish)
+  return state === undefined ? entry : moveTo(stage, entry, state)
+}
+
+export async function moveTo(stage: Stage, start: Entry, state: string): Promise<Entry> {
   const { contract } = stage
-  let entry = await make(stage, resource, wish)
-  if (state === undefined) return entry
+  const resource = start.resource.name
+  let entry = start
   const route = routeTo(contract, resource, stateOf(contract, entry) ?? '', state, stage.daring > 0 ? stage.random : undefined)
   if (!route) throw new Skip(`no request leads a ${resource} to the state ${state}`)
   for (const row of route) entry = await stage.perform(await prepareRow(stage, resource, row, { target: entry, focus: row.guard?.holds, within: [] }))

@@ -75,3 +75,6 @@ export function missingValue(schema: Schema, name: string): Json {
 }
 
 export const freshText = (): string => `ninefold-${CHANCE.text(16)}`
+
+export const swapCase = (text: string): string => (text === text.toLowerCase() ? text.toUpperCase() : text.toLowerCase())
+

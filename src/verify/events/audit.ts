@@ -1,0 +1,138 @@
+import { canonicalJson } from '../../base/json.js'
+import { remember } from '../../base/memo.js'
+import type { Contract } from '../../model/contract.js'
+import { type Claim, showValue, type Verdict, verdictOn } from '../exchange/verdict.js'
+import { type Entry, idOf, type Ledger } from '../oracle/ledger.js'
+import type { Raised } from '../oracle/raise.js'
+import { judgeEvent } from './judge-event.js'
+import { identitiesOf, type Message } from './message.js'
+
+/** Whether an event is for a listener. `hidden`: its record is not the listener's to see. */
+export type Due = 'yes' | 'maybe' | 'unasked' | 'hidden'
+
+/** A subscription or a connection to the stream. */
+export interface Listener {
+  readonly channel: 'webhooks' | 'the stream'
+  /** Such as `the stream of north-admin`. */
+  readonly name: string
+  /** It gets the events of writes that were sent after this. */
+  readonly since: number
+  messages(): readonly Message[]
+  due(event: Raised): Due
+}
+
+export interface Finding<Event extends Raised> {
+  readonly verdict: Verdict
+  readonly event?: Event
+}
+
+/** Matches what one listener has received with what the writes of the run must have raised. */
+export class Audit<Event extends Raised> {
+  readonly findings: Finding<Event>[] = []
+  /** In the order of arrival. */
+  readonly matched = new Map<Event, Message>()
+  readonly #fingerprints = new Set<string>()
+  #read = 0
+
+  constructor(
+    private readonly contract: Contract,
+    private readonly ledger: Ledger,
+    private readonly raised: readonly Event[],
+    readonly listener: Listener,
+  ) {}
+
+  #claim(check: Claim['check'], type: string | undefined): Claim {
+    const at = this.contract.events.rules.find((rule) => rule.type === type)?.at ?? this.contract.parts.events.at
+    return { check, subject: `${type ?? 'an event'} on ${this.listener.channel}`, at }
+  }
+
+  get missing(): Event[] {
+    const { listener, matched } = this
+    return this.raised.filter((event) => event.isSure && !matched.has(event) && event.forecast.situation.span.sent > listener.since && listener.due(event) === 'yes')
+  }
+
+  /** Takes in the messages that have come since the last time, and says whether there were any. */
+  async catchUp(): Promise<boolean> {
+    const fresh = this.listener.messages().slice(this.#read)
+    if (fresh.length === 0) return false
+    this.#read += fresh.length
+    const identities = identitiesOf(this.contract)
+    const index = <T>(items: readonly T[], entryOf: (item: T) => Entry): Map<string, T[]> => {
+      const byKey = new Map<string, T[]>()
+      for (const item of items) {
+        const { resource, fields } = entryOf(item)
+        remember(byKey, `${resource.name} ${identities.get(resource)?.ofRecord(fields)}`, () => []).push(item)
+      }
+      return byKey
+    }
+    const [events, entries] = [index(this.raised, ({ self }) => self), index(this.ledger.all(), (entry) => entry)]
+    for (const message of fresh) {
+      const keys = [...identities].filter(([{ name }]) => this.#mayBeAbout(message, name)).map(([{ name }, identity]) => ({ key: `${name} ${identity.ofBody(message.body)}`, identity }))
+      const candidates = keys.flatMap(({ key }) => events.get(key) ?? []).filter(({ rule }) => (message.type ?? rule.type) === rule.type)
+      const records = keys.flatMap(({ key, identity }) => (identity.isTelling ? (entries.get(key) ?? []) : []))
+      await this.#take(message, candidates, records)
+    }
+    return true
+  }
+
+  #mayBeAbout({ type }: Message, resource: string): boolean {
+    const rules = this.contract.events.rules.filter((rule) => rule.type === type)
+    return rules.length === 0 || rules.some(({ when }) => !Array.isArray(when) || when.some((trigger) => trigger.resource === resource))
+  }
+
+  async #take(message: Message, candidates: readonly Event[], records: readonly Entry[]): Promise<void> {
+    const { contract, listener } = this
+    // A delivery may be repeated; the stream has each event once.
+    const fingerprint = canonicalJson([message.id ?? null, message.body ?? null])
+    const isRepeat = message.id !== undefined && this.#fingerprints.has(fingerprint)
+    this.#fingerprints.add(fingerprint)
+    if (isRepeat && listener.channel === 'webhooks') return
+    const waiting = candidates.filter((event) => !this.matched.has(event))
+    const rank = (event: Event): number => ['yes', 'maybe', 'unasked', 'hidden'].indexOf(listener.due(event)) * 2 + Number(!event.isSure)
+    let best: { event: Event; verdicts: Verdict[] } | undefined
+    for (const event of waiting.toSorted((a, b) => rank(a) - rank(b))) {
+      const verdicts = await judgeEvent(contract, event, message)
+      const isRight = verdicts.every(({ departure }) => !departure)
+      if (!best || isRight) best = { event, verdicts }
+      if (isRight) break
+    }
+    const isWrong = best?.verdicts.some(({ departure }) => departure)
+    // Anything may have happened to a record that was lost, and a handler may raise what it likes.
+    const isFree = records.length === 0 || records.some(({ standing, born }) => standing === 'lost' || born.sent < listener.since)
+    if (best && !(isWrong && records.length === 0)) return this.#match(best.event, message, isFree && isWrong ? [] : best.verdicts, records.length > 0)
+    const mayRepeat = message.id === undefined && listener.channel === 'webhooks' && candidates.length > 0
+    if (isFree || mayRepeat || contract.endpoints.some(({ handler }) => handler !== undefined)) return
+    const expected = candidates.length > 0 ? 'one event for one write' : 'no event, as no write raises it'
+    const verdict = verdictOn(this.#claim('event_unexpected', message.type), { expected, actual: `${showValue(message.body)} on ${listener.name}` })
+    this.findings.push({ verdict, event: candidates.at(-1) })
+  }
+
+  #match(event: Event, message: Message, verdicts: readonly Verdict[], isOurs: boolean): void {
+    const { listener } = this
+    const { type } = event.rule
+    const due = listener.due(event)
+    this.matched.set(event, message)
+    const actual = `${showValue(message.body)} on ${listener.name}`
+    const wrong = (check: Claim['check'], expected: string): Verdict[] => (isOurs ? [verdictOn(this.#claim(check, type), { expected, actual })] : [])
+    const judged =
+      due === 'hidden'
+        ? wrong('event_leaked', `no event, as the ${event.self.resource.name} is not theirs to see`)
+        : due === 'unasked'
+          ? wrong('event_unexpected', 'no event, as none was asked for')
+          : [verdictOn(this.#claim('event_missing', type)), ...verdicts]
+    this.findings.push(...judged.map((verdict) => ({ verdict, event })))
+  }
+
+  /** What is still missing is reported so, and what rightly stayed away counts as a pass. */
+  conclude(missing: readonly Event[]): void {
+    for (const event of missing) {
+      const expected = `${event.rule.type} for the ${event.self.resource.name} ${showValue(idOf(event.self))} on ${this.listener.name}`
+      this.findings.push({ event, verdict: verdictOn(this.#claim('event_missing', event.rule.type), { expected, actual: 'no such event' }) })
+    }
+    for (const event of this.raised) {
+      const due = this.listener.due(event)
+      if (this.matched.has(event) || (due !== 'hidden' && due !== 'unasked')) continue
+      this.findings.push({ event, verdict: verdictOn(this.#claim(due === 'hidden' ? 'event_leaked' : 'event_unexpected', event.rule.type)) })
+    }
+  }
+}

@@ -1,0 +1,72 @@
+import type { Contract } from '../../model/contract.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { ifStated } from '../../model/open.js'
+import { tryDecodePercent } from '../../wire/percent.js'
+import { headerOf, splitTarget } from '../exchange/message.js'
+import { actionOf, resourceOf } from '../exchange/schemas.js'
+import { showValue, verdictOn } from '../exchange/verdict.js'
+import { preciseNow } from '../http/time.js'
+import { isRead } from '../run/line.js'
+import type { Outcome, Scene } from '../run/scene.js'
+import { endpointsFor, predictable } from '../setup/endpoints.js'
+import { unlessSkipped } from '../skip.js'
+import { callOn, prepared, sendIfRefused, targetOf } from './calls.js'
+import { targetIn } from './links.js'
+import { blame, claimOn, type Probe, probeOn } from './probe.js'
+import { readBack, readEverywhere } from './read-back.js'
+
+/** Each endpoint does what it says, with the least and with the most that can be sent, and every route shows it. */
+export const actionProbes = (contract: Contract): Probe[] =>
+  predictable(contract).map((endpoint) => probeOn('valid_request_refused', endpoint, (scene) => act(scene, endpoint)))
+
+async function act(scene: Scene, endpoint: Endpoint): Promise<void> {
+  const action = actionOf(endpoint)
+  if (isRead(endpoint)) {
+    const borrowed = scene.ledger.of(resourceOf(scene.contract, endpoint)?.name ?? '').find(({ isBorrowed }) => isBorrowed)
+    await scene.send(borrowed ? callOn(scene, endpoint, scene.run.cast.callerFor(endpoint, borrowed.by), borrowed) : await prepared(scene, endpoint, { isFull: true }))
+    return
+  }
+  const full = (await unlessSkipped(() => prepared(scene, endpoint, { isFull: true }, 4))) ?? (await prepared(scene, endpoint))
+  const outcome = await scene.send(full)
+  await readEverywhere(scene, outcome.entry)
+  if (!outcome.isAccepted) return
+  if (action === 'create') await followLocation(scene, outcome)
+  // A second deletion finds nothing, and most moves cannot be made twice.
+  await sendIfRefused(scene, full)
+  if (action === 'delete' || action === 'move') return
+  const target = action === 'create' ? undefined : outcome.entry
+  const least = await unlessSkipped(() => prepared(scene, endpoint, { target, isFull: false }, 4))
+  if (least) await readBack(scene, (await scene.send(least)).entry)
+}
+
+async function followLocation(scene: Scene, { call, reply, entry, request }: Outcome): Promise<void> {
+  const { endpoint } = call
+  const location = headerOf(reply, 'location')
+  const reads = entry ? endpointsFor(scene.contract, entry.resource.name, 'read').filter(({ pathFields }) => pathFields.size > 0) : []
+  if (!endpoint.settings.locationHeader || location === undefined || !entry || reads.length === 0) return
+  const claim = claimOn('wrong_location', endpoint)
+  const via = targetIn(scene, location, request.target)
+  if (via === undefined) return
+  const calls = reads.map((read) => callOn(scene, read, call.caller, entry))
+  const addresses = await Promise.all(calls.map(async (read) => (await scene.outgoing(read)).request.target))
+  const pathOf = (target: string): string => tryDecodePercent(splitTarget(target).path) ?? target
+  const fitting = calls.find((_, index) => pathOf(addresses[index] ?? '') === pathOf(via))
+  if (!fitting) scene.note(verdictOn(claim, { expected: `the address ${addresses[0]}`, actual: showValue(location) }), endpoint)
+  else await blame(scene, claim, endpoint, () => scene.send(fitting))
+}
+
+/** A time that is recomputed moves on with every kind of write, which shows only when a second has passed. */
+export function clockProbes(contract: Contract): Probe[] {
+  return [...contract.shapes.values()].flatMap(({ name, fields }) => {
+    const field = [...fields.values()].find(({ rules, serverSets }) => rules.has('recomputed') && /\bnow\b/.test(ifStated(serverSets)?.text ?? ''))
+    const writes = endpointsFor(contract, name, 'update', 'replace', 'put', 'move')
+    if (!field || writes.length === 0) return []
+    const run = async (scene: Scene): Promise<void> => {
+      const calls = []
+      for (const endpoint of writes) calls.push(await unlessSkipped(() => prepared(scene, endpoint, {}, 6)))
+      await scene.pauseUntil(preciseNow() + 1100)
+      for (const call of calls) if (call && (await targetOf(scene, call))) await unlessSkipped(() => scene.send(call))
+    }
+    return [{ claim: { check: 'wrong_computed_value', subject: `${name}.${field.name}`, at: field.at }, resources: [name], run }]
+  })
+}

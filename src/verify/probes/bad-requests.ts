@@ -1,0 +1,91 @@
+import { own } from '../../base/json.js'
+import type { Contract } from '../../model/contract.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { errorRuleFor } from '../../model/errors.js'
+import { ifStated } from '../../model/open.js'
+import { isFormType, isJsonType } from '../../wire/media-type.js'
+import type { HttpRequest } from '../exchange/message.js'
+import { actionOf, resourceOf } from '../exchange/schemas.js'
+import { withHeaders } from '../http/credentials.js'
+import { objectOf } from '../oracle/values.js'
+import { type Call, contentOf, requestFor } from '../run/call.js'
+import type { Scene } from '../run/scene.js'
+import { foresee } from '../run/stage.js'
+import { freshText, missingValue } from '../setup/samples.js'
+import { Skip, unlessSkipped } from '../skip.js'
+import { callToSpoil, isPredictable, sendIfRefused } from './calls.js'
+import { type Probe, probeOn } from './probe.js'
+import { expectNoChange, readBack } from './read-back.js'
+
+const LARGEST_BODY = 16 * 1024 * 1024
+
+type Alteration = (request: HttpRequest) => HttpRequest
+
+/** Each endpoint with one thing wrong in the form of the request, or with a path that fits no record. */
+export const badRequestProbes = (contract: Contract): Probe[] =>
+  contract.endpoints.filter(({ access }) => ifStated(access)).map((endpoint) => probeOn('bad_request_accepted', endpoint, (scene) => spoil(scene, endpoint)))
+
+async function spoil(scene: Scene, endpoint: Endpoint): Promise<void> {
+  const { contract, run } = scene
+  const isJson = isJsonType(contentOf(endpoint)?.mediaType ?? '')
+  // Where OpenAPI alone speaks, it promises nothing of other paths, methods and media types.
+  const isStated = (condition: string): boolean => !endpoint.declared || errorRuleFor(endpoint.errors, condition) !== undefined
+  if (!isJson && !isPredictable(scene, endpoint) && endpoint.declared) return
+  run.cast.callerFor(endpoint)
+  const base = await callToSpoil(scene, endpoint)
+  const sendAltered = async (error: string, alter: Alteration): Promise<void> => {
+    const { due } = await foresee(scene, { ...base, alter })
+    if (due.some((refusal) => refusal.error === error)) await scene.send({ ...base, alter })
+  }
+  if (isJson) await sendAltered('malformed', (request) => ({ ...request, body: Buffer.from('{"ninefold": ') }))
+  await sendAltered('wrong media type', (request) => withHeaders(request, { 'content-type': 'text/x-ninefold' }))
+  if (ifStated(contract.versioning.selectedBy)?.in !== 'media type parameter' || !base.namesVersion)
+    await sendAltered('not acceptable', (request) => withHeaders(request, { accept: 'text/x-ninefold' }))
+  if (isStated('wrong method') && contract.endpoints.find(({ path }) => path === endpoint.path) === endpoint) {
+    const taken = contract.endpoints.filter(({ path }) => path === endpoint.path).map(({ method }) => method)
+    // Never DELETE, which a service might offer on a whole collection without saying so.
+    const method = ['GET', 'PATCH', 'PUT', 'POST'].find((other) => !taken.includes(other))
+    if (method) await unlessSkipped(() => sendAltered('wrong method', (request) => withHeaders({ ...request, method, body: Buffer.alloc(0) }, { 'content-type': undefined })))
+  }
+  if (isStated('not found') && endpoint === contract.endpoints.find(({ method }) => method === 'GET'))
+    await sendAltered('not found', (request) => ({ ...request, target: request.target.replace(/(\?|$)/, `/${freshText()}/${freshText()}$1`) }))
+  if (!isPredictable(scene, endpoint)) return
+  for (const call of toNoRecord(scene, base)) await sendIfRefused(scene, call)
+  await expectNoChange(scene, base)
+}
+
+/** The call with each parameter of its path in turn replaced: by a value that fits no record, and by one of another form. */
+function toNoRecord({ contract }: Scene, base: Call): Call[] {
+  const { endpoint, path } = base
+  if (actionOf(endpoint) === 'put') return []
+  return [...endpoint.pathFields].flatMap(([parameter, name]) => {
+    const field = resourceOf(contract, endpoint)?.fields.get(name)
+    if (!field || own(path, parameter) === undefined || (!field.schema.reference && ['create', 'list'].includes(actionOf(endpoint) ?? ''))) return []
+    const values = [missingValue(field.schema, name), ...(endpoint.declared ? [] : ['no such id!'])]
+    return values.map((value) => ({ ...base, path: { ...path, ...objectOf([[parameter, value]]) } }))
+  })
+}
+
+/** A valid body, padded to one byte more than the limit, and then to the limit itself. */
+export const bodySizeProbes = (contract: Contract): Probe[] =>
+  contract.endpoints.flatMap((endpoint) => {
+    const [limit, type] = [endpoint.limits.bodySize, contentOf(endpoint)?.mediaType ?? '']
+    if (!limit || !(isJsonType(type) || isFormType(type))) return []
+    const claim = { check: 'wrong_body_limit', subject: `${limit.value} bytes`, at: limit.at } as const
+    const run = async (scene: Scene): Promise<void> => {
+      if (limit.value > LARGEST_BODY) throw new Skip('verify sends no body of more than 16 MiB')
+      scene.run.cast.callerFor(endpoint)
+      const base = await callToSpoil(scene, endpoint)
+      if (requestFor(contract, base).body.length + 20 > limit.value) throw new Skip('no valid body was found that is below the limit')
+      const padded = (size: number): Call => ({
+        ...base,
+        proves: claim,
+        alter: (request) => ({ ...request, body: Buffer.concat([request.body, Buffer.from(isJsonType(type) ? '' : '&ninefold='), Buffer.alloc(size, isJsonType(type) ? ' ' : 'x')], size) }),
+      })
+      await scene.send(padded(limit.value + 1))
+      // A form can be padded only with a field, which must then be one that is ignored.
+      const canPad = isJsonType(type) || endpoint.settings.unknownFields === 'ignored'
+      if (canPad && (await foresee(scene, padded(limit.value))).isAccepted) await readBack(scene, (await scene.send(padded(limit.value))).entry)
+    }
+    return [{ claim, endpoint, run }]
+  })

@@ -1,0 +1,93 @@
+import { sameJson } from '../../base/json.js'
+import { isHidden } from '../../model/resources.js'
+import type { Contract } from '../../model/contract.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { headerOf } from '../exchange/message.js'
+import { actionOf } from '../exchange/schemas.js'
+import { type Refusal, showReply, verdictIf } from '../exchange/verdict.js'
+import { preciseNow } from '../http/time.js'
+import type { Entry } from '../oracle/ledger.js'
+import { type Call, withHeader } from '../run/call.js'
+import type { Outcome, Scene } from '../run/scene.js'
+import { foresee } from '../run/stage.js'
+import { endpointsFor, predictable } from '../setup/endpoints.js'
+import { Skip, unlessSkipped } from '../skip.js'
+import { callOn, prepared, targetOf } from './calls.js'
+import { claimOn, type Probe, probeOn } from './probe.js'
+import { race } from './races.js'
+import { readBack } from './read-back.js'
+
+/** Each write to an existing record with a tag that is made up, outdated and current, and reads with the same. */
+export const conditionalProbes = (contract: Contract): Probe[] =>
+  predictable(contract)
+    .filter(({ settings, does }) => settings.conditionalRequests && !['create', 'list'].includes(does.kind))
+    .map((endpoint) =>
+      endpoint.does.kind === 'read'
+        ? probeOn('wrong_etag', endpoint, async (scene) => revalidate(scene, await scene.send(await prepared(scene, endpoint))))
+        : probeOn('stale_write_accepted', endpoint, (scene) => writeIfMatch(scene, endpoint)),
+    )
+
+const staleAt = (endpoint: Endpoint): Refusal => ({ ...claimOn('stale_write_accepted', endpoint), error: 'stale', why: 'its If-Match is not the record’s tag' })
+
+const tagOf = ({ reply }: Outcome): string | undefined => headerOf(reply, 'etag')
+
+async function revalidate(scene: Scene, read: Outcome): Promise<void> {
+  const { call, entry } = read
+  const tag = tagOf(read)
+  if (tag === undefined || !entry) return
+  const { reply } = await scene.sendAside(withHeader(call, 'If-None-Match', tag))
+  if (entry.timer && entry.timer.earliest <= preciseNow()) return
+  scene.note(verdictIf(claimOn('wrong_etag', call.endpoint, 'If-None-Match on '), reply.status === 304, '304 for the record’s own tag', showReply(reply)), call.endpoint)
+  await expectBody(scene, call, '"ninefold"')
+}
+
+async function expectBody(scene: Scene, read: Call, tag: string): Promise<void> {
+  const { reply } = await scene.sendAside(withHeader(read, 'If-None-Match', tag))
+  scene.note(verdictIf(claimOn('wrong_etag', read.endpoint, 'If-None-Match on '), reply.status !== 304, 'the record, as the tag is not its own', '304'), read.endpoint)
+}
+
+async function read(scene: Scene, entry: Entry, { caller }: Call): Promise<Outcome> {
+  const [endpoint] = endpointsFor(scene.contract, entry.resource.name, 'read')
+  if (!endpoint) throw new Skip(`no endpoint reads one ${entry.resource.name}`)
+  return scene.send(callOn(scene, endpoint, scene.run.cast.callerFor(endpoint, caller), scene.ledger.current(entry)))
+}
+
+async function writeIfMatch(scene: Scene, endpoint: Endpoint): Promise<void> {
+  const call = await prepared(scene, endpoint)
+  const target = await targetOf(scene, call)
+  if (!target) return
+  const flaws = [staleAt(endpoint)]
+  const { isAccepted, ruling } = await scene.send({ ...withHeader(call, 'If-Match', '"ninefold"'), flaws })
+  if (isAccepted || !ruling.isExpected) return
+  await readBack(scene, target)
+  const before = await read(scene, target, call)
+  const tag = tagOf(before)
+  // RFC 9110 lets no weak tag pass If-Match.
+  if (tag === undefined || tag.startsWith('W/')) return
+  const proves = claimOn('wrong_etag', endpoint, 'If-Match on ')
+  const written = await scene.send({ ...withHeader(call, 'If-Match', tag), proves })
+  if (!written.isAccepted || actionOf(endpoint) === 'delete') return
+  const after = await read(scene, target, call)
+  if (!after.isAccepted || after.reply.body.equals(before.reply.body)) return
+  await expectBody(scene, before.call, tag)
+  await unlessSkipped(async () => {
+    const again = await prepared(scene, endpoint, { target }, 2)
+    await scene.send({ ...withHeader(again, 'If-Match', tag), flaws })
+    // The tag of a write's own reply is as good as that of a read.
+    const sameShape = JSON.stringify(endpoint.response) === JSON.stringify(after.call.endpoint.response)
+    await scene.send({ ...withHeader(again, 'If-Match', (sameShape ? tagOf(written) : undefined) ?? tagOf(after) ?? ''), proves })
+    await raceOnTag(scene, endpoint, target, call)
+  })
+}
+
+/** Of several changes under one tag, only one may be made. */
+async function raceOnTag(scene: Scene, endpoint: Endpoint, target: Entry, like: Call): Promise<void> {
+  const current = await read(scene, target, like)
+  const calls: Call[] = []
+  for (let count = 0; count < 4; count++) calls.push(withHeader(await prepared(scene, endpoint, { target, isFull: true }, 2), 'If-Match', tagOf(current) ?? ''))
+  const changesWhatIsShown = async (call: Call): Promise<boolean> => {
+    const { result, target: stored } = await foresee(scene, call)
+    return [...target.resource.fields.values()].some((field) => !isHidden(field) && !field.serverSets && !sameJson(result?.fields[field.name], stored?.fields[field.name]))
+  }
+  if ((await Promise.all(calls.map(changesWhatIsShown))).every(Boolean)) await race(scene, calls, staleAt(endpoint))
+}

@@ -1,0 +1,113 @@
+import { isList, type Json, stringifyJson } from '../../base/json.js'
+import { toPointer, valueAt } from '../../base/pointer.js'
+import type { Contract } from '../../model/contract.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { isOpen } from '../../model/open.js'
+import type { Field } from '../../model/resources.js'
+import type { Schema } from '../../model/schema.js'
+import { actionOf, fieldAt, inputSchema, payloadShape, resourceOf } from '../exchange/schemas.js'
+import { showReply, verdictIf } from '../exchange/verdict.js'
+import { idOf } from '../oracle/ledger.js'
+import { withValue } from '../oracle/values.js'
+import { type Call, canCarry } from '../run/call.js'
+import type { Scene } from '../run/scene.js'
+import { foresee } from '../run/stage.js'
+import { type Edge, edgesOf, UNKNOWN_FIELD } from '../setup/edges.js'
+import { predictable } from '../setup/endpoints.js'
+import { Inputs } from '../setup/inputs.js'
+import { make } from '../setup/prepare.js'
+import { unlessSkipped } from '../skip.js'
+import { prepared, targetOf } from './calls.js'
+import { type Probe, probeOn } from './probe.js'
+import { expectNoChange, readBack } from './read-back.js'
+
+const MOST_REFERENCES = 20
+
+/** Each rule of each field of each request, from both sides. The refusals come first, since they tell more. */
+export function fieldProbes(contract: Contract, side: 'outside' | 'inside'): Probe[] {
+  const endpoints = predictable(contract).filter((endpoint) => payloadShape(contract, endpoint, 'request'))
+  return endpoints.map((endpoint) =>
+    probeOn(side === 'outside' ? 'invalid_value_accepted' : 'valid_value_refused', endpoint, async (scene) => {
+      const base = (await unlessSkipped(() => prepared(scene, endpoint, { isFull: true }, 4))) ?? (await prepared(scene, endpoint))
+      await (side === 'outside' ? sendInvalid(scene, base, edgesFor(scene, base)) : sendValid(scene, base))
+    }),
+  )
+}
+
+const schemaOf = ({ contract }: Scene, { endpoint }: Call): Schema => inputSchema(contract, endpoint, undefined) ?? {}
+
+function fieldOf({ contract }: Scene, endpoint: Endpoint, { path }: Edge): Field | undefined {
+  return actionOf(endpoint) === 'move' ? undefined : resourceOf(contract, endpoint)?.fields.get(String(path[0]))
+}
+
+export function edgesFor(scene: Scene, base: Call): Edge[] {
+  const { endpoint, input = null } = base
+  const edges = edgesOf(new Inputs(scene, new Map(), false), schemaOf(scene, base), input).flatMap((edge): Edge[] => {
+    const url = edge.path.length === 1 && fieldOf(scene, endpoint, edge)?.rules.has('webhook url') && String(valueAt(input, edge.path))
+    if (!url || typeof edge.value !== 'string') return url && edge.value === undefined ? [edge, { ...edge, value: url.replace(/^https?/, 'ftp') }] : [edge]
+    return edge.value.startsWith(url) || !edge.value.includes('://') ? [edge] : []
+  })
+  const isStated = ({ path }: Edge): boolean => path.at(-1) !== UNKNOWN_FIELD || !isOpen(endpoint.settings.unknownFields)
+  return edges.filter((edge) => isStated(edge) && canCarry(endpoint, withValue(input, edge.path, edge.value)))
+}
+
+const at = (call: Call, { path, value }: Edge): Call => ({ ...call, input: withValue(call.input, path, value) })
+
+const isInvalid = async (scene: Scene, call: Call): Promise<boolean> =>
+  (await foresee(scene, call)).due.some(({ check }) => check === 'invalid_value_accepted' || check === 'unknown_field_accepted')
+
+export async function sendInvalid(scene: Scene, first: Call, edges: readonly Edge[]): Promise<void> {
+  let base = first
+  for (const edge of edges) {
+    const isUsedUp = !(await foresee(scene, base)).isAccepted
+    // An acceptance or a timer has spoilt the call for the edges that are left.
+    if (isUsedUp) base = { ...(await prepared(scene, base.endpoint, { isFull: true, isApart: true }, 4)), version: base.version, namesVersion: base.namesVersion }
+    const call = at(base, whole(first, edge))
+    if (await isInvalid(scene, call)) await scene.send(call)
+  }
+  await expectNoChange(scene, base)
+}
+
+/** The same edge as a change to a whole member, which fits any other call. */
+const whole = (base: Call, edge: Edge): Edge => ({ path: edge.path.slice(0, 1), value: valueAt(at(base, edge).input, edge.path.slice(0, 1)) })
+
+async function sendValid(scene: Scene, base: Call): Promise<void> {
+  const { endpoint } = base
+  const action = actionOf(endpoint)
+  const seen = new Set<string>()
+  let target = await targetOf(scene, base)
+  for (const edge of edgesFor(scene, base)) {
+    const key = `${toPointer(edge.path)} ${edge.value === undefined ? '' : stringifyJson(edge.value)}`
+    const field = fieldOf(scene, endpoint, edge)
+    // What an event's type or a signing secret may be is narrower than its schema need say.
+    const isNarrower = field?.rules.has('webhook secret') || (field?.rules.has('webhook events') && !field.schema.items?.enum)
+    if (seen.has(key) || isNarrower || edge.path.length === 0 || (await isInvalid(scene, at(base, edge)))) continue
+    seen.add(key)
+    await unlessSkipped(async () => {
+      const { path, value } = whole(base, edge)
+      const member = await withDistinctReferences(scene, base, field, value)
+      const proves = { check: edge.path.at(-1) === UNKNOWN_FIELD ? 'unknown_field_accepted' : 'valid_value_refused', ...fieldAt(schemaOf(scene, base), edge.path, endpoint.path) } as const
+      const change = (call: Call): Call => ({ ...call, proves, input: withValue(action === 'update' ? {} : call.input, path, member) })
+      // A record is first given a value, so that there is one to clear or to drop.
+      const isClearing = target && (edge.value ?? null) === null && action !== 'move'
+      if (isClearing && (await foresee(scene, base)).isAccepted) await scene.send(base)
+      const isReusable = action !== 'move' && target && scene.ledger.current(target).standing === 'live'
+      const outcome = await scene.send(await prepared(scene, endpoint, { target: isReusable ? target : undefined, change }, 3))
+      target = action === 'create' ? undefined : outcome.entry
+      const isTelling = isClearing || edge.path.at(-1) === UNKNOWN_FIELD || typeof edge.value === 'string'
+      const stored = outcome.isAccepted && (isTelling || outcome.reply.body.length === 0) ? await readBack(scene, outcome.entry) : undefined
+      if (edge.path.at(-1) !== UNKNOWN_FIELD || !outcome.isAccepted || outcome.entry?.resource.extensible) return
+      const isKept = outcome.reply.body.includes(UNKNOWN_FIELD) || stringifyJson(stored?.value ?? null).includes(UNKNOWN_FIELD)
+      scene.note(verdictIf(proves, !isKept, 'an unknown field to be dropped', showReply(outcome.reply)), endpoint)
+    })
+  }
+}
+
+/** A long list of references needs as many records. */
+async function withDistinctReferences(scene: Scene, { caller }: Call, field: Field | undefined, value: Json | undefined): Promise<Json | undefined> {
+  const resource = field?.schema.items?.reference
+  if (resource === undefined || !isList(value) || value.length < 2) return value
+  const ids: Json[] = []
+  while (ids.length < Math.min(value.length, MOST_REFERENCES)) ids.push(idOf(await scene.arrange((stage) => make(stage, resource, { caller }))) ?? null)
+  return [...new Set(ids)]
+}

@@ -1,0 +1,138 @@
+import { sameJson } from '../../base/json.js'
+import type { Contract } from '../../model/contract.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { headerOf, isSuccess, jsonOf } from '../exchange/message.js'
+import { actionOf } from '../exchange/schemas.js'
+import { type Claim, type Departure, showReply, showValue, verdictIf, verdictOn } from '../exchange/verdict.js'
+import { preciseNow } from '../http/time.js'
+import { idOf } from '../oracle/ledger.js'
+import { type Call, requestFor, withHeader } from '../run/call.js'
+import type { Sent } from '../run/line.js'
+import type { Outcome, Scene } from '../run/scene.js'
+import { foresee } from '../run/stage.js'
+import { predictable } from '../setup/endpoints.js'
+import { freshText } from '../setup/samples.js'
+import { Skip, unlessSkipped } from '../skip.js'
+import { prepared } from './calls.js'
+import { claimOn, type Probe, probeOn } from './probe.js'
+import { sendAtOnce } from './races.js'
+import { expectNoNewRecord, readBack } from './read-back.js'
+import { otherVersions } from './versions.js'
+
+const keyed = (contract: Contract): Endpoint[] => predictable(contract).filter(({ method, settings }) => method === 'POST' && settings.idempotencyHeader)
+
+const withKey = (call: Call, key: string): Call => withHeader(call, call.endpoint.settings.idempotencyHeader ?? '', key)
+
+/** Each POST under one key: again, by another scheme, at once, with something changed, and from another caller. */
+export const idempotencyProbes = (contract: Contract): Probe[] =>
+  keyed(contract).map((endpoint) =>
+    probeOn('replay_differs', endpoint, async (scene) => {
+      await replay(scene, endpoint)
+      await scene.attempt(claimOn('replay_differs', endpoint, 'at once, '), () => replayAtOnce(scene, endpoint), endpoint)
+      await unlessSkipped(() => afterRefusal(scene, endpoint))
+    }),
+  )
+
+async function firstUse(scene: Scene, endpoint: Endpoint, key: string): Promise<Outcome> {
+  const first = await scene.send(withKey(await prepared(scene, endpoint, { isApart: true }), key))
+  if (!first.isAccepted) throw new Skip(`the first request was answered ${showReply(first.reply)}`)
+  return first
+}
+
+function requireKept({ call, span }: Outcome): void {
+  const kept = call.endpoint.limits.keysKept?.value ?? Number.POSITIVE_INFINITY
+  if (preciseNow() > span.sent + kept * 0.7) throw new Skip('the key may have been forgotten by now')
+}
+
+function differenceOf(first: Sent, again: Sent): Departure | undefined {
+  const [a, b] = [first.reply, again.reply]
+  const isSame = a.status === b.status && (a.body.equals(b.body) || (jsonOf(a) !== undefined && sameJson(jsonOf(a), jsonOf(b))))
+  if (!isSame) return { expected: `the first reply again, ${showReply(a)}`, actual: showReply(b) }
+  const header = ['location', 'etag'].find((name) => headerOf(a, name) !== headerOf(b, name))
+  return header === undefined ? undefined : { expected: `the first ${header} again, ${showValue(headerOf(a, header))}`, actual: showValue(headerOf(b, header)) }
+}
+
+async function expectOneEffect(scene: Scene, { call, entry }: Outcome): Promise<void> {
+  const claim = claimOn('replay_repeats_effect', call.endpoint)
+  if (actionOf(call.endpoint) === 'create') return expectNoNewRecord(scene, call, claim)
+  if (entry) scene.ledger.put({ ...scene.ledger.current(entry), suspect: claim })
+  await readBack(scene, entry)
+}
+
+async function sendAgain(scene: Scene, first: Outcome, call: Call, claim: Claim): Promise<boolean> {
+  requireKept(first)
+  const departure = differenceOf(first, await scene.sendAside(call))
+  requireKept(first)
+  scene.note(verdictOn(claim, departure), call.endpoint)
+  if (departure && first.entry) scene.lose(first.entry)
+  return !departure
+}
+
+async function replay(scene: Scene, endpoint: Endpoint): Promise<void> {
+  const { contract, run } = scene
+  const key = freshText()
+  const first = await firstUse(scene, endpoint, key)
+  const { call } = first
+  const ways = call.caller ? run.cast.waysIn(endpoint, call.caller) : []
+  for (const requirement of ways.length > 0 ? ways : [undefined])
+    if (!(await sendAgain(scene, first, { ...call, requirement }, claimOn('replay_differs', endpoint)))) return
+  await expectOneEffect(scene, first)
+
+  const reuse = async (other: Call | undefined, why: string): Promise<void> => {
+    requireKept(first)
+    if (other) await scene.send({ ...withKey(other, key), flaws: [{ ...claimOn('key_reuse_accepted', endpoint), error: 'key reused', why }] })
+  }
+  const another = await unlessSkipped(() => prepared(scene, endpoint, { caller: call.caller, isFull: true }, 3))
+  const [a, b] = [call, another ?? call].map((one) => requestFor(contract, one))
+  if (a?.target !== b?.target || !a?.body.equals(b?.body ?? a.body)) await reuse(another, 'its key was used with another path or body')
+  const [version] = otherVersions(scene, endpoint)
+  await reuse(version === undefined ? undefined : { ...call, version, namesVersion: true }, 'its key was used in another version')
+
+  const stranger = run.cast.actors.find((actor) => actor !== call.caller && run.cast.admits(endpoint, actor))
+  const theirs = stranger && call.caller && (await unlessSkipped(() => prepared(scene, endpoint, { caller: stranger }, 3)))
+  if (!theirs) return
+  const proves = claimOn('replay_differs', endpoint, 'another caller’s key at ')
+  const same = { ...call, caller: stranger, requirement: theirs.requirement }
+  const { entry, isAccepted } = await scene.send({ ...withKey((await foresee(scene, same)).isAccepted ? same : theirs, key), proves })
+  if (isAccepted && entry && first.entry && actionOf(endpoint) === 'create' && entry.resource.id.serverSets && entry.by?.tenant === call.caller?.tenant)
+    scene.note(verdictIf(proves, idOf(entry) !== idOf(first.entry), 'a record of the other caller’s own', 'the first caller’s reply'), endpoint)
+}
+
+async function replayAtOnce(scene: Scene, endpoint: Endpoint): Promise<void> {
+  const call = withKey(await prepared(scene, endpoint, { isApart: true }), freshText())
+  await scene.requireOwnTarget(call)
+  const replies = (await sendAtOnce(scene, Array(4).fill(call))).map(({ sent }) => sent)
+  const winner = replies.find(({ reply }) => isSuccess(reply)) ?? (replies[0] as Sent)
+  const sent = { ...winner, span: { sent: Math.min(...replies.map(({ span }) => span.sent)), received: winner.span.received } }
+  const first = await scene.conclude(call, sent, await scene.rule(call, sent, scene.ledger))
+  if (!first.isAccepted) return
+  requireKept(first)
+  const departure = replies.map((again) => differenceOf(winner, again)).find(Boolean)
+  scene.note(verdictOn(claimOn('replay_differs', endpoint, 'at once, '), departure), endpoint)
+  if (!departure) await expectOneEffect(scene, first)
+}
+
+async function afterRefusal(scene: Scene, endpoint: Endpoint): Promise<void> {
+  const call = withKey(await prepared(scene, endpoint), freshText())
+  const spoilt = call.input === undefined ? undefined : { ...call, input: [1] }
+  if (!spoilt || (await foresee(scene, spoilt)).due.length === 0) return
+  if ((await scene.send(spoilt)).ruling.isExpected) await scene.send({ ...call, proves: claimOn('failure_remembered', endpoint) })
+}
+
+/** A key within its time, and after it. */
+export function keysKeptProbes(contract: Contract): Probe[] {
+  const endpoint = keyed(contract).find((one) => actionOf(one) === 'create' && one.limits.keysKept)
+  const kept = endpoint?.limits.keysKept
+  if (!endpoint || !kept) return []
+  const claim = (check: Claim['check']): Claim => ({ check, subject: 'Idempotency keys kept', at: kept.at })
+  const run = async (scene: Scene): Promise<void> => {
+    scene.requirePause(kept.value + 2000)
+    const key = freshText()
+    const first = await firstUse(scene, endpoint, key)
+    await scene.pauseUntil(first.span.sent + kept.value * 0.5)
+    await scene.attempt(claim('key_forgotten'), () => sendAgain(scene, first, first.call, claim('key_forgotten')))
+    await scene.pauseUntil(first.span.received + kept.value + 1500)
+    await scene.send({ ...withKey(await prepared(scene, endpoint, { isFull: true }), key), proves: claim('key_kept_too_long') })
+  }
+  return [{ claim: claim('key_forgotten'), endpoint, run }]
+}

@@ -1,0 +1,105 @@
+import { isObject } from '../../base/json.js'
+import type { Contract } from '../../model/contract.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { isSuccess } from '../exchange/message.js'
+import { actionOf, resourceOf } from '../exchange/schemas.js'
+import { type Refusal, type Verdict, verdictOn } from '../exchange/verdict.js'
+import { settle } from '../oracle/judge.js'
+import type { Entry, Ledger } from '../oracle/ledger.js'
+import { objectOf } from '../oracle/values.js'
+import type { Call } from '../run/call.js'
+import { isRead, type Sent } from '../run/line.js'
+import type { Scene } from '../run/scene.js'
+import { foresee } from '../run/stage.js'
+import { predictable } from '../setup/endpoints.js'
+import { withInput } from '../setup/prepare.js'
+import { freshValue } from '../setup/samples.js'
+import { prepared } from './calls.js'
+import { claimOn, departuresIn, type Probe, probeOn } from './probe.js'
+import { readBack } from './read-back.js'
+
+const RUNNERS = 4
+
+interface Runner {
+  readonly call: Call
+  readonly sent: Sent
+}
+
+/** The same write several times at once; and for `update`, writes to different fields. */
+export const raceProbes = (contract: Contract): Probe[] =>
+  predictable(contract)
+    .filter((endpoint) => !isRead(endpoint))
+    .map((endpoint) => probeOn('race_lost', endpoint, (scene) => raceOn(scene, endpoint)))
+
+async function raceOn(scene: Scene, endpoint: Endpoint): Promise<void> {
+  const action = actionOf(endpoint)
+  const call = await prepared(scene, endpoint, { isApart: true })
+  if (action === 'update' && isObject(call.input)) {
+    const singles = Object.entries(call.input).map((member) => ({ ...call, input: objectOf([member]) }))
+    const calls: Call[] = []
+    for (const single of singles) if (calls.length < RUNNERS && (await foresee(scene, single)).isAccepted) calls.push(single)
+    if (calls.length > 1) return race(scene, calls)
+  }
+  await race(scene, Array(RUNNERS).fill(call))
+  const resource = resourceOf(scene.contract, endpoint)
+  const unique = [...(resource?.fields.values() ?? [])].filter(({ name, rules }) => (rules.has('id') || rules.has('unique')) && isObject(call.input) && name in call.input)
+  if (action !== 'create' || unique.length === 0) return
+  // With values of their own, they get as far as the rules across records, and the sequences.
+  const second = await prepared(scene, endpoint, { isApart: true })
+  await race(scene, Array.from({ length: RUNNERS }, () => withInput(second, objectOf(unique.map(({ name, schema }) => [name, freshValue(schema, name)])))))
+}
+
+/** Sends calls at once, and looks for an order in which the replies are right. After the first success, `flaw` is in each. */
+export async function race(scene: Scene, calls: readonly Call[], flaw?: Refusal): Promise<void> {
+  const [{ endpoint }] = calls as [Call]
+  for (const call of calls) await scene.requireOwnTarget(call)
+  const runners = await sendAtOnce(scene, calls)
+  const order = await orderFor(scene, runners, scene.ledger, flaw, false)
+  const successesFirst = runners.toSorted((a, b) => Number(isSuccess(b.sent.reply)) - Number(isSuccess(a.sent.reply)))
+  let entry: Entry | undefined
+  const [first] = await departuresIn(scene, async () => {
+    for (const [index, runner] of (order ?? successesFirst).entries()) {
+      const call = order || index === 0 ? runner.call : withFlaw(runner.call, flaw)
+      const ruling = await scene.rule(call, runner.sent, scene.ledger)
+      entry = (await scene.conclude(call, runner.sent, { ...ruling, verdicts: ruling.verdicts.filter(isAboutOrder) })).entry ?? entry
+    }
+  })
+  const claim = claimOn('race_lost', endpoint)
+  const statuses = runners.map(({ sent }) => sent.reply.status).join(', ')
+  const departure = first?.departure && { expected: `what one at a time would give: ${first.departure.expected}`, actual: `${statuses}: ${first.departure.actual}` }
+  scene.note(verdictOn(claim, departure), endpoint)
+  if (entry) scene.ledger.put({ ...scene.ledger.current(entry), suspect: claim })
+  await readBack(scene, entry)
+}
+
+export async function sendAtOnce(scene: Scene, calls: readonly Call[]): Promise<Runner[]> {
+  const results = await Promise.allSettled(calls.map(async (call) => ({ call, sent: await scene.transmit(call) })))
+  const failure = results.find((result) => result.status === 'rejected')
+  const runners = results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []))
+  if (!failure) return runners
+  // Those that did get through have changed records, in an order that cannot be known.
+  for (const { call, sent } of runners) {
+    const { entries } = await scene.rule(call, sent, scene.ledger)
+    for (const entry of entries) scene.lose(entry)
+  }
+  throw failure.reason
+}
+
+/** A derived field may be worked out after the write's own transaction. */
+const isAboutOrder = ({ check }: Verdict): boolean => check !== 'wrong_derived_value'
+
+const withFlaw = (call: Call, flaw: Refusal | undefined): Call => (flaw ? { ...call, flaws: [flaw] } : call)
+
+async function orderFor(scene: Scene, waiting: readonly Runner[], ledger: Ledger, flaw: Refusal | undefined, isWon: boolean): Promise<Runner[] | undefined> {
+  if (waiting.length === 0) return []
+  for (const runner of waiting) {
+    const call = isWon ? withFlaw(runner.call, flaw) : runner.call
+    const copy = ledger.fork()
+    const ruling = await scene.rule(call, runner.sent, copy)
+    if (!ruling.isExpected || ruling.verdicts.some((verdict) => verdict.departure && isAboutOrder(verdict) && !scene.isReported(verdict))) continue
+    settle(copy, ruling)
+    const rest = await orderFor(scene, waiting.filter((other) => other !== runner), copy, flaw, isWon || isSuccess(runner.sent.reply))
+    if (rest) return [{ ...runner, call }, ...rest]
+  }
+  return undefined
+}

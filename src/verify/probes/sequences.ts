@@ -1,0 +1,98 @@
+import type { Arbitrary } from 'fast-check'
+import { Random } from '../../base/random.js'
+import type { Contract } from '../../model/contract.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { actionOf, resourceOf } from '../exchange/schemas.js'
+import { type Verdict, verdictOn } from '../exchange/verdict.js'
+import type { Forecast } from '../oracle/forecast.js'
+import type { Call } from '../run/call.js'
+import { isRead } from '../run/line.js'
+import type { Step } from '../run/reproduce.js'
+import type { Scene } from '../run/scene.js'
+import { familiesOf } from '../run/turns.js'
+import { predictable } from '../setup/endpoints.js'
+import { prepare } from '../setup/prepare.js'
+import { Skip, unlessSkipped } from '../skip.js'
+import { departuresIn, type Probe } from './probe.js'
+import { readBack } from './read-back.js'
+import { tidy } from './tidy.js'
+import { otherVersions } from './versions.js'
+
+const SEQUENCES = 8
+const LONGEST = 16
+const SHRINKING_TIME = 8000
+
+/** One request of a sequence. It names no record, so it still makes sense when those before it are taken away. */
+interface Command {
+  readonly endpoint: number
+  readonly seed: number
+}
+
+/** Random sequences on each family of resources. One that fails is shrunk to the shortest that still does. */
+export function sequenceProbes(contract: Contract): Probe[] {
+  return [...new Set(familiesOf(contract).values())].flatMap((family) => {
+    const endpoints = predictable(contract).filter((endpoint) => family.has(resourceOf(contract, endpoint)?.name ?? ''))
+    const names = [...new Set(endpoints.map((endpoint) => resourceOf(contract, endpoint)?.name))]
+    if (!endpoints.some((endpoint) => actionOf(endpoint) === 'create')) return []
+    const claim = { check: 'sequence_fails', subject: names.join(', ') } as const
+    // Writes weigh double, since it is after them that things go wrong.
+    const weighted = [...endpoints, ...endpoints.filter((endpoint) => !isRead(endpoint))]
+    return [{ claim, resources: [...family], run: (scene) => explore(scene, weighted, claim) }]
+  })
+}
+
+async function explore(scene: Scene, endpoints: readonly Endpoint[], claim: Probe['claim']): Promise<void> {
+  const fc = await import('fast-check')
+  const command: Arbitrary<Command> = fc.record({ endpoint: fc.noShrink(fc.noBias(fc.nat(endpoints.length - 1))), seed: fc.noShrink(fc.noBias(fc.nat())) })
+  let shortest: { verdict: Verdict; steps: Step[] } | undefined
+  let [stop, giveUp, sent] = [undefined as unknown, Number.POSITIVE_INFINITY, 0]
+  const holds = async (commands: readonly Command[]): Promise<boolean> => {
+    if (stop || Date.now() > giveUp) return true
+    try {
+      scene.run.line.requireTime()
+      scene.steps.length = 0
+      const [verdict] = await departuresIn(scene, () => play(scene, endpoints, commands))
+      sent += scene.steps.length
+      if (verdict) [shortest, giveUp] = [{ verdict, steps: [...scene.steps] }, Math.min(giveUp, Date.now() + SHRINKING_TIME)]
+      await tidy(scene)
+      return !verdict
+    } catch (error) {
+      stop = error
+      return true
+    }
+  }
+  const numRuns = Math.min(SEQUENCES, Math.ceil(endpoints.length / 2))
+  await fc.check(fc.asyncProperty(fc.noBias(fc.array(command, { maxLength: LONGEST, size: 'max' })), holds), { seed: scene.random.integer(0, 2 ** 31 - 1), numRuns })
+  if (shortest) {
+    scene.steps.splice(0, scene.steps.length, ...shortest.steps)
+    scene.note(shortest.verdict, shortest.steps.at(-1)?.endpoint)
+  } else if (stop) throw stop
+  else if (sent === 0) throw new Skip('no request could be set up')
+  else scene.note(verdictOn(claim))
+}
+
+async function play(scene: Scene, endpoints: readonly Endpoint[], commands: readonly Command[]): Promise<void> {
+  const hasFailed = (): boolean => scene.heldBack?.some((verdict) => !scene.isReported(verdict)) ?? false
+  for (const { endpoint, seed } of commands) {
+    await unlessSkipped(() => step(scene, endpoints[endpoint] as Endpoint, Random.seeded(seed)))
+    if (hasFailed()) return
+  }
+  for (const entry of scene.made) if (!hasFailed()) await readBack(scene, entry)
+}
+
+async function step(scene: Scene, endpoint: Endpoint, random: Random): Promise<void> {
+  const { contract, run, ledger, made, now } = scene
+  const resource = resourceOf(contract, endpoint)
+  const records = actionOf(endpoint) === 'create' ? [] : made.filter((entry) => entry.resource === resource)
+  const target = records.length > 0 ? ledger.current(random.pick(records.slice(-2))) : undefined
+  const admitted = run.cast.actors.filter((actor) => run.cast.admits(endpoint, actor))
+  const caller = admitted.length > 0 && random.fraction() < 0.2 ? random.pick(admitted) : undefined
+  const versions = otherVersions(scene, endpoint)
+  const version = versions.length > 0 && random.fraction() < 0.25 ? random.pick(versions) : undefined
+  const change = (call: Call): Call => (version === undefined ? call : { ...call, version, namesVersion: true })
+  let looked = 0
+  // An acceptance leads further, so a refusal is taken only when a few tries have found none.
+  const wanted = ({ blind, isDoubtful, due }: Forecast): boolean => blind === undefined && !isDoubtful && due.length <= (looked++ < 8 ? 0 : 1)
+  const stage = { run, contract, ledger, made, now, random, daring: 1, perform: (call: Call) => scene.perform(call) }
+  await scene.send(await prepare(stage, endpoint, { target, caller, change, wanted, tries: 12 }))
+}

@@ -1,0 +1,140 @@
+import type { Contract } from '../../model/contract.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { OPEN } from '../../model/open.js'
+import { isSettled } from '../../model/parts.js'
+import type { Audit, Due, Listener } from '../events/audit.js'
+import { type Message, messageOf } from '../events/message.js'
+import { ErrorReply, judgeError } from '../exchange/judge-error.js'
+import { headerOf, jsonOf } from '../exchange/message.js'
+import { type Claim, showReply, showValue, verdictIf, verdictOn } from '../exchange/verdict.js'
+import { Stream } from '../http/stream.js'
+import { preciseNow } from '../http/time.js'
+import type { Actor } from '../oracle/actor.js'
+import type { Raised } from '../oracle/raise.js'
+import type { Scene } from '../run/scene.js'
+import { Skip } from '../skip.js'
+
+const PATIENCE = 4000
+const RESUMED = 3
+
+export function streamClaim({ events: { stream } }: Contract, what: string): Claim {
+  return { check: 'wrong_stream', subject: `${what} ${stream?.path}`, at: stream?.at }
+}
+
+/** The stream as an endpoint that admits any known caller, so that it is asked like the others. */
+function asEndpoint(contract: Contract): Endpoint {
+  const { events, authentication, endpoints, errors, limits } = contract
+  const requirements = authentication.schemes.map((scheme) => [{ scheme, scopes: [] }])
+  const access = { anyone: requirements.length === 0, requirements, roles: [] }
+  const wire = { method: 'GET', path: events.stream?.path ?? '', does: OPEN, request: { kind: 'none' }, declared: undefined } as const
+  return { ...(endpoints[0] as Endpoint), ...wire, access, errors, limits }
+}
+
+async function connect(scene: Scene, caller: Actor | undefined, headers: Record<string, string> = {}): Promise<Stream> {
+  const { line, cast } = scene.run
+  const outgoing = await scene.outgoing({ ...cast.call(asEndpoint(scene.contract), caller), headers: { accept: 'text/event-stream', ...headers } })
+  await line.pace(outgoing)
+  scene.steps.push(outgoing)
+  return Stream.open(line.client, line.dress(outgoing))
+}
+
+/** One caller's connection to the stream, kept open while the other checks write. */
+export class Follower implements Listener {
+  readonly channel = 'the stream'
+  readonly since = preciseNow()
+  readonly #messages: Message[] = []
+
+  private constructor(
+    private readonly contract: Contract,
+    readonly caller: Actor | undefined,
+    readonly stream: Stream,
+  ) {}
+
+  static async open(scene: Scene, caller: Actor | undefined): Promise<Follower> {
+    const { contract, run } = scene
+    if (!caller && contract.authentication.schemes.length > 0) throw new Skip('it needs a credential: give --callers or -H')
+    if (caller && !run.cast.admits(asEndpoint(contract), caller)) throw new Skip(`${caller.id} has no way in`)
+    const stream = await connect(scene, caller)
+    const { reply } = stream
+    if (stream.hasEnded && (!reply || reply.status === 429)) throw new Skip('the stream could not be opened')
+    const isStream = !reply || (reply.status === 200 && (headerOf(reply, 'content-type') ?? '').startsWith('text/event-stream'))
+    if (reply) scene.note(verdictIf(streamClaim(contract, 'opening'), isStream, '200, as text/event-stream', showReply(reply)))
+    if (!isStream) throw new Skip('the stream could not be opened')
+    return new Follower(contract, caller, stream)
+  }
+
+  get name(): string {
+    return `the stream of ${this.caller?.id ?? 'verify'}`
+  }
+
+  messages(): readonly Message[] {
+    for (const { id, event, data } of this.stream.events.slice(this.#messages.length))
+      this.#messages.push(messageOf(this.contract, jsonOf({ body: Buffer.from(data) }), { id, type: event }))
+    return this.#messages
+  }
+
+  due({ audience, forecast }: Raised): Due {
+    const isShown = this.caller ? audience.get(this.caller) : undefined
+    // A service may end a connection, and then owes it nothing more.
+    const isCutOff = this.stream.hasEnded && forecast.situation.span.received > (this.stream.events.at(-1)?.at ?? 0) - 1000
+    return isShown === false ? 'hidden' : isShown && !isCutOff ? 'yes' : 'maybe'
+  }
+}
+
+export async function knockWithoutCredential(scene: Scene): Promise<void> {
+  const { contract } = scene
+  if (contract.authentication.schemes.length === 0 || !isSettled(contract.parts.authentication)) return
+  const stream = await connect(scene, undefined)
+  stream.close()
+  const { reply } = stream
+  if (!reply || reply.status === 429) return
+  const refusal = { check: 'credential_ignored', subject: `GET ${contract.events.stream?.path}`, at: contract.events.stream?.at, error: 'unauthenticated', why: 'it has no credential' } as const
+  scene.note(verdictIf(refusal, reply.status >= 300, 'a refusal, as it has no credential', showReply(reply)))
+  if (reply.status >= 400) for (const verdict of (await judgeError(new ErrorReply(contract, contract.errors, reply), [refusal])).verdicts) scene.note(verdict)
+}
+
+/** Each event has an id of its own and a type, and none comes before that of an earlier write. */
+export function judgeStream(scene: Scene, follower: Follower, { matched }: Audit<Raised>): void {
+  const claim = (what: string): Claim => streamClaim(scene.contract, what)
+  const { events } = follower.stream
+  if (events.length === 0) return
+  const bare = events.find(({ id, event }) => id === undefined || event === undefined)
+  scene.note(verdictIf(claim('id and event of'), !bare, 'an id and an event field', showValue(bare?.data)))
+  let latest: Raised | undefined
+  for (const [event, { body }] of matched) {
+    const { span } = event.forecast.situation
+    // Two events that look the same may have been matched either way round.
+    const isTwin = latest && latest.self.key === event.self.key && latest.rule.type === event.rule.type
+    const isLate = latest && !isTwin && span.received < latest.forecast.situation.span.sent && isDistinct(event, matched) && isDistinct(latest, matched)
+    scene.note(verdictOn(claim('order of'), isLate ? { expected: 'events in the order of their writes', actual: `${showValue(body)} after a later ${latest?.rule.type}` } : undefined))
+    if (!latest || span.sent > latest.forecast.situation.span.sent) latest = event
+  }
+}
+
+const isDistinct = (event: Raised, matched: ReadonlyMap<Raised, Message>): boolean =>
+  [...matched.keys()].every((other) => other === event || other.self.key !== event.self.key || other.rule.type !== event.rule.type)
+
+/** Resumes a few events back, and connects afresh. */
+export async function resume(scene: Scene, { caller, stream: followed }: Follower): Promise<void> {
+  const { contract, run } = scene
+  const known = [...followed.events]
+  const [from, ...rest] = known.slice(-RESUMED - 1)
+  const kept = contract.limits.eventsKept?.value ?? Number.POSITIVE_INFINITY
+  if (from?.id === undefined || rest.length === 0) throw new Skip('too few events came to resume among them')
+  const fresh = await connect(scene, caller)
+  const resumed = await connect(scene, caller, { 'last-event-id': from.id })
+  try {
+    const giveUp = preciseNow() + PATIENCE
+    while (resumed.events.length < rest.length && !resumed.hasEnded && preciseNow() < giveUp) await run.line.wait(20)
+    await run.line.wait(100)
+    if (preciseNow() - from.at > kept * 0.8) throw new Skip('the events may no longer be kept')
+    if ([fresh, resumed].some(({ reply }) => reply?.status === 429)) throw new Skip('the service answered "rate limited"')
+    const [expected, actual] = [rest, resumed.events.slice(0, rest.length)].map((events) => events.map(({ id }) => id ?? null))
+    scene.note(verdictIf(streamClaim(contract, 'resuming'), String(expected) === String(actual), `the events ${showValue(expected)}`, showValue(actual)))
+    const old = fresh.events.find(({ id }) => known.some((event) => event.id === id))
+    scene.note(verdictIf(streamClaim(contract, 'the start of'), !old, 'no event from before the connection', showValue(old?.data)))
+  } finally {
+    fresh.close()
+    resumed.close()
+  }
+}

@@ -1,0 +1,100 @@
+import { type Json, own } from '../../base/json.js'
+import { type Contract, resourcesOf } from '../../model/contract.js'
+import { ifStated } from '../../model/open.js'
+import { fieldWith, isServerOwned, type Resource } from '../../model/resources.js'
+import type { Due, Listener } from '../events/audit.js'
+import { type Message, messageOf } from '../events/message.js'
+import { headerOf, jsonOf } from '../exchange/message.js'
+import type { Answer, Delivery, Inbox } from '../http/receiver.js'
+import { preciseNow } from '../http/time.js'
+import type { Actor } from '../oracle/actor.js'
+import type { Entry } from '../oracle/ledger.js'
+import type { Raised } from '../oracle/raise.js'
+import { objectOf } from '../oracle/values.js'
+import type { Call } from '../run/call.js'
+import type { Scene } from '../run/scene.js'
+import { endpointsFor } from '../setup/endpoints.js'
+import { make, withInput } from '../setup/prepare.js'
+import { fits, freshText } from '../setup/samples.js'
+import { Skip, unlessSkipped } from '../skip.js'
+import { prepared } from './calls.js'
+
+export const subscriptionResources = (contract: Contract): Resource[] => resourcesOf(contract).filter((resource) => fieldWith(resource, 'webhook url'))
+
+/** A subscription of verify's, with the inbox that its deliveries go to. */
+export class Subscription implements Listener {
+  readonly channel = 'webhooks'
+  readonly since = preciseNow()
+  #isEnded = false
+  readonly #messages: Message[] = []
+
+  private constructor(
+    private readonly contract: Contract,
+    readonly entry: Entry,
+    readonly inbox: Inbox,
+  ) {}
+
+  /** With `byUpdate`, it is first made for other events, and then changed. */
+  static async make(scene: Scene, resource: Resource, wish: { caller?: Actor; types: readonly string[]; answer?: Answer; byUpdate?: boolean }): Promise<Subscription> {
+    const { contract, run } = scene
+    if (!run.receiver) throw new Skip('the service cannot reach verify’s receiver: give --receiver-url')
+    const inbox = run.receiver.open(wish.answer)
+    const [url, events, secret] = (['webhook url', 'webhook events', 'webhook secret'] as const).map((rule) => fieldWith(resource, rule))
+    const types = wish.types.filter((type) => !events?.schema.items || fits(events.schema.items, type)).slice(0, events?.schema.maxItems)
+    const key = `whsec_${Buffer.from(freshText()).toString('base64')}`
+    const members = objectOf([[url?.name ?? '', inbox.url], [events?.name ?? '', events && types]])
+    const chosen = secret && !isServerOwned(secret) && fits(secret.schema, key) ? objectOf([[secret.name, key]]) : {}
+    const [update] = wish.byUpdate ? endpointsFor(contract, resource.name, 'update', 'replace') : []
+    const change = (call: Call): Call => withInput(call, members)
+    const made = await scene.arrange((stage) => make(stage, resource.name, { caller: wish.caller, change: (call) => withInput(update ? call : change(call), chosen) }), 3)
+    const keep = (call: Call): Call => (update?.does.kind === 'update' ? { ...call, input: members } : withInput(change(call), chosen))
+    const entry = update ? await scene.perform(await prepared(scene, update, { target: made, change: keep }, 2)) : made
+    const subscription = new Subscription(contract, entry, inbox)
+    run.line.secrets.add(subscription.secret ?? '')
+    return subscription
+  }
+
+  get name(): string {
+    return `the ${this.#isEnded ? 'deleted ' : ''}subscription of ${this.entry.by?.id ?? 'verify'}`
+  }
+
+  #field(rule: 'webhook events' | 'webhook secret'): Json | undefined {
+    const name = fieldWith(this.entry.resource, rule)?.name
+    return name === undefined || this.entry.unseen.has(name) ? undefined : own(this.entry.fields, name)
+  }
+
+  get secret(): string | undefined {
+    const secret = this.#field('webhook secret')
+    const isUsable = ifStated(this.contract.events.signature)?.kind !== 'Standard Webhooks' || /^whsec_[\w+/=]+$/.test(String(secret))
+    return typeof secret === 'string' && isUsable ? secret : undefined
+  }
+
+  /** Whether it could be deleted. */
+  async end(scene: Scene): Promise<boolean> {
+    const [endpoint] = endpointsFor(this.contract, this.entry.resource.name, 'delete')
+    this.#isEnded = endpoint !== undefined && (await unlessSkipped(async () => scene.perform(await prepared(scene, endpoint, { target: this.entry }, 1)))) !== undefined
+    return this.#isEnded
+  }
+
+  read(delivery: Delivery): Message {
+    const isStandard = ifStated(this.contract.events.signature)?.kind === 'Standard Webhooks'
+    return messageOf(this.contract, jsonOf(delivery), { id: isStandard ? headerOf(delivery, 'webhook-id') : undefined })
+  }
+
+  messages(): readonly Message[] {
+    this.#messages.push(...this.inbox.deliveries.slice(this.#messages.length).map((delivery) => this.read(delivery)))
+    return this.#messages
+  }
+
+  due({ rule, self }: Raised): Due {
+    const { resource, by } = this.entry
+    const types = this.#field('webhook events')
+    // A subscription that has no tenant or owner of its own says nothing of whose records it may see.
+    const scopes = (['tenant', 'owner'] as const).filter((scope) => fieldWith(self.resource, scope))
+    const differs = (scope: 'tenant' | 'owner'): boolean => (scope === 'tenant' ? by?.tenant !== self.by?.tenant : by?.id !== self.by?.id)
+    if (scopes.some((scope) => fieldWith(resource, scope) && differs(scope))) return 'hidden'
+    if (self.key === this.entry.key) return 'maybe'
+    if (this.#isEnded || (Array.isArray(types) && !types.includes(rule.type))) return 'unasked'
+    return scopes.every((scope) => fieldWith(resource, scope)) ? 'yes' : 'maybe'
+  }
+}

@@ -1,0 +1,52 @@
+import { type Contract, resourceNamed } from '../../model/contract.js'
+import type { StatedEndpoint } from '../../model/openness.js'
+import { parameterNames } from '../../wire/path-template.js'
+import { ErrorReply } from '../exchange/judge-error.js'
+import { resourceOf } from '../exchange/schemas.js'
+import type { Actor } from '../oracle/actor.js'
+import type { Scene } from '../run/scene.js'
+import { endpointsFor, predictable } from '../setup/endpoints.js'
+import { callOn } from './calls.js'
+import { type Probe, probeOn } from './probe.js'
+import { turn } from './walk.js'
+
+const MOST_CALLERS = 6
+
+/**
+ * Looks at what is there before anything is made. Where nothing is, the oracle knows every record, and so can be sure
+ * of rules that count them.
+ */
+export const surveyProbes = (contract: Contract): Probe[] =>
+  predictable(contract)
+    .filter(({ does, path }) => ['list', 'read'].includes(does.kind) && parameterNames(path).every((name) => name === 'version'))
+    .map((endpoint) =>
+      probeOn('valid_request_refused', endpoint, async (scene) => {
+        const { cast } = scene.run
+        const admitted = cast.actors.filter((actor) => cast.admits(endpoint, actor)).slice(0, MOST_CALLERS)
+        for (const caller of admitted.length > 0 ? admitted : [cast.callerFor(endpoint)])
+          await (endpoint.does.kind === 'list' ? surveyList : surveyRecord)(scene, endpoint, caller)
+      }),
+    )
+
+async function surveyList(scene: Scene, endpoint: StatedEndpoint, caller: Actor | undefined): Promise<void> {
+  const { contract, ledger, run } = scene
+  const resource = resourceNamed(contract, resourceOf(contract, endpoint)?.name ?? '')
+  const { page, listing, span } = await turn(scene, callOn(scene, endpoint, caller))
+  const showsAll = !endpoint.selects && endpoint.parameters.every(({ kind, default: value }) => kind !== 'filter' || value === undefined)
+  const isOwned = [...resource.fields.values()].some(({ rules }) => rules.has('owner'))
+  const alike = isOwned ? [caller] : [caller, ...run.cast.actors.filter(({ tenant }) => tenant === caller?.tenant)]
+  if (page.items.length === 0 && showsAll) for (const actor of alike) ledger.noteEmpty(resource.name, actor)
+  const [first] = listing.itemsOf(page.items)
+  if (first?.id === undefined || first.entry) return
+  if (run.line.mayWrite && endpointsFor(contract, resource.name, 'create', 'put').length > 0) return
+  // What verify cannot make, it can still refer to and read.
+  const suspect = { check: 'wrong_value', subject: resource.name } as const
+  ledger.put({ key: Symbol(), resource, by: caller, fields: first.seen, unseen: new Set(), standing: 'lost', isBorrowed: true, born: span, written: span, suspect })
+}
+
+async function surveyRecord(scene: Scene, endpoint: StatedEndpoint, caller: Actor | undefined): Promise<void> {
+  const { contract, ledger } = scene
+  const { reply } = await scene.send(callOn(scene, endpoint, caller))
+  const isAbsent = new ErrorReply(contract, endpoint.errors, reply).is('not found') && ![401, 403].includes(reply.status)
+  if (isAbsent) ledger.noteEmpty(resourceOf(contract, endpoint)?.name ?? '', caller, endpoint.path)
+}
