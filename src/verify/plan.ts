@@ -51,8 +51,18 @@ export function planFor(stated: Contract, proposals: Contract | undefined, liste
     main: [
       // These mostly wait, and the others work meanwhile.
       ...asStated([...retryProbes(stated), ...tokenProbes(stated), ...timerProbes(stated), ...keysKeptProbes(stated)]),
-      ...asProposed([...actionProbes(contract), ...clockProbes(contract), ...filterProbes(contract), ...pagingProbes(contract)]),
-      ...asProposed([...moveProbes(contract), ...guardProbes(contract), ...fieldProbes(contract, 'outside'), ...integrityProbes(contract)]),
+      ...asProposed([
+        ...actionProbes(contract),
+        ...clockProbes(contract),
+        ...filterProbes(contract),
+        ...pagingProbes(contract),
+      ]),
+      ...asProposed([
+        ...moveProbes(contract),
+        ...guardProbes(contract),
+        ...fieldProbes(contract, 'outside'),
+        ...integrityProbes(contract),
+      ]),
       ...asStated([...listening.triggers(), ...accessProbes(stated), ...versionProbes(stated)]),
       ...asStated([...badRequestProbes(stated), ...bodySizeProbes(stated), ...invalidInputProbes(stated)]),
       ...asProposed([...idempotencyProbes(contract), ...conditionalProbes(contract), ...viewpointProbes(contract)]),

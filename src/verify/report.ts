@@ -38,7 +38,13 @@ export interface Report {
 }
 
 export type VerifyEvent =
-  | { readonly kind: 'progress'; readonly done: number; readonly total: number; readonly requests: number; readonly doing: string }
+  | {
+      readonly kind: 'progress'
+      readonly done: number
+      readonly total: number
+      readonly requests: number
+      readonly doing: string
+    }
   | { readonly kind: 'finding'; readonly check: CheckResult }
 
 export const countOf = (checks: readonly CheckResult[], outcome: Outcome): number =>

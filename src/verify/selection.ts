@@ -10,7 +10,10 @@ import type { VerifyOptions } from './options.js'
 import type { Planned } from './plan.js'
 import type { CheckResult } from './report.js'
 
-const namesOf = (endpoint: Endpoint): string[] => [nameOf(endpoint), ...(isOpen(endpoint.does) ? [] : [showDoes(endpoint.does)])]
+const namesOf = (endpoint: Endpoint): string[] => [
+  nameOf(endpoint),
+  ...(isOpen(endpoint.does) ? [] : [showDoes(endpoint.does)]),
+]
 
 /** The parts and endpoints that the user asked for. */
 export class Selection {
@@ -23,8 +26,11 @@ export class Selection {
     if (unknown !== undefined) throw new Failure(`There is no part "${unknown}".`, suggest(unknown, partNames))
     this.#parts = parts.length > 0 ? parts : undefined
     const named = endpoints.flatMap((name) => {
-      const found = contract.endpoints.filter((endpoint) => namesOf(endpoint).some((known) => known.toLowerCase() === name.toLowerCase()))
-      if (found.length === 0) throw new Failure(`The contract has no endpoint "${name}".`, suggest(name, contract.endpoints.flatMap(namesOf)))
+      const found = contract.endpoints.filter((endpoint) =>
+        namesOf(endpoint).some((known) => known.toLowerCase() === name.toLowerCase()),
+      )
+      if (found.length === 0)
+        throw new Failure(`The contract has no endpoint "${name}".`, suggest(name, contract.endpoints.flatMap(namesOf)))
       return found
     })
     this.#endpoints = named.length > 0 ? named : undefined
@@ -39,10 +45,16 @@ export class Selection {
     const { part } = CHECKS[claim.check]
     if (this.#parts && !this.#parts.includes(part) && !this.#parts.includes('errors')) return false
     if (endpoint || !this.#endpoints) return !endpoint || this.#hasEndpoint(nameOf(endpoint))
-    return resources !== 'all' && part !== 'events' && this.#endpoints.some((chosen) => resources.includes(resourceOf(contract, chosen)?.name ?? ''))
+    return (
+      resources !== 'all' &&
+      part !== 'events' &&
+      this.#endpoints.some((chosen) => resources.includes(resourceOf(contract, chosen)?.name ?? ''))
+    )
   }
 
   shows({ part, endpoints }: CheckResult): boolean {
-    return (this.#parts?.includes(part) ?? true) && (!this.#endpoints || endpoints.some((name) => this.#hasEndpoint(name)))
+    return (
+      (this.#parts?.includes(part) ?? true) && (!this.#endpoints || endpoints.some((name) => this.#hasEndpoint(name)))
+    )
   }
 }

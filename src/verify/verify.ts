@@ -84,7 +84,9 @@ async function carryOut(run: Run, listening: Listening, selection: Selection, st
   const { stated, options, line, ledger } = run
   const { maxTime = Number.POSITIVE_INFINITY, proposals, signal, onEvent } = options
   const plan = planFor(stated, proposals, listening)
-  const [opening = [], main = [], audit = [], last = []] = [plan.opening, plan.main, plan.audit, plan.last].map((probes) => probes.filter((probe) => selection.runs(probe)))
+  const [opening = [], main = [], audit = [], last = []] = [plan.opening, plan.main, plan.audit, plan.last].map(
+    (probes) => probes.filter((probe) => selection.runs(probe)),
+  )
   const survey = main.length > 0 ? plan.survey : []
   const total = survey.length + opening.length + main.length + audit.length + last.length
   let done = 0
@@ -101,7 +103,12 @@ async function carryOut(run: Run, listening: Listening, selection: Selection, st
   }
   const closingShare = last.length / Math.max(1, total) + CLOSING_SHARE
   line.signal = signal
-  line.deadline = started + maxTime - (Number.isFinite(maxTime) ? Math.min(maxTime * Math.min(closingShare, 0.6), LONGEST_CLOSING + 200 * last.length) : 0)
+  line.deadline =
+    started +
+    maxTime -
+    (Number.isFinite(maxTime)
+      ? Math.min(maxTime * Math.min(closingShare, 0.6), LONGEST_CLOSING + 200 * last.length)
+      : 0)
   for (const probes of [survey, opening, main]) await runAll(probes)
   line.deadline = started + maxTime
   await runAll(audit)
@@ -117,19 +124,31 @@ async function carryOut(run: Run, listening: Listening, selection: Selection, st
 
 function needOf({ endpoint, resources = [], contract }: Planned): Need {
   if (resources === 'all') return 'all'
-  const names = [...resources, ...(endpoint ? [resourceOf(contract, endpoint)?.name ?? 'the endpoints whose behaviour is open'] : [])]
+  const names = [
+    ...resources,
+    ...(endpoint ? [resourceOf(contract, endpoint)?.name ?? 'the endpoints whose behaviour is open'] : []),
+  ]
   return new Set(names.flatMap((name) => [...(familiesOf(contract).get(name) ?? [name])]))
 }
 
 async function runProbe(run: Run, probe: Planned): Promise<void> {
   const { claim, endpoint, contract } = probe
-  const scene = new Scene(run, contract, `${claim.check} ${claim.subject} ${endpoint && nameOf(endpoint)}`, needOf(probe))
+  const scene = new Scene(
+    run,
+    contract,
+    `${claim.check} ${claim.subject} ${endpoint && nameOf(endpoint)}`,
+    needOf(probe),
+  )
   await scene.takeTurn()
   try {
-    await scene.attempt(claim, async () => {
-      run.line.requireTime()
-      await probe.run(scene)
-    }, endpoint)
+    await scene.attempt(
+      claim,
+      async () => {
+        run.line.requireTime()
+        await probe.run(scene)
+      },
+      endpoint,
+    )
     await tidy(scene)
   } finally {
     scene.endTurn()

@@ -48,7 +48,13 @@ export class Audit<Event extends Raised> {
 
   get missing(): Event[] {
     const { listener, matched } = this
-    return this.raised.filter((event) => event.isSure && !matched.has(event) && event.forecast.situation.span.sent > listener.since && listener.due(event) === 'yes')
+    return this.raised.filter(
+      (event) =>
+        event.isSure &&
+        !matched.has(event) &&
+        event.forecast.situation.span.sent > listener.since &&
+        listener.due(event) === 'yes',
+    )
   }
 
   /** Takes in the messages that have come since the last time, and says whether there were any. */
@@ -67,8 +73,12 @@ export class Audit<Event extends Raised> {
     }
     const [events, entries] = [index(this.raised, ({ self }) => self), index(this.ledger.all(), (entry) => entry)]
     for (const message of fresh) {
-      const keys = [...identities].filter(([{ name }]) => this.#mayBeAbout(message, name)).map(([{ name }, identity]) => ({ key: `${name} ${identity.ofBody(message.body)}`, identity }))
-      const candidates = keys.flatMap(({ key }) => events.get(key) ?? []).filter(({ rule }) => (message.type ?? rule.type) === rule.type)
+      const keys = [...identities]
+        .filter(([{ name }]) => this.#mayBeAbout(message, name))
+        .map(([{ name }, identity]) => ({ key: `${name} ${identity.ofBody(message.body)}`, identity }))
+      const candidates = keys
+        .flatMap(({ key }) => events.get(key) ?? [])
+        .filter(({ rule }) => (message.type ?? rule.type) === rule.type)
       const records = keys.flatMap(({ key, identity }) => (identity.isTelling ? (entries.get(key) ?? []) : []))
       await this.#take(message, candidates, records)
     }
@@ -77,7 +87,10 @@ export class Audit<Event extends Raised> {
 
   #mayBeAbout({ type }: Message, resource: string): boolean {
     const rules = this.contract.events.rules.filter((rule) => rule.type === type)
-    return rules.length === 0 || rules.some(({ when }) => !Array.isArray(when) || when.some((trigger) => trigger.resource === resource))
+    return (
+      rules.length === 0 ||
+      rules.some(({ when }) => !Array.isArray(when) || when.some((trigger) => trigger.resource === resource))
+    )
   }
 
   async #take(message: Message, candidates: readonly Event[], records: readonly Entry[]): Promise<void> {
@@ -88,7 +101,8 @@ export class Audit<Event extends Raised> {
     this.#fingerprints.add(fingerprint)
     if (isRepeat && listener.channel === 'webhooks') return
     const waiting = candidates.filter((event) => !this.matched.has(event))
-    const rank = (event: Event): number => ['yes', 'maybe', 'unasked', 'hidden'].indexOf(listener.due(event)) * 2 + Number(!event.isSure)
+    const rank = (event: Event): number =>
+      ['yes', 'maybe', 'unasked', 'hidden'].indexOf(listener.due(event)) * 2 + Number(!event.isSure)
     let best: { event: Event; verdicts: Verdict[] } | undefined
     for (const event of waiting.toSorted((a, b) => rank(a) - rank(b))) {
       const verdicts = await judgeEvent(contract, event, message)
@@ -98,12 +112,17 @@ export class Audit<Event extends Raised> {
     }
     const isWrong = best?.verdicts.some(({ departure }) => departure)
     // Anything may have happened to a record that was lost, and a handler may raise what it likes.
-    const isFree = records.length === 0 || records.some(({ standing, born }) => standing === 'lost' || born.sent < listener.since)
-    if (best && !(isWrong && records.length === 0)) return this.#match(best.event, message, isFree && isWrong ? [] : best.verdicts, records.length > 0)
+    const isFree =
+      records.length === 0 || records.some(({ standing, born }) => standing === 'lost' || born.sent < listener.since)
+    if (best && !(isWrong && records.length === 0))
+      return this.#match(best.event, message, isFree && isWrong ? [] : best.verdicts, records.length > 0)
     const mayRepeat = message.id === undefined && listener.channel === 'webhooks' && candidates.length > 0
     if (isFree || mayRepeat || contract.endpoints.some(({ handler }) => handler !== undefined)) return
     const expected = candidates.length > 0 ? 'one event for one write' : 'no event, as no write raises it'
-    const verdict = verdictOn(this.#claim('event_unexpected', message.type), { expected, actual: `${showValue(message.body)} on ${listener.name}` })
+    const verdict = verdictOn(this.#claim('event_unexpected', message.type), {
+      expected,
+      actual: `${showValue(message.body)} on ${listener.name}`,
+    })
     this.findings.push({ verdict, event: candidates.at(-1) })
   }
 
@@ -113,7 +132,8 @@ export class Audit<Event extends Raised> {
     const due = listener.due(event)
     this.matched.set(event, message)
     const actual = `${showValue(message.body)} on ${listener.name}`
-    const wrong = (check: Claim['check'], expected: string): Verdict[] => (isOurs ? [verdictOn(this.#claim(check, type), { expected, actual })] : [])
+    const wrong = (check: Claim['check'], expected: string): Verdict[] =>
+      isOurs ? [verdictOn(this.#claim(check, type), { expected, actual })] : []
     const judged =
       due === 'hidden'
         ? wrong('event_leaked', `no event, as the ${event.self.resource.name} is not theirs to see`)
@@ -127,12 +147,18 @@ export class Audit<Event extends Raised> {
   conclude(missing: readonly Event[]): void {
     for (const event of missing) {
       const expected = `${event.rule.type} for the ${event.self.resource.name} ${showValue(idOf(event.self))} on ${this.listener.name}`
-      this.findings.push({ event, verdict: verdictOn(this.#claim('event_missing', event.rule.type), { expected, actual: 'no such event' }) })
+      this.findings.push({
+        event,
+        verdict: verdictOn(this.#claim('event_missing', event.rule.type), { expected, actual: 'no such event' }),
+      })
     }
     for (const event of this.raised) {
       const due = this.listener.due(event)
       if (this.matched.has(event) || (due !== 'hidden' && due !== 'unasked')) continue
-      this.findings.push({ event, verdict: verdictOn(this.#claim(due === 'hidden' ? 'event_leaked' : 'event_unexpected', event.rule.type)) })
+      this.findings.push({
+        event,
+        verdict: verdictOn(this.#claim(due === 'hidden' ? 'event_leaked' : 'event_unexpected', event.rule.type)),
+      })
     }
   }
 }

@@ -18,7 +18,11 @@ import { eventVersion, type Message, memberOf } from './message.js'
 const SIGNATURE_TOLERANCE = 300_000
 
 /** Judges the body of a message as the event that a write raised. */
-export async function judgeEvent(contract: Contract, { rule, self, old, forecast, ledger }: Raised, message: Message): Promise<Verdict[]> {
+export async function judgeEvent(
+  contract: Contract,
+  { rule, self, old, forecast, ledger }: Raised,
+  message: Message,
+): Promise<Verdict[]> {
   const template = ifStated(contract.events.body)
   if (!template) return []
   const { body, id = '' } = message
@@ -27,18 +31,35 @@ export async function judgeEvent(contract: Contract, { rule, self, old, forecast
   const [shown, shownOld, time] = ['self', 'old', 'event.time'].map((name) => memberOf(contract, body, name))
   const program = templateFor(contract, template)
   const isUnknown = (name: string, entry: Entry | undefined): boolean =>
-    [...program.fieldsOf(name)].some((field) => entry?.unseen.has(field) || entry?.resource.fields.get(field)?.rules.has('derived') || !entry?.resource.fields.has(field))
-  const valueOf = (entry: Entry | undefined): JsonObject | undefined => entry && toVersion(contract, entry.resource, entry.fields, version)
-  const free = [...(shown === undefined && isUnknown('self', self) ? ['self'] : []), ...(shownOld === undefined && isUnknown('old', old) ? ['old'] : [])]
-  const isPlaced = (name: string, value: unknown): boolean => value !== undefined || !JSON.stringify(template.json).includes(name)
+    [...program.fieldsOf(name)].some(
+      (field) =>
+        entry?.unseen.has(field) ||
+        entry?.resource.fields.get(field)?.rules.has('derived') ||
+        !entry?.resource.fields.has(field),
+    )
+  const inVersion = (entry: Entry | undefined): JsonObject | undefined =>
+    entry && toVersion(contract, entry.resource, entry.fields, version)
+  const free = [
+    ...(shown === undefined && isUnknown('self', self) ? ['self'] : []),
+    ...(shownOld === undefined && isUnknown('old', old) ? ['old'] : []),
+  ]
+  const isPlaced = (name: string, value: unknown): boolean =>
+    value !== undefined || !JSON.stringify(template.json).includes(name)
   if (!isPlaced('event.time', time) || !isPlaced('event.id', message.id)) free.push('event')
-  const bindings = { event: { id, type: rule.type, time: time ?? new Date(0).toISOString() }, self: shown ?? valueOf(self), old: shownOld ?? valueOf(old) }
-  const same = (expected: Json, actual: Json): boolean => sameJson(expected, actual) || sameValue(contract, { format: 'date-time' }, expected, actual)
+  const bindings = {
+    event: { id, type: rule.type, time: time ?? new Date(0).toISOString() },
+    self: shown ?? inVersion(self),
+    old: shownOld ?? inVersion(old),
+  }
+  const same = (expected: Json, actual: Json): boolean =>
+    sameJson(expected, actual) || sameValue(contract, { format: 'date-time' }, expected, actual)
   const verdicts = [verdictOn(claim, await departureFrom(contract, template, body, { bindings, free, same }))]
   if (time !== undefined) {
     const { earliest, latest } = forecast.situation.window
     const instant = /^\d{4}-\d\d-\d\dT/i.test(String(time)) ? Date.parse(String(time)) : Number.NaN
-    verdicts.push(verdictIf(claim, instant >= earliest && instant <= latest, 'the time of the write, in RFC 3339', showValue(time)))
+    verdicts.push(
+      verdictIf(claim, instant >= earliest && instant <= latest, 'the time of the write, in RFC 3339', showValue(time)),
+    )
   }
   if (shown === undefined) return verdicts
   const { resource } = self
@@ -46,7 +67,10 @@ export async function judgeEvent(contract: Contract, { rule, self, old, forecast
   const { verdicts: values } = await judgeValues(forecast, self, { value: shown, shape: resource, version }, ledger)
   // What is wrong only here is the event's fault, not the record's.
   const wrong = [...form, ...values].filter(({ departure }) => departure)
-  return [...verdicts, ...wrong.map((verdict) => (verdict.check === 'hidden_field_shown' ? verdict : verdictOn(claim, verdict.departure)))]
+  return [
+    ...verdicts,
+    ...wrong.map((verdict) => (verdict.check === 'hidden_field_shown' ? verdict : verdictOn(claim, verdict.departure))),
+  ]
 }
 
 export function judgeSignature(contract: Contract, delivery: Delivery, secret: string | undefined): Verdict[] {
@@ -54,7 +78,10 @@ export function judgeSignature(contract: Contract, delivery: Delivery, secret: s
   if (!signature || signature.kind === 'none' || secret === undefined) return []
   const claim = { check: 'wrong_signature', subject: signature.kind, at: contract.parts.events.at } as const
   if (signature.kind === 'Standard Webhooks') return [verdictOn(claim, standardDeparture(delivery, secret))]
-  const [expected, sent] = [createHmac('sha256', secret).update(delivery.body).digest('hex'), headerOf(delivery, signature.header)]
+  const [expected, sent] = [
+    createHmac('sha256', secret).update(delivery.body).digest('hex'),
+    headerOf(delivery, signature.header),
+  ]
   return [verdictIf(claim, sent?.toLowerCase() === expected, `${signature.header}: ${expected}`, showValue(sent))]
 }
 
@@ -65,5 +92,7 @@ function standardDeparture(delivery: Delivery, secret: string): Departure | unde
     return { expected: 'webhook-timestamp to be the present time, in seconds', actual: showValue(timestamp) }
   const key = Buffer.from(secret.replace(/^whsec_/, ''), 'base64')
   const expected = `v1,${createHmac('sha256', key).update(`${id}.${timestamp}.`).update(delivery.body).digest('base64')}`
-  return sent?.split(' ').includes(expected) ? undefined : { expected: `webhook-signature: ${expected}`, actual: showValue(sent) }
+  return sent?.split(' ').includes(expected)
+    ? undefined
+    : { expected: `webhook-signature: ${expected}`, actual: showValue(sent) }
 }

@@ -16,16 +16,22 @@ export interface Message {
   readonly type: string | undefined
 }
 
-export const eventVersion = (contract: Contract): string | undefined => contract.events.version ?? defaultVersionOf(contract)
+export const eventVersion = (contract: Contract): string | undefined =>
+  contract.events.version ?? defaultVersionOf(contract)
 
-export const placeOf = (contract: Contract, name: string): Path | undefined => locate(contract, ifStated(contract.events.body), name)
+export const placeOf = (contract: Contract, name: string): Path | undefined =>
+  locate(contract, ifStated(contract.events.body), name)
 
 export function memberOf(contract: Contract, body: Json | undefined, name: string): Json | undefined {
   const path = placeOf(contract, name)
   return path && valueAt(body, path)
 }
 
-export function messageOf(contract: Contract, body: Json | undefined, outside: { id?: string; type?: string }): Message {
+export function messageOf(
+  contract: Contract,
+  body: Json | undefined,
+  outside: { id?: string; type?: string },
+): Message {
   const text = (name: string): string | undefined => {
     const value = memberOf(contract, body, name)
     return isScalar(value) ? String(value) : undefined
@@ -45,14 +51,17 @@ export class Identity {
       return path ? [[field, path]] : []
     })
     const isFixed = ({ rules, serverSets, schema }: Field): boolean =>
-      schema.format !== 'date-time' && (rules.has('immutable') || (serverSets !== undefined && !rules.has('recomputed') && !rules.has('derived')))
+      schema.format !== 'date-time' &&
+      (rules.has('immutable') || (serverSets !== undefined && !rules.has('recomputed') && !rules.has('derived')))
     const ids = placed.filter(([field]) => field === resource.id)
     this.#places = ids.length > 0 ? ids : placed.filter(([field]) => isFixed(field))
   }
 
   /** Whether no record of anybody else's can have the same key as one of verify's. */
   get isTelling(): boolean {
-    return this.#places.some(([{ rules, schema }]) => rules.has('id') || rules.has('unique') || schema.reference !== undefined)
+    return this.#places.some(
+      ([{ rules, schema }]) => rules.has('id') || rules.has('unique') || schema.reference !== undefined,
+    )
   }
 
   ofRecord(fields: JsonObject): string {
@@ -66,5 +75,9 @@ export class Identity {
 
 export const identitiesOf = memo((contract: Contract): ReadonlyMap<Resource, Identity> => {
   const names = contract.events.rules.flatMap(({ when }) => ifStated(when) ?? []).map(({ resource }) => resource)
-  return new Map(resourcesOf(contract).filter(({ name }) => names.includes(name)).map((resource) => [resource, new Identity(contract, resource)]))
+  return new Map(
+    resourcesOf(contract)
+      .filter(({ name }) => names.includes(name))
+      .map((resource) => [resource, new Identity(contract, resource)]),
+  )
 })

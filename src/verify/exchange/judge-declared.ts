@@ -38,7 +38,12 @@ export function judgeDeclaredHeaders(endpoint: Endpoint, response: Response, rep
   })
 }
 
-export function judgeDeclaredBody(endpoint: Endpoint, response: Response, request: HttpRequest, reply: HttpReply): Verdict[] {
+export function judgeDeclaredBody(
+  endpoint: Endpoint,
+  response: Response,
+  request: HttpRequest,
+  reply: HttpReply,
+): Verdict[] {
   const hasNoBody = request.method === 'HEAD' || reply.status === 204 || reply.status === 304
   // A response without `content` is as often a body that nobody described as a promise of none.
   if (response.content.length === 0 || hasNoBody) return []

@@ -22,7 +22,10 @@ export class ErrorReply {
   }
 
   get template(): Template | undefined {
-    return this.errors.rules.find(({ status, body }) => body && status === this.reply.status)?.body ?? ifStated(this.errors.body)
+    return (
+      this.errors.rules.find(({ status, body }) => body && status === this.reply.status)?.body ??
+      ifStated(this.errors.body)
+    )
   }
 
   member(name: 'code' | 'message' | 'fields'): Json | undefined {
@@ -82,7 +85,8 @@ export async function judgeError(
   const ruleOf = ({ error: name }: Refusal): ErrorRule | undefined =>
     name === undefined ? undefined : errorRuleFor(error.errors, name)
   const fitting = refusals.filter((refusal) => error.is(refusal.error))
-  const rank = (refusal: Refusal): number => Number(refusal.discouraged ?? false) * 2 + Number(refusal.optional ?? false)
+  const rank = (refusal: Refusal): number =>
+    Number(refusal.discouraged ?? false) * 2 + Number(refusal.optional ?? false)
   const isUncovered = (refusal: Refusal): boolean => ruleOf(refusal) === undefined
   // An error that does not show a stated code may be one that part 7 does not cover, and those have no stated form.
   const namesRow = error.member('code') !== undefined && fitting.some((refusal) => !isUncovered(refusal))

@@ -12,7 +12,12 @@ export function judgeVersionHeaders({ versioning }: Contract, reading: Reading, 
   if (!version) return []
   const { name, deprecated, sunset, at } = version
   const verdicts: Verdict[] = []
-  const expect = (check: Verdict['check'], header: string, value: string, same = (sent: string) => sent === value): void => {
+  const expect = (
+    check: Verdict['check'],
+    header: string,
+    value: string,
+    same = (sent: string) => sent === value,
+  ): void => {
     const sent = headerOf(reply, header)
     const claim = { check, subject: `${header} in ${name}`, at }
     verdicts.push(verdictIf(claim, sent !== undefined && same(sent), `${header}: ${value}`, showValue(sent)))
@@ -39,7 +44,12 @@ export function judgeSettingHeaders(contract: Contract, endpoint: Endpoint, repl
   const action = actionOf(endpoint)
   const resource = resourceOf(contract, endpoint)
   const present = (check: Verdict['check'], header: string): Verdict =>
-    verdictIf({ check, subject: nameOf(endpoint), at }, headerOf(reply, header) !== undefined, `the header ${header}`, 'none')
+    verdictIf(
+      { check, subject: nameOf(endpoint), at },
+      headerOf(reply, header) !== undefined,
+      `the header ${header}`,
+      'none',
+    )
   const verdicts: Verdict[] = []
   const showsOne = resource && action !== 'list' && action !== 'delete' && reply.body.length > 0
   if (settings.conditionalRequests && showsOne) verdicts.push(present('wrong_etag', 'ETag'))
@@ -54,5 +64,7 @@ export function judgeRetryAfter({ limits }: Endpoint, reply: HttpReply): Verdict
   const sent = headerOf(reply, 'retry-after')
   const holds = sent !== undefined && (/^\d+$/.test(sent) || (sent.endsWith('GMT') && !Number.isNaN(Date.parse(sent))))
   const claim = { check: 'retry_after_missing', subject: 'rate limited', at: limits.rates[0]?.at } as const
-  return limits.rates.length === 0 ? [] : [verdictIf(claim, holds, 'Retry-After, in seconds or as a date', showValue(sent))]
+  return limits.rates.length === 0
+    ? []
+    : [verdictIf(claim, holds, 'Retry-After, in seconds or as a date', showValue(sent))]
 }

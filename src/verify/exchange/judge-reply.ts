@@ -40,7 +40,12 @@ export async function judgeReply(contract: Contract, reading: Reading, reply: Ht
   return { verdicts: [...overlooked, ...headers, ...(await judgeAccepted(contract, endpoint, reading, reply))] }
 }
 
-async function judgeAccepted(contract: Contract, endpoint: Endpoint, reading: Reading, reply: HttpReply): Promise<Verdict[]> {
+async function judgeAccepted(
+  contract: Contract,
+  endpoint: Endpoint,
+  reading: Reading,
+  reply: HttpReply,
+): Promise<Verdict[]> {
   const { declared, status, at } = endpoint
   const isConditional = ['if-none-match', 'if-modified-since'].some((name) => headerOf(reading.request, name))
   if (reply.status === 304 && isConditional) return []
@@ -71,21 +76,35 @@ async function judgeRefused(contract: Contract, reading: Reading, reply: HttpRep
   let met: Refusal | undefined
   if (isThrottled) {
     const throttled: Refusal = { check: 'rate_not_enforced', subject: '', error: 'rate limited', why: 'of the rate' }
-    verdicts.push(...(await judgeError(error, [throttled])).verdicts, ...(endpoint ? judgeRetryAfter(endpoint, reply) : []))
+    verdicts.push(
+      ...(await judgeError(error, [throttled])).verdicts,
+      ...(endpoint ? judgeRetryAfter(endpoint, reply) : []),
+    )
   } else if (isServerError(error, refusals)) {
-    const claim = { check: 'server_error', subject: endpoint ? nameOf(endpoint) : 'other paths', at: endpoint?.at } as const
+    const claim = {
+      check: 'server_error',
+      subject: endpoint ? nameOf(endpoint) : 'other paths',
+      at: endpoint?.at,
+    } as const
     return { verdicts: [verdictOn(claim, { expected: 'no server error', actual: showReply(reply) })] }
   } else if (request.method !== 'HEAD') {
     const judged = await judgeError(error, refusals)
     met = judged.met
     verdicts.push(...(met || judged.verdicts.length > 0 ? judged.verdicts : await judgeStrayError(error)))
-    if (met?.discouraged) verdicts.push(verdictOn(met, { expected: `acceptance, though ${met.why}`, actual: showReply(reply) }))
+    if (met?.discouraged)
+      verdicts.push(verdictOn(met, { expected: `acceptance, though ${met.why}`, actual: showReply(reply) }))
     else if (met && !met.optional) verdicts.push(verdictOn(met))
   }
   if (!endpoint) return { verdicts, met }
   // These may be refused before a version is in use.
-  const isEarly = isThrottled || ['unauthenticated', 'too large', 'retired version'].some((name) => met?.error === name) || reply.status === 401
-  verdicts.push(...(isEarly ? [] : judgeVersionHeaders(contract, reading, reply)), ...judgeDeclaredError(endpoint, reading, reply))
+  const isEarly =
+    isThrottled ||
+    ['unauthenticated', 'too large', 'retired version'].some((name) => met?.error === name) ||
+    reply.status === 401
+  verdicts.push(
+    ...(isEarly ? [] : judgeVersionHeaders(contract, reading, reply)),
+    ...judgeDeclaredError(endpoint, reading, reply),
+  )
   return { verdicts, met }
 }
 

@@ -27,7 +27,12 @@ const PAGE_FACTS = {
 export type PageFact = keyof typeof PAGE_FACTS
 
 /** A member of the endpoint's list body, if the template has it. */
-export function pageFact(contract: Contract, { templates }: Endpoint, body: Json | undefined, name: PageFact): Json | undefined {
+export function pageFact(
+  contract: Contract,
+  { templates }: Endpoint,
+  body: Json | undefined,
+  name: PageFact,
+): Json | undefined {
   const path = locate(contract, templates.list, name)
   return path && valueAt(body, path)
 }
@@ -44,7 +49,12 @@ export function shownIn(contract: Contract, endpoint: Endpoint, body: Json | und
 }
 
 /** Judges the body of a success where the contract gives it as a shape, or as none. */
-export async function judgeShapedBody(contract: Contract, endpoint: Endpoint, reading: Reading, reply: HttpReply): Promise<Verdict[]> {
+export async function judgeShapedBody(
+  contract: Contract,
+  endpoint: Endpoint,
+  reading: Reading,
+  reply: HttpReply,
+): Promise<Verdict[]> {
   const claim = { check: 'wrong_media_type', subject: nameOf(endpoint), at: endpoint.at } as const
   const shape = payloadShape(contract, endpoint, 'response')
   if (!shape) return [verdictIf(claim, reply.body.length === 0, 'no body', showReply(reply))]
@@ -53,7 +63,10 @@ export async function judgeShapedBody(contract: Contract, endpoint: Endpoint, re
   if (body === undefined || !isJsonType(type))
     return [verdictOn(claim, { expected: 'JSON', actual: `${showReply(reply)} (${type})` })]
   const action = actionOf(endpoint)
-  const showing = { version: reading.version, first: action === 'put' || action === 'custom' ? undefined : action === 'create' }
+  const showing = {
+    version: reading.version,
+    first: action === 'put' || action === 'custom' ? undefined : action === 'create',
+  }
   const shown = shownIn(contract, endpoint, body)
   const records = (shown ?? []).flatMap((record) => [
     ...judgeRecord(contract, shape, record, showing),
@@ -64,7 +77,9 @@ export async function judgeShapedBody(contract: Contract, endpoint: Endpoint, re
 
 /** A hidden field stays hidden where the reply has another shape than the record. */
 function judgeLeftOut(resource: Shape | undefined, shape: Shape, record: Json): Verdict[] {
-  const hidden = [...(resource?.fields.values() ?? [])].filter((field) => isHidden(field) && !shape.fields.has(field.name))
+  const hidden = [...(resource?.fields.values() ?? [])].filter(
+    (field) => isHidden(field) && !shape.fields.has(field.name),
+  )
   return hidden.map(({ name, at }) => {
     const claim = { check: 'hidden_field_shown', subject: `${resource?.name}.${name}`, at } as const
     return verdictIf(claim, !isObject(record) || (own(record, name) ?? null) === null, `no ${name}`, 'a value for it')
@@ -91,5 +106,7 @@ async function judgeEnvelope(
       return [verdictOn(claim, { expected: `a value of the right type for ${name}`, actual: showValue(value) })]
   }
   const bindings = isListing ? { params } : {}
-  return [verdictOn(claim, await departureFrom(contract, template, body, { bindings, free: ['self', 'items', ...facts] }))]
+  return [
+    verdictOn(claim, await departureFrom(contract, template, body, { bindings, free: ['self', 'items', ...facts] })),
+  ]
 }

@@ -39,7 +39,10 @@ export async function readBody(
   const limit = endpoint.limits.bodySize
   if (!limit || request.body.length <= limit.value) return { input, refusals }
   const claim = { check: 'wrong_body_limit', subject: `${limit.value} bytes`, at: limit.at } as const
-  return { input, refusals: [{ ...claim, error: 'too large', why: `it has ${request.body.length} bytes` }, ...refusals] }
+  return {
+    input,
+    refusals: [{ ...claim, error: 'too large', why: `it has ${request.body.length} bytes` }, ...refusals],
+  }
 }
 
 async function readContent(
@@ -74,12 +77,23 @@ async function readContent(
   }
 
   const input = valueAt(body, wrapper)
-  if (!shaped) return { input, refusals: content.schema && isCheckable(type, content) ? invalidFields(contract, endpoint, content.schema, body) : [] }
+  if (!shaped)
+    return {
+      input,
+      refusals:
+        content.schema && isCheckable(type, content) ? invalidFields(contract, endpoint, content.schema, body) : [],
+    }
   if (input !== undefined) return { input, refusals: invalidFields(contract, endpoint, shaped, input, wrapper) }
   return { refusals: [badRequest(endpoint, 'invalid', `its body has nothing at ${toPointer(wrapper)}`)] }
 }
 
-function invalidFields(contract: Contract, endpoint: Endpoint, schema: Schema, value: Json, wrapper: Path = []): Refusal[] {
+function invalidFields(
+  contract: Contract,
+  endpoint: Endpoint,
+  schema: Schema,
+  value: Json,
+  wrapper: Path = [],
+): Refusal[] {
   const owner = payloadShape(contract, endpoint, 'request')?.name ?? `body of ${nameOf(endpoint)}`
   return validate(schema, value, 'request').map(({ path, message }) => {
     const steps = fromPointer(path)

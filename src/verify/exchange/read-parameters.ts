@@ -40,10 +40,13 @@ const sortSchema = memo(
   }),
 )
 
-const pagingSchemas = memo(({ kind, cutDown, largestSize, firstPage = 1 }: Paging): { size: Schema; position: Schema } => ({
-  size: { type: 'integer', minimum: 1, maximum: cutDown ? undefined : largestSize },
-  position: kind === 'offset' || kind === 'page' ? { type: 'integer', minimum: kind === 'page' ? firstPage : 0 } : TEXT,
-}))
+const pagingSchemas = memo(
+  ({ kind, cutDown, largestSize, firstPage = 1 }: Paging): { size: Schema; position: Schema } => ({
+    size: { type: 'integer', minimum: 1, maximum: cutDown ? undefined : largestSize },
+    position:
+      kind === 'offset' || kind === 'page' ? { type: 'integer', minimum: kind === 'page' ? firstPage : 0 } : TEXT,
+  }),
+)
 
 /** `params`, with defaults filled in, and the parameters that make the request `invalid`. */
 export function readParameters(

@@ -47,11 +47,18 @@ export async function readRequest(contract: Contract, request: HttpRequest, now 
   }
   // Several operations may share a path and a method. The request is for the first that it is valid for.
   const readings: Reading[] = []
-  for (const { value, params } of [route, ...route.rivals]) readings.push(await readAs(contract, value, request, params, now))
+  for (const { value, params } of [route, ...route.rivals])
+    readings.push(await readAs(contract, value, request, params, now))
   return readings.find(({ refusals }) => refusals.length === 0) ?? (readings[0] as Reading)
 }
 
-async function readAs(contract: Contract, endpoint: Endpoint, request: HttpRequest, path: ReadonlyMap<string, string>, now: number): Promise<Reading> {
+async function readAs(
+  contract: Contract,
+  endpoint: Endpoint,
+  request: HttpRequest,
+  path: ReadonlyMap<string, string>,
+  now: number,
+): Promise<Reading> {
   const version = askedVersion(contract, request, path.get('version'))
   const isListed = contract.versioning.versions.some(({ name }) => name === version)
   const { params, refusals: ofParameters } = readParameters(contract, endpoint, request, path)

@@ -20,18 +20,27 @@ const NO_RECORDS: Host = {
 }
 
 /** Where the template puts `name`. Without a template there is no wrapper, so the whole body is `whole`. */
-export function locate(contract: Contract, template: Template | undefined, name: string, whole?: string): Path | undefined {
+export function locate(
+  contract: Contract,
+  template: Template | undefined,
+  name: string,
+  whole?: string,
+): Path | undefined {
   if (template) return templateFor(contract, template).locate(name)
   return name === whole ? [] : undefined
 }
 
 function leavesOf(json: Json, path: Path = []): { path: Path; written: Json }[] {
   const inner = isList(json) ? [...json.entries()] : isObject(json) ? entriesOf(json) : []
-  return inner.length === 0 ? [{ path, written: json }] : inner.flatMap(([step, value]) => leavesOf(value, [...path, step]))
+  return inner.length === 0
+    ? [{ path, written: json }]
+    : inner.flatMap(([step, value]) => leavesOf(value, [...path, step]))
 }
 
 const mentions = (text: string, names: readonly string[]): boolean =>
-  [...text.matchAll(/\$\{[^}]*/g)].some(([code]) => names.some((name) => new RegExp(`(?<![\\w.])${name}\\b`).test(code)))
+  [...text.matchAll(/\$\{[^}]*/g)].some(([code]) =>
+    names.some((name) => new RegExp(`(?<![\\w.])${name}\\b`).test(code)),
+  )
 
 export interface Known {
   readonly bindings: Bindings

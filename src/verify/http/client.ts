@@ -21,9 +21,15 @@ export class NoReply extends Error {
 export function parseAddress(text: string, what: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined
   if (!url || !['http:', 'https:'].includes(url.protocol))
-    throw new Failure(`The ${what} "${text}" is no http or https address.`, 'Write it in full, like http://127.0.0.1:4010.')
+    throw new Failure(
+      `The ${what} "${text}" is no http or https address.`,
+      'Write it in full, like http://127.0.0.1:4010.',
+    )
   if (url.username || url.password || url.search || url.hash)
-    throw new Failure(`The ${what} has a user, a query or a fragment.`, 'Leave them out. Credentials go in --callers or -H.')
+    throw new Failure(
+      `The ${what} has a user, a query or a fragment.`,
+      'Leave them out. Credentials go in --callers or -H.',
+    )
   return url
 }
 
@@ -67,9 +73,19 @@ export class Client {
     }
   }
 
-  open({ method, target, headers, body }: HttpRequest, signal: AbortSignal, prefix = this.prefix): Promise<Dispatcher.ResponseData> {
+  open(
+    { method, target, headers, body }: HttpRequest,
+    signal: AbortSignal,
+    prefix = this.prefix,
+  ): Promise<Dispatcher.ResponseData> {
     this.requests++
-    return this.#pool.request({ method, path: prefix + target, headers, body: body.length > 0 ? body : undefined, signal })
+    return this.#pool.request({
+      method,
+      path: prefix + target,
+      headers,
+      body: body.length > 0 ? body : undefined,
+      signal,
+    })
   }
 
   close(): Promise<void> {
@@ -81,7 +97,8 @@ function describe(error: unknown): string {
   const code = codeOf(error)
   if (code === 'ECONNREFUSED') return 'the connection was refused'
   if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') return 'the host’s name is not known'
-  if (code === 'ECONNRESET' || code === 'EPIPE' || code === 'UND_ERR_SOCKET') return 'the connection was closed before the reply ended'
+  if (code === 'ECONNRESET' || code === 'EPIPE' || code === 'UND_ERR_SOCKET')
+    return 'the connection was closed before the reply ended'
   if (error instanceof Error && error.name === 'HTTPParserError') return 'what came back is not HTTP'
   return messageOf(error).split('\n')[0] || (code ?? 'the connection failed')
 }

@@ -10,16 +10,24 @@ export interface Credential {
   readonly variable?: string
 }
 
-export const variableFor = (...words: string[]): string => words.join('_').toUpperCase().replace(/\W/g, '_').replace(/^\d/, '_$&')
+export const variableFor = (...words: string[]): string =>
+  words.join('_').toUpperCase().replace(/\W/g, '_').replace(/^\d/, '_$&')
 
-export const basic = (user: string, secret: string): string => `Basic ${Buffer.from(`${user}:${secret}`).toString('base64')}`
+export const basic = (user: string, secret: string): string =>
+  `Basic ${Buffer.from(`${user}:${secret}`).toString('base64')}`
 
 export const withQuery = (target: string, pairs: string): string =>
   pairs === '' ? target : `${target}${target.includes('?') ? '&' : '?'}${pairs}`
 
-export const withHeaders = (request: HttpRequest, headers: Readonly<Record<string, string | undefined>>): HttpRequest => ({
+export const withHeaders = (
+  request: HttpRequest,
+  headers: Readonly<Record<string, string | undefined>>,
+): HttpRequest => ({
   ...request,
-  headers: { ...request.headers, ...Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])) },
+  headers: {
+    ...request.headers,
+    ...Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
+  },
 })
 
 export function present(request: HttpRequest, { scheme, user, secret }: Credential): HttpRequest {

@@ -1,5 +1,11 @@
 import { once } from 'node:events'
-import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Server, type ServerResponse } from 'node:http'
+import {
+  createServer,
+  type IncomingHttpHeaders,
+  type IncomingMessage,
+  type Server,
+  type ServerResponse,
+} from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { Failure, messageOf } from '../../base/failure.js'
 import { Random } from '../../base/random.js'
@@ -37,9 +43,13 @@ export class Receiver {
     try {
       await once(receiver.#server.listen(port, host), 'listening')
     } catch (error) {
-      throw new Failure(`Cannot receive webhooks on port ${port}: ${messageOf(error)}`, 'Give --receiver-url a free port of this machine.')
+      throw new Failure(
+        `Cannot receive webhooks on port ${port}: ${messageOf(error)}`,
+        'Give --receiver-url a free port of this machine.',
+      )
     }
-    receiver.#url = address?.href.replace(/\/+$/, '') ?? `http://127.0.0.1:${(receiver.#server.address() as AddressInfo).port}`
+    receiver.#url =
+      address?.href.replace(/\/+$/, '') ?? `http://127.0.0.1:${(receiver.#server.address() as AddressInfo).port}`
     return receiver
   }
 
@@ -64,7 +74,12 @@ export class Receiver {
       if (inbox && size <= LARGEST_DELIVERY) chunks.push(chunk)
     })
     request.on('end', () => {
-      const delivery = { method: request.method ?? '', headers: request.headers, body: Buffer.concat(chunks), at: preciseNow() }
+      const delivery = {
+        method: request.method ?? '',
+        headers: request.headers,
+        body: Buffer.concat(chunks),
+        at: preciseNow(),
+      }
       inbox?.deliveries.push(delivery)
       const { status, location } = inbox?.answer(delivery) ?? { status: 200 }
       response.writeHead(status, location === undefined ? {} : { location }).end()

@@ -34,7 +34,8 @@ export class Draft {
   async compute(which: 'all' | 'recomputed'): Promise<void> {
     for (const field of this.entry.resource.fields.values()) {
       const expression = ifStated(field.serverSets)
-      if (!expression || field.rules.has('derived') || (which === 'recomputed' && !field.rules.has('recomputed'))) continue
+      if (!expression || field.rules.has('derived') || (which === 'recomputed' && !field.rules.has('recomputed')))
+        continue
       this.#expect(field, await this.#estimate(field, expression), 'wrong_computed_value', expression)
     }
   }
@@ -58,7 +59,8 @@ export class Draft {
     const ledger = forecast.situation.ledger.with([entry])
     const estimate = await forecast.evaluator.estimate(expression, forecast.subject(entry), ledger)
     const { kind, value } = estimate
-    const isAllowed = value === null ? !field.required || field.schema.nullable : validate(field.schema, value).length === 0
+    const isAllowed =
+      value === null ? !field.required || field.schema.nullable : validate(field.schema, value).length === 0
     if (kind === 'fails' || (kind === 'exact' && !isAllowed)) forecast.fail(expression, kind === 'fails')
     return kind === 'fails' ? { ...estimate, kind: 'unknown' } : estimate
   }

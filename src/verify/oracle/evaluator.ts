@@ -61,12 +61,17 @@ export class Evaluator {
     if (early.inDoubt) return { kind: 'unknown', value: value ?? null, sequence }
     const late = early.isTimed ? new Evaluation(this, ledger, this.window.latest, this.variant) : undefined
     const latest = late ? await late.run(expression, subject) : value
-    if (value === undefined || latest === undefined) return { kind: value === latest ? 'fails' : 'unknown', value: null }
+    if (value === undefined || latest === undefined)
+      return { kind: value === latest ? 'fails' : 'unknown', value: null }
     return sameJson(value, latest) ? { kind: 'exact', value, sequence } : { kind: 'timed', value, latest, sequence }
   }
 
   /** Nothing where verify cannot know. `likely` is the answer for the records that it does know. */
-  async holds(expression: Expression, subject: Subject, ledger: Ledger): Promise<{ surely?: boolean; likely: boolean; fails: boolean }> {
+  async holds(
+    expression: Expression,
+    subject: Subject,
+    ledger: Ledger,
+  ): Promise<{ surely?: boolean; likely: boolean; fails: boolean }> {
     const { kind, value } = await this.estimate(expression, subject, ledger)
     return { surely: kind === 'exact' ? value === true : undefined, likely: value === true, fails: kind === 'fails' }
   }
@@ -160,7 +165,13 @@ class Evaluation {
   #next(self: Entry | undefined, key: Scalar | undefined): number {
     const fields = [...(self?.resource.fields.values() ?? [])]
     const drawers = fields.filter(({ serverSets }) => ifStated(serverSets)?.text.includes('sequence('))
-    const isOurs = fields.some(({ name, schema: { reference } }) => reference && self && own(self.fields, name) === key && this.ledger.of(reference).some((entry) => idOf(entry) === key && isNew(entry)))
+    const isOurs = fields.some(
+      ({ name, schema: { reference } }) =>
+        reference &&
+        self &&
+        own(self.fields, name) === key &&
+        this.ledger.of(reference).some((entry) => idOf(entry) === key && isNew(entry)),
+    )
     const isCounted = key !== undefined && isOurs && drawers.length === 1
     this.sequence = JSON.stringify([self?.resource.name, this.evaluator.caller?.tenant, String(key), isCounted])
     const count = this.ledger.count(this.sequence)

@@ -70,7 +70,13 @@ export class Forecast {
   }
 
   /** Tests a guard, and adds its refusal if it may be false. Nothing where that cannot be known. */
-  async test(guard: Guard, claim: Claim, fallback: string, self: Entry | undefined, ledger: Ledger): Promise<boolean | undefined> {
+  async test(
+    guard: Guard,
+    claim: Claim,
+    fallback: string,
+    self: Entry | undefined,
+    ledger: Ledger,
+  ): Promise<boolean | undefined> {
     const holds = await this.holds(guard.holds, self, ledger)
     if (holds !== true) this.refuseFor(guard, claim, fallback, holds === undefined)
     return holds

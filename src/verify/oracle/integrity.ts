@@ -17,11 +17,16 @@ export function checkReferences(forecast: Forecast, endpoint: Endpoint, entry: E
   for (const { resource, id, path, field } of referencesIn(contract, entry.resource, entry.fields)) {
     const isFromPath = !forecast.target && [...endpoint.pathFields.values()].includes(String(path[0]))
     if (isFromPath || before.some((old) => old.field === field && old.id === id)) continue
-    const claim = { check: 'dangling_reference', subject: `${entry.resource.name}.${field.name}`, at: field.at } as const
+    const claim = {
+      check: 'dangling_reference',
+      subject: `${entry.resource.name}.${field.name}`,
+      at: field.at,
+    } as const
     const dangling = danglingOf(forecast, endpoint, resource, id, claim)
     const pointer = inBody(toPointer(path))
     // A reference that the server sets may lead to a record that verify knows nothing of.
-    if (dangling) forecast.refusals.push({ ...dangling, error: 'invalid', path: pointer, optional: pointer === undefined })
+    if (dangling)
+      forecast.refusals.push({ ...dangling, error: 'invalid', path: pointer, optional: pointer === undefined })
   }
 }
 
@@ -50,7 +55,11 @@ export async function checkMustHold(forecast: Forecast, entry: Entry): Promise<v
   const { after } = forecast
   for (const guard of entry.resource.mustHold) {
     if (isOpen(guard)) continue
-    const claim = { check: 'must_hold_broken', subject: `${entry.resource.name}: ${guard.holds.text}`, at: guard.holds.at } as const
+    const claim = {
+      check: 'must_hold_broken',
+      subject: `${entry.resource.name}: ${guard.holds.text}`,
+      at: guard.holds.at,
+    } as const
     const isOnlyFault = forecast.due.length === 0
     if ((await forecast.test(guard, claim, 'invalid', entry, after)) === false && isOnlyFault) return
   }
@@ -62,7 +71,8 @@ export function remove(forecast: Forecast, entry: Entry, standing: 'deleted' | '
   const gone: Entry = { ...entry, standing, timer: undefined }
   if (standing === 'deleted') forecast.result = gone
   else forecast.others.push(gone)
-  const isRemoved = ({ key }: Entry): boolean => [forecast.result, ...forecast.others].some((other) => other?.key === key && isGone(other))
+  const isRemoved = ({ key }: Entry): boolean =>
+    [forecast.result, ...forecast.others].some((other) => other?.key === key && isGone(other))
   const holders: { holder: Entry; field: Field }[] = []
   for (const stored of ledger.all()) {
     if (isGone(stored) || !isInTenantOf(entry, stored.by)) continue
@@ -70,7 +80,9 @@ export function remove(forecast: Forecast, entry: Entry, standing: 'deleted' | '
       if (resource === entry.resource.name && id === idOf(entry)) holders.push({ holder: stored, field })
     }
   }
-  const cascadesFirst = holders.toSorted((a, b) => Number(b.field.rules.has('cascade')) - Number(a.field.rules.has('cascade')))
+  const cascadesFirst = holders.toSorted(
+    (a, b) => Number(b.field.rules.has('cascade')) - Number(a.field.rules.has('cascade')),
+  )
   for (const { holder: stored, field } of cascadesFirst) {
     if (isRemoved(stored)) continue
     const holder = forecast.others.findLast(({ key }) => key === stored.key) ?? stored
@@ -92,7 +104,9 @@ function detached(holder: Entry, field: Field, id: Json | undefined): Entry {
   const held = valueAt(fields, [field.name])
   const left = withValue(fields, [field.name], isList(held) ? held.filter((item) => item !== id) : undefined)
   // The language does not say whether detaching counts as a write to the holder.
-  const recomputed = [...resource.fields.values()].filter(({ rules }) => rules.has('recomputed')).map(({ name }) => name)
+  const recomputed = [...resource.fields.values()]
+    .filter(({ rules }) => rules.has('recomputed'))
+    .map(({ name }) => name)
   return {
     ...holder,
     fields: objectOf(Object.entries(left ?? {})),

@@ -37,7 +37,9 @@ export class Listing {
       const term = test === 'one of' ? { field, test, values } : { field, test, value: values[0] ?? '' }
       return [[term, { check: 'filter_ignored', subject: `${name} of ${nameOf(endpoint)}`, at }]]
     })
-    const ofPath = pathTerms(endpoint, forecast).map((term) => [term, this.#claim('filter_ignored', 'the path of ')] as const)
+    const ofPath = pathTerms(endpoint, forecast).map(
+      (term) => [term, this.#claim('filter_ignored', 'the path of ')] as const,
+    )
     this.#terms = [...ofPath, ...filters]
   }
 
@@ -48,13 +50,19 @@ export class Listing {
   itemsOf(values: readonly Json[]): Item[] {
     const { ledger, caller } = this.forecast.situation
     const rank = (entry: Entry): number => Number(existsFor(entry, caller)) * 2 + Number(!isGone(entry))
-    const byId = new Map(ledger.of(this.resource.name).toSorted((a, b) => rank(a) - rank(b)).map((entry) => [idOf(entry), entry]))
+    const byId = new Map(
+      ledger
+        .of(this.resource.name)
+        .toSorted((a, b) => rank(a) - rank(b))
+        .map((entry) => [idOf(entry), entry]),
+    )
     return values.map((value) => {
       const seen = fieldsSeen(this.forecast, this.resource, { ...this.showing, value })
       const id = own(seen, this.resource.id.name)
       const entry = id === undefined ? undefined : byId.get(id)
       // Where each tenant counts its own ids, the same id may be another record.
-      const isNamesake = entry && !existsFor(entry, caller) && /sequence\([^)]/.test(ifStated(this.resource.id.serverSets)?.text ?? '')
+      const isNamesake =
+        entry && !existsFor(entry, caller) && /sequence\([^)]/.test(ifStated(this.resource.id.serverSets)?.text ?? '')
       return { id, value, seen, entry: isNamesake ? undefined : entry }
     })
   }
@@ -68,7 +76,9 @@ export class Listing {
     const entries: Entry[] = []
     for (const { value, seen, entry } of items) {
       const stray = (claim: Claim, why: string): void => {
-        verdicts.push(verdictOn(claim, { expected: `the list to leave a record out, as ${why}`, actual: showValue(value) }))
+        verdicts.push(
+          verdictOn(claim, { expected: `the list to leave a record out, as ${why}`, actual: showValue(value) }),
+        )
       }
       const absence = entry && absenceOf(entry, forecast, endpoint)
       if (absence) stray(absence, absence.why)
@@ -83,10 +93,15 @@ export class Listing {
       }
       for (const [term, claim] of this.#terms) {
         const fields = own(seen, term.field) === undefined && entry?.standing === 'live' ? entry.fields : seen
-        const isKnowable = own(seen, term.field) !== undefined || (entry?.standing === 'live' && this.#isStored(entry, term))
+        const isKnowable =
+          own(seen, term.field) !== undefined || (entry?.standing === 'live' && this.#isStored(entry, term))
         if (!isKnowable || this.#isOwnChoice(term)) continue
         if (passesAll({ resource, fields }, [term])) verdicts.push(verdictOn(claim))
-        else stray(claim, `its ${term.field} fails "${term.test} ${'values' in term ? term.values.join(',') : term.value}"`)
+        else
+          stray(
+            claim,
+            `its ${term.field} fails "${term.test} ${'values' in term ? term.values.join(',') : term.value}"`,
+          )
       }
     }
     return { verdicts: [...verdicts, ...this.judgeOrder(values)], entries }
@@ -117,9 +132,11 @@ export class Listing {
     const terms = this.#terms.map(([term]) => term)
     const due: Entry[] = []
     for (const entry of this.forecast.situation.ledger.of(this.resource.name)) {
-      const isSettled = entry.standing === 'live' && entry.written.received <= walk.sent && !entry.unseen.has(this.resource.id.name)
+      const isSettled =
+        entry.standing === 'live' && entry.written.received <= walk.sent && !entry.unseen.has(this.resource.id.name)
       if (!isSettled || absenceOf(entry, this.forecast, this.endpoint)) continue
-      if (!terms.every((term) => this.#isStored(entry, term) && !this.#isOwnChoice(term)) || !passesAll(entry, terms)) continue
+      if (!terms.every((term) => this.#isStored(entry, term) && !this.#isOwnChoice(term)) || !passesAll(entry, terms))
+        continue
       if (await this.#isSelected(entry)) due.push(entry)
     }
     return due
@@ -133,7 +150,8 @@ export class Listing {
     const due = await this.due(walk)
     const missing = due.find(({ key }) => !shown.has(key))
     const expected = `the ${this.resource.name} ${showValue(missing && idOf(missing))} in the list`
-    const verdicts = due.length === 0 ? [] : [verdictIf(claim, !missing, expected, `${items.length} records, without it`)]
+    const verdicts =
+      due.length === 0 ? [] : [verdictIf(claim, !missing, expected, `${items.length} records, without it`)]
     const absent = this.forecast.situation.ledger.of(this.resource.name).filter(({ key }) => !shown.has(key))
     const kept = absent.flatMap((entry) => absenceOf(entry, this.forecast, this.endpoint) ?? [])
     return [...verdicts, ...kept.map((absence) => verdictOn(absence))]
@@ -148,10 +166,14 @@ export class Listing {
     const falls = direction === undefined ? String(sort).startsWith('-') : direction === 'desc'
     const stated = ifStated(this.endpoint.settings.listOrder)
     const order = direction === undefined ? stated : field ? undefined : falls ? 'newest first' : 'oldest first'
-    const claim = field ? { ...this.#claim('wrong_order', `sort by ${field.name} of `), at: sorter?.at } : this.#claim('wrong_order')
+    const claim = field
+      ? { ...this.#claim('wrong_order', `sort by ${field.name} of `), at: sorter?.at }
+      : this.#claim('wrong_order')
     const verdicts: Verdict[] = []
     const keyOf = ({ seen }: Item): Json | undefined => field && own(seen, field.name)
-    const items = this.itemsOf(values).filter((item) => (field ? isScalar(keyOf(item)) : item.entry && !isGone(item.entry)))
+    const items = this.itemsOf(values).filter((item) =>
+      field ? isScalar(keyOf(item)) : item.entry && !isGone(item.entry),
+    )
     for (const [index, b] of items.entries()) {
       const a = items[index - 1]
       if (!a) continue

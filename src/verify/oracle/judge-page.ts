@@ -17,7 +17,9 @@ export function judgePage(page: Page, hasOwnSize: boolean): Verdict[] {
   const hasMore = page.hasMore
   if (size !== undefined && (items.length >= size || hasMore)) {
     const which = !hasOwnSize ? 'default' : size === paging?.largestSize ? 'largest' : 'size'
-    verdicts.push(verdictIf(claim('wrong_page_size', which), items.length === size, `a page of ${size}`, `${items.length} records`))
+    verdicts.push(
+      verdictIf(claim('wrong_page_size', which), items.length === size, `a page of ${size}`, `${items.length} records`),
+    )
   }
   const said = [...signs].map(([name, more]) => `${name} says ${more ? 'more' : 'no more'}`).join(', ')
   if (signs.size > 0 && (items.length > 0 || offset === 0)) {
@@ -29,12 +31,22 @@ export function judgePage(page: Page, hasOwnSize: boolean): Verdict[] {
     size,
     offset: paging?.kind === 'offset' || paging?.kind === 'page' ? offset : undefined,
     page: paging?.kind === 'page' ? Number(page.position ?? paging.firstPage ?? 1) : undefined,
-    total: hasMore === false && offset !== undefined && (items.length > 0 || offset === 0) && total !== undefined ? offset + items.length : undefined,
+    total:
+      hasMore === false && offset !== undefined && (items.length > 0 || offset === 0) && total !== undefined
+        ? offset + items.length
+        : undefined,
   }
   for (const name of ['size', 'offset', 'page', 'total'] as const) {
     const fact = page.fact(name)
     if (fact === undefined || expected[name] === undefined) continue
-    verdicts.push(verdictIf(claim('wrong_page_facts', name), fact === expected[name], `${name} to be ${expected[name]}`, showValue(fact)))
+    verdicts.push(
+      verdictIf(
+        claim('wrong_page_facts', name),
+        fact === expected[name],
+        `${name} to be ${expected[name]}`,
+        showValue(fact),
+      ),
+    )
   }
   const isCounted = paging?.kind === 'offset' || paging?.kind === 'page'
   const link = (what: string, isThere: boolean, isDue: boolean): void => {

@@ -40,7 +40,9 @@ export async function judgeValues(
   const { shape, version } = sighting
   if (!isObject(sighting.value)) return { verdicts: [], entry }
   const seen = fieldsSeen(forecast, resource, sighting)
-  const stored = shape ? fromVersion(contract, shape, toVersion(contract, shape, entry.fields, version), version) : entry.fields
+  const stored = shape
+    ? fromVersion(contract, shape, toVersion(contract, shape, entry.fields, version), version)
+    : entry.fields
   const learnt = new Map<string, Json | undefined>(entriesOf(entry.fields))
   const unseen = new Set(entry.unseen)
   const verdicts: Verdict[] = []
@@ -48,16 +50,28 @@ export async function judgeValues(
     const { name } = field
     const actual = own(seen, name)
     const shown = shape?.fields.get(name)
-    const isShown = shape ? shown && (shape === resource || !shown.serverSets) && nameIn(contract, shape, name, version) : actual !== undefined
+    const isShown = shape
+      ? shown && (shape === resource || !shown.serverSets) && nameIn(contract, shape, name, version)
+      : actual !== undefined
     // A required field that is missing is off the schema, and is reported as that.
     if (!isShown || (actual === undefined && (isHidden(field) || shown?.required))) continue
-    const expectation = field.rules.has('derived') ? await derive(forecast, entry, field, ledger) : expectations.get(name)
+    const expectation = field.rules.has('derived')
+      ? await derive(forecast, entry, field, ledger)
+      : expectations.get(name)
     const estimate = expectation?.estimate ?? { kind: unseen.has(name) ? 'unknown' : 'exact', value: null }
     const value = field.rules.has('derived') ? estimate.value : (own(stored, name) ?? null)
     const claim = expectation?.claim ?? entry.suspect
-    const verdict = judgeField(forecast, field, claim, estimate.kind === 'exact' ? { ...estimate, value } : estimate, actual, expectation)
+    const verdict = judgeField(
+      forecast,
+      field,
+      claim,
+      estimate.kind === 'exact' ? { ...estimate, value } : estimate,
+      actual,
+      expectation,
+    )
     if (verdict) verdicts.push(verdict)
-    if (!field.rules.has('derived') && (estimate.kind !== 'exact' || verdict?.departure)) learnt.set(name, actual ?? undefined)
+    if (!field.rules.has('derived') && (estimate.kind !== 'exact' || verdict?.departure))
+      learnt.set(name, actual ?? undefined)
     unseen.delete(name)
   }
   const known = { ...entry, fields: objectOf(learnt), unseen }
@@ -82,24 +96,33 @@ function judgeField(
   const { contract, ledger } = forecast.situation
   const { name, schema } = field
   const { kind, value, latest, sequence } = estimate
-  const verdict = (holds: boolean, expected: string): Verdict => verdictIf(claim, holds, `${name} ${expected}`, showValue(actual))
+  const verdict = (holds: boolean, expected: string): Verdict =>
+    verdictIf(claim, holds, `${name} ${expected}`, showValue(actual))
   if (kind === 'exact') return verdict(sameValue(contract, schema, value, actual), `to be ${showValue(value)}`)
   if (!isScalar(actual)) return kind === 'timed' ? verdict(false, `to be about ${showValue(value)}`) : undefined
   if (kind === 'timed' && isScalar(value) && isScalar(latest) && isOrdered(field, value)) {
     const isBetween = compareValues(schema, value, actual) * compareValues(schema, actual, latest) >= 0
-    if (isBetween && isStuck(forecast, field, actual, expectation)) return verdict(false, 'to be the time of this write')
+    if (isBetween && isStuck(forecast, field, actual, expectation))
+      return verdict(false, 'to be the time of this write')
     return verdict(isBetween, `to be from ${showValue(value)} to ${showValue(latest)}`)
   }
   const last = sequence === undefined ? undefined : ledger.count(`${sequence} ${name}`)
-  if (isScalar(last)) return verdict(typeof last === 'string' ? actual !== last : actual > last, `to come after ${showValue(last)}`)
+  if (isScalar(last))
+    return verdict(typeof last === 'string' ? actual !== last : actual > last, `to come after ${showValue(last)}`)
   const form = formOf(expectation?.expression?.text ?? '')
   return form && verdict(form.test(String(actual)), `to match ${form}`)
 }
 
-const isOrdered = ({ schema }: Field, value: Json): boolean => typeof value !== 'string' || schema.format?.startsWith('date') === true
+const isOrdered = ({ schema }: Field, value: Json): boolean =>
+  typeof value !== 'string' || schema.format?.startsWith('date') === true
 
 /** The window for `now` is wide, for the sake of clocks that differ, so a time that stood still is looked for apart. */
-function isStuck({ target, situation }: Forecast, field: Field, actual: Json, expectation: Expectation | undefined): boolean {
+function isStuck(
+  { target, situation }: Forecast,
+  field: Field,
+  actual: Json,
+  expectation: Expectation | undefined,
+): boolean {
   if (!target || !field.rules.has('recomputed') || expectation?.expression?.text.trim() !== 'now') return false
   const isLater = situation.span.sent - target.written.received > 1050
   return isLater && field.schema.format !== 'date' && own(target.fields, field.name) === actual
@@ -112,7 +135,12 @@ function formOf(expression: string): RegExp | undefined {
 }
 
 /** The members that an older version still shows, and that are worked out from the record. */
-async function judgeRemoved(forecast: Forecast, self: Entry, { value, shape, version }: Sighting, ledger: Ledger | undefined): Promise<Verdict[]> {
+async function judgeRemoved(
+  forecast: Forecast,
+  self: Entry,
+  { value, shape, version }: Sighting,
+  ledger: Ledger | undefined,
+): Promise<Verdict[]> {
   const { contract } = forecast.situation
   if (shape !== self.resource || !isObject(value) || !ledger) return []
   const verdicts: Verdict[] = []
@@ -121,14 +149,24 @@ async function judgeRemoved(forecast: Forecast, self: Entry, { value, shape, ver
     const estimate = await forecast.evaluator.estimate(member.was, { self }, ledger)
     const isTime = typeof estimate.value === 'string' && /^\d{4}-\d\d-\d\dT/.test(estimate.value)
     const holds = sameValue(contract, isTime ? { format: 'date-time' } : {}, estimate.value, own(value, name))
-    const claim = { check: 'wrong_translation', subject: `${shape.name}.${name} in ${version}`, at: member.was.at } as const
-    if (estimate.kind === 'exact') verdicts.push(verdictIf(claim, holds, `${name} to be ${showValue(estimate.value)}`, showValue(own(value, name))))
+    const claim = {
+      check: 'wrong_translation',
+      subject: `${shape.name}.${name} in ${version}`,
+      at: member.was.at,
+    } as const
+    if (estimate.kind === 'exact')
+      verdicts.push(verdictIf(claim, holds, `${name} to be ${showValue(estimate.value)}`, showValue(own(value, name))))
   }
   return verdicts
 }
 
 /** Of a record that verify did not make, it knows only whose it may be. */
-export function judgeStranger({ situation: { caller } }: Forecast, resource: Shape, seen: JsonObject, claim: Claim): Verdict[] {
+export function judgeStranger(
+  { situation: { caller } }: Forecast,
+  resource: Shape,
+  seen: JsonObject,
+  claim: Claim,
+): Verdict[] {
   if (!caller || !isKnown(caller)) return []
   return (['tenant', 'owner'] as const).flatMap((rule) => {
     const field = fieldWith(resource, rule)

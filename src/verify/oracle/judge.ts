@@ -60,7 +60,8 @@ export async function judge(situation: Situation, reading: Reading, reply: HttpR
   const observed = seen ?? (endpoint && isSuccess(reply) ? idInLocation(contract, endpoint, reply) : undefined)
   const forecast = await predictWith({ ...situation, observed }, reading, intent)
   const sure = [...(intent.flaws ?? []), ...reading.refusals]
-  const refusals = forecast.blind === undefined ? forecast.refusals : forecast.refusals.map((refusal) => unsure(refusal, sure, reply))
+  const refusals =
+    forecast.blind === undefined ? forecast.refusals : forecast.refusals.map((refusal) => unsure(refusal, sure, reply))
   const { verdicts, met } = await judgeReply(contract, { ...reading, refusals }, reply)
   const isDue = refusals.some(({ optional }) => !optional)
   if (!endpoint) return { forecast, verdicts, met, isExpected: !isSuccess(reply), entries: [] }
@@ -69,7 +70,9 @@ export async function judge(situation: Situation, reading: Reading, reply: HttpR
   if (!isSuccess(reply)) {
     const isFree = forecast.blind !== undefined || verdicts.some(({ check }) => check === 'server_error')
     const isWrong = !isDue && !met && !isFree
-    const wrong = isWrong ? [verdictOn(acceptance[0] as Claim, { expected: 'acceptance', actual: showReply(reply) })] : []
+    const wrong = isWrong
+      ? [verdictOn(acceptance[0] as Claim, { expected: 'acceptance', actual: showReply(reply) })]
+      : []
     const message = met ? await judgeMessage(forecast, endpoint, met, reply) : []
     const entries = afterRefusal(forecast, endpoint, reading, reply)
     return { forecast, verdicts: [...verdicts, ...wrong, ...message], met, isExpected: isDue || !isWrong, entries }
@@ -91,7 +94,12 @@ function unsure(refusal: Refusal, sure: readonly Refusal[], reply: HttpReply): R
   return isSure && !mayBeOther ? refusal : { ...refusal, optional: true }
 }
 
-function sightingIn(contract: Contract, endpoint: Endpoint, { version }: Reading, reply: HttpReply): Sighting | undefined {
+function sightingIn(
+  contract: Contract,
+  endpoint: Endpoint,
+  { version }: Reading,
+  reply: HttpReply,
+): Sighting | undefined {
   const [value] = actionOf(endpoint) === 'list' ? [] : (shownIn(contract, endpoint, jsonOf(reply)) ?? [])
   return value === undefined ? undefined : { value, version, shape: payloadShape(contract, endpoint, 'response') }
 }
@@ -107,13 +115,16 @@ function acceptanceClaims({ row, target, situation }: Forecast, endpoint: Endpoi
 }
 
 const lost = ({ target, result, others }: Forecast): Entry[] =>
-  result ? [result, ...others].map((entry) => ({ ...(entry.key === target?.key ? target : entry), standing: 'lost' })) : []
+  result
+    ? [result, ...others].map((entry) => ({ ...(entry.key === target?.key ? target : entry), standing: 'lost' }))
+    : []
 
 function afterRefusal(forecast: Forecast, endpoint: Endpoint, { request }: Reading, reply: HttpReply): Entry[] {
   const { target } = forecast
   if (!target || request.method === 'GET') return []
   // A handler may commit and then refuse, and after a server error anything may have been stored.
-  if (reply.status >= 500 || (endpoint.handler !== undefined && forecast.due.length === 0)) return [{ ...target, standing: 'lost' }]
+  if (reply.status >= 500 || (endpoint.handler !== undefined && forecast.due.length === 0))
+    return [{ ...target, standing: 'lost' }]
   return [{ ...target, suspect: { check: 'refused_write_stored', subject: nameOf(endpoint), at: endpoint.at } }]
 }
 
@@ -130,7 +141,10 @@ async function judgeShown(
   if (actionOf(endpoint) === 'list' && resource && isResource(resource)) {
     if (!shownIn(contract, endpoint, jsonOf(reply))) return { verdicts: [], entries: [] }
     const page = new Page(contract, endpoint, reading, reply)
-    const listing = new Listing(forecast, endpoint, resource, { shape: payloadShape(contract, endpoint, 'response'), version: reading.version })
+    const listing = new Listing(forecast, endpoint, resource, {
+      shape: payloadShape(contract, endpoint, 'response'),
+      version: reading.version,
+    })
     const { verdicts, entries } = await listing.judgeItems(page.items)
     const hasOwnSize = own(reading.params, pagingOf(endpoint)?.sizeParameter ?? '') !== undefined
     const whole = page.offset === 0 && page.hasMore === false ? await listing.judgeWhole(page.items, span) : []
@@ -139,12 +153,26 @@ async function judgeShown(
   const subject = result ?? target
   if (!subject || !sighting) return { verdicts: [], entries: result ? [result, ...others] : [] }
   if (actionOf(endpoint) === 'delete')
-    return { verdicts: (await judgeValues(forecast, target ?? subject, sighting, undefined)).verdicts, entries: [subject, ...others] }
-  const { verdicts, entry } = await judgeValues(forecast, subject, sighting, result ? forecast.after : ledger, forecast.expectations)
+    return {
+      verdicts: (await judgeValues(forecast, target ?? subject, sighting, undefined)).verdicts,
+      entries: [subject, ...others],
+    }
+  const { verdicts, entry } = await judgeValues(
+    forecast,
+    subject,
+    sighting,
+    result ? forecast.after : ledger,
+    forecast.expectations,
+  )
   return { verdicts, entries: [entry, ...others] }
 }
 
-async function judgeMessage(forecast: Forecast, endpoint: Endpoint, met: Refusal, reply: HttpReply): Promise<Verdict[]> {
+async function judgeMessage(
+  forecast: Forecast,
+  endpoint: Endpoint,
+  met: Refusal,
+  reply: HttpReply,
+): Promise<Verdict[]> {
   const { contract, caller } = forecast.situation
   const template = met.error === undefined ? undefined : errorRuleFor(endpoint.errors, met.error)?.message
   const message = new ErrorReply(contract, endpoint.errors, reply).member('message')
@@ -152,8 +180,13 @@ async function judgeMessage(forecast: Forecast, endpoint: Endpoint, met: Refusal
   const { target, result, input, params } = forecast
   const self = met.check === 'must_hold_broken' ? result : (target ?? result)
   const reads = templateFor(contract, template).fieldsOf('self')
-  const isUnknown = !self || [...reads].some((name) => self.unseen.has(name) || self.resource.fields.get(name)?.rules.has('derived'))
-  const free = [...(isUnknown ? ['self', 'old'] : []), ...(isKnown(caller) ? [] : ['caller']), ...(met.optional ? ['input'] : [])]
+  const isUnknown =
+    !self || [...reads].some((name) => self.unseen.has(name) || self.resource.fields.get(name)?.rules.has('derived'))
+  const free = [
+    ...(isUnknown ? ['self', 'old'] : []),
+    ...(isKnown(caller) ? [] : ['caller']),
+    ...(met.optional ? ['input'] : []),
+  ]
   const bindings = { self: self?.fields, old: target?.fields, input, params, caller: callerValue(caller) }
   const departure = await departureFrom(contract, template, message, { bindings, free })
   return [verdictOn({ check: 'wrong_error_message', subject: met.error, at: template.at }, departure)]
@@ -162,7 +195,9 @@ async function judgeMessage(forecast: Forecast, endpoint: Endpoint, met: Refusal
 /** Writes what an exchange did into the ledger. */
 export function settle(ledger: Ledger, { entries, forecast }: Pick<Ruling, 'entries' | 'forecast'>): void {
   for (const entry of entries) ledger.put(entry)
-  const written = entries.find(({ key, written }) => key === forecast.result?.key && written === forecast.result.written)
+  const written = entries.find(
+    ({ key, written }) => key === forecast.result?.key && written === forecast.result.written,
+  )
   for (const [name, { estimate }] of written ? forecast.expectations : []) {
     const { sequence, kind } = estimate
     if (sequence === undefined || !written) continue

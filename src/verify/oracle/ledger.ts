@@ -92,7 +92,8 @@ export class Ledger {
   expire(time: number, resources: Iterable<string>): void {
     for (const resource of resources) {
       for (const entry of this.#entries.get(resource)?.values() ?? []) {
-        if (entry.standing === 'live' && entry.timer && entry.timer.earliest <= time) this.put({ ...entry, standing: 'lost' })
+        if (entry.standing === 'live' && entry.timer && entry.timer.earliest <= time)
+          this.put({ ...entry, standing: 'lost' })
       }
     }
   }

@@ -1,10 +1,10 @@
 import type { JsonObject } from '../../base/json.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
+import { tryDecodePercent } from '../../wire/percent.js'
 import { Router } from '../../wire/router.js'
 import { fromText } from '../../wire/text-value.js'
 import { type HttpReply, headerOf } from '../exchange/message.js'
-import { tryDecodePercent } from '../../wire/percent.js'
 import { actionOf, resourceOf } from '../exchange/schemas.js'
 import { objectOf } from './values.js'
 
@@ -19,7 +19,9 @@ export function idInLocation(contract: Contract, endpoint: Endpoint, reply: Http
   }
   // What stands before the endpoint's own path depends on where the service is mounted.
   const segments = new URL(location, 'http://base/').pathname.split('/')
-  const route = segments.map((_, start) => router.match('GET', `/${segments.slice(start + 1).join('/')}`)).find(({ kind }) => kind === 'found')
+  const route = segments
+    .map((_, start) => router.match('GET', `/${segments.slice(start + 1).join('/')}`))
+    .find(({ kind }) => kind === 'found')
   if (route?.kind !== 'found') return undefined
   return objectOf(
     [...route.value.pathFields].map(([parameter, field]) => [

@@ -20,7 +20,12 @@ export const showRow = (resource: string, { move, to }: StatedTransition, from: 
   `${move} ${resource}${from === undefined ? '' : ` from ${from}`}${move === 'update' || move === 'create' ? ` to ${to}` : ''}`
 
 /** Takes the first of `rows` whose state and guard hold, or adds the refusal. `move` names the attempt. */
-export async function takeRow(forecast: Forecast, draft: Draft, rows: readonly StatedTransition[], move: string): Promise<void> {
+export async function takeRow(
+  forecast: Forecast,
+  draft: Draft,
+  rows: readonly StatedTransition[],
+  move: string,
+): Promise<void> {
   const { contract, ledger } = forecast.situation
   const { target } = forecast
   const { resource } = draft.entry
@@ -31,7 +36,11 @@ export async function takeRow(forecast: Forecast, draft: Draft, rows: readonly S
   const allowed = rows.filter(({ from }) => state === undefined || from.includes(state))
   const [first] = allowed
   if (!first) {
-    const claim = { check: 'illegal_move_accepted', subject: `${move} from ${state}`, at: rows[0]?.at ?? machine.at } as const
+    const claim = {
+      check: 'illegal_move_accepted',
+      subject: `${move} from ${state}`,
+      at: rows[0]?.at ?? machine.at,
+    } as const
     forecast.refusals.push({ ...claim, error: 'illegal move', why: `no row allows it from ${state}` })
     return
   }
@@ -41,16 +50,24 @@ export async function takeRow(forecast: Forecast, draft: Draft, rows: readonly S
     const self = target ?? draft.entry
     const holds = row.guard ? await forecast.holds(row.guard.holds, self, ledger.with([self])) : true
     // On a stored record, a guard that searches may see the records before the move or after it.
-    const searchesItself = target && row.guard && programFor(contract, row.guard.holds).searches.some((search) => search.resource === resource.name)
+    const searchesItself =
+      target &&
+      row.guard &&
+      programFor(contract, row.guard.holds).searches.some((search) => search.resource === resource.name)
     const moved = { ...draft.entry, fields: { ...draft.entry.fields, [field.name]: row.to } }
-    const holdsAfter = searchesItself && row.guard ? await forecast.holds(row.guard.holds, self, ledger.with([moved])) : holds
+    const holdsAfter =
+      searchesItself && row.guard ? await forecast.holds(row.guard.holds, self, ledger.with([moved])) : holds
     isSure &&= holds !== undefined && holds === holdsAfter
     if (holds === false && holdsAfter === false) continue
     taken = row
     break
   }
   if (first.guard && !(taken && isSure)) {
-    const claim = { check: 'move_guard_ignored', subject: showRow(resource.name, first, state), at: first.guard.holds.at } as const
+    const claim = {
+      check: 'move_guard_ignored',
+      subject: showRow(resource.name, first, state),
+      at: first.guard.holds.at,
+    } as const
     forecast.refuseFor(first.guard, claim, 'illegal move', !isSure)
   }
   if (!isSure && allowed.length > 1) forecast.blind ??= `which row ${move} takes cannot be worked out`

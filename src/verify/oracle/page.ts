@@ -34,7 +34,8 @@ export class Page {
 
   fact(name: PageFact): Json | undefined {
     const { totalHeader } = this.endpoint.settings
-    if (name === 'total' && totalHeader !== undefined) return fromText(headerOf(this.reply, totalHeader) ?? '', { type: 'integer' })
+    if (name === 'total' && totalHeader !== undefined)
+      return fromText(headerOf(this.reply, totalHeader) ?? '', { type: 'integer' })
     return pageFact(this.contract, this.endpoint, this.#body, name)
   }
 
@@ -57,7 +58,8 @@ export class Page {
     const signs = new Map<string, boolean>()
     const [more, total, { offset }] = [this.fact('more'), this.fact('total'), this]
     if (typeof more === 'boolean') signs.set('more', more)
-    for (const name of ['next', 'nextUrl'] as const) if (this.fact(name) !== undefined) signs.set(name, isScalar(this.fact(name)))
+    for (const name of ['next', 'nextUrl'] as const)
+      if (this.fact(name) !== undefined) signs.set(name, isScalar(this.fact(name)))
     if (typeof total === 'number' && offset !== undefined) signs.set('total', offset + this.items.length < total)
     return signs
   }

@@ -59,7 +59,12 @@ function checkAccess(forecast: Forecast, endpoint: Endpoint): void {
 
 /** A handler may raise any of the contract's errors. */
 function allowAnyRefusal(forecast: Forecast, endpoint: Endpoint): void {
-  const claim = { check: 'valid_request_refused', subject: nameOf(endpoint), why: 'of its handler', optional: true } as const
+  const claim = {
+    check: 'valid_request_refused',
+    subject: nameOf(endpoint),
+    why: 'of its handler',
+    optional: true,
+  } as const
   const names = endpoint.errors.rules.map(({ condition, code }) => condition ?? ifStated(code))
   for (const error of [...names, undefined]) if (error !== 'internal') forecast.refusals.push({ ...claim, error })
 }
@@ -83,7 +88,8 @@ async function act(forecast: Forecast, endpoint: StatedEndpoint, version: string
   if (absence) forecast.refusals.push({ ...absence, error: 'not found', optional: forecast.blind !== undefined })
   if (!target) return
   if (does.kind === 'move') return write.move(target, does.move)
-  if (does.kind !== 'read' && does.kind !== 'delete') return write.change(target, does.kind === 'update' ? 'update' : 'replace')
+  if (does.kind !== 'read' && does.kind !== 'delete')
+    return write.change(target, does.kind === 'update' ? 'update' : 'replace')
   await checkEndpointGuard(forecast, endpoint, target, ledger)
   if (does.kind === 'delete') remove(forecast, target, 'deleted')
 }

@@ -31,23 +31,43 @@ interface Cause {
 }
 
 /** The events of an accepted write, by an endpoint or by the timed move of that name. `entry` is what it wrote. */
-export async function raise(forecast: Forecast, by: Endpoint | string, entry: Entry, actors: readonly Actor[]): Promise<Raised[]> {
+export async function raise(
+  forecast: Forecast,
+  by: Endpoint | string,
+  entry: Entry,
+  actors: readonly Actor[],
+): Promise<Raised[]> {
   const { contract } = forecast.situation
   if (!forecast.result || contract.events.rules.length === 0) return []
   const ledger = forecast.situation.ledger.with([entry, ...forecast.others])
   const raised: Raised[] = []
   for (const { action, isSure, self, old } of causesOf(forecast, by, entry)) {
     for (const rule of contract.events.rules) {
-      const isTriggered = ifStated(rule.when)?.some((trigger) => trigger.action === action && trigger.resource === self.resource.name)
+      const isTriggered = ifStated(rule.when)?.some(
+        (trigger) => trigger.action === action && trigger.resource === self.resource.name,
+      )
       if (!isTriggered) continue
       const { onlyIf } = rule
-      const holds = !onlyIf ? true : isOpen(onlyIf) ? undefined : (await forecast.evaluator.holds(onlyIf, { ...forecast.subject(self), old }, ledger)).surely
+      const holds = !onlyIf
+        ? true
+        : isOpen(onlyIf)
+          ? undefined
+          : (await forecast.evaluator.holds(onlyIf, { ...forecast.subject(self), old }, ledger)).surely
       if (holds === false) continue
       // Two rows with one type may raise one event or two.
       const isRepeat = raised.some((other) => other.rule.type === rule.type && other.self.key === self.key)
       const audience = new Map<Actor, boolean | undefined>()
-      for (const actor of contract.events.stream ? actors : []) audience.set(actor, await isShownTo(forecast, actor, self, ledger))
-      raised.push({ rule, isSure: isSure && holds === true && !isRepeat, self, old, forecast, ledger: action === 'delete' ? undefined : ledger, audience })
+      for (const actor of contract.events.stream ? actors : [])
+        audience.set(actor, await isShownTo(forecast, actor, self, ledger))
+      raised.push({
+        rule,
+        isSure: isSure && holds === true && !isRepeat,
+        self,
+        old,
+        forecast,
+        ledger: action === 'delete' ? undefined : ledger,
+        audience,
+      })
     }
   }
   return raised
@@ -60,7 +80,12 @@ function causesOf({ target: old, others, situation }: Forecast, by: Endpoint | s
     const changed = others.map((other): Cause => {
       const before = situation.ledger.current(other)
       const isCascade = other.standing === 'cascaded'
-      return { action: isCascade ? 'delete' : 'update', isSure: isCascade && before.standing === 'live', self: isCascade ? before : other, old: before }
+      return {
+        action: isCascade ? 'delete' : 'update',
+        isSure: isCascade && before.standing === 'live',
+        self: isCascade ? before : other,
+        old: before,
+      }
     })
     return [{ action, isSure: true, self: old ?? self, old }, ...changed]
   }
@@ -70,7 +95,12 @@ function causesOf({ target: old, others, situation }: Forecast, by: Endpoint | s
 }
 
 /** Whether the `Roles` and `Selects` of some `read` or `list` endpoint show the record to the caller. */
-async function isShownTo({ situation }: Forecast, actor: Actor, self: Entry, ledger: Ledger): Promise<boolean | undefined> {
+async function isShownTo(
+  { situation }: Forecast,
+  actor: Actor,
+  self: Entry,
+  ledger: Ledger,
+): Promise<boolean | undefined> {
   const { contract, window } = situation
   if (!existsFor(self, actor)) return false
   let answer: boolean | undefined = false
@@ -79,7 +109,9 @@ async function isShownTo({ situation }: Forecast, actor: Actor, self: Entry, led
     if (access && isKnown(actor) && !access.anyone && !hasRole(actor, access)) continue
     const isOpenToDoubt = !access || isOpen(selects) || (!isKnown(actor) && access.roles.length > 0)
     const params = paramsFor(endpoint, self)
-    const holds = isOpenToDoubt ? undefined : !selects || (await new Evaluator(contract, actor, window).holds(selects, { self, params }, ledger)).surely
+    const holds = isOpenToDoubt
+      ? undefined
+      : !selects || (await new Evaluator(contract, actor, window).holds(selects, { self, params }, ledger)).surely
     const dependsOnRequest = ifStated(selects)?.text.includes('params') ?? false
     if (holds === true && !dependsOnRequest) return true
     if (holds !== false || dependsOnRequest) answer = undefined
@@ -88,7 +120,9 @@ async function isShownTo({ situation }: Forecast, actor: Actor, self: Entry, led
 }
 
 const readersOf = (contract: Contract, { resource }: Entry): Endpoint[] =>
-  contract.endpoints.filter((endpoint) => ['read', 'list'].includes(actionOf(endpoint) ?? '') && resourceOf(contract, endpoint) === resource)
+  contract.endpoints.filter(
+    (endpoint) => ['read', 'list'].includes(actionOf(endpoint) ?? '') && resourceOf(contract, endpoint) === resource,
+  )
 
 const paramsFor = ({ parameters, pathFields }: Endpoint, { fields }: Entry): JsonObject =>
   objectOf([

@@ -20,19 +20,31 @@ export const passesAll = ({ resource, fields }: Pick<Entry, 'resource' | 'fields
   terms.every((term) => passes(resource.fields.get(term.field)?.schema ?? {}, own(fields, term.field), term))
 
 /** Why a record of ours does not exist for the caller, if it does not. */
-export function absenceOf(entry: Entry, { situation }: Forecast, endpoint: Endpoint): (Claim & { why: string }) | undefined {
+export function absenceOf(
+  entry: Entry,
+  { situation }: Forecast,
+  endpoint: Endpoint,
+): (Claim & { why: string }) | undefined {
   const { name, at } = entry.resource
   if (!existsFor(entry, situation.caller)) {
     const why = `the ${name} belongs to ${entry.by?.id}`
     return { check: 'foreign_record_reached', subject: nameOf(endpoint), at: endpoint.at, why }
   }
-  if (entry.standing === 'cascaded') return { check: 'cascade_missed', subject: name, at, why: `the ${name} went with the record that it referred to` }
-  if (entry.standing === 'deleted') return { check: 'use_after_delete', subject: name, at, why: `the ${name} was deleted` }
+  if (entry.standing === 'cascaded')
+    return { check: 'cascade_missed', subject: name, at, why: `the ${name} went with the record that it referred to` }
+  if (entry.standing === 'deleted')
+    return { check: 'use_after_delete', subject: name, at, why: `the ${name} was deleted` }
   return undefined
 }
 
 /** Why a reference leads nowhere for the caller, if it does. */
-export function danglingOf(forecast: Forecast, endpoint: Endpoint, resource: string, id: Json, claim: Claim): (Claim & { why: string }) | undefined {
+export function danglingOf(
+  forecast: Forecast,
+  endpoint: Endpoint,
+  resource: string,
+  id: Json,
+  claim: Claim,
+): (Claim & { why: string }) | undefined {
   const { ledger, caller } = forecast.situation
   const named = ledger.of(resource).filter((entry) => idOf(entry) === id)
   const found = named.find((entry) => !isGone(entry) && existsFor(entry, caller))
@@ -47,14 +59,22 @@ export function findParents(forecast: Forecast, endpoint: Endpoint, resource: Re
   for (const [parameter, name] of endpoint.pathFields) {
     const parent = resource.fields.get(name)?.schema.reference
     if (parent === undefined) continue
-    const claim = { check: 'dangling_reference', subject: `${parameter} of ${nameOf(endpoint)}`, at: endpoint.at } as const
+    const claim = {
+      check: 'dangling_reference',
+      subject: `${parameter} of ${nameOf(endpoint)}`,
+      at: endpoint.at,
+    } as const
     const dangling = danglingOf(forecast, endpoint, parent, own(forecast.params, parameter) ?? null, claim)
     if (dangling) forecast.refusals.push({ ...dangling, error: 'not found' })
   }
 }
 
 /** Finds the one record that the path and `Selects` give. Without one, gives the reason. */
-export async function findTarget(forecast: Forecast, endpoint: Endpoint, name: string): Promise<(Claim & { why: string }) | undefined> {
+export async function findTarget(
+  forecast: Forecast,
+  endpoint: Endpoint,
+  name: string,
+): Promise<(Claim & { why: string }) | undefined> {
   const { contract, ledger, caller } = forecast.situation
   const resource = resourceNamed(contract, name)
   const terms = pathTerms(endpoint, forecast)
@@ -63,7 +83,9 @@ export async function findTarget(forecast: Forecast, endpoint: Endpoint, name: s
   const selects = ifStated(endpoint.selects)
   const selected: Entry[] = []
   for (const entry of present) {
-    const { surely } = selects ? await forecast.evaluator.holds(selects, forecast.subject(entry), ledger) : { surely: true }
+    const { surely } = selects
+      ? await forecast.evaluator.holds(selects, forecast.subject(entry), ledger)
+      : { surely: true }
     if (surely !== false) selected.push(entry)
     if (surely === undefined) forecast.blind ??= `\`${selects?.text}\` cannot be worked out for the ${name}`
     else if (surely && entry.standing === 'lost') forecast.blind ??= `the ${name} may have changed by itself`
@@ -81,5 +103,11 @@ export async function findTarget(forecast: Forecast, endpoint: Endpoint, name: s
     return { ...claim, check: 'selects_ignored', at: selects.at, why: `\`${selects.text}\` is false` }
   }
   const last = named.at(-1)
-  return (last && absenceOf(last, forecast, endpoint)) ?? { ...claim, check: 'missing_record_found', why: `there is no such ${name}` }
+  return (
+    (last && absenceOf(last, forecast, endpoint)) ?? {
+      ...claim,
+      check: 'missing_record_found',
+      why: `there is no such ${name}`,
+    }
+  )
 }

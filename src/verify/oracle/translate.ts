@@ -7,7 +7,12 @@ import { membersIn } from '../../model/versions.js'
 import { mapShapes, objectOf } from './values.js'
 
 /** The name that `version` has for a field, if it has the field. */
-export function nameIn(contract: Contract, shape: Shape, field: string, version: string | undefined): string | undefined {
+export function nameIn(
+  contract: Contract,
+  shape: Shape,
+  field: string,
+  version: string | undefined,
+): string | undefined {
   for (const [name, member] of membersIn(contract, shape, version)) {
     if ('field' in member && member.field.name === field) return name
   }
@@ -15,7 +20,12 @@ export function nameIn(contract: Contract, shape: Shape, field: string, version:
 }
 
 /** A value of the newest version as `version` writes it. Members that are no field stay as they are. */
-export function toVersion(contract: Contract, shape: Shape, value: JsonObject, version: string | undefined): JsonObject {
+export function toVersion(
+  contract: Contract,
+  shape: Shape,
+  value: JsonObject,
+  version: string | undefined,
+): JsonObject {
   return objectOf(
     entriesOf(value).flatMap(([key, member]): [string, Json][] => {
       const field = shape.fields.get(key)
@@ -34,7 +44,8 @@ export function fromVersion(contract: Contract, shape: Shape, value: Json, versi
     [...membersIn(contract, shape, version)].flatMap(([name, member]): [string, Json][] => {
       const inner = own(value, name)
       if (!('field' in member) || inner === undefined) return []
-      const forward = (of: Shape, object: JsonObject): Json => (of.extensible ? object : fromVersion(contract, of, object, version))
+      const forward = (of: Shape, object: JsonObject): Json =>
+        of.extensible ? object : fromVersion(contract, of, object, version)
       return [[member.field.name, mapShapes(contract, member.field.schema, inner, forward)]]
     }),
   )

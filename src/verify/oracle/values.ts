@@ -28,7 +28,8 @@ export function objectOf(entries: Iterable<readonly [string, Json | undefined]>)
 export function withValue(outer: Json | undefined, path: Path, value: Json | undefined): Json | undefined {
   const [step, ...rest] = path
   if (step === undefined) return value
-  if (isList(outer)) return outer.map((item, index) => (index === Number(step) ? (withValue(item, rest, value) ?? null) : item))
+  if (isList(outer))
+    return outer.map((item, index) => (index === Number(step) ? (withValue(item, rest, value) ?? null) : item))
   const members = new Map<string, Json | undefined>(isObject(outer) ? entriesOf(outer) : [])
   return objectOf(members.set(String(step), withValue(members.get(String(step)), rest, value)))
 }
@@ -42,10 +43,16 @@ export function compareValues(schema: Schema, a: Scalar, b: Scalar): number {
 }
 
 /** Equality of meaning: `null` is no value, instants may be written in any zone, and decimals may be rounded. */
-export function sameValue(contract: Contract, schema: Schema, expected: Json | undefined, actual: Json | undefined): boolean {
+export function sameValue(
+  contract: Contract,
+  schema: Schema,
+  expected: Json | undefined,
+  actual: Json | undefined,
+): boolean {
   const [a, b] = [expected ?? null, actual ?? null]
   if (a === b) return true
-  if (typeof a === 'number' && typeof b === 'number') return !(Number.isInteger(a) && Number.isInteger(b)) && isNear(a, b)
+  if (typeof a === 'number' && typeof b === 'number')
+    return !(Number.isInteger(a) && Number.isInteger(b)) && isNear(a, b)
   if (typeof a === 'string' && typeof b === 'string') return isInstant(schema) && Date.parse(a) === Date.parse(b)
   const same = (step: string | number, x: Json | undefined, y: Json | undefined): boolean =>
     sameValue(contract, innerSchema(schema, step) ?? {}, x, y)
@@ -53,7 +60,8 @@ export function sameValue(contract: Contract, schema: Schema, expected: Json | u
   if (!isObject(a) || !isObject(b)) return false
   const shape = shapeOf(contract, schema)
   // The members that a server adds to a described object cannot be predicted; in a map there are none.
-  const isDescribed = flatten(schema).properties !== undefined || schema.oneOf !== undefined || schema.anyOf !== undefined
+  const isDescribed =
+    flatten(schema).properties !== undefined || schema.oneOf !== undefined || schema.anyOf !== undefined
   const keys = shape && !shape.generated ? predictable(shape) : Object.keys(isDescribed ? a : { ...a, ...b })
   return keys.every((key) => flatten(innerSchema(schema, key) ?? {}).writeOnly || same(key, own(a, key), own(b, key)))
 }
@@ -64,9 +72,11 @@ const predictable = ({ fields }: Shape): string[] =>
   [...fields.values()].filter((field) => !isServerOwned(field) && !isHidden(field)).map(({ name }) => name)
 
 export function passes(schema: Schema, value: Json | undefined, term: Term): boolean {
-  const equals = (of: Schema, a: Json | undefined, b: Scalar): boolean => isScalar(a) && compareValues(of, a, b) === 0 && (typeof a === 'string') === (typeof b === 'string')
+  const equals = (of: Schema, a: Json | undefined, b: Scalar): boolean =>
+    isScalar(a) && compareValues(of, a, b) === 0 && (typeof a === 'string') === (typeof b === 'string')
   if (term.test === 'one of') return term.values.some((choice) => equals(schema, value, choice))
-  if (term.test === 'has') return isList(value) && value.some((item) => equals(flatten(schema).items ?? {}, item, term.value))
+  if (term.test === 'has')
+    return isList(value) && value.some((item) => equals(flatten(schema).items ?? {}, item, term.value))
   if (!isScalar(value)) return false
   if (term.test === 'equals') return equals(schema, value, term.value)
   if (term.test === 'contains') return String(value).toLowerCase().includes(String(term.value).toLowerCase())
@@ -104,7 +114,8 @@ export const withDefaults = (contract: Contract, schema: Schema, value: Json): J
 export function mergePatch(target: Json | undefined, patch: Json): Json {
   if (!isObject(patch)) return patch
   const members = new Map<string, Json | undefined>(isObject(target) ? entriesOf(target) : [])
-  for (const [key, value] of entriesOf(patch)) members.set(key, value === null ? undefined : mergePatch(members.get(key), value))
+  for (const [key, value] of entriesOf(patch))
+    members.set(key, value === null ? undefined : mergePatch(members.get(key), value))
   return objectOf(members)
 }
 

@@ -33,10 +33,20 @@ export class Write {
   async create(): Promise<void> {
     const { forecast, endpoint, resource } = this
     const { contract, caller, span, ledger } = forecast.situation
-    const blank = { key: Symbol(), resource, by: caller, fields: {}, unseen: new Set<string>(), born: span, written: span }
+    const blank = {
+      key: Symbol(),
+      resource,
+      by: caller,
+      fields: {},
+      unseen: new Set<string>(),
+      born: span,
+      written: span,
+    }
     const draft = new Draft(forecast, { ...blank, standing: 'live', suspect: this.#suspect() })
     const rows = rowsOf(contract, resource.name).filter(({ move }) => move === 'create')
-    const fromPath = new Map([...endpoint.pathFields].map(([parameter, field]) => [field, own(forecast.params, parameter)]))
+    const fromPath = new Map(
+      [...endpoint.pathFields].map(([parameter, field]) => [field, own(forecast.params, parameter)]),
+    )
     for (const field of resource.fields.values()) {
       const { name, rules } = field
       if (rules.has('tenant') || rules.has('owner')) {
@@ -44,7 +54,8 @@ export class Write {
         if (!isKnown(caller)) draft.leave(field)
       } else if (rules.has('state')) draft.set(field, rows[0]?.to, 'wrong_state')
       else if (field.serverSets === undefined && fromPath.has(name)) this.#take(draft, field, fromPath.get(name))
-      else if (field.serverSets === undefined) this.#take(draft, field, isServerOwned(field) ? undefined : own(this.#sent, name))
+      else if (field.serverSets === undefined)
+        this.#take(draft, field, isServerOwned(field) ? undefined : own(this.#sent, name))
     }
     await draft.compute('all')
     await this.#guard(draft.entry, ledger.with([draft.entry]))
@@ -65,7 +76,8 @@ export class Write {
       const isInPath = [...this.endpoint.pathFields.values()].includes(field.name)
       const isLacking = nameIn(contract, this.resource, field.name, this.version) === undefined
       if (isFixed) this.#keep(field, draft.get(field), sent, action)
-      else if (sent !== undefined) this.#take(draft, field, action === 'update' ? this.#merge(field, draft.get(field), sent) : sent)
+      else if (sent !== undefined)
+        this.#take(draft, field, action === 'update' ? this.#merge(field, draft.get(field), sent) : sent)
       else if (action === 'update' || isInPath || isLacking) continue
       else if (shape?.fields.has(field.name)) this.#take(draft, field, undefined)
       else draft.leave(field)
@@ -75,7 +87,12 @@ export class Write {
     const rows = rowsOf(contract, this.resource.name).filter(({ move }) => move === 'update')
     if (field && rows.length > 0 && to !== undefined && to !== stateOf(contract, target)) {
       if (validate(field.schema, to).length > 0) this.#refuse(field, 'invalid_value_accepted', 'is no state', true)
-      await takeRow(this.forecast, draft, rows.filter((row) => row.to === to), `update ${this.resource.name} to ${to}`)
+      await takeRow(
+        this.forecast,
+        draft,
+        rows.filter((row) => row.to === to),
+        `update ${this.resource.name} to ${to}`,
+      )
     }
     await this.#finish(draft, true)
   }
@@ -97,7 +114,11 @@ export class Write {
     const { contract } = this.forecast.situation
     const lacks = (name: string): boolean => nameIn(contract, this.resource, name, this.version) !== name
     if ([...this.resource.fields.keys()].some(lacks))
-      return { check: 'wrong_translation', subject: `writes to ${this.resource.name} in ${this.version}`, at: this.endpoint.at }
+      return {
+        check: 'wrong_translation',
+        subject: `writes to ${this.resource.name} in ${this.version}`,
+        at: this.endpoint.at,
+      }
     return { check: 'write_not_stored', subject: nameOf(this.endpoint), at: this.endpoint.at }
   }
 
@@ -111,7 +132,8 @@ export class Write {
 
   #merge(field: Field, stored: Json | undefined, sent: Json): Json | undefined {
     // The language can be read either way for a required field whose type allows null.
-    if (sent === null && field.required) this.#refuse(field, 'invalid_value_accepted', 'is required', field.schema.nullable === true)
+    if (sent === null && field.required)
+      this.#refuse(field, 'invalid_value_accepted', 'is required', field.schema.nullable === true)
     return sent === null ? undefined : mergePatch(stored, sent)
   }
 
@@ -128,21 +150,38 @@ export class Write {
     }
     if (!field.rules.has('webhook url') || full === undefined) return
     if (!/^https?:\/\//i.test(String(full))) this.#refuse(field, 'invalid_value_accepted', 'is neither http nor https')
-    else this.forecast.refusals.push({ ...this.#refusal(field, 'invalid_value_accepted', 'is a private address'), optional: true })
+    else
+      this.forecast.refusals.push({
+        ...this.#refusal(field, 'invalid_value_accepted', 'is a private address'),
+        optional: true,
+      })
   }
 
   #keep(field: Field, stored: Json | undefined, sent: Json | undefined, action: 'update' | 'replace'): void {
     const { contract } = this.forecast.situation
     if (sent === undefined) return
-    const merged = sent === null ? field.default : withDefaults(contract, field.schema, action === 'update' ? mergePatch(stored, sent) : sent)
+    const merged =
+      sent === null
+        ? field.default
+        : withDefaults(contract, field.schema, action === 'update' ? mergePatch(stored, sent) : sent)
     if (sameValue(contract, field.schema, stored, merged)) return
     // An id is never changed, but the language does not say whether another is refused or ignored.
-    this.forecast.refusals.push({ ...this.#refusal(field, 'immutable_changed', 'cannot be changed'), optional: !field.rules.has('immutable') })
+    this.forecast.refusals.push({
+      ...this.#refusal(field, 'immutable_changed', 'cannot be changed'),
+      optional: !field.rules.has('immutable'),
+    })
   }
 
   #refusal(field: Field, check: 'invalid_value_accepted' | 'immutable_changed', why: string): Forecast['due'][number] {
     const subject = `${this.resource.name}.${field.name}`
-    return { check, subject, at: field.at, error: 'invalid', why: `${field.name} ${why}`, path: this.#inBody(toPointer([field.name])) }
+    return {
+      check,
+      subject,
+      at: field.at,
+      error: 'invalid',
+      why: `${field.name} ${why}`,
+      path: this.#inBody(toPointer([field.name])),
+    }
   }
 
   #refuse(field: Field, check: 'invalid_value_accepted', why: string, optional = false): void {
@@ -163,7 +202,8 @@ export class Write {
     await draft.assign(this.#sets)
     if (recompute) await draft.compute('recomputed')
     for (const field of resource.fields.values()) {
-      const isMissing = field.required && draft.get(field) === undefined && !field.schema.nullable && !field.rules.has('derived')
+      const isMissing =
+        field.required && draft.get(field) === undefined && !field.schema.nullable && !field.rules.has('derived')
       if (endpoint.handler !== undefined && (field.rules.has('read-only') || isMissing)) draft.leave(field)
       else if (isMissing && !draft.entry.unseen.has(field.name) && forecast.due.length === 0)
         forecast.blind ??= `nothing gives ${resource.name} its ${field.name}`
@@ -176,7 +216,12 @@ export class Write {
   }
 }
 
-export async function checkEndpointGuard(forecast: Forecast, endpoint: Endpoint, self: Entry | undefined, ledger: Forecast['after']): Promise<void> {
+export async function checkEndpointGuard(
+  forecast: Forecast,
+  endpoint: Endpoint,
+  self: Entry | undefined,
+  ledger: Forecast['after'],
+): Promise<void> {
   const guard = ifStated(endpoint.guard)
   if (!guard) return
   const claim = { check: 'endpoint_guard_ignored', subject: nameOf(endpoint), at: guard.holds.at } as const

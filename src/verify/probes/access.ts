@@ -21,7 +21,11 @@ const MOST_CALLERS = 8
 export const accessProbes = (contract: Contract): Probe[] =>
   contract.endpoints
     .filter(({ access }) => (ifStated(access)?.requirements.length ?? 0) > 0)
-    .map((endpoint) => probeOn(ifStated(endpoint.access)?.anyone ? 'caller_refused' : 'credential_ignored', endpoint, (scene) => tryCallers(scene, endpoint)))
+    .map((endpoint) =>
+      probeOn(ifStated(endpoint.access)?.anyone ? 'caller_refused' : 'credential_ignored', endpoint, (scene) =>
+        tryCallers(scene, endpoint),
+      ),
+    )
 
 async function tryCallers(scene: Scene, endpoint: Endpoint): Promise<void> {
   const { cast } = scene.run
@@ -29,41 +33,63 @@ async function tryCallers(scene: Scene, endpoint: Endpoint): Promise<void> {
   const nobody: Call = { ...base, caller: undefined, requirement: undefined }
   const isOpenToAll = ifStated(endpoint.access)?.anyone
   if (!isOpenToAll) for (const call of [nobody, ...forgeries(scene, nobody, base.caller)]) await scene.send(call)
-  const ways = cast.actors.slice(0, MOST_CALLERS).flatMap((caller) => cast.waysIn(endpoint, caller).map((requirement) => ({ caller, requirement })))
+  const ways = cast.actors
+    .slice(0, MOST_CALLERS)
+    .flatMap((caller) => cast.waysIn(endpoint, caller).map((requirement) => ({ caller, requirement })))
   const writers: Pick<Call, 'caller' | 'requirement' | 'proves'>[] = []
   for (const way of [...ways, ...(isOpenToAll ? [{ caller: undefined, requirement: undefined }] : [])]) {
     const by = way.requirement?.map(({ scheme }) => scheme.name).join(' and ')
-    const proves = { check: 'caller_refused', subject: way.caller ? `${way.caller.id} by ${by}` : 'no credential', at: endpoint.at } as const
+    const proves = {
+      check: 'caller_refused',
+      subject: way.caller ? `${way.caller.id} by ${by}` : 'no credential',
+      at: endpoint.at,
+    } as const
     const call = { ...base, ...way, proves }
     const { due, blind } = await foresee(scene, call)
     if (due.length === 0 && !isRead(endpoint)) writers.push({ ...way, proves })
-    else if (due.length === 0 && actionOf(endpoint) === 'list') await scene.attempt(proves, () => walk(scene, call, { pages: 2 }), endpoint)
+    else if (due.length === 0 && actionOf(endpoint) === 'list')
+      await scene.attempt(proves, () => walk(scene, call, { pages: 2 }), endpoint)
     else if (due.length > 0 || blind === undefined) await scene.attempt(proves, () => scene.send(call), endpoint)
   }
   if (!isPredictable(scene, endpoint)) return
   await expectNoChange(scene, base)
   for (const way of writers)
-    await unlessSkipped(async () => scene.send(await prepared(scene, endpoint, { caller: way.caller, change: (call) => ({ ...call, ...way }) }, 3)))
+    await unlessSkipped(async () =>
+      scene.send(await prepared(scene, endpoint, { caller: way.caller, change: (call) => ({ ...call, ...way }) }, 3)),
+    )
   const resource = resourceOf(scene.contract, endpoint)
   const isScoped = [...(resource?.fields.values() ?? [])].some(({ rules }) => rules.has('tenant') || rules.has('owner'))
   if (isScoped && actionOf(endpoint) !== 'create' && actionOf(endpoint) !== 'list' && endpoint.pathFields.size > 0)
-    scene.run.tally.skip(claimOn('foreign_record_reached', endpoint), 'it needs a caller of another tenant or owner whom the endpoint admits')
+    scene.run.tally.skip(
+      claimOn('foreign_record_reached', endpoint),
+      'it needs a caller of another tenant or owner whom the endpoint admits',
+    )
 }
 
 /** For each way in, a secret that nobody has; and a caller's secret where only a token will do. */
 function forgeries(scene: Scene, nobody: Call, caller: Actor | undefined): Call[] {
   const { endpoint } = nobody
   const requirements = ifStated(endpoint.access)?.requirements ?? []
-  const forge = (why: string, forged: Credential[]): Call => ({ ...nobody, forged, flaws: [{ ...claimOn('credential_ignored', endpoint), error: 'unauthenticated', why }] })
+  const forge = (why: string, forged: Credential[]): Call => ({
+    ...nobody,
+    forged,
+    flaws: [{ ...claimOn('credential_ignored', endpoint), error: 'unauthenticated', why }],
+  })
   const user = caller?.id ?? 'nobody'
-  const madeUp = requirements.map((all) => forge('its credential is made up', all.map(({ scheme }) => ({ scheme, user, secret: freshText() }))))
+  const madeUp = requirements.map((all) =>
+    forge(
+      'its credential is made up',
+      all.map(({ scheme }) => ({ scheme, user, secret: freshText() })),
+    ),
+  )
   const takesSecrets = scene.contract.authentication.schemes.some(({ kind }) => kind === 'Bearer' || kind === 'JWT')
   if (!caller?.secret) return madeUp
   const own = { user, secret: caller.secret, variable: variableFor(user, 'secret') }
   const misused = requirements.flatMap(([only, ...more]) => {
     if (!only || more.length > 0) return []
     const { scheme } = only
-    if (scheme.kind === 'Basic') return [forge('its user is not the one whose password it has', [{ ...own, scheme, user: freshText() }])]
+    if (scheme.kind === 'Basic')
+      return [forge('its user is not the one whose password it has', [{ ...own, scheme, user: freshText() }])]
     return 'tokenPath' in scheme && !takesSecrets ? [forge('a secret is no token', [{ ...own, scheme }])] : []
   })
   return [...madeUp, ...misused]

@@ -22,11 +22,18 @@ export const actionProbes = (contract: Contract): Probe[] =>
 async function act(scene: Scene, endpoint: Endpoint): Promise<void> {
   const action = actionOf(endpoint)
   if (isRead(endpoint)) {
-    const borrowed = scene.ledger.of(resourceOf(scene.contract, endpoint)?.name ?? '').find(({ isBorrowed }) => isBorrowed)
-    await scene.send(borrowed ? callOn(scene, endpoint, scene.run.cast.callerFor(endpoint, borrowed.by), borrowed) : await prepared(scene, endpoint, { isFull: true }))
+    const borrowed = scene.ledger
+      .of(resourceOf(scene.contract, endpoint)?.name ?? '')
+      .find(({ isBorrowed }) => isBorrowed)
+    await scene.send(
+      borrowed
+        ? callOn(scene, endpoint, scene.run.cast.callerFor(endpoint, borrowed.by), borrowed)
+        : await prepared(scene, endpoint, { isFull: true }),
+    )
     return
   }
-  const full = (await unlessSkipped(() => prepared(scene, endpoint, { isFull: true }, 4))) ?? (await prepared(scene, endpoint))
+  const full =
+    (await unlessSkipped(() => prepared(scene, endpoint, { isFull: true }, 4))) ?? (await prepared(scene, endpoint))
   const outcome = await scene.send(full)
   await readEverywhere(scene, outcome.entry)
   if (!outcome.isAccepted) return
@@ -42,7 +49,9 @@ async function act(scene: Scene, endpoint: Endpoint): Promise<void> {
 async function followLocation(scene: Scene, { call, reply, entry, request }: Outcome): Promise<void> {
   const { endpoint } = call
   const location = headerOf(reply, 'location')
-  const reads = entry ? endpointsFor(scene.contract, entry.resource.name, 'read').filter(({ pathFields }) => pathFields.size > 0) : []
+  const reads = entry
+    ? endpointsFor(scene.contract, entry.resource.name, 'read').filter(({ pathFields }) => pathFields.size > 0)
+    : []
   if (!endpoint.settings.locationHeader || location === undefined || !entry || reads.length === 0) return
   const claim = claimOn('wrong_location', endpoint)
   const via = targetIn(scene, location, request.target)
@@ -51,14 +60,17 @@ async function followLocation(scene: Scene, { call, reply, entry, request }: Out
   const addresses = await Promise.all(calls.map(async (read) => (await scene.outgoing(read)).request.target))
   const pathOf = (target: string): string => tryDecodePercent(splitTarget(target).path) ?? target
   const fitting = calls.find((_, index) => pathOf(addresses[index] ?? '') === pathOf(via))
-  if (!fitting) scene.note(verdictOn(claim, { expected: `the address ${addresses[0]}`, actual: showValue(location) }), endpoint)
+  if (!fitting)
+    scene.note(verdictOn(claim, { expected: `the address ${addresses[0]}`, actual: showValue(location) }), endpoint)
   else await blame(scene, claim, endpoint, () => scene.send(fitting))
 }
 
 /** A time that is recomputed moves on with every kind of write, which shows only when a second has passed. */
 export function clockProbes(contract: Contract): Probe[] {
   return [...contract.shapes.values()].flatMap(({ name, fields }) => {
-    const field = [...fields.values()].find(({ rules, serverSets }) => rules.has('recomputed') && /\bnow\b/.test(ifStated(serverSets)?.text ?? ''))
+    const field = [...fields.values()].find(
+      ({ rules, serverSets }) => rules.has('recomputed') && /\bnow\b/.test(ifStated(serverSets)?.text ?? ''),
+    )
     const writes = endpointsFor(contract, name, 'update', 'replace', 'put', 'move')
     if (!field || writes.length === 0) return []
     const run = async (scene: Scene): Promise<void> => {
@@ -67,6 +79,12 @@ export function clockProbes(contract: Contract): Probe[] {
       await scene.pauseUntil(preciseNow() + 1100)
       for (const call of calls) if (call && (await targetOf(scene, call))) await unlessSkipped(() => scene.send(call))
     }
-    return [{ claim: { check: 'wrong_computed_value', subject: `${name}.${field.name}`, at: field.at }, resources: [name], run }]
+    return [
+      {
+        claim: { check: 'wrong_computed_value', subject: `${name}.${field.name}`, at: field.at },
+        resources: [name],
+        run,
+      },
+    ]
   })
 }

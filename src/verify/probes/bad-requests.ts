@@ -23,13 +23,16 @@ type Alteration = (request: HttpRequest) => HttpRequest
 
 /** Each endpoint with one thing wrong in the form of the request, or with a path that fits no record. */
 export const badRequestProbes = (contract: Contract): Probe[] =>
-  contract.endpoints.filter(({ access }) => ifStated(access)).map((endpoint) => probeOn('bad_request_accepted', endpoint, (scene) => spoil(scene, endpoint)))
+  contract.endpoints
+    .filter(({ access }) => ifStated(access))
+    .map((endpoint) => probeOn('bad_request_accepted', endpoint, (scene) => spoil(scene, endpoint)))
 
 async function spoil(scene: Scene, endpoint: Endpoint): Promise<void> {
   const { contract, run } = scene
   const isJson = isJsonType(contentOf(endpoint)?.mediaType ?? '')
   // Where OpenAPI alone speaks, it promises nothing of other paths, methods and media types.
-  const isStated = (condition: string): boolean => !endpoint.declared || errorRuleFor(endpoint.errors, condition) !== undefined
+  const isStated = (condition: string): boolean =>
+    !endpoint.declared || errorRuleFor(endpoint.errors, condition) !== undefined
   if (!isJson && !isPredictable(scene, endpoint) && endpoint.declared) return
   run.cast.callerFor(endpoint)
   const base = await callToSpoil(scene, endpoint)
@@ -45,10 +48,18 @@ async function spoil(scene: Scene, endpoint: Endpoint): Promise<void> {
     const taken = contract.endpoints.filter(({ path }) => path === endpoint.path).map(({ method }) => method)
     // Never DELETE, which a service might offer on a whole collection without saying so.
     const method = ['GET', 'PATCH', 'PUT', 'POST'].find((other) => !taken.includes(other))
-    if (method) await unlessSkipped(() => sendAltered('wrong method', (request) => withHeaders({ ...request, method, body: Buffer.alloc(0) }, { 'content-type': undefined })))
+    if (method)
+      await unlessSkipped(() =>
+        sendAltered('wrong method', (request) =>
+          withHeaders({ ...request, method, body: Buffer.alloc(0) }, { 'content-type': undefined }),
+        ),
+      )
   }
   if (isStated('not found') && endpoint === contract.endpoints.find(({ method }) => method === 'GET'))
-    await sendAltered('not found', (request) => ({ ...request, target: request.target.replace(/(\?|$)/, `/${freshText()}/${freshText()}$1`) }))
+    await sendAltered('not found', (request) => ({
+      ...request,
+      target: request.target.replace(/(\?|$)/, `/${freshText()}/${freshText()}$1`),
+    }))
   if (!isPredictable(scene, endpoint)) return
   for (const call of toNoRecord(scene, base)) await sendIfRefused(scene, call)
   await expectNoChange(scene, base)
@@ -60,7 +71,12 @@ function toNoRecord({ contract }: Scene, base: Call): Call[] {
   if (actionOf(endpoint) === 'put') return []
   return [...endpoint.pathFields].flatMap(([parameter, name]) => {
     const field = resourceOf(contract, endpoint)?.fields.get(name)
-    if (!field || own(path, parameter) === undefined || (!field.schema.reference && ['create', 'list'].includes(actionOf(endpoint) ?? ''))) return []
+    if (
+      !field ||
+      own(path, parameter) === undefined ||
+      (!field.schema.reference && ['create', 'list'].includes(actionOf(endpoint) ?? ''))
+    )
+      return []
     const values = [missingValue(field.schema, name), ...(endpoint.declared ? [] : ['no such id!'])]
     return values.map((value) => ({ ...base, path: { ...path, ...objectOf([[parameter, value]]) } }))
   })
@@ -76,16 +92,28 @@ export const bodySizeProbes = (contract: Contract): Probe[] =>
       if (limit.value > LARGEST_BODY) throw new Skip('verify sends no body of more than 16 MiB')
       scene.run.cast.callerFor(endpoint)
       const base = await callToSpoil(scene, endpoint)
-      if (requestFor(contract, base).body.length + 20 > limit.value) throw new Skip('no valid body was found that is below the limit')
+      if (requestFor(contract, base).body.length + 20 > limit.value)
+        throw new Skip('no valid body was found that is below the limit')
       const padded = (size: number): Call => ({
         ...base,
         proves: claim,
-        alter: (request) => ({ ...request, body: Buffer.concat([request.body, Buffer.from(isJsonType(type) ? '' : '&ninefold='), Buffer.alloc(size, isJsonType(type) ? ' ' : 'x')], size) }),
+        alter: (request) => ({
+          ...request,
+          body: Buffer.concat(
+            [
+              request.body,
+              Buffer.from(isJsonType(type) ? '' : '&ninefold='),
+              Buffer.alloc(size, isJsonType(type) ? ' ' : 'x'),
+            ],
+            size,
+          ),
+        }),
       })
       await scene.send(padded(limit.value + 1))
       // A form can be padded only with a field, which must then be one that is ignored.
       const canPad = isJsonType(type) || endpoint.settings.unknownFields === 'ignored'
-      if (canPad && (await foresee(scene, padded(limit.value))).isAccepted) await readBack(scene, (await scene.send(padded(limit.value))).entry)
+      if (canPad && (await foresee(scene, padded(limit.value))).isAccepted)
+        await readBack(scene, (await scene.send(padded(limit.value))).entry)
     }
     return [{ claim, endpoint, run }]
   })

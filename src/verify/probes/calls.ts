@@ -1,11 +1,11 @@
 import { own } from '../../base/json.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import type { Schema } from '../../model/schema.js'
-import { isRead } from '../run/line.js'
 import type { Actor } from '../oracle/actor.js'
 import type { Entry } from '../oracle/ledger.js'
 import { isUnlikely } from '../oracle/values.js'
 import type { Call } from '../run/call.js'
+import { isRead } from '../run/line.js'
 import type { Outcome, Scene } from '../run/scene.js'
 import { foresee } from '../run/stage.js'
 import { predictable } from '../setup/endpoints.js'
@@ -13,13 +13,19 @@ import { Inputs } from '../setup/inputs.js'
 import { prepare, recordIn, type Wish } from '../setup/prepare.js'
 import { Skip, unlessSkipped } from '../skip.js'
 
-export const callOn = (scene: Scene, endpoint: Endpoint, caller: Actor | undefined, target?: Entry, isFull = false): Call =>
-  new Inputs(scene, new Map(), isFull).call(endpoint, caller, target)
+export const callOn = (
+  scene: Scene,
+  endpoint: Endpoint,
+  caller: Actor | undefined,
+  target?: Entry,
+  isFull = false,
+): Call => new Inputs(scene, new Map(), isFull).call(endpoint, caller, target)
 
 export const prepared = (scene: Scene, endpoint: Endpoint, wish?: Wish, plans?: number): Promise<Call> =>
   scene.arrange((stage) => prepare(stage, endpoint, wish), plans)
 
-export const isPredictable = ({ contract }: Scene, endpoint: Endpoint): boolean => predictable(contract).some((other) => other === endpoint)
+export const isPredictable = ({ contract }: Scene, endpoint: Endpoint): boolean =>
+  predictable(contract).some((other) => other === endpoint)
 
 /**
  * A call to spoil in one way or another: one that would be accepted if that can be set up, and else one that at least
@@ -35,7 +41,8 @@ export async function callToSpoil(scene: Scene, endpoint: Endpoint): Promise<Cal
 /** Where the oracle knows nothing, a write goes only to a path that fits no record, or is a POST to a collection. */
 export function requireHarmless(call: Call): Call {
   const { endpoint, path } = call
-  const schemaOf = (name: string): Schema => endpoint.declared?.parameters.find((parameter) => parameter.name === name)?.schema ?? {}
+  const schemaOf = (name: string): Schema =>
+    endpoint.declared?.parameters.find((parameter) => parameter.name === name)?.schema ?? {}
   const isAimless = Object.keys(path).some((name) => isUnlikely(schemaOf(name), own(path, name)))
   if (isRead(endpoint) || isAimless || (endpoint.method === 'POST' && Object.keys(path).length === 0)) return call
   throw new Skip(`${nameOf(endpoint)} could change something that verify did not make`)
@@ -46,7 +53,8 @@ export async function sendIfRefused(scene: Scene, call: Call): Promise<Outcome |
   return (await foresee(scene, call)).due.length > 0 ? scene.send(call) : undefined
 }
 
-export const targetOf = async (scene: Scene, call: Call): Promise<Entry | undefined> => (await foresee(scene, call)).target
+export const targetOf = async (scene: Scene, call: Call): Promise<Entry | undefined> =>
+  (await foresee(scene, call)).target
 
 /** Records that differ: in each state that can be reached, with and without their optional fields. */
 export async function population(scene: Scene, resource: string, least: number, caller?: Actor): Promise<Entry[]> {

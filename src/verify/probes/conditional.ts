@@ -1,7 +1,7 @@
 import { sameJson } from '../../base/json.js'
-import { isHidden } from '../../model/resources.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
+import { isHidden } from '../../model/resources.js'
 import { headerOf } from '../exchange/message.js'
 import { actionOf } from '../exchange/schemas.js'
 import { type Refusal, showReply, verdictIf } from '../exchange/verdict.js'
@@ -23,11 +23,17 @@ export const conditionalProbes = (contract: Contract): Probe[] =>
     .filter(({ settings, does }) => settings.conditionalRequests && !['create', 'list'].includes(does.kind))
     .map((endpoint) =>
       endpoint.does.kind === 'read'
-        ? probeOn('wrong_etag', endpoint, async (scene) => revalidate(scene, await scene.send(await prepared(scene, endpoint))))
+        ? probeOn('wrong_etag', endpoint, async (scene) =>
+            revalidate(scene, await scene.send(await prepared(scene, endpoint))),
+          )
         : probeOn('stale_write_accepted', endpoint, (scene) => writeIfMatch(scene, endpoint)),
     )
 
-const staleAt = (endpoint: Endpoint): Refusal => ({ ...claimOn('stale_write_accepted', endpoint), error: 'stale', why: 'its If-Match is not the record’s tag' })
+const staleAt = (endpoint: Endpoint): Refusal => ({
+  ...claimOn('stale_write_accepted', endpoint),
+  error: 'stale',
+  why: 'its If-Match is not the record’s tag',
+})
 
 const tagOf = ({ reply }: Outcome): string | undefined => headerOf(reply, 'etag')
 
@@ -37,13 +43,29 @@ async function revalidate(scene: Scene, read: Outcome): Promise<void> {
   if (tag === undefined || !entry) return
   const { reply } = await scene.sendAside(withHeader(call, 'If-None-Match', tag))
   if (entry.timer && entry.timer.earliest <= preciseNow()) return
-  scene.note(verdictIf(claimOn('wrong_etag', call.endpoint, 'If-None-Match on '), reply.status === 304, '304 for the record’s own tag', showReply(reply)), call.endpoint)
+  scene.note(
+    verdictIf(
+      claimOn('wrong_etag', call.endpoint, 'If-None-Match on '),
+      reply.status === 304,
+      '304 for the record’s own tag',
+      showReply(reply),
+    ),
+    call.endpoint,
+  )
   await expectBody(scene, call, '"ninefold"')
 }
 
 async function expectBody(scene: Scene, read: Call, tag: string): Promise<void> {
   const { reply } = await scene.sendAside(withHeader(read, 'If-None-Match', tag))
-  scene.note(verdictIf(claimOn('wrong_etag', read.endpoint, 'If-None-Match on '), reply.status !== 304, 'the record, as the tag is not its own', '304'), read.endpoint)
+  scene.note(
+    verdictIf(
+      claimOn('wrong_etag', read.endpoint, 'If-None-Match on '),
+      reply.status !== 304,
+      'the record, as the tag is not its own',
+      '304',
+    ),
+    read.endpoint,
+  )
 }
 
 async function read(scene: Scene, entry: Entry, { caller }: Call): Promise<Outcome> {
@@ -75,7 +97,10 @@ async function writeIfMatch(scene: Scene, endpoint: Endpoint): Promise<void> {
     await scene.send({ ...withHeader(again, 'If-Match', tag), flaws })
     // The tag of a write's own reply is as good as that of a read.
     const sameShape = JSON.stringify(endpoint.response) === JSON.stringify(after.call.endpoint.response)
-    await scene.send({ ...withHeader(again, 'If-Match', (sameShape ? tagOf(written) : undefined) ?? tagOf(after) ?? ''), proves })
+    await scene.send({
+      ...withHeader(again, 'If-Match', (sameShape ? tagOf(written) : undefined) ?? tagOf(after) ?? ''),
+      proves,
+    })
     await raceOnTag(scene, endpoint, target, call)
   })
 }
@@ -84,10 +109,16 @@ async function writeIfMatch(scene: Scene, endpoint: Endpoint): Promise<void> {
 async function raceOnTag(scene: Scene, endpoint: Endpoint, target: Entry, like: Call): Promise<void> {
   const current = await read(scene, target, like)
   const calls: Call[] = []
-  for (let count = 0; count < 4; count++) calls.push(withHeader(await prepared(scene, endpoint, { target, isFull: true }, 2), 'If-Match', tagOf(current) ?? ''))
+  for (let count = 0; count < 4; count++)
+    calls.push(
+      withHeader(await prepared(scene, endpoint, { target, isFull: true }, 2), 'If-Match', tagOf(current) ?? ''),
+    )
   const changesWhatIsShown = async (call: Call): Promise<boolean> => {
     const { result, target: stored } = await foresee(scene, call)
-    return [...target.resource.fields.values()].some((field) => !isHidden(field) && !field.serverSets && !sameJson(result?.fields[field.name], stored?.fields[field.name]))
+    return [...target.resource.fields.values()].some(
+      (field) =>
+        !isHidden(field) && !field.serverSets && !sameJson(result?.fields[field.name], stored?.fields[field.name]),
+    )
   }
   if ((await Promise.all(calls.map(changesWhatIsShown))).every(Boolean)) await race(scene, calls, staleAt(endpoint))
 }

@@ -27,21 +27,32 @@ const QUIET = 1500
 const SETTLING = 250
 
 export const endpointsRaising = (contract: Contract, { action, resource }: Trigger): Endpoint[] =>
-  predictable(contract).filter(({ does }) => 'resource' in does && does.resource === resource && (does.kind === 'move' ? does.move : does.kind) === action)
+  predictable(contract).filter(
+    ({ does }) =>
+      'resource' in does && does.resource === resource && (does.kind === 'move' ? does.move : does.kind) === action,
+  )
 
 /** A call that raises the event, or one that its `Only if` keeps from doing so. */
 export function callRaising(scene: Scene, rule: EventRule, endpoint: Endpoint, raises: boolean): Promise<Call> {
   const onlyIf = ifStated(rule.onlyIf)
   const wanted = async (forecast: Forecast): Promise<boolean> => {
     const self = ifStated(endpoint.does)?.kind === 'delete' ? forecast.target : forecast.result
-    return forecast.isAccepted && (!onlyIf || (await forecast.evaluator.holds(onlyIf, forecast.subject(self), forecast.after)).surely === raises)
+    return (
+      forecast.isAccepted &&
+      (!onlyIf || (await forecast.evaluator.holds(onlyIf, forecast.subject(self), forecast.after)).surely === raises)
+    )
   }
   const wish: Wish = { wanted, focus: onlyIf }
-  const resource = ifStated(rule.when)?.find((trigger) => endpointsRaising(scene.contract, trigger).includes(endpoint))?.resource ?? ''
-  const rows = ['update', 'replace'].includes(ifStated(endpoint.does)?.kind ?? '') ? rowsOf(scene.contract, resource).filter(({ move }) => move === 'update') : []
+  const resource =
+    ifStated(rule.when)?.find((trigger) => endpointsRaising(scene.contract, trigger).includes(endpoint))?.resource ?? ''
+  const rows = ['update', 'replace'].includes(ifStated(endpoint.does)?.kind ?? '')
+    ? rowsOf(scene.contract, resource).filter(({ move }) => move === 'update')
+    : []
   return scene.arrange((stage) => {
     const row = stage.daring % 2 === 1 && rows.length > 0 ? stage.random.pick(rows) : undefined
-    return row ? prepareRow(stage, resource, row, { ...wish, state: stage.random.pick(row.from) }, endpoint) : prepare(stage, endpoint, wish)
+    return row
+      ? prepareRow(stage, resource, row, { ...wish, state: stage.random.pick(row.from) }, endpoint)
+      : prepare(stage, endpoint, wish)
   })
 }
 
@@ -63,14 +74,27 @@ export class Listening {
   }
 
   get #channels(): string[] {
-    return [...(subscriptionResources(this.contract).length > 0 ? ['webhooks'] : []), ...(this.contract.events.stream ? ['the stream'] : [])]
+    return [
+      ...(subscriptionResources(this.contract).length > 0 ? ['webhooks'] : []),
+      ...(this.contract.events.stream ? ['the stream'] : []),
+    ]
   }
 
   opening(): Probe[] {
     const { contract } = this
     if (this.#rules.length === 0 || contract.endpoints.length === 0) return []
-    const subscribe = subscriptionResources(contract).map((resource): Probe => ({ claim: this.#claim(this.#rules[0], 'webhooks'), resources: [resource.name], run: (scene) => this.#subscribe(scene, resource) }))
-    const follow: Probe = { claim: streamClaim(contract, 'opening'), resources: 'all', run: (scene) => this.#follow(scene) }
+    const subscribe = subscriptionResources(contract).map(
+      (resource): Probe => ({
+        claim: this.#claim(this.#rules[0], 'webhooks'),
+        resources: [resource.name],
+        run: (scene) => this.#subscribe(scene, resource),
+      }),
+    )
+    const follow: Probe = {
+      claim: streamClaim(contract, 'opening'),
+      resources: 'all',
+      run: (scene) => this.#follow(scene),
+    }
     return [...subscribe, ...(contract.events.stream ? [follow] : [])]
   }
 
@@ -80,11 +104,18 @@ export class Listening {
     const [create] = endpointsFor(this.contract, resource.name, 'create', 'put')
     const caller = create && cast.callerFor(create)
     const others = cast.actors.filter((actor) => create && actor !== caller && cast.admits(create, actor))
-    const strangers = new Set([others.find(({ tenant }) => tenant !== caller?.tenant), others.find(({ tenant }) => tenant === caller?.tenant)])
+    const strangers = new Set([
+      others.find(({ tenant }) => tenant !== caller?.tenant),
+      others.find(({ tenant }) => tenant === caller?.tenant),
+    ])
     try {
       this.#subscriptions.push(await Subscription.make(scene, resource, { caller, types }))
-      const more = [{ caller, types: types.slice(-1), byUpdate: true }, ...[...strangers].flatMap((stranger) => (stranger ? [{ caller: stranger, types }] : []))]
-      for (const wish of more) await unlessSkipped(async () => this.#subscriptions.push(await Subscription.make(scene, resource, wish)))
+      const more = [
+        { caller, types: types.slice(-1), byUpdate: true },
+        ...[...strangers].flatMap((stranger) => (stranger ? [{ caller: stranger, types }] : [])),
+      ]
+      for (const wish of more)
+        await unlessSkipped(async () => this.#subscriptions.push(await Subscription.make(scene, resource, wish)))
       const doomed = await unlessSkipped(() => Subscription.make(scene, resource, { caller, types }))
       if (doomed && (await doomed.end(scene))) this.#subscriptions.push(doomed)
     } finally {
@@ -97,10 +128,14 @@ export class Listening {
     const { actors } = scene.run.cast
     const kindOf = ({ roles, tenant }: Actor): string => `${tenant} ${roles}`
     const isFirstOfKind = (actor: Actor): boolean => actors.find((other) => kindOf(other) === kindOf(actor)) === actor
-    const callers = actors.toSorted((a, b) => Number(isFirstOfKind(b)) - Number(isFirstOfKind(a))).slice(0, MOST_FOLLOWERS)
+    const callers = actors
+      .toSorted((a, b) => Number(isFirstOfKind(b)) - Number(isFirstOfKind(a)))
+      .slice(0, MOST_FOLLOWERS)
     await knockWithoutCredential(scene)
     for (const caller of callers.length > 0 ? callers : [undefined])
-      await scene.attempt(streamClaim(this.contract, 'opening'), async () => this.#followers.push(await Follower.open(scene, caller)))
+      await scene.attempt(streamClaim(this.contract, 'opening'), async () =>
+        this.#followers.push(await Follower.open(scene, caller)),
+      )
   }
 
   /** Each event from each of its causes, and each `Only if` both ways. */
@@ -108,14 +143,19 @@ export class Listening {
     const [channel] = this.#channels
     if (channel === undefined) return []
     return this.#rules.flatMap((rule) =>
-      (ifStated(rule.when) ?? []).flatMap((trigger) => endpointsRaising(this.contract, trigger)).map((endpoint): Probe => ({
-        claim: this.#claim(rule, channel),
-        endpoint,
-        run: async (scene) => {
-          await scene.send(await callRaising(scene, rule, endpoint, true))
-          if (rule.onlyIf) await unlessSkipped(async () => scene.send(await callRaising(scene, rule, endpoint, false)))
-        },
-      })),
+      (ifStated(rule.when) ?? [])
+        .flatMap((trigger) => endpointsRaising(this.contract, trigger))
+        .map(
+          (endpoint): Probe => ({
+            claim: this.#claim(rule, channel),
+            endpoint,
+            run: async (scene) => {
+              await scene.send(await callRaising(scene, rule, endpoint, true))
+              if (rule.onlyIf)
+                await unlessSkipped(async () => scene.send(await callRaising(scene, rule, endpoint, false)))
+            },
+          }),
+        ),
     )
   }
 
@@ -129,17 +169,24 @@ export class Listening {
     const { contract } = this
     const { run, ledger } = scene
     ledger.expire(preciseNow(), contract.machines.keys())
-    const audits = [...this.#subscriptions, ...this.#followers].map((listener) => new Audit(contract, ledger, run.raised, listener))
+    const audits = [...this.#subscriptions, ...this.#followers].map(
+      (listener) => new Audit(contract, ledger, run.raised, listener),
+    )
     const isOver = await waitFor(scene, audits)
     for (const audit of audits) {
       audit.conclude(isOver ? audit.missing : [])
-      for (const { verdict, event } of audit.findings) run.tally.record(verdict, { reproduce: () => event?.reproduce() ?? [] })
+      for (const { verdict, event } of audit.findings)
+        run.tally.record(verdict, { reproduce: () => event?.reproduce() ?? [] })
       if (audit.listener instanceof Follower) judgeStream(scene, audit.listener, audit)
     }
     for (const { inbox, secret } of this.#subscriptions)
-      for (const verdict of inbox.deliveries.flatMap((delivery) => judgeSignature(contract, delivery, secret))) run.tally.record(verdict, { reproduce: () => run.raised[0]?.reproduce() ?? [] })
-    const reason = !isOver ? 'it needs more time than --max-time leaves' : 'it was not raised while verify could listen for it'
-    for (const channel of this.#channels) for (const rule of this.#rules) run.tally.skip(this.#claim(rule, channel), reason)
+      for (const verdict of inbox.deliveries.flatMap((delivery) => judgeSignature(contract, delivery, secret)))
+        run.tally.record(verdict, { reproduce: () => run.raised[0]?.reproduce() ?? [] })
+    const reason = !isOver
+      ? 'it needs more time than --max-time leaves'
+      : 'it was not raised while verify could listen for it'
+    for (const channel of this.#channels)
+      for (const rule of this.#rules) run.tally.skip(this.#claim(rule, channel), reason)
     const [follower] = this.#followers
     if (follower) await scene.attempt(streamClaim(contract, 'resuming'), () => resume(scene, follower))
   }
@@ -156,7 +203,10 @@ async function waitFor({ run: { line } }: Scene, audits: readonly Audit<Run['rai
     for (;;) {
       for (const audit of audits) if (await audit.catchUp()) lastArrival = preciseNow()
       const [looked, missing] = [preciseNow(), audits.flatMap((audit) => audit.missing)]
-      const end = Math.max(lastArrival + (missing.length > 0 ? QUIET : SETTLING), ...missing.map(({ forecast }) => forecast.situation.span.received + PATIENCE))
+      const end = Math.max(
+        lastArrival + (missing.length > 0 ? QUIET : SETTLING),
+        ...missing.map(({ forecast }) => forecast.situation.span.received + PATIENCE),
+      )
       if (looked >= end) return true
       await line.wait(50)
     }

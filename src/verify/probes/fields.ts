@@ -28,7 +28,8 @@ export function fieldProbes(contract: Contract, side: 'outside' | 'inside'): Pro
   const endpoints = predictable(contract).filter((endpoint) => payloadShape(contract, endpoint, 'request'))
   return endpoints.map((endpoint) =>
     probeOn(side === 'outside' ? 'invalid_value_accepted' : 'valid_value_refused', endpoint, async (scene) => {
-      const base = (await unlessSkipped(() => prepared(scene, endpoint, { isFull: true }, 4))) ?? (await prepared(scene, endpoint))
+      const base =
+        (await unlessSkipped(() => prepared(scene, endpoint, { isFull: true }, 4))) ?? (await prepared(scene, endpoint))
       await (side === 'outside' ? sendInvalid(scene, base, edgesFor(scene, base)) : sendValid(scene, base))
     }),
   )
@@ -43,25 +44,37 @@ function fieldOf({ contract }: Scene, endpoint: Endpoint, { path }: Edge): Field
 export function edgesFor(scene: Scene, base: Call): Edge[] {
   const { endpoint, input = null } = base
   const edges = edgesOf(new Inputs(scene, new Map(), false), schemaOf(scene, base), input).flatMap((edge): Edge[] => {
-    const url = edge.path.length === 1 && fieldOf(scene, endpoint, edge)?.rules.has('webhook url') && String(valueAt(input, edge.path))
-    if (!url || typeof edge.value !== 'string') return url && edge.value === undefined ? [edge, { ...edge, value: url.replace(/^https?/, 'ftp') }] : [edge]
+    const url =
+      edge.path.length === 1 &&
+      fieldOf(scene, endpoint, edge)?.rules.has('webhook url') &&
+      String(valueAt(input, edge.path))
+    if (!url || typeof edge.value !== 'string')
+      return url && edge.value === undefined ? [edge, { ...edge, value: url.replace(/^https?/, 'ftp') }] : [edge]
     return edge.value.startsWith(url) || !edge.value.includes('://') ? [edge] : []
   })
-  const isStated = ({ path }: Edge): boolean => path.at(-1) !== UNKNOWN_FIELD || !isOpen(endpoint.settings.unknownFields)
+  const isStated = ({ path }: Edge): boolean =>
+    path.at(-1) !== UNKNOWN_FIELD || !isOpen(endpoint.settings.unknownFields)
   return edges.filter((edge) => isStated(edge) && canCarry(endpoint, withValue(input, edge.path, edge.value)))
 }
 
 const at = (call: Call, { path, value }: Edge): Call => ({ ...call, input: withValue(call.input, path, value) })
 
 const isInvalid = async (scene: Scene, call: Call): Promise<boolean> =>
-  (await foresee(scene, call)).due.some(({ check }) => check === 'invalid_value_accepted' || check === 'unknown_field_accepted')
+  (await foresee(scene, call)).due.some(
+    ({ check }) => check === 'invalid_value_accepted' || check === 'unknown_field_accepted',
+  )
 
 export async function sendInvalid(scene: Scene, first: Call, edges: readonly Edge[]): Promise<void> {
   let base = first
   for (const edge of edges) {
     const isUsedUp = !(await foresee(scene, base)).isAccepted
     // An acceptance or a timer has spoilt the call for the edges that are left.
-    if (isUsedUp) base = { ...(await prepared(scene, base.endpoint, { isFull: true, isApart: true }, 4)), version: base.version, namesVersion: base.namesVersion }
+    if (isUsedUp)
+      base = {
+        ...(await prepared(scene, base.endpoint, { isFull: true, isApart: true }, 4)),
+        version: base.version,
+        namesVersion: base.namesVersion,
+      }
     const call = at(base, whole(first, edge))
     if (await isInvalid(scene, call)) await scene.send(call)
   }
@@ -69,7 +82,10 @@ export async function sendInvalid(scene: Scene, first: Call, edges: readonly Edg
 }
 
 /** The same edge as a change to a whole member, which fits any other call. */
-const whole = (base: Call, edge: Edge): Edge => ({ path: edge.path.slice(0, 1), value: valueAt(at(base, edge).input, edge.path.slice(0, 1)) })
+const whole = (base: Call, edge: Edge): Edge => ({
+  path: edge.path.slice(0, 1),
+  value: valueAt(at(base, edge).input, edge.path.slice(0, 1)),
+})
 
 async function sendValid(scene: Scene, base: Call): Promise<void> {
   const { endpoint } = base
@@ -80,34 +96,54 @@ async function sendValid(scene: Scene, base: Call): Promise<void> {
     const key = `${toPointer(edge.path)} ${edge.value === undefined ? '' : stringifyJson(edge.value)}`
     const field = fieldOf(scene, endpoint, edge)
     // What an event's type or a signing secret may be is narrower than its schema need say.
-    const isNarrower = field?.rules.has('webhook secret') || (field?.rules.has('webhook events') && !field.schema.items?.enum)
+    const isNarrower =
+      field?.rules.has('webhook secret') || (field?.rules.has('webhook events') && !field.schema.items?.enum)
     if (seen.has(key) || isNarrower || edge.path.length === 0 || (await isInvalid(scene, at(base, edge)))) continue
     seen.add(key)
     await unlessSkipped(async () => {
       const { path, value } = whole(base, edge)
       const member = await withDistinctReferences(scene, base, field, value)
-      const proves = { check: edge.path.at(-1) === UNKNOWN_FIELD ? 'unknown_field_accepted' : 'valid_value_refused', ...fieldAt(schemaOf(scene, base), edge.path, endpoint.path) } as const
-      const change = (call: Call): Call => ({ ...call, proves, input: withValue(action === 'update' ? {} : call.input, path, member) })
+      const proves = {
+        check: edge.path.at(-1) === UNKNOWN_FIELD ? 'unknown_field_accepted' : 'valid_value_refused',
+        ...fieldAt(schemaOf(scene, base), edge.path, endpoint.path),
+      } as const
+      const change = (call: Call): Call => ({
+        ...call,
+        proves,
+        input: withValue(action === 'update' ? {} : call.input, path, member),
+      })
       // A record is first given a value, so that there is one to clear or to drop.
       const isClearing = target && (edge.value ?? null) === null && action !== 'move'
       if (isClearing && (await foresee(scene, base)).isAccepted) await scene.send(base)
       const isReusable = action !== 'move' && target && scene.ledger.current(target).standing === 'live'
-      const outcome = await scene.send(await prepared(scene, endpoint, { target: isReusable ? target : undefined, change }, 3))
+      const outcome = await scene.send(
+        await prepared(scene, endpoint, { target: isReusable ? target : undefined, change }, 3),
+      )
       target = action === 'create' ? undefined : outcome.entry
       const isTelling = isClearing || edge.path.at(-1) === UNKNOWN_FIELD || typeof edge.value === 'string'
-      const stored = outcome.isAccepted && (isTelling || outcome.reply.body.length === 0) ? await readBack(scene, outcome.entry) : undefined
+      const stored =
+        outcome.isAccepted && (isTelling || outcome.reply.body.length === 0)
+          ? await readBack(scene, outcome.entry)
+          : undefined
       if (edge.path.at(-1) !== UNKNOWN_FIELD || !outcome.isAccepted || outcome.entry?.resource.extensible) return
-      const isKept = outcome.reply.body.includes(UNKNOWN_FIELD) || stringifyJson(stored?.value ?? null).includes(UNKNOWN_FIELD)
+      const isKept =
+        outcome.reply.body.includes(UNKNOWN_FIELD) || stringifyJson(stored?.value ?? null).includes(UNKNOWN_FIELD)
       scene.note(verdictIf(proves, !isKept, 'an unknown field to be dropped', showReply(outcome.reply)), endpoint)
     })
   }
 }
 
 /** A long list of references needs as many records. */
-async function withDistinctReferences(scene: Scene, { caller }: Call, field: Field | undefined, value: Json | undefined): Promise<Json | undefined> {
+async function withDistinctReferences(
+  scene: Scene,
+  { caller }: Call,
+  field: Field | undefined,
+  value: Json | undefined,
+): Promise<Json | undefined> {
   const resource = field?.schema.items?.reference
   if (resource === undefined || !isList(value) || value.length < 2) return value
   const ids: Json[] = []
-  while (ids.length < Math.min(value.length, MOST_REFERENCES)) ids.push(idOf(await scene.arrange((stage) => make(stage, resource, { caller }))) ?? null)
+  while (ids.length < Math.min(value.length, MOST_REFERENCES))
+    ids.push(idOf(await scene.arrange((stage) => make(stage, resource, { caller }))) ?? null)
   return [...new Set(ids)]
 }

@@ -31,12 +31,29 @@ function conditionsOf(contract: Contract): Condition[] {
     const { name = '', mustHold = [] } = resourceOf(contract, endpoint) ?? {}
     const action = actionOf(endpoint) ?? ''
     const rows = rowsOf(contract, name).filter((row) => endpointsTaking(contract, name, row).includes(endpoint))
-    const rules = ['read', 'list', 'delete'].includes(action) ? [] : mustHold.flatMap((rule) => ifStated(rule)?.holds ?? [])
+    const rules = ['read', 'list', 'delete'].includes(action)
+      ? []
+      : mustHold.flatMap((rule) => ifStated(rule)?.holds ?? [])
     return [
       ...(guard ? [{ claim: claimOn('endpoint_guard_ignored', endpoint), expression: guard.holds }] : []),
-      ...(selects && action !== 'list' && endpoint.pathFields.size > 0 ? [{ claim: claimOn('selects_ignored', endpoint), expression: selects }] : []),
-      ...rows.flatMap((row) => (row.guard ? [{ claim: { check: 'move_guard_ignored', subject: showRow(name, row, row.from[0]) } as const, expression: row.guard.holds, row }] : [])),
-      ...rules.map((expression) => ({ claim: { check: 'must_hold_broken', subject: `${name}: ${expression.text}` } as const, expression })),
+      ...(selects && action !== 'list' && endpoint.pathFields.size > 0
+        ? [{ claim: claimOn('selects_ignored', endpoint), expression: selects }]
+        : []),
+      ...rows.flatMap((row) =>
+        row.guard
+          ? [
+              {
+                claim: { check: 'move_guard_ignored', subject: showRow(name, row, row.from[0]) } as const,
+                expression: row.guard.holds,
+                row,
+              },
+            ]
+          : [],
+      ),
+      ...rules.map((expression) => ({
+        claim: { check: 'must_hold_broken', subject: `${name}: ${expression.text}` } as const,
+        expression,
+      })),
     ].map((condition) => ({ ...condition, claim: { ...condition.claim, at: condition.expression.at }, endpoint }))
   })
 }
@@ -45,7 +62,8 @@ function conditionsOf(contract: Contract): Condition[] {
 export const guardProbes = (contract: Contract): Probe[] =>
   conditionsOf(contract).map((condition) => ({
     ...condition,
-    run: (scene) => sendFor(scene, condition, 24, async (_, forecast) => forecast.broken.includes(condition.expression)),
+    run: (scene) =>
+      sendFor(scene, condition, 24, async (_, forecast) => forecast.broken.includes(condition.expression)),
   }))
 
 /** Each condition again, on each of its edges. */
@@ -58,7 +76,10 @@ export function edgeProbes(contract: Contract): Probe[] {
       for (const variant of variantsOf(contract, condition.expression)) {
         const differs = async (stage: Stage, forecast: Forecast, call: Call): Promise<boolean> => {
           const slipped = await foresee(stage, call, variant)
-          return isClear(slipped) && (slipped.isAccepted !== forecast.isAccepted || (slipped.isAccepted && slipped.row !== forecast.row))
+          return (
+            isClear(slipped) &&
+            (slipped.isAccepted !== forecast.isAccepted || (slipped.isAccepted && slipped.row !== forecast.row))
+          )
         }
         // Some slips change nothing at all, so one for which no request is found is not a skipped check.
         await unlessSkipped(() => sendFor(scene, condition, plans, differs))
@@ -80,12 +101,28 @@ async function sendFor(
   const { contract, run } = scene
   const admitted = run.cast.actors.filter((actor) => run.cast.admits(endpoint, actor))
   const call = await scene.arrange((stage) => {
-    const caller = /\bcaller\b/.test(expression.text) && admitted.length > 0 && stage.daring > 0 ? stage.random.pick(admitted) : undefined
-    const wish: Wish = { caller, focus: expression, isApart: true, wanted: async (forecast, call) => isClear(forecast) && isTelling(stage, forecast, call) }
+    const caller =
+      /\bcaller\b/.test(expression.text) && admitted.length > 0 && stage.daring > 0
+        ? stage.random.pick(admitted)
+        : undefined
+    const wish: Wish = {
+      caller,
+      focus: expression,
+      isApart: true,
+      wanted: async (forecast, call) => isClear(forecast) && isTelling(stage, forecast, call),
+    }
     if (!row) return prepare(stage, endpoint, wish)
-    return prepareRow(stage, resourceOf(contract, endpoint)?.name ?? '', row, { ...wish, state: row.from.length > 0 ? stage.random.pick(row.from) : undefined }, endpoint)
+    return prepareRow(
+      stage,
+      resourceOf(contract, endpoint)?.name ?? '',
+      row,
+      { ...wish, state: row.from.length > 0 ? stage.random.pick(row.from) : undefined },
+      endpoint,
+    )
   }, plans)
-  const proves = row ? undefined : ({ check: 'valid_value_refused', subject: `the edge of ${expression.text}`, at: expression.at } as const)
+  const proves = row
+    ? undefined
+    : ({ check: 'valid_value_refused', subject: `the edge of ${expression.text}`, at: expression.at } as const)
   const { isAccepted, entry } = await scene.send({ ...call, proves })
   await (isAccepted ? readBack(scene, entry) : expectNoChange(scene, call))
 }

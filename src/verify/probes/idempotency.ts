@@ -19,7 +19,8 @@ import { sendAtOnce } from './races.js'
 import { expectNoNewRecord, readBack } from './read-back.js'
 import { otherVersions } from './versions.js'
 
-const keyed = (contract: Contract): Endpoint[] => predictable(contract).filter(({ method, settings }) => method === 'POST' && settings.idempotencyHeader)
+const keyed = (contract: Contract): Endpoint[] =>
+  predictable(contract).filter(({ method, settings }) => method === 'POST' && settings.idempotencyHeader)
 
 const withKey = (call: Call, key: string): Call => withHeader(call, call.endpoint.settings.idempotencyHeader ?? '', key)
 
@@ -28,7 +29,11 @@ export const idempotencyProbes = (contract: Contract): Probe[] =>
   keyed(contract).map((endpoint) =>
     probeOn('replay_differs', endpoint, async (scene) => {
       await replay(scene, endpoint)
-      await scene.attempt(claimOn('replay_differs', endpoint, 'at once, '), () => replayAtOnce(scene, endpoint), endpoint)
+      await scene.attempt(
+        claimOn('replay_differs', endpoint, 'at once, '),
+        () => replayAtOnce(scene, endpoint),
+        endpoint,
+      )
       await unlessSkipped(() => afterRefusal(scene, endpoint))
     }),
   )
@@ -46,10 +51,16 @@ function requireKept({ call, span }: Outcome): void {
 
 function differenceOf(first: Sent, again: Sent): Departure | undefined {
   const [a, b] = [first.reply, again.reply]
-  const isSame = a.status === b.status && (a.body.equals(b.body) || (jsonOf(a) !== undefined && sameJson(jsonOf(a), jsonOf(b))))
+  const isSame =
+    a.status === b.status && (a.body.equals(b.body) || (jsonOf(a) !== undefined && sameJson(jsonOf(a), jsonOf(b))))
   if (!isSame) return { expected: `the first reply again, ${showReply(a)}`, actual: showReply(b) }
   const header = ['location', 'etag'].find((name) => headerOf(a, name) !== headerOf(b, name))
-  return header === undefined ? undefined : { expected: `the first ${header} again, ${showValue(headerOf(a, header))}`, actual: showValue(headerOf(b, header)) }
+  return header === undefined
+    ? undefined
+    : {
+        expected: `the first ${header} again, ${showValue(headerOf(a, header))}`,
+        actual: showValue(headerOf(b, header)),
+      }
 }
 
 async function expectOneEffect(scene: Scene, { call, entry }: Outcome): Promise<void> {
@@ -80,22 +91,49 @@ async function replay(scene: Scene, endpoint: Endpoint): Promise<void> {
 
   const reuse = async (other: Call | undefined, why: string): Promise<void> => {
     requireKept(first)
-    if (other) await scene.send({ ...withKey(other, key), flaws: [{ ...claimOn('key_reuse_accepted', endpoint), error: 'key reused', why }] })
+    if (other)
+      await scene.send({
+        ...withKey(other, key),
+        flaws: [{ ...claimOn('key_reuse_accepted', endpoint), error: 'key reused', why }],
+      })
   }
   const another = await unlessSkipped(() => prepared(scene, endpoint, { caller: call.caller, isFull: true }, 3))
   const [a, b] = [call, another ?? call].map((one) => requestFor(contract, one))
-  if (a?.target !== b?.target || !a?.body.equals(b?.body ?? a.body)) await reuse(another, 'its key was used with another path or body')
+  if (a?.target !== b?.target || !a?.body.equals(b?.body ?? a.body))
+    await reuse(another, 'its key was used with another path or body')
   const [version] = otherVersions(scene, endpoint)
-  await reuse(version === undefined ? undefined : { ...call, version, namesVersion: true }, 'its key was used in another version')
+  await reuse(
+    version === undefined ? undefined : { ...call, version, namesVersion: true },
+    'its key was used in another version',
+  )
 
   const stranger = run.cast.actors.find((actor) => actor !== call.caller && run.cast.admits(endpoint, actor))
-  const theirs = stranger && call.caller && (await unlessSkipped(() => prepared(scene, endpoint, { caller: stranger }, 3)))
+  const theirs =
+    stranger && call.caller && (await unlessSkipped(() => prepared(scene, endpoint, { caller: stranger }, 3)))
   if (!theirs) return
   const proves = claimOn('replay_differs', endpoint, 'another caller’s key at ')
   const same = { ...call, caller: stranger, requirement: theirs.requirement }
-  const { entry, isAccepted } = await scene.send({ ...withKey((await foresee(scene, same)).isAccepted ? same : theirs, key), proves })
-  if (isAccepted && entry && first.entry && actionOf(endpoint) === 'create' && entry.resource.id.serverSets && entry.by?.tenant === call.caller?.tenant)
-    scene.note(verdictIf(proves, idOf(entry) !== idOf(first.entry), 'a record of the other caller’s own', 'the first caller’s reply'), endpoint)
+  const { entry, isAccepted } = await scene.send({
+    ...withKey((await foresee(scene, same)).isAccepted ? same : theirs, key),
+    proves,
+  })
+  if (
+    isAccepted &&
+    entry &&
+    first.entry &&
+    actionOf(endpoint) === 'create' &&
+    entry.resource.id.serverSets &&
+    entry.by?.tenant === call.caller?.tenant
+  )
+    scene.note(
+      verdictIf(
+        proves,
+        idOf(entry) !== idOf(first.entry),
+        'a record of the other caller’s own',
+        'the first caller’s reply',
+      ),
+      endpoint,
+    )
 }
 
 async function replayAtOnce(scene: Scene, endpoint: Endpoint): Promise<void> {
@@ -103,7 +141,10 @@ async function replayAtOnce(scene: Scene, endpoint: Endpoint): Promise<void> {
   await scene.requireOwnTarget(call)
   const replies = (await sendAtOnce(scene, Array(4).fill(call))).map(({ sent }) => sent)
   const winner = replies.find(({ reply }) => isSuccess(reply)) ?? (replies[0] as Sent)
-  const sent = { ...winner, span: { sent: Math.min(...replies.map(({ span }) => span.sent)), received: winner.span.received } }
+  const sent = {
+    ...winner,
+    span: { sent: Math.min(...replies.map(({ span }) => span.sent)), received: winner.span.received },
+  }
   const first = await scene.conclude(call, sent, await scene.rule(call, sent, scene.ledger))
   if (!first.isAccepted) return
   requireKept(first)
@@ -116,7 +157,8 @@ async function afterRefusal(scene: Scene, endpoint: Endpoint): Promise<void> {
   const call = withKey(await prepared(scene, endpoint), freshText())
   const spoilt = call.input === undefined ? undefined : { ...call, input: [1] }
   if (!spoilt || (await foresee(scene, spoilt)).due.length === 0) return
-  if ((await scene.send(spoilt)).ruling.isExpected) await scene.send({ ...call, proves: claimOn('failure_remembered', endpoint) })
+  if ((await scene.send(spoilt)).ruling.isExpected)
+    await scene.send({ ...call, proves: claimOn('failure_remembered', endpoint) })
 }
 
 /** A key within its time, and after it. */
@@ -132,7 +174,10 @@ export function keysKeptProbes(contract: Contract): Probe[] {
     await scene.pauseUntil(first.span.sent + kept.value * 0.5)
     await scene.attempt(claim('key_forgotten'), () => sendAgain(scene, first, first.call, claim('key_forgotten')))
     await scene.pauseUntil(first.span.received + kept.value + 1500)
-    await scene.send({ ...withKey(await prepared(scene, endpoint, { isFull: true }), key), proves: claim('key_kept_too_long') })
+    await scene.send({
+      ...withKey(await prepared(scene, endpoint, { isFull: true }), key),
+      proves: claim('key_kept_too_long'),
+    })
   }
   return [{ claim: claim('key_forgotten'), endpoint, run }]
 }

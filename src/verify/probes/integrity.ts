@@ -24,9 +24,14 @@ import { expectNoChange, readBack, readEverywhere } from './read-back.js'
 export function integrityProbes(contract: Contract): Probe[] {
   const probes: Probe[] = []
   for (const endpoint of predictable(contract)) {
-    const [resource, shape, action] = [resourceOf(contract, endpoint), payloadShape(contract, endpoint, 'request'), actionOf(endpoint)]
+    const [resource, shape, action] = [
+      resourceOf(contract, endpoint),
+      payloadShape(contract, endpoint, 'request'),
+      actionOf(endpoint),
+    ]
     if (!resource || !shape) continue
-    if (referredBy(contract, shape).length > 0 && action !== 'move') probes.push(probeOn('dangling_reference', endpoint, (scene) => referToNothing(scene, endpoint)))
+    if (referredBy(contract, shape).length > 0 && action !== 'move')
+      probes.push(probeOn('dangling_reference', endpoint, (scene) => referToNothing(scene, endpoint)))
     if (action === 'move') continue
     const sent = [...resource.fields.values()].filter(({ name }) => shape.fields.has(name))
     for (const field of sent.filter((candidate) => !isServerOwned(candidate))) {
@@ -34,13 +39,22 @@ export function integrityProbes(contract: Contract): Probe[] {
         probes.push({ claim: { check, subject: `${resource.name}.${field.name}`, at: field.at }, endpoint, run })
       const isFixed = field.rules.has('immutable') || field.rules.has('id')
       if (isFixed && action !== 'create') on('immutable_changed', (scene) => changeFixed(scene, endpoint, field))
-      else if (field.rules.has('unique') || field.rules.has('id')) on('duplicate_accepted', (scene) => duplicate(scene, endpoint, field))
+      else if (field.rules.has('unique') || field.rules.has('id'))
+        on('duplicate_accepted', (scene) => duplicate(scene, endpoint, field))
     }
-    if (sent.some(isServerOwned)) probes.push(probeOn('owned_field_refused', endpoint, (scene) => sendOwned(scene, endpoint, sent.filter(isServerOwned))))
+    if (sent.some(isServerOwned))
+      probes.push(
+        probeOn('owned_field_refused', endpoint, (scene) => sendOwned(scene, endpoint, sent.filter(isServerOwned))),
+      )
   }
   for (const holder of resourcesOf(contract)) {
-    for (const endpoint of [...new Set(referredBy(contract, holder))].flatMap((name) => endpointsFor(contract, name, 'delete')))
-      probes.push({ ...probeOn('in_use_deleted', endpoint, (scene) => deleteReferred(scene, endpoint, holder)), claim: claimOn('in_use_deleted', endpoint, `${holder.name} and `) })
+    for (const endpoint of [...new Set(referredBy(contract, holder))].flatMap((name) =>
+      endpointsFor(contract, name, 'delete'),
+    ))
+      probes.push({
+        ...probeOn('in_use_deleted', endpoint, (scene) => deleteReferred(scene, endpoint, holder)),
+        claim: claimOn('in_use_deleted', endpoint, `${holder.name} and `),
+      })
   }
   return probes
 }
@@ -56,9 +70,18 @@ async function duplicate(scene: Scene, endpoint: Endpoint, field: Field): Promis
   const caller = run.cast.callerFor(endpoint)
   const first = await scene.arrange((stage) => make(stage, name, { caller, isFull: true }))
   const value = own(first.fields, field.name)
-  const proves = { check: 'valid_value_refused', subject: `${name}.${field.name} where it is free`, at: field.at } as const
+  const proves = {
+    check: 'valid_value_refused',
+    subject: `${name}.${field.name} where it is free`,
+    at: field.at,
+  } as const
   const use = async (taken: Json | undefined, wish: Wish): Promise<Call> => {
-    const call = await prepared(scene, endpoint, { ...wish, change: (plain) => ({ ...withField(plain, field, taken), proves }) }, 3)
+    const call = await prepared(
+      scene,
+      endpoint,
+      { ...wish, change: (plain) => ({ ...withField(plain, field, taken), proves }) },
+      3,
+    )
     await scene.send(call)
     return call
   }
@@ -67,10 +90,18 @@ async function duplicate(scene: Scene, endpoint: Endpoint, field: Field): Promis
   await readBack(scene, first)
   if (actionOf(endpoint) !== 'create') await unlessSkipped(() => use(value, { target: first }))
   const otherCase = typeof value === 'string' ? value.replace(/[a-z]/, (letter) => letter.toUpperCase()) : value
-  if (field.rules.has('unique') && otherCase !== value && !field.schema.format?.match(/uuid|uri/)) await unlessSkipped(() => use(otherCase, { caller }))
+  if (field.rules.has('unique') && otherCase !== value && !field.schema.format?.match(/uuid|uri/))
+    await unlessSkipped(() => use(otherCase, { caller }))
   // For another tenant or owner the value is free, and for the rest it is taken.
-  for (const other of run.cast.actors.filter((actor) => actor !== caller && run.cast.admits(endpoint, actor)).slice(0, 3))
-    await unlessSkipped(() => use(value, { caller: other, wanted: ({ isAccepted, due }) => isAccepted || (due.length === 1 && due[0]?.check === 'duplicate_accepted') }))
+  for (const other of run.cast.actors
+    .filter((actor) => actor !== caller && run.cast.admits(endpoint, actor))
+    .slice(0, 3))
+    await unlessSkipped(() =>
+      use(value, {
+        caller: other,
+        wanted: ({ isAccepted, due }) => isAccepted || (due.length === 1 && due[0]?.check === 'duplicate_accepted'),
+      }),
+    )
   const [remove] = endpointsFor(contract, name, 'delete')
   if (!remove) return
   await unlessSkipped(async () => {
@@ -87,13 +118,24 @@ async function changeFixed(scene: Scene, endpoint: Endpoint, field: Field): Prom
   const inputs = new Inputs(scene, new Map(), true)
   const others = reference
     ? [idOf(await scene.arrange((stage) => make(stage, reference, { caller: base.caller })))]
-    : [...(field.schema.enum ?? []), freshValue(field.schema, field.name), ...Array.from({ length: 8 }, () => inputs.value(field.schema, field.name))]
+    : [
+        ...(field.schema.enum ?? []),
+        freshValue(field.schema, field.name),
+        ...Array.from({ length: 8 }, () => inputs.value(field.schema, field.name)),
+      ]
   const other = others.find((value) => value !== undefined && !sameJson(value, stored))
   if (other === undefined) throw new Skip(`no other value was found for ${field.name}`)
   await scene.send(withField(base, field, other))
   await readBack(scene, target)
-  const proves = { check: 'valid_value_refused', subject: `${target?.resource.name}.${field.name} sent as it is`, at: field.at } as const
-  if (stored !== undefined) await scene.send(await prepared(scene, endpoint, { target, change: (call) => ({ ...withField(call, field, stored), proves }) }, 2))
+  const proves = {
+    check: 'valid_value_refused',
+    subject: `${target?.resource.name}.${field.name} sent as it is`,
+    at: field.at,
+  } as const
+  if (stored !== undefined)
+    await scene.send(
+      await prepared(scene, endpoint, { target, change: (call) => ({ ...withField(call, field, stored), proves }) }, 2),
+    )
 }
 
 async function referToNothing(scene: Scene, endpoint: Endpoint): Promise<void> {
@@ -104,8 +146,14 @@ async function referToNothing(scene: Scene, endpoint: Endpoint): Promise<void> {
   for (const { resource, path, field } of references) {
     if (field.rules.has('immutable') && actionOf(endpoint) !== 'create') continue
     const { id } = contract.shapes.get(resource) as Resource
-    const strangers = run.cast.actors.filter((actor) => actor !== base.caller).toSorted((a, b) => Number(b.tenant !== base.caller?.tenant) - Number(a.tenant !== base.caller?.tenant))
-    const foreign = strangers[0] && (await unlessSkipped(() => scene.arrange((stage) => make(stage, resource, { caller: strangers[0], isApart: true }), 3)))
+    const strangers = run.cast.actors
+      .filter((actor) => actor !== base.caller)
+      .toSorted((a, b) => Number(b.tenant !== base.caller?.tenant) - Number(a.tenant !== base.caller?.tenant))
+    const foreign =
+      strangers[0] &&
+      (await unlessSkipped(() =>
+        scene.arrange((stage) => make(stage, resource, { caller: strangers[0], isApart: true }), 3),
+      ))
     const deleted = await unlessSkipped(async () => {
       const [remove] = endpointsFor(contract, resource, 'delete')
       return remove && scene.perform(await prepared(scene, remove, { isApart: true }, 3))
@@ -120,26 +168,66 @@ async function sendOwned(scene: Scene, endpoint: Endpoint, fields: readonly Fiel
   const { contract, run } = scene
   const base = await prepared(scene, endpoint)
   const { result } = await foresee(scene, base)
-  const isMove = ({ rules }: Field): boolean => rules.has('state') && actionOf(endpoint) !== 'create' && rowsOf(contract, result?.resource.name ?? '').some(({ move }) => move === 'update')
+  const isMove = ({ rules }: Field): boolean =>
+    rules.has('state') &&
+    actionOf(endpoint) !== 'create' &&
+    rowsOf(contract, result?.resource.name ?? '').some(({ move }) => move === 'update')
   const inputs = new Inputs(scene, new Map(), false)
   const other = run.cast.actors.findLast((actor) => actor !== base.caller)
-  const values = fields.filter((field) => !isMove(field)).map((field): [string, Json | undefined] => {
-    const { name, schema, rules } = field
-    const theirs = rules.has('tenant') ? other?.tenant : rules.has('owner') ? other?.id : undefined
-    const choices = [theirs, ...(schema.enum?.toReversed() ?? []), schema.format === 'date-time' ? '2001-02-03T04:05:06Z' : undefined, freshValue(schema, name), inputs.value(schema, name), true, false]
-    return [name, choices.find((value) => value !== undefined && fits(schema, value) && canCarry(endpoint, { value }) && !sameJson(value, result && own(result.fields, name)))]
-  })
+  const values = fields
+    .filter((field) => !isMove(field))
+    .map((field): [string, Json | undefined] => {
+      const { name, schema, rules } = field
+      const theirs = rules.has('tenant') ? other?.tenant : rules.has('owner') ? other?.id : undefined
+      const choices = [
+        theirs,
+        ...(schema.enum?.toReversed() ?? []),
+        schema.format === 'date-time' ? '2001-02-03T04:05:06Z' : undefined,
+        freshValue(schema, name),
+        inputs.value(schema, name),
+        true,
+        false,
+      ]
+      return [
+        name,
+        choices.find(
+          (value) =>
+            value !== undefined &&
+            fits(schema, value) &&
+            canCarry(endpoint, { value }) &&
+            !sameJson(value, result && own(result.fields, name)),
+        ),
+      ]
+    })
   const claim = claimOn('owned_field_refused', endpoint)
-  const flaw = { ...claim, error: 'invalid', why: 'it sends fields that the server owns', optional: true, discouraged: true }
+  const flaw = {
+    ...claim,
+    error: 'invalid',
+    why: 'it sends fields that the server owns',
+    optional: true,
+    discouraged: true,
+  }
   const { entry, isAccepted } = await scene.send({ ...withInput(base, objectOf(values)), flaws: [flaw] })
   if (!isAccepted || !entry) return
   await readBack(scene, entry)
   // The oracle takes whatever the service makes up, so it would take the client's value too.
   for (const field of fields) {
     const sent = values.find(([name]) => name === field.name)?.[1]
-    const taken = { check: 'wrong_computed_value', subject: `${entry.resource.name}.${field.name}`, at: field.at } as const
+    const taken = {
+      check: 'wrong_computed_value',
+      subject: `${entry.resource.name}.${field.name}`,
+      at: field.at,
+    } as const
     if (field.serverSets && isUnlikely(field.schema, sent))
-      scene.note(verdictIf(taken, own(entry.fields, field.name) !== sent, `${field.name} to be the server’s own`, `the client’s ${showValue(sent)}`), endpoint)
+      scene.note(
+        verdictIf(
+          taken,
+          own(entry.fields, field.name) !== sent,
+          `${field.name} to be the server’s own`,
+          `the client’s ${showValue(sent)}`,
+        ),
+        endpoint,
+      )
   }
 }
 
@@ -151,14 +239,21 @@ async function deleteReferred(scene: Scene, endpoint: Endpoint, holder: Resource
   let isTried = false
   for (const state of [undefined, ...states.slice(1)]) {
     await unlessSkipped(async () => {
-      const record = await scene.arrange((stage) => recordIn(stage, holder.name, state, { caller, isFull: true, isApart: true }), 4)
+      const record = await scene.arrange(
+        (stage) => recordIn(stage, holder.name, state, { caller, isFull: true, isApart: true }),
+        4,
+      )
       const id = referencesIn(contract, holder, record.fields).find(({ resource }) => resource === name)?.id
       const referred = ledger.of(name).findLast((entry) => idOf(entry) === id && entry.standing === 'live')
       if (!referred) return
-      const sibling = state === undefined ? await unlessSkipped(() => scene.arrange((stage) => make(stage, holder.name, { caller, isFull: true }), 2)) : undefined
+      const sibling =
+        state === undefined
+          ? await unlessSkipped(() => scene.arrange((stage) => make(stage, holder.name, { caller, isFull: true }), 2))
+          : undefined
       await scene.send(callOn(scene, endpoint, run.cast.callerFor(endpoint, referred.by), referred))
       isTried = true
-      for (const entry of [referred, record, sibling]) await (state === undefined ? readEverywhere : readBack)(scene, entry)
+      for (const entry of [referred, record, sibling])
+        await (state === undefined ? readEverywhere : readBack)(scene, entry)
     })
   }
   if (!isTried) throw new Skip(`no ${holder.name} could be made that refers to a ${name}`)

@@ -13,7 +13,8 @@ export function targetIn({ run, contract }: Scene, link: string, from: string): 
   if (url?.origin !== base.origin || !url.pathname.startsWith(`${prefix}/`)) return undefined
   // The caller's own key is added again when the request is sent.
   for (const scheme of contract.authentication.schemes)
-    if (scheme.kind === 'API key' && scheme.in === 'query' && url.searchParams.has(scheme.parameter)) url.searchParams.delete(scheme.parameter)
+    if (scheme.kind === 'API key' && scheme.in === 'query' && url.searchParams.has(scheme.parameter))
+      url.searchParams.delete(scheme.parameter)
   return url.pathname.slice(prefix.length) + url.search
 }
 
@@ -34,7 +35,12 @@ export async function followPageLinks(scene: Scene, call: Call, pages: readonly 
           const reached = await turn(scene, { ...to.call, via })
           const idsOf = ({ listing, page }: Turned): Json[] => listing.itemsOf(page.items).map(({ id }) => id ?? null)
           if (sameJson(idsOf(reached), idsOf(to)) || !isSteady(scene, call, [from, reached])) return
-          scene.note(verdictOn(claim, { expected: `${link} to show ${showValue(idsOf(to))}`, actual: showValue(idsOf(reached)) }))
+          scene.note(
+            verdictOn(claim, {
+              expected: `${link} to show ${showValue(idsOf(to))}`,
+              actual: showValue(idsOf(reached)),
+            }),
+          )
         })
       }
     }

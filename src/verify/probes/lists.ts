@@ -19,11 +19,14 @@ import { followPageLinks } from './links.js'
 import { claimOn, type Probe, probeOn } from './probe.js'
 import { walk } from './walk.js'
 
-export const listsOf = (contract: Contract): Endpoint[] => predictable(contract).filter(({ does }) => does.kind === 'list')
+export const listsOf = (contract: Contract): Endpoint[] =>
+  predictable(contract).filter(({ does }) => does.kind === 'list')
 
 /** A call that lists the first of `records`, or whatever is there if none could be made. */
 export async function listing(scene: Scene, endpoint: Endpoint, [first]: readonly Entry[]): Promise<Call> {
-  const call = first && (await unlessSkipped(async () => callOn(scene, endpoint, scene.run.cast.callerFor(endpoint, first.by), first)))
+  const call =
+    first &&
+    (await unlessSkipped(async () => callOn(scene, endpoint, scene.run.cast.callerFor(endpoint, first.by), first)))
   return call && (await foresee(scene, call)).isAccepted ? call : prepared(scene, endpoint)
 }
 
@@ -34,11 +37,23 @@ export const filterProbes = (contract: Contract): Probe[] =>
 async function filter(scene: Scene, endpoint: Endpoint): Promise<void> {
   const { contract } = scene
   const name = resourceOf(contract, endpoint)?.name ?? ''
-  const records = await population(scene, name, endpoint.parameters.length > 0 ? 5 : 3, scene.run.cast.callerFor(endpoint))
-  if (records[0] && endpoint.parameters.some(({ kind }) => kind === 'sort')) await unlessSkipped(() => makeTwin(scene, records[0] as Entry))
+  const records = await population(
+    scene,
+    name,
+    endpoint.parameters.length > 0 ? 5 : 3,
+    scene.run.cast.callerFor(endpoint),
+  )
+  if (records[0] && endpoint.parameters.some(({ kind }) => kind === 'sort'))
+    await unlessSkipped(() => makeTwin(scene, records[0] as Entry))
   const base = await listing(scene, endpoint, records)
   await walk(scene, base)
-  const unlisted = { ...claimOn('unlisted_parameter_refused', endpoint), error: 'invalid', why: 'a parameter is not listed', optional: true, discouraged: true }
+  const unlisted = {
+    ...claimOn('unlisted_parameter_refused', endpoint),
+    error: 'invalid',
+    why: 'a parameter is not listed',
+    optional: true,
+    discouraged: true,
+  }
   await scene.send({ ...withParameter(base, 'ninefold_unlisted', '1'), flaws: [unlisted] })
   let combined = base
   for (const parameter of endpoint.parameters) {
@@ -49,13 +64,19 @@ async function filter(scene: Scene, endpoint: Endpoint): Promise<void> {
       if (await sendIfRefused(scene, call)) continue
       await walk(scene, call)
       if (index > 0 && parameter.kind !== 'sort') continue
-      await followPageLinks(scene, call, (await walk(scene, call, { size: parameter.kind === 'sort' ? 2 : 1, pages: 4 })).pages)
+      await followPageLinks(
+        scene,
+        call,
+        (await walk(scene, call, { size: parameter.kind === 'sort' ? 2 : 1, pages: 4 })).pages,
+      )
       combined = withParameter(combined, parameter.name, ...values)
     }
     for (const text of ['ninefold!', '1.5']) {
       const schema = flatten(parameterSchema(contract, endpoint, parameter))
       // An equal value must be allowed, so only what is plainly of another type is wrong by every reading.
-      const isPlain = text === 'ninefold!' || (schema.type === 'integer' && (parameter.kind !== 'filter' || parameter.test === 'equals'))
+      const isPlain =
+        text === 'ninefold!' ||
+        (schema.type === 'integer' && (parameter.kind !== 'filter' || parameter.test === 'equals'))
       if (isPlain) await sendIfRefused(scene, withParameter(base, parameter.name, text))
     }
   }
@@ -64,17 +85,31 @@ async function filter(scene: Scene, endpoint: Endpoint): Promise<void> {
 
 /** A record with the same values as another, so that a sort has a tie to break. */
 function makeTwin(scene: Scene, { resource, fields, by }: Entry): Promise<Entry> {
-  const isShared = (name: string): boolean => !(['id', 'unique'] as const).some((rule) => resource.fields.get(name)?.rules.has(rule))
-  const copy = (call: Call): Call => withInput(call, objectOf(Object.keys(isObject(call.input) ? call.input : {}).filter(isShared).map((name) => [name, own(fields, name)])))
+  const isShared = (name: string): boolean =>
+    !(['id', 'unique'] as const).some((rule) => resource.fields.get(name)?.rules.has(rule))
+  const copy = (call: Call): Call =>
+    withInput(
+      call,
+      objectOf(
+        Object.keys(isObject(call.input) ? call.input : {})
+          .filter(isShared)
+          .map((name) => [name, own(fields, name)]),
+      ),
+    )
   return scene.arrange((stage) => make(stage, resource.name, { caller: by, isFull: true, change: copy }), 1)
 }
 
 /** Each choice is the texts to send under the parameter's name. The first fits the first record. */
 function valuesFor(scene: Scene, endpoint: Endpoint, parameter: QueryParameter, records: readonly Entry[]): string[][] {
   const schema = flatten(parameterSchema(scene.contract, endpoint, parameter))
-  const each = (values: readonly Json[]): string[][] => [...new Set(values.map(toText))].filter((text) => text !== '').map((text) => [text])
+  const each = (values: readonly Json[]): string[][] =>
+    [...new Set(values.map(toText))].filter((text) => text !== '').map((text) => [text])
   if (parameter.kind === 'direction') return each(['asc', 'desc'])
-  if (parameter.kind !== 'filter') return each(schema.enum ?? (schema.type === 'boolean' ? [true, false] : [sample(schema, parameter.name, scene.random, scene.now)]))
+  if (parameter.kind !== 'filter')
+    return each(
+      schema.enum ??
+        (schema.type === 'boolean' ? [true, false] : [sample(schema, parameter.name, scene.random, scene.now)]),
+    )
   const held = records.flatMap((entry) => {
     const value = own(scene.ledger.current(entry).fields, parameter.field)
     return (isList(value) ? value : [value]).filter(isScalar)
@@ -86,14 +121,27 @@ function valuesFor(scene: Scene, endpoint: Endpoint, parameter: QueryParameter, 
   const isText = typeof first === 'string' && !schema.format?.match(/^date|^uuid/) && !/^\d{4}-\d\d-\d\d/.test(first)
   switch (parameter.test) {
     case 'one of':
-      return [text, other].some((one) => one.includes(',')) ? [] : [[text], [`${text},${other}`], [text, other], ...each(values.slice(2, 6))]
+      return [text, other].some((one) => one.includes(','))
+        ? []
+        : [[text], [`${text},${other}`], [text, other], ...each(values.slice(2, 6))]
     case 'contains':
-      return each([text.slice(1, -1).toUpperCase(), text.slice(0, 3).toLowerCase(), other, '%', '_', '.*'].filter((part) => /^[ -~]*$/.test(part) && part === part.trim()))
+      return each(
+        [text.slice(1, -1).toUpperCase(), text.slice(0, 3).toLowerCase(), other, '%', '_', '.*'].filter(
+          (part) => /^[ -~]*$/.test(part) && part === part.trim(),
+        ),
+      )
     case 'starts with':
-      return each([text.slice(0, 3), swapCase(text.slice(0, 3)), text.slice(1, 4), other, '%', '_'].filter((part) => part === part.trim()))
+      return each(
+        [text.slice(0, 3), swapCase(text.slice(0, 3)), text.slice(1, 4), other, '%', '_'].filter(
+          (part) => part === part.trim(),
+        ),
+      )
     case 'equals':
     case 'has':
-      return each([...values.slice(0, 4), ...(isText && !schema.enum ? [swapCase(text), text.slice(0, -1)] : beside(first))])
+      return each([
+        ...values.slice(0, 4),
+        ...(isText && !schema.enum ? [swapCase(text), text.slice(0, -1)] : beside(first)),
+      ])
     default:
       return each([first, ...beside(first), second, ...beside(second)])
   }

@@ -20,40 +20,62 @@ export function moveProbes(contract: Contract): Probe[] {
     const { resource, states, at } = machine
     const rows = rowsOf(contract, resource)
     const starts = rows.filter(({ move }) => move === 'create').map(({ to }) => to)
-    const isTimed = (state: string): boolean => rows.some(({ to, after }) => to === state && ifStated(after) !== undefined)
+    const isTimed = (state: string): boolean =>
+      rows.some(({ to, after }) => to === state && ifStated(after) !== undefined)
     // A state that only a timer leads to is tried when that timer has been waited for.
-    const reachable = states.filter((state) => !isTimed(state) || starts.some((start) => routeTo(contract, resource, start, state)))
-    const illegal = reachable.map((state): Probe => ({
-      claim: { check: 'illegal_move_accepted', subject: `moves of ${resource} from ${state}`, at },
-      resources: [resource],
-      run: async (scene) => tryAllFrom(scene, machine, await scene.arrange((stage) => recordIn(stage, resource, state))),
-    }))
+    const reachable = states.filter(
+      (state) => !isTimed(state) || starts.some((start) => routeTo(contract, resource, start, state)),
+    )
+    const illegal = reachable.map(
+      (state): Probe => ({
+        claim: { check: 'illegal_move_accepted', subject: `moves of ${resource} from ${state}`, at },
+        resources: [resource],
+        run: async (scene) =>
+          tryAllFrom(scene, machine, await scene.arrange((stage) => recordIn(stage, resource, state))),
+      }),
+    )
     return [...illegal, ...rows.flatMap((row) => rowProbes(contract, resource, row))]
   })
 }
 
 function rowProbes(contract: Contract, resource: string, row: StatedTransition): Probe[] {
   return endpointsTaking(contract, resource, row).flatMap((endpoint) =>
-    (row.from.length > 0 ? row.from : [undefined]).map((state): Probe => ({
-      claim: { check: 'legal_move_refused', subject: showRow(resource, row, state), at: row.at },
-      endpoint,
-      run: async (scene) => {
-        const call = await scene.arrange((stage) => prepareRow(stage, resource, row, { state, focus: row.guard?.holds, isFull: stage.daring % 2 === 0 }, endpoint))
-        await readBack(scene, (await scene.send(call)).entry)
-      },
-    })),
+    (row.from.length > 0 ? row.from : [undefined]).map(
+      (state): Probe => ({
+        claim: { check: 'legal_move_refused', subject: showRow(resource, row, state), at: row.at },
+        endpoint,
+        run: async (scene) => {
+          const call = await scene.arrange((stage) =>
+            prepareRow(
+              stage,
+              resource,
+              row,
+              { state, focus: row.guard?.holds, isFull: stage.daring % 2 === 0 },
+              endpoint,
+            ),
+          )
+          await readBack(scene, (await scene.send(call)).entry)
+        },
+      }),
+    ),
   )
 }
 
 /** Sends all that the record's state does not allow: moves, changes of state by `update`, and guarded writes. */
-export async function tryAllFrom(scene: Scene, { resource, field, states }: StateMachine, target: Entry): Promise<void> {
+export async function tryAllFrom(
+  scene: Scene,
+  { resource, field, states }: StateMachine,
+  target: Entry,
+): Promise<void> {
   const { contract } = scene
-  const wanted: Wish['wanted'] = ({ due }) => due.length === 1 && ['illegal_move_accepted', 'endpoint_guard_ignored'].includes(due[0]?.check ?? '')
+  const wanted: Wish['wanted'] = ({ due }) =>
+    due.length === 1 && ['illegal_move_accepted', 'endpoint_guard_ignored'].includes(due[0]?.check ?? '')
   const refuse = async (endpoint: Call['endpoint'], change?: Wish['change']): Promise<void> => {
     const call = await unlessSkipped(() => prepared(scene, endpoint, { target, wanted, change, tries: 3 }, 1))
     if (call && !(await scene.send(call)).isAccepted) await readBack(scene, target)
   }
-  for (const endpoint of endpointsFor(contract, resource, 'move', 'update', 'replace', 'put', 'delete', 'read')) await refuse(endpoint)
+  for (const endpoint of endpointsFor(contract, resource, 'move', 'update', 'replace', 'put', 'delete', 'read'))
+    await refuse(endpoint)
   if (!rowsOf(contract, resource).some(({ move }) => move === 'update')) return
   for (const endpoint of endpointsTaking(contract, resource, { move: 'update' })) {
     for (const state of states) await refuse(endpoint, (call) => withInput(call, objectOf([[field, state]])))

@@ -25,7 +25,8 @@ function makeFor(scene: Scene, endpoint: Endpoint): Promise<Entry> {
   const resource = resourceOf(scene.contract, endpoint)
   const last = scene.made.findLast((entry) => entry.resource === resource)
   const shared = [...endpoint.pathFields.values()].flatMap((name) => resource?.fields.get(name) ?? [])
-  const change = (call: Call): Call => shared.reduce((like, field) => (last ? withField(like, field, own(last.fields, field.name)) : like), call)
+  const change = (call: Call): Call =>
+    shared.reduce((like, field) => (last ? withField(like, field, own(last.fields, field.name)) : like), call)
   const wish = { caller: scene.run.cast.callerFor(endpoint), isFull: shared.some(({ required }) => !required), change }
   return scene.arrange((stage) => make(stage, resource?.name ?? '', wish), 6)
 }
@@ -47,22 +48,43 @@ export const pagingProbes = (contract: Contract): Probe[] =>
     .map((endpoint) => probeOn('page_skips_or_repeats', endpoint, (scene) => page(scene, endpoint)))
 
 async function page(scene: Scene, endpoint: Endpoint): Promise<void> {
-  const { kind, positionParameter, sizeParameter, largestSize, defaultSize = 0, firstPage = 1, at } = pagingOf(endpoint) ?? {}
-  const records = await makeMany(scene, endpoint, sizeParameter === undefined ? Math.min(defaultSize + 3, MOST_RECORDS) : 6)
+  const {
+    kind,
+    positionParameter,
+    sizeParameter,
+    largestSize,
+    defaultSize = 0,
+    firstPage = 1,
+    at,
+  } = pagingOf(endpoint) ?? {}
+  const records = await makeMany(
+    scene,
+    endpoint,
+    sizeParameter === undefined ? Math.min(defaultSize + 3, MOST_RECORDS) : 6,
+  )
   const base = await listing(scene, endpoint, records)
   if (sizeParameter !== undefined) {
     for (const size of ['0', '-1', 'many', '1.5']) await scene.send(withParameter(base, sizeParameter, size))
     const proves = { ...claimOn('wrong_page_size', endpoint, 'largest of '), at }
-    for (const size of largestSize === undefined ? [] : [largestSize, largestSize + 1]) await scene.send({ ...withParameter(base, sizeParameter, String(size)), proves })
+    for (const size of largestSize === undefined ? [] : [largestSize, largestSize + 1])
+      await scene.send({ ...withParameter(base, sizeParameter, String(size)), proves })
   }
   if (positionParameter === undefined) return
-  const flaw = { ...claimOn('invalid_parameter_accepted', endpoint, `${positionParameter} of `), at, error: 'invalid', why: 'the position is no cursor', path: positionParameter }
+  const flaw = {
+    ...claimOn('invalid_parameter_accepted', endpoint, `${positionParameter} of `),
+    at,
+    error: 'invalid',
+    why: 'the position is no cursor',
+    path: positionParameter,
+  }
   const bad = withParameter(base, positionParameter, 'no position!')
   await sendIfRefused(scene, kind === 'cursor' ? { ...bad, flaws: [flaw] } : bad)
-  if (kind === 'offset' || kind === 'page') await scene.send(withParameter(base, positionParameter, String(kind === 'page' ? firstPage - 1 : -1)))
+  if (kind === 'offset' || kind === 'page')
+    await scene.send(withParameter(base, positionParameter, String(kind === 'page' ? firstPage - 1 : -1)))
 
   const large = await walk(scene, base)
-  const idsOf = (items: readonly Item[]): (string | null)[] => items.map(({ id }) => (id === undefined ? null : String(id)))
+  const idsOf = (items: readonly Item[]): (string | null)[] =>
+    items.map(({ id }) => (id === undefined ? null : String(id)))
   // One size ends exactly on a page's edge, where the last page is easily taken for one with more to come.
   const exact = large.isWhole && large.items.length % 2 === 0 ? large.items.length / 2 : large.items.length
   for (const size of new Set([2, Math.max(1, exact)])) {
@@ -70,9 +92,23 @@ async function page(scene: Scene, endpoint: Endpoint): Promise<void> {
     const [ours, theirs] = [idsOf(small.items), idsOf(large.items)]
     const common = small.isWhole && large.isWhole ? undefined : Math.min(ours.length, theirs.length)
     // With the order open, only a whole list can be compared.
-    const [expected, actual] = [theirs, ours].map((ids) => (typeof endpoint.settings.listOrder === 'string' ? ids.slice(0, common) : common === undefined ? ids.toSorted() : []))
+    const [expected, actual] = [theirs, ours].map((ids) =>
+      typeof endpoint.settings.listOrder === 'string'
+        ? ids.slice(0, common)
+        : common === undefined
+          ? ids.toSorted()
+          : [],
+    )
     if (isSteady(scene, base, [...large.pages, ...small.pages]))
-      scene.note(verdictIf({ ...claimOn('page_skips_or_repeats', endpoint), at }, sameJson(expected, actual), `pages of ${size} to show ${showValue(expected)}`, showValue(actual)), endpoint)
+      scene.note(
+        verdictIf(
+          { ...claimOn('page_skips_or_repeats', endpoint), at },
+          sameJson(expected, actual),
+          `pages of ${size} to show ${showValue(expected)}`,
+          showValue(actual),
+        ),
+        endpoint,
+      )
     if (size === 2) await followPageLinks(scene, base, small.pages)
   }
   if (kind === 'cursor' || kind === 'after id') await walkWithWrites(scene, base, large.items)
@@ -93,7 +129,9 @@ async function walkWithWrites(scene: Scene, base: Call, all: readonly Item[]): P
       if (isDone || passed.length === 0) return
       isDone = true
       if (write === 'create') await unlessSkipped(() => makeFor(scene, endpoint))
-      else if (remove) for (const { entry } of passed.slice(-2)) await unlessSkipped(async () => scene.send(await prepared(scene, remove, { target: entry }, 1)))
+      else if (remove)
+        for (const { entry } of passed.slice(-2))
+          await unlessSkipped(async () => scene.send(await prepared(scene, remove, { target: entry }, 1)))
     }
     await walk(scene, base, { size: first + 2, between, grows: true, pages: 8 })
   }
@@ -106,15 +144,20 @@ export function pageSizeProbes(contract: Contract, which: 'default' | 'largest')
     const size = which === 'default' ? paging?.defaultSize : paging?.sizeParameter && paging.largestSize
     const resource = resourceOf(contract, endpoint)
     // So many subscriptions would multiply every event.
-    if (!size || !paging || (which === 'largest' && resource && fieldWith(resource, 'webhook url') && !paging.cutDown)) return []
+    if (!size || !paging || (which === 'largest' && resource && fieldWith(resource, 'webhook url') && !paging.cutDown))
+      return []
     const run = async (scene: Scene): Promise<void> => {
       const base = await listing(scene, endpoint, await makeMany(scene, endpoint, 1))
-      const call = which === 'default' ? base : withParameter(base, paging.sizeParameter ?? '', String(paging.cutDown ? size + 1 : size))
+      const call =
+        which === 'default'
+          ? base
+          : withParameter(base, paging.sizeParameter ?? '', String(paging.cutDown ? size + 1 : size))
       const { items, hasMore } = (await turn(scene, call)).page
       if (items.length >= size && hasMore) return
       const lacking = size + 1 - items.length
       if (lacking > MOST_RECORDS) throw new Skip(`it needs ${lacking} more records`)
-      if ((await makeMany(scene, endpoint, lacking)).length < lacking) throw new Skip(`${size + 1} records could not be made`)
+      if ((await makeMany(scene, endpoint, lacking)).length < lacking)
+        throw new Skip(`${size + 1} records could not be made`)
       await walk(scene, call, { size: 'unsaid', pages: 2 })
     }
     return [{ claim: { ...claimOn('wrong_page_size', endpoint, `${which} of `), at: paging.at }, endpoint, run }]

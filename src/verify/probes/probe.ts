@@ -40,7 +40,12 @@ export async function departuresIn(scene: Scene, work: () => Promise<unknown>): 
 }
 
 /** Puts whatever goes wrong in `work` down to one claim, since the same requests were right in other circumstances. */
-export async function blame(scene: Scene, claim: Claim, endpoint: Endpoint, work: () => Promise<unknown>): Promise<void> {
+export async function blame(
+  scene: Scene,
+  claim: Claim,
+  endpoint: Endpoint,
+  work: () => Promise<unknown>,
+): Promise<void> {
   const [first] = await departuresIn(scene, work)
   scene.note(verdictOn(claim, first?.departure), endpoint)
 }

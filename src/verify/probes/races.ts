@@ -37,16 +37,24 @@ async function raceOn(scene: Scene, endpoint: Endpoint): Promise<void> {
   if (action === 'update' && isObject(call.input)) {
     const singles = Object.entries(call.input).map((member) => ({ ...call, input: objectOf([member]) }))
     const calls: Call[] = []
-    for (const single of singles) if (calls.length < RUNNERS && (await foresee(scene, single)).isAccepted) calls.push(single)
+    for (const single of singles)
+      if (calls.length < RUNNERS && (await foresee(scene, single)).isAccepted) calls.push(single)
     if (calls.length > 1) return race(scene, calls)
   }
   await race(scene, Array(RUNNERS).fill(call))
   const resource = resourceOf(scene.contract, endpoint)
-  const unique = [...(resource?.fields.values() ?? [])].filter(({ name, rules }) => (rules.has('id') || rules.has('unique')) && isObject(call.input) && name in call.input)
+  const unique = [...(resource?.fields.values() ?? [])].filter(
+    ({ name, rules }) => (rules.has('id') || rules.has('unique')) && isObject(call.input) && name in call.input,
+  )
   if (action !== 'create' || unique.length === 0) return
   // With values of their own, they get as far as the rules across records, and the sequences.
   const second = await prepared(scene, endpoint, { isApart: true })
-  await race(scene, Array.from({ length: RUNNERS }, () => withInput(second, objectOf(unique.map(({ name, schema }) => [name, freshValue(schema, name)])))))
+  await race(
+    scene,
+    Array.from({ length: RUNNERS }, () =>
+      withInput(second, objectOf(unique.map(({ name, schema }) => [name, freshValue(schema, name)]))),
+    ),
+  )
 }
 
 /** Sends calls at once, and looks for an order in which the replies are right. After the first success, `flaw` is in each. */
@@ -61,12 +69,17 @@ export async function race(scene: Scene, calls: readonly Call[], flaw?: Refusal)
     for (const [index, runner] of (order ?? successesFirst).entries()) {
       const call = order || index === 0 ? runner.call : withFlaw(runner.call, flaw)
       const ruling = await scene.rule(call, runner.sent, scene.ledger)
-      entry = (await scene.conclude(call, runner.sent, { ...ruling, verdicts: ruling.verdicts.filter(isAboutOrder) })).entry ?? entry
+      entry =
+        (await scene.conclude(call, runner.sent, { ...ruling, verdicts: ruling.verdicts.filter(isAboutOrder) }))
+          .entry ?? entry
     }
   })
   const claim = claimOn('race_lost', endpoint)
   const statuses = runners.map(({ sent }) => sent.reply.status).join(', ')
-  const departure = first?.departure && { expected: `what one at a time would give: ${first.departure.expected}`, actual: `${statuses}: ${first.departure.actual}` }
+  const departure = first?.departure && {
+    expected: `what one at a time would give: ${first.departure.expected}`,
+    actual: `${statuses}: ${first.departure.actual}`,
+  }
   scene.note(verdictOn(claim, departure), endpoint)
   if (entry) scene.ledger.put({ ...scene.ledger.current(entry), suspect: claim })
   await readBack(scene, entry)
@@ -90,15 +103,31 @@ const isAboutOrder = ({ check }: Verdict): boolean => check !== 'wrong_derived_v
 
 const withFlaw = (call: Call, flaw: Refusal | undefined): Call => (flaw ? { ...call, flaws: [flaw] } : call)
 
-async function orderFor(scene: Scene, waiting: readonly Runner[], ledger: Ledger, flaw: Refusal | undefined, isWon: boolean): Promise<Runner[] | undefined> {
+async function orderFor(
+  scene: Scene,
+  waiting: readonly Runner[],
+  ledger: Ledger,
+  flaw: Refusal | undefined,
+  isWon: boolean,
+): Promise<Runner[] | undefined> {
   if (waiting.length === 0) return []
   for (const runner of waiting) {
     const call = isWon ? withFlaw(runner.call, flaw) : runner.call
     const copy = ledger.fork()
     const ruling = await scene.rule(call, runner.sent, copy)
-    if (!ruling.isExpected || ruling.verdicts.some((verdict) => verdict.departure && isAboutOrder(verdict) && !scene.isReported(verdict))) continue
+    if (
+      !ruling.isExpected ||
+      ruling.verdicts.some((verdict) => verdict.departure && isAboutOrder(verdict) && !scene.isReported(verdict))
+    )
+      continue
     settle(copy, ruling)
-    const rest = await orderFor(scene, waiting.filter((other) => other !== runner), copy, flaw, isWon || isSuccess(runner.sent.reply))
+    const rest = await orderFor(
+      scene,
+      waiting.filter((other) => other !== runner),
+      copy,
+      flaw,
+      isWon || isSuccess(runner.sent.reply),
+    )
     if (rest) return [{ ...runner, call }, ...rest]
   }
   return undefined

@@ -1,9 +1,9 @@
 import { showDuration } from '../../base/quantity.js'
 import type { Contract } from '../../model/contract.js'
-import { errorRuleFor } from '../../model/errors.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
-import { ifStated } from '../../model/open.js'
+import { errorRuleFor } from '../../model/errors.js'
 import type { Rate } from '../../model/limits.js'
+import { ifStated } from '../../model/open.js'
 import { ErrorReply } from '../exchange/judge-error.js'
 import { judgeReply } from '../exchange/judge-reply.js'
 import { isSuccess } from '../exchange/message.js'
@@ -29,8 +29,13 @@ export function rateProbes(contract: Contract): Probe[] {
   return [...rates]
     .sort((a, b) => a.window - b.window || a.count - b.count)
     .map((rate) => {
-      const cost = (endpoint: Endpoint): number => endpoint.limits.rates.length * 10 + Number(!isRead(endpoint)) * 5 + Number(ifStated(endpoint.does)?.kind !== 'read')
-      const endpoints = contract.endpoints.filter(({ limits }) => limits.rates.includes(rate)).sort((a, b) => cost(a) - cost(b))
+      const cost = (endpoint: Endpoint): number =>
+        endpoint.limits.rates.length * 10 +
+        Number(!isRead(endpoint)) * 5 +
+        Number(ifStated(endpoint.does)?.kind !== 'read')
+      const endpoints = contract.endpoints
+        .filter(({ limits }) => limits.rates.includes(rate))
+        .sort((a, b) => cost(a) - cost(b))
       const subject = `${rate.count} per ${showDuration(rate.window)} per ${rate.per}${contract.limits.rates.includes(rate) ? '' : ` on ${endpoints.map(nameOf).join(', ')}`}`
       const claim = { check: 'rate_not_enforced', subject, at: rate.at } as const
       return { claim, resources: 'all', run: (scene) => exceed(scene, rate, endpoints, claim) }
@@ -38,33 +43,56 @@ export function rateProbes(contract: Contract): Probe[] {
 }
 
 const isThrottled = ({ contract }: Scene, { endpoint, reply }: Sent): boolean =>
-  reply.status === 429 || (reply.status === ifStated(errorRuleFor(endpoint?.errors ?? contract.errors, 'rate limited')?.status) && new ErrorReply(contract, contract.errors, reply).is('rate limited'))
+  reply.status === 429 ||
+  (reply.status === ifStated(errorRuleFor(endpoint?.errors ?? contract.errors, 'rate limited')?.status) &&
+    new ErrorReply(contract, contract.errors, reply).is('rate limited'))
 
-const sharesCount = ({ per }: Rate, a: Actor | undefined, b: Actor | undefined): boolean => per === 'address' || (per === 'tenant' ? a?.tenant === b?.tenant : a === b)
+const sharesCount = ({ per }: Rate, a: Actor | undefined, b: Actor | undefined): boolean =>
+  per === 'address' || (per === 'tenant' ? a?.tenant === b?.tenant : a === b)
 
 function callFor(scene: Scene, endpoint: Endpoint, caller: Actor | undefined): Promise<Call> {
-  return isPredictable(scene, endpoint) ? prepared(scene, endpoint, { caller }, 4) : Promise.resolve(requireHarmless(callOn(scene, endpoint, caller)))
+  return isPredictable(scene, endpoint)
+    ? prepared(scene, endpoint, { caller }, 4)
+    : Promise.resolve(requireHarmless(callOn(scene, endpoint, caller)))
 }
 
 async function exceed(scene: Scene, rate: Rate, endpoints: readonly Endpoint[], claim: Claim): Promise<void> {
   const { cast, line, options } = scene.run
-  if (!isLoopback(line.client.base) && !options.testLimits) throw new Skip('away from loopback, exceeding a rate needs --test-limits')
+  if (!isLoopback(line.client.base) && !options.testLimits)
+    throw new Skip('away from loopback, exceeding a rate needs --test-limits')
   const admittedTo = (one: Endpoint): Actor[] => cast.actors.filter((actor) => cast.admits(one, actor))
   const endpoint = endpoints.find((one) => admittedTo(one).length > 0 || ifStated(one.access)?.anyone)
   if (!endpoint) throw new Skip('no caller is admitted to an endpoint that it applies to')
   const total = 2 * rate.count + Math.ceil(rate.count / 5)
-  if (total > (isRead(endpoint) ? MOST_READS : MOST_WRITES)) throw new Skip(`it needs ${total} requests within one window`)
+  if (total > (isRead(endpoint) ? MOST_READS : MOST_WRITES))
+    throw new Skip(`it needs ${total} requests within one window`)
   const caller = cast.callerFor(endpoint)
   const calls = await callsFor(scene, endpoint, rate, caller, total)
-  const bystander = admittedTo(endpoint).find((actor) => !sharesCount(rate, actor, caller) && endpoint.limits.rates.every((other) => other === rate || !sharesCount(other, actor, caller) || other.count > total))
+  const bystander = admittedTo(endpoint).find(
+    (actor) =>
+      !sharesCount(rate, actor, caller) &&
+      endpoint.limits.rates.every(
+        (other) => other === rate || !sharesCount(other, actor, caller) || other.count > total,
+      ),
+  )
   const aside = bystander && (await unlessSkipped(() => callFor(scene, endpoint, bystander)))
 
   const idle = async (count: number): Promise<boolean> => {
     const callers = [caller, ...(aside ? [bystander] : [])]
-    const wait = Math.max(...endpoint.limits.rates.flatMap((one) => callers.map((actor) => (one === rate || one.window <= rate.window ? line.pacer.untilIdle(one, actor) : line.pacer.wait(one, actor, count)))))
+    const wait = Math.max(
+      ...endpoint.limits.rates.flatMap((one) =>
+        callers.map((actor) =>
+          one === rate || one.window <= rate.window
+            ? line.pacer.untilIdle(one, actor)
+            : line.pacer.wait(one, actor, count),
+        ),
+      ),
+    )
     if (wait > Math.min(LONGEST_IDLE, line.timeLeft - 2000)) return false
     await line.wait(wait)
-    return endpoint.limits.rates.every((one) => one === rate || (one.count > count && (one.window <= rate.window || one.count > 10 * count)))
+    return endpoint.limits.rates.every(
+      (one) => one === rate || (one.count > count && (one.window <= rate.window || one.count > 10 * count)),
+    )
   }
   const isIdle = await idle(rate.count)
   const first = await burst(scene, calls.slice(0, rate.count))
@@ -76,25 +104,59 @@ async function exceed(scene: Scene, rate: Rate, endpoints: readonly Endpoint[], 
   const tight = { ...claim, check: 'rate_too_tight' } as const
   const refused = first.filter((sent) => isThrottled(scene, sent)).length
   scene.steps.push(all[0] as Sent)
-  if (isIdle) scene.note(verdictIf(tight, refused === 0, `${rate.count} requests at once to be admitted`, `${refused} refused`), endpoint)
+  if (isIdle)
+    scene.note(
+      verdictIf(tight, refused === 0, `${rate.count} requests at once to be admitted`, `${refused} refused`),
+      endpoint,
+    )
   else scene.run.tally.skip(tight, 'the service could not be left idle for a whole window')
-  for (const sent of spared) scene.note(verdictIf(tight, !isThrottled(scene, sent), `${bystander?.id} to have a count of its own`, showReply(sent.reply)), endpoint)
+  for (const sent of spared)
+    scene.note(
+      verdictIf(tight, !isThrottled(scene, sent), `${bystander?.id} to have a count of its own`, showReply(sent.reply)),
+      endpoint,
+    )
 
-  const most = mostWithin(all.filter(({ reply }) => isSuccess(reply)), rate.window)
+  const most = mostWithin(
+    all.filter(({ reply }) => isSuccess(reply)),
+    rate.window,
+  )
   const throttled = all.findLast((sent) => isThrottled(scene, sent))
-  if (most > 2 * rate.count) return scene.note(verdictOn(claim, { expected: `at most ${2 * rate.count} to be admitted within ${showDuration(rate.window)}`, actual: `${most}` }), endpoint)
+  if (most > 2 * rate.count)
+    return scene.note(
+      verdictOn(claim, {
+        expected: `at most ${2 * rate.count} to be admitted within ${showDuration(rate.window)}`,
+        actual: `${most}`,
+      }),
+      endpoint,
+    )
   if (!throttled) throw new Skip(`only ${most} requests could be made within one window, which the rate allows`)
   scene.note(verdictOn(claim), endpoint)
   scene.steps.push(throttled)
   const call = calls[all.indexOf(throttled)] as Call
-  for (const verdict of (await judgeReply(scene.contract, await read(scene, call), throttled.reply)).verdicts) scene.note(verdict, endpoint)
+  for (const verdict of (await judgeReply(scene.contract, await read(scene, call), throttled.reply)).verdicts)
+    scene.note(verdict, endpoint)
   if (!isRead(endpoint) || rate.window > 3000 || !(await idle(1))) return
   const [again] = await burst(scene, [call])
-  if (again) scene.note(verdictIf(tight, !isThrottled(scene, again), 'a request to be admitted after an idle window', showReply(again.reply)), endpoint)
+  if (again)
+    scene.note(
+      verdictIf(
+        tight,
+        !isThrottled(scene, again),
+        'a request to be admitted after an idle window',
+        showReply(again.reply),
+      ),
+      endpoint,
+    )
 }
 
 /** Reads are spread over all the callers and schemes that share the count, which a service might count apart. */
-async function callsFor(scene: Scene, endpoint: Endpoint, rate: Rate, caller: Actor | undefined, total: number): Promise<Call[]> {
+async function callsFor(
+  scene: Scene,
+  endpoint: Endpoint,
+  rate: Rate,
+  caller: Actor | undefined,
+  total: number,
+): Promise<Call[]> {
   const { cast } = scene.run
   const calls: Call[] = []
   if (!isRead(endpoint)) {
@@ -104,7 +166,8 @@ async function callsFor(scene: Scene, endpoint: Endpoint, rate: Rate, caller: Ac
   const base = await callFor(scene, endpoint, caller)
   for (const actor of cast.actors.filter((one) => cast.admits(endpoint, one) && sharesCount(rate, one, caller))) {
     for (const call of cast.waysIn(endpoint, actor).map((requirement) => ({ ...base, caller: actor, requirement })))
-      if ((await foresee(scene, call)).due.length === 0 && (await unlessSkipped(() => scene.outgoing(call)))) calls.push(call)
+      if ((await foresee(scene, call)).due.length === 0 && (await unlessSkipped(() => scene.outgoing(call))))
+        calls.push(call)
   }
   return Array.from({ length: total }, (_, index) => calls[index % calls.length] ?? base)
 }
@@ -113,9 +176,12 @@ async function burst(scene: Scene, calls: readonly Call[]): Promise<Sent[]> {
   const replies: Sent[] = []
   let next = 0
   const lane = async (): Promise<void> => {
-    for (let index = next++; index < calls.length; index = next++) replies[index] = await scene.transmit(calls[index] as Call, { isUnpaced: true })
+    for (let index = next++; index < calls.length; index = next++)
+      replies[index] = await scene.transmit(calls[index] as Call, { isUnpaced: true })
   }
-  const failure = (await Promise.allSettled(Array.from({ length: AT_ONCE }, lane))).find((result) => result.status === 'rejected')
+  const failure = (await Promise.allSettled(Array.from({ length: AT_ONCE }, lane))).find(
+    (result) => result.status === 'rejected',
+  )
   if (failure) throw failure.reason
   return replies
 }
@@ -123,12 +189,18 @@ async function burst(scene: Scene, calls: readonly Call[]): Promise<Sent[]> {
 /** The order of the writes is not known, so their records are only kept for tidying. */
 async function settleWrites(scene: Scene, calls: readonly Call[], replies: readonly Sent[]): Promise<void> {
   for (const [index, sent] of replies.entries()) {
-    if (!isRead(sent.request) && isSuccess(sent.reply)) for (const entry of (await scene.rule(calls[index] as Call, sent, scene.ledger)).entries) scene.lose(entry)
+    if (!isRead(sent.request) && isSuccess(sent.reply))
+      for (const entry of (await scene.rule(calls[index] as Call, sent, scene.ledger)).entries) scene.lose(entry)
   }
 }
 
 /** The most requests that were both sent and answered within one window. */
 function mostWithin(admitted: readonly Sent[], window: number): number {
   const spans = admitted.map(({ span }) => span)
-  return Math.max(0, ...spans.map(({ sent: start }) => spans.filter(({ sent, received }) => sent >= start && received <= start + window).length))
+  return Math.max(
+    0,
+    ...spans.map(
+      ({ sent: start }) => spans.filter(({ sent, received }) => sent >= start && received <= start + window).length,
+    ),
+  )
 }

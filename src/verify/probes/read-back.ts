@@ -21,7 +21,9 @@ export function lookAt(scene: Scene, endpoint: Endpoint, entry: Entry, as?: Acto
     const { contract, run, ledger } = scene
     const call = callOn(scene, endpoint, as ?? run.cast.callerFor(endpoint, entry.by), ledger.current(entry))
     const sighting = (value: Json | undefined): Sighting | undefined =>
-      value === undefined ? undefined : { value, shape: payloadShape(contract, endpoint, 'response'), version: call.version }
+      value === undefined
+        ? undefined
+        : { value, shape: payloadShape(contract, endpoint, 'response'), version: call.version }
     if (actionOf(endpoint) === 'read') {
       const { reply } = await scene.send(call)
       return sighting(isSuccess(reply) ? shownIn(contract, endpoint, jsonOf(reply))?.[0] : undefined)
@@ -33,7 +35,8 @@ export function lookAt(scene: Scene, endpoint: Endpoint, entry: Entry, as?: Acto
   })
 }
 
-export const routesTo = ({ contract }: Scene, { resource }: Entry): Endpoint[] => endpointsFor(contract, resource.name, 'read', 'list')
+export const routesTo = ({ contract }: Scene, { resource }: Entry): Endpoint[] =>
+  endpointsFor(contract, resource.name, 'read', 'list')
 
 /** Reads a record by the first route that shows it. */
 export async function readBack(scene: Scene, entry: Entry | undefined): Promise<Sighting | undefined> {
@@ -46,7 +49,8 @@ export async function readBack(scene: Scene, entry: Entry | undefined): Promise<
 
 export async function readEverywhere(scene: Scene, entry: Entry | undefined, as?: Actor): Promise<void> {
   if (!entry) return
-  for (const endpoint of routesTo(scene, entry)) if (!as || scene.run.cast.admits(endpoint, as)) await lookAt(scene, endpoint, entry, as)
+  for (const endpoint of routesTo(scene, entry))
+    if (!as || scene.run.cast.admits(endpoint, as)) await lookAt(scene, endpoint, entry, as)
 }
 
 /** Looks for what `call` would have made, where it must have made nothing: a record like it that verify was not told of. */
@@ -60,17 +64,24 @@ export async function expectNoNewRecord(scene: Scene, call: Call, claim: Claim):
   const inPath = [...call.endpoint.pathFields].map(([parameter, field]) => [field, own(call.path, parameter)] as const)
   const sent = [...inPath, ...Object.entries(isObject(call.input) ? call.input : {})].filter(([name, value]) => {
     const field = resource.fields.get(name)
-    const isTelling = field?.schema.reference !== undefined || (['id', 'unique', 'webhook url'] as const).some((rule) => field?.rules.has(rule))
+    const isTelling =
+      field?.schema.reference !== undefined ||
+      (['id', 'unique', 'webhook url'] as const).some((rule) => field?.rules.has(rule))
     return isScalar(value) && (isTelling || (typeof value === 'string' && ledger.knowsAll(resource.name, call.caller)))
   })
   // A record that was made but whose id was never learnt would look just the same.
-  if (sent.length === 0 || ledger.of(resource.name).some(({ unseen }) => unseen.has(resource.id.name))) return
+  if (sent.length === 0 || ledger.of(resource.name).some((entry) => entry.unseen.has(entry.resource.id.name))) return
   await unlessSkipped(async () => {
     const listing = callOn(scene, endpoint, run.cast.callerFor(endpoint, call.caller), sibling)
     const path = endpoint.path === call.endpoint.path ? call.path : listing.path
     const isNear = endpoint.settings.listOrder === 'newest first'
     const { items } = await walk(scene, { ...listing, path }, isNear ? { pages: 1, size: 'unsaid' } : {})
-    const stranger = items.find(({ id, entry, seen }) => id !== undefined && !entry && sent.every(([name, value]) => own(seen, name) === value || own(seen, name) === undefined))
+    const stranger = items.find(
+      ({ id, entry, seen }) =>
+        id !== undefined &&
+        !entry &&
+        sent.every(([name, value]) => own(seen, name) === value || own(seen, name) === undefined),
+    )
     const isLike = stranger && sent.some(([name]) => own(stranger.seen, name) !== undefined)
     scene.note(verdictIf(claim, !isLike, `no further ${resource.name}`, showValue(stranger?.value)), call.endpoint)
   })

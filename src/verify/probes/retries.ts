@@ -20,8 +20,13 @@ const LONGEST_WATCH = 8000
 export function retryProbes(contract: Contract): Probe[] {
   const waits = ifStated(contract.events.retries)
   const [resource] = subscriptionResources(contract)
-  const causes = contract.events.rules.flatMap((rule) => (ifStated(rule.when) ?? []).flatMap((trigger) => endpointsRaising(contract, trigger).map((endpoint) => ({ rule, endpoint }))))
-  const cause = causes.find(({ rule, endpoint }) => !rule.onlyIf && ifStated(endpoint.does)?.kind === 'create') ?? causes[0]
+  const causes = contract.events.rules.flatMap((rule) =>
+    (ifStated(rule.when) ?? []).flatMap((trigger) =>
+      endpointsRaising(contract, trigger).map((endpoint) => ({ rule, endpoint })),
+    ),
+  )
+  const cause =
+    causes.find(({ rule, endpoint }) => !rule.onlyIf && ifStated(endpoint.does)?.kind === 'create') ?? causes[0]
   if (!waits?.length || !resource || !cause) return []
   const run = async (scene: Scene): Promise<void> => {
     scene.requirePause((waits[0] ?? 0) + 1000)
@@ -34,7 +39,11 @@ export function retryProbes(contract: Contract): Probe[] {
   return [{ claim: claimOf(contract, 'after 500'), endpoint: cause.endpoint, resources: [resource.name], run }]
 }
 
-const claimOf = ({ parts }: Contract, subject: string): Claim => ({ check: 'wrong_retry', subject, at: parts.events.at })
+const claimOf = ({ parts }: Contract, subject: string): Claim => ({
+  check: 'wrong_retry',
+  subject,
+  at: parts.events.at,
+})
 
 /** A subscription whose receiver fails the first event that it gets, a number of times. */
 interface Failing {
@@ -60,7 +69,9 @@ class Watch {
   async subscribe(): Promise<void> {
     const { scene, waits } = this
     const time = Math.min(Math.max(LONGEST_WATCH, waits[0] ?? 0), scene.run.line.timeLeft - GRACE)
-    const affordable = waits.filter((_, index) => waits.slice(0, index + 1).reduce((sum, wait) => sum + wait) <= time).length
+    const affordable = waits.filter(
+      (_, index) => waits.slice(0, index + 1).reduce((sum, wait) => sum + wait) <= time,
+    ).length
     const trap = scene.run.receiver?.open()
     this.#redirected = trap?.deliveries ?? []
     const subscribe = async (status: number, failures: number): Promise<Failing> => {
@@ -70,9 +81,20 @@ class Watch {
         const isSame = !attempts[0] || isSameEvent(attempts[0], delivery)
         return isSame && attempts.push(delivery) <= failures ? { status, location: trap?.url } : { status: 200 }
       }
-      return { subscription: await Subscription.make(scene, this.resource, { caller: this.caller, types: [this.type], answer }), status, failures, attempts }
+      return {
+        subscription: await Subscription.make(scene, this.resource, {
+          caller: this.caller,
+          types: [this.type],
+          answer,
+        }),
+        status,
+        failures,
+        attempts,
+      }
     }
-    this.#failing.push(await subscribe(500, affordable === waits.length ? Number.POSITIVE_INFINITY : Math.max(1, affordable)))
+    this.#failing.push(
+      await subscribe(500, affordable === waits.length ? Number.POSITIVE_INFINITY : Math.max(1, affordable)),
+    )
     for (const status of [404, 307]) await unlessSkipped(async () => this.#failing.push(await subscribe(status, 1)))
     this.#doomed = await unlessSkipped(() => subscribe(500, Number.POSITIVE_INFINITY))
   }
@@ -86,12 +108,26 @@ class Watch {
     if (this.#failing[0]?.attempts.length === 0) throw new Skip('no first delivery came')
     const ended = (await this.#doomed?.subscription.end(scene)) ? preciseNow() : undefined
     for (const failing of this.#failing) await this.#judge(failing)
-    scene.note(verdictIf(claimOf(contract, 'redirects'), this.#redirected.length === 0, 'no redirect to be followed', 'a request to its address'))
+    scene.note(
+      verdictIf(
+        claimOf(contract, 'redirects'),
+        this.#redirected.length === 0,
+        'no redirect to be followed',
+        'a request to its address',
+      ),
+    )
     const [first] = this.#doomed?.attempts ?? []
     if (ended === undefined || !first || ended > first.at + (waits[0] ?? 0) / 2) return
     await scene.pauseUntil(first.at + (waits[0] ?? 0) + 500)
     const count = this.#doomed?.attempts.length
-    scene.note(verdictIf(claimOf(contract, 'after deletion'), count === 1, 'no further attempt once the subscription is deleted', `${count} attempts`))
+    scene.note(
+      verdictIf(
+        claimOf(contract, 'after deletion'),
+        count === 1,
+        'no further attempt once the subscription is deleted',
+        `${count} attempts`,
+      ),
+    )
   }
 
   async #judge({ subscription, status, failures, attempts }: Failing): Promise<void> {
@@ -113,9 +149,17 @@ class Watch {
     }
     if (failures <= waits.length) return
     await scene.pauseUntil((attempts[waits.length]?.at ?? 0) + Math.min(waits.at(-1) ?? 0, GRACE) + 500)
-    scene.note(verdictIf(claimOf(scene.contract, 'the last attempt'), attempts.length <= waits.length + 1, `${waits.length + 1} attempts`, `${attempts.length}`))
+    scene.note(
+      verdictIf(
+        claimOf(scene.contract, 'the last attempt'),
+        attempts.length <= waits.length + 1,
+        `${waits.length + 1} attempts`,
+        `${attempts.length}`,
+      ),
+    )
   }
 }
 
 const isSameEvent = (first: Delivery, other: Delivery): boolean =>
-  first.body.equals(other.body) || (first.headers['webhook-id'] !== undefined && first.headers['webhook-id'] === other.headers['webhook-id'])
+  first.body.equals(other.body) ||
+  (first.headers['webhook-id'] !== undefined && first.headers['webhook-id'] === other.headers['webhook-id'])

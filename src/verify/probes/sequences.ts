@@ -43,7 +43,10 @@ export function sequenceProbes(contract: Contract): Probe[] {
 
 async function explore(scene: Scene, endpoints: readonly Endpoint[], claim: Probe['claim']): Promise<void> {
   const fc = await import('fast-check')
-  const command: Arbitrary<Command> = fc.record({ endpoint: fc.noShrink(fc.noBias(fc.nat(endpoints.length - 1))), seed: fc.noShrink(fc.noBias(fc.nat())) })
+  const command: Arbitrary<Command> = fc.record({
+    endpoint: fc.noShrink(fc.noBias(fc.nat(endpoints.length - 1))),
+    seed: fc.noShrink(fc.noBias(fc.nat())),
+  })
   let shortest: { verdict: Verdict; steps: Step[] } | undefined
   let [stop, giveUp, sent] = [undefined as unknown, Number.POSITIVE_INFINITY, 0]
   const holds = async (commands: readonly Command[]): Promise<boolean> => {
@@ -53,7 +56,8 @@ async function explore(scene: Scene, endpoints: readonly Endpoint[], claim: Prob
       scene.steps.length = 0
       const [verdict] = await departuresIn(scene, () => play(scene, endpoints, commands))
       sent += scene.steps.length
-      if (verdict) [shortest, giveUp] = [{ verdict, steps: [...scene.steps] }, Math.min(giveUp, Date.now() + SHRINKING_TIME)]
+      if (verdict)
+        [shortest, giveUp] = [{ verdict, steps: [...scene.steps] }, Math.min(giveUp, Date.now() + SHRINKING_TIME)]
       await tidy(scene)
       return !verdict
     } catch (error) {
@@ -62,7 +66,10 @@ async function explore(scene: Scene, endpoints: readonly Endpoint[], claim: Prob
     }
   }
   const numRuns = Math.min(SEQUENCES, Math.ceil(endpoints.length / 2))
-  await fc.check(fc.asyncProperty(fc.noBias(fc.array(command, { maxLength: LONGEST, size: 'max' })), holds), { seed: scene.random.integer(0, 2 ** 31 - 1), numRuns })
+  await fc.check(fc.asyncProperty(fc.noBias(fc.array(command, { maxLength: LONGEST, size: 'max' })), holds), {
+    seed: scene.random.integer(0, 2 ** 31 - 1),
+    numRuns,
+  })
   if (shortest) {
     scene.steps.splice(0, scene.steps.length, ...shortest.steps)
     scene.note(shortest.verdict, shortest.steps.at(-1)?.endpoint)
@@ -92,7 +99,8 @@ async function step(scene: Scene, endpoint: Endpoint, random: Random): Promise<v
   const change = (call: Call): Call => (version === undefined ? call : { ...call, version, namesVersion: true })
   let looked = 0
   // An acceptance leads further, so a refusal is taken only when a few tries have found none.
-  const wanted = ({ blind, isDoubtful, due }: Forecast): boolean => blind === undefined && !isDoubtful && due.length <= (looked++ < 8 ? 0 : 1)
+  const wanted = ({ blind, isDoubtful, due }: Forecast): boolean =>
+    blind === undefined && !isDoubtful && due.length <= (looked++ < 8 ? 0 : 1)
   const stage = { run, contract, ledger, made, now, random, daring: 1, perform: (call: Call) => scene.perform(call) }
   await scene.send(await prepare(stage, endpoint, { target, caller, change, wanted, tries: 12 }))
 }

@@ -26,13 +26,22 @@ function asEndpoint(contract: Contract): Endpoint {
   const { events, authentication, endpoints, errors, limits } = contract
   const requirements = authentication.schemes.map((scheme) => [{ scheme, scopes: [] }])
   const access = { anyone: requirements.length === 0, requirements, roles: [] }
-  const wire = { method: 'GET', path: events.stream?.path ?? '', does: OPEN, request: { kind: 'none' }, declared: undefined } as const
+  const wire = {
+    method: 'GET',
+    path: events.stream?.path ?? '',
+    does: OPEN,
+    request: { kind: 'none' },
+    declared: undefined,
+  } as const
   return { ...(endpoints[0] as Endpoint), ...wire, access, errors, limits }
 }
 
 async function connect(scene: Scene, caller: Actor | undefined, headers: Record<string, string> = {}): Promise<Stream> {
   const { line, cast } = scene.run
-  const outgoing = await scene.outgoing({ ...cast.call(asEndpoint(scene.contract), caller), headers: { accept: 'text/event-stream', ...headers } })
+  const outgoing = await scene.outgoing({
+    ...cast.call(asEndpoint(scene.contract), caller),
+    headers: { accept: 'text/event-stream', ...headers },
+  })
   await line.pace(outgoing)
   scene.steps.push(outgoing)
   return Stream.open(line.client, line.dress(outgoing))
@@ -52,13 +61,16 @@ export class Follower implements Listener {
 
   static async open(scene: Scene, caller: Actor | undefined): Promise<Follower> {
     const { contract, run } = scene
-    if (!caller && contract.authentication.schemes.length > 0) throw new Skip('it needs a credential: give --callers or -H')
+    if (!caller && contract.authentication.schemes.length > 0)
+      throw new Skip('it needs a credential: give --callers or -H')
     if (caller && !run.cast.admits(asEndpoint(contract), caller)) throw new Skip(`${caller.id} has no way in`)
     const stream = await connect(scene, caller)
     const { reply } = stream
     if (stream.hasEnded && (!reply || reply.status === 429)) throw new Skip('the stream could not be opened')
-    const isStream = !reply || (reply.status === 200 && (headerOf(reply, 'content-type') ?? '').startsWith('text/event-stream'))
-    if (reply) scene.note(verdictIf(streamClaim(contract, 'opening'), isStream, '200, as text/event-stream', showReply(reply)))
+    const isStream =
+      !reply || (reply.status === 200 && (headerOf(reply, 'content-type') ?? '').startsWith('text/event-stream'))
+    if (reply)
+      scene.note(verdictIf(streamClaim(contract, 'opening'), isStream, '200, as text/event-stream', showReply(reply)))
     if (!isStream) throw new Skip('the stream could not be opened')
     return new Follower(contract, caller, stream)
   }
@@ -76,7 +88,8 @@ export class Follower implements Listener {
   due({ audience, forecast }: Raised): Due {
     const isShown = this.caller ? audience.get(this.caller) : undefined
     // A service may end a connection, and then owes it nothing more.
-    const isCutOff = this.stream.hasEnded && forecast.situation.span.received > (this.stream.events.at(-1)?.at ?? 0) - 1000
+    const isCutOff =
+      this.stream.hasEnded && forecast.situation.span.received > (this.stream.events.at(-1)?.at ?? 0) - 1000
     return isShown === false ? 'hidden' : isShown && !isCutOff ? 'yes' : 'maybe'
   }
 }
@@ -88,9 +101,17 @@ export async function knockWithoutCredential(scene: Scene): Promise<void> {
   stream.close()
   const { reply } = stream
   if (!reply || reply.status === 429) return
-  const refusal = { check: 'credential_ignored', subject: `GET ${contract.events.stream?.path}`, at: contract.events.stream?.at, error: 'unauthenticated', why: 'it has no credential' } as const
+  const refusal = {
+    check: 'credential_ignored',
+    subject: `GET ${contract.events.stream?.path}`,
+    at: contract.events.stream?.at,
+    error: 'unauthenticated',
+    why: 'it has no credential',
+  } as const
   scene.note(verdictIf(refusal, reply.status >= 300, 'a refusal, as it has no credential', showReply(reply)))
-  if (reply.status >= 400) for (const verdict of (await judgeError(new ErrorReply(contract, contract.errors, reply), [refusal])).verdicts) scene.note(verdict)
+  if (reply.status >= 400)
+    for (const verdict of (await judgeError(new ErrorReply(contract, contract.errors, reply), [refusal])).verdicts)
+      scene.note(verdict)
 }
 
 /** Each event has an id of its own and a type, and none comes before that of an earlier write. */
@@ -105,14 +126,31 @@ export function judgeStream(scene: Scene, follower: Follower, { matched }: Audit
     const { span } = event.forecast.situation
     // Two events that look the same may have been matched either way round.
     const isTwin = latest && latest.self.key === event.self.key && latest.rule.type === event.rule.type
-    const isLate = latest && !isTwin && span.received < latest.forecast.situation.span.sent && isDistinct(event, matched) && isDistinct(latest, matched)
-    scene.note(verdictOn(claim('order of'), isLate ? { expected: 'events in the order of their writes', actual: `${showValue(body)} after a later ${latest?.rule.type}` } : undefined))
+    const isLate =
+      latest &&
+      !isTwin &&
+      span.received < latest.forecast.situation.span.sent &&
+      isDistinct(event, matched) &&
+      isDistinct(latest, matched)
+    scene.note(
+      verdictOn(
+        claim('order of'),
+        isLate
+          ? {
+              expected: 'events in the order of their writes',
+              actual: `${showValue(body)} after a later ${latest?.rule.type}`,
+            }
+          : undefined,
+      ),
+    )
     if (!latest || span.sent > latest.forecast.situation.span.sent) latest = event
   }
 }
 
 const isDistinct = (event: Raised, matched: ReadonlyMap<Raised, Message>): boolean =>
-  [...matched.keys()].every((other) => other === event || other.self.key !== event.self.key || other.rule.type !== event.rule.type)
+  [...matched.keys()].every(
+    (other) => other === event || other.self.key !== event.self.key || other.rule.type !== event.rule.type,
+  )
 
 /** Resumes a few events back, and connects afresh. */
 export async function resume(scene: Scene, { caller, stream: followed }: Follower): Promise<void> {
@@ -128,11 +166,28 @@ export async function resume(scene: Scene, { caller, stream: followed }: Followe
     while (resumed.events.length < rest.length && !resumed.hasEnded && preciseNow() < giveUp) await run.line.wait(20)
     await run.line.wait(100)
     if (preciseNow() - from.at > kept * 0.8) throw new Skip('the events may no longer be kept')
-    if ([fresh, resumed].some(({ reply }) => reply?.status === 429)) throw new Skip('the service answered "rate limited"')
-    const [expected, actual] = [rest, resumed.events.slice(0, rest.length)].map((events) => events.map(({ id }) => id ?? null))
-    scene.note(verdictIf(streamClaim(contract, 'resuming'), String(expected) === String(actual), `the events ${showValue(expected)}`, showValue(actual)))
+    if ([fresh, resumed].some(({ reply }) => reply?.status === 429))
+      throw new Skip('the service answered "rate limited"')
+    const [expected, actual] = [rest, resumed.events.slice(0, rest.length)].map((events) =>
+      events.map(({ id }) => id ?? null),
+    )
+    scene.note(
+      verdictIf(
+        streamClaim(contract, 'resuming'),
+        String(expected) === String(actual),
+        `the events ${showValue(expected)}`,
+        showValue(actual),
+      ),
+    )
     const old = fresh.events.find(({ id }) => known.some((event) => event.id === id))
-    scene.note(verdictIf(streamClaim(contract, 'the start of'), !old, 'no event from before the connection', showValue(old?.data)))
+    scene.note(
+      verdictIf(
+        streamClaim(contract, 'the start of'),
+        !old,
+        'no event from before the connection',
+        showValue(old?.data),
+      ),
+    )
   } finally {
     fresh.close()
     resumed.close()

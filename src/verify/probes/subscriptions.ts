@@ -19,7 +19,8 @@ import { fits, freshText } from '../setup/samples.js'
 import { Skip, unlessSkipped } from '../skip.js'
 import { prepared } from './calls.js'
 
-export const subscriptionResources = (contract: Contract): Resource[] => resourcesOf(contract).filter((resource) => fieldWith(resource, 'webhook url'))
+export const subscriptionResources = (contract: Contract): Resource[] =>
+  resourcesOf(contract).filter((resource) => fieldWith(resource, 'webhook url'))
 
 /** A subscription of verify's, with the inbox that its deliveries go to. */
 export class Subscription implements Listener {
@@ -35,19 +36,38 @@ export class Subscription implements Listener {
   ) {}
 
   /** With `byUpdate`, it is first made for other events, and then changed. */
-  static async make(scene: Scene, resource: Resource, wish: { caller?: Actor; types: readonly string[]; answer?: Answer; byUpdate?: boolean }): Promise<Subscription> {
+  static async make(
+    scene: Scene,
+    resource: Resource,
+    wish: { caller?: Actor; types: readonly string[]; answer?: Answer; byUpdate?: boolean },
+  ): Promise<Subscription> {
     const { contract, run } = scene
     if (!run.receiver) throw new Skip('the service cannot reach verify’s receiver: give --receiver-url')
     const inbox = run.receiver.open(wish.answer)
-    const [url, events, secret] = (['webhook url', 'webhook events', 'webhook secret'] as const).map((rule) => fieldWith(resource, rule))
-    const types = wish.types.filter((type) => !events?.schema.items || fits(events.schema.items, type)).slice(0, events?.schema.maxItems)
+    const [url, events, secret] = (['webhook url', 'webhook events', 'webhook secret'] as const).map((rule) =>
+      fieldWith(resource, rule),
+    )
+    const types = wish.types
+      .filter((type) => !events?.schema.items || fits(events.schema.items, type))
+      .slice(0, events?.schema.maxItems)
     const key = `whsec_${Buffer.from(freshText()).toString('base64')}`
-    const members = objectOf([[url?.name ?? '', inbox.url], [events?.name ?? '', events && types]])
+    const members = objectOf([
+      [url?.name ?? '', inbox.url],
+      [events?.name ?? '', events && types],
+    ])
     const chosen = secret && !isServerOwned(secret) && fits(secret.schema, key) ? objectOf([[secret.name, key]]) : {}
     const [update] = wish.byUpdate ? endpointsFor(contract, resource.name, 'update', 'replace') : []
     const change = (call: Call): Call => withInput(call, members)
-    const made = await scene.arrange((stage) => make(stage, resource.name, { caller: wish.caller, change: (call) => withInput(update ? call : change(call), chosen) }), 3)
-    const keep = (call: Call): Call => (update?.does.kind === 'update' ? { ...call, input: members } : withInput(change(call), chosen))
+    const made = await scene.arrange(
+      (stage) =>
+        make(stage, resource.name, {
+          caller: wish.caller,
+          change: (call) => withInput(update ? call : change(call), chosen),
+        }),
+      3,
+    )
+    const keep = (call: Call): Call =>
+      update?.does.kind === 'update' ? { ...call, input: members } : withInput(change(call), chosen)
     const entry = update ? await scene.perform(await prepared(scene, update, { target: made, change: keep }, 2)) : made
     const subscription = new Subscription(contract, entry, inbox)
     run.line.secrets.add(subscription.secret ?? '')
@@ -65,14 +85,18 @@ export class Subscription implements Listener {
 
   get secret(): string | undefined {
     const secret = this.#field('webhook secret')
-    const isUsable = ifStated(this.contract.events.signature)?.kind !== 'Standard Webhooks' || /^whsec_[\w+/=]+$/.test(String(secret))
+    const isUsable =
+      ifStated(this.contract.events.signature)?.kind !== 'Standard Webhooks' || /^whsec_[\w+/=]+$/.test(String(secret))
     return typeof secret === 'string' && isUsable ? secret : undefined
   }
 
   /** Whether it could be deleted. */
   async end(scene: Scene): Promise<boolean> {
     const [endpoint] = endpointsFor(this.contract, this.entry.resource.name, 'delete')
-    this.#isEnded = endpoint !== undefined && (await unlessSkipped(async () => scene.perform(await prepared(scene, endpoint, { target: this.entry }, 1)))) !== undefined
+    this.#isEnded =
+      endpoint !== undefined &&
+      (await unlessSkipped(async () => scene.perform(await prepared(scene, endpoint, { target: this.entry }, 1)))) !==
+        undefined
     return this.#isEnded
   }
 
@@ -91,7 +115,8 @@ export class Subscription implements Listener {
     const types = this.#field('webhook events')
     // A subscription that has no tenant or owner of its own says nothing of whose records it may see.
     const scopes = (['tenant', 'owner'] as const).filter((scope) => fieldWith(self.resource, scope))
-    const differs = (scope: 'tenant' | 'owner'): boolean => (scope === 'tenant' ? by?.tenant !== self.by?.tenant : by?.id !== self.by?.id)
+    const differs = (scope: 'tenant' | 'owner'): boolean =>
+      scope === 'tenant' ? by?.tenant !== self.by?.tenant : by?.id !== self.by?.id
     if (scopes.some((scope) => fieldWith(resource, scope) && differs(scope))) return 'hidden'
     if (self.key === this.entry.key) return 'maybe'
     if (this.#isEnded || (Array.isArray(types) && !types.includes(rule.type))) return 'unasked'

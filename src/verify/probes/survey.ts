@@ -18,7 +18,10 @@ const MOST_CALLERS = 6
  */
 export const surveyProbes = (contract: Contract): Probe[] =>
   predictable(contract)
-    .filter(({ does, path }) => ['list', 'read'].includes(does.kind) && parameterNames(path).every((name) => name === 'version'))
+    .filter(
+      ({ does, path }) =>
+        ['list', 'read'].includes(does.kind) && parameterNames(path).every((name) => name === 'version'),
+    )
     .map((endpoint) =>
       probeOn('valid_request_refused', endpoint, async (scene) => {
         const { cast } = scene.run
@@ -32,7 +35,9 @@ async function surveyList(scene: Scene, endpoint: StatedEndpoint, caller: Actor 
   const { contract, ledger, run } = scene
   const resource = resourceNamed(contract, resourceOf(contract, endpoint)?.name ?? '')
   const { page, listing, span } = await turn(scene, callOn(scene, endpoint, caller))
-  const showsAll = !endpoint.selects && endpoint.parameters.every(({ kind, default: value }) => kind !== 'filter' || value === undefined)
+  const showsAll =
+    !endpoint.selects &&
+    endpoint.parameters.every(({ kind, default: value }) => kind !== 'filter' || value === undefined)
   const isOwned = [...resource.fields.values()].some(({ rules }) => rules.has('owner'))
   const alike = isOwned ? [caller] : [caller, ...run.cast.actors.filter(({ tenant }) => tenant === caller?.tenant)]
   if (page.items.length === 0 && showsAll) for (const actor of alike) ledger.noteEmpty(resource.name, actor)
@@ -41,12 +46,24 @@ async function surveyList(scene: Scene, endpoint: StatedEndpoint, caller: Actor 
   if (run.line.mayWrite && endpointsFor(contract, resource.name, 'create', 'put').length > 0) return
   // What verify cannot make, it can still refer to and read.
   const suspect = { check: 'wrong_value', subject: resource.name } as const
-  ledger.put({ key: Symbol(), resource, by: caller, fields: first.seen, unseen: new Set(), standing: 'lost', isBorrowed: true, born: span, written: span, suspect })
+  ledger.put({
+    key: Symbol(),
+    resource,
+    by: caller,
+    fields: first.seen,
+    unseen: new Set(),
+    standing: 'lost',
+    isBorrowed: true,
+    born: span,
+    written: span,
+    suspect,
+  })
 }
 
 async function surveyRecord(scene: Scene, endpoint: StatedEndpoint, caller: Actor | undefined): Promise<void> {
   const { contract, ledger } = scene
   const { reply } = await scene.send(callOn(scene, endpoint, caller))
-  const isAbsent = new ErrorReply(contract, endpoint.errors, reply).is('not found') && ![401, 403].includes(reply.status)
+  const isAbsent =
+    new ErrorReply(contract, endpoint.errors, reply).is('not found') && ![401, 403].includes(reply.status)
   if (isAbsent) ledger.noteEmpty(resourceOf(contract, endpoint)?.name ?? '', caller, endpoint.path)
 }

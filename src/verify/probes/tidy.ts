@@ -20,7 +20,8 @@ export async function tidy(scene: Scene, entries: readonly Entry[] = scene.made.
         else if (forecast.due.length === 0 && forecast.target?.key === entry.key) {
           // It is ours, though what has become of it is not known; so the reply is not judged.
           for (const other of [entry, ...forecast.others]) scene.lose(other)
-          if (isSuccess((await scene.transmit(call)).reply)) scene.ledger.put({ ...scene.ledger.current(entry), isRemoved: true })
+          if (isSuccess((await scene.transmit(call)).reply))
+            scene.ledger.put({ ...scene.ledger.current(entry), isRemoved: true })
         }
       })
     }

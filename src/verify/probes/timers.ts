@@ -31,7 +31,11 @@ export const timerProbes = (contract: Contract): Probe[] =>
     rowsOf(contract, machine.resource).flatMap((row) =>
       (ifStated(row.after) === undefined ? [] : row.from).map((state): Probe => {
         const claim = { check: 'timer_missed', subject: showRow(machine.resource, row, state), at: row.at } as const
-        return { claim, resources: [machine.resource], run: (scene) => waitForTimer(scene, { claim, machine, row, state }) }
+        return {
+          claim,
+          resources: [machine.resource],
+          run: (scene) => waitForTimer(scene, { claim, machine, row, state }),
+        }
       }),
     ),
   )
@@ -58,8 +62,10 @@ async function waitForTimer(scene: Scene, timer: Timer): Promise<void> {
   const before = { ...ledger.current(entry), standing: 'live' } as const
   await scene.pauseUntil(entered.received + wait + 200)
   const span = { sent: entered.sent + wait - 1000, received: 0 }
-  const situationNow = (): ReturnType<typeof situationOf> => situationOf(scene, { caller: entry.by }, { ...span, received: preciseNow() })
-  const stateIn = (sighting: Sighting): unknown => own(fieldsSeen(new Forecast(situationNow()), entry.resource, sighting), machine.field)
+  const situationNow = (): ReturnType<typeof situationOf> =>
+    situationOf(scene, { caller: entry.by }, { ...span, received: preciseNow() })
+  const stateIn = (sighting: Sighting): unknown =>
+    own(fieldsSeen(new Forecast(situationNow()), entry.resource, sighting), machine.field)
   let [asked, sighting] = [preciseNow(), await look(scene, entry)]
   while (stateIn(sighting) === state && asked < entered.received + wait + GRACE) {
     await scene.pauseUntil(preciseNow() + 300)
@@ -67,18 +73,38 @@ async function waitForTimer(scene: Scene, timer: Timer): Promise<void> {
     sighting = await look(scene, entry)
   }
   const hasMoved = stateIn(sighting) !== state
-  scene.note(verdictIf(claim, hasMoved, `the state ${row.to} after ${showDuration(wait)}`, `${state} still, ${showDuration(GRACE)} later`))
+  scene.note(
+    verdictIf(
+      claim,
+      hasMoved,
+      `the state ${row.to} after ${showDuration(wait)}`,
+      `${state} still, ${showDuration(GRACE)} later`,
+    ),
+  )
   await readBack(scene, escaped)
   if (!hasMoved) return
 
   const observed = fieldsSeen(new Forecast(situationNow()), entry.resource, sighting)
   const forecast = await predictTimedMove({ ...situationNow(), caller: undefined, observed }, before, row.move)
   // With a further timer running, the record may be a step on already.
-  if (!forecast.isAccepted || !forecast.result || (forecast.result.timer && forecast.result.timer.earliest < preciseNow())) return
-  const { verdicts, entry: moved } = await judgeValues(forecast, forecast.result, sighting, undefined, forecast.expectations)
+  if (
+    !forecast.isAccepted ||
+    !forecast.result ||
+    (forecast.result.timer && forecast.result.timer.earliest < preciseNow())
+  )
+    return
+  const { verdicts, entry: moved } = await judgeValues(
+    forecast,
+    forecast.result,
+    sighting,
+    undefined,
+    forecast.expectations,
+  )
   for (const verdict of verdicts) scene.note(verdict)
   const raised = await raise(forecast, row.move, moved, scene.run.cast.actors)
-  scene.run.raised.push(...raised.map((event) => ({ ...event, reproduce: () => reproduce(scene.run.line, scene.steps) })))
+  scene.run.raised.push(
+    ...raised.map((event) => ({ ...event, reproduce: () => reproduce(scene.run.line, scene.steps) })),
+  )
   settle(ledger, { forecast, entries: [moved] })
   await readEverywhere(scene, moved)
   await tryAllFrom(scene, machine, moved)
@@ -97,22 +123,34 @@ async function look(scene: Scene, entry: Entry): Promise<Sighting> {
 async function recordFor(scene: Scene, { machine: { resource }, row, state }: Timer): Promise<Entry> {
   const willMove = async (stage: Stage, entry: Entry): Promise<Entry> => {
     const forecast = await predictTimedMove(situationOf(stage, { caller: undefined }, entry.written), entry, row.move)
-    if (!forecast.isAccepted || forecast.row !== row) throw new Skip(`no ${resource} was found that this row would move`)
+    if (!forecast.isAccepted || forecast.row !== row)
+      throw new Skip(`no ${resource} was found that this row would move`)
     return entry
   }
-  const direct = (): Promise<Entry> => scene.arrange(async (stage) => willMove(stage, await recordIn(stage, resource, state, { focus: row.guard?.holds })))
+  const direct = (): Promise<Entry> =>
+    scene.arrange(async (stage) => willMove(stage, await recordIn(stage, resource, state, { focus: row.guard?.holds })))
   const isFirstState = rowsOf(scene.contract, resource).some(({ move, to }) => move === 'create' && to === state)
-  const early = isFirstState || Number(row.after) > GRACE ? undefined : await scene.arrange((stage) => recordIn(stage, resource, undefined))
+  const early =
+    isFirstState || Number(row.after) > GRACE
+      ? undefined
+      : await scene.arrange((stage) => recordIn(stage, resource, undefined))
   if (!early || early.timer) return direct()
   await scene.pauseUntil(preciseNow() + Number(row.after) * 0.7)
-  return (await unlessSkipped(() => scene.arrange(async (stage) => willMove(stage, await moveTo(stage, early, state)), 4))) ?? direct()
+  return (
+    (await unlessSkipped(() =>
+      scene.arrange(async (stage) => willMove(stage, await moveTo(stage, early, state)), 4),
+    )) ?? direct()
+  )
 }
 
 /** A record that enters the state, and leaves it in time. */
 async function escapeFrom(scene: Scene, { machine: { resource }, state, claim }: Timer): Promise<Entry | undefined> {
   const { contract } = scene
-  const exit = rowsOf(contract, resource).find((row) => row.from.includes(state) && row.to !== state && endpointsTaking(contract, resource, row).length > 0)
-  const entry = exit && (await scene.perform(await scene.arrange((stage) => prepareRow(stage, resource, exit, { state }))))
+  const exit = rowsOf(contract, resource).find(
+    (row) => row.from.includes(state) && row.to !== state && endpointsTaking(contract, resource, row).length > 0,
+  )
+  const entry =
+    exit && (await scene.perform(await scene.arrange((stage) => prepareRow(stage, resource, exit, { state }))))
   if (entry) scene.ledger.put({ ...entry, suspect: claim })
   return entry
 }

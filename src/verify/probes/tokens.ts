@@ -20,12 +20,18 @@ const GRANT = 'grant_type=client_credentials'
 export function tokenProbes({ authentication }: Contract): Probe[] {
   return authentication.schemes.flatMap((scheme): Probe[] => {
     // OpenAPI's token address is often on another host, so it is only the contract's own rows that promise one here.
-    if (!('tokenPath' in scheme) || (scheme.grants && (isOpen(scheme.lifetime) || !scheme.grants.includes('client_credentials')))) return []
+    if (
+      !('tokenPath' in scheme) ||
+      (scheme.grants && (isOpen(scheme.lifetime) || !scheme.grants.includes('client_credentials')))
+    )
+      return []
     const claim = (check: Claim['check']): Claim => ({ check, subject: scheme.tokenPath, at: scheme.at })
     const lifetime = ifStated(scheme.lifetime)
     const replies = { claim: claim('wrong_token_reply'), run: (scene: Scene) => askForTokens(scene, scheme) }
     const end = claim('expired_token_accepted')
-    return lifetime === undefined ? [replies] : [replies, { claim: end, run: (scene) => outliveToken(scene, scheme, lifetime, end) }]
+    return lifetime === undefined
+      ? [replies]
+      : [replies, { claim: end, run: (scene) => outliveToken(scene, scheme, lifetime, end) }]
   })
 }
 
@@ -46,16 +52,35 @@ async function askForTokens(scene: Scene, scheme: TokenScheme): Promise<void> {
   const judge = (what: string, sent: Sent, holds: boolean, expected: string, actual = showReply(sent.reply)): void => {
     line.secrets.add(tokenIn(sent.reply) ?? '')
     scene.steps.push(sent)
-    scene.note(verdictIf({ check: 'wrong_token_reply', subject: `${what} at ${scheme.tokenPath}`, at: scheme.at }, holds, expected, actual))
+    scene.note(
+      verdictIf(
+        { check: 'wrong_token_reply', subject: `${what} at ${scheme.tokenPath}`, at: scheme.at },
+        holds,
+        expected,
+        actual,
+      ),
+    )
   }
   const granted = await tokens.askAs(scheme, client)
   const { token_type: type, expires_in: life } = bodyOf(granted)
-  judge('a token', granted, tokenIn(granted.reply) !== undefined && String(type).toLowerCase() === 'bearer', '200 with an access_token of the type bearer')
+  judge(
+    'a token',
+    granted,
+    tokenIn(granted.reply) !== undefined && String(type).toLowerCase() === 'bearer',
+    '200 with an access_token of the type bearer',
+  )
   if (granted.reply.status !== 200) return
   const caching = headerOf(granted.reply, 'cache-control')
   judge('caching', granted, /no-store/i.test(caching ?? ''), 'Cache-Control: no-store', showValue(caching))
   const seconds = (ifStated(scheme.lifetime) ?? 0) / 1000
-  if (seconds > 0) judge('expires_in', granted, typeof life === 'number' && Math.abs(life - seconds) <= 1, `expires_in to be ${seconds}`, showValue(life))
+  if (seconds > 0)
+    judge(
+      'expires_in',
+      granted,
+      typeof life === 'number' && Math.abs(life - seconds) <= 1,
+      `expires_in to be ${seconds}`,
+      showValue(life),
+    )
 
   const own = { user: client.id, secret: client.secret, variable: variableFor(client.id, 'secret') }
   const refusals = [
@@ -67,7 +92,8 @@ async function askForTokens(scene: Scene, scheme: TokenScheme): Promise<void> {
   ] as const
   for (const [what, form, credential, statuses, errors] of refusals) {
     const sent = await tokens.ask(scheme, form, credential)
-    const holds = statuses.some((status) => status === sent.reply.status) && errors.some((error) => error === bodyOf(sent).error)
+    const holds =
+      statuses.some((status) => status === sent.reply.status) && errors.some((error) => error === bodyOf(sent).error)
     judge(what, sent, holds, `${statuses[0]} with the error ${errors[0]}, for ${what}`)
   }
 }
@@ -75,8 +101,15 @@ async function askForTokens(scene: Scene, scheme: TokenScheme): Promise<void> {
 async function outliveToken(scene: Scene, scheme: TokenScheme, lifetime: number, claim: Claim): Promise<void> {
   const { contract, run } = scene
   const client = clientOf(scene)
-  const takesToken = (requirement: Call['requirement']): boolean => requirement?.length === 1 && requirement[0]?.scheme === scheme
-  const endpoint = contract.endpoints.find((one) => isRead(one) && !ifStated(one.access)?.anyone && run.cast.admits(one, client) && run.cast.waysIn(one, client).some(takesToken))
+  const takesToken = (requirement: Call['requirement']): boolean =>
+    requirement?.length === 1 && requirement[0]?.scheme === scheme
+  const endpoint = contract.endpoints.find(
+    (one) =>
+      isRead(one) &&
+      !ifStated(one.access)?.anyone &&
+      run.cast.admits(one, client) &&
+      run.cast.waysIn(one, client).some(takesToken),
+  )
   if (!endpoint) throw new Skip('no endpoint that only reads takes a token')
   scene.requirePause(lifetime + 2000)
   const sent = await run.tokens.askAs(scheme, client)
@@ -86,5 +119,9 @@ async function outliveToken(scene: Scene, scheme: TokenScheme, lifetime: number,
   scene.steps.push(sent)
   await scene.pauseUntil(sent.span.received + lifetime + 1200)
   const forged = [{ scheme, user: client.id, secret, variable: variableFor(client.id, 'token') }]
-  await scene.send({ ...callOn(scene, endpoint, undefined), forged, flaws: [{ ...claim, error: 'unauthenticated', why: 'its token has expired' }] })
+  await scene.send({
+    ...callOn(scene, endpoint, undefined),
+    forged,
+    flaws: [{ ...claim, error: 'unauthenticated', why: 'its token has expired' }],
+  })
 }

@@ -24,9 +24,22 @@ export function viewpointProbes(contract: Contract): Probe[] {
     const { name, fields } = resource
     const selecting = endpointsFor(contract, name, 'read', 'list').filter(({ selects }) => selects)
     const derived = [...fields.values()].find(({ rules }) => rules.has('derived'))
-    const probes = selecting.map((endpoint): Probe => ({ claim: claimOn('selects_ignored', endpoint), endpoint, run: (scene) => lookAsEach(scene, resource, endpoint) }))
+    const probes = selecting.map(
+      (endpoint): Probe => ({
+        claim: claimOn('selects_ignored', endpoint),
+        endpoint,
+        run: (scene) => lookAsEach(scene, resource, endpoint),
+      }),
+    )
     if (!derived) return probes
-    return [...probes, { claim: { check: 'wrong_derived_value', subject: `${name}.${derived.name}`, at: derived.at }, resources: [name], run: (scene) => watch(scene, resource) }]
+    return [
+      ...probes,
+      {
+        claim: { check: 'wrong_derived_value', subject: `${name}.${derived.name}`, at: derived.at },
+        resources: [name],
+        run: (scene) => watch(scene, resource),
+      },
+    ]
   })
 }
 
@@ -34,17 +47,24 @@ async function lookAsEach(scene: Scene, { name }: Resource, endpoint: Endpoint):
   const { cast } = scene.run
   const callers = cast.actors.filter((actor) => cast.admits(endpoint, actor)).slice(0, MOST_CALLERS)
   const records: Entry[] = []
-  for (const caller of callers.length > 0 ? callers : [undefined]) records.push(...(await population(scene, name, 2, caller)))
+  for (const caller of callers.length > 0 ? callers : [undefined])
+    records.push(...(await population(scene, name, 2, caller)))
   if (records.length === 0) throw new Skip(`no ${name} could be made`)
   // Each kind of write, since any of them may be the one that `Selects` turns on.
   for (const [index, write] of endpointsFor(scene.contract, name, 'update', 'move').entries())
-    await unlessSkipped(async () => scene.send(await prepared(scene, write, { target: records[index % records.length] }, 2)))
+    await unlessSkipped(async () =>
+      scene.send(await prepared(scene, write, { target: records[index % records.length] }, 2)),
+    )
   for (const caller of callers.length > 0 ? callers : [undefined]) {
     if (actionOf(endpoint) === 'read') for (const record of records) await lookAt(scene, endpoint, record, caller)
     else {
       const call = callOn(scene, endpoint, caller, records[0])
       const choices = endpoint.parameters.flatMap((parameter) =>
-        parameter.kind !== 'value' ? [] : (parameter.schema.enum ?? (parameter.schema.type === 'boolean' ? [true, false] : [])).map((value) => withParameter(call, parameter.name, toText(value))),
+        parameter.kind !== 'value'
+          ? []
+          : (parameter.schema.enum ?? (parameter.schema.type === 'boolean' ? [true, false] : [])).map((value) =>
+              withParameter(call, parameter.name, toText(value)),
+            ),
       )
       for (const variant of [call, ...choices]) await unlessSkipped(() => walk(scene, variant))
     }
@@ -54,11 +74,13 @@ async function lookAsEach(scene: Scene, { name }: Resource, endpoint: Endpoint):
 /** Reads the records after each of many writes to them and their family. */
 async function watch(scene: Scene, { name }: Resource): Promise<void> {
   const readAll = async (): Promise<void> => {
-    for (const entry of scene.made.filter(({ resource }) => resource.name === name).slice(-3)) await readBack(scene, entry)
+    for (const entry of scene.made.filter(({ resource }) => resource.name === name).slice(-3))
+      await readBack(scene, entry)
   }
   if ((await population(scene, name, 2)).length === 0) throw new Skip(`no ${name} could be made`)
   for (const relative of familiesOf(scene.contract).get(name) ?? []) {
-    if (relative !== name && endpointsFor(scene.contract, relative, 'create').length > 0) await population(scene, relative, 3)
+    if (relative !== name && endpointsFor(scene.contract, relative, 'create').length > 0)
+      await population(scene, relative, 3)
     await readAll()
   }
   for (let count = 0; count < WRITES; count++) {

@@ -56,11 +56,17 @@ function nextPosition({ page, listing }: Turned): Json | undefined {
   if (kind === 'page') return Number(page.position ?? firstPage) + 1
   if (kind === 'after id') return listing.itemsOf(page.items).at(-1)?.id
   const link = page.fact('nextUrl') ?? page.link('next')
-  return typeof link === 'string' && URL.canParse(link, 'http://base/') ? new URL(link, 'http://base/').searchParams.get(positionParameter) : undefined
+  return typeof link === 'string' && URL.canParse(link, 'http://base/')
+    ? new URL(link, 'http://base/').searchParams.get(positionParameter)
+    : undefined
 }
 
 /** Reads a list page by page, and judges what only the pages together can show. */
-export async function walk(scene: Scene, call: Call, { size, pages: most = MOST_PAGES, until, between, grows }: Way = {}): Promise<Walk> {
+export async function walk(
+  scene: Scene,
+  call: Call,
+  { size, pages: most = MOST_PAGES, until, between, grows }: Way = {},
+): Promise<Walk> {
   const parameter = pagingOf(call.endpoint)?.positionParameter
   const pages: Turned[] = []
   const items: Item[] = []
@@ -74,7 +80,10 @@ export async function walk(scene: Scene, call: Call, { size, pages: most = MOST_
     if (isWhole || (until && items.some(until))) break
     await between?.(items)
     const position = nextPosition(turned)
-    next = parameter !== undefined && isScalar(position) ? withParameter(grows ? sized(call, undefined) : next, parameter, toText(position)) : undefined
+    next =
+      parameter !== undefined && isScalar(position)
+        ? withParameter(grows ? sized(call, undefined) : next, parameter, toText(position))
+        : undefined
   }
   const walked = { items, isWhole, pages }
   if (pages.length > 1 && isSteady(scene, call, pages))
@@ -85,8 +94,12 @@ export async function walk(scene: Scene, call: Call, { size, pages: most = MOST_
 /** A timer that moves a record out of a filtered list shifts the pages under a walk. */
 export function isSteady({ ledger }: Scene, { query = [], endpoint }: Call, pages: readonly Turned[]): boolean {
   const [start = 0, end = 0] = [pages[0]?.span.sent, pages.at(-1)?.span.received]
-  const isPlain = query.length === 0 && !endpoint.selects && endpoint.parameters.every((parameter) => parameter.default === undefined)
-  return isPlain || !ledger.all().some(({ timer }) => timer && timer.earliest <= end && timer.earliest + TIMER_GRACE >= start)
+  const isPlain =
+    query.length === 0 && !endpoint.selects && endpoint.parameters.every((parameter) => parameter.default === undefined)
+  return (
+    isPlain ||
+    !ledger.all().some(({ timer }) => timer && timer.earliest <= end && timer.earliest + TIMER_GRACE >= start)
+  )
 }
 
 async function judgeWalk({ items, isWhole, pages }: Walk, hasWrites: boolean): Promise<Verdict[]> {
@@ -101,11 +114,23 @@ async function judgeWalk({ items, isWhole, pages }: Walk, hasWrites: boolean): P
   if (isWhole) verdicts.push(...(await last.listing.judgeWhole(values, first.span, claim)))
   if (hasWrites || repeated !== undefined) return verdicts
   verdicts.push(...last.listing.judgeOrder(values))
-  const facts = (what: string): ReturnType<typeof claimOn> => ({ ...claimOn('wrong_page_facts', endpoint, `${what} of `), at: endpoint.templates.list?.at })
-  if (before.page.hasMore) verdicts.push(verdictIf(facts('the end'), last.page.items.length > 0, 'the last page to say that it is the last', 'an empty page after it'))
+  const facts = (what: string): ReturnType<typeof claimOn> => ({
+    ...claimOn('wrong_page_facts', endpoint, `${what} of `),
+    at: endpoint.templates.list?.at,
+  })
+  if (before.page.hasMore)
+    verdicts.push(
+      verdictIf(
+        facts('the end'),
+        last.page.items.length > 0,
+        'the last page to say that it is the last',
+        'an empty page after it',
+      ),
+    )
   for (const { page } of isWhole ? pages : []) {
     const total = page.fact('total')
-    if (total !== undefined) verdicts.push(verdictIf(facts('total'), total === items.length, `total to be ${items.length}`, showValue(total)))
+    if (total !== undefined)
+      verdicts.push(verdictIf(facts('total'), total === items.length, `total to be ${items.length}`, showValue(total)))
   }
   return verdicts
 }

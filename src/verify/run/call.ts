@@ -53,12 +53,19 @@ export const withParameter = (call: Call, name: string, ...values: string[]): Ca
   declared: new Map([...(call.declared ?? [])].filter(([parameter]) => parameter.name !== name)),
 })
 
-export const withHeader = (call: Call, name: string, value: string): Call => ({ ...call, headers: { ...call.headers, [name]: value } })
+export const withHeader = (call: Call, name: string, value: string): Call => ({
+  ...call,
+  headers: { ...call.headers, [name]: value },
+})
 
 /** The media type that verify writes for an endpoint: the one that can say the most. */
 export function contentOf(endpoint: Endpoint): Content | undefined {
   const contents = requestContents(endpoint)
-  return contents.find(({ mediaType }) => isJsonType(mediaType)) ?? contents.find(({ mediaType }) => isFormType(mediaType)) ?? contents[0]
+  return (
+    contents.find(({ mediaType }) => isJsonType(mediaType)) ??
+    contents.find(({ mediaType }) => isFormType(mediaType)) ??
+    contents[0]
+  )
 }
 
 /** The request for a call, as yet without credentials. */
@@ -67,7 +74,9 @@ export function requestFor(contract: Contract, call: Call): HttpRequest {
   const selector = call.namesVersion && version !== undefined ? ifStated(contract.versioning.selectedBy) : undefined
   const query = [...(call.query ?? []), ...(selector?.in === 'query' ? [[selector.name, version ?? ''] as const] : [])]
   const pairs = query.map(([name, value]) => `${encodePercent(name)}=${encodePercent(value)}`)
-  const headers: Record<string, string> = { accept: endpoint.declared ? 'application/json, */*;q=0.5' : 'application/json' }
+  const headers: Record<string, string> = {
+    accept: endpoint.declared ? 'application/json, */*;q=0.5' : 'application/json',
+  }
   for (const [parameter, value] of call.declared ?? []) {
     const text = encodeParameter(parameter, value)
     if (parameter.in === 'header') headers[parameter.name] = text
@@ -92,14 +101,18 @@ function pathFor({ endpoint, path, version }: Call): string {
   return fillPath(endpoint.path, Object.fromEntries(texts), (text) => text)
 }
 
-function bodyFor(contract: Contract, { endpoint, input, extra, outer, version }: Call): { contentType?: string; body: Buffer } {
+function bodyFor(
+  contract: Contract,
+  { endpoint, input, extra, outer, version }: Call,
+): { contentType?: string; body: Buffer } {
   const content = contentOf(endpoint)
   if (!content || input === undefined) return { body: Buffer.alloc(0) }
   const shape = payloadShape(contract, endpoint, 'request')
   const translated = shape && isObject(input) ? toVersion(contract, shape, input, version) : input
   const inner = extra && isObject(translated) ? objectOf([...entriesOf(translated), ...entriesOf(extra)]) : translated
   const value = withValue(outer ?? endpoint.templates.request?.json, wrapperOf(contract, endpoint), inner) ?? null
-  if (shape && isFormType(content.mediaType)) return { contentType: content.mediaType, body: Buffer.from(formPairs('', value).join('&')) }
+  if (shape && isFormType(content.mediaType))
+    return { contentType: content.mediaType, body: Buffer.from(formPairs('', value).join('&')) }
   const { contentType, body } = encodeBody(value, content)
   return { contentType, body: Buffer.from(body) }
 }
@@ -108,7 +121,9 @@ function bodyFor(contract: Contract, { endpoint, input, extra, outer, version }:
 function formPairs(name: string, value: Json): string[] {
   if (isList(value)) return value.flatMap((item, index) => formPairs(`${name}[${isObject(item) ? index : ''}]`, item))
   if (!isObject(value)) return [`${name}=${encodePercent(toText(value))}`]
-  return entriesOf(value).flatMap(([key, member]) => formPairs(name === '' ? encodePercent(key) : `${name}[${encodePercent(key)}]`, member))
+  return entriesOf(value).flatMap(([key, member]) =>
+    formPairs(name === '' ? encodePercent(key) : `${name}[${encodePercent(key)}]`, member),
+  )
 }
 
 /** Whether the endpoint's media type has one agreed way to write the value. A form has none for null, or for what is empty. */
@@ -118,5 +133,8 @@ export function canCarry(endpoint: Endpoint, value: Json | undefined): boolean {
     if (typeof inner !== 'object') return true
     return Object.keys(inner).length > 0 && Object.values(inner).every(isPlain)
   }
-  return isJsonType(contentOf(endpoint)?.mediaType ?? 'application/json') || (isObject(value) && Object.values(value).every(isPlain))
+  return (
+    isJsonType(contentOf(endpoint)?.mediaType ?? 'application/json') ||
+    (isObject(value) && Object.values(value).every(isPlain))
+  )
 }

@@ -29,7 +29,9 @@ export class Cast {
     const lone = { id: 'caller', roles: [], secret: '', headers: Object.fromEntries(given.filter(isCredential)) }
     const reach = (actor: Actor): number => contract.endpoints.filter((endpoint) => this.admits(endpoint, actor)).length
     const company = ({ tenant }: Actor): number => callers.filter((other) => other.tenant === tenant).length
-    this.actors = given.some(isCredential) ? [lone] : callers.toSorted((a, b) => reach(b) - reach(a) || company(b) - company(a))
+    this.actors = given.some(isCredential)
+      ? [lone]
+      : callers.toSorted((a, b) => reach(b) - reach(a) || company(b) - company(a))
     const { versions, selectedBy } = contract.versioning
     this.version = isOpen(selectedBy) ? defaultVersionOf(contract) : versions.at(-1)?.name
     this.#namesVersion = isOpen(contract.versioning.defaultVersion) || this.version !== defaultVersionOf(contract)
@@ -39,7 +41,9 @@ export class Cast {
   waysIn({ access }: Endpoint, actor: Actor): Requirement[] {
     const cost = (requirement: Requirement): number =>
       Number(!hasScopes(actor, requirement)) * 2 + Number(requirement.some(({ scheme }) => 'tokenPath' in scheme))
-    const usable = (ifStated(access)?.requirements ?? []).filter((all) => all.length > 0 && all.every(({ scheme }) => canUse(actor, scheme)))
+    const usable = (ifStated(access)?.requirements ?? []).filter(
+      (all) => all.length > 0 && all.every(({ scheme }) => canUse(actor, scheme)),
+    )
     return usable.toSorted((a, b) => cost(a) - cost(b))
   }
 
@@ -57,14 +61,23 @@ export class Cast {
     if (caller ?? (!near && admitted[0])) return caller ?? admitted[0]
     if (ifStated(endpoint.access)?.anyone) return undefined
     if (this.actors.length === 0) throw new Skip('it needs a credential: give --callers or -H')
-    throw new Skip(`no caller${near?.tenant === undefined ? '' : ` of ${near.tenant}`} is admitted to ${nameOf(endpoint)}`)
+    throw new Skip(
+      `no caller${near?.tenant === undefined ? '' : ` of ${near.tenant}`} is admitted to ${nameOf(endpoint)}`,
+    )
   }
 
   /** The start of a call, which has yet to be given its path and input. */
   call(endpoint: Endpoint, caller: Actor | undefined): Call {
     const [requirement] = caller ? this.waysIn(endpoint, caller) : []
     const isPresented = requirement !== undefined || !isKnown(caller)
-    return { endpoint, caller: isPresented ? caller : undefined, requirement, version: this.version, namesVersion: this.#namesVersion, path: {} }
+    return {
+      endpoint,
+      caller: isPresented ? caller : undefined,
+      requirement,
+      version: this.version,
+      namesVersion: this.#namesVersion,
+      path: {},
+    }
   }
 }
 

@@ -48,7 +48,8 @@ export class Silence extends Skip {
   }
 }
 
-export const isRead = ({ method }: Pick<HttpRequest, 'method'>): boolean => ['GET', 'HEAD', 'OPTIONS', 'QUERY'].includes(method)
+export const isRead = ({ method }: Pick<HttpRequest, 'method'>): boolean =>
+  ['GET', 'HEAD', 'OPTIONS', 'QUERY'].includes(method)
 
 /** The line to the service. Whatever is sent passes here, so this is where writes, rates and time are kept in bounds. */
 export class Line {
@@ -95,16 +96,19 @@ export class Line {
 
   async send(outgoing: Outgoing): Promise<Sent> {
     const { request, endpoint, isHarmless, isUnpaced } = outgoing
-    if (!isRead(request) && !isHarmless && !this.mayWrite) throw new Skip('it writes, which away from loopback needs --allow-writes')
+    if (!isRead(request) && !isHarmless && !this.mayWrite)
+      throw new Skip('it writes, which away from loopback needs --allow-writes')
     const throttled = ifStated(errorRuleFor(endpoint?.errors ?? this.contract.errors, 'rate limited')?.status) ?? 429
     for (let retries = 0; ; retries++) {
       await this.pace(outgoing)
       const sent = await this.#transmit(outgoing)
       const { reply } = sent
-      const isThrottled = reply.status === 429 || (reply.status === throttled && headerOf(reply, 'retry-after') !== undefined)
+      const isThrottled =
+        reply.status === 429 || (reply.status === throttled && headerOf(reply, 'retry-after') !== undefined)
       if (!isThrottled || isUnpaced) return sent
       const wait = retryAfter(reply) ?? 250 * 2 ** retries
-      if (retries === MOST_RETRIES || wait > this.#longestWait(endpoint)) throw new Skip('the service goes on answering "rate limited"')
+      if (retries === MOST_RETRIES || wait > this.#longestWait(endpoint))
+        throw new Skip('the service goes on answering "rate limited"')
       await this.wait(wait)
     }
   }
@@ -115,7 +119,8 @@ export class Line {
     for (;;) {
       const wait = isUnpaced ? 0 : Math.max(0, ...rates.map((rate) => this.pacer.wait(rate, caller)))
       if (wait === 0) break
-      if (wait > this.#longestWait(endpoint)) throw new Skip(`the stated rate allows no further request for ${showDuration(Math.ceil(wait / 1000) * 1000)}`)
+      if (wait > this.#longestWait(endpoint))
+        throw new Skip(`the stated rate allows no further request for ${showDuration(Math.ceil(wait / 1000) * 1000)}`)
       await this.wait(wait)
     }
     this.pacer.count(rates, caller)
@@ -139,7 +144,10 @@ export class Line {
     } catch (error) {
       if (!(error instanceof NoReply)) throw error
       if (!this.#hasAnswered)
-        throw new Failure(`Cannot reach ${this.client.base.href}: ${error.message}.`, 'Start the service, and check --base-url: its scheme, host and port.')
+        throw new Failure(
+          `Cannot reach ${this.client.base.href}: ${error.message}.`,
+          'Start the service, and check --base-url: its scheme, host and port.',
+        )
       if (error.isTimeOut && allowed < patience) throw new Skip('it needs more time than --max-time leaves')
       // A server may close a kept connection just as it is used again.
       if (!error.isTimeOut && !isRepeat && isRead(outgoing.request)) return this.#transmit(outgoing, true)

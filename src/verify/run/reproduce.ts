@@ -50,7 +50,9 @@ export function reproduce(line: Line, steps: readonly Step[], all = false): stri
     const command = curl(line, step, withIds)
     if (!step.made || index === kept.length - 1) return command
     const file = `${step.made.resource.toLowerCase().replace(/\W/g, '-')}-${ids.length + 1}.json`
-    const filter = step.made.path.map((key) => (/^[a-z_]\w*$/i.test(String(key)) ? `.${key}` : `.[${JSON.stringify(key)}]`)).join('|')
+    const filter = step.made.path
+      .map((key) => (/^[a-z_]\w*$/i.test(String(key)) ? `.${key}` : `.[${JSON.stringify(key)}]`))
+      .join('|')
     ids.push({ id: step.made.id, read: code(`$(jq -r ${quote(filter)} ${file})`) })
     return `${command} -o ${file}`
   })
@@ -63,12 +65,19 @@ function replaceId(text: string, id: string, read: string): string {
 }
 
 function curl(line: Line, step: Step, withIds: (text: string) => string): string {
-  const mask = (credential: Credential): Credential => ({ ...credential, secret: credential.variable ? code(`$${credential.variable}`) : credential.secret })
+  const mask = (credential: Credential): Credential => ({
+    ...credential,
+    secret: credential.variable ? code(`$${credential.variable}`) : credential.secret,
+  })
   const users = step.credentials.filter(({ scheme }) => scheme.kind === 'Basic').map(mask)
   const bare = line.dress({ ...step, credentials: [] })
-  const { method, target, headers, body } = step.credentials.filter(({ scheme }) => scheme.kind !== 'Basic').map(mask).reduce(present, bare)
+  const { method, target, headers, body } = step.credentials
+    .filter(({ scheme }) => scheme.kind !== 'Basic')
+    .map(mask)
+    .reduce(present, bare)
   // A variable in a query or a cookie has been percent-encoded along with its marks.
-  const restore = (text: string): string => text.replace(new RegExp(`${encodePercent('\0$')}(\\w+)%00`, 'g'), (_, name) => code(`$${name}`))
+  const restore = (text: string): string =>
+    text.replace(new RegExp(`${encodePercent('\0$')}(\\w+)%00`, 'g'), (_, name) => code(`$${name}`))
   const words = ['curl -s', ...(method === 'GET' ? [] : method === 'HEAD' ? ['-I'] : [`-X ${method}`])]
   words.push(quote(line.client.base.origin + (step.prefix ?? line.client.prefix) + restore(withIds(target))))
   for (const [name, value] of Object.entries(headers)) {
@@ -82,6 +91,7 @@ function curl(line: Line, step: Step, withIds: (text: string) => string): string
 }
 
 function showBody(body: Buffer): string {
-  if (!isUtf8(body) || body.includes(0)) return code(`$(echo ${body.toString('base64').slice(0, LONGEST_BODY)} | base64 -d)`)
+  if (!isUtf8(body) || body.includes(0))
+    return code(`$(echo ${body.toString('base64').slice(0, LONGEST_BODY)} | base64 -d)`)
   return body.toString().replace(/ {100,}/, (spaces) => code(`$(printf '%${spaces.length}s')`))
 }

@@ -100,7 +100,15 @@ export class Scene implements Stage {
     let first: Skip | undefined
     for (let daring = 0; daring < plans; daring++) {
       run.line.requireTime()
-      const stage = (): Omit<Stage, 'perform'> => ({ run, contract, ledger, made, now: this.now, daring, random: Random.seeded(`${seed} ${daring}`) })
+      const stage = (): Omit<Stage, 'perform'> => ({
+        run,
+        contract,
+        ledger,
+        made,
+        now: this.now,
+        daring,
+        random: Random.seeded(`${seed} ${daring}`),
+      })
       try {
         await plan(rehearsal(stage()))
       } catch (error) {
@@ -144,7 +152,9 @@ export class Scene implements Stage {
 
   async outgoing(call: Call): Promise<Outgoing> {
     const { caller, endpoint, requirement = [], forged, via } = call
-    const credentials = forged ?? (caller ? await Promise.all(requirement.map(({ scheme }) => this.run.tokens.credential(scheme, caller))) : [])
+    const credentials =
+      forged ??
+      (caller ? await Promise.all(requirement.map(({ scheme }) => this.run.tokens.credential(scheme, caller))) : [])
     const request = requestFor(this.contract, call)
     return { request: via === undefined ? request : { ...request, target: via }, credentials, caller, endpoint }
   }
@@ -169,7 +179,13 @@ export class Scene implements Stage {
     // A server may hang up on a body that is too large, before its refusal has been read.
     if (due.some(({ error }) => error === 'too large')) return
     this.steps.push(outgoing)
-    this.note(verdictOn({ check: 'server_error', subject: nameOf(endpoint), at: endpoint.at }, { expected: 'a reply', actual: `none: ${message}` }), endpoint)
+    this.note(
+      verdictOn(
+        { check: 'server_error', subject: nameOf(endpoint), at: endpoint.at },
+        { expected: 'a reply', actual: `none: ${message}` },
+      ),
+      endpoint,
+    )
   }
 
   async rule(call: Call, { reply, span }: Sent, ledger: Ledger): Promise<Ruling> {
@@ -185,14 +201,20 @@ export class Scene implements Stage {
     const isAccepted = isSuccess(sent.reply) && isExpected
     const entry = entries.find(({ key }) => key === (forecast.result ?? forecast.target)?.key)
     const steps = this.steps.push(stepFor(contract, sent, ruling))
-    const raised = isAccepted && forecast.blind === undefined && entry ? await raise(forecast, call.endpoint, entry, run.cast.actors) : []
+    const raised =
+      isAccepted && forecast.blind === undefined && entry
+        ? await raise(forecast, call.endpoint, entry, run.cast.actors)
+        : []
     settle(ledger, ruling)
     if (entry && !forecast.target) this.made.push(entry)
-    run.raised.push(...raised.map((event) => ({ ...event, reproduce: () => reproduce(run.line, this.steps.slice(0, steps)) })))
+    run.raised.push(
+      ...raised.map((event) => ({ ...event, reproduce: () => reproduce(run.line, this.steps.slice(0, steps)) })),
+    )
     const stated = await this.#judgeAsStated(call, sent)
     const isCovered = ({ check }: Verdict): boolean => stated?.some((verdict) => verdict.check === check) ?? false
     for (const verdict of stated ?? []) this.#record(verdict, call.endpoint, false)
-    for (const verdict of [...ruling.verdicts, ...judgeTime(call.endpoint, sent)]) if (!isCovered(verdict)) this.note(verdict, call.endpoint)
+    for (const verdict of [...ruling.verdicts, ...judgeTime(call.endpoint, sent)])
+      if (!isCovered(verdict)) this.note(verdict, call.endpoint)
     return { ...sent, call, ruling, isAccepted, entry }
   }
 
@@ -228,14 +250,21 @@ export class Scene implements Stage {
 
   note(verdict: Verdict, endpoint?: Endpoint): void {
     const isKnownFault = (): boolean =>
-      endpoint !== undefined && verdict.check.endsWith('_refused') && this.run.tally.hasFinding({ check: 'valid_request_refused', subject: nameOf(endpoint) })
+      endpoint !== undefined &&
+      verdict.check.endsWith('_refused') &&
+      this.run.tally.hasFinding({ check: 'valid_request_refused', subject: nameOf(endpoint) })
     if (!verdict.departure || !isKnownFault()) this.#record(verdict, endpoint, this.#isProposal(endpoint))
   }
 
   #record(verdict: Verdict, endpoint: Endpoint | undefined, isProposal: boolean): void {
     const { line, tally } = this.run
     if (this.heldBack && verdict.departure) this.heldBack.push(verdict)
-    else tally.record(verdict, { endpoint: endpoint && nameOf(endpoint), isProposal, reproduce: () => reproduce(line, this.steps) })
+    else
+      tally.record(verdict, {
+        endpoint: endpoint && nameOf(endpoint),
+        isProposal,
+        reproduce: () => reproduce(line, this.steps),
+      })
   }
 }
 
@@ -244,27 +273,48 @@ const GRACE = 5000
 function judgeTime({ limits: { timeOut } }: Endpoint, { span }: Sent): Verdict[] {
   const took = Math.round(span.received - span.sent)
   if (!timeOut || took <= timeOut.value + GRACE) return []
-  return [verdictIf({ check: 'time_out_ignored', subject: 'Time-out', at: timeOut.at }, false, `a reply within ${timeOut.value} ms`, `one after ${took} ms`)]
+  return [
+    verdictIf(
+      { check: 'time_out_ignored', subject: 'Time-out', at: timeOut.at },
+      false,
+      `a reply within ${timeOut.value} ms`,
+      `one after ${took} ms`,
+    ),
+  ]
 }
 
 function hintFor({ endpoint }: Call, contract: Contract): string {
   const fields = [...(resourceOf(contract, endpoint)?.fields.values() ?? [])]
-  return fields.some(({ rules }) => rules.has('webhook url')) ? '; if it refuses private addresses, allow them or give --receiver-url' : ''
+  return fields.some(({ rules }) => rules.has('webhook url'))
+    ? '; if it refuses private addresses, allow them or give --receiver-url'
+    : ''
 }
 
 function stepFor(contract: Contract, sent: Sent, { forecast, entries }: Ruling): Step {
   const { target, result, situation } = forecast
   const subjects = [target, result, ...entries].flatMap((entry) => entry ?? [])
   const references = subjects.flatMap(({ resource, fields }) => referencesIn(contract, resource, fields))
-  const referred = references.flatMap(({ resource, id }) => situation.ledger.of(resource).filter((entry) => idOf(entry) === id))
+  const referred = references.flatMap(({ resource, id }) =>
+    situation.ledger.of(resource).filter((entry) => idOf(entry) === id),
+  )
   const keys = [...subjects, ...referred].map(({ key }) => key)
   const { endpoint } = sent
-  const [id, path] = [entries[0] && idOf(entries[0]), endpoint && locate(contract, endpoint.templates.item, 'self', 'self')]
+  const [id, path] = [
+    entries[0] && idOf(entries[0]),
+    endpoint && locate(contract, endpoint.templates.item, 'self', 'self'),
+  ]
   const isNew = result && !target && isScalar(id) && path && result.resource.id.serverSets && sent.reply.body.length > 0
-  const made = isNew ? { resource: result.resource.name, id: String(id), path: [...path, result.resource.id.name] } : undefined
+  const made = isNew
+    ? { resource: result.resource.name, id: String(id), path: [...path, result.resource.id.name] }
+    : undefined
   const { reply: _, ...outgoing } = sent
   const isWrite = !isRead(sent.request)
   // A refused write matters to its own record alone; an accepted one also to those that it refers to.
   const touched = isSuccess(sent.reply) ? keys : target && [target.key]
-  return { ...outgoing, made, needed: isWrite || subjects.length > 0 ? keys : situation.ledger.all().map(({ key }) => key), touched: isWrite ? touched : undefined }
+  return {
+    ...outgoing,
+    made,
+    needed: isWrite || subjects.length > 0 ? keys : situation.ledger.all().map(({ key }) => key),
+    touched: isWrite ? touched : undefined,
+  }
 }

@@ -38,16 +38,34 @@ export function read({ run, contract }: Ground, call: Call): Promise<Reading> {
   return readRequest(contract, run.line.dress({ request: requestFor(contract, call), credentials, caller }))
 }
 
-export function situationOf({ contract, ledger }: Ground, { caller }: Pick<Call, 'caller'>, span: Span, date?: string): Situation {
+export function situationOf(
+  { contract, ledger }: Ground,
+  { caller }: Pick<Call, 'caller'>,
+  span: Span,
+  date?: string,
+): Situation {
   const told = Date.parse(date ?? '') || span.sent
-  const window = { earliest: Math.min(span.sent, told - (span.received - span.sent)) - SKEW, latest: Math.max(span.received, told + 1000) + SKEW }
-  return { contract, ledger, caller, span, window: { earliest: Math.floor(window.earliest), latest: Math.ceil(window.latest) } }
+  const window = {
+    earliest: Math.min(span.sent, told - (span.received - span.sent)) - SKEW,
+    latest: Math.max(span.received, told + 1000) + SKEW,
+  }
+  return {
+    contract,
+    ledger,
+    caller,
+    span,
+    window: { earliest: Math.floor(window.earliest), latest: Math.ceil(window.latest) },
+  }
 }
 
 /** What the oracle says that a call would do, were it made now. */
 export async function foresee(ground: Ground, call: Call, variant?: Variant): Promise<Forecast> {
   const now = preciseNow()
-  return predictWith({ ...situationOf(ground, call, { sent: now, received: now }), variant }, await read(ground, call), call)
+  return predictWith(
+    { ...situationOf(ground, call, { sent: now, received: now }), variant },
+    await read(ground, call),
+    call,
+  )
 }
 
 export const whyNot = (forecast: Forecast): string =>
@@ -61,7 +79,8 @@ export function rehearsal(stage: Omit<Stage, 'perform'>): Stage {
     async perform(call) {
       const forecast = await foresee(copy, call)
       const { result, others, target } = forecast
-      if (!forecast.isAccepted || !result) throw new Skip(`${nameOf(call.endpoint)} would be refused: ${whyNot(forecast)}`)
+      if (!forecast.isAccepted || !result)
+        throw new Skip(`${nameOf(call.endpoint)} would be refused: ${whyNot(forecast)}`)
       // The reply would have shown what only the service knows.
       const entry = { ...result, unseen: new Set<string>() }
       settle(copy.ledger, { forecast, entries: [entry, ...others] })

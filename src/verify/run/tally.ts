@@ -59,7 +59,13 @@ export class Tally {
     }
     const isWarning = (isProposal || (CHECKS[check] as CheckEntry).convention) && !this.options.strict
     const [expected, actual] = [this.#mask(departure.expected), this.#mask(departure.actual)]
-    const finding = { ...result, outcome: isWarning ? 'warned' : 'failed', message: `Expected ${expected}, but got ${actual}`, expected, actual } as const
+    const finding = {
+      ...result,
+      outcome: isWarning ? 'warned' : 'failed',
+      message: `Expected ${expected}, but got ${actual}`,
+      expected,
+      actual,
+    } as const
     this.#results.set(key, { ...finding, reproduce: reproduce().map((command) => this.#mask(command)) })
     this.#causes.set(cause, key)
     if (this.isWanted(finding)) this.options.onEvent?.({ kind: 'finding', check: finding })
@@ -84,7 +90,12 @@ export class Tally {
     const partOf = ({ part }: CheckResult): number => PARTS.findIndex(({ name }) => name === part)
     return [...this.#results.values(), ...openResults(contract)]
       .filter(this.isWanted)
-      .sort((a, b) => partOf(a) - partOf(b) || names.indexOf(a.name) - names.indexOf(b.name) || a.subject.localeCompare(b.subject, 'en'))
+      .sort(
+        (a, b) =>
+          partOf(a) - partOf(b) ||
+          names.indexOf(a.name) - names.indexOf(b.name) ||
+          a.subject.localeCompare(b.subject, 'en'),
+      )
   }
 }
 
@@ -92,13 +103,34 @@ const placeOf = (at: Claim['at']): CheckResult['at'] => at && { file: at.file, l
 
 function resultFor({ check, subject, at }: Claim): CheckResult {
   const { part, about } = CHECKS[check]
-  return { part, name: check, subject, outcome: 'passed', message: about, at: placeOf(at), endpoints: [], reproduce: [] }
+  return {
+    part,
+    name: check,
+    subject,
+    outcome: 'passed',
+    message: about,
+    at: placeOf(at),
+    endpoints: [],
+    reproduce: [],
+  }
 }
 
 function openResults({ parts }: Contract): CheckResult[] {
   return PARTS.flatMap(({ name: part, title }) => {
     const { open, at } = parts[part]
-    const points = open.length > 0 || isSettled(parts[part]) ? open : [{ message: 'The contract does not say, so nothing is checked.', at }]
-    return points.map(({ message, at }) => ({ part, name: 'open', subject: title, outcome: 'open', message, at: placeOf(at), endpoints: [], reproduce: [] }))
+    const points =
+      open.length > 0 || isSettled(parts[part])
+        ? open
+        : [{ message: 'The contract does not say, so nothing is checked.', at }]
+    return points.map(({ message, at }) => ({
+      part,
+      name: 'open',
+      subject: title,
+      outcome: 'open',
+      message,
+      at: placeOf(at),
+      endpoints: [],
+      reproduce: [],
+    }))
   })
 }

@@ -41,7 +41,14 @@ export class Tokens {
     const target = isBelowBase ? tokenPath.slice(this.basePath.length) : tokenPath
     const request: HttpRequest = { method: 'POST', target, headers: { 'content-type': FORM }, body: Buffer.from(form) }
     const credentials = client
-      ? [{ ...client, scheme: { kind: 'Basic', name, at } as const, user: encodePercent(client.user), secret: encodePercent(client.secret) }]
+      ? [
+          {
+            ...client,
+            scheme: { kind: 'Basic', name, at } as const,
+            user: encodePercent(client.user),
+            secret: encodePercent(client.secret),
+          },
+        ]
       : []
     return this.line.send({ request, credentials, prefix: isBelowBase ? prefix : root, isHarmless: true })
   }

@@ -21,9 +21,13 @@ export function referredBy(contract: Contract, shape: Shape, seen = new Set<Shap
 export const familiesOf = memo((contract: Contract): ReadonlyMap<string, ReadonlySet<string>> => {
   const families = new Map([...contract.shapes.keys()].map((name) => [name, new Set([name])]))
   for (const shape of contract.shapes.values()) {
-    const searched = expressionsAbout(contract, shape.name).flatMap(({ text }) => [...text.matchAll(/records\.(\w+)/g)].map(([, name = '']) => name))
+    const searched = expressionsAbout(contract, shape.name).flatMap(({ text }) =>
+      [...text.matchAll(/records\.(\w+)/g)].map(([, name = '']) => name),
+    )
     const requests = contract.endpoints.flatMap(({ does, request }) =>
-      'resource' in does && does.resource === shape.name && 'shape' in request ? (contract.shapes.get(request.shape) ?? []) : [],
+      'resource' in does && does.resource === shape.name && 'shape' in request
+        ? (contract.shapes.get(request.shape) ?? [])
+        : [],
     )
     for (const other of [...[shape, ...requests].flatMap((from) => referredBy(contract, from)), ...searched]) {
       const joined = new Set([...(families.get(shape.name) ?? []), ...(families.get(other) ?? [])])
@@ -67,7 +71,8 @@ export class Turns {
       const { need } = turn
       isBarred ||= this.#running.size >= MOST_AT_ONCE
       if (isBarred) return true
-      const isFree = ![...this.#running].some((other) => clash(other.need, need)) && (blocked.size === 0 || !clash(need, blocked))
+      const isFree =
+        ![...this.#running].some((other) => clash(other.need, need)) && (blocked.size === 0 || !clash(need, blocked))
       if (isFree) {
         this.#running.add(turn)
         turn.start()

@@ -35,7 +35,11 @@ const OFF_FORMAT: Readonly<Record<string, string>> = {
 export function edgesOf(inputs: Inputs, schema: Schema, value: Json, path: Path = []): Edge[] {
   const flat = flatten(schema)
   const here = (values: readonly (Json | undefined)[]): Edge[] => values.map((edge) => ({ path, value: edge }))
-  const general = here([...offType(value), ...(path.length > 0 ? [null] : []), ...(typeof path.at(-1) === 'string' ? [undefined] : [])])
+  const general = here([
+    ...offType(value),
+    ...(path.length > 0 ? [null] : []),
+    ...(typeof path.at(-1) === 'string' ? [undefined] : []),
+  ])
   if (flat.reference) return general
   if (flat.enum) return [...here([...outsideOf(flat.enum), ...flat.enum.slice(0, MOST_CHOICES)]), ...general]
   if (typeof value === 'boolean') return [...here([!value]), ...general]
@@ -43,7 +47,10 @@ export function edgesOf(inputs: Inputs, schema: Schema, value: Json, path: Path 
   if (typeof value === 'number' || typeof value === 'bigint') return [...here(numberEdges(flat)), ...general]
   if (path.length >= DEEPEST) return general
   if (isList(value)) {
-    const inner = flat.items && value.length > 0 ? edgesOf(inputs, flat.items, value.at(-1) ?? null, [...path, value.length - 1]) : []
+    const inner =
+      flat.items && value.length > 0
+        ? edgesOf(inputs, flat.items, value.at(-1) ?? null, [...path, value.length - 1])
+        : []
     return [...here(listEdges(inputs, flat, value)), ...general, ...inner]
   }
   if (!isObject(value)) return []
@@ -51,7 +58,11 @@ export function edgesOf(inputs: Inputs, schema: Schema, value: Json, path: Path 
     const inner = propertiesOf(schema).get(name) ?? flat.additionalProperties
     return inner && !flatten(inner).readOnly ? edgesOf(inputs, inner, own(value, name) ?? null, [...path, name]) : []
   })
-  return [...members, ...(flat.properties ? [{ path: [...path, UNKNOWN_FIELD], value: UNKNOWN_FIELD }] : []), ...general]
+  return [
+    ...members,
+    ...(flat.properties ? [{ path: [...path, UNKNOWN_FIELD], value: UNKNOWN_FIELD }] : []),
+    ...general,
+  ]
 }
 
 function offType(value: Json): Json[] {
@@ -74,20 +85,39 @@ function numberEdges({ type, minimum, maximum, exclusiveMinimum, exclusiveMaximu
     if (typeof bound === 'bigint') return [bound + BigInt(direction), bound]
     return Math.abs(bound) >= Number.MAX_SAFE_INTEGER ? [] : [Number((bound + direction * step).toPrecision(16)), bound]
   }
-  const bounds = [...beside(minimum, -1), ...beside(maximum, 1), ...beside(exclusiveMinimum, 1), ...beside(exclusiveMaximum, -1)]
-  return [...bounds, Number(minimum ?? exclusiveMinimum ?? Math.min(1, Number(maximum ?? 3) - 2)) + (multipleOf ?? 1) / 2, ...(minimum === undefined ? [-1, 0] : [])]
+  const bounds = [
+    ...beside(minimum, -1),
+    ...beside(maximum, 1),
+    ...beside(exclusiveMinimum, 1),
+    ...beside(exclusiveMaximum, -1),
+  ]
+  return [
+    ...bounds,
+    Number(minimum ?? exclusiveMinimum ?? Math.min(1, Number(maximum ?? 3) - 2)) + (multipleOf ?? 1) / 2,
+    ...(minimum === undefined ? [-1, 0] : []),
+  ]
 }
 
 function textEdges(schema: Schema, value: string): Json[] {
   const { minLength, maxLength, pattern, format } = flatten(schema)
-  const lengths = [...(maxLength === undefined ? [] : [maxLength + 1, maxLength]), ...(minLength ? [minLength - 1, minLength] : [])]
+  const lengths = [
+    ...(maxLength === undefined ? [] : [maxLength + 1, maxLength]),
+    ...(minLength ? [minLength - 1, minLength] : []),
+  ]
   const edges = lengths.filter((length) => length <= LONGEST_TEXT).map((length) => textOfLength(schema, length, value))
   const wrong = format === undefined ? undefined : own(OFF_FORMAT, format)
-  if (format === 'date-time') edges.push(new Date(Date.parse(value) + 7_200_000 || 0).toISOString().replace(/(\.000)?Z/, '+02:00'))
+  if (format === 'date-time')
+    edges.push(new Date(Date.parse(value) + 7_200_000 || 0).toISOString().replace(/(\.000)?Z/, '+02:00'))
   if (format !== undefined) return wrong === undefined ? edges : [...edges, wrong]
   if (pattern !== undefined) return [...edges, ...patternEdges(schema, value)]
   // A length counts code points, of which this has half as many as it has UTF-16 units.
-  const astral = maxLength !== undefined && maxLength <= LONGEST_TEXT ? [value.slice(0, Math.floor(maxLength / 2)).padEnd(Math.floor(maxLength / 2), 'x') + '😀'.repeat(Math.ceil(maxLength / 2))] : []
+  const astral =
+    maxLength !== undefined && maxLength <= LONGEST_TEXT
+      ? [
+          value.slice(0, Math.floor(maxLength / 2)).padEnd(Math.floor(maxLength / 2), 'x') +
+            '😀'.repeat(Math.ceil(maxLength / 2)),
+        ]
+      : []
   return [...edges, ...astral, ...(fits(schema, AWKWARD_TEXT) ? [AWKWARD_TEXT] : []), ...(minLength ? [] : [''])]
 }
 
@@ -101,15 +131,27 @@ function patternEdges(schema: Schema, value: string): string[] {
     }
     return []
   }
-  const spoilt = [`!${value}`, `${value}!`, `${value.slice(0, -1)}_`, swapCase(value)].filter((text) => !fits(schema, text))
+  const spoilt = [`!${value}`, `${value}!`, `${value.slice(0, -1)}_`, swapCase(value)].filter(
+    (text) => !fits(schema, text),
+  )
   return [...limit((text) => text + (text.at(-1) ?? '')), ...limit((text) => text.slice(0, -1)), ...spoilt]
 }
 
-function listEdges(inputs: Inputs, { items = {}, minItems = 0, maxItems, uniqueItems }: Schema, value: readonly Json[]): Json[] {
-  const counts = [...(maxItems === undefined || maxItems > LONGEST_LIST ? [] : [maxItems + 1, maxItems]), ...(minItems > 0 ? [minItems - 1] : []), minItems]
+function listEdges(
+  inputs: Inputs,
+  { items = {}, minItems = 0, maxItems, uniqueItems }: Schema,
+  value: readonly Json[],
+): Json[] {
+  const counts = [
+    ...(maxItems === undefined || maxItems > LONGEST_LIST ? [] : [maxItems + 1, maxItems]),
+    ...(minItems > 0 ? [minItems - 1] : []),
+    minItems,
+  ]
   const lists = counts.flatMap((count) => {
     const isTooLong = maxItems !== undefined && count > maxItems
-    const list = items.reference ? Array.from({ length: count }, () => value[0] ?? null) : inputs.items(items, '', count, isTooLong)
+    const list = items.reference
+      ? Array.from({ length: count }, () => value[0] ?? null)
+      : inputs.items(items, '', count, isTooLong)
     return list.length === count ? [list] : []
   })
   return uniqueItems && value.length > 0 ? [...lists, [value[0] ?? null, value[0] ?? null]] : lists

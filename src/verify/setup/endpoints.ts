@@ -8,12 +8,15 @@ import { rowsOf } from '../oracle/moves.js'
 
 /** The endpoints whose outcome the oracle can predict. */
 export const predictable = memo((contract: Contract): readonly StatedEndpoint[] =>
-  contract.endpoints.filter((endpoint) => isStatedEndpoint(contract, endpoint)).filter(({ does }) => does.kind !== 'custom'),
+  contract.endpoints
+    .filter((endpoint) => isStatedEndpoint(contract, endpoint))
+    .filter(({ does }) => does.kind !== 'custom'),
 )
 
 /** In the order of `actions`, and then those with the fewest conditions first. */
 export function endpointsFor(contract: Contract, resource: string, ...actions: Does['kind'][]): StatedEndpoint[] {
-  const conditions = ({ selects, guard, pathFields }: Endpoint): number => Number(selects !== undefined) + Number(guard !== undefined) + pathFields.size / 10
+  const conditions = ({ selects, guard, pathFields }: Endpoint): number =>
+    Number(selects !== undefined) + Number(guard !== undefined) + pathFields.size / 10
   return actions.flatMap((action) =>
     predictable(contract)
       .filter(({ does }) => does.kind === action && 'resource' in does && does.resource === resource)
@@ -21,14 +24,27 @@ export function endpointsFor(contract: Contract, resource: string, ...actions: D
   )
 }
 
-export function endpointsTaking(contract: Contract, resource: string, { move }: Pick<StatedTransition, 'move'>): StatedEndpoint[] {
+export function endpointsTaking(
+  contract: Contract,
+  resource: string,
+  { move }: Pick<StatedTransition, 'move'>,
+): StatedEndpoint[] {
   if (move === 'create') return endpointsFor(contract, resource, 'create')
-  if (move === 'update') return endpointsFor(contract, resource, 'update', 'replace', 'put').filter((endpoint) => requestContents(endpoint).length > 0)
+  if (move === 'update')
+    return endpointsFor(contract, resource, 'update', 'replace', 'put').filter(
+      (endpoint) => requestContents(endpoint).length > 0,
+    )
   return endpointsFor(contract, resource, 'move').filter(({ does }) => 'move' in does && does.move === move)
 }
 
 /** The fewest rows that requests can take from one state to another. With `random`, any of the shortest ways. */
-export function routeTo(contract: Contract, resource: string, from: string, to: string, random?: Random): StatedTransition[] | undefined {
+export function routeTo(
+  contract: Contract,
+  resource: string,
+  from: string,
+  to: string,
+  random?: Random,
+): StatedTransition[] | undefined {
   const rows = rowsOf(contract, resource).filter((row) => endpointsTaking(contract, resource, row).length > 0)
   const order = new Map(rows.map((row) => [row, random?.fraction() ?? Number(row.guard !== undefined)]))
   rows.sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0))

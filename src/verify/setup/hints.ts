@@ -15,10 +15,14 @@ export function expressionsAbout(contract: Contract, resource: string): readonly
     const shape = contract.shapes.get(resource)
     const endpoints = contract.endpoints.filter((endpoint) => resourceOf(contract, endpoint) === shape)
     const rows = contract.machines.get(resource)?.transitions ?? []
-    const events = contract.events.rules.filter(({ when }) => ifStated(when)?.some((trigger) => trigger.resource === resource))
+    const events = contract.events.rules.filter(({ when }) =>
+      ifStated(when)?.some((trigger) => trigger.resource === resource),
+    )
     return [
       ...[...(shape?.fields.values() ?? [])].map(({ serverSets }) => ifStated(serverSets)),
-      ...[...(shape?.mustHold ?? []), ...[...rows, ...endpoints].map(({ guard }) => guard)].map((guard) => ifStated(guard)?.holds),
+      ...[...(shape?.mustHold ?? []), ...[...rows, ...endpoints].map(({ guard }) => guard)].map(
+        (guard) => ifStated(guard)?.holds,
+      ),
       ...[...rows, ...endpoints].flatMap(({ sets }) => (ifStated(sets) ?? []).map(({ value }) => value)),
       ...endpoints.map(({ selects }) => ifStated(selects)),
       ...events.map(({ onlyIf }) => ifStated(onlyIf)),
@@ -53,4 +57,6 @@ export function placesIn(value: Json | undefined, path: Path = []): { path: Path
 }
 
 export const scalarsIn = (value: Json | undefined, fields: ReadonlySet<string>): Scalar[] =>
-  placesIn(value).flatMap(({ path, value: inner }) => (isScalar(inner) && path.some((step) => fields.has(String(step))) ? [inner] : []))
+  placesIn(value).flatMap(({ path, value: inner }) =>
+    isScalar(inner) && path.some((step) => fields.has(String(step))) ? [inner] : [],
+  )

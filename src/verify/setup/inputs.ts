@@ -32,24 +32,41 @@ export class Inputs {
 
   /** A call that fits its schemas. `target` gives the path its values. */
   call(endpoint: Endpoint, caller: Actor | undefined, target: Entry | undefined): Call {
-    const required = (endpoint.declared?.parameters ?? []).filter((parameter) => parameter.required && parameter.in !== 'path')
-    const declared = new Map<Parameter, Json>(required.map((parameter) => [parameter, this.#sample(parameter.schema, parameter.name)]))
-    return { ...this.stage.run.cast.call(endpoint, caller), path: this.#path(endpoint, target), declared, ...this.#body(endpoint, target) }
+    const required = (endpoint.declared?.parameters ?? []).filter(
+      (parameter) => parameter.required && parameter.in !== 'path',
+    )
+    const declared = new Map<Parameter, Json>(
+      required.map((parameter) => [parameter, this.#sample(parameter.schema, parameter.name)]),
+    )
+    return {
+      ...this.stage.run.cast.call(endpoint, caller),
+      path: this.#path(endpoint, target),
+      declared,
+      ...this.#body(endpoint, target),
+    }
   }
 
   #path(endpoint: Endpoint, target: Entry | undefined): JsonObject {
     const { contract } = this.stage
-    const isVersion = (name: string): boolean => name === 'version' && ifStated(contract.versioning.selectedBy)?.in === 'path'
+    const isVersion = (name: string): boolean =>
+      name === 'version' && ifStated(contract.versioning.selectedBy)?.in === 'path'
     const names = parameterNames(endpoint.path).filter((name) => !isVersion(name))
     return objectOf(
       names.map((name): [string, Json] => {
         const field = resourceOf(contract, endpoint)?.fields.get(endpoint.pathFields.get(name) ?? '')
-        const declared = endpoint.declared?.parameters.find((parameter) => parameter.in === 'path' && parameter.name === name)
+        const declared = endpoint.declared?.parameters.find(
+          (parameter) => parameter.in === 'path' && parameter.name === name,
+        )
         const value = field && target ? own(target.fields, field.name) : this.#idOf(field?.schema.reference)
-        if (field && target && (value ?? null) === null) throw new Skip(`the ${target.resource.name} has no ${field.name} for the path`)
+        if (field && target && (value ?? null) === null)
+          throw new Skip(`the ${target.resource.name} has no ${field.name} for the path`)
         const schema = declared?.schema ?? field?.schema ?? { type: 'string' }
-        const isChosen = field?.schema.reference === undefined && ['create', 'put', 'list'].includes(actionOf(endpoint) ?? '')
-        return [name, value ?? (isChosen || (declared && !field) ? freshValue(schema, name) : missingValue(schema, name))]
+        const isChosen =
+          field?.schema.reference === undefined && ['create', 'put', 'list'].includes(actionOf(endpoint) ?? '')
+        return [
+          name,
+          value ?? (isChosen || (declared && !field) ? freshValue(schema, name) : missingValue(schema, name)),
+        ]
       }),
     )
   }
@@ -66,23 +83,35 @@ export class Inputs {
     if (!content) return {}
     const action = actionOf(endpoint)
     const resource = action === 'move' ? undefined : resourceOf(contract, endpoint)
-    const given = new Set([...endpoint.pathFields.values(), ...(ifStated(endpoint.sets) ?? []).map(({ field }) => field)])
+    const given = new Set([
+      ...endpoint.pathFields.values(),
+      ...(ifStated(endpoint.sets) ?? []).map(({ field }) => field),
+    ])
     const fieldFor = (name: string): Field | undefined => resource?.fields.get(endpoint.inputFields.get(name) ?? name)
     const adjust = (name: string, value: Json, schema: Schema, isNeeded: boolean): Json | undefined => {
       const field = fieldFor(name)
       if (!field) return value
-      if (given.has(field.name) || isServerOwned(field)) return isNeeded && !shape ? (target && own(target.fields, field.name)) ?? value : undefined
+      if (given.has(field.name) || isServerOwned(field))
+        return isNeeded && !shape ? ((target && own(target.fields, field.name)) ?? value) : undefined
       const isFixed = field.rules.has('immutable') || field.rules.has('id')
       if (target && isFixed) return action === 'update' && !isNeeded ? undefined : own(target.fields, field.name)
       return this.#special(field, schema) ?? value
     }
     if (shape) {
       const values = this.shape(shape, action === 'update' || this.isFull, 0, resource && target?.fields)
-      const members = Object.entries(values).map(([name, value]) => [name, adjust(name, value ?? null, shape.fields.get(name)?.schema ?? {}, false)] as const)
+      const members = Object.entries(values).map(
+        ([name, value]) => [name, adjust(name, value ?? null, shape.fields.get(name)?.schema ?? {}, false)] as const,
+      )
       return { input: objectOf(members) }
     }
     const wrapper = wrapperOf(contract, endpoint)
-    const outer = sample(content.schema ?? {}, '', this.stage.random, this.stage.now, this.isFull || action === 'update')
+    const outer = sample(
+      content.schema ?? {},
+      '',
+      this.stage.random,
+      this.stage.now,
+      this.isFull || action === 'update',
+    )
     const schema = wrapper.reduce<Schema>((inner, step) => innerSchema(inner, step) ?? {}, content.schema ?? {})
     const input = valueAt(outer, wrapper) ?? sample(schema, '', this.stage.random, this.stage.now, this.isFull)
     if (!isObject(input)) return { input, outer }
@@ -111,25 +140,38 @@ export class Inputs {
 
   shape(shape: Shape, isFull = this.isFull, depth = 0, stored?: JsonObject): JsonObject {
     const fields = [...shape.fields.values()].filter((field) => !isServerOwned(field))
-    const wanted = fields.filter((field) => (field.required && field.default === undefined) || (isFull && depth < DEEPEST))
+    const wanted = fields.filter(
+      (field) => (field.required && field.default === undefined) || (isFull && depth < DEEPEST),
+    )
     return objectOf(wanted.map((field) => [field.name, this.#telling(field, stored && own(stored, field.name), depth)]))
   }
 
   /** A value that is neither the stored one nor the default, where there is one, so that its effect can be seen. */
-  #telling({ name, schema, required, default: fallback }: Field, stored: Json | undefined, depth: number): Json | undefined {
+  #telling(
+    { name, schema, required, default: fallback }: Field,
+    stored: Json | undefined,
+    depth: number,
+  ): Json | undefined {
     const values = [this.value(schema, name, required, depth)]
     const isDull = (value: Json | undefined): boolean => value !== undefined && sameJson(value, stored ?? fallback)
     while (values.length < 5 && isDull(values.at(-1))) values.push(this.value(schema, name, required, depth))
     if (!isDull(values.at(-1))) return values.at(-1)
-    return [...(schema.enum ?? []), ...(schema.type === 'boolean' ? [true, false] : [])].find((value) => !isDull(value)) ?? values.at(-1)
+    return (
+      [...(schema.enum ?? []), ...(schema.type === 'boolean' ? [true, false] : [])].find((value) => !isDull(value)) ??
+      values.at(-1)
+    )
   }
 
   /** Nothing for an optional reference that has no record to refer to. */
   value(schema: Schema, name: string, isRequired = true, depth = 0): Json | undefined {
     const { contract, random } = this.stage
-    if (schema.reference) return this.#idOf(schema.reference) ?? (isRequired ? (schema.nullable ? null : missingValue(schema, name)) : undefined)
+    if (schema.reference)
+      return (
+        this.#idOf(schema.reference) ?? (isRequired ? (schema.nullable ? null : missingValue(schema, name)) : undefined)
+      )
     const shape = shapeOf(contract, schema)
-    if (shape && !shape.extensible) return depth >= DEEPEST && schema.nullable ? null : this.shape(shape, this.isFull, depth + 1)
+    if (shape && !shape.extensible)
+      return depth >= DEEPEST && schema.nullable ? null : this.shape(shape, this.isFull, depth + 1)
     const { items, additionalProperties: values, minItems = 0, maxItems = 3, minProperties = 1 } = schema
     if (items) {
       const count = depth >= DEEPEST ? minItems : Math.max(minItems, Math.min(maxItems, random.integer(1, 2)))
@@ -137,14 +179,21 @@ export class Inputs {
       return list.length === 0 && !isRequired ? undefined : list
     }
     if (!values || schema.properties) return this.#sample(schema, name)
-    return objectOf(Array.from({ length: Math.max(1, minProperties) }, () => [random.text(5, 'abcdefgh'), this.value(values, name, true, depth + 1)]))
+    return objectOf(
+      Array.from({ length: Math.max(1, minProperties) }, () => [
+        random.text(5, 'abcdefgh'),
+        this.value(values, name, true, depth + 1),
+      ]),
+    )
   }
 
   /** Different items where the schema has enough of them, since a service may treat a list as a set. */
   items(schema: Schema, name: string, count: number, mayRepeat: boolean, depth = 0): Json[] {
     const list: Json[] = []
     for (let tries = 0; list.length < count && tries < 8 * count; tries++) {
-      const item = schema.enum?.find((choice) => tries >= count && !list.includes(choice)) ?? this.value(schema, name, mayRepeat, depth + 1)
+      const item =
+        schema.enum?.find((choice) => tries >= count && !list.includes(choice)) ??
+        this.value(schema, name, mayRepeat, depth + 1)
       if (item !== undefined && (!list.includes(item) || (mayRepeat && tries >= 7 * count))) list.push(item)
     }
     return list

@@ -20,10 +20,18 @@ export function nudge(stage: Stage, inputs: Inputs, call: Call, hints: Hints): C
   const { contract, random, ledger } = stage
   const { endpoint } = call
   const stored = stage.made.flatMap((entry) => scalarsIn(ledger.current(entry).fields, hints.fields))
-  const pool = (input: Json | undefined): Scalar[][] => [[...hints.literals, call.caller?.id ?? ''], stored, stored, scalarsIn(input, hints.fields)]
+  const pool = (input: Json | undefined): Scalar[][] => [
+    [...hints.literals, call.caller?.id ?? ''],
+    stored,
+    stored,
+    scalarsIn(input, hints.fields),
+  ]
   let changed = call
   for (const parameter of endpoint.parameters) {
-    const value = parameter.kind === 'value' && random.fraction() < 0.5 ? near(stage, inputs, parameter.schema, pool(undefined), undefined) : undefined
+    const value =
+      parameter.kind === 'value' && random.fraction() < 0.5
+        ? near(stage, inputs, parameter.schema, pool(undefined), undefined)
+        : undefined
     if (value !== undefined) changed = withParameter(changed, parameter.name, toText(value))
   }
   const schema = inputSchema(contract, endpoint, undefined)
@@ -36,29 +44,47 @@ export function nudge(stage: Stage, inputs: Inputs, call: Call, hints: Hints): C
   }
   let { input } = call
   for (let count = random.integer(1, 3); count > 0; count--) {
-    const places = placesFor(schema, input).filter(({ path }) => isFree(String(path[0])) && path.some((step) => hints.fields.has(String(step))))
+    const places = placesFor(schema, input).filter(
+      ({ path }) => isFree(String(path[0])) && path.some((step) => hints.fields.has(String(step))),
+    )
     if (places.length === 0) break
     const { path, schema: inner, value: current } = random.pick(places)
     const value = random.fraction() < 0.08 ? undefined : near(stage, inputs, inner, pool(input), current)
     const candidate = withValue(input, path, value)
-    if (candidate !== undefined && (value !== undefined || typeof path.at(-1) === 'string') && fits(schema, candidate) && canCarry(endpoint, candidate)) input = candidate
+    if (
+      candidate !== undefined &&
+      (value !== undefined || typeof path.at(-1) === 'string') &&
+      fits(schema, candidate) &&
+      canCarry(endpoint, candidate)
+    )
+      input = candidate
   }
   return { ...changed, input }
 }
 
 /** The places of a value that a client may write, and those that it has left empty. */
 function placesFor(schema: Schema, input: Json | undefined): { path: Path; schema: Schema; value?: Json }[] {
-  const at = (path: Path): Schema | undefined => path.reduce<Schema | undefined>((outer, step) => outer && innerSchema(outer, step), schema)
+  const at = (path: Path): Schema | undefined =>
+    path.reduce<Schema | undefined>((outer, step) => outer && innerSchema(outer, step), schema)
   return placesIn(input).flatMap(({ path, value }) => {
     const inner = at(path)
     if (!inner) return []
     const empty = isObject(value) ? [...propertiesOf(inner)].filter(([name]) => !Object.hasOwn(value, name)) : []
-    const places = [...(isObject(value) ? [] : [{ path, schema: inner, value }]), ...empty.map(([name, of]) => ({ path: [...path, name], schema: of }))]
+    const places = [
+      ...(isObject(value) ? [] : [{ path, schema: inner, value }]),
+      ...empty.map(([name, of]) => ({ path: [...path, name], schema: of })),
+    ]
     return places.filter((place) => !flatten(place.schema).readOnly && !place.schema.reference)
   })
 }
 
-function near(stage: Stage, inputs: Inputs, schema: Schema, pools: readonly Scalar[][], current: Json | undefined): Json | undefined {
+function near(
+  stage: Stage,
+  inputs: Inputs,
+  schema: Schema,
+  pools: readonly Scalar[][],
+  current: Json | undefined,
+): Json | undefined {
   const { random, now } = stage
   const { type, format, enum: choices, minimum, maximum, items } = flatten(schema)
   const from = <T>(read: (value: Scalar) => T[], fallback: T[]): T => {
@@ -75,18 +101,33 @@ function near(stage: Stage, inputs: Inputs, schema: Schema, pools: readonly Scal
     return type === 'integer' ? Math.round(combined + step(1, 1)) : Number((combined + step(0.25, 1)).toFixed(6))
   }
   if (items) {
-    const length = Math.max(0, Math.min(LONGEST_LIST, Math.round(random.fraction() < 0.5 ? random.integer(0, 1) : number([2]) + step(1))))
+    const length = Math.max(
+      0,
+      Math.min(LONGEST_LIST, Math.round(random.fraction() < 0.5 ? random.integer(0, 1) : number([2]) + step(1))),
+    )
     const kept = isList(current) ? current.slice(0, length) : []
     return [...new Set([...kept, ...(items.reference ? [] : inputs.items(items, '', length - kept.length, false))])]
   }
   if (format === 'date-time' || format === 'date') {
-    const instant = from((value) => (/^\d{4}-\d\d-\d\d/.test(String(value)) ? [Date.parse(String(value))] : []), [now + DAY, now - DAY, now + 30 * DAY])
+    const instant = from(
+      (value) => (/^\d{4}-\d\d-\d\d/.test(String(value)) ? [Date.parse(String(value))] : []),
+      [now + DAY, now - DAY, now + 30 * DAY],
+    )
     const span = from((value) => [parseDuration(String(value)) ?? []].flat(), [0])
     const time = instant + step(span) + (format === 'date' ? step(DAY) : step(SECOND, HOUR))
-    return Number.isNaN(time) ? current : new Date(Math.floor(time / SECOND) * SECOND).toISOString().slice(0, format === 'date' ? 10 : 24).replace('.000', '')
+    return Number.isNaN(time)
+      ? current
+      : new Date(Math.floor(time / SECOND) * SECOND)
+          .toISOString()
+          .slice(0, format === 'date' ? 10 : 24)
+          .replace('.000', '')
   }
   if (type !== 'string') return current
-  if (random.fraction() < 0.2) return textOfLength(schema, Math.max(0, Math.min(2000, Math.round(number([1]) + step(1)))), String(current ?? 'a'))
-  const text = from((value) => (typeof value === 'string' && !value.includes('://') ? [value] : []), [String(current ?? 'a')])
+  if (random.fraction() < 0.2)
+    return textOfLength(schema, Math.max(0, Math.min(2000, Math.round(number([1]) + step(1)))), String(current ?? 'a'))
+  const text = from(
+    (value) => (typeof value === 'string' && !value.includes('://') ? [value] : []),
+    [String(current ?? 'a')],
+  )
   return random.pick([text, text, `${text}${current ?? ''}`, `${current ?? ''}${text}`])
 }

@@ -63,7 +63,9 @@ export function withField(call: Call, { name }: Field, value: Json | undefined):
 const hintTables = memo((_: Contract) => new Map<string, Hints>())
 
 const hintsFor = (contract: Contract, resource: string): Hints =>
-  remember(hintTables(contract), resource, () => hintsFrom([...(familiesOf(contract).get(resource) ?? [])].flatMap((name) => expressionsAbout(contract, name))))
+  remember(hintTables(contract), resource, () =>
+    hintsFrom([...(familiesOf(contract).get(resource) ?? [])].flatMap((name) => expressionsAbout(contract, name))),
+  )
 
 /** Makes the records that an endpoint needs, and searches for a call to it of which the oracle says what is wished. */
 export async function prepare(stage: Stage, endpoint: Endpoint, wish: Wish = {}): Promise<Call> {
@@ -74,16 +76,22 @@ export async function prepare(stage: Stage, endpoint: Endpoint, wish: Wish = {})
   const made = wish.target ?? (resource && (await targetFor(stage, endpoint, resource, { ...wish, caller, isFull })))
   const parents = await parentsFor(stage, endpoint, made, { ...wish, caller, isFull })
   const hints = hintsFor(contract, resource?.name ?? '')
-  if (resource && daring > 1 && !wish.within) await stir(stage, resource.name, caller, wish.focus ? hintsFrom([wish.focus]) : hints)
+  if (resource && daring > 1 && !wish.within)
+    await stir(stage, resource.name, caller, wish.focus ? hintsFrom([wish.focus]) : hints)
   const target = made && ledger.current(made)
   const inputs = new Inputs(stage, parents, isFull)
   const { wanted = (forecast) => forecast.isAccepted, change = (call) => call } = wish
-  const canVary = hints.fields.size > 0 && (payloadShape(contract, endpoint, 'request') || endpoint.parameters.some(({ kind }) => kind === 'value'))
+  const canVary =
+    hints.fields.size > 0 &&
+    (payloadShape(contract, endpoint, 'request') || endpoint.parameters.some(({ kind }) => kind === 'value'))
   let first: Forecast | undefined
   for (let tries = 0; tries < (wish.tries ?? (canVary ? TRIES : 2)); tries++) {
     const plain = inputs.call(endpoint, caller, target)
-    const isPlain = !canVary || (daring === 0 || (wish.within && random.fraction() < 0.3) ? tries % 4 === 0 : tries % 4 === 3)
-    const call = change(isPlain ? plain : nudge(stage, inputs, plain, wish.focus && tries % 4 !== 2 ? hintsFrom([wish.focus]) : hints))
+    const isPlain =
+      !canVary || (daring === 0 || (wish.within && random.fraction() < 0.3) ? tries % 4 === 0 : tries % 4 === 3)
+    const call = change(
+      isPlain ? plain : nudge(stage, inputs, plain, wish.focus && tries % 4 !== 2 ? hintsFrom([wish.focus]) : hints),
+    )
     const forecast = await foresee(stage, call)
     if (await wanted(forecast, call)) return call
     first ??= forecast
@@ -98,11 +106,19 @@ async function targetFor(stage: Stage, endpoint: Endpoint, resource: Shape, wish
   const states =
     does?.kind === 'move'
       ? rowsOf(contract, resource.name).flatMap(({ move, from }) => (move === does.move ? from : []))
-      : daring === 0 ? [] : (contract.machines.get(resource.name)?.states ?? [])
+      : daring === 0
+        ? []
+        : (contract.machines.get(resource.name)?.states ?? [])
   const state = wish.state ?? (daring === 0 || states.length === 0 ? states[0] : random.pick(states))
   const peers = stage.run.cast.actors.filter(({ tenant }) => tenant === wish.caller?.tenant)
   const maker = daring > 2 && peers.length > 0 && random.fraction() < 0.4 ? random.pick(peers) : wish.caller
-  const record = (): Promise<Entry> => recordIn(stage, resource.name, state, { caller: maker, isFull: wish.isFull, isApart: wish.isApart, focus: wish.focus })
+  const record = (): Promise<Entry> =>
+    recordIn(stage, resource.name, state, {
+      caller: maker,
+      isFull: wish.isFull,
+      isApart: wish.isApart,
+      focus: wish.focus,
+    })
   // A list needs no record, though it shows more with one.
   return does?.kind === 'list' ? unlessSkipped(record) : record()
 }
@@ -113,27 +129,54 @@ function referencesOf(contract: Contract, shape: Shape, depth = 0): { resource: 
     const [inner, each] = [shapeOf(contract, schema), schema.items ?? schema.additionalProperties]
     if (schema.reference) return [{ resource: schema.reference, isNeeded: isNeeded && !schema.nullable }]
     if (each) return within(each, isNeeded)
-    return inner && depth < 3 ? referencesOf(contract, inner, depth + 1).map((found) => ({ ...found, isNeeded: found.isNeeded && isNeeded })) : []
+    return inner && depth < 3
+      ? referencesOf(contract, inner, depth + 1).map((found) => ({ ...found, isNeeded: found.isNeeded && isNeeded }))
+      : []
   }
-  return [...shape.fields.values()].filter((field) => !isServerOwned(field)).flatMap(({ schema, required }) => within(schema, required))
+  return [...shape.fields.values()]
+    .filter((field) => !isServerOwned(field))
+    .flatMap(({ schema, required }) => within(schema, required))
 }
 
-async function parentsFor(stage: Stage, endpoint: Endpoint, target: Entry | undefined, wish: Wish): Promise<Map<string, Entry>> {
+async function parentsFor(
+  stage: Stage,
+  endpoint: Endpoint,
+  target: Entry | undefined,
+  wish: Wish,
+): Promise<Map<string, Entry>> {
   const { contract } = stage
   const resource = resourceOf(contract, endpoint)
   const action = actionOf(endpoint)
-  const shape = payloadShape(contract, endpoint, 'request') ?? (action === 'create' || action === 'put' ? resource : undefined)
-  const inPath = target ? [] : [...endpoint.pathFields.values()].flatMap((name) => resource?.fields.get(name)?.schema.reference ?? [])
-  const references = [...inPath.map((name) => ({ resource: name, isNeeded: true })), ...(shape ? referencesOf(contract, shape) : [])]
+  const shape =
+    payloadShape(contract, endpoint, 'request') ?? (action === 'create' || action === 'put' ? resource : undefined)
+  const inPath = target
+    ? []
+    : [...endpoint.pathFields.values()].flatMap((name) => resource?.fields.get(name)?.schema.reference ?? [])
+  const references = [
+    ...inPath.map((name) => ({ resource: name, isNeeded: true })),
+    ...(shape ? referencesOf(contract, shape) : []),
+  ]
   const parents = new Map<string, Entry>()
   const within = wish.within ?? []
   for (const { resource: name, isNeeded } of references) {
     if (parents.has(name) || (!isNeeded && !wish.isFull)) continue
-    const isUsable = (entry: Entry): boolean => entry.resource.name === name && entry.key !== target?.key && existsFor(entry, wish.caller)
-    const ours = wish.isApart && !target ? undefined : stage.made.map((entry) => stage.ledger.current(entry)).findLast((entry) => entry.standing === 'live' && isUsable(entry))
+    const isUsable = (entry: Entry): boolean =>
+      entry.resource.name === name && entry.key !== target?.key && existsFor(entry, wish.caller)
+    const ours =
+      wish.isApart && !target
+        ? undefined
+        : stage.made
+            .map((entry) => stage.ledger.current(entry))
+            .findLast((entry) => entry.standing === 'live' && isUsable(entry))
     const borrowed = stage.ledger.of(name).find((entry) => entry.isBorrowed && isUsable(entry))
     const isCircle = within.length > DEEPEST || within.filter((waiting) => waiting === name).length > 1
-    const parent = (): Promise<Entry> => make(stage, name, { caller: wish.caller, focus: wish.focus, within, isFull: stage.daring > 0 && within.length < 2 ? undefined : false })
+    const parent = (): Promise<Entry> =>
+      make(stage, name, {
+        caller: wish.caller,
+        focus: wish.focus,
+        within,
+        isFull: stage.daring > 0 && within.length < 2 ? undefined : false,
+      })
     const found = ours ?? borrowed ?? (isCircle ? undefined : await (isNeeded ? parent() : unlessSkipped(parent)))
     if (found) parents.set(name, found)
   }
@@ -144,21 +187,36 @@ async function parentsFor(stage: Stage, endpoint: Endpoint, target: Entry | unde
 export async function make(stage: Stage, resource: string, wish: Wish = {}): Promise<Entry> {
   const { contract, random, daring, run, ledger } = stage
   const endpoints = endpointsFor(contract, resource, 'create', 'put')
-  const admitting = endpoints.filter((endpoint) => run.cast.actors.some((actor) => run.cast.admits(endpoint, actor)) || ifStated(endpoint.access)?.anyone)
+  const admitting = endpoints.filter(
+    (endpoint) =>
+      run.cast.actors.some((actor) => run.cast.admits(endpoint, actor)) || ifStated(endpoint.access)?.anyone,
+  )
   const endpoint = (daring > 0 && admitting.length > 0 ? random.pick(admitting) : admitting[0]) ?? endpoints[0]
   if (!endpoint) throw new Skip(`no endpoint creates a ${resource}`)
   const caller = run.cast.callerFor(endpoint, wish.caller)
-  const only = ledger.of(resource).find((entry) => entry.standing === 'live' && entry.by === caller && isPerCaller(entry))
-  return only ?? stage.perform(await prepare(stage, endpoint, { ...wish, caller, within: [...(wish.within ?? []), resource] }))
+  const only = ledger
+    .of(resource)
+    .find((entry) => entry.standing === 'live' && entry.by === caller && isPerCaller(entry))
+  return (
+    only ??
+    stage.perform(await prepare(stage, endpoint, { ...wish, caller, within: [...(wish.within ?? []), resource] }))
+  )
 }
 
 const isPerCaller = ({ resource }: Entry): boolean =>
   [...resource.fields.values()].some(
-    ({ rules, serverSets }) => (rules.has('id') || rules.has('unique')) && (rules.has('owner') || rules.has('tenant') || /^caller\.\w+$/.test(ifStated(serverSets)?.text ?? '')),
+    ({ rules, serverSets }) =>
+      (rules.has('id') || rules.has('unique')) &&
+      (rules.has('owner') || rules.has('tenant') || /^caller\.\w+$/.test(ifStated(serverSets)?.text ?? '')),
   )
 
 /** Makes a record and moves it to `state`. */
-export async function recordIn(stage: Stage, resource: string, state: string | undefined, wish: Wish = {}): Promise<Entry> {
+export async function recordIn(
+  stage: Stage,
+  resource: string,
+  state: string | undefined,
+  wish: Wish = {},
+): Promise<Entry> {
   const entry = await make(stage, resource, wish)
   return state === undefined ? entry : moveTo(stage, entry, state)
 }
@@ -167,14 +225,29 @@ export async function moveTo(stage: Stage, start: Entry, state: string): Promise
   const { contract } = stage
   const resource = start.resource.name
   let entry = start
-  const route = routeTo(contract, resource, stateOf(contract, entry) ?? '', state, stage.daring > 0 ? stage.random : undefined)
+  const route = routeTo(
+    contract,
+    resource,
+    stateOf(contract, entry) ?? '',
+    state,
+    stage.daring > 0 ? stage.random : undefined,
+  )
   if (!route) throw new Skip(`no request leads a ${resource} to the state ${state}`)
-  for (const row of route) entry = await stage.perform(await prepareRow(stage, resource, row, { target: entry, focus: row.guard?.holds, within: [] }))
+  for (const row of route)
+    entry = await stage.perform(
+      await prepareRow(stage, resource, row, { target: entry, focus: row.guard?.holds, within: [] }),
+    )
   return entry
 }
 
 /** A call that takes one row of part 3. */
-export function prepareRow(stage: Stage, resource: string, row: StatedTransition, wish: Wish, endpoint?: Endpoint): Promise<Call> {
+export function prepareRow(
+  stage: Stage,
+  resource: string,
+  row: StatedTransition,
+  wish: Wish,
+  endpoint?: Endpoint,
+): Promise<Call> {
   const { contract } = stage
   const taking = endpoint ?? endpointsTaking(contract, resource, row)[0]
   if (!taking) throw new Skip(`no endpoint makes the move ${row.move}`)
@@ -184,12 +257,19 @@ export function prepareRow(stage: Stage, resource: string, row: StatedTransition
 }
 
 /** One accepted write, chosen at random, to a record of this check or to a new one beside it. */
-export async function randomWrite(stage: Stage, resource: string, near: Actor | undefined, focus?: Expression): Promise<void> {
+export async function randomWrite(
+  stage: Stage,
+  resource: string,
+  near: Actor | undefined,
+  focus?: Expression,
+): Promise<void> {
   const { contract, random, ledger } = stage
   const records = stage.made.map((entry) => ledger.current(entry)).filter(({ standing }) => standing === 'live')
   const target = records.length > 0 && random.fraction() < 0.7 ? random.pick(records) : undefined
   if (!target) {
-    const makeable = [...(familiesOf(contract).get(resource) ?? [])].filter((name) => endpointsFor(contract, name, 'create').length > 0)
+    const makeable = [...(familiesOf(contract).get(resource) ?? [])].filter(
+      (name) => endpointsFor(contract, name, 'create').length > 0,
+    )
     await make(stage, random.pick([resource, ...makeable]), { caller: near, focus })
     return
   }
@@ -206,9 +286,16 @@ export async function randomWrite(stage: Stage, resource: string, near: Actor | 
 async function stir(stage: Stage, resource: string, caller: Actor | undefined, { literals }: Hints): Promise<void> {
   const { random, daring } = stage
   const counts = literals.filter((literal) => typeof literal === 'number' && literal > 1 && literal <= MOST_SIBLINGS)
-  const siblings = counts.length > 0 && random.fraction() < 0.4 ? Number(random.pick(counts)) - random.integer(0, 1) : random.integer(0, 1)
-  const searched = expressionsAbout(stage.contract, resource).flatMap(({ text }) => [...text.matchAll(/records\.(\w+)/g)].map(([, name = '']) => name))
+  const siblings =
+    counts.length > 0 && random.fraction() < 0.4
+      ? Number(random.pick(counts)) - random.integer(0, 1)
+      : random.integer(0, 1)
+  const searched = expressionsAbout(stage.contract, resource).flatMap(({ text }) =>
+    [...text.matchAll(/records\.(\w+)/g)].map(([, name = '']) => name),
+  )
   const kind = searched.length > 0 ? random.pick(searched) : undefined
-  for (let count = 0; kind !== undefined && count < siblings; count++) await unlessSkipped(() => make(stage, kind, { caller }))
-  for (let count = random.integer(0, Math.min(3, Math.floor(daring / 2))); count > 0; count--) await unlessSkipped(() => randomWrite(stage, resource, caller))
+  for (let count = 0; kind !== undefined && count < siblings; count++)
+    await unlessSkipped(() => make(stage, kind, { caller }))
+  for (let count = random.integer(0, Math.min(3, Math.floor(daring / 2))); count > 0; count--)
+    await unlessSkipped(() => randomWrite(stage, resource, caller))
 }

@@ -18,7 +18,10 @@ export const fits = (schema: Schema, value: Json): boolean => validate(schema, v
 /** A value with no address in it that a service could call, even where the contract's own examples have one. */
 export function harmless(value: Json, schema: Schema = {}): Json {
   if (isList(value)) return value.map((item) => harmless(item, flatten(schema).items))
-  if (isObject(value)) return objectOf(entriesOf(value).map(([key, member]) => [key, harmless(member, flatten(schema).properties?.get(key))]))
+  if (isObject(value))
+    return objectOf(
+      entriesOf(value).map(([key, member]) => [key, harmless(member, flatten(schema).properties?.get(key))]),
+    )
   if (typeof value !== 'string' || flatten(schema).enum) return value
   const format = flatten(schema).format ?? ''
   if (format.endsWith('hostname')) return NOWHERE
@@ -40,8 +43,13 @@ export function textOfLength(schema: Schema, length: number, base: string): stri
   }
   if (base.includes('://') && length > base.length) return `${base}/${CHANCE.text(length - base.length - 1)}`
   if (pattern === undefined) return CHANCE.text(length, LETTERS)
-  const made = generate({ ...flatten(schema), minLength: length, maxLength: length }, { random: CHANCE, now: Date.now() })
-  return typeof made === 'string' && [...made].length === length ? String(harmless(made)) : base.padEnd(length, base.at(-1)).slice(0, length)
+  const made = generate(
+    { ...flatten(schema), minLength: length, maxLength: length },
+    { random: CHANCE, now: Date.now() },
+  )
+  return typeof made === 'string' && [...made].length === length
+    ? String(harmless(made))
+    : base.padEnd(length, base.at(-1)).slice(0, length)
 }
 
 /** A valid value that no other record is likely to have, as far as the schema has room for one. */
@@ -52,9 +60,20 @@ export function freshValue(schema: Schema, name: string): Json {
   const plain = (): Json => sample(schema, name, CHANCE, Date.now() + CHANCE.integer(0, 1e11))
   const makers: (() => Json)[] =
     type === 'integer' || type === 'number'
-      ? [() => CHANCE.integer(Number(maximum) < 1e6 ? Math.ceil(Number(minimum)) : least, Math.min(Number(maximum), least + 1_000_000_000))]
+      ? [
+          () =>
+            CHANCE.integer(
+              Number(maximum) < 1e6 ? Math.ceil(Number(minimum)) : least,
+              Math.min(Number(maximum), least + 1_000_000_000),
+            ),
+        ]
       : [
-          () => (format === 'email' ? `${CHANCE.text(12, LETTERS)}@example.com` : format === 'uuid' ? CHANCE.uuid() : CHANCE.text(length, LETTERS)),
+          () =>
+            format === 'email'
+              ? `${CHANCE.text(12, LETTERS)}@example.com`
+              : format === 'uuid'
+                ? CHANCE.uuid()
+                : CHANCE.text(length, LETTERS),
           () => `https://${NOWHERE}/${CHANCE.text(12)}`,
           () => CHANCE.text(length, LETTERS.toUpperCase()),
           ...[12, 10, 8].map((long) => () => textOfLength(schema, Math.max(long, minLength), String(plain()))),
@@ -71,10 +90,14 @@ export function freshValue(schema: Schema, name: string): Json {
 /** An id that fits no record. Where the schema has too few values for that, it is one that the schema does not allow. */
 export function missingValue(schema: Schema, name: string): Json {
   const value = freshValue(schema, name)
-  return isUnlikely(schema, value) ? value : typeof value === 'number' ? CHANCE.integer(1e9, 2e9) : `none-${CHANCE.text(12)}`
+  return isUnlikely(schema, value)
+    ? value
+    : typeof value === 'number'
+      ? CHANCE.integer(1e9, 2e9)
+      : `none-${CHANCE.text(12)}`
 }
 
 export const freshText = (): string => `ninefold-${CHANCE.text(16)}`
 
-export const swapCase = (text: string): string => (text === text.toLowerCase() ? text.toUpperCase() : text.toLowerCase())
-
+export const swapCase = (text: string): string =>
+  text === text.toLowerCase() ? text.toUpperCase() : text.toLowerCase()

@@ -1,0 +1,159 @@
+import { type Command, InvalidArgumentError, Option } from 'commander'
+import picocolors from 'picocolors'
+import { Failure } from '../../base/failure.js'
+import { parseDuration } from '../../base/quantity.js'
+import { checkCallers, readCallers } from '../../load/callers.js'
+import { loadContract } from '../../load/load.js'
+import type { PartName } from '../../model/parts.js'
+import { countOf, type Report, type VerifyEvent } from '../../verify/report.js'
+import { toHtml } from '../../verify/reports/html.js'
+import { toJunit } from '../../verify/reports/junit.js'
+import { showReport } from '../../verify/reports/text.js'
+import { verify } from '../../verify/verify.js'
+import { type ContractOptions, loadOptionsFrom, withContract } from '../contract-argument.js'
+import { colors, EXIT, errorColors, say, writeResult } from '../output.js'
+
+interface Options extends ContractOptions {
+  readonly baseUrl?: string
+  readonly url?: string
+  readonly callers?: string
+  readonly header?: Readonly<Record<string, string>>
+  readonly infer?: boolean
+  readonly strict?: boolean
+  readonly seed?: number
+  readonly maxTime?: number
+  readonly allowWrites?: boolean
+  readonly testLimits?: boolean
+  readonly receiverUrl?: string
+  readonly part?: readonly PartName[]
+  readonly endpoint?: readonly string[]
+  readonly json?: boolean
+  readonly junit?: string
+  readonly html?: string
+  readonly output?: string
+}
+
+const EXAMPLES = `
+Examples:
+  ninefold verify contract.md --base-url http://127.0.0.1:4010 --callers callers.yaml
+  ninefold verify contract.md --url http://127.0.0.1:4010 --callers callers.yaml --part states --seed 7
+  ninefold verify openapi.yaml --url http://127.0.0.1:8080/v1 -H "Authorization: Bearer $TOKEN" --infer`
+
+export function define(command: Command): void {
+  const collect = (value: string, values: readonly string[] = []): string[] => [...values, value]
+  withContract(command)
+    .option('--base-url <url>', 'the service, prefix included; the only address contacted (also --url)')
+    .addOption(new Option('--url <url>').hideHelp())
+    .option('--callers <file>', 'whom to call as: a list of id, secret, roles and tenant')
+    .option(
+      '-H, --header <header>',
+      'send "Name: value" with each request, such as one caller’s credential (repeatable)',
+      parseHeader,
+    )
+    .option('--infer', 'also check the behaviour that `draft` proposes, as warnings')
+    .option('--strict', 'fail on warnings too')
+    .option('--part <name>', 'check only this part, such as states (repeatable)', collect)
+    .option(
+      '--endpoint <name>',
+      'check only this endpoint, such as "GET /orders" or "list Order" (repeatable)',
+      collect,
+    )
+    .option('--seed <number>', 'repeat the choices of an earlier run', parseSeed)
+    .option('--max-time <duration>', 'bound the run, such as 30s; a check that needs longer is skipped', parseMaxTime)
+    .option('--allow-writes', 'write to a service that is not on loopback')
+    .option('--test-limits', 'exceed the rates of a service that is not on loopback')
+    .option('--receiver-url <url>', 'where the service can reach this machine, for webhooks')
+    .option('--json', 'write the result as JSON')
+    .option('--junit <file>', 'also write a JUnit report')
+    .option('--html <file>', 'also write a report as one HTML page')
+    .option('-o, --output <file>', 'write the result to a file')
+    .addHelpText('after', EXAMPLES)
+    .action(run)
+}
+
+function parseHeader(text: string, headers: Options['header'] = {}): Options['header'] {
+  const [, name, value = ''] = /^([\w!#$%&'*+.^`|~-]+):\s*([\t -~]*)$/.exec(text) ?? []
+  // Commander would repeat the argument, which may hold a secret.
+  if (name === undefined)
+    throw new Failure(
+      'A header given with -H is not of the form "Name: value".',
+      'Write it in ASCII, like -H "X-Api-Key: abc".',
+    )
+  return { ...headers, [name]: value.trim() }
+}
+
+function parseSeed(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Give a whole number, such as 7.')
+  return Number(text)
+}
+
+function parseMaxTime(text: string): number {
+  const duration = parseDuration(text)
+  if (!duration) throw new InvalidArgumentError('Give a duration, such as 30s or "2 minutes".')
+  return duration
+}
+
+async function run(file: string, options: Options): Promise<void> {
+  const { url, baseUrl = url, header: headers, part: parts, endpoint: endpoints, json, junit, html, output } = options
+  if (baseUrl === undefined)
+    throw new Failure(
+      'verify needs the address of the service, and never takes it from the contract.',
+      'Add it, like --base-url http://127.0.0.1:4010.',
+    )
+  const loaded = await loadContract(file, loadOptionsFrom(options))
+  const { contract } = loaded
+  const callers = options.callers === undefined ? undefined : readCallers(options.callers)
+  if (callers && options.callers !== undefined) checkCallers(contract, callers, options.callers)
+  const inference = options.infer
+    ? await (await import('../../infer/with-proposals.js')).withProposals(loaded)
+    : undefined
+  const proposals = inference?.inferred.size ? inference.loaded.contract : undefined
+
+  const interruption = new AbortController()
+  process.once('SIGINT', () => {
+    say('\nStopping, and removing the records that were made. Press Ctrl-C again to leave them.')
+    interruption.abort()
+  })
+  const progress = new Progress()
+  const report = await verify(contract, {
+    ...options,
+    ...{ baseUrl, callers, headers, proposals, parts, endpoints },
+    signal: interruption.signal,
+    onEvent: (event) => progress.show(event),
+  }).finally(() => progress.clear())
+
+  const palette = output === undefined ? colors : picocolors.createColors(false)
+  writeResult(json ? JSON.stringify(report, undefined, 2) : showReport(report, palette), output)
+  if (junit !== undefined) writeResult(toJunit(report), junit)
+  if (html !== undefined) writeResult(toHtml(report), html)
+  process.exitCode = exitStatusOf(report, interruption.signal.aborted)
+}
+
+function exitStatusOf({ checks }: Report, wasInterrupted: boolean): number {
+  if (countOf(checks, 'failed') > 0) return EXIT.findings
+  if (wasInterrupted) return EXIT.couldNotRun
+  return countOf(checks, 'passed') + countOf(checks, 'warned') > 0 ? EXIT.holds : EXIT.nothingToCheck
+}
+
+/** One line that is written over on a terminal; elsewhere, a line every few seconds. Findings are named as they are made. */
+class Progress {
+  readonly #isLive = process.stderr.isTTY === true
+  #shown = Date.now()
+
+  show(event: VerifyEvent): void {
+    if (event.kind === 'finding') {
+      const { outcome, name, subject } = event.check
+      this.clear()
+      say(`${(outcome === 'failed' ? errorColors.red : errorColors.yellow)(outcome)} ${name}: ${subject}`)
+    } else if (Date.now() - this.#shown >= (this.#isLive ? 80 : 5000)) {
+      const line = `${Math.floor((100 * event.done) / event.total)}%, ${event.requests} requests: ${event.doing}`
+      this.#shown = Date.now()
+      this.clear()
+      process.stderr.write(this.#isLive ? errorColors.dim(line.slice(0, process.stderr.columns - 1)) : `${line}\n`)
+    }
+  }
+
+  clear(): void {
+    if (this.#isLive) process.stderr.write('\r\x1b[K')
+  }
+}
