@@ -109,8 +109,12 @@ function sentBy(context: Writing, resource: Resource, call: Call, row: Row | und
   if (endpoint.request.kind === 'shape') return sent
   if (!row) return resource.generated && !call.path.has(resource.id) ? withKeys(context, resource, sent) : sent
   const { kind } = endpoint.does
-  if (kind === 'update' && isList(input)) return patchFor(resource, storedIn(row).record, input)
-  return kind === 'replace' || kind === 'put' ? { ...beyondTheRequest(endpoint, storedIn(row).record), ...sent } : sent
+  const { record } = storedIn(row)
+  if (kind === 'update' && isList(input)) return patchFor(resource, record, input)
+  const kept = kind === 'replace' || kind === 'put' ? beyondTheRequest(endpoint, record) : {}
+  // A body may rename its record, but cannot take it from the parents that the path names.
+  const parents = resource.generated ? [...call.path].slice(0, -1) : []
+  return { ...kept, ...sent, ...Object.fromEntries(parents.map(([{ name }, value]) => [name, value])) }
 }
 
 async function deleteRecord(

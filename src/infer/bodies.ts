@@ -1,4 +1,5 @@
 import type { Json } from '../base/json.js'
+import { plainName } from '../base/words.js'
 import { propertiesOf } from '../schema/flatten.js'
 import { constantOf, envelope } from './envelope.js'
 import { fieldFor, isJsonPatch, requestPlace } from './inputs.js'
@@ -7,7 +8,7 @@ import type { Operation } from './operation.js'
 import { isViewOf, locateRecord, showPath, wrapped } from './places.js'
 import { type Finding, finding, together, unlessEmpty } from './proposal.js'
 import type { Plan } from './resource.js'
-import { hasProperties, plainProperties, typeOf } from './schemas.js'
+import { hasProperties, mainOf, plainProperties, typeOf } from './schemas.js'
 
 /** Where the record stands in a request, and which of its members have another name in the record. */
 export function requestFinding(operation: Operation, { family: { home }, hasField }: Plan): Finding | undefined {
@@ -45,7 +46,7 @@ export function replyFinding(operation: Operation, plan: Plan): Finding | undefi
   const renamed = [...plainProperties(place.schema)].some(
     ([, { name }]) => fieldShownAs(name, plan) !== undefined && !plan.hasField(name),
   )
-  const isSpeltOut = isReceipt || (renamed && operation.method !== 'GET' && plainProperties(place.schema).size <= 6)
+  const isSpeltOut = isReceipt || (renamed && operation.method !== 'GET' && !propertiesOf(place.schema).has(plan.key))
   if (place.path.length === 0 && !isSpeltOut) return undefined
   const inner = isSpeltOut && hasProperties(place.schema) ? receipt() : '${self}'
   const itemBody = envelope(reply, place.path, inner, ({ name, schema }) =>
@@ -71,7 +72,9 @@ export function replyFinding(operation: Operation, plan: Plan): Finding | undefi
 
 /** The field that a member of a short reply repeats: its namesake, or the key for such as `petId`. */
 function fieldShownAs(name: string, { family: { home }, key, hasField }: Plan): string | undefined {
-  if (hasField(name)) return name
-  const plain = name.toLowerCase().replace(/[_-]/g, '')
-  return plain === 'id' || plain === `${home.noun}id` ? key : undefined
+  if (hasField(name)) return mainOf(propertiesOf(home.record).get(name) ?? {}).writeOnly ? undefined : name
+  if (!home.key) return undefined
+  return ['id', `${home.noun}id`, plainName(key), plainName(home.key?.name ?? '')].includes(plainName(name))
+    ? key
+    : undefined
 }

@@ -3,25 +3,14 @@ import { propertiesOf } from '../schema/flatten.js'
 import { effectOf, stateProperty } from './actions.js'
 import { replyFinding, requestFinding } from './bodies.js'
 import { type Collection, saysItCreates, type Use } from './collections.js'
-import { fieldFor, isJsonPatch, requestPlace } from './inputs.js'
+import { fieldFor, isJsonPatch, requestPlace, setsFromQuery } from './inputs.js'
 import { listFinding } from './lists.js'
-import { isIdentifier, member, quoted } from './names.js'
+import { member, quoted } from './names.js'
 import { declaresStatus, type Operation, replyHeader, requestHeader, verbsOf } from './operation.js'
 import { isSameSchema, isViewOf, locateRecord, sharedWith } from './places.js'
 import { type Finding, finding, together, unlessEmpty } from './proposal.js'
 import type { Plan } from './resource.js'
-import {
-  hasOneType,
-  hasProperties,
-  isKeyLike,
-  isReadOnly,
-  isScalarType,
-  itemsOf,
-  mainOf,
-  plainProperties,
-  propertyNamed,
-  typeOf,
-} from './schemas.js'
+import { hasProperties, isKeyLike, itemsOf, mainOf, plainProperties } from './schemas.js'
 
 /** What one operation does, or nothing where the evidence falls short. */
 export function endpointFinding(use: Use, collection: Collection, plan: Plan): Finding | undefined {
@@ -50,7 +39,10 @@ function doesFinding({ kind, operation }: Use, collection: Collection, plan: Pla
     finding(
       {
         does: `${action} ${plan.name}`,
-        sets: kind === 'create' || kind === 'change' ? unlessEmpty(fromQuery(operation, plan, kind)) : undefined,
+        sets:
+          kind === 'create' || kind === 'change'
+            ? unlessEmpty(setsFromQuery(operation, plan.family.home, plan.key))
+            : undefined,
       },
       evidence,
     )
@@ -91,23 +83,6 @@ function takesWhole(put: Operation, { uses }: Collection, { family: { home } }: 
   return [home.record, ...created].some(
     (whole) => isSameSchema(body, whole) || (required(body) !== '' && required(body) === required(whole)),
   )
-}
-
-/** Some writes take their values in the query, not in a body. */
-function fromQuery(
-  operation: Operation,
-  { family: { home }, key }: Plan,
-  kind: 'create' | 'change',
-): [string, string][] {
-  if (operation.declared.body) return []
-  return operation.query.flatMap(({ name, schema, required }): [string, string][] => {
-    const isSettable = (field: typeof schema): boolean =>
-      isScalarType(field) && hasOneType(field) && !isReadOnly(field) && typeOf(field) === typeOf(schema)
-    const field = propertyNamed(home.record, [plainName(name)], isSettable)?.name
-    if (field === undefined || field === key || !isIdentifier(field) || !isIdentifier(name)) return []
-    const given = member('params', name)
-    return [[field, required || kind === 'create' ? given : `${given} != null ? ${given} : ${member('self', field)}`]]
-  })
 }
 
 function actionFinding(operation: Operation, plan: Plan): Finding | undefined {

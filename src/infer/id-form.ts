@@ -1,6 +1,6 @@
 import type { Json } from '../base/json.js'
 import type { Schema } from '../model/schema.js'
-import { patternMatcher } from '../schema/pattern.js'
+import { accepts } from '../schema/accepts.js'
 import { quoted } from './names.js'
 import { exampleOf, isNumeric, mainOf } from './schemas.js'
 
@@ -27,8 +27,14 @@ export function idForm(
   const schemas = [mainOf(field), mainOf(parameter)]
   const least = Math.max(1, ...schemas.map(({ minimum }) => Math.ceil(Number(minimum ?? 1))))
   const counted = least > 1 ? `sequence() + ${least - 1}` : 'sequence()'
-  if (isNumeric(field)) return { expression: counted, reason: 'it is a number' }
-  if (isNumeric(parameter)) return { expression: `string(${counted})`, reason: 'the path takes a number' }
+  if (isNumeric(field))
+    return [least, least + 1].every((value) => accepts(field, value))
+      ? { expression: counted, reason: 'it is a number' }
+      : undefined
+  if (isNumeric(parameter))
+    return accepts(field, String(least))
+      ? { expression: `string(${counted})`, reason: 'the path takes a number' }
+      : undefined
   const example = exampleOf(field) ?? shown ?? exampleOf(parameter)
   const length = Math.max(schemas[0]?.minLength ?? 0, Math.min(16, ...schemas.map(({ maxLength }) => maxLength ?? 16)))
   const forms: (Form | false | undefined)[] = [
@@ -49,7 +55,7 @@ export function idForm(
       reason: 'no form is given',
     },
   ]
-  const isAllowed = (value: string): boolean => schemas.every((schema) => allows(schema, value))
+  const isAllowed = (value: string): boolean => accepts(field, value) && accepts(parameter, value)
   return forms.filter((form) => typeof form === 'object').find(({ values }) => values.every(isAllowed))
 }
 
@@ -68,13 +74,4 @@ function formLike(example: string): Form | undefined {
   if (rest === '' || (prefix === '' && !/\d/.test(rest))) return undefined
   const length = Math.max(rest.length, 12)
   return { expression: `${prefix && `${quoted(prefix)} + `}random(${length})`, values: randoms(length, prefix), reason }
-}
-
-function allows(
-  { pattern, minLength = 0, maxLength = Infinity, enum: values, format }: Schema,
-  value: string,
-): boolean {
-  if (values || value.length < minLength || value.length > maxLength || /^(date|email|ur[il]|ip)/.test(format ?? ''))
-    return false
-  return pattern === undefined || patternMatcher(pattern)(value)
 }

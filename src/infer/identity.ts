@@ -3,6 +3,7 @@ import { valueAt } from '../base/pointer.js'
 import { plainName } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
 import { unquoted } from '../schema/examples.js'
+import { propertiesOf } from '../schema/flatten.js'
 import type { Collection } from './collections.js'
 import type { Fields } from './fields.js'
 import { idForm } from './id-form.js'
@@ -10,24 +11,38 @@ import type { Inputs } from './inputs.js'
 import { isIdentifier, member } from './names.js'
 import { isJsonContent } from './operation.js'
 import { locateRecord } from './places.js'
-import { isKeyLike, isNumeric, isReadOnly, mainOf, type Property, plainProperties, propertyNamed } from './schemas.js'
+import { isKeyLike, isNumeric, mainOf, type Property, plainProperties, propertyNamed } from './schemas.js'
 
 /** The field that an item's path parameter names: that of its own name, one that its name ends in, or the id. */
-export function keyProperty({ key, record, noun }: Collection, parentFields: readonly string[]): Property | undefined {
-  const written = plainName(key?.name ?? 'id')
+export function keyProperty(
+  collection: Collection,
+  parentFields: readonly string[],
+  inputs?: Inputs,
+): Property | undefined {
+  const { key, record, noun, uses } = collection
   // Of `name_or_id`, the name, which clients know without asking.
   const name = plainName(key?.name.split(/_or_|Or(?=[A-Z])/)[0] ?? 'id')
-  const endings = [...plainProperties(record).keys()]
-    .filter((other) => other.length > 1 && name.endsWith(other))
-    .sort((a, b) => b.length - a.length)
-  const ids = ['id', `${noun}id`, 'uuid', 'uid', 'sid', 'gid', 'guid']
-  const natural = key && !written.endsWith('id') ? ['key', 'slug', 'name', 'code'] : []
-  const names =
-    name === noun || name === `${noun}id`
-      ? [...ids, name, ...natural]
-      : [...endings, `${noun}${name}`, ...ids, ...natural]
-  const free = names.filter((other) => !parentFields.some((parent) => plainName(parent) === other))
-  return propertyNamed(record, free, (schema) => isKeyLike(schema) && mainOf(schema).enum?.length !== 1)
+  const natural = key && !plainName(key.name).endsWith('id') ? ['key', 'slug', 'name', 'code'] : []
+  const find = (schema: Schema, guesses: readonly string[]): Property | undefined => {
+    const endings = [...plainProperties(schema).keys()].filter((other) => other.length > 1 && name.endsWith(other))
+    // Beside `id`, a field `pet_id` is mostly one that another system gave.
+    const isOwn =
+      (name === noun || name === `${noun}id`) &&
+      inputs?.onCreate.get(plainProperties(schema).get(name)?.name ?? '') !== 'required'
+    const names = [...(isOwn ? ['id'] : []), ...endings.sort((a, b) => b.length - a.length), 'id', ...guesses]
+    const free = names.filter((other) => !parentFields.some((parent) => plainName(parent) === other))
+    return propertyNamed(schema, free, (one) => isKeyLike(one) && mainOf(one).enum?.length !== 1)
+  }
+  const bodies = uses.flatMap(({ kind, operation }) =>
+    kind === 'create' && key ? [operation.reply(), operation.request()] : [],
+  )
+  const elsewhere = (): Property | undefined =>
+    bodies.map((body) => body && find(locateRecord(body, record, noun).schema, [])).find(Boolean)
+  return (
+    find(record, [`${noun}${name}`, `${noun}id`, 'uuid', 'uid', 'sid', 'gid', 'guid']) ??
+    elsewhere() ??
+    find(record, natural)
+  )
 }
 
 export interface Keying {
@@ -39,7 +54,7 @@ export interface Keying {
   readonly givenByPath: boolean
 }
 
-export const HIDDEN_ID = 'record_id'
+const HIDDEN_ID = 'record_id'
 
 /** Proposes a resource's id, and gives the name of the field by which its item path selects. */
 export function proposeIdentity(fields: Fields, keying: Keying): string {
@@ -47,9 +62,10 @@ export function proposeIdentity(fields: Fields, keying: Keying): string {
   const parameter = collection.key?.schema ?? {}
   if (!collection.key) return proposeOwnId(fields, collection, givenByPath ? undefined : property)
   const name = property?.name ?? (givenByPath ? 'record_key' : 'id')
-  if (!property) fields.add(name, { type: isNumeric(parameter) ? 'integer' : 'string' })
+  const isShown = propertiesOf(collection.record).has(name)
+  if (!isShown) fields.add(name, { type: isNumeric(property?.schema ?? parameter) ? 'integer' : 'string' })
   const said = `{${collection.key.name}} is ${property ? `the field ${name}` : 'in no reply'}`
-  const sent = property && !isReadOnly(property.schema) ? inputs.onCreate.get(name) : undefined
+  const sent = property && inputs.onCreate.get(name)
   if (!sent && !givenByPath) {
     const how = proposeServerId(fields, collection, { name, schema: property?.schema ?? parameter })
     fields.evidence.push(`${said}, which the server makes: ${how}.`)

@@ -3,9 +3,20 @@ import type { Schema } from '../model/schema.js'
 import { propertiesOf } from '../schema/flatten.js'
 import type { Collection } from './collections.js'
 import type { Family } from './families.js'
+import { isIdentifier } from './names.js'
 import type { Operation } from './operation.js'
+import { canHold } from './parents.js'
 import { locateRecord, type Place } from './places.js'
-import { isReadOnly, isRequired, isScalarType, itemsOf, plainProperties, propertyNamed, typeOf } from './schemas.js'
+import {
+  hasOneType,
+  isReadOnly,
+  isRequired,
+  isScalarType,
+  itemsOf,
+  plainProperties,
+  propertyNamed,
+  typeOf,
+} from './schemas.js'
 
 /** Which fields of a record clients can send. */
 export interface Inputs {
@@ -49,12 +60,24 @@ export function inputsOf({ home, collections }: Family): Inputs {
   const onChange = new Set<string>()
   for (const { kind, operation } of collections.flatMap(({ uses }) => uses)) {
     const request = kind === 'create' || kind === 'change' ? requestPlace(operation, home)?.schema : undefined
-    for (const [name, schema] of request ? propertiesOf(request) : []) {
-      const field = request && !isReadOnly(schema) ? fieldFor(name, request, home) : undefined
-      if (!request || field === undefined) continue
+    if (!request) continue
+    for (const [name, schema] of propertiesOf(request)) {
+      if (isReadOnly(schema)) continue
+      const field = fieldFor(name, request, home) ?? name
       if (kind === 'change') onChange.add(field)
       else onCreate.set(field, isRequired(request, name) ? 'required' : 'optional')
     }
   }
   return { onCreate, onChange }
+}
+
+/** Some writes take values in the query: all of them where there is no body, and else those that are required. */
+export function setsFromQuery({ query, declared }: Operation, { record }: Collection, key: string): [string, string][] {
+  return query.flatMap(({ name, schema, required }): [string, string][] => {
+    const isSettable = (field: Schema): boolean =>
+      isScalarType(field) && hasOneType(field) && typeOf(field) === typeOf(schema) && canHold(field, schema)
+    const field = required || !declared.body ? propertyNamed(record, [plainName(name)], isSettable)?.name : undefined
+    if (field === undefined || field === key || !isIdentifier(field) || !isIdentifier(name)) return []
+    return [[field, required ? `params.${name}` : `params.${name} != null ? params.${name} : self.${field}`]]
+  })
 }

@@ -22,8 +22,9 @@ type Role = 'cursor' | 'next link' | 'previous link' | 'next number' | 'previous
 
 /** What a member says of the pages around this one. */
 function roleOf({ names, name, schema }: Sibling, { query }: Operation): Role | undefined {
-  const own = /^(href|url|uri|link)$/.test(name) ? (names.at(-2) ?? '') : name
-  if (CURSOR.test(name) && typeOf(schema) === 'string') return 'cursor'
+  const own = /^(href|url|uri|link|path)$/.test(name) ? (names.at(-2) ?? '') : name
+  const isToken = CURSOR.test(name) || (/^(next)?offset$/.test(name) && names.some((one) => one.startsWith('next')))
+  if (isToken && typeOf(schema) === 'string') return 'cursor'
   if (!LINK.test(own) && own !== 'nextoffset') return undefined
   const side = own.includes('next') ? 'next' : 'previous'
   if (isNumeric(schema)) return `${side} number`
@@ -39,6 +40,7 @@ function roleOf({ names, name, schema }: Sibling, { query }: Operation): Role | 
 export function listBody(
   operation: Operation,
   place: Place,
+  items: string,
   key: string | undefined,
 ): { pages?: Pages; template: Json } {
   const body = operation.reply() ?? {}
@@ -48,7 +50,7 @@ export function listBody(
   const pages = findPages(operation, {
     cursor: roles.includes('cursor'),
     link: roles.includes('next link'),
-    offset: siblings.some(({ name }) => name === 'offset'),
+    offset: siblings.some(({ name, schema }) => name === 'offset' && isNumeric(schema)),
     lastId: siblings.some(({ name }) => name === 'lastid') && !roles.includes('cursor'),
   })
   const hasTotal = siblings.some(({ name, schema }) => TOTAL.test(name) && isNumeric(schema))
@@ -64,7 +66,7 @@ export function listBody(
       edge(sibling, key, place.schema)
     return expression && `\${${sibling.needed ? withoutNull(expression, sibling.schema) : expression}}`
   }
-  return { pages, template: absentAtTheEnds(envelope(body, place.path, '${items}', fill)) }
+  return { pages, template: absentAtTheEnds(envelope(body, place.path, `\${${items}}`, fill)) }
 }
 
 /** Where "no more" cannot be null, it is empty or 0. */
@@ -79,10 +81,12 @@ function absentAtTheEnds(template: Json): Json {
   if (!isObject(template)) return template
   const members = entriesOf(template).map(([name, value]): [string, Json] => {
     if (!isObject(value) || !LINK.test(plainName(name))) return [name, absentAtTheEnds(value)]
-    const [key, hole] =
-      entriesOf(value).find(([, inner]) => /^\$\{(next|nextUrl|previousUrl)\}$/.test(String(inner))) ?? []
-    const expression = String(hole).slice(2, -1)
-    return [name, key === undefined ? null : `\${${expression} != null ? {${quoted(key)}: ${expression}} : null}`]
+    const holes = entriesOf(value).flatMap(([key, inner]) => {
+      const hole = /^\$\{(next|nextUrl|previousUrl)[} ]/.exec(String(inner))?.[1]
+      return hole ? [{ key, hole }] : []
+    })
+    const object = holes.map(({ key, hole }) => `${quoted(key)}: ${hole}`).join(', ')
+    return [name, holes[0] ? `\${${holes[0].hole} != null ? {${object}} : null}` : null]
   })
   return Object.fromEntries(members)
 }

@@ -1,8 +1,11 @@
+import { plainName } from '../base/words.js'
 import { filtersFinding } from './filters.js'
+import { setsFromQuery } from './inputs.js'
 import { listBody } from './list-body.js'
+import { quoted } from './names.js'
 import { type Operation, replyHeader } from './operation.js'
 import { pagingFinding, queryOf } from './paging.js'
-import { findList, showPath } from './places.js'
+import { findList, locateRecord, showPath } from './places.js'
 import { type Finding, finding, together } from './proposal.js'
 import type { Plan } from './resource.js'
 import { defaultOf, plainProperties } from './schemas.js'
@@ -15,15 +18,20 @@ export function listFinding(operation: Operation, listNoun: string, plan: Plan):
   const place = findList(operation.reply() ?? {}, listNoun, record)
   if (!place) return undefined
   const isShown = [...plainProperties(record).values()].some(({ name }) => name === plan.key)
-  const { pages, template } = listBody(operation, place, isShown ? plan.key : undefined)
+  const [wrapper, further] = locateRecord(place.schema, record, noun).path
+  const items =
+    typeof wrapper === 'string' && further === undefined ? `items.map(item, {${quoted(wrapper)}: item})` : 'items'
+  const { pages, template } = listBody(operation, place, items, isShown ? plan.key : undefined)
   const query = queryOf(operation).filter(({ name }) => name !== pages?.position?.name && name !== pages?.size?.name)
   const descends = query.some(
     ({ name, schema }) => /order|direction|sort/i.test(name) && /^desc/i.test(String(defaultOf(schema))),
   )
-  const isNewestFirst = descends || NEWEST_FIRST.test(operation.endpoint.description ?? '')
+  const isNewestFirst = descends || NEWEST_FIRST.test(`${operation.endpoint.description} ${operation.declared.summary}`)
   const totalHeader = replyHeader(operation, /^(x-)?(pagination-)?total(-?(count|items|results|records))?$/i)
   return together([
-    place.path.length > 0 ? finding({ listBody: template }, `The list is in ${showPath(place.path)}.`) : undefined,
+    template === '${items}'
+      ? undefined
+      : finding({ listBody: template }, `The list is in ${showPath(place.path) || 'the body'}.`),
     pagingFinding(pages),
     isNewestFirst
       ? finding({ listOrder: 'newest first' }, 'It says that the newest come first.')
@@ -32,6 +40,18 @@ export function listFinding(operation: Operation, listNoun: string, plan: Plan):
       ? finding({ linkHeader: true }, 'It declares a Link header.')
       : undefined,
     totalHeader ? finding({ totalHeader }) : undefined,
-    filtersFinding(query, record, noun),
+    filtersFinding(
+      query.filter(({ name }) => !isUnstoredScope(name, plan)),
+      record,
+      noun,
+    ),
   ])
+}
+
+/** A parameter that a create also requires is a scope. It can filter only if the create stores it. */
+function isUnstoredScope(name: string, { family: { home }, key }: Plan): boolean {
+  const requires = ({ query }: Operation): boolean => query.some((one) => one.name === name && one.required)
+  const stores = (create: Operation): boolean =>
+    setsFromQuery(create, home, key).some(([field]) => plainName(field) === plainName(name))
+  return home.uses.some(({ kind, operation }) => kind === 'create' && requires(operation) && !stores(operation))
 }

@@ -48,7 +48,8 @@ export function findPages(operation: Operation, carries: Carried): Pages | undef
   const named = (names: RegExp, suits: (parameter: Parameter) => boolean): Parameter | undefined =>
     query.find((parameter) => names.test(plainName(parameter.name)) && suits(parameter))
   const counts = ({ schema }: Parameter): boolean => isNumeric(schema)
-  const mayCount = (parameter: Parameter): boolean => counts(parameter) || typeOf(parameter.schema) === 'string'
+  const mayCount = (parameter: Parameter): boolean =>
+    counts(parameter) || (typeOf(parameter.schema) === 'string' && !parameter.required)
   const isToken = ({ schema, required }: Parameter): boolean =>
     !required && typeOf(schema) !== 'boolean' && !/^date/.test(mainOf(schema).format ?? '')
   const size = named(/^(limit|perpage|pagesize|maxresults|pagelimit)$/, mayCount) ?? named(SIZES, counts)

@@ -40,7 +40,7 @@ export function planResource(name: string, family: Family): { plan: Plan; root: 
   const parentFields = home.parents.map(parentField)
   const createdByPath = isCreatedByPath(family)
   const givenByPath = !family.collections.some((collection) => hasUse(collection, 'create'))
-  const property = keyProperty(home, parentFields)
+  const property = keyProperty(home, parentFields, inputs)
   const key = proposeIdentity(fields, { collection: home, property, parentFields, inputs, givenByPath })
   proposeTimestamps(fields, home.record, inputs)
   proposeConstants(fields, home.record)

@@ -1,5 +1,5 @@
 import type { Schema } from '../model/schema.js'
-import { patternMatcher } from '../schema/pattern.js'
+import { accepts } from '../schema/accepts.js'
 import type { Fields } from './fields.js'
 import type { Inputs } from './inputs.js'
 import { describedAs, exampleOf, hasOneType, isNumeric, mainOf, plainProperties, typeOf } from './schemas.js'
@@ -13,17 +13,18 @@ const UPDATED = new RegExp(
 /** The present time as a field writes it, if the field is for a time that an expression can give. */
 export function nowFor(schema: Schema): string | undefined {
   if (!hasOneType(schema)) return undefined
-  const [{ format, pattern }, example] = [mainOf(schema), exampleOf(schema)]
+  const [{ format = '' }, example] = [mainOf(schema), exampleOf(schema)]
   const inMilliseconds = Number(example) > 1e11 || /millisecond/i.test(describedAs(schema))
-  if (isNumeric(schema)) return inMilliseconds ? 'int(now) * 1000' : typeOf(schema) === 'integer' ? 'now' : 'int(now)'
+  const [counted, count] = inMilliseconds ? ['int(now) * 1000', 2e12] : ['int(now)', 2e9]
+  if (isNumeric(schema)) return accepts(schema, count) ? counted : undefined
   if (typeOf(schema) !== 'string') return undefined
-  if (format === 'date-time' || format === 'date') return 'now'
-  if (/^u?int/.test(format ?? '')) return inMilliseconds ? 'string(int(now) * 1000)' : 'string(int(now))'
-  const isPlain =
-    (!pattern || patternMatcher(pattern)('2030-01-31T12:00:00.000Z')) &&
-    !/2822|http/.test(format ?? '') &&
-    (example === undefined || /^\d{4}-\d\d-\d\d/.test(String(example)))
-  return isPlain ? 'now' : undefined
+  if (/^u?int/.test(format) || /^\d{10,}$/.test(String(example)))
+    return accepts(schema, String(count)) ? `string(${counted})` : undefined
+  const isOtherForm =
+    /2822|http/.test(format) || (!format && example !== undefined && !/^\d{4}-\d\d-\d\d/.test(String(example)))
+  return !isOtherForm && accepts(schema, format === 'date' ? '2030-01-31' : '2030-01-31T12:00:00.000Z')
+    ? 'now'
+    : undefined
 }
 
 export function proposeTimestamps(fields: Fields, record: Schema, { onCreate }: Inputs): void {
