@@ -29,7 +29,7 @@ export function checked(node: Node, form: Form, flaws: Flaws, name = '"x-ninefol
     flaws.add('bad-x-ninefold', node.at, `${name} cannot be ${WORDS[type]}.`, hintFor(form))
     return undefined
   }
-  const { items, properties = {}, additionalProperties, required = [] } = form
+  const { items, properties = {}, additionalProperties, required = [], dependentRequired = {} } = form
   if (type === 'array' && items) {
     const kept = node.items().flatMap((item) => checked(item, items, flaws, `An item of ${name}`) ?? [])
     return node.withItems(kept.filter((item) => item.exists))
@@ -44,7 +44,8 @@ export function checked(node: Node, form: Form, flaws: Flaws, name = '"x-ninefol
     if (!sound) isSound = false
     return sound ? [[key, sound]] : []
   })
-  const missing = required.find((key) => !node.get(key).exists)
+  const needed = Object.entries(dependentRequired).flatMap(([key, others]) => (node.get(key).exists ? others : []))
+  const missing = [...required, ...needed].find((key) => !node.get(key).exists)
   if (missing && isSound) flaws.add('bad-x-ninefold', node.at, `${name} lacks "${missing}".`, `Add "${missing}".`)
   return missing ? undefined : node.withEntries(kept)
 }

@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs'
+import { Ajv2020 } from 'ajv/dist/2020.js'
 import { describe, expect, test } from 'vitest'
 import { inProject } from '../../../../test/support/command.js'
 import { loadOpenApi, plain } from '../../../../test/support/openapi.js'
@@ -6,7 +7,10 @@ import { shapeOf } from '../../../model/contract.js'
 import { OPEN } from '../../../model/open.js'
 import { loadMarkdown } from '../../markdown/load-markdown.js'
 import { SETTINGS as SETTINGS_OF_TABLES } from '../../tables/settings.js'
+import { readYaml } from '../../yaml/read-yaml.js'
 import { OPERATION, ROOT, SETTINGS } from './form.js'
+
+const ROOMS = readFileSync(new URL('fixtures/rooms.yaml', import.meta.url), 'utf8')
 
 const pets = (root, read = '{ does: read Pet, pathFields: { petId: id } }') => `x-ninefold: ${root}
 paths:
@@ -88,6 +92,7 @@ describe('mistakes are errors', () => {
   test.each([
     [withPet('limits: { body_size: 1 }'), undefined, 'bad-x-ninefold api.yaml:1', 'Did you mean "bodySize"?'],
     [withPet('paging: cursor'), undefined, 'bad-x-ninefold api.yaml:1', 'It belongs in "endpoints", in x-ninefold.'],
+    [withPet('errors: { errorMediaType: text/plain }'), undefined, 'bad-x-ninefold api.yaml:1', 'Add "errorBody".'],
     [withPet('events: soon'), undefined, 'bad-x-ninefold api.yaml:1', 'Write "none", "not shown", or its rules.'],
     [withPet('', 'Pte'), undefined, 'unknown-schema api.yaml:1', 'Did you mean "Pet"?'],
     [withPet(), '{ dose: read Pet }', 'bad-x-ninefold api.yaml:5', 'Did you mean "does"?'],
@@ -111,7 +116,7 @@ describe('mistakes are errors', () => {
 
 test('both forms of one contract give the same model', async () => {
   const markdown = loadMarkdown(readFileSync(inProject('examples/rooms/contract.md'), 'utf8'), 'rooms.md').contract
-  const { contract, found } = await loadOpenApi(readFileSync(new URL('fixtures/rooms.yaml', import.meta.url), 'utf8'))
+  const { contract, found } = await loadOpenApi(ROOMS)
   const rules = ({ shapes, machines, endpoints, authentication, events, errors, limits, versioning }) =>
     plain({
       shapes,
@@ -135,6 +140,13 @@ describe('the schema for editors', () => {
         .map((name) => name.toLowerCase().replace(/\W/g, ''))
     // The base path is in `servers`.
     expect([...bare(SETTINGS), 'basepath'].sort()).toEqual(bare(SETTINGS_OF_TABLES).sort())
+  })
+
+  test('takes a whole contract, and refuses a slip', () => {
+    const schema = JSON.parse(readFileSync(inProject('schemas/x-ninefold.json'), 'utf8'))
+    const accepts = new Ajv2020({ strict: false }).compile(schema)
+    expect(accepts(readYaml(ROOMS, 'rooms.yaml').value)).toBe(true)
+    expect(accepts(readYaml(ROOMS.replace('does:', 'dose:'), 'rooms.yaml').value)).toBe(false)
   })
 
   test('is the form that the reader checks', () => {

@@ -13,6 +13,8 @@ export interface Form {
   readonly type?: readonly FormType[]
   readonly properties?: Keys
   readonly required?: readonly string[]
+  /** Keys that mean nothing without others. */
+  readonly dependentRequired?: Readonly<Record<string, readonly string[]>>
   readonly additionalProperties?: Form | false
   readonly items?: Form
   readonly examples?: readonly string[]
@@ -37,6 +39,7 @@ const mapping = (properties: Keys, ...required: string[]): Form => ({
   type: ['object'],
   properties,
   ...(required.length > 0 && { required }),
+  ...('errorMediaType' in properties && { dependentRequired: { errorMediaType: ['errorBody'] } }),
   additionalProperties: false,
 })
 const row = (columns: Keys, ...required: string[]): Form =>
