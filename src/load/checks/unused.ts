@@ -1,22 +1,27 @@
 import { memo } from '../../base/memo.js'
 import { nearest } from '../../base/nearest.js'
-import type { Contract } from '../../model/contract.js'
+import { type Contract, resourcesOf } from '../../model/contract.js'
 import { CONDITIONS } from '../../model/errors.js'
 import type { Guard } from '../../model/expression.js'
 import { ifStated, isOpen, type OrOpen } from '../../model/open.js'
 import { isSettled } from '../../model/parts.js'
+import { fieldWith } from '../../model/resources.js'
 import type { Report } from '../diagnostics/report.js'
 import { innermost } from '../tables/field-type.js'
 
 /** Warns of errors, moves and events that nothing brings about. */
 export function checkUse(report: Report, contract: Contract): void {
-  const { endpoints, parts } = contract
-  // A handler can do anything, and an open endpoint may turn out to.
-  const isKnown = isSettled(parts.endpoints) && endpoints.every(({ handler, does }) => !handler && !isOpen(does))
+  const { endpoints, machines, parts } = contract
+  // A handler can do anything, and what is open may turn out to.
+  const isKnown =
+    isSettled(parts.resources) &&
+    isSettled(parts.endpoints) &&
+    endpoints.every(({ handler, does }) => !handler && !isOpen(does)) &&
+    resourcesOf(contract).every((resource) => machines.has(resource.name) || !fieldWith(resource, 'state'))
   checkErrors(report, contract, isKnown)
   if (!isKnown) return
   const done = actionsOf(contract)
-  for (const { resource, transitions } of contract.machines.values()) {
+  for (const { resource, transitions } of machines.values()) {
     for (const { move, at } of transitions.filter(
       ({ move }) => move !== 'create' && !done.has(`${move} ${resource}`),
     )) {

@@ -27,7 +27,8 @@ contract.md:31:21: error: "strng" is neither a type nor a shape. [unknown-shape]
 No command runs a contract that has an error; \`check\` then exits with 1. A warning stops nothing. What a contract leaves
 [open](language.md#nothing-is-assumed) is neither: \`check\` lists it apart, and fails on it only with \`--complete\`.
 
-A name that is unknown is reported at its first use. Checks for what is missing or unused wait until every row can be read.`
+A name that is unknown is reported at its first use. Checks for what is missing or unused wait until every row can be read.
+Past 200 errors, or 200 warnings, about cells and rows, no more are collected.`
 
 /** Aligned, as the formatter would write it. */
 function table(header, rows) {

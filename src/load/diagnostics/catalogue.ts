@@ -19,7 +19,7 @@ export const MARKDOWN_CODES = {
   'missing-heading': error('A table of fields or moves has no heading that names its resource.'),
   'surplus-cells': error('A row has more cells than its table has columns, often because of a bare `|`.'),
   'short-row': warning('A row has fewer cells than its table has columns. The last ones are read as empty.'),
-  'bad-template': error('A template is missing, or is not JSON.'),
+  'bad-template': error('A template is not JSON, or is not in a code block.'),
   'unread-template': warning('A block of JSON holds `${…}`, but no heading says which template it is.'),
 } satisfies Catalogue
 
@@ -27,9 +27,9 @@ export const ROW_CODES = {
   misplaced: error('A table, template or setting stands in the wrong part, or in a part that says "None."'),
   'missing-cell': error('A row lacks a cell that it cannot do without.'),
   duplicate: error('The same thing is defined or set twice.'),
-  'unknown-word': error('A cell holds a word that its column does not know: a type, rule, meaning, setting or value.'),
+  'unknown-word': error('A cell holds a word that its column does not know: a rule, meaning, setting or value.'),
   'unknown-format': warning('A format is not one that Ninefold checks, so any value passes.'),
-  'unknown-shape': error('No resource or shape has this name.'),
+  'unknown-shape': error('No type, resource or shape has this name.'),
   'unknown-field': error('The resource or shape has no such field.'),
   'unknown-state': error('The state field does not allow this state.'),
   'unknown-move': error('This is neither an action nor a move of the resource.'),
@@ -62,7 +62,9 @@ export const CHECK_CODES = {
   'clashing-parameters': error('One query parameter has two jobs on the same endpoint.'),
   'unguarded-records': error('A resource with `tenant` or `owner` can be reached without a credential.'),
   'unraised-error': warning('Nothing can raise one of the contract’s own errors.'),
-  'unraised-event': warning('Nothing does what an event waits for, or nothing could receive it.'),
+  'unraised-event': warning(
+    'Nothing does what an event waits for, or a subscription can ask for one that is not listed.',
+  ),
   'bad-subscription': error('A resource of webhook subscriptions lacks a field that deliveries need.'),
   'unusable-version': warning('A version lacks a field that a client must send.'),
 } satisfies Catalogue

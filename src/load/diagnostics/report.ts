@@ -37,6 +37,11 @@ export class Report {
     this.#muted = codes
   }
 
+  /** Makes `addOnce` pass over this message. */
+  excuse(message: string): void {
+    this.#said.add(message)
+  }
+
   get errors(): number {
     return this.#counts.error
   }

@@ -14,6 +14,9 @@ const PATTERN = /^\/(.+)\/([dgimsuvy]*)$/
 const RANGE_LIKE =
   /^(?:\d+ ?(?:[-–—]|to) ?\d+(?: \w+)?|(?:[<>]=?|[≤≥]|max\.? |min\.? |up to |at most |at least ) ?\d.*|(?:[^"'“‘]*\d)? ?\.\. ?(?:\d.*)?)$/i
 
+/** Likewise a list of values. */
+const LIST_LIKE = /^[^"'“‘]*(\|| or )|^[[({].*,/
+
 const COUNTS = {
   string: ['minLength', 'maxLength'],
   array: ['minItems', 'maxItems'],
@@ -95,10 +98,12 @@ function withPattern(report: Report, { text, at }: Cell, schema: Schema): Schema
 function withValues(report: Report, cell: Cell, schema: Schema): Schema | undefined {
   const inner = innermost(schema)
   const items = itemsOf(cell, ',')
-  const doubtful = isList(cell.value) ? undefined : items.find((item) => isDoubtful(item, items.length === 1))
+  const doubtful = isList(cell.value)
+    ? undefined
+    : items.find((item) => isDoubtful(item, items.length === 1 && resolved(inner).type === 'string'))
   if (doubtful) {
     const hint =
-      'Write a range as 1..80 and a pattern as /…/, and join them with ";". If this is a value, put it in quotes.'
+      'Write values as a, b, c, a range as 1..80 and a pattern as /…/, joined by ";". If this is one value, put it in quotes.'
     return report.add('bad-value', doubtful.at, `"${doubtful.text}" does not look like a value.`, hint)
   }
   const values = items.map((item) => readValue(report, item, inner))
@@ -111,6 +116,6 @@ function withValues(report: Report, cell: Cell, schema: Schema): Schema | undefi
 
 const isDoubtful = (item: Cell, alone: boolean): boolean =>
   isOpenCell(item) ||
-  /^(\/?\^|…$|\.\.\.$|etc\.?$)/.test(item.text) ||
+  /^(\/?\^|…$|\.\.\.$|etc\.?$|or )/.test(item.text) ||
   RANGE.test(item.text) ||
-  (alone && RANGE_LIKE.test(item.text))
+  (alone && (RANGE_LIKE.test(item.text) || LIST_LIKE.test(item.text)))

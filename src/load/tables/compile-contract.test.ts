@@ -132,7 +132,18 @@ test('changes are read against the names of their own version', () => {
   ])
 })
 
-const without = (title) => [new RegExp(`(## \\d. ${title}.*)[^]*?(?=\\n## )`), '$1\n\nNot shown.\n']
+const without = (title) => [new RegExp(`(## \\d. ${title}.*)[^]*?(?=\\n## |$)`), '$1\n\nNot shown.\n']
+
+test.each(['What', 'Resources', 'States', 'Endpoints', 'Events', 'Errors', 'Limits', 'Versioning'])(
+  'the rest of a contract has no error while the part "%s" is open',
+  (title) => {
+    for (const text of [ORDERS, ROOMS]) {
+      const { contract, diagnostics } = load(edited(text, without(title)))
+      expect(diagnostics).toEqual([])
+      expect(Object.values(contract.parts).filter(({ state }) => state === 'open')).toHaveLength(1)
+    }
+  },
+)
 
 test.each([
   ['an open status', ['| 201 | Room |', '| ? | Room |'], 'POST /rooms', 'endpoints'],
@@ -143,6 +154,7 @@ test.each([
   ['an open part 3', without('States'), 'POST /rooms/{room}/bookings', 'states'],
   ['an open part 2', without('Resources'), 'GET /rooms', 'endpoints'],
   ['an open rule', ['`self.start < self.end`', 'TBD'], 'POST /rooms/{room}/bookings', 'resources'],
+  ['open rules on the id', ['| id, owner |', '| TBD |'], 'GET /me', 'endpoints'],
   ['an open type', ['| seats | integer', '| seats | ?'], 'POST /rooms', undefined],
 ])('%s is an open point, and fails closed', (_, edit, name, part) => {
   const points = (contract) => Object.values(contract.parts).flatMap(({ open }) => open).length

@@ -50,7 +50,10 @@ export function compileContract(
 }
 
 function compileNames(report: Report, tables: Tables, errorRows: readonly ScopedRule[]): Known {
-  const codes = codesOf(errorRows.map(({ rule }) => rule))
+  const codes = codesOf(
+    tables,
+    errorRows.map(({ rule }) => rule),
+  )
   const { shapes, types } = compileShapes(report, tables, codes)
   return {
     report,

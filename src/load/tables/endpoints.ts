@@ -7,7 +7,7 @@ import { readExpression, readGuard, readSets } from './expressions.js'
 import type { Known } from './known.js'
 import { compileInputFields, compilePathFields } from './path-fields.js'
 import { type Route, UNAVAILABLE } from './routes.js'
-import { readVersionName } from './versioning.js'
+import { readVersionOf } from './versioning.js'
 import { readStatus } from './words.js'
 
 /** What the other tables say of one endpoint. */
@@ -15,7 +15,7 @@ export type Applied = Pick<Endpoint, 'parameters' | 'settings' | 'templates' | '
 
 /** One row of part 4. */
 export function compileEndpoint(known: Known, route: Route, applied: Applied): Endpoint {
-  const { report, codes, versioning } = known
+  const { report, codes } = known
   const { method, path, request, response, reader, row } = route
   const { given } = row
   const handler = reader.optional('handler', UNAVAILABLE, ({ text }) => text)
@@ -27,9 +27,7 @@ export function compileEndpoint(known: Known, route: Route, applied: Applied): E
       'A custom endpoint needs a Handler.',
       'Name the function that answers it.',
     )
-  const since = reader.optional('since', 'every version has it', (cell) =>
-    readVersionName(report, versioning.versions, cell),
-  )
+  const since = reader.optional('since', 'every version has it', (cell) => readVersionOf(known, cell))
   return {
     method,
     path,

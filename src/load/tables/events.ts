@@ -12,7 +12,7 @@ import { RowReader } from './row-reader.js'
 import { SettingsTable } from './settings.js'
 import type { EventRow, TemplateBlock } from './tables.js'
 import { templateOf } from './templates.js'
-import { readVersionName } from './versioning.js'
+import { readVersionOf } from './versioning.js'
 import { keyOf, readDuration, readToken, readWord } from './words.js'
 
 const NEVER = 'it is never raised'
@@ -33,9 +33,7 @@ export function compileEvents(known: Known, body: TemplateBlock | undefined): Ev
     signature: settings.single('Signature', (cell) => readSignature(report, cell))?.value ?? OPEN,
     retries: settings.single('Retries', (cell) => readRetries(report, cell))?.value ?? OPEN,
     stream: stream?.value && !isOpen(stream.value) ? { path: stream.value, at: stream.at } : undefined,
-    version: ifStated(
-      settings.single('Event version', (cell) => readVersionName(report, versioning.versions, cell))?.value,
-    ),
+    version: ifStated(settings.single('Event version', (cell) => readVersionOf(known, cell))?.value),
   }
 }
 

@@ -2,7 +2,8 @@ import { entriesOf, isObject } from '../../base/json.js'
 import { suggest } from '../../base/nearest.js'
 import { CONDITIONS, type ErrorRule } from '../../model/errors.js'
 import type { Assignment, Expression, Guard } from '../../model/expression.js'
-import { ifStated, isOpen, type OrOpen } from '../../model/open.js'
+import { ifStated, isOpen, OPEN, type OrOpen } from '../../model/open.js'
+import { isSettled } from '../../model/parts.js'
 import type { FieldRule, Shape } from '../../model/resources.js'
 import type { Report } from '../diagnostics/report.js'
 import { type Cell, sliceCell, valueCell } from './cell.js'
@@ -10,15 +11,16 @@ import { itemsOf } from './items.js'
 import { fieldNamed } from './names.js'
 import { straighten, unquoted } from './quotes.js'
 import type { Parse } from './row-reader.js'
+import type { Tables } from './tables.js'
 import { wordFor } from './words.js'
 
 export const readExpression = ({ text, at }: Cell): Expression => ({ text: straighten(text), at })
 
-/** The codes that an `Otherwise` cell may name. */
-export type Codes = ReadonlySet<string>
+/** The codes that an `Otherwise` cell may name. While part 7 is open, any may yet be one. */
+export type Codes = OrOpen<ReadonlySet<string>>
 
-export const codesOf = (rules: readonly ErrorRule[]): Codes =>
-  new Set(rules.flatMap(({ code }) => ifStated(code) ?? []))
+export const codesOf = ({ parts }: Tables, rules: readonly ErrorRule[]): Codes =>
+  isSettled(parts.errors) || rules.length > 0 ? new Set(rules.flatMap(({ code }) => ifStated(code) ?? [])) : OPEN
 
 /** The reader of any row that has an `Otherwise`. */
 interface GuardedRow {
@@ -50,8 +52,9 @@ export function readGuard(
 
 function readErrorName(report: Report, cell: Cell, codes: Codes): string | undefined {
   const name = unquoted(cell)
-  if (codes.has(name)) return name
   const conditions = Object.keys(CONDITIONS)
+  if (isOpen(codes)) return wordFor(name, conditions)
+  if (codes.has(name)) return name
   const hint = (): string =>
     `${codes.size > 0 ? `${suggest(name, codes)} ` : ''}An error of your own needs a row in part 7.`
   return (

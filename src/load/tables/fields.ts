@@ -25,10 +25,12 @@ export interface FieldDraft {
 
 const UNCHECKED = 'any value passes'
 
-export function readRules(reader: RowReader<'fields'>): FieldRule[] {
-  const read = (cell: Cell): FieldRule[] =>
-    itemsOf(cell).flatMap((item) => readWord(reader.report, item, FIELD_RULES, 'a rule for a field') ?? [])
-  return ifStated(reader.optional('rules', 'none is enforced', read)) ?? []
+/** `whole` is false where the cell is open, or has a word that could not be made out. */
+export function readRules(reader: RowReader<'fields'>): { rules: FieldRule[]; whole: boolean } {
+  const read = (cell: Cell): (FieldRule | undefined)[] =>
+    itemsOf(cell).map((item) => readWord(reader.report, item, FIELD_RULES, 'a rule for a field'))
+  const words = ifStated(reader.optional('rules', 'none is enforced', read) ?? []) ?? [undefined]
+  return { rules: words.filter((word) => word !== undefined), whole: !words.includes(undefined) }
 }
 
 export function compileSchema(names: TypeNames, { reader, given }: FieldDraft): Schema {

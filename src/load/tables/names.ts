@@ -16,13 +16,10 @@ export function resourceNamed(report: Report, shapes: ReadonlyMap<string, Shape>
   return !shape || isResource(shape) ? shape : notAResource(report, cell)
 }
 
+export const hasNoId = (shape: string): string => `${shape} has no id, so it has no records.`
+
 export const notAResource = (report: Report, { text, at }: Cell): undefined =>
-  report.addOnce(
-    'not-a-resource',
-    at,
-    `${text} has no id, so it has no records.`,
-    'Give one of its fields the rule "id".',
-  )
+  report.addOnce('not-a-resource', at, hasNoId(text), 'Give one of its fields the rule "id".')
 
 export function fieldNamed(report: Report, { name, fields }: Shape, cell: Cell): Field | undefined {
   const wanted = unquoted(cell)

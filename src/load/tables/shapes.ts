@@ -8,7 +8,7 @@ import type { Cell } from './cell.js'
 import { type Codes, readExpression, readGuard } from './expressions.js'
 import { resolved, type TypeNames } from './field-type.js'
 import { compileField, compileSchema, type FieldDraft, readRules } from './fields.js'
-import { define, notAResource, shapeNamed } from './names.js'
+import { define, hasNoId, notAResource, shapeNamed } from './names.js'
 import { unquoted } from './quotes.js'
 import { RowReader } from './row-reader.js'
 import type { ShapeTable, Tables } from './tables.js'
@@ -80,7 +80,10 @@ function draftShape(report: Report, table: ShapeTable): ShapeDraft {
     const name = unquoted(cell)
     const reader = new RowReader(report, 'fields', row, `${shape}.${name}`)
     const given = table.given?.fields.get(name)
-    const rules = new Set([...(given?.rules ?? []), ...readRules(reader)])
+    const own = readRules(reader)
+    // That cell may be where the id is, so what needs the records is open, and no error of its own.
+    if (!own.whole) report.excuse(hasNoId(shape))
+    const rules = new Set([...(given?.rules ?? []), ...own.rules])
     define(report, written, name, { name, rules, reader, given, at: cell.at }, `${shape}.${name}`)
   }
   const fields = new Map<string, FieldDraft>()

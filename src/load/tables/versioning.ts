@@ -1,11 +1,13 @@
 import { suggest } from '../../base/nearest.js'
 import { ifStated, OPEN } from '../../model/open.js'
+import { isSettled } from '../../model/parts.js'
 import type { Shape } from '../../model/resources.js'
 import type { Selector, Version, Versioning } from '../../model/versioning.js'
 import type { Report } from '../diagnostics/report.js'
 import { waitsForShapes } from './actions.js'
 import { type Cell, sliceCell } from './cell.js'
 import { compileChanges } from './changes.js'
+import type { Known } from './known.js'
 import { define, namesOf } from './names.js'
 import { unquoted } from './quotes.js'
 import { RowReader } from './row-reader.js'
@@ -36,7 +38,11 @@ export function compileVersioning(report: Report, tables: Tables, shapes: Readon
   }
 }
 
-export function readVersionName(report: Report, versions: readonly Version[], cell: Cell): string | undefined {
+/** While part 9 is open there is one version, so a cell that names one is open too. */
+export const readVersionOf = ({ report, tables, versioning }: Known, cell: Cell): string | undefined =>
+  isSettled(tables.parts.versioning) ? readVersionName(report, versioning.versions, cell) : undefined
+
+function readVersionName(report: Report, versions: readonly Version[], cell: Cell): string | undefined {
   const name = unquoted(cell)
   if (namesOf(versions).has(name)) return name
   const hint = (): string =>
