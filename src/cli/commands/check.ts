@@ -1,11 +1,11 @@
 import type { Command } from 'commander'
 import picocolors from 'picocolors'
+import { summaryOf } from '../../api/contract.js'
 import { isError } from '../../load/diagnostics/report.js'
 import { type Loaded, readContract } from '../../load/load.js'
-import { nameOf, showDoes } from '../../model/endpoints.js'
-import { isOpen } from '../../model/open.js'
+import { nameOf } from '../../model/endpoints.js'
 import { isStatedEndpoint } from '../../model/openness.js'
-import { isSettled, PARTS } from '../../model/parts.js'
+import { isSettled } from '../../model/parts.js'
 import { type OperationCounts, showCheck } from '../check-report.js'
 import { type ContractOptions, loadOptionsFrom, withContract } from '../contract-argument.js'
 import { colors, EXIT, writeResult } from '../output.js'
@@ -34,7 +34,9 @@ async function check(file: string, options: Options): Promise<void> {
   const operations = await countOperations(loaded)
   const palette = output === undefined ? colors : picocolors.createColors(false)
   writeResult(
-    json ? JSON.stringify(resultOf(loaded, operations), undefined, 2) : showCheck(loaded, operations, palette),
+    json
+      ? JSON.stringify({ ...summaryOf(loaded), operationCounts: operations }, undefined, 2)
+      : showCheck(loaded, operations, palette),
     output,
   )
   const isComplete = Object.values(loaded.contract.parts).every((part) => isSettled(part) && part.open.length === 0)
@@ -50,36 +52,4 @@ async function countOperations(loaded: Loaded): Promise<OperationCounts | undefi
   const unstated = endpoints.filter((endpoint): boolean => !isStatedEndpoint(loaded.contract, endpoint))
   const inferable = unstated.filter((endpoint) => inferred.has(nameOf(endpoint))).length
   return { stated: endpoints.length - unstated.length, inferable, open: unstated.length - inferable }
-}
-
-function resultOf({ contract, diagnostics }: Loaded, operationCounts: OperationCounts | undefined): object {
-  return {
-    parts: PARTS.map(({ number, name }) => {
-      const { state, open } = contract.parts[name]
-      return {
-        number,
-        name,
-        state,
-        open: open.map(({ message, hint, at }) => ({
-          message,
-          hint,
-          file: at?.file,
-          line: at?.line,
-          column: at?.column,
-        })),
-      }
-    }),
-    operations: contract.endpoints.map(({ method, path, does }) => ({
-      method,
-      path,
-      does: isOpen(does) ? null : showDoes(does),
-    })),
-    operationCounts,
-    diagnostics: diagnostics.map(({ at: { file, line, column }, ...diagnostic }) => ({
-      ...diagnostic,
-      file,
-      line,
-      column,
-    })),
-  }
 }

@@ -14,7 +14,7 @@ import { checkUse } from './unused.js'
 export function checkContract(report: Report, contract: Contract, tables: Tables): void {
   // To say that something is missing or unused takes every row, so those checks wait until all can be read.
   const whole = report.errors === 0
-  checkFields(report, contract)
+  checkFields(report, contract, whole)
   checkMachines(report, contract, whole)
   checkPaths(report, contract)
   checkEndpoints(report, contract, whole)

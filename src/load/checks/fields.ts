@@ -4,6 +4,7 @@ import { type Field, type FieldRule, isResource, type Shape } from '../../model/
 import { flatten } from '../../schema/flatten.js'
 import type { Report } from '../diagnostics/report.js'
 import { innermost } from '../tables/field-type.js'
+import { hasNoId } from '../tables/names.js'
 import { checkDefault } from './defaults.js'
 import { findRing } from './rings.js'
 
@@ -42,20 +43,19 @@ const TYPES_FOR: Partial<Record<FieldRule, readonly string[]>> = {
   'webhook secret': ['string'],
 }
 
-export function checkFields(report: Report, contract: Contract): void {
+export function checkFields(report: Report, contract: Contract, whole: boolean): void {
   for (const shape of contract.shapes.values()) {
     const holders = new Map<FieldRule, Field>()
     for (const field of shape.fields.values()) {
-      const [message, hint = ''] =
-        (field.rules.size > 0 && (rivalOf(field, holders) ?? faultInRules(shape, field))) || []
+      const [message, hint = ''] = (field.rules.size > 0 && (rivalOf(field, holders) ?? faultInRules(field))) || []
       if (message) report.add('conflicting-rules', field.at, `${shape.name}.${field.name} ${message}.`, hint)
-      checkEffect(report, shape, field)
+      checkEffect(report, shape, field, whole)
       // A default in an OpenAPI schema is that loader's to judge, and is often wrong without harm.
       if (field.default !== undefined && field.default !== flatten(field.schema).default)
         checkDefault(report, contract, field, field.default)
     }
     const [rule] = shape.mustHold
-    if (rule && 'holds' in rule && !isResource(shape)) {
+    if (whole && rule && 'holds' in rule && !isResource(shape)) {
       report.add(
         'no-effect',
         rule.holds.at,
@@ -78,7 +78,7 @@ function rivalOf(field: Field, holders: Map<FieldRule, Field>): Fault | undefine
   return undefined
 }
 
-function faultInRules(shape: Shape, field: Field): Fault | undefined {
+function faultInRules(field: Field): Fault | undefined {
   const traits = new Set<Trait>(field.rules)
   if (field.serverSets && !repeatsRule(field)) traits.add('Server sets')
   if (field.default !== undefined) traits.add('Default')
@@ -94,8 +94,6 @@ function faultInRules(shape: Shape, field: Field): Fault | undefined {
         `has a type that the rule "${rule}" cannot take`,
         `It needs one of: ${types.join(', ').replace('array', 'list of string')}.`,
       ]
-    if (ONE_PER_SHAPE.includes(rule) && !isResource(shape))
-      return [`has the rule "${rule}", but ${shape.name} has no records`, 'Give one of its fields the rule "id".']
     if ((rule === 'recomputed' || rule === 'derived') && !field.serverSets)
       return [`is ${rule}, but from nothing`, 'Write the expression under "Server sets".']
     if ((rule === 'cascade' || rule === 'detach') && type && !innermost(field.schema).reference)
@@ -111,8 +109,21 @@ function faultInRules(shape: Shape, field: Field): Fault | undefined {
 const repeatsRule = ({ serverSets, rules }: Field): boolean =>
   ifStated(serverSets)?.text === (rules.has('owner') ? 'caller.id' : rules.has('tenant') && 'caller.tenant')
 
-function checkEffect(report: Report, shape: Shape, { name, rules, serverSets, default: fallback, at }: Field): void {
-  if (rules.has('unique') && !isResource(shape)) {
+function checkEffect(
+  report: Report,
+  shape: Shape,
+  { name, rules, serverSets, default: fallback, at }: Field,
+  whole: boolean,
+): void {
+  const ofRecords = isResource(shape) ? undefined : ONE_PER_SHAPE.find((rule) => rules.has(rule))
+  if (ofRecords) {
+    report.addOnce(
+      'not-a-resource',
+      at,
+      hasNoId(shape.name),
+      `The rule "${ofRecords}" needs records. Give one of the fields the rule "id".`,
+    )
+  } else if (whole && rules.has('unique') && !isResource(shape)) {
     report.add(
       'no-effect',
       at,

@@ -29,7 +29,7 @@ export interface Fence {
 }
 
 /** One line of prose, which may be blank. */
-export type Prose = Line & { readonly kind: 'prose' }
+type Prose = Line & { readonly kind: 'prose' }
 
 export type Block = Heading | Table | Fence | Prose
 

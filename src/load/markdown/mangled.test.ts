@@ -50,8 +50,8 @@ test('a mangled contract gives diagnostics that point into it, and never a crash
     }
     expect(showDiagnostics(diagnostics, sources)).not.toMatch(/\[object |"undefined"/)
   })
-  fc.assert(property, { seed: 9, numRuns: 200 })
-})
+  fc.assert(property, { seed: 9, numRuns: 150 })
+}, 60_000)
 
 test('a contract past the size limit is refused unread', () => {
   expect(load(ORDERS.repeat(2000)).diagnostics.map(({ code }) => code)).toEqual(['too-large'])

@@ -11,7 +11,7 @@ import { readVersionOf } from './versioning.js'
 import { readStatus } from './words.js'
 
 /** What the other tables say of one endpoint. */
-export type Applied = Pick<Endpoint, 'parameters' | 'settings' | 'templates' | 'limits' | 'errors'>
+type Applied = Pick<Endpoint, 'parameters' | 'settings' | 'templates' | 'limits' | 'errors'>
 
 /** One row of part 4. */
 export function compileEndpoint(known: Known, route: Route, applied: Applied): Endpoint {

@@ -2,11 +2,11 @@ import { suggest } from '../../base/nearest.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import type { Shape } from '../../model/resources.js'
+import { parameterNames } from '../../wire/path-template.js'
 import { type Cell, sliceCell } from './cell.js'
 import { resolved } from './field-type.js'
 import type { Known } from './known.js'
 import { fieldNamed } from './names.js'
-import { parametersIn } from './paths.js'
 import type { Route } from './routes.js'
 
 /** For each path parameter that selects by a field, that field. */
@@ -15,7 +15,7 @@ export function compilePathFields(known: Known, route: Route): Endpoint['pathFie
   const { resource, row } = route
   const pathFields = new Map<string, string>()
   const selector = ifStated(versioning.selectedBy)
-  for (const name of parametersIn(route.path)) {
+  for (const name of parameterNames(route.path)) {
     if (!resource || (name === 'version' && selector?.in === 'path')) continue
     const renamed = row.given?.pathFields?.get(name)
     const field = renamed ? fieldNamed(report, resource, renamed) : resource.fields.get(name)

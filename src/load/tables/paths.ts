@@ -1,12 +1,11 @@
+import { parameterNames } from '../../wire/path-template.js'
 import type { Report } from '../diagnostics/report.js'
 import type { Cell } from './cell.js'
 
-export const PATH_PARAMETER = /\{([^{}/]+)\}/g
+const PATH_PARAMETER = /\{([^{}/]+)\}/g
 
 /** `:id` is another way to write `{id}`. */
 export const withBraces = (path: string): string => path.replace(/\/:([\p{L}_][\p{L}\p{N}_-]*)/gu, '/{$1}')
-
-export const parametersIn = (path: string): string[] => [...path.matchAll(PATH_PARAMETER)].map(([, name = '']) => name)
 
 const FAULTS: readonly [RegExp, message: string, hint: string][] = [
   [
@@ -31,7 +30,7 @@ export function readPath(report: Report, { text, at }: Cell): string | undefined
   const fixed = path.replace(PATH_PARAMETER, '\0')
   const fault = FAULTS.find(([pattern]) => pattern.test(fixed))
   if (fault) return report.add('bad-path', at, `The path ${text} ${fault[1]}.`, fault[2])
-  const names = parametersIn(path)
+  const names = parameterNames(path)
   if (new Set(names).size === names.length) return path
   return report.add(
     'bad-path',
@@ -44,7 +43,7 @@ export function readPath(report: Report, { text, at }: Cell): string | undefined
 /** A path with no parameters, but for those `allowed`. */
 export function readFixedPath(report: Report, cell: Cell, allowed: readonly string[] = []): string | undefined {
   const path = readPath(report, cell)
-  const name = parametersIn(path ?? '').find((name) => !allowed.includes(name))
+  const name = parameterNames(path ?? '').find((name) => !allowed.includes(name))
   return name === undefined
     ? path
     : report.add('bad-path', cell.at, `This path cannot have the parameter {${name}}.`, 'Write a fixed path.')

@@ -12,7 +12,7 @@ import type { Route } from './routes.js'
 const NARROWNESS = ['resource', 'payload', 'does', 'name'] as const
 
 /** Some endpoints, each with how narrowly it was named. */
-export type Chosen = ReadonlyMap<Route, number>
+type Chosen = ReadonlyMap<Route, number>
 
 /** Finds the endpoints that a cell names: as `GET /orders`, by what they do, or by their resource. */
 export class Targets {

@@ -7,7 +7,7 @@ import type { Route } from './routes.js'
 import { Scoped, type Targets } from './scoped.js'
 import type { TemplateBlock } from './tables.js'
 
-export type TemplateBlocks = Readonly<Record<TemplateBlock['kind'], Scoped<TemplateBlock>>>
+type TemplateBlocks = Readonly<Record<TemplateBlock['kind'], Scoped<TemplateBlock>>>
 
 export function scopeTemplates({ report, tables }: Known, targets: Targets): TemplateBlocks {
   const scope = (kind: TemplateBlock['kind']): Scoped<TemplateBlock> => {
