@@ -51,6 +51,16 @@ describe.each(STORES)('$name, on as many nodes as it allows', ({ name, place }) 
     expect(clashes).toEqual([])
   })
 
+  test('a conflict within nested work that is undone does not make a write happen twice', async () => {
+    const { node, atOnce } = await start()
+    await atOnce(40, async (transaction, index) => {
+      const undone = async () => Promise.reject(await transaction.raise('shared', 1))
+      await transaction.nested(undone).catch(() => {})
+      await transaction.addEvent(eventNamed(`${index}`))
+    })
+    expect(await node(0).reader.eventsAfter(0, 99)).toHaveLength(40)
+  })
+
   test('an id, and a name on a shelf, go to one of those who ask', async () => {
     const { atOnce } = await start()
     const rows = await atOnce(30, async (transaction) => transaction.insert(newRow('Thing', 'a'), {}))

@@ -169,6 +169,18 @@ describe.each(STORES)('$name', ({ open }) => {
       expect(await store.reader.row(row.seq)).toEqual(row)
     })
 
+    test('indexes a record as it was given, even if the object changes later', async () => {
+      const store = await open()
+      await store.write(async (transaction) => {
+        await transaction.arrange([bySize])
+        const record = { size: 1 }
+        await transaction.insert(newRow('Thing', 'a', record), record)
+        record.size = 2
+        expect(await idsIn(store.reader)).toEqual([])
+      })
+      expect(await idsIn(store.reader, sized(1))).toEqual(['a'])
+    })
+
     test('is dropped at once when its signal aborts', async () => {
       const store = await open()
       const [slow, controller] = [gate(), new AbortController()]

@@ -12,12 +12,19 @@ import { REFUSED } from './migrations.js'
 /** A refused lock, a deadlock, and no room for more locks. */
 const CONFLICTS = new Set<string | undefined>([REFUSED, '40P01', '53200'])
 
+const MOST_UNSENT = 200
+
+/** Rolling back to a savepoint revives a failed transaction, so no COMMIT may follow it before its answer is known. */
+const needsAnswer = ({ text }: Sql): boolean => /^(SELECT|WITH|ROLLBACK)|RETURNING/.test(text)
+
 /** One try at a write, in one transaction. */
 export class Attempt {
   readonly session: Session
   readonly transaction: Transaction
   /** The operations so far. Each waits for the one before, even if the work does not. */
   #operations: Promise<unknown> = Promise.resolve()
+  /** Statements that need no answer go with the next that does, which saves round trips. */
+  readonly #unsent: Sql[] = []
   #failure: unknown
   #ended: { readonly reason: unknown } | undefined
 
@@ -82,15 +89,18 @@ export class Attempt {
     this.#ended ??= { reason }
   }
 
-  readonly #send = (statement: Sql): Promise<Rows> => {
+  readonly #send = async (statement: Sql): Promise<Rows> => {
     this.#check()
     const locking = this.locks.before(statement)
     // Only a write that runs alone reads events, and it must see its own.
-    return this.#exchange([...locking, ...(this.locks.alone ? this.#takeEvents() : []), statement])
+    const statements = [...locking, ...(this.locks.alone ? this.#takeEvents() : []), statement]
+    if (needsAnswer(statement) || this.#unsent.length >= MOST_UNSENT) return this.#exchange(statements)
+    for (const each of statements) this.#unsent.push(each)
+    return []
   }
 
   #exchange(statements: readonly Sql[]): Promise<Rows> {
-    return this.connection.sendAll(statements).catch((error) => {
+    return this.connection.sendAll([...this.#unsent.splice(0), ...statements]).catch((error) => {
       this.#failure = error
       throw error
     })

@@ -15,7 +15,7 @@ import { POSTGRES } from './dialect.js'
 import { Locks, topicIn, UNLOCK } from './locks.js'
 import { REFUSED } from './migrations.js'
 import { Server } from './server.js'
-import { abortable, Turns } from './waiting.js'
+import { abortable, shared, Turns } from './waiting.js'
 
 export async function openPostgres(url: string): Promise<Store> {
   const connection = await openDatabase(url)
@@ -90,7 +90,13 @@ class PostgresStore implements Store {
     return this.#closed
   }
 
-  readonly #send = async (statement: Sql): Promise<Rows> => {
+  /** Asking for it holds up commits for a moment, so any number of streams ask once. */
+  readonly #lastPosition = shared(() => this.#sendAlone(POSTGRES.lastPosition))
+
+  readonly #send = (statement: Sql): Promise<Rows> =>
+    statement === POSTGRES.lastPosition ? this.#lastPosition() : this.#sendAlone(statement)
+
+  async #sendAlone(statement: Sql): Promise<Rows> {
     const connection = await this.#server.borrow('read')
     try {
       return await connection.send(statement)

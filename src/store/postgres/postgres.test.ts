@@ -1,7 +1,8 @@
-import { describe, expect, test, vi } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { ask, newDatabase, POSTGRES, relay } from '../../../test/support/postgres.js'
 import { all, eventNamed, gate, idsIn, insert, keyOf, newRow, opened } from '../../../test/support/stores.js'
 import { openStore } from '../open.js'
+import { Connection } from './connection.js'
 
 const layout = (...names) => [
   {
@@ -62,6 +63,68 @@ describe.skipIf(!POSTGRES)('PostgreSQL', () => {
       })
     await Promise.all([fill('x'), fill('y')])
     expect(await store.reader.count(all('Thing'))).toBe(1000)
+  })
+
+  test('no page reads many more rows than it gives, whatever the statistics say', async () => {
+    const url = await newDatabase()
+    const store = await opened(url)
+    const made = (index) => ({ a: `${index % 2}`, b: `${index % 3}`, c: `${10_000 + index}` })
+    await store.write(async (transaction) => {
+      await transaction.arrange(layout('a', 'b', 'c'))
+      for (let index = 0; index < 2000; index++) await transaction.insert(newRow('Thing', `${index}`), made(index))
+    })
+    await insert(store, 'rare', {}, { resource: 'Rare' })
+    const { sendAll } = Connection.prototype
+    const visited = []
+    const visit = (step) => {
+      visited.push((step['Actual Rows'] + (step['Rows Removed by Filter'] ?? 0)) * step['Actual Loops'])
+      step.Plans?.forEach(visit)
+    }
+    const spy = vi.spyOn(Connection.prototype, 'sendAll').mockImplementation(async function (statements) {
+      const [{ text, values }] = statements
+      const [[[{ Plan }]]] = await sendAll.call(this, [{ text: `EXPLAIN (ANALYZE, FORMAT JSON) ${text}`, values }])
+      visit(Plan)
+      return sendAll.call(this, statements)
+    })
+    onTestFinished(() => spy.mockRestore())
+    const byB = (descending) => ({ order: [{ key: 'b', descending }], after: { values: ['1'], seq: 1000 } })
+    for (const upkeep of ['SELECT', 'ANALYZE']) {
+      await ask(url, upkeep)
+      for (const query of [
+        { id: '1999' },
+        { resource: 'Rare' },
+        { after: { values: [], seq: 1900 } },
+        { ...where('a', '1'), after: { values: [], seq: 1900 } },
+        { ...where('a', '1'), ...byB(true) },
+        byB(false),
+        { terms: [{ field: 'c', test: 'above', value: '11990' }] },
+        { terms: [{ field: 'c', test: 'one of', values: ['10005', '11990'] }] },
+        { order: ['c', 'a'].map((key) => ({ key, descending: true })) },
+      ]) {
+        visited.length = 0
+        expect(await store.reader.entries({ ...all('Thing'), limit: 5, ...query })).not.toEqual([])
+        expect(Math.max(...visited), JSON.stringify(query)).toBeLessThan(100)
+      }
+    }
+  })
+
+  test('makes do with fewer connections than it would like', async ({ skip }) => {
+    const [{ is_superuser }] = await ask(POSTGRES, 'SHOW is_superuser')
+    skip(is_superuser !== 'on', 'It takes a superuser to make a role')
+    const url = new URL(await newDatabase())
+    const name = url.pathname.slice(1)
+    await ask(
+      POSTGRES,
+      `CREATE ROLE ${name} LOGIN PASSWORD 'few' CONNECTION LIMIT 4; ALTER DATABASE ${name} OWNER TO ${name}`,
+    )
+    onTestFinished(() =>
+      ask(POSTGRES, `ALTER DATABASE ${name} OWNER TO CURRENT_USER`).then(() =>
+        ask(url.href, `DROP OWNED BY ${name}; DROP ROLE ${name}`),
+      ),
+    )
+    const store = await opened(Object.assign(new URL(url), { username: name, password: 'few' }).href)
+    await Promise.all(Array.from({ length: 30 }, (_, index) => insert(store, `${index}`)))
+    expect(await ask(url.href, 'SELECT FROM ninefold.records')).toHaveLength(30)
   })
 
   test('a node follows the layout that another has arranged', async () => {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import pg from 'pg'
+import { codeOf } from '../../base/failure.js'
 import { sql } from '../sql/statement.js'
 import { NEWS, type News } from '../store.js'
 import { Connection, PATIENCE } from './connection.js'
@@ -10,6 +11,7 @@ export type Borrowed = Connection & Pick<pg.PoolClient, 'release'>
 const POOL_SIZES = { read: 4, write: 10 }
 const HEARTBEAT = 2000
 const RECONNECT = 200
+const TOO_MANY_CONNECTIONS = '53300'
 
 /** One node's connections to the server: two pools, and one that carries news and notices when the server has gone. */
 export class Server {
@@ -34,8 +36,15 @@ export class Server {
 
   /** Reads have their own pool, so that slow writes cannot keep them waiting. */
   async borrow(use: keyof typeof POOL_SIZES): Promise<Borrowed> {
-    if (this.#silence) throw this.#silence
-    return (await this.#pools[use].connect()) as Borrowed
+    for (const began = Date.now(); ; await sleep(RECONNECT * Math.random())) {
+      if (this.#silence) throw this.#silence
+      try {
+        return (await this.#pools[use].connect()) as Borrowed
+      } catch (error) {
+        // With many nodes the server may have no connection to spare, but one of the pool's will soon be free.
+        if (codeOf(error) !== TOO_MANY_CONNECTIONS || Date.now() - began > PATIENCE) throw error
+      }
+    }
   }
 
   /** Sent apart from the commit, because PostgreSQL commits transactions that notify one at a time. */

@@ -30,3 +30,17 @@ export function abortable<T>(promise: Promise<T>, signal?: AbortSignal, discard?
       .finally(() => signal.removeEventListener('abort', abort))
   })
 }
+
+/** Lets callers share a run of `task`: the first that begins after they ask. Runs do not overlap. */
+export function shared<T>(task: () => Promise<T>): () => Promise<T> {
+  let running: Promise<unknown> = Promise.resolve()
+  let next: Promise<T> | undefined
+  return () => {
+    next ??= running.then(() => {
+      next = undefined
+      return task()
+    })
+    running = next.catch(() => {})
+    return next
+  }
+}

@@ -1,12 +1,13 @@
 import type { Awaitable } from '../../base/awaitable.js'
+import { type JsonObject, parseJson } from '../../base/json.js'
 import { count } from '../query/select.js'
-import type { Reader, Transaction } from '../store.js'
+import type { Reader, RowContent, Transaction } from '../store.js'
 import { arrange } from './arrange.js'
 import { addDelivery, deliveries, nextDelivery } from './deliveries.js'
 import { eventInsertion, eventsAfter, lastPosition, positionOf } from './events.js'
 import { counters, keep, next, raise, recall } from './named.js'
 import { dueRows, entries, insert, nextMove, remove, resources, row, rows, update } from './records.js'
-import { type Operation, rowsOf, type Sql, sql } from './statement.js'
+import { type Operation, rowsOf, type Session, type Sql, type Steps, sql } from './statement.js'
 import { clear } from './tidy.js'
 
 export type Run = <T>(operation: Operation<T>) => Awaitable<T>
@@ -40,8 +41,9 @@ export interface Runner {
 
 export const transactionOn = ({ read, write, append }: Runner): Transaction =>
   Object.assign(readerOn(read), {
-    insert: (row, record) => write((session) => insert(session, row, record)),
-    update: (row, content, record) => write((session) => update(session, row, content, record)),
+    insert: (row, record) => write(withRecord(row, record, (session, same) => insert(session, row, same))),
+    update: (row, content, record) =>
+      write(withRecord(content, record, (session, same) => update(session, row, content, same))),
     remove: (row) => write((session) => remove(session, row)),
     next: (counter) => write(() => next(counter)),
     raise: (counter, value) => write(() => raise(counter, value)),
@@ -52,6 +54,20 @@ export const transactionOn = ({ read, write, append }: Runner): Transaction =>
     clear: () => write(clear),
     arrange: (layout) => write((session) => arrange(session, layout)),
   } satisfies Omit<Transaction, keyof Reader>)
+
+/** An operation that is done again reads the record from its text, since the caller may have changed the object. */
+function withRecord<T>(
+  { json }: RowContent,
+  record: JsonObject,
+  operation: (session: Session, record: JsonObject) => Steps<T>,
+): Operation<T> {
+  let given: JsonObject | undefined = record
+  return (session) => {
+    const steps = operation(session, given ?? (parseJson(json) as JsonObject))
+    given = undefined
+    return steps
+  }
+}
 
 async function nested<T>(write: Run, work: () => Promise<T>): Promise<T> {
   const before = await write(function* (session) {

@@ -1,4 +1,4 @@
-import { accessSync, constants, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs'
+import { accessSync, constants, existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import Sqlite, { type Database } from 'better-sqlite3'
 import { codeOf, Failure, messageOf } from '../../base/failure.js'
@@ -20,8 +20,11 @@ export function openMemory(): Connection {
 export function openFile(file: string): Connection {
   return opening(file, (opened) => {
     const path = create(file)
+    // The last connection to close copies a leftover log into the file, unless it can only read.
+    const looking = opened(new Sqlite(path, { readonly: existsSync(`${path}-wal`) }))
+    versionOf(looking, file)
+    looking.close()
     const database = opened(new Sqlite(path))
-    versionOf(database, file)
     const lock = opened(new Sqlite(`${path}-lock`, { timeout: LOCK_WAIT }))
     // The system ends this lock with the process, however that ends, which a file with a process id would not do.
     lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')

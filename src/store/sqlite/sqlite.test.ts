@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
@@ -85,6 +94,12 @@ describe('the file', () => {
 
   const stored = async (file) => (await openStore(file)).close()
   const change = (file, text) => new Sqlite(file).exec(text).close()
+  function leaveLog(file) {
+    const live = newFile()
+    const database = new Sqlite(live).exec('PRAGMA journal_mode = WAL; CREATE TABLE other (id)')
+    for (const ending of ['', '-wal', '-shm']) copyFileSync(live + ending, file + ending)
+    database.close()
+  }
   test.each([
     ['text', /not a Ninefold store/, (file) => writeFileSync(file, '{"orders": []}')],
     ["another program's", /not a Ninefold store/, (file) => change(file, 'CREATE TABLE records (id)')],
@@ -93,6 +108,7 @@ describe('the file', () => {
       /not a Ninefold store/,
       (file) => change(file, 'PRAGMA journal_mode = WAL; PRAGMA user_version = 1'),
     ],
+    ["another program's, which crashed", /not a Ninefold store/, leaveLog],
     ['newer', /format 2/, (file) => stored(file).then(() => change(file, 'PRAGMA user_version = 2'))],
     [
       'cut short',
