@@ -1,14 +1,19 @@
 import { Failure } from '../base/failure.js'
 
-/** Whether `--db` names PostgreSQL. Any other URL is refused, lest it become a file with a password in its name. */
+/** What was surely not meant as the name of a file, and must not become one, least of all with a password in it. */
+const MISTAKES: readonly (readonly [RegExp, string])[] = [
+  [/^\s*$/, 'is empty'],
+  [/^\s*[a-z][\w+.:-]+:\/\//i, 'is a URL of another kind'],
+  [/(^|[\s;])(host|dbname|password)\s*=/i, 'is a list of settings'],
+  [/^:memory:$/, "is SQLite's own for memory"],
+]
+
+/** Throws a Failure if `location` is no kind of store. */
 export function isPostgres(location: string): boolean {
-  const scheme = /^\s*([a-z][\w+.:-]+):\/\//i.exec(location)?.[1]
   if (/^postgres(ql)?:\/\//.test(location)) return true
-  if (scheme === undefined && location.trim() !== '') return false
-  throw new Failure(
-    scheme === undefined ? 'The name of the store is empty.' : `Cannot use a store at a URL that starts ${scheme}://.`,
-    'Give --db a SQLite file, "memory" or a postgres:// URL.',
-  )
+  const mistake = MISTAKES.find(([pattern]) => pattern.test(location))
+  if (mistake === undefined) return false
+  throw new Failure(`The name of the store ${mistake[1]}.`, 'Give --db a SQLite file, "memory" or a postgres:// URL.')
 }
 
 /** A location that is fit to print: a URL has neither its credentials nor its query, where a password may also be. */

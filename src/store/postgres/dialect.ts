@@ -2,7 +2,7 @@ import { type Dialect, EVERYTHING, sql } from '../sql/statement.js'
 import { STREAM } from './locks.js'
 
 /** What `insist` says when another node has changed the layout. */
-export const REARRANGED = 'The layout has changed'
+const REARRANGED = 'The layout has changed'
 
 export const POSTGRES: Dialect = {
   items: (list) => sql`jsonb_array_elements_text(CAST(${list} AS jsonb))`,

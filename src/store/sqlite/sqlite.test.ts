@@ -1,13 +1,4 @@
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs'
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
@@ -134,8 +125,9 @@ describe('the file', () => {
     mkdirSync(join(folder, 'folder'))
     await expect(openStore(join(folder, 'folder'))).rejects.toThrow('is a folder')
     await expect(openStore(join(file('file', ''), 'store.db'))).rejects.toThrow('Cannot use')
-    await expect(openStore('mysql://me:hush@127.0.0.1/db')).rejects.toThrow(/starts mysql:\/\/\.$/)
-    expect(existsSync('mysql:')).toBe(false)
+    for (const name of ['mysql://me:hush@127.0.0.1/db', 'host=127.0.0.1 password=hush', ':memory:', '']) {
+      await expect(openStore(name)).rejects.toThrow(/^The name of the store (?!.*hush)/)
+    }
   })
 })
 
