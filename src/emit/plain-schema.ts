@@ -1,6 +1,6 @@
 import { memo } from '../base/memo.js'
 import type { Definition, Schema, SchemaType } from '../model/schema.js'
-import { flatten } from '../schema/flatten.js'
+import { allowsNull, flatten, variantsOf } from '../schema/flatten.js'
 
 /** The type of a flat schema, also where it is only implied. */
 export function typeOf({ type, properties, items, enum: values }: Schema): SchemaType | undefined {
@@ -54,3 +54,8 @@ export const plainOf: (schema: Schema) => Schema = memo((schema: Schema) => {
   if (alternatives.length !== 1) return flat
   return flatten({ allOf: [...alternatives, { ...flat, oneOf: undefined, anyOf: undefined }] })
 })
+
+/** A schema that only leaves out its `type` allows null too, but nobody means that. */
+export const meansNull = (schema: Schema): boolean =>
+  allowsNull(schema) &&
+  variantsOf(schema).some((one) => one.nullable || one.type === 'null' || one.enum?.includes(null))

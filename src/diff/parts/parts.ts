@@ -1,3 +1,5 @@
+import { parse } from 'node:path'
+import type { Contract } from '../../model/contract.js'
 import { isSettled, PARTS } from '../../model/parts.js'
 import type { Comparison } from '../comparison.js'
 import { quoted } from '../wording.js'
@@ -18,7 +20,9 @@ export function compareParts({ before, after, changes }: Comparison): void {
   }
   const [old, fresh] = [before.parts.purpose, after.parts.purpose]
   const site = { part: 'purpose', old: old.at, new: fresh.at } as const
-  if (before.title !== after.title) {
+  // A contract without a title is called after its file.
+  const isTitled = ({ title, file }: Contract): boolean => title !== parse(file).name
+  if (before.title !== after.title && isTitled(before) && isTitled(after)) {
     changes.add('purpose-changed', site, `the title is now ${quoted(after.title)} (was ${quoted(before.title)})`)
   }
   const wordsOf = (prose: string): string => prose.trim().replace(/\s+/g, ' ')

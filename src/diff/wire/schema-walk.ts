@@ -1,9 +1,9 @@
 import { sameJson } from '../../base/json.js'
 import { remember } from '../../base/memo.js'
 import { isFieldSchema } from '../../emit/describe/views.js'
-import { alternativesOf, plainOf, unwrapped } from '../../emit/plain-schema.js'
+import { alternativesOf, meansNull, plainOf, unwrapped } from '../../emit/plain-schema.js'
 import type { Schema } from '../../model/schema.js'
-import { allowsNull, flatten, variantsOf } from '../../schema/flatten.js'
+import { flatten } from '../../schema/flatten.js'
 import { pairUp } from '../pairing.js'
 import { quoted, quotedValue } from '../wording.js'
 import { type Difference, keywordDifferences, typeDifference } from './keywords.js'
@@ -156,11 +156,6 @@ export class SchemaWalk {
 
 const isAnything = ({ type, properties, items, enum: values, oneOf, anyOf }: Schema): boolean =>
   !(type || properties || items || values || oneOf || anyOf)
-
-/** A schema that only leaves out its `type` allows null too, but nobody means that. */
-const meansNull = (schema: Schema): boolean =>
-  allowsNull(schema) &&
-  variantsOf(schema).some((one) => one.nullable || one.type === 'null' || one.enum?.includes(null))
 
 const isStandIn = (schema: Schema): boolean => isFieldSchema(schema) && schema.standIn === true
 

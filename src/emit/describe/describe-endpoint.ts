@@ -30,15 +30,15 @@ export function describeEndpoint(contract: Contract, endpoint: Endpoint, version
     return { tags, deprecated: false, parameters, body, responses: [...successes, ...errors], documentPath: [] }
   }
   const tablesLead = request.kind !== 'declared' && response.kind !== 'declared'
+  const followsPart7 = ({ status }: WireResponse): boolean =>
+    tablesLead && !resource?.generated && endpoint.errors.rules.some((rule) => String(rule.status) === status)
+  const written = declared.responses.filter((reply) => !followsPart7(reply))
   const statusOf = ({ status }: WireResponse): string => status
+  const worded = successes.map((reply) => withDeclared(reply, written))
   const replies =
-    response.kind === 'shape' || response.kind === 'none'
-      ? joined(
-          successes.map((reply) => withDeclared(reply, declared.responses)),
-          declared.responses,
-          statusOf,
-        )
-      : joined(declared.responses, successes, statusOf)
+    response.kind === 'declared' || isOpen(response)
+      ? joined(written, successes, statusOf)
+      : joined(worded, written, statusOf)
   const coversErrors = replies.some(({ status }) => status === 'default')
   return {
     ...headingOf(declared),

@@ -4,11 +4,11 @@ import type { Position } from '../../base/position.js'
 import { type Contract, shapeOf } from '../../model/contract.js'
 import type { Field, FieldRule, Shape } from '../../model/resources.js'
 import type { Definition, Schema } from '../../model/schema.js'
-import { allowsNull, flatten, propertiesOf } from '../../schema/flatten.js'
+import { flatten, propertiesOf } from '../../schema/flatten.js'
 import { validate } from '../../schema/validate.js'
 import type { Losses } from '../losses.js'
 import { Names, pascalCase } from '../names.js'
-import { alternativesOf, plainOf, typeOf, unwrapped } from '../plain-schema.js'
+import { alternativesOf, meansNull, plainOf, typeOf, unwrapped } from '../plain-schema.js'
 import { brief } from './cell.js'
 
 /** Where a schema stands: what to call a shape made of it, and how to name the place to the user. */
@@ -78,7 +78,7 @@ export class ShapeMaker {
   tabular(schema: Schema, place: Place, depth = 0): Schema {
     const [flat, inner] = [plainOf(schema), unwrapped(schema)]
     const type = typeOf(flat) ?? sharedType(flat)
-    const nullable = (type !== undefined && allowsNull(schema)) || undefined
+    const nullable = (type !== undefined && meansNull(schema)) || undefined
     if (inner.definition && shapeOf(this.contract, { ref: inner.definition }))
       return { ref: inner.definition, nullable }
     if (alternativesOf(flat).length > 1) this.losses.note('Alternatives (`oneOf`, `anyOf`)', place.words)

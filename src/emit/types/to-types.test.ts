@@ -1,0 +1,78 @@
+import ts from 'typescript'
+import { expect, test } from 'vitest'
+import { scratch } from '../../../test/support/command.js'
+import { contractIn, edited, exampleText } from '../../../test/support/examples.js'
+import { loadOpenApi } from '../../../test/support/openapi.js'
+import { toTypes } from './to-types.js'
+
+/** The compiler's complaints. A line that must not compile stands under `@ts-expect-error`. */
+function complaintsAbout(contract, use) {
+  const { file } = scratch()
+  file('contract.ts', toTypes(contract))
+  const options = {
+    strict: true,
+    noEmit: true,
+    types: [],
+    lib: ['lib.es5.d.ts'],
+    target: ts.ScriptTarget.ES2022,
+    skipLibCheck: true,
+  }
+  const program = ts.createProgram([file('use.ts', `import type * as api from './contract'\n${use}`)], options)
+  return ts.getPreEmitDiagnostics(program).map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, ' '))
+}
+
+test('the types of a contract compile, and a wrong field, state or role does not', () => {
+  const use = `
+    const input: api.OrderInput = { customer_id: 'c', currency: 'EUR', lines: [{ sku: 'A', quantity: 1, unit_price: 2 }] }
+    const patch: api.CustomerPatch = { tier: null }
+    declare const event: api.EventBody
+    const state: api.OrderState = event.data.status
+    const secret: string = ({} as api.Contract['resources']['Webhook']['record']).secret
+    const item: api.Order = {} as api.Contract['endpoints']['GET /orders']['reply']
+    const error: api.Contract['error'][] = ['not found', 'order_locked']
+    // @ts-expect-error
+    event.data.totl
+    // @ts-expect-error
+    const owned: api.OrderInput = { ...input, total: 1 }
+    // @ts-expect-error
+    const hidden = ({} as api.Webhook).secret
+    // @ts-expect-error
+    const move: api.Contract['resources']['Order']['move'] = 'refund'
+    // @ts-expect-error
+    const role: api.Role = 'owner'`
+  expect(complaintsAbout(contractIn(exampleText('orders')), use)).toEqual([])
+})
+
+test('a handler gets bodies without their wrappers', () => {
+  const text = edited(
+    exampleText('loans'),
+    ['| Only if | Since |', '| Handler | Since |'],
+    ["`self.phase == 'asked'`", ''],
+    ['replace Tool | Tool | 200 | Tool | keeper |', 'replace Tool | Tool | 200 | Tool | keeper | swap'],
+  )
+  const use = `
+    declare const swap: api.Contract['handlers']['swap']
+    const all: [string, string, string | undefined, number] = [swap.input.name, swap.params.code, swap.self.lock_code, swap.reply.deposit]
+    // @ts-expect-error
+    swap.reply.lock_code`
+  expect(complaintsAbout(contractIn(text), use)).toEqual([])
+})
+
+test('names and text from OpenAPI stay names and text', async () => {
+  const { contract } = await loadOpenApi(`
+paths:
+  "/it's":
+    get:
+      responses: { '200': { description: A, content: { application/json: { schema: { $ref: '#/components/schemas/Contract' } } } } }
+components:
+  schemas:
+    2fa.code: { enum: ["it's", 'a\\b', 1, null] }
+    Contract:
+      description: Ends a comment */ early
+      required: [big, a-b]
+      properties:
+        big: { type: integer, format: int64 }
+        a-b: { type: array, items: { oneOf: [{ $ref: '#/components/schemas/2fa.code' }, { $ref: '#/components/schemas/Contract' }] } }`)
+  const use = `const reply: api.Contract['endpoints']["GET /it's"]['reply'] = { big: 1n, 'a-b': ["it's", 'a\\\\b', null, { big: 1, 'a-b': [] }] }`
+  expect(complaintsAbout(contract, use)).toEqual([])
+})
