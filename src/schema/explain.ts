@@ -9,7 +9,7 @@ import { schemaForItem, schemasForMember } from './members.js'
 import { counted, enumRule, rulesOf, TYPES } from './rules.js'
 import type { Violation } from './validate.js'
 
-const MOST_VIOLATIONS = 50
+const MOST_VIOLATIONS = 1000
 const LONGEST_NAME = 200
 const UNKNOWN = 'is not a known field'
 

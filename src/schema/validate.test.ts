@@ -148,7 +148,7 @@ describe('size', () => {
   })
 
   it('caps the violations', () => {
-    expect(faults(list(string), Array(200_000).fill(1))).toHaveLength(50)
+    expect(faults(list(string), Array(200_000).fill(1))).toHaveLength(1000)
   })
 
   it('finishes on many unique items, and on alternatives that recur', () => {

@@ -1,4 +1,4 @@
-import { isDeeperThan, type Json } from '../../base/json.js'
+import type { Json } from '../../base/json.js'
 import { Refusal } from '../../engine/refusal.js'
 import type { Content } from '../../model/declared.js'
 import { decodeBody, Malformed } from '../../wire/body.js'
@@ -32,7 +32,6 @@ export async function parseBody(
       content,
       ceilings,
     )
-    if (isDeeperThan(value, ceilings.depth)) throw new Malformed(`The body is nested more than ${ceilings.depth} deep.`)
     exchange.parsed = value
     return { value, content }
   } catch (error) {
