@@ -80,7 +80,12 @@ export function errorBody(schema: Schema, example: Json | undefined, condition: 
     const isText = (property: Schema): boolean => (typeOf(property) ?? 'string') === 'string'
     const message = first(MESSAGES, ({ property }) => isText(property) && wordsAllowed(property).length === 0)
     const isCode = ({ name, property }: (typeof members)[number]): boolean =>
-      name !== message && typeOf(property) === 'string' && !/^ur[il]/.test(mainOf(property).format ?? '')
+      name !== message &&
+      typeOf(property) === 'string' &&
+      (plainName(name) !== 'status' ||
+        wordsAllowed(property).length > 0 ||
+        members.some(({ plain }) => plain === 'code')) &&
+      !/^ur[il]/.test(mainOf(property).format ?? '')
     // The code stands with the message, if that is further in.
     const isOuter =
       message === undefined &&

@@ -3,7 +3,7 @@ import { plainName } from '../base/words.js'
 import type { Parameter } from '../model/declared.js'
 import type { Schema } from '../model/schema.js'
 import type { Test } from '../model/term.js'
-import { singular } from './names.js'
+import { isIdentifier, quoted, singular } from './names.js'
 import { type Finding, finding } from './proposal.js'
 import {
   hasOneType,
@@ -31,6 +31,7 @@ const OF_THE_REPLY =
   /^(fields|include|expand|embed|select|format|view|sort|order|orderby|sortby|version|apiversion|locale)$/
 const SORT = /^(sort|sortby|orderby|ordering|order|sortfield|sortkey)$/
 const DIRECTION = /^(order|direction|dir|sort|(sort|order)(order|direction|dir|type))$/
+const EVERYTHING = /^(all|any)$/i
 const SEARCH = /^(q|search|query|searchterm|term|keywords?)$/
 
 /** The query parameters that are named after a field, as `x-ninefold` lists them. */
@@ -107,13 +108,30 @@ function filterRow(parameter: Parameter, record: Schema, noun: string): JsonObje
   return equals(name) ?? TESTS.map(tested).find(Boolean)
 }
 
+/** For parameters such as `state=open|closed|all`, which filter only by the words that their field has too. */
+export function partialFiltersFinding(query: readonly Parameter[], record: Schema): Finding | undefined {
+  const tests = query.flatMap(({ name, schema }) => {
+    const field = propertyNamed(record, [plainName(name)], (one) => isComparable(one) && !canMatch(schema, one))
+    if (!field || typeOf(field.schema) !== 'string' || itemsOf(schema) || ![name, field.name].every(isIdentifier))
+      return []
+    const held = wordsAllowed(field.schema)
+    const words = wordsAllowed(schema).filter((word) =>
+      held.length > 0 ? held.includes(word) : !EVERYTHING.test(word),
+    )
+    return words.length === 0
+      ? []
+      : [`!(params.${name} in [${words.map(quoted).join(', ')}]) || self.${field.name} == params.${name}`]
+  })
+  if (tests.length === 0) return undefined
+  const selects = tests.length === 1 ? tests[0] : tests.map((test) => `(${test})`).join(' && ')
+  return finding({ selects }, 'A parameter shares some of its values with a field.')
+}
+
 /** A parameter with a word of its own, such as `all`, means more than equality. */
 function canMatch(given: Schema, field: Schema): boolean {
   if ((typeOf(given) === 'boolean') !== (typeOf(field) === 'boolean')) return false
   const [asked, held] = [wordsAllowed(given), wordsAllowed(field)]
-  return held.length === 0
-    ? !asked.some((word) => /^(all|any)$/i.test(word))
-    : asked.every((word) => held.includes(word))
+  return held.length === 0 ? !asked.some((word) => EVERYTHING.test(word)) : asked.every((word) => held.includes(word))
 }
 
 function searchRow({ name, schema, description = '' }: Parameter, record: Schema): JsonObject | undefined {

@@ -1,5 +1,5 @@
 import { plainName } from '../base/words.js'
-import { filtersFinding } from './filters.js'
+import { filtersFinding, partialFiltersFinding } from './filters.js'
 import { setsFromQuery } from './inputs.js'
 import { listBody } from './list-body.js'
 import { quoted } from './names.js'
@@ -45,6 +45,7 @@ export function listFinding(operation: Operation, listNoun: string, plan: Plan):
       record,
       noun,
     ),
+    partialFiltersFinding(query, record),
   ])
 }
 

@@ -54,9 +54,12 @@ export function findPages(operation: Operation, carries: Carried): Pages | undef
     !required && typeOf(schema) !== 'boolean' && !/^date/.test(mainOf(schema).format ?? '')
   const size = named(/^(limit|perpage|pagesize|maxresults|pagelimit)$/, mayCount) ?? named(SIZES, counts)
   const linked = carries.link || replyHeader(operation, /^link$/i) !== undefined
+  const isOpaque = (parameter: Parameter): boolean => isToken(parameter) && !counts(parameter)
+  // These names count too, but only as text, and where the reply can say what to send in them.
+  const borrowed = carries.cursor ? /^(page|offset|start|startingafter|from)$/ : carries.link ? /^from$/ : undefined
   const cursor =
-    named(CURSOR, (one) => isToken(one) && !counts(one)) ??
-    (carries.cursor ? named(/^(page|offset|start|startingafter)$/, (one) => isToken(one) && !counts(one)) : undefined)
+    named(CURSOR, isOpaque) ??
+    (borrowed && named(borrowed, (one) => isOpaque(one) && !/\b(date|time)/i.test(aboutIt(one))))
   const afterId = named(AFTER_ID, isToken)
   const offset = named(OFFSET, (one) => counts(one) || (/offset|skip/i.test(one.name) && mayCount(one)))
   const page = named(PAGE, mayCount)

@@ -1,6 +1,8 @@
 import { Refusal } from '../../engine/refusal.js'
 import { isSettled } from '../../model/parts.js'
 import { isBefore } from '../../model/versioning.js'
+import { contentFor } from '../../wire/media-type.js'
+import { decodeDeclaredParameters } from '../declared/request.js'
 import type { Exchange } from '../exchange.js'
 import type { Route } from '../routes.js'
 import type { Service } from '../service.js'
@@ -20,7 +22,12 @@ export function findRoute({ routes, engine }: Service, exchange: Exchange): { ro
     )
   }
   const match = routes.match(exchange.method, exchange.path, exchange.search)
-  const found = match.kind === 'found' ? match : undefined
+  const found =
+    match.kind !== 'found'
+      ? undefined
+      : match.rivals.length === 0
+        ? match
+        : ([match, ...match.rivals].find((one) => suits(exchange, one.value, one.params)) ?? match)
   if (found?.value.kind === 'token') return { route: found.value, params: found.params }
   if (found?.value.kind === 'endpoint') exchange.endpoint = found.value.endpoint
   if (contract.versioning.versions.length > 0) selectVersion(engine, exchange, found?.params)
@@ -41,4 +48,13 @@ export function findRoute({ routes, engine }: Service, exchange: Exchange): { ro
     throw new Refusal('not found', `This endpoint exists only since version ${endpoint.since}.`, { at: endpoint.at })
   }
   return { route: found.value, params: found.params }
+}
+
+/** Operations whose paths look alike, such as `/a/{id}` and `/a/{name}`, differ in what they declare. */
+function suits(exchange: Exchange, route: Route, params: PathParams): boolean {
+  const declared = route.kind === 'endpoint' ? route.endpoint.declared : undefined
+  if (!declared) return true
+  const type = exchange.hasBody ? exchange.headers['content-type'] : undefined
+  if (type !== undefined && declared.body && !contentFor(declared.body.content, type)) return false
+  return decodeDeclaredParameters(exchange, declared, params, () => false).violations.length === 0
 }

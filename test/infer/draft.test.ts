@@ -1,0 +1,97 @@
+import { expect, onTestFinished, test } from 'vitest'
+import { serve } from '../../src/index.js'
+import { inProject, run, scratch } from '../support/command.js'
+import {
+  clientOf,
+  integer,
+  json,
+  list,
+  mocked,
+  object,
+  oneOf,
+  plainOpenApi,
+  ref,
+  string,
+} from '../support/plain-openapi.js'
+
+const Kite = object({
+  id: { ...integer, readOnly: true },
+  name: string,
+  status: { ...oneOf('new', 'retired'), readOnly: true },
+})
+const failure = { default: json(object({ message: string })) }
+const operations = {
+  'POST /kites': { body: ref('Kite'), reply: ref('Kite'), responses: failure },
+  'GET /kites': {
+    reply: object({ kites: list(ref('Kite')), next_cursor: string }),
+    query: { cursor: string, limit: integer },
+  },
+  'GET /kites/{id}': { reply: ref('Kite') },
+  'POST /kites/{id}/retire': { reply: ref('Kite') },
+  'POST /tails': { body: object({ name: string }), reply: object({ id: integer, name: string }) },
+  'GET /tails/{id}': { reply: object({ id: integer, name: string }) },
+  'GET /wind': { reply: object({ knots: integer }) },
+}
+
+test('serve with the draft answers as mock does', async () => {
+  const file = plainOpenApi(operations, { Kite })
+  const { status, stdout, stderr } = await run(['draft', file])
+  expect([status, stderr]).toEqual([0, 'Operations: 0 stated, 6 proposed, 1 still open.\n'])
+  expect(stdout).toContain('  # "retire" names the status retired.\n')
+  expect(stdout).toContain('#   GET /wind')
+  const overlay = scratch().file('draft.yaml', stdout)
+  const served = await serve(file, { port: 0, db: 'memory', overlays: [overlay] })
+  onTestFinished(() => served.close())
+  const [api, mock] = [clientOf(served.url), await mocked(operations, { Kite })]
+  for (const [request, body] of [
+    ['POST /kites', { name: 'Delta' }],
+    ['POST /kites', { name: 1 }],
+    ['POST /kites/1/retire'],
+    ['GET /kites'],
+    ['GET /kites/2'],
+  ]) {
+    const { status, body: expected } = await mock(request, body)
+    expect(await api(request, body)).toMatchObject({ status, body: expected })
+  }
+  expect((await api('GET /kites/1')).body).toEqual({ id: 1, name: 'Delta', status: 'retired' })
+  expect((await api('GET /wind')).status).toBe(501)
+  expect((await run(['draft', file, '--overlay', overlay])).stderr).toBe(
+    'Operations: 6 stated, 0 proposed, 1 still open.\n',
+  )
+})
+
+test('what the contract states is kept, and the rest is inferred around it', async () => {
+  const api = await mocked(
+    {
+      ...operations,
+      'POST /kites': { ...operations['POST /kites'], 'x-ninefold': { does: 'create Flyer' } },
+      'GET /kites': { ...operations['GET /kites'], 'x-ninefold': { listOrder: 'newest first' } },
+    },
+    { Kite },
+    {
+      'x-ninefold': {
+        resources: {
+          Flyer: { schema: 'Kite', generated: true, fields: { id: { rules: 'id', serverSets: 'sequence() + 40' } } },
+        },
+        errors: { conditions: [{ condition: 'not found', status: 410 }], errorBody: { why: '${message}' } },
+      },
+    },
+  )
+  expect((await api('POST /kites', {})).headers['ninefold-source']).toBe('stated')
+  await api('POST /kites', {})
+  expect((await api('GET /kites')).body).toEqual({ kites: [{ id: 42 }, { id: 41 }] })
+  expect(await api('GET /kites/1')).toMatchObject({ status: 410, body: { why: 'There is no Flyer with this id.' } })
+})
+
+test('a proposal that clashes with the contract costs only its own resource', async () => {
+  const resources = { Kite: { fields: { id: { type: 'integer', rules: 'id', serverSets: 'sequence()' } } } }
+  const clashing = { ...operations, 'GET /kites': { ...operations['GET /kites'], query: { name: string } } }
+  const api = await mocked(clashing, { Kite }, { 'x-ninefold': { resources } })
+  expect((await api('POST /tails', { name: 'Long' })).headers['ninefold-source']).toBe('inferred')
+  expect((await api('GET /kites')).headers['ninefold-source']).toBe('generated')
+})
+
+test('Markdown has nothing to draft from', async () => {
+  const { status, stderr } = await run(['draft', inProject('examples/loans/contract.md')])
+  expect([status, stderr]).toEqual([2, expect.stringContaining('only OpenAPI')])
+})
