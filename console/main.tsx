@@ -1,0 +1,6 @@
+import { render } from 'preact'
+import { App } from './app.js'
+import { listenToKeys } from './keys.js'
+
+listenToKeys()
+render(<App />, document.body)

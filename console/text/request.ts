@@ -1,0 +1,64 @@
+import type { Credentials, Pairs, Request } from '../shared.js'
+
+/** A request as it is edited. */
+export interface Draft {
+  readonly target: string
+  /** One on each line. */
+  readonly headers: string
+  readonly body: string
+}
+
+export const draftOf = ({ target, headers, body = '' }: Request): Draft => ({
+  target,
+  headers: headers.map(([name, value]) => `${name}: ${value}`).join('\n'),
+  body,
+})
+
+/** A header that was typed takes the place of the caller's. */
+export function requestOf(method: string, draft: Draft, credentials: Credentials): Request {
+  const typed: Pairs = draft.headers
+    .split('\n')
+    .filter((line) => line.trim() !== '')
+    .map((line) => {
+      const [name = '', ...value] = line.split(':')
+      return [name.trim(), value.join(':').trim()]
+    })
+  const headerNamed = (wanted: string): string | undefined =>
+    typed.find(([name]) => name.toLowerCase() === wanted.toLowerCase())?.[1]
+  const added = credentials.headers.filter(([name]) => name === 'Cookie' || headerNamed(name) === undefined)
+  const query = String(new URLSearchParams(credentials.query.map((pair) => [...pair])))
+  const target = draft.target.trim()
+  // A text box has only line feeds, and the parts of a multipart body need carriage returns too.
+  const body = /^multipart\//i.test(headerNamed('content-type') ?? '') ? draft.body.replace(/\r?\n/g, '\r\n') : draft.body
+  return {
+    method,
+    target: query === '' ? target : `${target}${target.includes('?') ? '&' : '?'}${query}`,
+    headers: [...added, ...typed],
+    body: body || undefined,
+  }
+}
+
+/** For a POSIX shell. A control character is spelt out, since a terminal would act on it when it is pasted. */
+function quoted(text: string): string {
+  if (/^[\w./:@=-]+$/.test(text)) return text
+  if (!/[^\P{Cc}\n]/u.test(text)) return `'${text.replaceAll("'", "'\\''")}'`
+  const spelt = (character: string): string =>
+    [...new TextEncoder().encode(character)].map((byte) => `\\x${byte.toString(16).padStart(2, '0')}`).join('')
+  return `$'${text.replace(/[\p{Cc}\\'!]/gu, spelt)}'`
+}
+
+export function asCurl(origin: string, { method, target, headers, body }: Request): string {
+  const url = origin + (target.startsWith('/') ? '' : '/') + target.replaceAll(' ', '%20')
+  const implied = body === undefined ? 'GET' : 'POST'
+  const first = [
+    'curl',
+    ...(/[[\]{}]/.test(url) ? ['-g'] : []),
+    ...(method === 'HEAD' ? ['-I'] : method === implied ? [] : ['-X', quoted(method)]),
+    quoted(url),
+  ]
+  return [
+    first.join(' '),
+    ...headers.map(([name, value]) => `-H ${quoted(`${name}: ${value}`)}`),
+    ...(body === undefined ? [] : [`--data-raw ${quoted(body)}`]),
+  ].join(' \\\n  ')
+}

@@ -1,0 +1,148 @@
+import type { VNode } from 'preact'
+import { useMemo } from 'preact/hooks'
+import { rowAttributes } from '../keys.js'
+import type { ListedEndpoint, OpenedEndpoint } from '../shared.js'
+import { withQuery } from '../state/controls.js'
+import { useMock } from '../state/mock.js'
+import { linkTo, type Route, shiftTo } from '../state/route.js'
+import { useAnswer } from '../state/use-answer.js'
+import { passes } from '../text/format.js'
+import { Badge, Empty, Facts, Method, toneOf } from '../widgets/labels.js'
+import { Search } from '../widgets/search.js'
+import { PlaceButton } from '../widgets/source.js'
+import { Split } from '../widgets/split.js'
+import { Sender } from './sender.js'
+
+export function EndpointsView({ params: { filter = '', standing, endpoint } }: Pick<Route, 'params'>): VNode {
+  const { endpoints } = useMock().overview
+  const groups = useMemo(() => grouped(endpoints, filter, standing), [endpoints, filter, standing])
+  const chosen = endpoints.find(({ name }) => name === endpoint)
+  const shown = chosen ?? groups[0]?.[1][0]
+  // There may be thousands of rows, which the mock's pulse does not change.
+  const list = useMemo(() => {
+    const stop = groups.some(([, members]) => shown && members.includes(shown)) ? shown : groups[0]?.[1][0]
+    return groups.map(([group, members]) => (
+      <section key={group}>
+        <h2>{group}</h2>
+        {members.map((each) => (
+          <a
+            key={each.name}
+            href={linkTo('endpoints', { filter, standing, endpoint: each.name })}
+            title={`${each.path}\n${each.about} (${each.standing})`}
+            {...rowAttributes(each === shown, each === stop)}
+          >
+            <Method method={each.method} />
+            <span class="grows mono">{each.path}</span>
+            <i class={`dot ${toneOf(each.standing)}`} />
+          </a>
+        ))}
+      </section>
+    ))
+  }, [groups, shown])
+  if (endpoints.length === 0) {
+    return (
+      <Empty title="No endpoints">
+        The contract states none, so every path answers 501.{' '}
+        <a href={linkTo('contract', { part: 'endpoints' })}>See part 4</a>
+      </Empty>
+    )
+  }
+  const narrow = (changes: object): void => shiftTo(linkTo('endpoints', { filter, standing, endpoint, ...changes }))
+  return (
+    <Split
+      chosen={chosen?.name}
+      back={linkTo('endpoints', { filter, standing })}
+      tools={
+        <>
+          <Search label="Filter the endpoints" value={filter} onSearch={(text) => narrow({ filter: text })} />
+          <select
+            aria-label="Standing"
+            value={standing ?? ''}
+            onChange={({ currentTarget }) => narrow({ standing: currentTarget.value })}
+          >
+            <option value="">all</option>
+            <option>stated</option>
+            <option>inferred</option>
+            <option>open</option>
+          </select>
+        </>
+      }
+      list={groups.length > 0 ? list : <Empty title="No endpoint matches" />}
+    >
+      {shown && <Endpoint key={shown.name} listed={shown} />}
+    </Split>
+  )
+}
+
+function grouped(endpoints: readonly ListedEndpoint[], filter: string, wanted?: string): [string, ListedEndpoint[]][] {
+  const groups = new Map<string, ListedEndpoint[]>()
+  for (const endpoint of endpoints) {
+    const { name, about, group, standing } = endpoint
+    if ((wanted && standing !== wanted) || !passes(filter, [name, about, group])) continue
+    if (!groups.get(group)?.push(endpoint)) groups.set(group, [endpoint])
+  }
+  return [...groups]
+}
+
+function Endpoint({ listed }: { listed: ListedEndpoint }): VNode {
+  const { name, method, path, about, standing } = listed
+  const { pulse } = useMock()
+  const { value: opened } = useAnswer<OpenedEndpoint>(
+    withQuery('GET console/endpoint', { endpoint: name }),
+    pulse.contract,
+  )
+  return (
+    <article class="stack">
+      <header>
+        <h2 class="mono">
+          <Method method={method} /> {path}
+        </h2>
+        <div class="quiet">
+          <Badge word={standing} /> {about} {opened && <PlaceButton at={opened.at} />}
+        </div>
+      </header>
+      {standing === 'inferred' && <p class="note guess">{opened?.evidence.join(' ') ?? '…'}</p>}
+      {opened?.openIn && (
+        <p class="note open">
+          The contract leaves this open, in its{' '}
+          <a href={linkTo('contract', { part: opened.openIn })}>{opened.openIn}</a>, so it changes no record. It answers
+          with a sample if the contract describes one, and otherwise 501.
+        </p>
+      )}
+      <Sender endpoint={listed} />
+      {opened && <Description {...opened} />}
+    </article>
+  )
+}
+
+const Description = ({ description, facts, parameters }: OpenedEndpoint): VNode => (
+  <>
+    <h3>What the contract says</h3>
+    {description && <p class="prose">{description}</p>}
+    <Facts pairs={facts} />
+    {parameters.length > 0 && (
+      <div class="scrolls framed">
+        <table>
+          <thead>
+            <tr>
+              <th>Parameter</th>
+              <th>Type</th>
+              <th>Meaning</th>
+            </tr>
+          </thead>
+          <tbody>
+            {parameters.map((each) => (
+              <tr key={each.in + each.name}>
+                <td class="unbroken">
+                  <code>{each.name}</code> <small>{each.required ? `${each.in}, required` : each.in}</small>
+                </td>
+                <td class="unbroken">{each.type}</td>
+                <td class="quiet">{each.description}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    )}
+  </>
+)

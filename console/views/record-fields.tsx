@@ -1,0 +1,139 @@
+import type { VNode } from 'preact'
+import { useId } from 'preact/hooks'
+import {
+  exactNumber,
+  type Json,
+  type JsonObject,
+  own,
+  parseJson,
+  type RecordPage,
+  type ShownField,
+  stringifyJson,
+} from '../shared.js'
+import { Refused, withQuery } from '../state/controls.js'
+import { useAnswer } from '../state/use-answer.js'
+import { showValue } from '../text/format.js'
+
+/** What has been typed, by field. */
+export type Typed = ReadonlyMap<string, string>
+
+const MOST_ROWS = 12
+
+const textOf = ({ entry }: ShownField, value: Json | undefined): string =>
+  value === undefined || value === null ? '' : entry === 'JSON' ? stringifyJson(value, 2) : showValue(value)
+
+/** An empty box is no value, but where a field must have some text. */
+function valueIn({ name, entry, required }: ShownField, text: string): Json {
+  if (entry === 'text') return text === '' && !required ? null : text
+  if (text.trim() === '') return null
+  // What is no number is sent as it is, and the contract's own words refuse it.
+  if (entry === 'number') return /^\s*-?\d+(\.\d+)?(e[-+]?\d{1,2})?\s*$/i.test(text) ? exactNumber(text.trim()) : text
+  try {
+    return parseJson(text)
+  } catch {
+    throw new Refused(422, { detail: `${name} is not JSON.`, fields: [{ path: `/${name}`, message: 'is not JSON' }] })
+  }
+}
+
+export const valuesIn = (fields: readonly ShownField[], typed: Typed): JsonObject =>
+  Object.fromEntries(
+    fields.flatMap((field) => {
+      const text = typed.get(field.name)
+      return text === undefined ? [] : [[field.name, valueIn(field, text)]]
+    }),
+  )
+
+interface Props {
+  readonly fields: readonly ShownField[]
+  readonly record: JsonObject
+  readonly typed: Typed
+  readonly error: unknown
+  readonly isFixed: (field: ShownField) => boolean
+  readonly onType: (typed: Typed) => void
+}
+
+export function RecordFields({ fields, record, typed, error, isFixed, onType }: Props): VNode {
+  const violations = error instanceof Refused ? error.fields : []
+  return (
+    <>
+      {fields.map((field) => {
+        const { name } = field
+        const wrong = violations.filter(({ path }) => `${path}/`.startsWith(`/${name}/`))
+        return (
+          <Field
+            key={name}
+            field={field}
+            text={typed.get(name) ?? textOf(field, own(record, name))}
+            isFixed={isFixed(field)}
+            fault={wrong.map(({ path, message }) => `${path.slice(1)} ${message}.`).join(' ')}
+            onText={(text) => onType(new Map(typed).set(name, text))}
+          />
+        )
+      })}
+    </>
+  )
+}
+
+interface FieldProps {
+  readonly field: ShownField
+  readonly text: string
+  readonly isFixed: boolean
+  readonly fault: string
+  readonly onText: (text: string) => void
+}
+
+function Field({ field, text, isFixed, fault, onText }: FieldProps): VNode {
+  const { name, type, entry, choices, reference, required, rules, serverSets, description } = field
+  const id = useId()
+  const common = {
+    id,
+    value: text,
+    'aria-invalid': fault !== '',
+    'aria-describedby': `${id}-about`,
+    onInput: ({ currentTarget }: { currentTarget: { value: string } }) => onText(currentTarget.value),
+  }
+  const box = { ...common, readOnly: isFixed, spellcheck: false, placeholder: serverSets ? 'The server sets this' : '' }
+  const lines = text.split(/\r\n?|\n/).length
+  // A box is chosen by the field alone, but for text that a single line would lose its breaks in.
+  const isTall = entry === 'JSON' || lines > 1
+  return (
+    <div class="field">
+      <label for={id} title={description}>
+        {name}
+      </label>
+      <small id={`${id}-about`}>{[type, ...(required ? [] : ['optional']), ...rules].join(' · ')}</small>
+      {choices && !isFixed ? (
+        <select {...common}>
+          <option value="" />
+          {choices.map((choice) => (
+            <option key={choice} value={textOf(field, choice)}>
+              {showValue(choice)}
+            </option>
+          ))}
+        </select>
+      ) : isTall ? (
+        <textarea {...box} rows={Math.min(MOST_ROWS, lines)} />
+      ) : (
+        <input {...box} type="text" autocomplete="off" list={`${id}-ids`} />
+      )}
+      {reference !== undefined && !isFixed && <KnownIds id={`${id}-ids`} resource={reference} />}
+      {fault && <p class="fault">{fault}</p>}
+    </div>
+  )
+}
+
+/** The newest records that a reference could name. */
+function KnownIds({ id, resource }: { id: string; resource: string }): VNode {
+  const { value: page } = useAnswer<RecordPage>(withQuery('GET console/records', { resource }))
+  const key = page?.fields.find(({ rules }) => rules.includes('id'))?.name ?? ''
+  const label = page?.fields.find(({ entry, rules }) => entry === 'text' && rules.every((rule) => rule === 'unique'))
+  return (
+    <datalist id={id}>
+      {page?.records.map(({ seq, record }) => (
+        <option key={seq} value={showValue(own(record, key) ?? '')}>
+          {label && showValue(own(record, label.name) ?? '')}
+        </option>
+      ))}
+    </datalist>
+  )
+}

@@ -1,0 +1,129 @@
+import type { VNode } from 'preact'
+import { rowAttributes } from '../keys.js'
+import type { RecordPage } from '../shared.js'
+import { withQuery } from '../state/controls.js'
+import { useMock } from '../state/mock.js'
+import { linkTo, type Route, shiftTo } from '../state/route.js'
+import { useAnswer } from '../state/use-answer.js'
+import { showCount } from '../text/format.js'
+import { Empty } from '../widgets/labels.js'
+import { Search } from '../widgets/search.js'
+import { Trouble } from '../widgets/trouble.js'
+import { stateFilter } from './diagram.js'
+import { NewRecord, OpenRecord } from './record.js'
+import { type Linker, RecordTable } from './record-table.js'
+
+export function RecordsView({ params }: Pick<Route, 'params'>): VNode {
+  const { overview, counts } = useMock()
+  const resource = overview.resources.find((name) => name === params.resource) ?? overview.resources[0]
+  if (resource === undefined) {
+    return (
+      <Empty title="No resources">
+        The contract states none, so there is nothing to store.{' '}
+        <a href={linkTo('contract', { part: 'resources' })}>See part 2</a>
+      </Empty>
+    )
+  }
+  const totals = new Map(counts.map((each) => [each.resource, each.total]))
+  return (
+    <div class="records">
+      <nav class="list" aria-label="Resources" data-rows>
+        {overview.resources.map((name) => (
+          <a
+            key={name}
+            href={linkTo('records', { resource: name })}
+            {...rowAttributes(name === resource, name === resource)}
+          >
+            <span class="grows" title={name}>
+              {name}
+            </span>
+            <small>{showCount(totals.get(name) ?? 0)}</small>
+          </a>
+        ))}
+      </nav>
+      <Browser key={resource} resource={resource} params={params} />
+    </div>
+  )
+}
+
+function Browser({ resource, params }: { resource: string } & Pick<Route, 'params'>): VNode {
+  const { pulse } = useMock()
+  const { filter = '', sort, offset, open } = params
+  const question = { resource, filter, sort, offset }
+  const { value: page, error } = useAnswer<RecordPage>(withQuery('GET console/records', question), pulse.records)
+  const link: Linker = (changes) => linkTo('records', { ...question, ...changes })
+  const close = (): void => shiftTo(link({}))
+  const number = page?.fields.find(({ entry, rules }) => entry === 'number' && rules[0] !== 'id')?.name
+  return (
+    <section class="browser" aria-label={resource} data-rows>
+      <div class="tools">
+        <Search
+          label="Filter the records"
+          placeholder={`Filter by any text, or as ${number === undefined ? 'field=value' : `${number}>100`}`}
+          value={filter}
+          onSearch={(text) => shiftTo(link({ filter: text, offset: 0 }))}
+        />
+        <a class="button primary" href={link({ open: 'new' })}>
+          New {resource}
+        </a>
+      </div>
+      <StateFilters resource={resource} filter={filter} link={link} />
+      <Trouble error={error} />
+      {page && page.records.length > 0 && <RecordTable page={page} sort={sort} link={link} />}
+      {page?.records.length === 0 && (
+        <Empty title={filter || page.total > 0 ? 'No record here' : `No ${resource} yet`}>
+          {filter || page.total > 0 ? (
+            <a href={linkTo('records', { resource })}>Show all</a>
+          ) : (
+            'Make one here or through the endpoints. It is shown as soon as it is stored.'
+          )}
+        </Empty>
+      )}
+      {page && page.records.length > 0 && <Pager page={page} link={link} />}
+      {page && open === 'new' && <NewRecord resource={resource} fields={page.fields} onClose={close} />}
+      {page && open && open !== 'new' && (
+        <OpenRecord key={open} seq={open} resource={resource} fields={page.fields} onClose={close} />
+      )}
+    </section>
+  )
+}
+
+function StateFilters({ resource, filter, link }: { resource: string; filter: string; link: Linker }): VNode | null {
+  const { overview, counts } = useMock()
+  const machine = overview.machines.find((each) => each.resource === resource)
+  const states = counts.find((each) => each.resource === resource)?.states
+  if (!machine || !states) return null
+  return (
+    <div class="pills">
+      {states.map(([state, count]) => {
+        const term = stateFilter(machine.field, state)
+        return (
+          <a
+            key={state}
+            href={link({ filter: filter === term ? '' : term, offset: 0 })}
+            aria-current={filter === term || undefined}
+          >
+            {state} <small>{showCount(count)}</small>
+          </a>
+        )
+      })}
+    </div>
+  )
+}
+
+function Pager({ page: { offset, size, total, records }, link }: { page: RecordPage; link: Linker }): VNode {
+  const turn = (label: string, to: number, isPossible: boolean): VNode => (
+    <button type="button" disabled={!isPossible} onClick={() => shiftTo(link({ offset: to }))}>
+      {label}
+    </button>
+  )
+  return (
+    <footer class="tools">
+      <span class="grows quiet">
+        {showCount(offset + 1)}–{showCount(offset + records.length)} of {showCount(total)}
+      </span>
+      {turn('Previous', Math.max(0, offset - size), offset > 0)}
+      {turn('Next', offset + size, offset + size < total)}
+    </footer>
+  )
+}

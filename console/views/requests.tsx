@@ -1,0 +1,136 @@
+import type { VNode } from 'preact'
+import { rowAttributes } from '../keys.js'
+import type { Json, ListedRequest, OpenedRequest } from '../shared.js'
+import { withQuery } from '../state/controls.js'
+import { useMock } from '../state/mock.js'
+import { linkTo, type Route, shiftTo } from '../state/route.js'
+import { useAnswer } from '../state/use-answer.js'
+import { passes, showTime, showValue } from '../text/format.js'
+import { JsonView } from '../widgets/code.js'
+import { Badge, Empty, Facts, Method, More, Status } from '../widgets/labels.js'
+import { Search } from '../widgets/search.js'
+import { PlaceButton, Rule } from '../widgets/source.js'
+import { Split } from '../widgets/split.js'
+import { Trouble } from '../widgets/trouble.js'
+
+const MOST_ROWS = 200
+
+export function RequestsView({ params: { filter = '', refused, number } }: Pick<Route, 'params'>): VNode | null {
+  const { pulse } = useMock()
+  const { value: all } = useAnswer<ListedRequest[]>('GET console/requests', `${pulse.requests} ${pulse.records}`)
+  if (!all) return null
+  if (all.length === 0) {
+    return (
+      <Empty title="No requests yet">
+        Each one is shown here as it comes, with the rule behind any refusal. Call <code>{location.origin}</code>, or{' '}
+        <a href={linkTo('endpoints')}>send an example</a>.
+      </Empty>
+    )
+  }
+  const matching = all
+    .filter(({ status }) => !refused || status >= 400)
+    .filter(({ method, path, status, caller, reason, id }) =>
+      passes(filter, [method, path, status, caller, reason, id]),
+    )
+    .reverse()
+  const rows = matching.slice(0, MOST_ROWS)
+  const shown = number === undefined ? rows[0]?.number : Number(number)
+  const stop = rows.find((row) => row.number === shown) ?? rows[0]
+  const link = (changes: object): string => linkTo('requests', { filter, refused, ...changes })
+  return (
+    <Split
+      chosen={number}
+      back={link({})}
+      tools={
+        <>
+          <Search label="Filter the requests" value={filter} onSearch={(text) => shiftTo(link({ filter: text }))} />
+          <button
+            type="button"
+            aria-pressed={Boolean(refused)}
+            onClick={() => shiftTo(link({ refused: refused ? '' : 'only' }))}
+          >
+            Refused
+          </button>
+        </>
+      }
+      list={
+        <>
+          {rows.map((row) => (
+            <a
+              key={row.number}
+              href={link({ number: row.number })}
+              {...rowAttributes(row.number === shown, row === stop)}
+            >
+              <Status status={row.status} />
+              <Method method={row.method} />
+              <span class="grows mono">{row.path}</span>
+              <small>{showTime(row.time)}</small>
+              {row.reason && <small class="under">{row.reason}</small>}
+            </a>
+          ))}
+          {rows.length === 0 && <Empty title="No request matches" />}
+          <More of={{ shown: rows, total: matching.length }} />
+        </>
+      }
+    >
+      {shown !== undefined && <Details number={shown} />}
+    </Split>
+  )
+}
+
+function Details({ number }: { number: number }): VNode {
+  const { value: request, error } = useAnswer<OpenedRequest>(withQuery('GET console/request', { number }))
+  if (!request || error) return <Trouble error={error} />
+  const { method, path, status, source, milliseconds, endpoint, reply } = request
+  return (
+    <article class="stack">
+      <header>
+        <h2 class="mono">
+          <Method method={method} /> {path}
+        </h2>
+        <div class="quiet">
+          <Status status={status} /> {source && <Badge word={source} />} {milliseconds} ms, at {showTime(request.time)}
+        </div>
+      </header>
+      <Refusal {...request} />
+      <Facts
+        pairs={[
+          ['Endpoint', endpoint && <a href={linkTo('endpoints', { endpoint })}>{endpoint}</a>],
+          ['Caller', request.caller],
+          ['Version', request.version],
+          ['Request id', request.id],
+          ...pairsOf(request.query).map(([name, value]) => [`?${name}`, value] as const),
+        ]}
+      />
+      <Message title="Request" {...request} />
+      <Message title="Reply" {...reply} />
+    </article>
+  )
+}
+
+const pairsOf = (object: Json): [string, string][] =>
+  Object.entries(object ?? {}).map(([name, value]) => [name, showValue(value)])
+
+const Message = ({ title, headers, body }: { title: string; headers: Json; body?: Json }): VNode => (
+  <>
+    <h3>{title}</h3>
+    {body !== undefined && <JsonView value={body} />}
+    <details open={body === undefined}>
+      <summary>Headers</summary>
+      <Facts pairs={pairsOf(headers)} />
+    </details>
+  </>
+)
+
+/** Why a request was refused, if it was, and by which line of the contract. */
+export function Refusal({ reason, cause, excerpt, status }: OpenedRequest): VNode | null {
+  if (reason === undefined) return null
+  return (
+    <div class={status < 500 ? 'note open' : 'note bad'}>
+      <div>
+        <strong>{cause ?? reason}</strong> {excerpt && <PlaceButton at={excerpt.at} />}
+      </div>
+      {excerpt && <Rule excerpt={excerpt} />}
+    </div>
+  )
+}

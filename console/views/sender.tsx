@@ -1,0 +1,111 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { Credentials, Example, ListedEndpoint, OpenedRequest, Sent } from '../shared.js'
+import { ask, withQuery } from '../state/controls.js'
+import { useAction, useMock } from '../state/mock.js'
+import { linkTo } from '../state/route.js'
+import { useAnswer } from '../state/use-answer.js'
+import { asCurl, type Draft, draftOf, requestOf } from '../text/request.js'
+import { BodyView, Command } from '../widgets/code.js'
+import { Form } from '../widgets/form.js'
+import { Badge, Facts, Method, Status } from '../widgets/labels.js'
+import { Trouble } from '../widgets/trouble.js'
+import { Refusal } from './requests.js'
+
+const MOST_ROWS = 16
+
+/** An example of a request to one endpoint, to edit, send or copy. */
+export function Sender({ endpoint: { name, method } }: { endpoint: ListedEndpoint }): VNode {
+  const { caller, pulse } = useMock()
+  const control = (named: string): string => withQuery(named, { endpoint: name, caller })
+  const [round, setRound] = useState(0)
+  const { value: example, error: unmade } = useAnswer<Example>(
+    control('GET console/example'),
+    `${pulse.contract} ${round}`,
+  )
+  const { value: credentials } = useAnswer<Credentials>(
+    control('POST console/credentials'),
+    `${pulse.contract} ${pulse.ahead}`,
+  )
+  const [edits, setEdits] = useState<Partial<Draft>>({})
+  const [outcome, setOutcome] = useState<{ sent: Sent; logged?: OpenedRequest }>()
+  const { run, busy, error } = useAction()
+  if (!example || !credentials) return <Trouble error={unmade} />
+
+  const draft = { ...draftOf(example.request), ...edits }
+  const send = async (): Promise<undefined> => {
+    // A token may have ended since the example was made.
+    const fresh = await ask<Credentials>(control('POST console/credentials'))
+    const sent = await ask<Sent>('POST console/send', requestOf(method, draft, fresh))
+    const { number } = sent
+    setOutcome({ sent, logged: number ? await ask(withQuery('GET console/request', { number })) : undefined })
+  }
+  const box = (part: keyof Draft, label: string) => ({
+    'aria-label': label,
+    value: draft[part],
+    spellcheck: false,
+    onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
+      setEdits({ ...edits, [part]: currentTarget.value }),
+  })
+  const rowsFor = (text: string): number => Math.min(MOST_ROWS, text.split('\n').length)
+  const renew = (): void => {
+    setEdits({})
+    setRound(round + 1)
+  }
+  return (
+    <>
+      {example.lacks.map((resource) => (
+        <p key={resource} class="note open">
+          This caller has no {resource} yet, so its id here is made up.{' '}
+          <a href={linkTo('records', { resource, open: 'new' })}>Create one</a>
+        </p>
+      ))}
+      <Form class="sender" onSubmit={() => run(send)}>
+        <div class="address">
+          <Method method={method} />
+          <input type="text" {...box('target', 'Path and query')} />
+          <button type="submit" class="primary" aria-busy={busy}>
+            Send
+          </button>
+        </div>
+        <textarea
+          {...box('headers', 'Headers')}
+          rows={rowsFor(draft.headers)}
+          placeholder="Headers, one on each line"
+        />
+        {(example.request.body !== undefined || !['GET', 'HEAD'].includes(method)) && (
+          <textarea {...box('body', 'Body')} rows={rowsFor(draft.body)} placeholder="No body" />
+        )}
+        <footer>
+          <span class="grows quiet">{caller ? `As ${caller}` : 'With no credential'}</span>
+          <button type="button" class="bare" onClick={renew}>
+            New example
+          </button>
+        </footer>
+      </Form>
+      <Trouble error={error} />
+      <div aria-live="polite" hidden={!outcome}>
+        {outcome && <Reply {...outcome} />}
+      </div>
+      <Command label="Copy as curl" text={asCurl(location.origin, requestOf(method, draft, credentials))} />
+    </>
+  )
+}
+
+function Reply({ sent: { reply, milliseconds }, logged }: { sent: Sent; logged?: OpenedRequest }): VNode {
+  if (!reply) return <p class="note bad">The connection was dropped, with no reply.</p>
+  return (
+    <section class="stack" aria-label="Reply">
+      <h3>
+        Reply <Status status={reply.status} /> {logged?.source && <Badge word={logged.source} />}{' '}
+        <small>{milliseconds} ms</small>
+      </h3>
+      {logged && <Refusal {...logged} />}
+      {reply.body && <BodyView body={reply.body} />}
+      <details>
+        <summary>Headers of the reply</summary>
+        <Facts pairs={reply.headers} />
+      </details>
+    </section>
+  )
+}

@@ -1,0 +1,58 @@
+import type { ComponentChildren, VNode } from 'preact'
+
+type Tone = 'good' | 'guess' | 'open' | 'bad' | 'plain'
+
+const TONES = new Map<string, Tone>([
+  ['stated', 'good'],
+  ['handler', 'good'],
+  ['delivered', 'good'],
+  ['inferred', 'guess'],
+  ['example', 'guess'],
+  ['generated', 'guess'],
+  ['open', 'open'],
+  ['unread', 'open'],
+  ['pending', 'open'],
+  ['warning', 'open'],
+  ['error', 'bad'],
+  ['failed', 'bad'],
+])
+
+export const toneOf = (word: string): Tone => TONES.get(word) ?? 'plain'
+
+/** One of the words that Ninefold has for how something stands, in that word's colour. */
+export const Badge = ({ word }: { word: string }): VNode => <span class={`badge ${toneOf(word)}`}>{word}</span>
+
+export const Status = ({ status }: { status: number }): VNode => (
+  <span class={`badge mono ${status < 400 ? 'good' : status < 500 ? 'open' : 'bad'}`}>{status}</span>
+)
+
+export const Method = ({ method }: { method: string }): VNode => (
+  <span class="method" data-method={method}>
+    {method}
+  </span>
+)
+
+export const Empty = ({ title, children }: { title: string; children?: ComponentChildren }): VNode => (
+  <div class="empty">
+    <h2>{title}</h2>
+    {children && <p>{children}</p>}
+  </div>
+)
+
+export const Facts = ({ pairs }: { pairs: readonly (readonly [string, ComponentChildren])[] }): VNode => (
+  <dl class="facts">
+    {pairs.map(
+      ([name, value]) =>
+        value !== undefined && (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ),
+    )}
+  </dl>
+)
+
+/** Ends a list that was cut short. */
+export const More = ({ of }: { of: { shown: readonly unknown[]; total: number } }): VNode | null =>
+  of.total > of.shown.length ? <p class="quiet">… and {of.total - of.shown.length} more.</p> : null
