@@ -29,7 +29,9 @@ export function requestOf(method: string, draft: Draft, credentials: Credentials
   const query = String(new URLSearchParams(credentials.query.map((pair) => [...pair])))
   const target = draft.target.trim()
   // A text box has only line feeds, and the parts of a multipart body need carriage returns too.
-  const body = /^multipart\//i.test(headerNamed('content-type') ?? '') ? draft.body.replace(/\r?\n/g, '\r\n') : draft.body
+  const body = /^multipart\//i.test(headerNamed('content-type') ?? '')
+    ? draft.body.replace(/\r?\n/g, '\r\n')
+    : draft.body
   return {
     method,
     target: query === '' ? target : `${target}${target.includes('?') ? '&' : '?'}${query}`,

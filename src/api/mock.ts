@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { Random } from '../base/random.js'
 import { Refusal } from '../engine/refusal.js'
-import { type Loaded, loadContract } from '../load/load.js'
+import type { Loaded } from '../load/load.js'
 import { isSettled } from '../model/parts.js'
 import type { Responder } from '../server/exchange.js'
 import { asJson } from '../server/handlers/records.js'
@@ -13,6 +13,7 @@ import { Passes } from '../server/mock/passes.js'
 import { withCors } from '../server/operations/cors.js'
 import { isLoopback } from '../server/operations/loopback.js'
 import { isOwnPath, OWN_PREFIX } from '../server/operations/own-paths.js'
+import { type ContractSource, loadedFrom } from './contract.js'
 import { defineMock } from './define-mock.js'
 import type { MockOptions, RunningService } from './options.js'
 import { reloadOnChange } from './reload-mock.js'
@@ -32,8 +33,8 @@ export interface Mocked extends RunningService {
 }
 
 /** Runs a contract for development and tests: as `serve` does, with inferred behaviour and test controls. */
-export async function mock(file: string, options: MockOptions = {}): Promise<Mocked> {
-  const { url, close, controls } = await mockLoaded(await loadContract(file, options), options)
+export async function mock(contract: ContractSource, options: MockOptions = {}): Promise<Mocked> {
+  const { url, close, controls } = await mockLoaded(await loadedFrom(contract, options), options)
   const explained = (error: unknown): never => {
     throw error instanceof Refusal ? dataFailure(error) : error
   }
