@@ -68,10 +68,10 @@ test('flags come from the environment too, where a switch can be off', async () 
   expect([status, stderr]).toEqual([2, expect.stringContaining('--allow-open')])
 })
 
-test('on SIGTERM it finishes the request under way, and its log is JSON with no query in it', async () => {
+test('on SIGTERM it finishes the request under way, outlives a stray rejection, and its log is JSON with no query in it', async () => {
   const { file } = scratch()
   const handlers = `import { defineHandlers } from 'ninefold'
-    export default defineHandlers({ async slow({ run }) { console.log('begun'); await new Promise((done) => setTimeout(done, 500)); await run() } })`
+    export default defineHandlers({ async slow({ run }) { Promise.reject(new Error('stray')); console.log('begun'); await new Promise((done) => setTimeout(done, 500)); await run() } })`
   const { url, output, stop } = await start([
     'serve',
     file('c.md', contractOf(pings({}, 'slow'))),
@@ -85,7 +85,7 @@ test('on SIGTERM it finishes the request under way, and its log is JSON with no 
   const reply = clientFor(url)('POST /pings?key=hush', undefined, { headers: { 'x-request-id': 'mine-1' } })
   await vi.waitUntil(() => output.stdout.includes('begun'), 20_000)
   const { status, stderr } = await stop('SIGTERM')
-  expect([(await reply).status, status]).toEqual([201, 0])
+  expect([(await reply).status, status, stderr]).toEqual([201, 0, expect.stringContaining('nothing awaited: stray')])
   expect(JSON.parse(stderr.split('\n').find((line) => line.includes('/pings')))).toMatchObject({
     kind: 'request',
     id: 'mine-1',

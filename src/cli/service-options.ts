@@ -1,8 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { ServiceOptions } from '../api/options.js'
+import { messageOf } from '../base/failure.js'
 import { suggest } from '../base/nearest.js'
 import { parseDuration, parseSize } from '../base/quantity.js'
 import { CEILINGS, type Ceilings } from '../server/ceilings.js'
+import { type Log, tell } from '../server/log.js'
 import { type ContractOptions, loadOptionsFrom, withContract } from './contract-argument.js'
 import { LOG_FORMATS, type LogFormat, logIn } from './logs.js'
 
@@ -73,6 +75,8 @@ export const withServiceOptions = (command: Command, defaultStore: string): Comm
 
 export function serviceOptionsFrom(flags: ServiceFlags, format: LogFormat): ServiceOptions {
   const { host, port, db, callers, data, handlers, jwks, trustProxy, ceiling } = flags
+  const log = logIn(flags.log ?? format)
+  if (handlers !== undefined) surviveStrayRejections(log)
   return {
     ...loadOptionsFrom(flags),
     host,
@@ -84,8 +88,17 @@ export function serviceOptionsFrom(flags: ServiceFlags, format: LogFormat): Serv
     jwks,
     trustProxy,
     ceilings: ceiling,
-    log: logIn(flags.log ?? format),
+    log,
   }
+}
+
+/** A promise that a handler forgot to await must not end the service. */
+function surviveStrayRejections(log: Log): void {
+  process.on('unhandledRejection', (error) =>
+    tell(log, 'error', `A promise failed that nothing awaited: ${messageOf(error)}`, {
+      stack: error instanceof Error ? error.stack : undefined,
+    }),
+  )
 }
 
 const CEILING_NAMES = new Map(

@@ -1,8 +1,5 @@
 import type { Clock } from '../base/clock.js'
 
-/** News from another node can be missed while a database is away, so an alarm never sleeps longer than this. */
-const LONGEST_SLEEP = 1000
-
 /** Runs a task when it is due or when woken, never twice at once. The task gives the time at which it is next due. */
 export class Alarm {
   #timer: NodeJS.Timeout | undefined
@@ -15,6 +12,8 @@ export class Alarm {
     private readonly clock: Clock,
     private readonly task: () => Promise<number | undefined>,
     private readonly onFailure: (error: unknown) => void,
+    /** So that a task which failed, or whose news was missed, is run again soon. */
+    private readonly longestSleep: number = 1000,
   ) {}
 
   /** Resolves after a whole run that began after this call. */
@@ -46,7 +45,7 @@ export class Alarm {
       this.#failing = true
     }
     if (this.stopped) return
-    const sleep = Math.min(LONGEST_SLEEP, Math.max(1, (due ?? Number.POSITIVE_INFINITY) - this.clock.now()))
+    const sleep = Math.min(this.longestSleep, Math.max(1, (due ?? Number.POSITIVE_INFINITY) - this.clock.now()))
     this.#timer = setTimeout(() => this.wake(), sleep).unref()
   }
 }

@@ -1,8 +1,11 @@
 import type { ServerResponse } from 'node:http'
+import type { Awaitable } from '../../base/awaitable.js'
 import { messageOf } from '../../base/failure.js'
+import { memo, remember } from '../../base/memo.js'
 import { maySee } from '../../engine/audience.js'
 import { Refusal } from '../../engine/refusal.js'
 import type { Access, Caller } from '../../model/authentication.js'
+import type { CommittedEvent, Store } from '../../store/store.js'
 import { writeEvent } from '../../wire/event-stream.js'
 import { negotiate } from '../../wire/media-type.js'
 import { Alarm } from '../alarm.js'
@@ -30,6 +33,18 @@ export async function openStream(service: Service, exchange: Exchange, access: A
   }
 }
 
+const readsOf = memo((_: Store) => new Map<number, Awaitable<readonly CommittedEvent[]>>())
+
+/** Readers that have caught up wake together and at one position, so they share one query. */
+function eventsAfter(store: Store, position: number): Awaitable<readonly CommittedEvent[]> {
+  const reads = readsOf(store)
+  return remember(reads, position, () => {
+    // A reader that wakes any later may have heard of a commit that this query does not see.
+    queueMicrotask(() => reads.delete(position))
+    return store.reader.eventsAfter(position, BATCH)
+  })
+}
+
 /** Each reader has its own position in the store, so a slow one holds nothing in memory and delays no other. */
 function follow(service: Service, caller: Caller | undefined, start: number, response: ServerResponse): void {
   const { engine, ceilings, log, streams } = service
@@ -39,14 +54,15 @@ function follow(service: Service, caller: Caller | undefined, start: number, res
   let lastWrite = 0
 
   const write = async (text: string): Promise<void> => {
+    if (response.writableEnded) return
     lastWrite = Date.now()
     if (!response.write(text)) await drained(response, ceilings.slowClient)
   }
   const sendNew = async (): Promise<number | undefined> => {
-    const events = await store.reader.eventsAfter(position, BATCH)
+    const events = await eventsAfter(store, position)
     const oldest = clock.now() - (contract.limits.eventsKept?.value ?? Number.POSITIVE_INFINITY)
     for (const event of events) {
-      if (response.destroyed) return undefined
+      if (response.destroyed || response.writableEnded) return undefined
       if (event.time >= oldest && (await maySee(engine, caller, event)))
         await write(writeEvent({ id: event.id, event: event.type, data: event.body }))
       position = event.position
@@ -56,8 +72,11 @@ function follow(service: Service, caller: Caller | undefined, start: number, res
     return events.length === BATCH ? 0 : undefined
   }
 
-  const alarm = new Alarm(clock, sendNew, (error) =>
-    tell(log, 'error', `Cannot read events for the stream, and will try again: ${messageOf(error)}`),
+  const alarm = new Alarm(
+    clock,
+    sendNew,
+    (error) => tell(log, 'error', `Cannot read events for the stream, and will try again: ${messageOf(error)}`),
+    HEARTBEAT,
   )
   const unwatch = store.watch((news) => news === 'events' && alarm.wake())
   streams.add(response)
