@@ -73,7 +73,7 @@ export async function withKeys(context: Writing, resource: Resource, sent: JsonO
     const { name, schema } = field
     if (!isKey(field) || !field.required || isServerOwned(field) || (own(sent, name) ?? '') !== '') continue
     const made = generate(schema, { random: context.engine.random, now: context.now, name })
-    const isCounted = typeof made !== 'string' || /^\d{1,6}$/.test(made)
+    const isCounted = typeof made !== 'string' || /^\d+$/.test(made)
     for (let tries = 0; tries < MOST_TRIES; tries++) {
       const number = isCounted || tries > 0 ? await context.store.next(counterName(resource.name, name, undefined)) : ''
       const value = typeof made === 'string' ? `${isCounted ? '' : made}${number}` : number

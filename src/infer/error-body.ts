@@ -1,4 +1,4 @@
-import { isObject, type Json, own } from '../base/json.js'
+import { isObject, type Json, own, stringifyJson } from '../base/json.js'
 import { plainName } from '../base/words.js'
 import type { Condition } from '../model/errors.js'
 import type { Schema } from '../model/schema.js'
@@ -50,6 +50,8 @@ const WORDS: Partial<Record<Condition, RegExp[]>> = {
   'key reused': [/idempoten/, /conflict/, /invalidrequest/],
 }
 
+export const codeFor = (condition: Condition): string => condition.replaceAll(' ', '_')
+
 export interface ErrorBody {
   readonly template: Json
   readonly code: string | undefined
@@ -100,7 +102,7 @@ export function errorBody(schema: Schema, example: Json | undefined, condition: 
       if (name === coded) {
         code =
           bestWord(property, condition) ??
-          (typeof given === 'string' && /^[\w.-]+$/.test(given) ? given : condition.replace(' ', '_'))
+          (typeof given === 'string' && /^[\w.-]+$/.test(given) ? given : codeFor(condition))
         return '${code}'
       }
       if (STATUS.test(plain) && isNumeric(property) && !mainOf(property).enum) return '${status}'
@@ -129,7 +131,8 @@ export function errorBody(schema: Schema, example: Json | undefined, condition: 
 
   if (!hasProperties(itemsOf(schema) ?? schema)) return undefined
   const template = fill(schema, example, 0)
-  return template === undefined ? undefined : { template, code }
+  if (template === undefined) return undefined
+  return { template, code: code ?? (stringifyJson(template).includes('${code}') ? codeFor(condition) : undefined) }
 }
 
 /** A list with an entry for each field at fault, where its items have a place for the field and for a message. */

@@ -4,7 +4,7 @@ import { responseFor } from '../model/declared.js'
 import { nameOf } from '../model/endpoints.js'
 import { CONDITIONS, type Condition } from '../model/errors.js'
 import { unquoted } from '../schema/examples.js'
-import { type ErrorBody, errorBody } from './error-body.js'
+import { codeFor, type ErrorBody, errorBody } from './error-body.js'
 import { isJsonContent, type Operation, requestHeader, schemaIn } from './operation.js'
 import { finding, type Topic } from './proposal.js'
 import { definitionOf } from './schemas.js'
@@ -49,7 +49,7 @@ export function errorsTopic(operations: readonly Operation[]): Topic | undefined
   const rowFor = (condition: Condition, { status, code, template }: Refusal): JsonObject => ({
     condition,
     status,
-    code: code ?? (template === undefined && usual ? condition.replace(' ', '_') : undefined),
+    code: code ?? (template === undefined && usual ? codeFor(condition) : undefined),
     body:
       template === undefined || (usual && canonicalJson(template) === canonicalJson(usual.template ?? null))
         ? undefined

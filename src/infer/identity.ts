@@ -82,7 +82,7 @@ export function proposeIdentity(fields: Fields, keying: Keying): string {
     fields.add(name, {}, 'id')
     return name
   }
-  const own = isId ? undefined : propertyNamed(collection.record, ['id'], isKeyLike)
+  const own = isId ? undefined : ownId(collection, parentFields)
   const id = proposeOwnId(fields, { ...collection, key: undefined }, givenByPath ? undefined : own)
   fields.add(name, { required: true }, ...(repeats ? [] : ['unique' as const]))
   if (repeats && [name, ...parentFields].every(isIdentifier)) {
@@ -90,6 +90,21 @@ export function proposeIdentity(fields: Fields, keying: Keying): string {
     fields.distinctBy = `${same.join(' && ')} && ${member('other', id)} != ${member('self', id)}`
   }
   return name
+}
+
+const ownId = ({ record, noun }: Collection, parentFields: readonly string[]): Property | undefined =>
+  [propertyNamed(record, ['id', `${noun}id`], isKeyLike)].find((id) => id && !parentFields.includes(id.name))
+
+/** A record that paths name by something else still has its id. */
+export function proposeFurtherId(
+  fields: Fields,
+  collection: Collection,
+  parentFields: readonly string[],
+  { onCreate }: Inputs,
+): void {
+  const id = collection.single ? undefined : ownId(collection, parentFields)
+  const form = id && !fields.has(id.name) && !onCreate.has(id.name) ? idForm(id.schema, {}, undefined) : undefined
+  if (id && form) fields.add(id.name, { serverSets: form.expression })
 }
 
 function proposeOwnId(fields: Fields, collection: Collection, property: Property | undefined): string {

@@ -7,7 +7,7 @@ import { type Collection, hasUse, saysItCreates } from './collections.js'
 import { constantOf } from './envelope.js'
 import type { Family } from './families.js'
 import { Fields } from './fields.js'
-import { keyProperty, proposeIdentity } from './identity.js'
+import { keyProperty, proposeFurtherId, proposeIdentity } from './identity.js'
 import { type Inputs, inputsOf } from './inputs.js'
 import type { PathParameter } from './operation.js'
 import { canHold, parentFieldName, parentProperty } from './parents.js'
@@ -42,6 +42,7 @@ export function planResource(name: string, family: Family): { plan: Plan; root: 
   const givenByPath = !family.collections.some((collection) => hasUse(collection, 'create'))
   const property = keyProperty(home, parentFields, inputs)
   const key = proposeIdentity(fields, { collection: home, property, parentFields, inputs, givenByPath })
+  proposeFurtherId(fields, home, parentFields, inputs)
   proposeTimestamps(fields, home.record, inputs)
   proposeConstants(fields, home.record)
   const moves = givenByPath ? undefined : proposeStates(fields, family, inputs)
