@@ -29,9 +29,9 @@ export function describeEndpoint(contract: Contract, endpoint: Endpoint, version
     const tags = resource ? [resource.name] : []
     return { tags, deprecated: false, parameters, body, responses: [...successes, ...errors], documentPath: [] }
   }
-  const tablesLead = request.kind !== 'declared' && response.kind !== 'declared'
+  const tablesLead = request.kind !== 'declared' && response.kind !== 'declared' && !resource?.generated
   const followsPart7 = ({ status }: WireResponse): boolean =>
-    tablesLead && !resource?.generated && endpoint.errors.rules.some((rule) => String(rule.status) === status)
+    tablesLead && endpoint.errors.rules.some((rule) => String(rule.status) === status)
   const written = declared.responses.filter((reply) => !followsPart7(reply))
   const statusOf = ({ status }: WireResponse): string => status
   const worded = successes.map((reply) => withDeclared(reply, written))

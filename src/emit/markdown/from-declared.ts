@@ -1,15 +1,18 @@
+import { isName, nodesIn, parseExpression } from '../../expr/syntax.js'
 import type { Access } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import type { Declared, Parameter } from '../../model/declared.js'
 import { type Endpoint, nameOf, type Payload } from '../../model/endpoints.js'
 import { ifStated, isOpen, OPEN, type OrOpen } from '../../model/open.js'
+import { isHidden, type Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
-import { flatten } from '../../schema/flatten.js'
+import { propertiesOf } from '../../schema/flatten.js'
 import { parameterNames } from '../../wire/path-template.js'
 import { declaredInput, declaredItem, mainContent } from '../describe/declared-bodies.js'
 import { parametersOf, resourceOf } from '../describe/parameters.js'
 import type { Losses } from '../losses.js'
 import { pascalCase } from '../names.js'
+import { plainOf } from '../plain-schema.js'
 import { brief, NOT_SHOWN, prose, type Row, words } from '../tables/cell.js'
 import { ownDescription } from '../tables/endpoints.js'
 import { typeCell } from '../tables/resources.js'
@@ -26,13 +29,18 @@ export interface Tabular {
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS', 'QUERY']
 const ODD_PATH = /^[^/]|[?#\s<>,;]|\}\{|\/\/|\/:|\/\.\.?(\/|$)|%(?![\da-f]{2})/i
 
-/** Every declared body becomes a shape. A contract that was written in tables comes through as it is. */
-export function tabular(contract: Contract, losses: Losses): Tabular {
+/**
+ * Every declared body becomes a shape. A contract that was written in tables comes through as it is. `unfit` are the
+ * endpoints whose action cannot do without OpenAPI.
+ */
+export function tabular(contract: Contract, unfit: ReadonlySet<Endpoint>, losses: Losses): Tabular {
   const maker = new ShapeMaker(contract, losses)
   const shapes = [...contract.shapes.values()].map((shape) => maker.tabularShape(shape))
   const openParameters = new Map<Endpoint, readonly Row[]>()
   const routes = new Set<string>()
-  for (const endpoint of contract.endpoints) {
+  for (const original of contract.endpoints) {
+    const endpoint =
+      unfit.has(original) || !isNamedAfterFields(contract, original) ? opened(original, losses) : original
     const { declared, method, path } = endpoint
     const route = `${method} ${path.replace(/\{[^}]*\}/g, '{}')}`
     if (!declared) openParameters.set(endpoint, [])
@@ -62,9 +70,12 @@ function fromDeclared(
 ): [Endpoint, Row[]] {
   const name = nameOf(endpoint)
   const stem = pascalCase(declared.operationId ?? name.toLowerCase())
-  const shapeFor = (schema: Schema | undefined, kind: string): Schema | undefined =>
-    schema &&
-    maker.tabular(schema, { wish: `${stem}${kind}`, words: `the ${kind.toLowerCase()} of ${name}`, at: endpoint.at })
+  const resource = resourceOf(contract, endpoint)
+  const shapeFor = (schema: Schema | undefined, kind: string): Schema | undefined => {
+    if (schema && resource && isRecord(resource, schema)) return { ref: resource }
+    const place = { wish: `${stem}${kind}`, words: `the ${kind.toLowerCase()} of ${name}`, at: endpoint.at }
+    return schema && maker.tabular(schema, place)
+  }
   const payloadOf = (given: OrOpen<Payload>, schema: Schema | undefined): OrOpen<Payload> => {
     if (given.kind !== 'declared') return given
     if (schema?.ref) return { kind: 'shape', shape: schema.ref.name }
@@ -80,9 +91,14 @@ function fromDeclared(
   const isForm = mainContent(declared.body?.content)?.mediaType.startsWith('application/x-www-form-urlencoded')
   const known = new Set(parametersOf(contract, endpoint, undefined).map((parameter) => parameter.name))
   const queries = declared.parameters.filter((parameter) => parameter.in === 'query' && !known.has(parameter.name))
+  const read = queries.filter((parameter) => isRead(endpoint, parameter))
   const converted: Endpoint = {
     ...endpoint,
-    ...withFieldNames(contract, endpoint, losses),
+    path: pathOf(endpoint),
+    parameters: [
+      ...endpoint.parameters,
+      ...read.map(({ name, schema, at }) => ({ kind: 'value', name, schema: plainType(schema), at }) as const),
+    ],
     request: payloadOf(endpoint.request, input),
     response: payloadOf(endpoint.response, reply),
     settings: isForm ? { ...endpoint.settings, requestBodies: 'form' } : endpoint.settings,
@@ -93,7 +109,10 @@ function fromDeclared(
     ),
   }
   noteDeclared(contract, endpoint, declared, losses)
-  return [converted, queries.flatMap((parameter) => openParameter(parameter, name, losses))]
+  return [
+    converted,
+    queries.flatMap((parameter) => (read.includes(parameter) ? [] : openParameter(parameter, name, losses))),
+  ]
 }
 
 /** A caller's roles are its scopes, so `Roles` can say "any one of these scopes". */
@@ -107,37 +126,69 @@ function withScopesAsRoles(access: OrOpen<Access>): OrOpen<Access> {
     : access
 }
 
-/** In Markdown a path parameter selects by the field of its name. Where that cannot be arranged, the action is open. */
-function withFieldNames(contract: Contract, endpoint: Endpoint, losses: Losses): Partial<Endpoint> {
-  const { path, pathFields, handler } = endpoint
-  if (!resourceOf(contract, endpoint)) return {}
+/** In Markdown, a path parameter selects by the field of its name, and a member of a request sets the field of its name. */
+function isNamedAfterFields(contract: Contract, endpoint: Endpoint): boolean {
+  const { declared, path, pathFields, inputFields, handler } = endpoint
+  if (!declared || !resourceOf(contract, endpoint)) return true
   const isVersion = (name: string): boolean =>
     name === 'version' && ifStated(contract.versioning.selectedBy)?.in === 'path'
-  const names = parameterNames(path)
-  const fields = names.map(
+  const names = parameterNames(path).map(
     (name) => pathFields.get(name) ?? (handler !== undefined || isVersion(name) ? name : undefined),
   )
-  const fits = !fields.includes(undefined) && new Set(fields).size === fields.length
-  if (fits && endpoint.inputFields.size === 0)
-    return { path: path.replace(/\{([^}]*)\}/g, (_, name) => `{${pathFields.get(name) ?? name}}`) }
-  losses.note('An action whose path parameters or request members are not named after fields', nameOf(endpoint))
-  return { does: OPEN, selects: undefined, guard: undefined, sets: [], parameters: [], templates: {} }
+  return inputFields.size === 0 && !names.includes(undefined) && new Set(names).size === names.length
+}
+
+function opened(endpoint: Endpoint, losses: Losses): Endpoint {
+  losses.note('An action that needs what only OpenAPI can say, and is now "not shown"', nameOf(endpoint))
+  return {
+    ...endpoint,
+    does: OPEN,
+    selects: undefined,
+    guard: undefined,
+    sets: [],
+    parameters: [],
+    pathFields: new Map(),
+    templates: {},
+  }
+}
+
+/** The path as Markdown has it, where a parameter is named after the field that it selects by. */
+export const pathOf = ({ path, pathFields }: Endpoint): string =>
+  path.replace(/\{([^}]*)\}/g, (_, name) => `{${pathFields.get(name) ?? name}}`)
+
+/** A body with just the fields that a record shows is that resource, and needs no shape of its own. */
+function isRecord(resource: Shape, schema: Schema): boolean {
+  const shown = [...resource.fields.values()].filter((field) => !isHidden(field))
+  const properties = propertiesOf(schema)
+  return (
+    shown.every(({ name }) => properties.has(name)) && [...properties.keys()].every((name) => resource.fields.has(name))
+  )
+}
+
+/** A declared parameter that the endpoint's expressions read is one that only feeds expressions. */
+function isRead({ selects, guard, sets }: Endpoint, { name }: Parameter): boolean {
+  const expressions = [ifStated(selects), ifStated(guard)?.holds, ...(ifStated(sets) ?? []).map(({ value }) => value)]
+  const nodes = expressions.flatMap((expression) => (expression ? nodesIn(parseExpression(expression.text)) : []))
+  return nodes.some((node) => node.kind === 'field' && node.field === name && isName(node.of, 'params'))
+}
+
+function plainType(schema: Schema): Schema {
+  const { type, items = {} } = plainOf(schema)
+  return type === 'array' ? { type, items: { type: plainOf(items).type } } : { type }
 }
 
 function openParameter({ name, schema, description }: Parameter, endpoint: string, losses: Losses): Row[] {
-  const { type, items } = flatten(schema)
-  const inner = items && flatten(items).type
-  if (!/^[^\s&=,?][^\s&=,]*$/.test(name) || type === 'object' || inner === 'object') {
+  const plain = plainType(schema)
+  if (!/^[^\s&=,?][^\s&=,]*$/.test(name) || (plain.items ?? plain).type === 'object') {
     losses.note('A query parameter that is an object, or has an odd name', `${name} of ${endpoint}`)
     return []
   }
-  const cell = typeCell(type === 'array' ? { items: { type: inner } } : { type })
   return [
     {
       parameter: words(name),
       field: NOT_SHOWN,
       meaning: NOT_SHOWN,
-      type: cell,
+      type: typeCell(plain),
       default: undefined,
       description: prose(brief(description)),
     },

@@ -74,6 +74,28 @@ test('headings, tables and an unclosed fence in a description stay prose', async
   expect(parts.purpose.prose).toContain('| 400 | bad |')
 })
 
+test('an action is kept where the tables can carry it, and is opened where they cannot', async () => {
+  const pet = "{ description: A pet, content: { application/json: { schema: { $ref: '#/components/schemas/Pet' } } } }"
+  const { contract } = await loadOpenApi(`
+x-ninefold: { resources: { Pet: { schema: Pet, generated: true, fields: { id: { rules: id, serverSets: sequence() } } } } }
+paths:
+  /pets: { post: { x-ninefold: { does: create Pet }, responses: { '201': ${pet} } } }
+  /pets/{id}:
+    post:
+      x-ninefold: { does: update Pet, sets: { name: params.called } }
+      parameters:
+        - { name: id, in: path, required: true, schema: { type: integer } }
+        - { name: called, in: query, required: true, schema: { type: string } }
+      responses: { '200': ${pet} }
+components: { schemas: { Pet: { required: [name], properties: { id: { type: integer }, name: { type: string } } } } }`)
+  const { text, losses } = toMarkdown(contract)
+  expect(contractIn(text).endpoints).toMatchObject([
+    { does: { kind: 'open' } },
+    { does: { kind: 'update' }, response: { shape: 'Pet' }, parameters: [{ name: 'called', kind: 'value' }] },
+  ])
+  expect(losses.find(({ what }) => what.startsWith('An action')).places).toEqual(['POST /pets'])
+})
+
 test('each state machine has a diagram', () => {
   expect(toMarkdown(contractIn(exampleText('orders'))).text).toContain(`\`\`\`mermaid
 stateDiagram-v2

@@ -1,4 +1,5 @@
 import type { Contract } from '../../model/contract.js'
+import type { Endpoint } from '../../model/endpoints.js'
 import { PARTS, type Part, type PartName } from '../../model/parts.js'
 import { type Exported, Losses } from '../losses.js'
 import { authenticationSettings, roleRows, schemeRows } from '../tables/authentication.js'
@@ -13,11 +14,22 @@ import { changeRows, versioningSettings, versionRows } from '../tables/versionin
 import { heading, paragraphs, settingsTable, table, templateBlocks } from './blocks.js'
 import { type Tabular, tabular } from './from-declared.js'
 import { stateDiagram } from './state-diagram.js'
+import { unfitEndpoints } from './unfit-endpoints.js'
 
 /** The contract as the nine-part document. Where it is silent, the document says "not shown". */
 export function toMarkdown(source: Contract): Exported {
+  const unfit = new Set<Endpoint>()
+  for (;;) {
+    const exported = write(source, unfit)
+    const further = unfitEndpoints(source, exported.text).filter((endpoint) => !unfit.has(endpoint))
+    if (further.length === 0) return exported
+    for (const endpoint of further) unfit.add(endpoint)
+  }
+}
+
+function write(source: Contract, unfit: ReadonlySet<Endpoint>): Exported {
   const losses = new Losses()
-  const written = tabular(source, losses)
+  const written = tabular(source, unfit, losses)
   const sections = PARTS.flatMap(({ number, name, title }) => {
     const rules = RULES[name](written)
     const part = source.parts[name]
