@@ -116,6 +116,7 @@ const duration = { read: parseDuration, example: '30s' }
 const UNITS: Record<keyof Ceilings, typeof count> = {
   bodySize: { read: parseSize, example: '16MiB' },
   depth: count,
+  values: count,
   parameters: count,
   fieldErrors: count,
   timeOut: duration,

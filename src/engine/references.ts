@@ -26,6 +26,9 @@ export async function exists(context: Context, target: string, id: Scalar): Prom
   return (await context.store.count({ ...selectionIn(context, resource), id: String(id) })) > 0
 }
 
+/** Each costs a query, and the request is refused by then. */
+const MOST_BROKEN = 1000
+
 /** The references in `value` that lead to nothing. Those that `before` had already are not looked at again. */
 export async function brokenReferences(
   context: Context,
@@ -37,6 +40,7 @@ export async function brokenReferences(
   for (const { key, target } of referencesFrom(context.contract, shape)) {
     const sound = new Set([...valuesAt(before, key.path)].map(([id]) => id))
     for (const [id, path] of valuesAt(value, key.path)) {
+      if (broken.length === MOST_BROKEN) return broken
       if (sound.has(id) || (await exists(context, target, id))) sound.add(id)
       else broken.push({ path: pointerIn(context, path), message: `is not the id of any ${target}` })
     }

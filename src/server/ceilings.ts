@@ -4,7 +4,9 @@ export interface Ceilings {
   readonly bodySize: number
   /** Of lists and objects inside one another in a body. */
   readonly depth: number
-  /** How many parameters a query or a form may have. */
+  /** How many values a JSON body may have. */
+  readonly values: number
+  /** How many fields a form may have. */
   readonly parameters: number
   /** How many fields an `invalid` error names. */
   readonly fieldErrors: number
@@ -19,6 +21,7 @@ export interface Ceilings {
 export const CEILINGS: Ceilings = {
   bodySize: 8 * 1024 * 1024,
   depth: 100,
+  values: 500_000,
   parameters: 10_000,
   fieldErrors: 100,
   timeOut: 60_000,

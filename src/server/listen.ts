@@ -20,10 +20,10 @@ export interface ListenOptions {
   readonly onFault: (exchange: Exchange, error: unknown) => void
 }
 
-const GRACE = 10_000
+export const GRACE = 10_000
 
 // Longer than the 60 seconds after which most load balancers drop an idle connection, so that they close first.
-const KEEP_ALIVE = 65_000
+export const KEEP_ALIVE = 65_000
 
 export async function listen(respond: Responder, options: ListenOptions): Promise<Listening> {
   const { host, port, proxies, ceilings, onAnswered, onFault } = options
@@ -91,7 +91,7 @@ function send(
   }
 }
 
-async function bind(server: Server, host: string, port: number): Promise<void> {
+export async function bind(server: Server, host: string, port: number): Promise<void> {
   try {
     await once(server.listen(port, host), 'listening')
   } catch (error) {
@@ -107,5 +107,5 @@ async function bind(server: Server, host: string, port: number): Promise<void> {
   }
 }
 
-const urlOf = ({ address, family, port }: AddressInfo): string =>
+export const urlOf = ({ address, family, port }: AddressInfo): string =>
   `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`

@@ -3,6 +3,8 @@ import { isDeeperThan, type Json, parseJson } from '../base/json.js'
 import { type Ceilings, Malformed, tooDeep } from './malformed.js'
 
 export function readJson(text: string, ceilings: Ceilings): Json {
+  const { values = Number.POSITIVE_INFINITY } = ceilings
+  if (text.length > values && countValues(text) > values) throw new Malformed(`it has more than ${values} values`)
   let value: Json
   try {
     value = parseJson(text)
@@ -13,6 +15,19 @@ export function readJson(text: string, ceilings: Ceilings): Json {
   }
   if (text.length > 2 * ceilings.depth && isDeeperThan(value, ceilings.depth)) throw tooDeep(ceilings)
   return value
+}
+
+/** Each list and object counts, and each further member of one. */
+function countValues(text: string): number {
+  let count = 0
+  let inString = false
+  for (let index = 0; index < text.length; index++) {
+    const character = text[index]
+    if (character === '"') inString = !inString
+    else if (inString) index += Number(character === '\\')
+    else if (character === ',' || character === '[' || character === '{') count++
+  }
+  return count
 }
 
 /** The parser quotes the text around a fault, which may be a secret. */

@@ -9,6 +9,8 @@ export interface Ceilings {
   readonly depth: number
   /** Fields of a form, or parts of a multipart body. */
   readonly parameters: number
+  /** Values in a JSON body, counted before it is parsed: three bytes of text can take a hundred of memory. */
+  readonly values?: number
 }
 
 export const CEILINGS: Ceilings = { depth: 64, parameters: 10_000 }

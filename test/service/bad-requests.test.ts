@@ -14,7 +14,7 @@ const orders = (options) =>
 
 const notes = {
   resources: {
-    Note: 'Field | Type | Required | Server sets | Rules\nid | integer | yes | `sequence()` | id\nextra | object | no | |\nscores | list of integer | no | |',
+    Note: 'Field | Type | Required | Server sets | Rules\nid | integer | yes | `sequence()` | id\nextra | object | no | |\nscores | list of integer | no | |\nothers | list of Note id | no | |',
   },
   endpoints:
     'Method | Path | Does | Request | Status | Response\nPOST | /notes | create Note | Note | 201 | Note\nGET | /notes | list Note | | 200 | Note',
@@ -126,6 +126,12 @@ test('no request causes a 5xx, and a refused one changes nothing', async () => {
 test.each([
   ['nesting', `{"extra":${'['.repeat(100_000)}${']'.repeat(100_000)}}`, 400],
   ['nesting around a long number', `{"extra":${'['.repeat(100_000)}12345678901234567890${']'.repeat(100_000)}}`, 400],
+  ['the number of its values', `{"extra":{"a":[${'{},'.repeat(300_000)}{}]}}`, 400],
+  [
+    'references, however many are broken',
+    JSON.stringify({ others: Array.from({ length: 300_000 }, (_, index) => index + 9) }),
+    422,
+  ],
   ['a number too large to hold', '{"extra":{"n":1e999}}', 400],
   ['bytes that are not UTF-8', Buffer.from([0x7b, 0x22, 0xff, 0x22, 0x3a, 0x31, 0x7d]), 400],
   ['size', `{}${' '.repeat(9 * 1024 * 1024)}`, 413],
@@ -147,6 +153,12 @@ test('the ceilings can be changed', async () => {
   expect((await api('POST /notes', { extra: { text: 'x'.repeat(40) } })).json.detail).toBe(
     'The body is larger than 40 bytes.',
   )
+})
+
+test('signs inside a text are no values', async () => {
+  const api = await served(notes, { ceilings: { values: 3 } })
+  expect((await api('POST /notes', { extra: { text: '\\",[{,[{' } })).status).toBe(201)
+  expect((await api('POST /notes', { scores: [1, 2, 3] })).json.detail).toMatch(/more than 3 values/)
 })
 
 test('a body of no stated length is cut off at the limit', async () => {
