@@ -5,14 +5,14 @@ import { constantOf, envelope } from './envelope.js'
 import { fieldFor, isJsonPatch, requestPlace } from './inputs.js'
 import { member } from './names.js'
 import type { Operation } from './operation.js'
-import { isViewOf, locateRecord, showPath, wrapped } from './places.js'
+import { isSameSchema, isViewOf, locateRecord, showPath, wrapped } from './places.js'
 import { type Finding, finding, together, unlessEmpty } from './proposal.js'
 import type { Plan } from './resource.js'
-import { hasProperties, mainOf, plainProperties, typeOf } from './schemas.js'
+import { ANY, hasProperties, mainOf, plainProperties, typeOf } from './schemas.js'
 
 /** Where the record stands in a request, and which of its members have another name in the record. */
 export function requestFinding(operation: Operation, { family: { home }, hasField }: Plan): Finding | undefined {
-  if (isJsonPatch(operation)) return finding({}, 'Its body is a JSON Patch.')
+  if (isJsonPatch(operation)) return undefined
   const place = requestPlace(operation, home)
   if (!place) return undefined
   const renamed = [...propertiesOf(place.schema).keys()].flatMap((name): [string, string][] => {
@@ -38,6 +38,7 @@ export function replyFinding(operation: Operation, plan: Plan): Finding | undefi
   const [reply, { record, noun }] = [operation.reply(), plan.family.home]
   if (!reply) return undefined
   const place = locateRecord(reply, record, noun)
+  if (place.path.length === 0 && isSameSchema(reply, record)) return undefined
   const isTrue = (name: string): boolean => SUCCEEDED.test(name) || (operation.method === 'DELETE' && GONE.test(name))
   const flags = [...plainProperties(place.schema)].filter(
     ([name, { schema }]) => isTrue(name) && typeOf(schema) === 'boolean',
@@ -72,7 +73,7 @@ export function replyFinding(operation: Operation, plan: Plan): Finding | undefi
 
 /** The field that a member of a short reply repeats: its namesake, or the key for such as `petId`. */
 function fieldShownAs(name: string, { family: { home }, key, hasField }: Plan): string | undefined {
-  if (hasField(name)) return mainOf(propertiesOf(home.record).get(name) ?? {}).writeOnly ? undefined : name
+  if (hasField(name)) return mainOf(propertiesOf(home.record).get(name) ?? ANY).writeOnly ? undefined : name
   if (!home.key) return undefined
   return ['id', `${home.noun}id`, plainName(key), plainName(home.key?.name ?? '')].includes(plainName(name))
     ? key

@@ -4,9 +4,17 @@ import type { Action } from '../model/endpoints.js'
 import type { Schema } from '../model/schema.js'
 import { branchesOf, flatten } from '../schema/flatten.js'
 import { isPlural, nounOf } from './names.js'
-import { declaresStatus, type Operation, PARAMETER, type PathParameter, stemOf, verbsOf } from './operation.js'
+import {
+  declaresStatus,
+  isJsonContent,
+  type Operation,
+  PARAMETER,
+  type PathParameter,
+  stemOf,
+  verbsOf,
+} from './operation.js'
 import { findList, findRecord, isSameSchema, isViewOf, locateRecord, sharedWith } from './places.js'
-import { hasProperties, isKeyLike, itemsOf, propertyNamed } from './schemas.js'
+import { ANY, hasProperties, isBareList, isKeyLike, itemsOf, propertyNamed } from './schemas.js'
 
 /** What an operation's method and place in a collection suggest that it does. */
 export interface Use {
@@ -70,7 +78,8 @@ export function findCollections(operations: readonly Operation[]): Collection[] 
   }))
 }
 
-const isReadable = (operation: Operation): boolean => operation.method === 'GET' && operation.reply() !== undefined
+const isReadable = (operation: Operation): boolean =>
+  operation.method === 'GET' && operation.success?.content.some(isJsonContent) === true
 
 function collectionAt(segments: readonly string[], at: At, under: At): Collection | undefined {
   const last = segments.at(-1) ?? ''
@@ -79,7 +88,7 @@ function collectionAt(segments: readonly string[], at: At, under: At): Collectio
   // A path that ends in a parameter is an item of the collection above it, if there is one.
   const own = last.includes(PARAMETER) && at(segments.slice(0, -1)).length > 0 ? [] : at(segments)
   const key = keyOf(onItem)
-  const reads = onItem.filter((one) => isReadable(one) && !itemsOf(one.reply() ?? {}))
+  const reads = onItem.filter((one) => isReadable(one) && !itemsOf(one.reply() ?? ANY))
   if (last.includes(PARAMETER) && reads.length === 0) return undefined
   if (!key && (own.length === 0 || LISTING.test(plainName(last)))) return undefined
 
@@ -88,7 +97,7 @@ function collectionAt(segments: readonly string[], at: At, under: At): Collectio
     body && hasProperties(body) ? findRecord(body, noun, keys).schema : undefined
   const read = recordIn(reads[0]?.reply())
   const lists = own.filter((one) => isReadable(one) && isList(one, noun, read, key !== undefined))
-  const listed = lists[0] && findList(lists[0].reply() ?? {}, noun, read)?.schema
+  const listed = lists[0] && findList(lists[0].reply() ?? ANY, noun, read)?.schema
   if (!key && !listed && (!isPlural(last) || own.some(isReadable))) return undefined
 
   const posts = own.filter((one) => one.method === 'POST' || (one.method === 'PUT' && saysItCreates(one)))
@@ -133,7 +142,7 @@ const used =
 
 /** A record with a list among its fields is no list of records. */
 function isList(operation: Operation, noun: string, record: Schema | undefined, hasItems: boolean): boolean {
-  const reply = operation.reply() ?? {}
+  const reply = operation.reply() ?? ANY
   if (!findList(reply, noun, record)) return false
   if (hasItems || itemsOf(reply)) return true
   return isPlural(operation.segments.at(-1) ?? '') && !propertyNamed(reply, ['id'], isKeyLike)
@@ -147,7 +156,7 @@ function narrowed(schema: Schema, others: readonly Schema[]): Schema {
 /** A POST whose body and reply have nothing of the record does something else. So does one that takes several. */
 function createsA(operation: Operation, record: Schema, noun: string, key: PathParameter | undefined): boolean {
   const [request, reply] = [operation.request(), operation.reply()]
-  if (request && itemsOf(request) && !hasProperties(request)) return false
+  if (isBareList(request)) return false
   const bodies = [request, reply].filter((body) => body !== undefined).filter(hasProperties)
   if (bodies.length === 0 || !hasProperties(record)) return key !== undefined
   return (
@@ -160,7 +169,7 @@ function createsA(operation: Operation, record: Schema, noun: string, key: PathP
 function singleAt(segments: readonly string[], at: At): Collection | undefined {
   const own = at(segments)
   const [last, read] = [segments.at(-1) ?? '', own.find(isReadable)]
-  const reply = read?.reply()
+  const reply = own.some(({ method }) => WRITES.includes(method)) ? read?.reply() : undefined
   if (!read || !reply || last.includes(PARAMETER) || !hasProperties(reply)) return undefined
   const noun = nounOf(last)
   const record = findRecord(reply, noun, ['id']).schema
@@ -178,7 +187,7 @@ function furtherUses({ segments, single, key, noun, record }: Collection, under:
   if (single || !key) return []
   const searches = under(segments).filter((one) => {
     if (!isReadable(one) || !LISTING.test(plainName(one.segments.at(-1) ?? ''))) return false
-    const listed = findList(one.reply() ?? {}, noun, record)
+    const listed = findList(one.reply() ?? ANY, noun, record)
     return listed && isViewOf(listed.schema, record)
   })
   const actions = under([...segments, PARAMETER]).filter(({ method }) => WRITES.includes(method))

@@ -1,56 +1,34 @@
-import { isObject, type Json, own, stringifyJson } from '../base/json.js'
+import { isList, isObject, type Json, own, stringifyJson } from '../base/json.js'
 import { plainName } from '../base/words.js'
 import type { Condition } from '../model/errors.js'
 import type { Schema } from '../model/schema.js'
 import { propertiesOf, variantsOf } from '../schema/flatten.js'
+import { bestWord, codeFor, plainValue } from './error-values.js'
 import {
-  defaultOf,
-  exampleOf,
   hasProperties,
   isNumeric,
   isRequired,
   itemsOf,
   mainOf,
+  type Property,
+  plainProperties,
+  propertyNamed,
   typeOf,
   wordsAllowed,
 } from './schemas.js'
 
-// Likeliest first.
-const MESSAGES = [
-  'message',
-  'errormessage',
-  'detail',
-  'errordescription',
-  'msg',
-  'errormsg',
-  'description',
-  'error',
-  'reason',
-  'details',
-  'title',
-  'text',
-  'errors',
-  'messages',
-]
-const CODES = ['code', 'errorcode', 'type', 'errortype', 'error', 'name', 'id', 'reason', 'title', 'status']
+// Plain names of members, likeliest first.
+const MESSAGES =
+  'message errormessage detail errordescription msg errormsg description error reason details title text errors messages'.split(
+    ' ',
+  )
+const CODES = 'code errorcode type errortype error name id reason title'.split(' ')
+const FIELDS = 'field fieldname path pointer param parameter property name'.split(' ')
 const NESTED = /^(errors?|details?|messages|fault|data|meta|status)$/
 const REQUEST_ID = /^(request|trace|correlation|debug)id$/
-const STATUS = /^(status|statuscode|httpstatus|httpcode|httpstatuscode|code|errorcode|errornumber)$/
-const DEEPEST = 3
-
-/** Words by which services name each condition, likeliest first. */
-const WORDS: Partial<Record<Condition, RegExp[]>> = {
-  malformed: [/malformed|parse/, /badrequest/, /invalidrequest/, /invalid/],
-  invalid: [/validation/, /invalid(request|param|input|argument)/, /badrequest/, /unprocessable/, /invalid/],
-  unauthenticated: [/unauthenticated|unauthorized|authentication/, /invalidrequest/],
-  forbidden: [/forbidden/, /permission|denied|notauthorized/, /invalidrequest/],
-  'not found': [/^(resource)?notfound$/, /notfound|missing/, /invalidrequest/],
-  duplicate: [/duplicate|exists/, /conflict/, /invalidrequest/],
-  stale: [/precondition/, /conflict/, /invalidrequest/],
-  'key reused': [/idempoten/, /conflict/, /invalidrequest/],
-}
-
-export const codeFor = (condition: Condition): string => condition.replaceAll(' ', '_')
+const STATUS = /^(http)?(status|statuscode)$/
+const NUMBER = /^(http|error)?(code|number)$/
+const DEEPEST = 4
 
 export interface ErrorBody {
   readonly template: Json
@@ -59,128 +37,98 @@ export interface ErrorBody {
 
 /** The template for an error's declared schema, with the reason in the member that is meant for it. */
 export function errorBody(schema: Schema, example: Json | undefined, condition: Condition): ErrorBody | undefined {
-  let code: string | undefined
-  let explained = false
-
-  function fill(holder: Schema, shown: Json | undefined, depth: number): Json | undefined {
-    const items = itemsOf(holder)
-    if (items && !hasProperties(holder)) {
-      const item = fill(items, Array.isArray(shown) ? shown[0] : undefined, depth)
-      return item === undefined ? undefined : [item]
-    }
-    if (hasProperties(holder))
-      return fillObject(variantsOf(holder).find(({ properties }) => properties?.size) ?? holder, shown, depth)
-    if (typeOf(holder) === 'object') return fillObject({ properties: new Map([['message', {}]]) }, undefined, depth)
-    explained = true
-    return '${message}'
-  }
-
-  function fillObject(holder: Schema, shown: Json | undefined, depth: number): Json {
-    const members = [...propertiesOf(holder)].map(([name, property]) => ({ name, plain: plainName(name), property }))
-    const first = (names: string[], suits: (member: (typeof members)[number]) => boolean): string | undefined =>
-      names.flatMap((name) => members.filter((member) => member.plain === name && suits(member)))[0]?.name
-    const isText = (property: Schema): boolean => (typeOf(property) ?? 'string') === 'string'
-    const message = first(MESSAGES, ({ property }) => isText(property) && wordsAllowed(property).length === 0)
-    const isCode = ({ name, property }: (typeof members)[number]): boolean =>
-      name !== message &&
-      typeOf(property) === 'string' &&
-      (plainName(name) !== 'status' ||
-        wordsAllowed(property).length > 0 ||
-        members.some(({ plain }) => plain === 'code')) &&
-      !/^ur[il]/.test(mainOf(property).format ?? '')
-    // The code stands with the message, if that is further in.
-    const isOuter =
-      message === undefined &&
-      members.some(({ plain, property }) => NESTED.test(plain) && hasProperties(itemsOf(property) ?? property))
-    const coded =
-      code === undefined && !isOuter
-        ? (first(CODES, (member) => isCode(member) && wordsAllowed(member.property).length > 1) ?? first(CODES, isCode))
-        : undefined
-    const valueFor = ({ name, plain, property }: (typeof members)[number]): Json | undefined => {
-      const given = (isObject(shown) ? own(shown, name) : undefined) ?? undefined
-      if (name === message) return fill({}, undefined, depth)
-      if (name === coded) {
-        code =
-          bestWord(property, condition) ??
-          (typeof given === 'string' && /^[\w.-]+$/.test(given) ? given : codeFor(condition))
-        return '${code}'
-      }
-      if (STATUS.test(plain) && isNumeric(property) && !mainOf(property).enum) return '${status}'
-      if (/^(status|statuscode)$/.test(plain) && isText(property) && !mainOf(property).enum) return '${string(status)}'
-      if (REQUEST_ID.test(plain) && isText(property)) return '${requestId}'
-      if (/^(success|ok)$/.test(plain) && typeOf(property) === 'boolean') return false
-      const list = itemsOf(property)
-      const byField = list && (message !== undefined || explained) ? fieldErrors(list) : undefined
-      if (byField) return byField
-      const leadsOn =
-        NESTED.test(plain) &&
-        !isText(property) &&
-        !isNumeric(property) &&
-        typeOf(property) !== 'boolean' &&
-        depth < DEEPEST
-      if (leadsOn && ((message === undefined && !explained) || (plain === 'error' && hasProperties(property))))
-        return fill(property, given, depth + 1)
-      return isRequired(holder, name) || mainOf(property).enum?.length === 1
-        ? literal(property, given, condition, depth)
-        : undefined
-    }
-    return Object.fromEntries(
-      members.map((member) => [member.name, valueFor(member)]).filter(([, value]) => value !== undefined),
-    )
-  }
-
   if (!hasProperties(itemsOf(schema) ?? schema)) return undefined
-  const template = fill(schema, example, 0)
-  if (template === undefined) return undefined
-  return { template, code: code ?? (stringifyJson(template).includes('${code}') ? codeFor(condition) : undefined) }
+  const filler = new Filler(condition)
+  const template = filler.fill(schema, example, 0)
+  const hasCode = stringifyJson(template).includes('${code}')
+  return { template, code: hasCode ? (filler.code ?? codeFor(condition)) : undefined }
 }
 
-/** A list with an entry for each field at fault, where its items have a place for the field and for a message. */
-function fieldErrors(item: Schema): Json | undefined {
-  const names = [...propertiesOf(item)]
-    .filter(([, property]) => typeOf(property) === 'string' && !mainOf(property).enum)
-    .map(([name]) => name)
-  const field = names.find((name) =>
-    /^(field|fieldname|path|pointer|param|parameter|property|name)$/.test(plainName(name)),
-  )
-  const message = MESSAGES.flatMap((plain) => names.filter((name) => plainName(name) === plain))[0]
+const isText = (schema: Schema): boolean => (typeOf(schema) ?? 'string') === 'string'
+
+const isFreeText = (schema: Schema): boolean => isText(schema) && !mainOf(schema).enum
+
+const isStructured = (schema: Schema): boolean => typeOf(schema) === 'object' || typeOf(schema) === 'array'
+
+/** Walks an error's schema, and gives the message and the code one place each. */
+class Filler {
+  code: string | undefined
+  #explained = false
+
+  constructor(private readonly condition: Condition) {}
+
+  fill(schema: Schema, shown: Json | undefined, depth: number): Json {
+    const object = variantsOf(schema).find(({ properties }) => properties?.size)
+    if (object) return this.#fillObject(object, shown, depth)
+    const items = itemsOf(schema)
+    if (items) return depth < DEEPEST ? [this.fill(items, isList(shown) ? shown[0] : undefined, depth + 1)] : []
+    this.#explained = true
+    return typeOf(schema) === 'object' ? { message: '${message}' } : '${message}'
+  }
+
+  #fillObject(holder: Schema, shown: Json | undefined, depth: number): Json {
+    const message = propertyNamed(holder, MESSAGES, isFreeText)?.name
+    const coded = this.code === undefined ? codeProperty(holder, message) : undefined
+    const shownAs = (name: string): Json | undefined => (isObject(shown) ? own(shown, name) : undefined)
+    if (coded) this.code = this.#codeIn(coded.schema, shownAs(coded.name))
+    if (message !== undefined) this.#explained = true
+    const members = [...propertiesOf(holder)].flatMap(([name, schema]): [string, Json][] => {
+      if (name === message || name === coded?.name) return [[name, name === message ? '${message}' : '${code}']]
+      const value = knownValue(plainName(name), schema) ?? this.#nested(plainName(name), schema, shownAs(name), depth)
+      if (value !== undefined) return [[name, value]]
+      const isNeeded = isRequired(holder, name) || mainOf(schema).enum?.length === 1
+      return isNeeded ? [[name, plainValue(schema, shownAs(name), this.condition)]] : []
+    })
+    return Object.fromEntries(members)
+  }
+
+  #codeIn(schema: Schema, shown: Json | undefined): string {
+    const isWord = typeof shown === 'string' && /^[\w.-]+$/.test(shown)
+    return bestWord(schema, this.condition) ?? (isWord ? shown : codeFor(this.condition))
+  }
+
+  #nested(name: string, schema: Schema, shown: Json | undefined, depth: number): Json | undefined {
+    const items = itemsOf(schema)
+    if (items && this.#explained) return fieldErrors(items)
+    const isWanted = !this.#explained || (name === 'error' && hasProperties(schema))
+    return isWanted && NESTED.test(name) && isStructured(schema) && depth < DEEPEST
+      ? this.fill(schema, shown, depth + 1)
+      : undefined
+  }
+}
+
+/** The member for the error's code. It stands with the message, so there is none where that is further in. */
+function codeProperty(holder: Schema, message: string | undefined): Property | undefined {
+  const members = [...plainProperties(holder)]
   if (
-    !field ||
-    !message ||
-    !/^\w+$/.test(field + message) ||
-    mainOf(item).required?.some((name) => name !== field && name !== message)
+    message === undefined &&
+    members.some(([name, { schema }]) => NESTED.test(name) && hasProperties(itemsOf(schema) ?? schema))
   )
     return undefined
-  return `\${fields.map(fault, {'${field}': fault.path, '${message}': fault.message})}`
-}
-
-function bestWord(schema: Schema, condition: Condition): string | undefined {
-  const words = wordsAllowed(schema)
-  const likely = [...(WORDS[condition] ?? []), /error|fail/].flatMap((pattern) =>
-    words.filter((word) => pattern.test(plainName(word))),
+  // Beside a `code` that is a number, `status` is the word for it.
+  const names = [...CODES, ...(propertyNamed(holder, ['code'], isNumeric) ? ['status'] : [])].filter(
+    (name) => name !== plainName(message ?? ''),
   )
-  return likely[0] ?? words[0]
+  const isWord = (schema: Schema): boolean =>
+    typeOf(schema) === 'string' && !/^ur[il]/.test(mainOf(schema).format ?? '')
+  return (
+    propertyNamed(holder, names, (schema) => wordsAllowed(schema).length > 1) ?? propertyNamed(holder, names, isWord)
+  )
 }
 
-/** The plainest value for a member that must be there and says nothing of this error. */
-function literal(schema: Schema, shown: Json | undefined, condition: Condition, depth: number): Json {
-  const word = bestWord(schema, condition) ?? mainOf(schema).enum?.[0] ?? defaultOf(schema)
-  if (word !== undefined) return word
-  if (variantsOf(schema).some(({ nullable, type }) => nullable || type === 'null')) return null
-  const type = typeOf(schema)
-  if (type === 'array') return []
-  if (type === 'boolean') return false
-  if (isNumeric(schema)) return mainOf(schema).minimum ?? 0
-  if (type === 'object') {
-    const needed = depth < DEEPEST ? [...propertiesOf(schema)].filter(([name]) => isRequired(schema, name)) : []
-    return Object.fromEntries(
-      needed.map(([name, property]) => [name, literal(property, undefined, condition, depth + 1)]),
-    )
-  }
-  const { format } = mainOf(schema)
-  if (format === 'date-time') return '${now}'
-  if (format === 'uuid') return '${uuid()}'
-  if (/^ur[il]/.test(format ?? '')) return 'about:blank'
-  const example = shown ?? exampleOf(schema)
-  return typeof example === 'string' && /^[a-z]+(\.[a-z]+)+$|^error$/.test(example) ? example : '${code}'
+/** For a member whose name says what it holds. */
+function knownValue(name: string, schema: Schema): Json | undefined {
+  if (mainOf(schema).enum) return undefined
+  if (isNumeric(schema)) return STATUS.test(name) || NUMBER.test(name) ? '${status}' : undefined
+  if (isText(schema))
+    return STATUS.test(name) ? '${string(status)}' : REQUEST_ID.test(name) ? '${requestId}' : undefined
+  return typeOf(schema) === 'boolean' && /^(success|ok)$/.test(name) ? false : undefined
+}
+
+/** A list with an entry for each field at fault, where its items need no more than the field and a message. */
+function fieldErrors(item: Schema): Json | undefined {
+  const [field, message] = [FIELDS, MESSAGES].map((names) => propertyNamed(item, names, isFreeText)?.name)
+  if (!field || !message || !/^\w+$/.test(field + message)) return undefined
+  if (mainOf(item).required?.some((name) => name !== field && name !== message)) return undefined
+  return `\${fields.map(fault, {'${field}': fault.path, '${message}': fault.message})}`
 }

@@ -1,13 +1,15 @@
 import { canonicalJson, type Json, type JsonObject } from '../base/json.js'
-import { remember } from '../base/memo.js'
-import { responseFor } from '../model/declared.js'
+import { memo, remember } from '../base/memo.js'
+import { type Response, responseFor } from '../model/declared.js'
 import { nameOf } from '../model/endpoints.js'
 import { CONDITIONS, type Condition } from '../model/errors.js'
+import type { Schema } from '../model/schema.js'
 import { unquoted } from '../schema/examples.js'
-import { codeFor, type ErrorBody, errorBody } from './error-body.js'
-import { isJsonContent, type Operation, requestHeader, schemaIn } from './operation.js'
+import { type ErrorBody, errorBody } from './error-body.js'
+import { codeFor } from './error-values.js'
+import { declaresStatus, isJsonContent, type Operation, requestHeader, schemaIn } from './operation.js'
 import { finding, type Topic } from './proposal.js'
-import { definitionOf } from './schemas.js'
+import { hasProperties } from './schemas.js'
 
 const takesBody = ({ declared }: Operation): boolean => declared.body !== undefined
 
@@ -78,41 +80,55 @@ export function errorsTopic(operations: readonly Operation[]): Topic | undefined
 
 /** The different ways in which operations declare a condition, commonest first. */
 function groupRefusals(operations: readonly Operation[], condition: Condition, statuses: readonly number[]): Group[] {
-  const exact = (operation: Operation): number | undefined =>
-    statuses.find((status) => operation.declared.responses.some((response) => response.status === String(status)))
-  // Under `default` or `4XX`, the status that the contract names elsewhere, or else the plainest.
-  const uses = (status: number): number => operations.filter((operation) => exact(operation) === status).length
+  const named = operations.map((operation) => statuses.find((status) => declaresStatus(operation, String(status))))
+  // Under `default` or `4XX`, the status that the contract names most elsewhere, or else the plainest.
+  const uses = (status: number): number => named.filter((one) => one === status).length
   const [otherwise = 400] = statuses.toSorted((a, b) => uses(b) - uses(a) || a - b)
-  const bodies = new Map<unknown, Map<unknown, { body?: ErrorBody; key: string }>>()
+  const bodyFor = bodiesFor(condition)
   const groups = new Map<string, Group>()
-  for (const operation of operations) {
-    const status = exact(operation) ?? otherwise
+  for (const [index, operation] of operations.entries()) {
+    const status = named[index] ?? otherwise
     const response = responseFor(operation.declared, status)
     if (!response || response === operation.success) continue
-    const content = response.content.find(isJsonContent)
-    const schema = schemaIn(content)
-    // An example under `default` may be of any error, so it gives no code.
-    const example: Json | undefined = response.status === String(status) ? content?.examples[0]?.value : undefined
-    const { body, key } = remember(
-      remember(bodies, schema && (definitionOf(schema) ?? schema), () => new Map()),
+    const { schema, example, mediaType } = declaredIn(response)
+    const { body, key } = bodyFor(schema, example)
+    const group = remember(groups, `${status} ${key}`, () => ({
+      refusal: { status, mediaType, ...body },
+      endpoints: [],
+    }))
+    group.endpoints.push(nameOf(operation.endpoint))
+  }
+  const found = [...groups.values()].sort(largestFirst)
+  // A status that is declared with no body says nothing against the body that most others declare with it.
+  const usual = found.find(({ refusal }) => refusal.template !== undefined)
+  const silent = found.find(({ refusal }) => refusal.template === undefined && refusal.status === usual?.refusal.status)
+  usual?.endpoints.push(...(silent?.endpoints ?? []))
+  return found.filter((group) => group !== silent).sort(largestFirst)
+}
+
+const largestFirst = (a: Group, b: Group): number => b.endpoints.length - a.endpoints.length
+
+const declaredIn = memo(({ status, content: contents }: Response) => {
+  const content = contents.find(isJsonContent)
+  const reference = content?.schema?.ref?.schema
+  const schema = reference && hasProperties(reference) ? reference : schemaIn(content)
+  // An example under `default` may be of any error, so it gives no code.
+  const example = /^\d+$/.test(status) ? content?.examples[0]?.value : undefined
+  return { schema, example, mediaType: content?.mediaType.includes('+json') ? content.mediaType : undefined }
+})
+
+/** Hundreds of operations may share one schema, so each body is worked out once. `key` is the same for equal ones. */
+function bodiesFor(condition: Condition): (schema?: Schema, example?: Json) => { body?: ErrorBody; key: string } {
+  const known = new Map<Schema | undefined, Map<Json | undefined, { body?: ErrorBody; key: string }>>()
+  return (schema, example) =>
+    remember(
+      remember(known, schema, () => new Map()),
       example,
       () => {
-        const body = schema && errorBody(schema, example === undefined ? undefined : unquoted(example), condition)
+        const body = schema && errorBody(schema, example && unquoted(example), condition)
         return { body, key: canonicalJson(body?.template ?? null) }
       },
     )
-    const mediaType = content && /\+json/.test(content.mediaType) ? content.mediaType : undefined
-    remember(groups, `${status} ${key}`, () => ({
-      refusal: { status, mediaType, ...body },
-      endpoints: [],
-    })).endpoints.push(nameOf(operation.endpoint))
-  }
-  const found = [...groups.values()].sort((a, b) => b.endpoints.length - a.endpoints.length)
-  const usual = found.find(({ refusal }) => refusal.template !== undefined)
-  // A status that is declared with no body says nothing against the body that most others declare with it.
-  const silent = found.find(({ refusal }) => refusal.template === undefined && refusal.status === usual?.refusal.status)
-  usual?.endpoints.push(...(silent?.endpoints ?? []))
-  return found.filter((group) => group !== silent).sort((a, b) => b.endpoints.length - a.endpoints.length)
 }
 
 function commonestBody(groups: readonly Group[]): Refusal | undefined {

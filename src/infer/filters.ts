@@ -6,6 +6,7 @@ import type { Test } from '../model/term.js'
 import { isIdentifier, quoted, singular } from './names.js'
 import { type Finding, finding } from './proposal.js'
 import {
+  ANY,
   hasOneType,
   isNumeric,
   isScalarType,
@@ -90,7 +91,7 @@ function filterRow(parameter: Parameter, record: Schema, noun: string): JsonObje
     const several =
       itemsOf(parameter.schema) !== undefined || (same && plainName(same.name) !== of && singular(of) !== of)
     if (same) return { field: same.name, meaning: several ? 'one of' : 'equals' }
-    const list = field([of, `${of}s`], (schema) => isComparable(itemsOf(schema) ?? {}))
+    const list = field([of, `${of}s`], (schema) => isComparable(itemsOf(schema) ?? ANY))
     return list && { field: list.name, meaning: 'has' }
   }
   const tested = ([pattern, test]: readonly [RegExp, Test]): JsonObject | undefined => {
@@ -105,7 +106,7 @@ function filterRow(parameter: Parameter, record: Schema, noun: string): JsonObje
     )
     return found && { field: found.name, meaning: test }
   }
-  return equals(name) ?? TESTS.map(tested).find(Boolean)
+  return TESTS.reduce((row, test) => row ?? tested(test), equals(name))
 }
 
 /** For parameters such as `state=open|closed|all`, which filter only by the words that their field has too. */

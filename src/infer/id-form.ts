@@ -1,8 +1,7 @@
 import type { Json } from '../base/json.js'
 import type { Schema } from '../model/schema.js'
-import { accepts } from '../schema/accepts.js'
 import { quoted } from './names.js'
-import { exampleOf, isNumeric, mainOf } from './schemas.js'
+import { allows, exampleOf, isNumeric, mainOf } from './schemas.js'
 
 interface Form {
   readonly expression: string
@@ -28,11 +27,11 @@ export function idForm(
   const least = Math.max(1, ...schemas.map(({ minimum }) => Math.ceil(Number(minimum ?? 1))))
   const counted = least > 1 ? `sequence() + ${least - 1}` : 'sequence()'
   if (isNumeric(field))
-    return [least, least + 1].every((value) => accepts(field, value))
+    return [least, least + 1].every((value) => allows(field, value))
       ? { expression: counted, reason: 'it is a number' }
       : undefined
   if (isNumeric(parameter))
-    return accepts(field, String(least))
+    return allows(field, String(least))
       ? { expression: `string(${counted})`, reason: 'the path takes a number' }
       : undefined
   const example = exampleOf(field) ?? shown ?? exampleOf(parameter)
@@ -55,7 +54,7 @@ export function idForm(
       reason: 'no form is given',
     },
   ]
-  const isAllowed = (value: string): boolean => accepts(field, value) && accepts(parameter, value)
+  const isAllowed = (value: string): boolean => allows(field, value) && allows(parameter, value)
   return forms.filter((form) => typeof form === 'object').find(({ values }) => values.every(isAllowed))
 }
 

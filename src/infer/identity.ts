@@ -11,7 +11,7 @@ import type { Inputs } from './inputs.js'
 import { isIdentifier, member } from './names.js'
 import { isJsonContent } from './operation.js'
 import { locateRecord } from './places.js'
-import { isKeyLike, isNumeric, mainOf, type Property, plainProperties, propertyNamed } from './schemas.js'
+import { ANY, isKeyLike, isNumeric, mainOf, type Property, plainProperties, propertyNamed } from './schemas.js'
 
 /** The field that an item's path parameter names: that of its own name, one that its name ends in, or the id. */
 export function keyProperty(
@@ -59,7 +59,7 @@ const HIDDEN_ID = 'record_id'
 /** Proposes a resource's id, and gives the name of the field by which its item path selects. */
 export function proposeIdentity(fields: Fields, keying: Keying): string {
   const { collection, property, parentFields, inputs, givenByPath } = keying
-  const parameter = collection.key?.schema ?? {}
+  const parameter = collection.key?.schema ?? ANY
   if (!collection.key) return proposeOwnId(fields, collection, givenByPath ? undefined : property)
   const name = property?.name ?? (givenByPath ? 'record_key' : 'id')
   const isShown = propertiesOf(collection.record).has(name)
@@ -117,7 +117,7 @@ function proposeOwnId(fields: Fields, collection: Collection, property: Property
 }
 
 function proposeServerId(fields: Fields, collection: Collection, { name, schema }: Property): string {
-  const parameter: Schema = collection.key?.schema ?? {}
+  const parameter: Schema = collection.key?.schema ?? ANY
   const form = idForm(schema, parameter, shownId(collection, name))
   if (form) {
     fields.add(name, { serverSets: form.expression }, 'id')

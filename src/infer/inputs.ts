@@ -8,6 +8,7 @@ import type { Operation } from './operation.js'
 import { canHold } from './parents.js'
 import { locateRecord, type Place } from './places.js'
 import {
+  ANY,
   hasOneType,
   isReadOnly,
   isRequired,
@@ -31,7 +32,7 @@ export function requestPlace(operation: Operation, { record, noun }: Collection)
 
 /** A list of `{op, path}` objects. */
 export function isJsonPatch(operation: Operation): boolean {
-  const items = itemsOf(operation.request() ?? {})
+  const items = itemsOf(operation.request() ?? ANY)
   if (items && plainProperties(items).has('op') && plainProperties(items).has('path')) return true
   return (
     operation.declared.body?.content.some(({ mediaType }) => /json-patch/i.test(mediaType)) === true &&
@@ -43,7 +44,7 @@ export function isJsonPatch(operation: Operation): boolean {
 export function fieldFor(name: string, request: Schema, { record, noun }: Collection): string | undefined {
   if (propertiesOf(record).has(name)) return name
   const plain = plainName(name)
-  const sent = propertiesOf(request).get(name) ?? {}
+  const sent = propertiesOf(request).get(name) ?? ANY
   const variants = [
     plain.startsWith(noun) ? plain.slice(noun.length) : `${noun}${plain}`,
     `${plain}id`,

@@ -8,14 +8,14 @@ import { pagingFinding, queryOf } from './paging.js'
 import { findList, locateRecord, showPath } from './places.js'
 import { type Finding, finding, together } from './proposal.js'
 import type { Plan } from './resource.js'
-import { defaultOf, plainProperties } from './schemas.js'
+import { ANY, defaultOf, plainProperties } from './schemas.js'
 
 const NEWEST_FIRST = /(most recent|newest|latest)[\w\s]{0,40}first|reverse[- ]chronological/i
 
 /** The envelope, paging, order and filters of a list. */
 export function listFinding(operation: Operation, listNoun: string, plan: Plan): Finding | undefined {
   const { record, noun } = plan.family.home
-  const place = findList(operation.reply() ?? {}, listNoun, record)
+  const place = findList(operation.reply() ?? ANY, listNoun, record)
   if (!place) return undefined
   const isShown = [...plainProperties(record).values()].some(({ name }) => name === plan.key)
   const [wrapper, further] = locateRecord(place.schema, record, noun).path
@@ -41,7 +41,7 @@ export function listFinding(operation: Operation, listNoun: string, plan: Plan):
       : undefined,
     totalHeader ? finding({ totalHeader }) : undefined,
     filtersFinding(
-      query.filter(({ name }) => !isUnstoredScope(name, plan)),
+      query.filter(({ name }) => !/[\s,&=#]/.test(name) && !isUnstoredScope(name, plan)),
       record,
       noun,
     ),

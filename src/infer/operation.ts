@@ -4,7 +4,7 @@ import type { Content, Declared, Parameter, Response } from '../model/declared.j
 import type { Endpoint } from '../model/endpoints.js'
 import type { Schema } from '../model/schema.js'
 import { unquoted } from '../schema/examples.js'
-import { hasProperties, itemsOf, schemaLike } from './schemas.js'
+import { ANY, hasProperties, itemsOf, schemaLike } from './schemas.js'
 
 /** A path parameter, with the literal segment before it. */
 export interface PathParameter {
@@ -41,7 +41,7 @@ export function operationOf(endpoint: Endpoint, declared: Declared): Operation {
     [...segment.matchAll(/\{([^}]*)\}/g)].map(([, name = '']) => ({
       name,
       after: segments[index - 1]?.includes(PARAMETER) ? '' : (segments[index - 1] ?? ''),
-      schema: declared.parameters.find((one) => one.in === 'path' && one.name === name)?.schema ?? {},
+      schema: declared.parameters.find((one) => one.in === 'path' && one.name === name)?.schema ?? ANY,
     })),
   )
   const successes = declared.responses
@@ -74,7 +74,7 @@ export function schemaIn(content: Content | undefined): Schema | undefined {
   const { schema } = content
   if (schema && hasProperties(itemsOf(schema) ?? schema)) return schema
   const example = content.examples[0]?.value
-  return example === undefined ? (schema ?? {}) : schemaLike(unquoted(example))
+  return example === undefined ? (schema ?? ANY) : schemaLike(unquoted(example))
 }
 
 export const stemOf = (segments: readonly string[]): string => segments.join('/')

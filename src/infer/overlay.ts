@@ -1,7 +1,7 @@
 import { type Json, type JsonObject, parseJson, stringifyJson } from '../base/json.js'
 import { targetFor } from '../load/overlay/target.js'
 import type { Contract } from '../model/contract.js'
-import type { Proposal, Topic } from './proposal.js'
+import type { Proposal } from './proposal.js'
 
 export const headOf = ({ title }: Contract): JsonObject => ({
   overlay: '1.0.0',
@@ -14,9 +14,10 @@ export const targetOf = ({ endpoint }: Proposal): string => targetFor(endpoint?.
 const asWritten = (keys: JsonObject): Json => parseJson(stringifyJson(keys))
 
 /** The proposals as an OpenAPI Overlay. */
-export const overlayOf = (contract: Contract, topics: readonly Topic[]): JsonObject => ({
+export const overlayOf = (contract: Contract, proposals: readonly Proposal[]): JsonObject => ({
   ...headOf(contract),
-  actions: topics
-    .flatMap(({ proposals }) => proposals)
-    .map((proposal) => ({ target: targetOf(proposal), update: { 'x-ninefold': asWritten(proposal.keys) } })),
+  actions: proposals.map((proposal) => ({
+    target: targetOf(proposal),
+    update: { 'x-ninefold': asWritten(proposal.keys) },
+  })),
 })

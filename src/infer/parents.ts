@@ -1,10 +1,9 @@
 import { plainName } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
-import { accepts } from '../schema/accepts.js'
 import type { Collection } from './collections.js'
 import { nounOf, nounWords } from './names.js'
 import type { PathParameter } from './operation.js'
-import { isKeyLike, isNumeric, mainOf, type Property, propertyNamed, typeOf } from './schemas.js'
+import { allows, isKeyLike, isNumeric, mainOf, type Property, propertyNamed, typeOf } from './schemas.js'
 
 // Under such a name, a parent's parameter would be taken for the record's own field.
 const OWN = /^(id|uuid|uid|sid|key|name|slug|code|number|type)$/
@@ -27,7 +26,7 @@ export function canHold(field: Schema, parameter: Schema): boolean {
   if (typeOf(field) !== 'string') return typeOf(field) === typeOf(parameter)
   const isNarrower = (['pattern', 'format', 'minLength'] as const).some((key) => held[key] && held[key] !== given[key])
   // Whatever the keywords, a field that takes any word and any number takes the ids that paths have.
-  return !isNarrower || ['a', '1', 'Word-1'].every((value) => accepts(field, value))
+  return !isNarrower || ['a', '1', 'Word-1'].every((value) => allows(field, value))
 }
 
 /** The name of a further field for a parent. It follows the path, since parameters are renamed down a subtree. */

@@ -1,10 +1,20 @@
 import type { Json } from '../base/json.js'
+import { memo, remember } from '../base/memo.js'
 import type { Path } from '../base/pointer.js'
 import { plainName } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
 import { propertiesOf } from '../schema/flatten.js'
 import { nounOf } from './names.js'
-import { definitionOf, hasProperties, isKeyLike, itemsOf, plainProperties, propertyNamed, typeOf } from './schemas.js'
+import {
+  ANY,
+  definitionOf,
+  hasProperties,
+  isKeyLike,
+  itemsOf,
+  plainProperties,
+  propertyNamed,
+  typeOf,
+} from './schemas.js'
 
 /** Where in a body a record, or a list of records, stands. */
 export interface Place {
@@ -23,9 +33,9 @@ const DEEPEST = 2
 const placeIn = ({ path }: Place, step: string | number, schema: Schema): Place => ({ path: [...path, step], schema })
 
 /** The members of an object that could hold a record, looking through a list to its first item. */
-function holdersIn(place: Place): Place[] {
+function holdersIn(place: Place, mayHold: (name: string, schema: Schema) => boolean = () => true): Place[] {
   return [...propertiesOf(place.schema)].flatMap(([name, schema]) => {
-    if (BESIDE.test(plainName(name))) return []
+    if (BESIDE.test(plainName(name)) || !mayHold(name, schema)) return []
     const items = itemsOf(schema)
     const holder = items ? placeIn(placeIn(place, name, schema), 0, items) : placeIn(place, name, schema)
     return hasProperties(holder.schema) ? [holder] : []
@@ -61,8 +71,10 @@ export function findRecord(body: Schema, noun: string, keys: readonly string[]):
 }
 
 /** How many of an object's properties are also the record's. */
-export const sharedWith = (schema: Schema, record: Schema): number =>
-  [...plainProperties(schema).keys()].filter((name) => plainProperties(record).has(name)).length
+export function sharedWith(schema: Schema, record: Schema): number {
+  const fields = plainProperties(record)
+  return [...plainProperties(schema).keys()].filter((name) => fields.has(name)).length
+}
 
 export function isSameSchema(a: Schema, b: Schema): boolean {
   const definition = definitionOf(a)
@@ -77,14 +89,18 @@ export function isViewOf(schema: Schema, record: Schema): boolean {
 }
 
 /** The place in a body that is most like a known record. A member that is one of the record's fields wraps nothing. */
-export function locateRecord(body: Schema, record: Schema, noun: string): Place {
+export const locateRecord = (body: Schema, record: Schema, noun: string): Place =>
+  remember(located(body), record, () => likestPlace(body, record, noun))
+
+const located = memo((_: Schema) => new Map<Schema, Place>())
+
+function likestPlace(body: Schema, record: Schema, noun: string): Place {
   const items = itemsOf(body)
   const whole: Place = items && !hasProperties(body) ? { path: [0], schema: items } : { path: [], schema: body }
   if (isSameSchema(whole.schema, record)) return whole
-  const wrappersIn = (place: Place): Place[] =>
-    holdersIn(place).filter(
-      (holder) => !plainProperties(record).has(plainName(keyOf(holder))) || isSameSchema(holder.schema, record),
-    )
+  const mayWrap = (name: string, schema: Schema): boolean =>
+    !plainProperties(record).has(plainName(name)) || isSameSchema(schema, record)
+  const wrappersIn = (place: Place): Place[] => holdersIn(place, mayWrap)
   const outer = wrappersIn(whole)
   const inner = outer.filter((holder) => WRAPPER.test(plainName(keyOf(holder)))).flatMap(wrappersIn)
   const likeness = (place: Place): number => {
@@ -107,11 +123,11 @@ export function findList(body: Schema, noun: string, record?: Schema): Place | u
     const members = [...propertiesOf(place.schema)]
       .filter(([name]) => !BESIDE.test(plainName(name)) || nounOf(name) === noun)
       .map(([name, schema]) => placeIn(place, name, schema))
-    const lists = members.filter(({ schema }) => hasProperties(itemsOf(schema) ?? {}))
+    const lists = members.filter(({ schema }) => hasProperties(itemsOf(schema) ?? ANY))
     const likeliest = [
       ...members.filter((one) => nounOf(keyOf(one)) === noun),
       ...members.filter((one) => LIST.test(plainName(keyOf(one)))),
-      ...lists.filter(({ schema }) => record && isSameSchema(itemsOf(schema) ?? {}, record)),
+      ...lists.filter(({ schema }) => record && isSameSchema(itemsOf(schema) ?? ANY, record)),
       ...lists.filter((one) => lists.length === 1 || isAbout(keyOf(one), noun)),
       ...members.filter((one) => members.length === 1 || plainName(keyOf(one)) === `${noun}list`),
     ]

@@ -12,7 +12,7 @@ export interface Proposal extends Finding {
   readonly endpoint?: Endpoint
 }
 
-/** Proposals that stand or fall together: a resource and its operations, or the errors. */
+/** Proposals that are read together: a resource and its operations, or the errors. */
 export interface Topic {
   readonly title: string
   readonly proposals: readonly Proposal[]

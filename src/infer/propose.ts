@@ -55,7 +55,9 @@ function statedResource({ shapes }: Contract, family: Family): Resource | undefi
 function namesFor({ home }: Family): string[] {
   const literals = home.segments.filter((segment) => !segment.includes(PARAMETER))
   const names = literals.map((_, index) =>
-    pascalCase(literals.slice(-1 - index).flatMap(nounWords)).replace(/[^A-Za-z0-9]/g, ''),
+    pascalCase(literals.slice(-1 - index).flatMap(nounWords))
+      .normalize('NFD')
+      .replace(/[^A-Za-z0-9]/g, ''),
   )
   return [...names.filter((name) => /^[A-Z]/.test(name)), 'Record']
 }

@@ -2,8 +2,8 @@ import type { JsonObject } from '../base/json.js'
 import { fieldWith, type Resource } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
 import { flatten, propertiesOf } from '../schema/flatten.js'
-import { effectOf, firstState, stateProperty } from './actions.js'
 import { type Collection, hasUse, saysItCreates } from './collections.js'
+import { effectOf, firstState, stateProperty } from './effects.js'
 import { constantOf } from './envelope.js'
 import type { Family } from './families.js'
 import { Fields } from './fields.js'
@@ -130,7 +130,9 @@ function proposeStates(fields: Fields, { home, collections }: Family, inputs: In
   if (first === undefined || (effects.length === 0 && !isRequired(home.record, state.name))) return undefined
   fields.evidence.push(`Of the values of ${state.name}, ${first} reads most like a beginning.`)
   const isWritten = !isReadOnly(state.schema) && (inputs.onCreate.has(state.name) || inputs.onChange.has(state.name))
-  if (isWritten || effects.length === 0) {
+  // In a table of moves, a state such as `?` would read as an open cell.
+  const isPlain = wordsAllowed(state.schema).every((word) => /^[A-Za-z][\w.-]*$/.test(word) && !/^tb[cd]$/i.test(word))
+  if (isWritten || !isPlain || effects.length === 0) {
     fields.add(state.name, { default: first })
     return undefined
   }

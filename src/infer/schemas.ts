@@ -1,8 +1,9 @@
-import { entriesOf, isList, isObject, type Json } from '../base/json.js'
+import { entriesOf, isList, isObject, type Json, type Scalar } from '../base/json.js'
 import { memo } from '../base/memo.js'
 import { plainName } from '../base/words.js'
 import type { Definition, Schema, SchemaType } from '../model/schema.js'
 import { branchesOf, flatten, propertiesOf, variantsOf } from '../schema/flatten.js'
+import { rulesOf } from '../schema/rules.js'
 
 /** One property of an object. */
 export interface Property {
@@ -10,9 +11,19 @@ export interface Property {
   readonly schema: Schema
 }
 
+/** Any value. One object serves for all, so that what is worked out about it is remembered once. */
+export const ANY: Schema = {}
+
+const isCompound = ({ ref, allOf, anyOf, oneOf }: Schema): boolean => Boolean(ref ?? allOf ?? anyOf ?? oneOf)
+
+// Most schemas are simple, and to look at one costs less than to remember the answer.
+const formsOf = (schema: Schema): readonly Schema[] => (isCompound(schema) ? variantsOf(schema) : [schema])
+
 /** What a schema says once "or null" is set aside. Of a union, its first alternative that has a type. */
 export const mainOf = (schema: Schema): Schema =>
-  variantsOf(schema).find(({ type }) => type !== undefined && type !== 'null') ?? flatten(schema)
+  isCompound(schema)
+    ? (variantsOf(schema).find(({ type }) => type !== undefined && type !== 'null') ?? flatten(schema))
+    : schema
 
 export function typeOf(schema: Schema): SchemaType | undefined {
   const { type, items, enum: values } = mainOf(schema)
@@ -22,7 +33,7 @@ export function typeOf(schema: Schema): SchemaType | undefined {
   return hasProperties(schema) ? 'object' : undefined
 }
 
-export const hasProperties = (schema: Schema): boolean => propertiesOf(schema).size > 0
+export const hasProperties = (schema: Schema): boolean => formsOf(schema).some(({ properties }) => properties?.size)
 
 export const isNumeric = (schema: Schema): boolean => ['integer', 'number'].includes(typeOf(schema) ?? '')
 
@@ -32,20 +43,27 @@ export const isScalarType = (schema: Schema): boolean => isKeyLike(schema) || ty
 
 /** Whether every value has one type, as a field must to be compared in an expression. */
 export const hasOneType = (schema: Schema): boolean =>
-  new Set(variantsOf(schema).flatMap(({ type }) => (type && type !== 'null' ? [type] : []))).size === 1
+  new Set(formsOf(schema).flatMap(({ type }) => (type && type !== 'null' ? [type] : []))).size === 1
 
 export function itemsOf(schema: Schema): Schema | undefined {
-  const list = variantsOf(schema).find(({ type, items }) => type === 'array' || items)
-  return list && (list.items ?? {})
+  const list = formsOf(schema).find(({ type, items }) => type === 'array' || items)
+  return list && (list.items ?? ANY)
 }
+
+export const isBareList = (schema: Schema | undefined): boolean =>
+  schema !== undefined && itemsOf(schema) !== undefined && !hasProperties(schema)
+
+/** For a plain value. A full validator would cost more to load than all of inference. */
+export const allows = (schema: Schema, value: Scalar): boolean =>
+  rulesOf(mainOf(schema)).every(({ holds }) => holds(value))
 
 export const isReadOnly = (schema: Schema): boolean => Boolean(flatten(schema).readOnly ?? mainOf(schema).readOnly)
 
 export const isRequired = (holder: Schema, name: string): boolean =>
-  variantsOf(holder).some(({ required }) => required?.includes(name))
+  formsOf(holder).some(({ required }) => required?.includes(name))
 
 export const wordsAllowed = (schema: Schema): string[] => [
-  ...new Set(variantsOf(schema).flatMap((variant) => variant.enum?.filter((value) => typeof value === 'string') ?? [])),
+  ...new Set(formsOf(schema).flatMap((variant) => variant.enum?.filter((value) => typeof value === 'string') ?? [])),
 ]
 
 export const exampleOf = (schema: Schema): Json | undefined =>
@@ -56,11 +74,12 @@ export const defaultOf = (schema: Schema): Json | undefined => flatten(schema).d
 export const describedAs = (schema: Schema): string => flatten(schema).description ?? mainOf(schema).description ?? ''
 
 /** The named schema that this one stands for, through wrappers that add no property. */
-export function definitionOf(schema: Schema): Definition | undefined {
-  if (schema.properties?.size) return undefined
-  if (schema.ref) return (schema.ref.schema.ref && definitionOf({ ref: undefined, ...schema.ref.schema })) || schema.ref
-  const parts = [...(schema.allOf ?? []), ...branchesOf(schema)].filter(hasProperties)
-  return parts.length === 1 && parts[0] ? definitionOf(parts[0]) : undefined
+export function definitionOf(schema: Schema, within: readonly Schema[] = []): Definition | undefined {
+  if (schema.properties?.size || !isCompound(schema) || within.includes(schema)) return undefined
+  const { ref } = schema
+  if (ref) return (ref.schema.ref && definitionOf(ref.schema, [...within, schema])) ?? ref
+  const [only, other] = [...(schema.allOf ?? []), ...branchesOf(schema)].filter(hasProperties)
+  return only && !other ? definitionOf(only, [...within, schema]) : undefined
 }
 
 /** An object's properties by their plain names. */

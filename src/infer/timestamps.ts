@@ -1,8 +1,7 @@
 import type { Schema } from '../model/schema.js'
-import { accepts } from '../schema/accepts.js'
 import type { Fields } from './fields.js'
 import type { Inputs } from './inputs.js'
-import { describedAs, exampleOf, hasOneType, isNumeric, mainOf, plainProperties, typeOf } from './schemas.js'
+import { allows, describedAs, exampleOf, hasOneType, isNumeric, mainOf, plainProperties, typeOf } from './schemas.js'
 
 const WHEN = '(at|on|date|time|datetime|timestamp|ts)?(utc|sinceepoch|ms)?'
 const CREATED = new RegExp(`^((date|time)?(created|inserted)${WHEN}|(create|creation)(?=.)${WHEN})$`)
@@ -16,13 +15,13 @@ export function nowFor(schema: Schema): string | undefined {
   const [{ format = '' }, example] = [mainOf(schema), exampleOf(schema)]
   const inMilliseconds = Number(example) > 1e11 || /millisecond/i.test(describedAs(schema))
   const [counted, count] = inMilliseconds ? ['int(now) * 1000', 2e12] : ['int(now)', 2e9]
-  if (isNumeric(schema)) return accepts(schema, count) ? counted : undefined
+  if (isNumeric(schema)) return allows(schema, count) ? counted : undefined
   if (typeOf(schema) !== 'string') return undefined
   if (/^u?int/.test(format) || /^\d{10,}$/.test(String(example)))
-    return accepts(schema, String(count)) ? `string(${counted})` : undefined
+    return allows(schema, String(count)) ? `string(${counted})` : undefined
   const isOtherForm =
     /2822|http/.test(format) || (!format && example !== undefined && !/^\d{4}-\d\d-\d\d/.test(String(example)))
-  return !isOtherForm && accepts(schema, format === 'date' ? '2030-01-31' : '2030-01-31T12:00:00.000Z')
+  return !isOtherForm && allows(schema, format === 'date' ? '2030-01-31' : '2030-01-31T12:00:00.000Z')
     ? 'now'
     : undefined
 }

@@ -3,7 +3,7 @@ import { isError } from '../load/diagnostics/report.js'
 import type { Loaded } from '../load/load.js'
 import { nameOf } from '../model/endpoints.js'
 import { overlayOf } from './overlay.js'
-import type { Topic } from './proposal.js'
+import type { Proposal, Topic } from './proposal.js'
 import { propose } from './propose.js'
 
 export interface Proposed {
@@ -17,22 +17,31 @@ export interface Proposed {
 /** A contract together with all that can be inferred of what it leaves open. Only OpenAPI gives any evidence. */
 export async function withProposals(loaded: Loaded): Promise<Proposed> {
   const topics = loaded.openapi && !loaded.diagnostics.some(isError) ? propose(loaded.contract) : []
-  const accepted = await accept(loaded, { loaded, topics: [] }, topics)
-  const proposals = accepted.topics.flatMap((topic) => topic.proposals)
+  const accepted = await accept(
+    loaded,
+    { loaded, proposals: [] },
+    topics.flatMap(({ proposals }) => proposals),
+  )
+  const { proposals } = accepted
+  const kept = new Set(proposals)
   const inferred = new Map(
     proposals.flatMap(({ endpoint, evidence }) => (endpoint ? [[nameOf(endpoint), evidence]] : [])),
   )
-  return { ...accepted, inferred }
+  const soundTopics = topics.map((topic) => ({ ...topic, proposals: topic.proposals.filter((one) => kept.has(one)) }))
+  return { loaded: accepted.loaded, inferred, topics: soundTopics.filter(({ proposals }) => proposals.length > 0) }
 }
 
-type Accepted = Omit<Proposed, 'inferred'>
+interface Accepted {
+  readonly loaded: Loaded
+  readonly proposals: readonly Proposal[]
+}
 
-/** A guess that clashes with the contract must cost no more than itself, so such topics are found by halving. */
-async function accept(original: Loaded, sound: Accepted, further: readonly Topic[]): Promise<Accepted> {
+/** A guess that clashes with the contract must cost no more than itself, so such guesses are found by halving. */
+async function accept(original: Loaded, sound: Accepted, further: readonly Proposal[]): Promise<Accepted> {
   if (further.length === 0) return sound
-  const topics = [...sound.topics, ...further]
-  const loaded = await apply(original, topics)
-  if (loaded) return { loaded, topics }
+  const proposals = [...sound.proposals, ...further]
+  const loaded = await apply(original, proposals)
+  if (loaded) return { loaded, proposals }
   if (further.length === 1) return sound
   const half = Math.ceil(further.length / 2)
   return accept(original, await accept(original, sound, further.slice(0, half)), further.slice(half))
@@ -40,10 +49,10 @@ async function accept(original: Loaded, sound: Accepted, further: readonly Topic
 
 async function apply(
   { contract, openapi, diagnostics }: Loaded,
-  topics: readonly Topic[],
+  proposals: readonly Proposal[],
 ): Promise<Loaded | undefined> {
   try {
-    const loaded = await openapi?.withOverlay(overlayOf(contract, topics))
+    const loaded = await openapi?.withOverlay(overlayOf(contract, proposals))
     // Warnings about proposals are nothing that the contract's author can mend.
     return loaded && !loaded.diagnostics.some(isError) ? { ...loaded, diagnostics } : undefined
   } catch (error) {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { boolean, integer, list, mocked, object, oneOf, ref, string, time } from '../support/plain-openapi.js'
+import { boolean, integer, json, list, mocked, object, oneOf, ref, string, time } from '../support/plain-openapi.js'
 
 const Kite = object({ 'id!': { ...string, readOnly: true }, 'name!': string, colour: string })
 
@@ -221,4 +221,35 @@ describe('parents', () => {
     expect((await api('PUT /kites/a/tails/1', { kiteId: 'b' })).body).toEqual({ id: 1, kiteId: 'a' })
     expect((await api('PUT /kites/b/tails/1', {})).status).toBe(404)
   })
+})
+
+test('odd names and schemas that contain themselves cost nothing', async () => {
+  const odd = {
+    'a, b': string,
+    'x-y': integer,
+    $ref2: string,
+    constructor: string,
+    'created-at': time,
+    loop: ref('Loop'),
+    either: ref('Either'),
+  }
+  const Odd = object({
+    '@id': string,
+    id: integer,
+    status: oneOf('on hold, for now', "it's new", 'closed', '?'),
+    ...odd,
+  })
+  const failure = { default: json(object({ errors: ref('Loop'), details: ref('Either') })) }
+  const api = await mocked(
+    {
+      'POST /v2/odd-things/': { body: object(odd), reply: ref('Odd'), responses: failure },
+      'GET /v2/odd-things/': { reply: list(ref('Odd')), query: { sort: string, 'x-y': integer, 'a, b': string } },
+      'GET /v2/odd-things/{id}/': { reply: ref('Odd') },
+      'POST /v2/odd-things/{id}/close': { reply: ref('Either') },
+    },
+    { Odd, Loop: list(ref('Loop')), Either: { anyOf: [ref('Either'), ref('Odd')] } },
+  )
+  await api('POST /v2/odd-things/', { 'x-y': 3, constructor: 'c' })
+  await api('POST /v2/odd-things/1/close')
+  expect((await api('GET /v2/odd-things/?x-y=3')).body).toMatchObject([{ id: 1, constructor: 'c', status: 'closed' }])
 })

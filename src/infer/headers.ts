@@ -1,0 +1,31 @@
+import { memo } from '../base/memo.js'
+import type { Parameter } from '../model/declared.js'
+import { hasUse, type Use } from './collections.js'
+import type { Family } from './families.js'
+import { replyHeader, requestHeader } from './operation.js'
+import { type Finding, finding, together } from './proposal.js'
+import { plainProperties } from './schemas.js'
+
+/** The settings that the headers of an operation on one record suggest. */
+export function headersFinding({ kind, operation }: Use, family: Family): Finding {
+  const keyed = operation.method === 'POST' ? operation.declared.parameters.find(isIdempotencyKey) : undefined
+  const isReadable = family.collections.some((collection) => hasUse(collection, 'read'))
+  const isLocated = kind === 'create' && isReadable && (replyHeader(operation, /^location$/i) ?? !operation.reply())
+  return together([
+    keyed && finding({ idempotencyHeader: keyed.name }),
+    isLocated ? finding({ locationHeader: true }) : undefined,
+    isTagged(family) ? finding({ conditionalRequests: true }) : undefined,
+  ])
+}
+
+const isIdempotencyKey = ({ name, in: place, description = '' }: Parameter): boolean =>
+  place === 'header' && /idempoten/i.test(/request.?id/i.test(name) ? description : name)
+
+// A tag that clients take from the record is not the one that the server would compute.
+const isTagged = memo(
+  ({ home, collections }: Family) =>
+    !plainProperties(home.record).has('etag') &&
+    collections
+      .flatMap(({ uses }) => uses.filter(({ kind }) => kind !== 'list'))
+      .some(({ operation }) => replyHeader(operation, /^etag$/i) ?? requestHeader(operation, /^if-(none-)?match$/i)),
+)
