@@ -105,7 +105,11 @@ export function toAjvSchema(root: Schema, direction: Direction | undefined, chec
       entriesOf(value).every(([name, member]) => isSkipped(name) || (byName.get(name)?.(member) ?? true))
   }
 
-  function combinations({ ref, allOf = [], anyOf, oneOf, not, conditional }: Schema, enclosure: Enclosure): object {
+  function combinations(schema: Schema, enclosure: Enclosure): object {
+    const { ref, allOf = [], not, conditional } = schema
+    // A discriminator tells the branches apart by their tag, so it is no fault in a request to match two.
+    const isTagged = direction === 'request' && schema.discriminator !== undefined && !schema.anyOf
+    const [anyOf, oneOf] = isTagged ? [schema.oneOf, undefined] : [schema.anyOf, schema.oneOf]
     const part = (inner: Schema | undefined): AjvSchema | undefined => inner && inPlace(inner, enclosure)
     const condition = (inner: Schema | undefined): AjvSchema | undefined =>
       inner && inPlace(inner, { ...enclosure, excused: [] })

@@ -253,3 +253,14 @@ test('odd names and schemas that contain themselves cost nothing', async () => {
   await api('POST /v2/odd-things/1/close')
   expect((await api('GET /v2/odd-things/?x-y=3')).body).toMatchObject([{ id: 1, constructor: 'c', status: 'closed' }])
 })
+
+test('a discriminator settles a request that matches two alternatives', async () => {
+  const [Box, Delta] = [object({ id: integer, kind: string, cells: integer }), object({ id: integer, kind: string })]
+  const Kite = { oneOf: [ref('Box'), ref('Delta')], discriminator: { propertyName: 'kind' } }
+  const api = await mocked(
+    { 'POST /kites': { body: ref('Kite'), reply: ref('Kite') }, 'GET /kites/{id}': { reply: ref('Kite') } },
+    { Kite, Box, Delta },
+  )
+  await api('POST /kites', { kind: 'Box', cells: 2 })
+  expect((await api('GET /kites/1')).body).toEqual({ id: 1, kind: 'Box', cells: 2 })
+})
