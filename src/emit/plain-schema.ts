@@ -23,11 +23,14 @@ const ANNOTATIONS: ReadonlySet<string> = new Set([
   ...['field', 'standIn', 'clearable'],
 ])
 
+const constraintsIn = (schema: Schema): number =>
+  Object.entries(schema).filter(([keyword, value]) => value !== undefined && !ANNOTATIONS.has(keyword)).length
+
 /** What a schema stands for, where it only wraps another: a reference, an `allOf` of one, or one alternative. */
 function innerOf(schema: Schema): Schema | undefined {
-  const said = Object.entries(schema).filter(([keyword, value]) => value !== undefined && !ANNOTATIONS.has(keyword))
-  if (said.length !== 1) return undefined
-  const inner = schema.ref ? [schema.ref.schema] : (schema.allOf ?? alternativesOf(schema))
+  if (constraintsIn(schema) !== 1) return undefined
+  const parts = schema.allOf?.filter((part) => constraintsIn(part) > 0)
+  const inner = schema.ref ? [schema.ref.schema] : (parts ?? alternativesOf(schema))
   return inner.length === 1 ? inner[0] : undefined
 }
 

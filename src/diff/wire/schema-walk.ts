@@ -23,7 +23,7 @@ export class SchemaWalk {
   constructor(private readonly report: (trail: Trail, difference: Difference, topic?: string) => void) {}
 
   compare(before: Schema, after: Schema, outer: Trail): void {
-    const trail = trailAt(outer, before, after)
+    const trail = trailAt(outer, before === ANYTHING ? undefined : before, after === ANYTHING ? undefined : after)
     if (isFieldSchema(before)) this.shown.add(before.field)
     if (isStandIn(before) || isStandIn(after)) {
       this.#compareStandIn(before, after, trail)

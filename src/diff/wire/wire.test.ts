@@ -142,6 +142,15 @@ components:
   expect(await codesFor(tree('string'), tree('boolean'))).toEqual(['reply-type-changed!'])
 })
 
+test('a schema that is wrapped for a description, or extended, has its change listed once', async () => {
+  const user = "{ $ref: '#/components/schemas/User' }"
+  const api = (
+    properties,
+  ) => `${replied(`{ properties: { by: { allOf: [${user}, { description: Who }] }, to: { allOf: [${user}, { properties: { x: {} } }] } } }`)}
+components: { schemas: { User: { required: [kind], properties: { ${properties} } } } }`
+  expect(await codesFor(api('kind: { type: string }'), api(''))).toEqual(['reply-type-widened!'])
+})
+
 test('Swagger 2 and OpenAPI 3 compare alike', async () => {
   const swagger = `consumes: [application/json]
 paths: { /a: { post: { parameters: [{ name: body, in: body, schema: { type: string, x-nullable: true } }] } } }`
