@@ -22,7 +22,6 @@ import { timerProbes } from './probes/timers.js'
 import { tokenProbes } from './probes/tokens.js'
 import { versionProbes } from './probes/versions.js'
 import { viewpointProbes } from './probes/viewpoints.js'
-import { predictable } from './setup/endpoints.js'
 
 export interface Planned extends Probe {
   /** The contract that it tests: as it is written, or with its proposals. */
@@ -44,7 +43,7 @@ export function planFor(stated: Contract, proposals: Contract | undefined, liste
   const contract = proposals ?? stated
   const asStated = (probes: readonly Probe[]): Planned[] => probes.map((probe) => ({ ...probe, contract: stated }))
   const asProposed = (probes: readonly Probe[]): Planned[] => probes.map((probe) => ({ ...probe, contract }))
-  const isPredicted = (endpoint: Probe['endpoint']): boolean => predictable(stated).some((other) => other === endpoint)
+
   return {
     survey: asProposed(surveyProbes(contract)),
     opening: asStated(listening.opening()),
@@ -71,6 +70,6 @@ export function planFor(stated: Contract, proposals: Contract | undefined, liste
       ...asProposed(sequenceProbes(contract)),
     ],
     audit: asStated(listening.closing()),
-    last: asStated([...declaredProbes(stated, isPredicted), ...rateProbes(stated)]),
+    last: asStated([...declaredProbes(stated), ...rateProbes(stated)]),
   }
 }

@@ -22,9 +22,6 @@ import { Tokens } from './run/tokens.js'
 import { familiesOf, type Need, Turns } from './run/turns.js'
 import { Selection } from './selection.js'
 
-export type { VerifyOptions } from './options.js'
-export type { CheckResult, Outcome, Report, VerifyEvent } from './report.js'
-
 /** Of `maxTime`, the share that is kept for the events still on their way, for tidying and for the rates. */
 const CLOSING_SHARE = 0.25
 const LONGEST_CLOSING = 15_000

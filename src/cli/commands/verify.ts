@@ -1,15 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import picocolors from 'picocolors'
+import { verify } from '../../api/verify.js'
 import { Failure } from '../../base/failure.js'
-import { parseDuration } from '../../base/quantity.js'
-import { checkCallers, readCallers } from '../../load/callers.js'
-import { loadContract } from '../../load/load.js'
 import type { PartName } from '../../model/parts.js'
 import { countOf, type Report, type VerifyEvent } from '../../verify/report.js'
 import { toHtml } from '../../verify/reports/html.js'
 import { toJunit } from '../../verify/reports/junit.js'
 import { showReport } from '../../verify/reports/text.js'
-import { verify } from '../../verify/verify.js'
 import { type ContractOptions, loadOptionsFrom, withContract } from '../contract-argument.js'
 import { colors, EXIT, errorColors, say, writeResult } from '../output.js'
 
@@ -21,7 +18,7 @@ interface Options extends ContractOptions {
   readonly infer?: boolean
   readonly strict?: boolean
   readonly seed?: number
-  readonly maxTime?: number
+  readonly maxTime?: string
   readonly allowWrites?: boolean
   readonly testLimits?: boolean
   readonly receiverUrl?: string
@@ -59,7 +56,7 @@ export function define(command: Command): void {
       collect,
     )
     .option('--seed <number>', 'repeat the choices of an earlier run', parseSeed)
-    .option('--max-time <duration>', 'bound the run, such as 30s; a check that needs longer is skipped', parseMaxTime)
+    .option('--max-time <duration>', 'bound the run, such as 30s; a check that needs longer is skipped')
     .option('--allow-writes', 'write to a service that is not on loopback')
     .option('--test-limits', 'exceed the rates of a service that is not on loopback')
     .option('--receiver-url <url>', 'where the service can reach this machine, for webhooks')
@@ -87,12 +84,6 @@ function parseSeed(text: string): number {
   return Number(text)
 }
 
-function parseMaxTime(text: string): number {
-  const duration = parseDuration(text)
-  if (!duration) throw new InvalidArgumentError('Give a duration, such as 30s or "2 minutes".')
-  return duration
-}
-
 async function run(file: string, options: Options): Promise<void> {
   const { url, baseUrl = url, header: headers, part: parts, endpoint: endpoints, json, junit, html, output } = options
   if (baseUrl === undefined)
@@ -100,24 +91,16 @@ async function run(file: string, options: Options): Promise<void> {
       'verify needs the address of the service, and never takes it from the contract.',
       'Add it, like --base-url http://127.0.0.1:4010.',
     )
-  const loaded = await loadContract(file, loadOptionsFrom(options))
-  const { contract } = loaded
-  const callers = options.callers === undefined ? undefined : readCallers(options.callers)
-  if (callers && options.callers !== undefined) checkCallers(contract, callers, options.callers)
-  const inference = options.infer
-    ? await (await import('../../infer/with-proposals.js')).withProposals(loaded)
-    : undefined
-  const proposals = inference?.inferred.size ? inference.loaded.contract : undefined
-
   const interruption = new AbortController()
   process.once('SIGINT', () => {
     say('\nStopping, and removing the records that were made. Press Ctrl-C again to leave them.')
     interruption.abort()
   })
   const progress = new Progress()
-  const report = await verify(contract, {
+  const report = await verify(file, {
     ...options,
-    ...{ baseUrl, callers, headers, proposals, parts, endpoints },
+    ...loadOptionsFrom(options),
+    ...{ baseUrl, headers, parts, endpoints },
     signal: interruption.signal,
     onEvent: (event) => progress.show(event),
   }).finally(() => progress.clear())

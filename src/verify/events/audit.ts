@@ -71,7 +71,10 @@ export class Audit<Event extends Raised> {
       }
       return byKey
     }
-    const [events, entries] = [index(this.raised, ({ self }) => self), index(this.ledger.all(), (entry) => entry)]
+    const [events, entries] = [
+      index(this.raised, ({ self }) => self),
+      index(this.ledger.everything(), (entry) => entry),
+    ]
     for (const message of fresh) {
       const keys = [...identities]
         .filter(([{ name }]) => this.#mayBeAbout(message, name))

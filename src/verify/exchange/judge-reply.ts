@@ -3,6 +3,7 @@ import { responseFor } from '../../model/declared.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { errorRuleFor } from '../../model/errors.js'
 import { ifStated, isOpen } from '../../model/open.js'
+import { openPartFor } from '../../model/openness.js'
 import { judgeDeclaredBody, judgeDeclaredHeaders, judgeDeclaredStatus } from './judge-declared.js'
 import { ErrorReply, judgeError, judgeStrayError, showError } from './judge-error.js'
 import { judgeRetryAfter, judgeSettingHeaders, judgeVersionHeaders } from './judge-headers.js'
@@ -80,6 +81,9 @@ async function judgeRefused(contract: Contract, reading: Reading, reply: HttpRep
       ...(await judgeError(error, [throttled])).verdicts,
       ...(endpoint ? judgeRetryAfter(endpoint, reply) : []),
     )
+  } else if (reply.status === 501 && endpoint && openPartFor(contract, endpoint) !== undefined) {
+    // What the contract leaves open need not have been built.
+    return { verdicts: [] }
   } else if (isServerError(error, refusals)) {
     const claim = {
       check: 'server_error',

@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http'
 import { type Json, parseJson } from '../../base/json.js'
+import { memo } from '../../base/memo.js'
 
 /** Header names are in lower case. */
 interface Message {
@@ -30,10 +31,12 @@ export function splitTarget(target: string): { path: string; query: string } {
 }
 
 /** The body as JSON, whatever its media type says; nothing if it does not parse. */
-export function jsonOf({ body }: Pick<Message, 'body'>): Json | undefined {
+export const jsonOf = ({ body }: Pick<Message, 'body'>): Json | undefined => parsed(body)
+
+const parsed = memo((body: Buffer): Json | undefined => {
   try {
     return parseJson(body.toString())
   } catch {
     return undefined
   }
-}
+})

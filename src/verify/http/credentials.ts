@@ -19,16 +19,11 @@ export const basic = (user: string, secret: string): string =>
 export const withQuery = (target: string, pairs: string): string =>
   pairs === '' ? target : `${target}${target.includes('?') ? '&' : '?'}${pairs}`
 
-export const withHeaders = (
-  request: HttpRequest,
-  headers: Readonly<Record<string, string | undefined>>,
-): HttpRequest => ({
-  ...request,
-  headers: {
-    ...request.headers,
-    ...Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
-  },
-})
+export function withHeaders(request: HttpRequest, added: Readonly<Record<string, string | undefined>>): HttpRequest {
+  const headers = { ...request.headers }
+  for (const name of Object.keys(added)) headers[name.toLowerCase()] = added[name]
+  return { ...request, headers }
+}
 
 export function present(request: HttpRequest, { scheme, user, secret }: Credential): HttpRequest {
   if (scheme.kind !== 'API key')

@@ -1,4 +1,4 @@
-import { entriesOf, type Json, own } from '../../base/json.js'
+import { type Json, own } from '../../base/json.js'
 import { programFor } from '../../expr/programs.js'
 import type { Assignment, Expression } from '../../model/expression.js'
 import { ifStated } from '../../model/open.js'
@@ -8,7 +8,6 @@ import type { CheckName } from '../catalogue.js'
 import type { Estimate } from './evaluator.js'
 import type { Forecast } from './forecast.js'
 import type { Entry } from './ledger.js'
-import { objectOf } from './values.js'
 
 /** A record while a write is worked out on it. Each value that is put in is remembered as an expectation. */
 export class Draft {
@@ -73,10 +72,12 @@ export class Draft {
     const { observed } = forecast.situation
     const shown = estimate.kind === 'exact' || !observed ? undefined : own(observed, name)
     const value = shown ?? estimate.value
-    const unseen = new Set(entry.unseen)
-    if (estimate.kind === 'exact' || (shown !== undefined && !(shown === null && isHidden(field)))) unseen.delete(name)
-    else unseen.add(name)
-    const fields = objectOf(new Map<string, Json | undefined>(entriesOf(entry.fields)).set(name, value ?? undefined))
+    const isSeen = estimate.kind === 'exact' || (shown !== undefined && !(shown === null && isHidden(field)))
+    const unseen =
+      isSeen && !entry.unseen.has(name)
+        ? entry.unseen
+        : new Set([...entry.unseen, name].filter((other) => !isSeen || other !== name))
+    const fields = { ...entry.fields, [name]: value ?? undefined }
     this.entry = { ...entry, fields, unseen }
   }
 }

@@ -10,7 +10,7 @@ import { fieldWith } from '../../model/resources.js'
 import type { Term } from '../../model/term.js'
 import { flatten } from '../../schema/flatten.js'
 import { type Actor, callerValue, isKnown } from './actor.js'
-import { type Entry, idOf, isGone, isInTenantOf, type Ledger } from './ledger.js'
+import { type Entry, idOf, isGone, isInTenantOf, type Records } from './ledger.js'
 import { isUnlikely, passes } from './values.js'
 
 /** What an expression gives, as far as verify can know. */
@@ -29,11 +29,8 @@ export interface Window {
   readonly latest: number
 }
 
-/** A slightly wrong form of an expression, to find the requests that tell it from the right one. */
-export interface Variant {
-  readonly of: Expression
-  readonly program: Program
-}
+/** An expression of the contract, or a variant of one with its own program. */
+export type Evaluable = Expression & { readonly program?: Program }
 
 export interface Subject {
   readonly self?: Entry
@@ -51,15 +48,14 @@ export class Evaluator {
     readonly contract: Contract,
     readonly caller: Actor | undefined,
     private readonly window: Window,
-    private readonly variant?: Variant,
   ) {}
 
-  async estimate(expression: Expression, subject: Subject, ledger: Ledger): Promise<Estimate> {
-    const early = new Evaluation(this, ledger, this.window.earliest, this.variant)
+  async estimate(expression: Evaluable, subject: Subject, ledger: Records): Promise<Estimate> {
+    const early = new Evaluation(this, ledger, this.window.earliest)
     const value = await early.run(expression, subject)
     const { sequence } = early
     if (early.inDoubt) return { kind: 'unknown', value: value ?? null, sequence }
-    const late = early.isTimed ? new Evaluation(this, ledger, this.window.latest, this.variant) : undefined
+    const late = early.isTimed ? new Evaluation(this, ledger, this.window.latest) : undefined
     const latest = late ? await late.run(expression, subject) : value
     if (value === undefined || latest === undefined)
       return { kind: value === latest ? 'fails' : 'unknown', value: null }
@@ -68,9 +64,9 @@ export class Evaluator {
 
   /** Nothing where verify cannot know. `likely` is the answer for the records that it does know. */
   async holds(
-    expression: Expression,
+    expression: Evaluable,
     subject: Subject,
-    ledger: Ledger,
+    ledger: Records,
   ): Promise<{ surely?: boolean; likely: boolean; fails: boolean }> {
     const { kind, value } = await this.estimate(expression, subject, ledger)
     return { surely: kind === 'exact' ? value === true : undefined, likely: value === true, fails: kind === 'fails' }
@@ -85,13 +81,12 @@ class Evaluation {
 
   constructor(
     private readonly evaluator: Evaluator,
-    private readonly ledger: Ledger,
+    private readonly ledger: Records,
     private readonly now: number,
-    private readonly variant?: Variant,
   ) {}
 
   /** Nothing if the expression fails. */
-  async run(expression: Expression, subject: Subject): Promise<Json | undefined> {
+  async run(expression: Evaluable, subject: Subject): Promise<Json | undefined> {
     try {
       return await this.#evaluate(expression, subject)
     } catch (error) {
@@ -100,9 +95,9 @@ class Evaluation {
     }
   }
 
-  async #evaluate(expression: Expression, { self, old, input, params }: Subject): Promise<Json> {
+  async #evaluate(expression: Evaluable, { self, old, input, params }: Subject): Promise<Json> {
     const { contract, caller } = this.evaluator
-    const program = this.variant?.of === expression ? this.variant.program : programFor(contract, expression)
+    const program = expression.program ?? programFor(contract, expression)
     this.inDoubt ||= BY_CHANCE.test(expression.text) || (program.uses('caller') && !isKnown(caller))
     this.isTimed ||= /\bnow\b/.test(expression.text)
     const record = (name: string, entry: Entry | undefined): Promise<JsonObject> | undefined =>
@@ -129,11 +124,11 @@ class Evaluation {
       random: SAMPLES,
       records: (resource, terms, fields) => {
         this.inDoubt ||= !this.#knowsAll(resource, terms)
-        const found = this.#standing(resource).filter((entry) => terms.every((term) => mayPass(entry, term)))
+        const found = this.#standing(resource, (entry) => terms.every((term) => mayPass(entry, term)))
         return Promise.all(found.map((entry) => this.#read(entry, fields)))
       },
       get: async (resource, id, fields) => {
-        const entry = this.#standing(resource).findLast((candidate) => idOf(candidate) === id)
+        const entry = this.#standing(resource, (candidate) => idOf(candidate) === id).at(-1)
         this.inDoubt ||= !entry
         return entry && this.#read(entry, fields)
       },
@@ -141,8 +136,10 @@ class Evaluation {
     }
   }
 
-  #standing(resource: string): Entry[] {
-    return this.ledger.of(resource).filter((entry) => !isGone(entry) && isInTenantOf(entry, this.evaluator.caller))
+  #standing(resource: string, fits: (entry: Entry) => boolean): Entry[] {
+    return this.ledger
+      .of(resource)
+      .filter((entry) => fits(entry) && !isGone(entry) && isInTenantOf(entry, this.evaluator.caller))
   }
 
   /** Nobody else has a record that refers to one of ours. */

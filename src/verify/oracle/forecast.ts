@@ -5,8 +5,8 @@ import { isOpen } from '../../model/open.js'
 import type { Transition } from '../../model/states.js'
 import type { Claim, Refusal } from '../exchange/verdict.js'
 import type { Actor } from './actor.js'
-import { type Estimate, Evaluator, type Subject, type Variant, type Window } from './evaluator.js'
-import type { Entry, Ledger, Span } from './ledger.js'
+import { type Estimate, Evaluator, type Subject, type Window } from './evaluator.js'
+import type { Entry, Ledger, Records, Span } from './ledger.js'
 
 export interface Situation {
   readonly contract: Contract
@@ -16,7 +16,6 @@ export interface Situation {
   readonly window: Window
   /** The record that the reply shows, once there is one. It supplies the values that only the service can know. */
   readonly observed?: JsonObject
-  readonly variant?: Variant
 }
 
 /** What a write must leave in one field, and what a departure would break. */
@@ -29,8 +28,8 @@ export interface Expectation {
 /** What the contract says that one request must do. The stages of `predict` fill it in. */
 export class Forecast {
   readonly refusals: Refusal[] = []
-  /** The expressions that are false for the request. */
-  readonly broken: Expression[] = []
+  /** The conditions that were tested, with what each was tested on. */
+  readonly tested = new Map<Expression, { holds: boolean | undefined; subject: Subject; records: Records }>()
   /** Why nothing can be said of the outcome, if so. */
   blind: string | undefined
   /** A refusal is not certain, but it is to be expected. */
@@ -47,8 +46,8 @@ export class Forecast {
   readonly evaluator: Evaluator
 
   constructor(readonly situation: Situation) {
-    const { contract, caller, window, variant } = situation
-    this.evaluator = new Evaluator(contract, caller, window, variant)
+    const { contract, caller, window } = situation
+    this.evaluator = new Evaluator(contract, caller, window)
   }
 
   /** The reasons for which the request must be refused. */
@@ -61,7 +60,7 @@ export class Forecast {
   }
 
   /** The ledger as it will be after the write. */
-  get after(): Ledger {
+  get after(): Records {
     return this.situation.ledger.with([...(this.result ? [this.result] : []), ...this.others])
   }
 
@@ -75,17 +74,17 @@ export class Forecast {
     claim: Claim,
     fallback: string,
     self: Entry | undefined,
-    ledger: Ledger,
+    ledger: Records,
   ): Promise<boolean | undefined> {
     const holds = await this.holds(guard.holds, self, ledger)
     if (holds !== true) this.refuseFor(guard, claim, fallback, holds === undefined)
     return holds
   }
 
-  async holds(expression: Expression, self: Entry | undefined, ledger: Ledger): Promise<boolean | undefined> {
+  async holds(expression: Expression, self: Entry | undefined, ledger: Records): Promise<boolean | undefined> {
     const { surely, likely, fails } = await this.evaluator.holds(expression, this.subject(self), ledger)
     if (fails) this.fail(expression, true)
-    if (surely === false) this.broken.push(expression)
+    this.tested.set(expression, { holds: surely, subject: this.subject(self), records: ledger })
     this.isDoubtful ||= surely === undefined && !likely
     return surely
   }

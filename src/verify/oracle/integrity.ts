@@ -6,15 +6,15 @@ import type { Field } from '../../model/resources.js'
 import type { Forecast } from './forecast.js'
 import { type Entry, existsFor, idOf, isGone, isInTenantOf } from './ledger.js'
 import { danglingOf } from './target.js'
-import { isUnlikely, objectOf, referencesIn, sameValue, withValue } from './values.js'
+import { isUnlikely, objectOf, referencesOf, sameValue, withValue } from './values.js'
 
 /** Gives the pointer into the body as sent, for one into the record. Nothing if the body does not have it. */
 export type PointerInBody = (pointer: string) => string | undefined
 
 export function checkReferences(forecast: Forecast, endpoint: Endpoint, entry: Entry, inBody: PointerInBody): void {
   const { contract } = forecast.situation
-  const before = forecast.target ? referencesIn(contract, entry.resource, forecast.target.fields) : []
-  for (const { resource, id, path, field } of referencesIn(contract, entry.resource, entry.fields)) {
+  const before = forecast.target ? referencesOf(contract, forecast.target) : []
+  for (const { resource, id, path, field } of referencesOf(contract, entry)) {
     const isFromPath = !forecast.target && [...endpoint.pathFields.values()].includes(String(path[0]))
     if (isFromPath || before.some((old) => old.field === field && old.id === id)) continue
     const claim = {
@@ -38,10 +38,13 @@ export function checkUniqueness(forecast: Forecast, entry: Entry): void {
     const value = own(entry.fields, name) ?? null
     const isUnchanged = forecast.target !== undefined && sameJson(own(forecast.target.fields, name), value)
     if (!(rules.has('unique') || rules.has('id')) || value === null || isUnchanged || entry.unseen.has(name)) continue
+    const isPlain = typeof value !== 'object' && schema.format !== 'date-time'
     const twins = ledger
       .of(resource.name)
+      .filter((other) =>
+        isPlain ? other.fields[name] === value : sameValue(contract, schema, own(other.fields, name), value),
+      )
       .filter((other) => other.key !== entry.key && !isGone(other) && existsFor(other, caller))
-      .filter((other) => sameValue(contract, schema, own(other.fields, name), value))
     const claim = { check: 'duplicate_accepted', subject: `${resource.name}.${name}`, at } as const
     const refusal = { ...claim, error: 'duplicate', why: `another ${resource.name} has this ${name}` }
     const isNew = ledger.knowsAll(resource.name, caller) || (isUnlikely(schema, value) && value !== caller?.id)
@@ -75,9 +78,10 @@ export function remove(forecast: Forecast, entry: Entry, standing: 'deleted' | '
     [forecast.result, ...forecast.others].some((other) => other?.key === key && isGone(other))
   const holders: { holder: Entry; field: Field }[] = []
   for (const stored of ledger.all()) {
-    if (isGone(stored) || !isInTenantOf(entry, stored.by)) continue
-    for (const { resource, id, field } of referencesIn(contract, stored.resource, stored.fields)) {
-      if (resource === entry.resource.name && id === idOf(entry)) holders.push({ holder: stored, field })
+    if (isGone(stored)) continue
+    for (const { resource, id, field } of referencesOf(contract, stored)) {
+      if (resource === entry.resource.name && id === idOf(entry) && isInTenantOf(entry, stored.by))
+        holders.push({ holder: stored, field })
     }
   }
   const cascadesFirst = holders.toSorted(

@@ -6,7 +6,7 @@ import { type Claim, showValue, type Verdict, verdictIf, verdictOn } from '../ex
 import { isKnown } from './actor.js'
 import type { Estimate } from './evaluator.js'
 import type { Expectation, Forecast } from './forecast.js'
-import type { Entry, Ledger } from './ledger.js'
+import type { Entry, Records } from './ledger.js'
 import { fromVersion, nameIn, toVersion } from './translate.js'
 import { compareValues, objectOf, sameValue } from './values.js'
 
@@ -32,7 +32,7 @@ export async function judgeValues(
   forecast: Forecast,
   entry: Entry,
   sighting: Sighting,
-  ledger: Ledger | undefined,
+  ledger: Records | undefined,
   expectations: ReadonlyMap<string, Expectation> = new Map(),
 ): Promise<Comparison> {
   const { contract } = forecast.situation
@@ -78,7 +78,12 @@ export async function judgeValues(
   return { verdicts: [...verdicts, ...(await judgeRemoved(forecast, known, sighting, ledger))], entry: known }
 }
 
-async function derive(forecast: Forecast, self: Entry, field: Field, ledger: Ledger | undefined): Promise<Expectation> {
+async function derive(
+  forecast: Forecast,
+  self: Entry,
+  field: Field,
+  ledger: Records | undefined,
+): Promise<Expectation> {
   const expression = ifStated(field.serverSets)
   const claim = { check: 'wrong_derived_value', subject: `${self.resource.name}.${field.name}`, at: field.at } as const
   if (!expression || !ledger) return { claim, estimate: { kind: 'unknown', value: null } }
@@ -139,7 +144,7 @@ async function judgeRemoved(
   forecast: Forecast,
   self: Entry,
   { value, shape, version }: Sighting,
-  ledger: Ledger | undefined,
+  ledger: Records | undefined,
 ): Promise<Verdict[]> {
   const { contract } = forecast.situation
   if (shape !== self.resource || !isObject(value) || !ledger) return []

@@ -39,10 +39,13 @@ export const idOf = ({ fields, resource }: Entry): Json | undefined => own(field
 export const isGone = ({ standing }: Entry): boolean => standing === 'deleted' || standing === 'cascaded'
 
 export const isInTenantOf = ({ resource, by }: Entry, actor: Actor | undefined): boolean =>
-  !fieldWith(resource, 'tenant') || by?.tenant === actor?.tenant
+  by?.tenant === actor?.tenant || !fieldWith(resource, 'tenant')
 
 export const existsFor = (entry: Entry, actor: Actor | undefined): boolean =>
-  isInTenantOf(entry, actor) && (!fieldWith(entry.resource, 'owner') || entry.by?.id === actor?.id)
+  isInTenantOf(entry, actor) && (entry.by?.id === actor?.id || !fieldWith(entry.resource, 'owner'))
+
+/** What an expression can ask of a ledger. */
+export type Records = Pick<Ledger, 'of' | 'count' | 'knowsAll'>
 
 /** All that the oracle remembers. Records that were there before, or that others make, are not in it. */
 export class Ledger {
@@ -51,6 +54,10 @@ export class Ledger {
   #unshared = new Set<string>()
   #counts = new Map<string, Json>()
   #empty = new Set<string>()
+  /** What `with` has laid over the tables. */
+  #overlay: readonly Entry[] = []
+  #firstTimer = Number.POSITIVE_INFINITY
+  #archive = new Map<symbol, Entry>()
 
   /** A copy to try things on. */
   fork(): Ledger {
@@ -58,44 +65,64 @@ export class Ledger {
     copy.#entries = new Map(this.#entries)
     copy.#counts = this.#counts
     copy.#empty = this.#empty
+    copy.#firstTimer = this.#firstTimer
+    copy.#archive = this.#archive
     this.#unshared.clear()
     return copy
   }
 
-  with(entries: readonly Entry[]): Ledger {
+  /** A copy to read, in which `entries` have been written. */
+  with(entries: readonly Entry[]): Records {
     const copy = this.fork()
-    for (const entry of entries) copy.put(entry)
+    copy.#overlay = entries
     return copy
   }
 
-  put(entry: Entry): void {
-    const { name } = entry.resource
+  #table(name: string): Map<symbol, Entry> {
     if (!this.#unshared.has(name)) this.#entries.set(name, new Map(this.#entries.get(name)))
     this.#unshared.add(name)
-    remember(this.#entries, name, () => new Map()).set(entry.key, entry)
+    return remember(this.#entries, name, () => new Map())
+  }
+
+  put(entry: Entry): void {
+    this.#firstTimer = Math.min(this.#firstTimer, entry.timer?.earliest ?? this.#firstTimer)
+    this.#table(entry.resource.name).set(entry.key, entry)
+  }
+
+  /** Sets aside a deleted record that no check will ask for again, which keeps every search short. */
+  archive(entry: Entry): void {
+    this.#table(entry.resource.name).delete(entry.key)
+    this.#archive.set(entry.key, entry)
   }
 
   /** Oldest first, whatever their standing. */
   of(resource: string): Entry[] {
-    return [...(this.#entries.get(resource)?.values() ?? [])]
+    const stored = this.#entries.get(resource) ?? new Map<symbol, Entry>()
+    const over = this.#overlay.filter((entry) => entry.resource.name === resource)
+    if (over.length === 0) return [...stored.values()]
+    const changed = [...stored.values()].map((entry) => over.findLast(({ key }) => key === entry.key) ?? entry)
+    return [...changed, ...over.filter(({ key }) => !stored.has(key))]
   }
 
   all(): Entry[] {
     return [...this.#entries.keys()].flatMap((resource) => this.of(resource))
   }
 
+  /** With those that were set aside. */
+  everything(): Entry[] {
+    return [...this.#archive.values(), ...this.all()]
+  }
+
   current(entry: Entry): Entry {
-    return this.#entries.get(entry.resource.name)?.get(entry.key) ?? entry
+    return this.#entries.get(entry.resource.name)?.get(entry.key) ?? this.#archive.get(entry.key) ?? entry
   }
 
   /** Gives up on the records that a timer may have moved by `time`. */
-  expire(time: number, resources: Iterable<string>): void {
-    for (const resource of resources) {
-      for (const entry of this.#entries.get(resource)?.values() ?? []) {
-        if (entry.standing === 'live' && entry.timer && entry.timer.earliest <= time)
-          this.put({ ...entry, standing: 'lost' })
-      }
-    }
+  expire(time: number): void {
+    if (time < this.#firstTimer) return
+    for (const entry of this.all())
+      if (entry.standing === 'live' && entry.timer && entry.timer.earliest <= time)
+        this.put({ ...entry, standing: 'lost' })
   }
 
   /** The last value that a sequence is known to have given. */

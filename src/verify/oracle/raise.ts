@@ -7,7 +7,7 @@ import { actionOf, resourceOf } from '../exchange/schemas.js'
 import { type Actor, hasRole, isKnown } from './actor.js'
 import { Evaluator } from './evaluator.js'
 import type { Forecast } from './forecast.js'
-import { type Entry, existsFor, type Ledger } from './ledger.js'
+import { type Entry, existsFor, type Records } from './ledger.js'
 import { objectOf } from './values.js'
 
 /** An event that a write must, or may, have raised. */
@@ -18,7 +18,7 @@ export interface Raised {
   readonly old: Entry | undefined
   readonly forecast: Forecast
   /** The records as the write left them. Absent for a deletion, whose derived fields could be from either side of it. */
-  readonly ledger: Ledger | undefined
+  readonly ledger: Records | undefined
   /** Whether each caller's stream shows it. Nothing where that cannot be known. */
   readonly audience: ReadonlyMap<Actor, boolean | undefined>
 }
@@ -99,7 +99,7 @@ async function isShownTo(
   { situation }: Forecast,
   actor: Actor,
   self: Entry,
-  ledger: Ledger,
+  ledger: Records,
 ): Promise<boolean | undefined> {
   const { contract, window } = situation
   if (!existsFor(self, actor)) return false

@@ -86,6 +86,7 @@ export async function findTarget(
     const { surely } = selects
       ? await forecast.evaluator.holds(selects, forecast.subject(entry), ledger)
       : { surely: true }
+    if (selects) forecast.tested.set(selects, { holds: surely, subject: forecast.subject(entry), records: ledger })
     if (surely !== false) selected.push(entry)
     if (surely === undefined) forecast.blind ??= `\`${selects?.text}\` cannot be worked out for the ${name}`
     else if (surely && entry.standing === 'lost') forecast.blind ??= `the ${name} may have changed by itself`
@@ -99,7 +100,6 @@ export async function findTarget(
     forecast.blind ??= `${nameOf(endpoint)} may lead to a ${name} that verify did not make`
   const claim = { subject: nameOf(endpoint), at: endpoint.at }
   if (selects && present.length > 0) {
-    forecast.broken.push(selects)
     return { ...claim, check: 'selects_ignored', at: selects.at, why: `\`${selects.text}\` is false` }
   }
   const last = named.at(-1)

@@ -10,6 +10,7 @@ import {
   type Scalar,
   setOwn,
 } from '../../base/json.js'
+import { remember } from '../../base/memo.js'
 import type { Path } from '../../base/pointer.js'
 import { type Contract, shapeOf } from '../../model/contract.js'
 import { type Field, isHidden, isServerOwned, type Shape } from '../../model/resources.js'
@@ -72,6 +73,7 @@ const predictable = ({ fields }: Shape): string[] =>
   [...fields.values()].filter((field) => !isServerOwned(field) && !isHidden(field)).map(({ name }) => name)
 
 export function passes(schema: Schema, value: Json | undefined, term: Term): boolean {
+  if (term.test === 'equals' && !isInstant(schema)) return value === term.value
   const equals = (of: Schema, a: Json | undefined, b: Scalar): boolean =>
     isScalar(a) && compareValues(of, a, b) === 0 && (typeof a === 'string') === (typeof b === 'string')
   if (term.test === 'one of') return term.values.some((choice) => equals(schema, value, choice))
@@ -126,6 +128,14 @@ export interface Reference {
   /** The field that holds it, which may belong to a shape inside the record. */
   readonly field: Field
 }
+
+const knownReferences = new WeakMap<JsonObject, Reference[]>()
+
+/** The references that a record holds. They are asked for at every deletion, and so are remembered. */
+export const referencesOf = (
+  contract: Contract,
+  { resource, fields }: { resource: Shape; fields: JsonObject },
+): Reference[] => remember(knownReferences, fields, () => referencesIn(contract, resource, fields))
 
 export function referencesIn(contract: Contract, shape: Shape, object: JsonObject, path: Path = []): Reference[] {
   const within = (field: Field, schema: Schema, value: Json | undefined, at: Path): Reference[] => {

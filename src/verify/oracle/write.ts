@@ -10,7 +10,7 @@ import { isKnown } from './actor.js'
 import { Draft } from './draft.js'
 import type { Forecast } from './forecast.js'
 import { checkMustHold, checkReferences, checkUniqueness, type PointerInBody } from './integrity.js'
-import type { Entry } from './ledger.js'
+import type { Entry, Records } from './ledger.js'
 import { rowsOf, stateOf, takeRow, timerOf } from './moves.js'
 import { nameIn, pointerIn } from './translate.js'
 import { mergePatch, objectOf, sameValue, withDefaults } from './values.js'
@@ -126,7 +126,7 @@ export class Write {
     return new Draft(this.forecast, { ...target, written: this.forecast.situation.span, suspect: this.#suspect() })
   }
 
-  #guard(self: Entry, ledger: Forecast['after']): Promise<void> {
+  #guard(self: Entry, ledger: Records): Promise<void> {
     return checkEndpointGuard(this.forecast, this.endpoint, self, ledger)
   }
 
@@ -220,7 +220,7 @@ export async function checkEndpointGuard(
   forecast: Forecast,
   endpoint: Endpoint,
   self: Entry | undefined,
-  ledger: Forecast['after'],
+  ledger: Records,
 ): Promise<void> {
   const guard = ifStated(endpoint.guard)
   if (!guard) return

@@ -8,6 +8,7 @@ import type { Call } from '../run/call.js'
 import { isRead } from '../run/line.js'
 import type { Scene } from '../run/scene.js'
 import { foresee } from '../run/stage.js'
+import { checkable } from '../setup/endpoints.js'
 import { freshText } from '../setup/samples.js'
 import { unlessSkipped } from '../skip.js'
 import { callToSpoil, isPredictable, prepared } from './calls.js'
@@ -19,7 +20,7 @@ const MOST_CALLERS = 8
 
 /** Every endpoint against no credential, a wrong one, and each caller by each scheme. */
 export const accessProbes = (contract: Contract): Probe[] =>
-  contract.endpoints
+  checkable(contract)
     .filter(({ access }) => (ifStated(access)?.requirements.length ?? 0) > 0)
     .map((endpoint) =>
       probeOn(ifStated(endpoint.access)?.anyone ? 'caller_refused' : 'credential_ignored', endpoint, (scene) =>

@@ -11,6 +11,7 @@ import { objectOf } from '../oracle/values.js'
 import { type Call, contentOf, requestFor } from '../run/call.js'
 import type { Scene } from '../run/scene.js'
 import { foresee } from '../run/stage.js'
+import { checkable } from '../setup/endpoints.js'
 import { freshText, missingValue } from '../setup/samples.js'
 import { Skip, unlessSkipped } from '../skip.js'
 import { callToSpoil, isPredictable, sendIfRefused } from './calls.js'
@@ -23,9 +24,7 @@ type Alteration = (request: HttpRequest) => HttpRequest
 
 /** Each endpoint with one thing wrong in the form of the request, or with a path that fits no record. */
 export const badRequestProbes = (contract: Contract): Probe[] =>
-  contract.endpoints
-    .filter(({ access }) => ifStated(access))
-    .map((endpoint) => probeOn('bad_request_accepted', endpoint, (scene) => spoil(scene, endpoint)))
+  checkable(contract).map((endpoint) => probeOn('bad_request_accepted', endpoint, (scene) => spoil(scene, endpoint)))
 
 async function spoil(scene: Scene, endpoint: Endpoint): Promise<void> {
   const { contract, run } = scene
@@ -55,7 +54,7 @@ async function spoil(scene: Scene, endpoint: Endpoint): Promise<void> {
         ),
       )
   }
-  if (isStated('not found') && endpoint === contract.endpoints.find(({ method }) => method === 'GET'))
+  if (isStated('not found') && endpoint === checkable(contract).find(({ method }) => method === 'GET'))
     await sendAltered('not found', (request) => ({
       ...request,
       target: request.target.replace(/(\?|$)/, `/${freshText()}/${freshText()}$1`),
@@ -84,7 +83,7 @@ function toNoRecord({ contract }: Scene, base: Call): Call[] {
 
 /** A valid body, padded to one byte more than the limit, and then to the limit itself. */
 export const bodySizeProbes = (contract: Contract): Probe[] =>
-  contract.endpoints.flatMap((endpoint) => {
+  checkable(contract).flatMap((endpoint) => {
     const [limit, type] = [endpoint.limits.bodySize, contentOf(endpoint)?.mediaType ?? '']
     if (!limit || !(isJsonType(type) || isFormType(type))) return []
     const claim = { check: 'wrong_body_limit', subject: `${limit.value} bytes`, at: limit.at } as const

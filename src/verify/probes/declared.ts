@@ -3,7 +3,6 @@ import { fromPointer, valueAt } from '../../base/pointer.js'
 import type { Contract } from '../../model/contract.js'
 import { type Link, type Parameter, responseFor } from '../../model/declared.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
-import { ifStated } from '../../model/open.js'
 import { flatten } from '../../schema/flatten.js'
 import { toText } from '../../wire/text-value.js'
 import { headerOf, jsonOf } from '../exchange/message.js'
@@ -16,6 +15,7 @@ import { isRead } from '../run/line.js'
 import type { Outcome, Scene } from '../run/scene.js'
 import { foresee } from '../run/stage.js'
 import { edgesOf } from '../setup/edges.js'
+import { checkable, predictable } from '../setup/endpoints.js'
 import { Inputs } from '../setup/inputs.js'
 import { fits, harmless, sample } from '../setup/samples.js'
 import { Skip, unlessSkipped } from '../skip.js'
@@ -25,14 +25,9 @@ import { claimOn, type Probe, probeOn } from './probe.js'
 const MOST_INVALID = 8
 
 /** Endpoints whose behaviour is open or custom: valid requests get what is declared, and OpenAPI's links lead somewhere. */
-export const declaredProbes = (contract: Contract, isPredicted: (endpoint: Endpoint) => boolean): Probe[] =>
-  contract.endpoints
-    .filter(
-      (endpoint) =>
-        !isPredicted(endpoint) &&
-        ifStated(endpoint.access) &&
-        (endpoint.declared || ifStated(endpoint.does)?.kind === 'custom'),
-    )
+export const declaredProbes = (contract: Contract): Probe[] =>
+  checkable(contract)
+    .filter((endpoint) => !predictable(contract).some((other) => other === endpoint))
     .map((endpoint) => ({
       ...probeOn('wrong_status', endpoint, (scene) => sendValid(scene, endpoint)),
       resources: isRead(endpoint) ? [] : 'all',
@@ -134,10 +129,9 @@ function evaluate(expression: Json, source: Outcome): Json | undefined {
 
 /** What OpenAPI declares of parameters and bodies, broken in a few ways each. */
 export const invalidInputProbes = (contract: Contract): Probe[] =>
-  contract.endpoints
+  checkable(contract)
     .filter(
       (endpoint) =>
-        ifStated(endpoint.access) &&
         endpoint.declared &&
         (contentOf(endpoint) || endpoint.declared.parameters.some((parameter) => parameter.in !== 'path')),
     )

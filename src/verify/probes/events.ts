@@ -168,7 +168,7 @@ export class Listening {
   async #audit(scene: Scene): Promise<void> {
     const { contract } = this
     const { run, ledger } = scene
-    ledger.expire(preciseNow(), contract.machines.keys())
+    ledger.expire(preciseNow())
     const audits = [...this.#subscriptions, ...this.#followers].map(
       (listener) => new Audit(contract, ledger, run.raised, listener),
     )

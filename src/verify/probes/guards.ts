@@ -5,11 +5,10 @@ import { ifStated } from '../../model/open.js'
 import type { StatedTransition } from '../../model/openness.js'
 import { actionOf, resourceOf } from '../exchange/schemas.js'
 import type { Claim } from '../exchange/verdict.js'
+import type { Evaluable } from '../oracle/evaluator.js'
 import type { Forecast } from '../oracle/forecast.js'
 import { rowsOf, showRow } from '../oracle/moves.js'
-import type { Call } from '../run/call.js'
 import type { Scene } from '../run/scene.js'
-import { foresee, type Stage } from '../run/stage.js'
 import { endpointsTaking, predictable } from '../setup/endpoints.js'
 import { prepare, prepareRow, type Wish } from '../setup/prepare.js'
 import { variantsOf } from '../setup/variants.js'
@@ -63,29 +62,30 @@ export const guardProbes = (contract: Contract): Probe[] =>
   conditionsOf(contract).map((condition) => ({
     ...condition,
     run: (scene) =>
-      sendFor(scene, condition, 24, async (_, forecast) => forecast.broken.includes(condition.expression)),
+      sendFor(scene, condition, 24, async ({ tested }) => tested.get(condition.expression)?.holds === false),
   }))
 
 /** Each condition again, on each of its edges. */
-export function edgeProbes(contract: Contract): Probe[] {
-  const searched = new Set<Expression>()
-  return conditionsOf(contract).map((condition) => {
-    const plans = searched.has(condition.expression) ? 4 : 14
-    searched.add(condition.expression)
-    const run = async (scene: Scene): Promise<void> => {
-      for (const variant of variantsOf(contract, condition.expression)) {
-        const differs = async (stage: Stage, forecast: Forecast, call: Call): Promise<boolean> => {
-          const slipped = await foresee(stage, call, variant)
-          return (
-            isClear(slipped) &&
-            (slipped.isAccepted !== forecast.isAccepted || (slipped.isAccepted && slipped.row !== forecast.row))
-          )
-        }
-        // Some slips change nothing at all, so one for which no request is found is not a skipped check.
-        await unlessSkipped(() => sendFor(scene, condition, plans, differs))
-      }
+export const edgeProbes = (contract: Contract): Probe[] =>
+  conditionsOf(contract).map((condition) => ({ ...condition, run: (scene) => sendOnEdges(scene, condition) }))
+
+async function sendOnEdges(scene: Scene, condition: Condition): Promise<void> {
+  let left = variantsOf(scene.contract, condition.expression)
+  let exposed: Evaluable[] = []
+  const exposesSome = async ({ tested, evaluator }: Forecast): Promise<boolean> => {
+    const test = tested.get(condition.expression)
+    if (test?.holds === undefined) return false
+    exposed = []
+    for (const variant of left)
+      if ((await evaluator.holds(variant, test.subject, test.records)).surely === !test.holds) exposed.push(variant)
+    return exposed.length > 0
+  }
+  // Some slips change nothing at all, so it is no skipped check when the search comes to an end.
+  await unlessSkipped(async () => {
+    while (left.length > 0) {
+      await sendFor(scene, condition, 14, exposesSome)
+      left = left.filter((variant) => !exposed.includes(variant))
     }
-    return { ...condition, run }
   })
 }
 
@@ -94,32 +94,40 @@ const isClear = ({ blind, isDoubtful, due }: Forecast): boolean => blind === und
 
 async function sendFor(
   scene: Scene,
-  { expression, endpoint, row }: Condition,
+  { claim, expression, endpoint, row }: Condition,
   plans: number,
-  isTelling: (stage: Stage, forecast: Forecast, call: Call) => Promise<boolean>,
+  isTelling: (forecast: Forecast) => Promise<boolean>,
 ): Promise<void> {
   const { contract, run } = scene
   const admitted = run.cast.actors.filter((actor) => run.cast.admits(endpoint, actor))
-  const call = await scene.arrange((stage) => {
-    const caller =
-      /\bcaller\b/.test(expression.text) && admitted.length > 0 && stage.daring > 0
-        ? stage.random.pick(admitted)
-        : undefined
-    const wish: Wish = {
-      caller,
-      focus: expression,
-      isApart: true,
-      wanted: async (forecast, call) => isClear(forecast) && isTelling(stage, forecast, call),
-    }
-    if (!row) return prepare(stage, endpoint, wish)
-    return prepareRow(
-      stage,
-      resourceOf(contract, endpoint)?.name ?? '',
-      row,
-      { ...wish, state: row.from.length > 0 ? stage.random.pick(row.from) : undefined },
-      endpoint,
-    )
-  }, plans)
+  // A guard on a stored record alone gives the same answer to every input, so it is the record that must vary.
+  const isOfStored =
+    claim.check !== 'must_hold_broken' && actionOf(endpoint) !== 'create' && !/\b(input|params)\b/.test(expression.text)
+  const tries = isOfStored ? 2 : undefined
+  const call = await scene.arrange(
+    (stage) => {
+      const caller =
+        /\bcaller\b/.test(expression.text) && admitted.length > 0 && stage.daring > 0
+          ? stage.random.pick(admitted)
+          : undefined
+      const wish: Wish = {
+        caller,
+        focus: expression,
+        tries,
+        isApart: true,
+        wanted: async (forecast) => isClear(forecast) && isTelling(forecast),
+      }
+      if (!row) return prepare(stage, endpoint, wish)
+      return prepareRow(
+        stage,
+        resourceOf(contract, endpoint)?.name ?? '',
+        row,
+        { ...wish, state: row.from.length > 0 ? stage.random.pick(row.from) : undefined },
+        endpoint,
+      )
+    },
+    isOfStored ? 2 * plans : plans,
+  )
   const proves = row
     ? undefined
     : ({ check: 'valid_value_refused', subject: `the edge of ${expression.text}`, at: expression.at } as const)

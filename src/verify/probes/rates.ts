@@ -14,6 +14,7 @@ import type { Call } from '../run/call.js'
 import { isRead, type Sent } from '../run/line.js'
 import type { Scene } from '../run/scene.js'
 import { foresee, read } from '../run/stage.js'
+import { checkable } from '../setup/endpoints.js'
 import { Skip, unlessSkipped } from '../skip.js'
 import { callOn, isPredictable, prepared, requireHarmless } from './calls.js'
 import type { Probe } from './probe.js'
@@ -33,7 +34,7 @@ export function rateProbes(contract: Contract): Probe[] {
         endpoint.limits.rates.length * 10 +
         Number(!isRead(endpoint)) * 5 +
         Number(ifStated(endpoint.does)?.kind !== 'read')
-      const endpoints = contract.endpoints
+      const endpoints = checkable(contract)
         .filter(({ limits }) => limits.rates.includes(rate))
         .sort((a, b) => cost(a) - cost(b))
       const subject = `${rate.count} per ${showDuration(rate.window)} per ${rate.per}${contract.limits.rates.includes(rate) ? '' : ` on ${endpoints.map(nameOf).join(', ')}`}`

@@ -26,4 +26,5 @@ export async function tidy(scene: Scene, entries: readonly Entry[] = scene.made.
       })
     }
   }
+  for (const entry of entries.map((made) => scene.ledger.current(made))) if (isGone(entry)) scene.ledger.archive(entry)
 }

@@ -11,6 +11,7 @@ import type { Call } from '../run/call.js'
 import { isRead } from '../run/line.js'
 import type { Scene } from '../run/scene.js'
 import { foresee } from '../run/stage.js'
+import { checkable } from '../setup/endpoints.js'
 import { unlessSkipped } from '../skip.js'
 import { callToSpoil, isPredictable, prepared, sendIfRefused, targetOf } from './calls.js'
 import { edgesFor, sendInvalid } from './fields.js'
@@ -34,9 +35,9 @@ export function otherVersions({ contract: { versioning }, run }: Scene, { since 
 export const versionProbes = (contract: Contract): Probe[] =>
   isOpen(contract.versioning.selectedBy) || contract.versioning.versions.length === 0
     ? []
-    : contract.endpoints
-        .filter(({ access }) => ifStated(access))
-        .map((endpoint) => probeOn('live_version_refused', endpoint, (scene) => speak(scene, endpoint)))
+    : checkable(contract).map((endpoint) =>
+        probeOn('live_version_refused', endpoint, (scene) => speak(scene, endpoint)),
+      )
 
 async function speak(scene: Scene, endpoint: Endpoint): Promise<void> {
   const { versioning } = scene.contract

@@ -9,7 +9,7 @@ export interface Step extends Outgoing {
   /** The records that it wrote, or tried to. */
   readonly touched?: readonly symbol[]
   /** The records that it needed. */
-  readonly needed?: readonly symbol[]
+  readonly needed?: readonly symbol[] | 'all'
   /** The id that the service gave a new record, and its place in the reply. */
   readonly made?: { readonly resource: string; readonly id: string; readonly path: Path }
 }
@@ -27,13 +27,14 @@ const quote = (word: string): string =>
     .join('') || "''"
 
 /** The last step, and the earlier ones that it depends on. */
-function needed(steps: readonly Step[], all: boolean): Step[] {
+function needed(steps: readonly Step[]): Step[] {
+  const all = steps.at(-1)?.needed === 'all'
   const records = new Set<symbol>()
   const kept: Step[] = []
   for (const step of steps.toReversed()) {
     if (kept.length > 0 && !(all ? step.touched : step.touched?.some((key) => records.has(key)))) continue
     kept.unshift(step)
-    for (const key of [...(step.touched ?? []), ...(step.needed ?? [])]) records.add(key)
+    for (const key of [...(step.touched ?? []), ...(step.needed === 'all' ? [] : (step.needed ?? []))]) records.add(key)
   }
   return kept.slice(-MOST_STEPS)
 }
@@ -42,9 +43,9 @@ function needed(steps: readonly Step[], all: boolean): Step[] {
  * `curl` commands for the last step and those that it needs. A reply that gives an id is saved, and later commands read
  * the id from it with `jq`, so they still work after verify has removed its records.
  */
-export function reproduce(line: Line, steps: readonly Step[], all = false): string[] {
+export function reproduce(line: Line, steps: readonly Step[]): string[] {
   const ids: { id: string; read: string }[] = []
-  const kept = needed(steps, all)
+  const kept = needed(steps)
   return kept.map((step, index) => {
     const withIds = (text: string): string => ids.reduce((changed, { id, read }) => replaceId(changed, id, read), text)
     const command = curl(line, step, withIds)

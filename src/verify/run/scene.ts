@@ -13,7 +13,7 @@ import { preciseNow } from '../http/time.js'
 import { judge, type Ruling, settle } from '../oracle/judge.js'
 import { type Entry, idOf, type Ledger } from '../oracle/ledger.js'
 import { raise } from '../oracle/raise.js'
-import { referencesIn } from '../oracle/values.js'
+import { referencesOf } from '../oracle/values.js'
 import { Skip } from '../skip.js'
 import { type Call, requestFor } from './call.js'
 import { isRead, type Outgoing, type Sent, Silence } from './line.js'
@@ -141,13 +141,14 @@ export class Scene implements Stage {
   async requireOwnTarget(call: Call): Promise<void> {
     const { endpoint } = call
     if (isRead(endpoint) || !isStatedEndpoint(this.contract, endpoint) || actionOf(endpoint) === 'custom') return
-    this.#expire(preciseNow())
+    this.ledger.expire(preciseNow())
     const { blind, due } = await foresee(this, call)
-    if (blind !== undefined && (due.length === 0 || endpoint.pathFields.size === 0)) throw new Skip(blind)
-  }
-
-  #expire(time: number): void {
-    this.ledger.expire(time, this.contract.machines.keys())
+    if (
+      blind !== undefined &&
+      !due.some(({ error }) => error === 'unauthenticated') &&
+      (due.length === 0 || endpoint.pathFields.size === 0)
+    )
+      throw new Skip(blind)
   }
 
   async outgoing(call: Call): Promise<Outgoing> {
@@ -189,7 +190,7 @@ export class Scene implements Stage {
   }
 
   async rule(call: Call, { reply, span }: Sent, ledger: Ledger): Promise<Ruling> {
-    ledger.expire(span.received, this.contract.machines.keys())
+    ledger.expire(span.received)
     const situation = situationOf({ ...this, ledger }, call, span, headerOf(reply, 'date'))
     return judge(situation, await read(this, call), reply, call)
   }
@@ -292,8 +293,8 @@ function hintFor({ endpoint }: Call, contract: Contract): string {
 
 function stepFor(contract: Contract, sent: Sent, { forecast, entries }: Ruling): Step {
   const { target, result, situation } = forecast
-  const subjects = [target, result, ...entries].flatMap((entry) => entry ?? [])
-  const references = subjects.flatMap(({ resource, fields }) => referencesIn(contract, resource, fields))
+  const subjects = [target, ...(result ? entries : [])].flatMap((entry) => entry ?? [])
+  const references = subjects.flatMap((entry) => referencesOf(contract, entry))
   const referred = references.flatMap(({ resource, id }) =>
     situation.ledger.of(resource).filter((entry) => idOf(entry) === id),
   )
@@ -314,7 +315,7 @@ function stepFor(contract: Contract, sent: Sent, { forecast, entries }: Ruling):
   return {
     ...outgoing,
     made,
-    needed: isWrite || subjects.length > 0 ? keys : situation.ledger.all().map(({ key }) => key),
+    needed: isWrite || subjects.length > 0 ? keys : 'all',
     touched: isWrite ? touched : undefined,
   }
 }

@@ -1,9 +1,10 @@
+import { remember } from '../../base/memo.js'
 import type { Random } from '../../base/random.js'
 import type { Contract } from '../../model/contract.js'
 import { nameOf } from '../../model/endpoints.js'
 import { type Reading, readRequest } from '../exchange/read-request.js'
 import { preciseNow } from '../http/time.js'
-import type { Variant } from '../oracle/evaluator.js'
+
 import type { Forecast, Situation } from '../oracle/forecast.js'
 import { predictWith, settle } from '../oracle/judge.js'
 import type { Entry, Ledger, Span } from '../oracle/ledger.js'
@@ -32,7 +33,12 @@ export interface Stage {
 
 type Ground = Pick<Stage, 'run' | 'contract' | 'ledger'>
 
-export function read({ run, contract }: Ground, call: Call): Promise<Reading> {
+const readings = new WeakMap<Call, Promise<Reading>>()
+
+export const read = (ground: Ground, call: Call): Promise<Reading> =>
+  remember(readings, call, () => readAnew(ground, call))
+
+function readAnew({ run, contract }: Ground, call: Call): Promise<Reading> {
   const { caller, requirement = [], forged } = call
   const credentials = forged ?? requirement.map(({ scheme }) => ({ scheme, user: 'user', secret: 'secret' }))
   return readRequest(contract, run.line.dress({ request: requestFor(contract, call), credentials, caller }))
@@ -59,13 +65,9 @@ export function situationOf(
 }
 
 /** What the oracle says that a call would do, were it made now. */
-export async function foresee(ground: Ground, call: Call, variant?: Variant): Promise<Forecast> {
+export async function foresee(ground: Ground, call: Call): Promise<Forecast> {
   const now = preciseNow()
-  return predictWith(
-    { ...situationOf(ground, call, { sent: now, received: now }), variant },
-    await read(ground, call),
-    call,
-  )
+  return predictWith(situationOf(ground, call, { sent: now, received: now }), await read(ground, call), call)
 }
 
 export const whyNot = (forecast: Forecast): string =>

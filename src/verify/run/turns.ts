@@ -2,7 +2,7 @@ import { memo } from '../../base/memo.js'
 import { type Contract, shapeOf } from '../../model/contract.js'
 import type { Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
-import { expressionsAbout } from '../setup/hints.js'
+import { searchedBy } from '../setup/hints.js'
 
 const MOST_AT_ONCE = 4
 
@@ -21,9 +21,7 @@ export function referredBy(contract: Contract, shape: Shape, seen = new Set<Shap
 export const familiesOf = memo((contract: Contract): ReadonlyMap<string, ReadonlySet<string>> => {
   const families = new Map([...contract.shapes.keys()].map((name) => [name, new Set([name])]))
   for (const shape of contract.shapes.values()) {
-    const searched = expressionsAbout(contract, shape.name).flatMap(({ text }) =>
-      [...text.matchAll(/records\.(\w+)/g)].map(([, name = '']) => name),
-    )
+    const searched = searchedBy(contract, shape.name)
     const requests = contract.endpoints.flatMap(({ does, request }) =>
       'resource' in does && does.resource === shape.name && 'shape' in request
         ? (contract.shapes.get(request.shape) ?? [])

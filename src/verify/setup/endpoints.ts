@@ -2,6 +2,7 @@ import { memo } from '../../base/memo.js'
 import type { Random } from '../../base/random.js'
 import type { Contract } from '../../model/contract.js'
 import type { Does, Endpoint } from '../../model/endpoints.js'
+import { isOpen } from '../../model/open.js'
 import { isStatedEndpoint, type StatedEndpoint, type StatedTransition } from '../../model/openness.js'
 import { requestContents } from '../exchange/schemas.js'
 import { rowsOf } from '../oracle/moves.js'
@@ -12,6 +13,12 @@ export const predictable = memo((contract: Contract): readonly StatedEndpoint[] 
     .filter((endpoint) => isStatedEndpoint(contract, endpoint))
     .filter(({ does }) => does.kind !== 'custom'),
 )
+
+/** The endpoints of which the contract says enough to send them anything. */
+export const checkable = (contract: Contract): Endpoint[] =>
+  contract.endpoints.filter(
+    (endpoint) => !isOpen(endpoint.access) && (endpoint.declared || isStatedEndpoint(contract, endpoint)),
+  )
 
 /** In the order of `actions`, and then those with the fewest conditions first. */
 export function endpointsFor(contract: Contract, resource: string, ...actions: Does['kind'][]): StatedEndpoint[] {

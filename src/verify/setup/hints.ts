@@ -1,6 +1,7 @@
 import { isList, isObject, isScalar, type Json, type Scalar } from '../../base/json.js'
 import { memo, remember } from '../../base/memo.js'
 import type { Path } from '../../base/pointer.js'
+import { programFor } from '../../expr/programs.js'
 import { nodesIn, parseExpression } from '../../expr/syntax.js'
 import type { Contract } from '../../model/contract.js'
 import type { Expression } from '../../model/expression.js'
@@ -29,6 +30,12 @@ export function expressionsAbout(contract: Contract, resource: string): readonly
     ].flatMap((expression) => expression ?? [])
   })
 }
+
+/** The resources whose records those expressions search. */
+export const searchedBy = (contract: Contract, resource: string): string[] =>
+  expressionsAbout(contract, resource).flatMap((expression) =>
+    programFor(contract, expression).searches.flatMap((search) => search.resource ?? []),
+  )
 
 /** What expressions suggest trying: their literals, for the fields that they name. */
 export interface Hints {

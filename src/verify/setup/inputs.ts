@@ -90,7 +90,9 @@ export class Inputs {
     const fieldFor = (name: string): Field | undefined => resource?.fields.get(endpoint.inputFields.get(name) ?? name)
     const adjust = (name: string, value: Json, schema: Schema, isNeeded: boolean): Json | undefined => {
       const field = fieldFor(name)
-      if (!field) return value
+      // An id from one of the contract's examples may be that of a record which is there already.
+      if (!field)
+        return !shape && (name === 'id' || flatten(schema).format === 'uuid') ? freshValue(schema, name) : value
       if (given.has(field.name) || isServerOwned(field))
         return isNeeded && !shape ? ((target && own(target.fields, field.name)) ?? value) : undefined
       const isFixed = field.rules.has('immutable') || field.rules.has('id')

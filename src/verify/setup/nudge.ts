@@ -1,4 +1,5 @@
 import { isList, isObject, type Json, type Scalar } from '../../base/json.js'
+import { lazy } from '../../base/memo.js'
 import type { Path } from '../../base/pointer.js'
 import { parseDuration } from '../../base/quantity.js'
 import type { Schema } from '../../model/schema.js'
@@ -14,18 +15,41 @@ import { fits, textOfLength } from './samples.js'
 
 const [SECOND, HOUR, DAY] = [1000, 3_600_000, 86_400_000]
 const LONGEST_LIST = 60
+const RECENT = 4
 
-/** Changes a few of a call's values, within their schemas, towards those at which expressions change their answer. */
-export function nudge(stage: Stage, inputs: Inputs, call: Call, hints: Hints): Call {
-  const { contract, random, ledger } = stage
+/** Values that are known to matter, by kind. */
+interface Pool {
+  readonly numbers: readonly number[]
+  readonly instants: readonly number[]
+  readonly durations: readonly number[]
+  readonly texts: readonly string[]
+}
+
+function poolOf(values: readonly Scalar[]): Pool {
+  const texts = values.filter((value) => typeof value === 'string')
+  return {
+    numbers: values.filter((value) => typeof value === 'number'),
+    instants: texts.filter((text) => /^\d{4}-\d\d-\d\d/.test(text)).map(Date.parse),
+    durations: texts.filter((text) => /^\d+[a-z]+$/.test(text)).flatMap((text) => parseDuration(text) ?? []),
+    texts: texts.filter((text) => !text.includes('://')),
+  }
+}
+
+/** Gives a function that changes a few of a call's values, within their schemas, towards those at which expressions change their answer. */
+export function nudger(stage: Stage, inputs: Inputs, hints: Hints): (call: Call) => Call {
+  const known = lazy(() => {
+    const stored = poolOf(
+      stage.made.slice(-RECENT).flatMap((entry) => scalarsIn(stage.ledger.current(entry).fields, hints.fields)),
+    )
+    return [poolOf([...hints.literals, ...stage.run.cast.actors.map(({ id }) => id)]), stored, stored]
+  })
+  return (call) => nudge(stage, inputs, call, hints, known())
+}
+
+function nudge(stage: Stage, inputs: Inputs, call: Call, hints: Hints, known: readonly Pool[]): Call {
+  const { contract, random } = stage
   const { endpoint } = call
-  const stored = stage.made.flatMap((entry) => scalarsIn(ledger.current(entry).fields, hints.fields))
-  const pool = (input: Json | undefined): Scalar[][] => [
-    [...hints.literals, call.caller?.id ?? ''],
-    stored,
-    stored,
-    scalarsIn(input, hints.fields),
-  ]
+  const pool = (input: Json | undefined): Pool[] => [...known, poolOf(scalarsIn(input, hints.fields))]
   let changed = call
   for (const parameter of endpoint.parameters) {
     const value =
@@ -43,12 +67,16 @@ export function nudge(stage: Stage, inputs: Inputs, call: Call, hints: Hints): C
     return !isFixed && !rules?.has('webhook url') && ![...endpoint.pathFields.values()].includes(name)
   }
   let { input } = call
-  for (let count = random.integer(1, 3); count > 0; count--) {
-    const places = placesFor(schema, input).filter(
-      ({ path }) => isFree(String(path[0])) && path.some((step) => hints.fields.has(String(step))),
-    )
-    if (places.length === 0) break
-    const { path, schema: inner, value: current } = random.pick(places)
+  const places = placesFor(schema, input).filter(
+    ({ path }) => isFree(String(path[0])) && path.some((step) => hints.fields.has(String(step))),
+  )
+  const named = places.filter(({ path }) => hints.fields.has(String(path.at(-1))))
+  for (let count = random.integer(1, 3); count > 0 && places.length > 0; count--) {
+    const {
+      path,
+      schema: inner,
+      value: current,
+    } = random.pick(named.length > 0 && random.fraction() < 0.8 ? named : places)
     const value = random.fraction() < 0.08 ? undefined : near(stage, inputs, inner, pool(input), current)
     const candidate = withValue(input, path, value)
     if (
@@ -82,17 +110,17 @@ function near(
   stage: Stage,
   inputs: Inputs,
   schema: Schema,
-  pools: readonly Scalar[][],
+  pools: readonly Pool[],
   current: Json | undefined,
 ): Json | undefined {
   const { random, now } = stage
   const { type, format, enum: choices, minimum, maximum, items } = flatten(schema)
-  const from = <T>(read: (value: Scalar) => T[], fallback: T[]): T => {
-    const lists = [...pools.map((pool) => pool.flatMap(read)), fallback].filter((list) => list.length > 0)
+  const from = <T>(read: (pool: Pool) => readonly T[], fallback: T[]): T => {
+    const lists = [...pools.map(read), fallback].filter((list) => list.length > 0)
     return random.pick(random.pick(lists))
   }
   const step = (...sizes: number[]): number => random.pick([0, 0, ...sizes]) * random.pick([1, -1])
-  const number = (fallback: number[]): number => from((value) => (typeof value === 'number' ? [value] : []), fallback)
+  const number = (fallback: number[]): number => from(({ numbers }) => numbers, fallback)
   if (choices) return random.pick(choices)
   if (type === 'boolean') return random.fraction() < 0.5
   if (type === 'integer' || type === 'number') {
@@ -109,11 +137,8 @@ function near(
     return [...new Set([...kept, ...(items.reference ? [] : inputs.items(items, '', length - kept.length, false))])]
   }
   if (format === 'date-time' || format === 'date') {
-    const instant = from(
-      (value) => (/^\d{4}-\d\d-\d\d/.test(String(value)) ? [Date.parse(String(value))] : []),
-      [now + DAY, now - DAY, now + 30 * DAY],
-    )
-    const span = from((value) => [parseDuration(String(value)) ?? []].flat(), [0])
+    const instant = from(({ instants }) => instants, [now + DAY, now - DAY, now + 30 * DAY])
+    const span = from(({ durations }) => durations, [0])
     const time = instant + step(span) + (format === 'date' ? step(DAY) : step(SECOND, HOUR))
     return Number.isNaN(time)
       ? current
@@ -125,9 +150,6 @@ function near(
   if (type !== 'string') return current
   if (random.fraction() < 0.2)
     return textOfLength(schema, Math.max(0, Math.min(2000, Math.round(number([1]) + step(1)))), String(current ?? 'a'))
-  const text = from(
-    (value) => (typeof value === 'string' && !value.includes('://') ? [value] : []),
-    [String(current ?? 'a')],
-  )
+  const text = from(({ texts }) => texts, [String(current ?? 'a')])
   return random.pick([text, text, `${text}${current ?? ''}`, `${current ?? ''}${text}`])
 }

@@ -9,6 +9,7 @@ import type { StatedTransition } from '../../model/openness.js'
 import { type Field, isServerOwned, type Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { actionOf, payloadShape, resourceOf } from '../exchange/schemas.js'
+import type { Refusal } from '../exchange/verdict.js'
 import type { Actor } from '../oracle/actor.js'
 import type { Forecast } from '../oracle/forecast.js'
 import { type Entry, existsFor } from '../oracle/ledger.js'
@@ -19,13 +20,13 @@ import { foresee, type Stage, whyNot } from '../run/stage.js'
 import { familiesOf } from '../run/turns.js'
 import { Skip, unlessSkipped } from '../skip.js'
 import { endpointsFor, endpointsTaking, routeTo } from './endpoints.js'
-import { expressionsAbout, type Hints, hintsFrom } from './hints.js'
+import { expressionsAbout, type Hints, hintsFrom, searchedBy } from './hints.js'
 import { Inputs } from './inputs.js'
-import { nudge } from './nudge.js'
+import { nudger } from './nudge.js'
 
 const TRIES = 40
 const DEEPEST = 6
-const MOST_SIBLINGS = 30
+const MOST_REPEATS = 30
 
 /** What a check asks of the call that is prepared for it. */
 export interface Wish {
@@ -77,27 +78,41 @@ export async function prepare(stage: Stage, endpoint: Endpoint, wish: Wish = {})
   const parents = await parentsFor(stage, endpoint, made, { ...wish, caller, isFull })
   const hints = hintsFor(contract, resource?.name ?? '')
   if (resource && daring > 1 && !wish.within)
-    await stir(stage, resource.name, caller, wish.focus ? hintsFrom([wish.focus]) : hints)
+    await stir(stage, resource.name, { caller, target: made }, wish.focus ? hintsFrom([wish.focus]) : hints)
   const target = made && ledger.current(made)
   const inputs = new Inputs(stage, parents, isFull)
   const { wanted = (forecast) => forecast.isAccepted, change = (call) => call } = wish
   const canVary =
     hints.fields.size > 0 &&
+    actionOf(endpoint) !== 'delete' &&
     (payloadShape(contract, endpoint, 'request') || endpoint.parameters.some(({ kind }) => kind === 'value'))
+  const [nudgeAny, nudgeFocus] = [
+    nudger(stage, inputs, hints),
+    nudger(stage, inputs, wish.focus ? hintsFrom([wish.focus]) : hints),
+  ]
+  let plain = inputs.call(endpoint, caller, target)
   let first: Forecast | undefined
   for (let tries = 0; tries < (wish.tries ?? (canVary ? TRIES : 2)); tries++) {
-    const plain = inputs.call(endpoint, caller, target)
+    if (tries > 0 && (!canVary || tries % 4 === 0)) plain = inputs.call(endpoint, caller, target)
+    // A record that is only on the way is plain, unless it is what the tested expression is about.
     const isPlain =
-      !canVary || (daring === 0 || (wish.within && random.fraction() < 0.3) ? tries % 4 === 0 : tries % 4 === 3)
-    const call = change(
-      isPlain ? plain : nudge(stage, inputs, plain, wish.focus && tries % 4 !== 2 ? hintsFrom([wish.focus]) : hints),
-    )
+      !canVary ||
+      (daring === 0 || (wish.within && random.fraction() < (wish.focus ? 0.3 : 0.7))
+        ? tries % 4 === 0
+        : tries % 8 === 4)
+    const call = change(isPlain ? plain : (tries % 8 === 2 ? nudgeAny : nudgeFocus)(plain))
     const forecast = await foresee(stage, call)
     if (await wanted(forecast, call)) return call
     first ??= forecast
+    // No other input will mend what is wrong with the record or the caller.
+    if (target && forecast.due.some(isBeyondInput)) break
   }
   throw new Skip(`no way was found to set up ${nameOf(endpoint)} for this: ${first && whyNot(first)}`)
 }
+
+const isBeyondInput = ({ check, error, why }: Refusal): boolean =>
+  ['role_ignored', 'illegal_move_accepted'].includes(check) ||
+  ((error === 'not found' || check === 'endpoint_guard_ignored') && !/\b(input|params)\b/.test(why))
 
 async function targetFor(stage: Stage, endpoint: Endpoint, resource: Shape, wish: Wish): Promise<Entry | undefined> {
   const { contract, random, daring } = stage
@@ -257,45 +272,47 @@ export function prepareRow(
 }
 
 /** One accepted write, chosen at random, to a record of this check or to a new one beside it. */
-export async function randomWrite(
-  stage: Stage,
-  resource: string,
-  near: Actor | undefined,
-  focus?: Expression,
-): Promise<void> {
+export async function randomWrite(stage: Stage, resource: string, near: Actor | undefined): Promise<void> {
   const { contract, random, ledger } = stage
   const records = stage.made.map((entry) => ledger.current(entry)).filter(({ standing }) => standing === 'live')
-  const target = records.length > 0 && random.fraction() < 0.7 ? random.pick(records) : undefined
-  if (!target) {
-    const makeable = [...(familiesOf(contract).get(resource) ?? [])].filter(
-      (name) => endpointsFor(contract, name, 'create').length > 0,
-    )
-    await make(stage, random.pick([resource, ...makeable]), { caller: near, focus })
-    return
-  }
-  const { name } = target.resource
-  const rows = rowsOf(contract, name).filter(({ from }) => from.includes(stateOf(contract, target) ?? ''))
-  const changes = endpointsFor(contract, name, 'update', 'replace', 'put')
-  if (rows.length + changes.length === 0) return
-  const way = random.pick([...rows, ...changes])
-  const wish = { target, focus, within: [] }
-  await stage.perform(await ('move' in way ? prepareRow(stage, name, way, wish) : prepare(stage, way, wish)))
+  if (records.length > 0 && random.fraction() < 0.7) return writeTo(stage, random.pick(records.slice(-4)), 1)
+  const makeable = [...(familiesOf(contract).get(resource) ?? [])].filter(
+    (name) => endpointsFor(contract, name, 'create').length > 0,
+  )
+  await make(stage, random.pick([resource, ...makeable]), { caller: near })
 }
 
-/** Changes the records around a call, for a rule that depends on them. */
-async function stir(stage: Stage, resource: string, caller: Actor | undefined, { literals }: Hints): Promise<void> {
-  const { random, daring } = stage
-  const counts = literals.filter((literal) => typeof literal === 'number' && literal > 1 && literal <= MOST_SIBLINGS)
-  const siblings =
-    counts.length > 0 && random.fraction() < 0.4
+/** Writes to a record in one way, chosen at random, a number of times. */
+async function writeTo(stage: Stage, entry: Entry, times: number): Promise<void> {
+  const { contract, random, ledger } = stage
+  const { name } = entry.resource
+  const state = stateOf(contract, ledger.current(entry)) ?? ''
+  const rows = rowsOf(contract, name).filter(
+    (row) =>
+      row.from.includes(state) && endpointsTaking(contract, name, row).length > 0 && (times === 1 || row.to === state),
+  )
+  const ways = [...rows, ...endpointsFor(contract, name, 'update', 'replace', 'put')]
+  const way = ways.length > 0 ? random.pick(ways) : undefined
+  for (let count = 0; way && count < times; count++) {
+    const wish = { target: ledger.current(entry), within: [], tries: 12 }
+    await stage.perform(await ('move' in way ? prepareRow(stage, name, way, wish) : prepare(stage, way, wish)))
+  }
+}
+
+/** Changes the records around a call, for a rule that depends on them. Its numbers suggest how many, or how often. */
+async function stir(stage: Stage, resource: string, { caller, target }: Wish, { literals }: Hints): Promise<void> {
+  const { contract, random, daring } = stage
+  const counts = literals.filter((literal) => typeof literal === 'number' && literal > 1 && literal <= MOST_REPEATS)
+  const count = (): number =>
+    counts.length > 0 && random.fraction() < 0.5
       ? Number(random.pick(counts)) - random.integer(0, 1)
       : random.integer(0, 1)
-  const searched = expressionsAbout(stage.contract, resource).flatMap(({ text }) =>
-    [...text.matchAll(/records\.(\w+)/g)].map(([, name = '']) => name),
-  )
+  const searched = searchedBy(contract, resource)
   const kind = searched.length > 0 ? random.pick(searched) : undefined
-  for (let count = 0; kind !== undefined && count < siblings; count++)
+  for (let left = count(); kind !== undefined && left > 0; left--)
     await unlessSkipped(() => make(stage, kind, { caller }))
-  for (let count = random.integer(0, Math.min(3, Math.floor(daring / 2))); count > 0; count--)
+  const times = count()
+  if (target && times > 1) await unlessSkipped(() => writeTo(stage, target, times))
+  for (let left = random.integer(0, Math.min(2, Math.floor(daring / 2))); left > 0; left--)
     await unlessSkipped(() => randomWrite(stage, resource, caller))
 }

@@ -3,7 +3,7 @@ import { scopeFor } from '../../expr/programs.js'
 import { type Node, nodesIn, parseExpression } from '../../expr/syntax.js'
 import type { Contract } from '../../model/contract.js'
 import type { Expression } from '../../model/expression.js'
-import type { Variant } from '../oracle/evaluator.js'
+import type { Evaluable } from '../oracle/evaluator.js'
 
 const SLIPS: Readonly<Record<string, readonly string[]>> = {
   '<': ['<=', '!='],
@@ -20,7 +20,7 @@ const MOST_VARIANTS = 20
  * The slips that someone could make in writing a condition: a comparison off by one, or a term left out. A request on
  * which a slip and the condition disagree lies exactly on one of the condition's edges.
  */
-export function variantsOf(contract: Contract, of: Expression): Variant[] {
+export function variantsOf(contract: Contract, of: Expression): Evaluable[] {
   const { text } = of
   const splice = (start: number, end: number, words: string): string => text.slice(0, start) + words + text.slice(end)
   const slipsAt = (node: Node): string[] => {
@@ -38,7 +38,7 @@ export function variantsOf(contract: Contract, of: Expression): Variant[] {
     .flatMap(slipsAt)
     .flatMap((slip) => {
       try {
-        return [{ of, program: compile({ text: slip, at: of.at }, scopeFor(contract, of)) }]
+        return [{ text: slip, at: of.at, program: compile({ text: slip, at: of.at }, scopeFor(contract, of)) }]
       } catch {
         // Not every slip is well typed.
         return []

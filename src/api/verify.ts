@@ -1,0 +1,35 @@
+import { Failure } from '../base/failure.js'
+import { parseDuration } from '../base/quantity.js'
+import { checkCallers, readCallers } from '../load/callers.js'
+import type { CallerWithSecret } from '../model/authentication.js'
+import type { VerifyOptions as RunOptions } from '../verify/options.js'
+import type { Report } from '../verify/report.js'
+import { type ContractOptions, type ContractSource, loadedFrom } from './contract.js'
+
+export type { CheckResult, Report, VerifyEvent } from '../verify/report.js'
+
+/** Each is as the command's flag of that name. */
+export interface VerifyOptions extends ContractOptions, Omit<RunOptions, 'callers' | 'proposals' | 'maxTime'> {
+  /** A callers file, or its entries. */
+  readonly callers?: string | readonly CallerWithSecret[]
+  /** Also checks the behaviour that `draft` proposes, as warnings. */
+  readonly infer?: boolean
+  /** Such as `30s`. A check that needs longer is skipped. */
+  readonly maxTime?: string
+}
+
+/** Tests a running service against a contract. Findings are in the report; it rejects only if it cannot run. */
+export async function verify(source: ContractSource, options: VerifyOptions): Promise<Report> {
+  const { callers: given, infer } = options
+  const maxTime = options.maxTime === undefined ? undefined : parseDuration(options.maxTime)
+  if (options.maxTime !== undefined && !maxTime)
+    throw new Failure(`"${options.maxTime}" is no time to run for.`, 'Give a duration, such as 30s or "2 minutes".')
+  const loaded = await loadedFrom(source, options)
+  const callers = typeof given === 'string' ? readCallers(given) : given
+  if (callers) checkCallers(loaded.contract, callers, typeof given === 'string' ? given : 'The list of callers')
+  const inference = infer ? await (await import('../infer/with-proposals.js')).withProposals(loaded) : undefined
+  const proposals = inference?.inferred.size ? inference.loaded.contract : undefined
+  // Those who import the library only to serve or to mock should not pay for loading this.
+  const { verify: run } = await import('../verify/verify.js')
+  return run(loaded.contract, { ...options, callers, proposals, maxTime })
+}

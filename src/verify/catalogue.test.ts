@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest'
+import { PARTS } from '../model/parts.js'
+import { CHECKS } from './catalogue.js'
+
+const INTRODUCTION = `# The checks of verify
+
+Each check is named after the fault that it finds. [\`verify\`](verify.md) applies it to every field, row or endpoint that it
+fits, and reports one result for each. A check marked † tests a convention: a departure is a warning, and fails only with
+\`--strict\`.
+
+This page is generated from \`src/verify/catalogue.ts\`; \`npx vitest run src/verify/catalogue.test.ts -u\` writes it.
+`
+
+test('docs/checks.md lists the catalogue', async () => {
+  const sections = PARTS.flatMap(({ number, name, title }) => {
+    const rows = Object.entries(CHECKS)
+      .filter(([, { part }]) => part === name)
+      .map(([check, { about, convention }]) => `| \`${check}\`${convention ? ' †' : ''} | ${about} |`)
+    return rows.length === 0
+      ? []
+      : [`## ${number}. ${title}\n\n| Check | What must hold |\n| --- | --- |\n${rows.join('\n')}\n`]
+  })
+  await expect([INTRODUCTION, ...sections].join('\n')).toMatchFileSnapshot('../../docs/checks.md')
+})

@@ -1,0 +1,237 @@
+import { execFile } from 'node:child_process'
+import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
+import { createServer } from 'node:net'
+import { promisify } from 'node:util'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { verify } from '../src/api/verify.js'
+import { run, scratch } from './support/command.js'
+import { contractOf, mocked } from './support/service.js'
+import { changed, example, fileOf, findingsIn, listening, serving } from './support/verify.js'
+
+describe('a sound service', () => {
+  // The rates are tested apart, and would only make these runs wait.
+  const UNHURRIED = {
+    orders: [
+      ['5 per second', '400 per second'],
+      ['1 second, 5 seconds, ', '1 second, '],
+    ],
+    rooms: [],
+    loans: [
+      ['2000 per minute', '9000 per second'],
+      ['10 per minute', '9000 per second'],
+    ],
+  }
+
+  test.each(Object.entries(UNHURRIED))(
+    '%s has no finding, and passes in every part that it states',
+    { timeout: 240_000 },
+    async (name, changes) => {
+      const { text: written, callers } = example(name)
+      const text = changed(written, ...changes)
+      const report = await verify(fileOf(text), {
+        baseUrl: await serving(text, callers),
+        callers,
+        strict: true,
+        seed: 1,
+      })
+      expect(findingsIn(report)).toEqual([])
+      const passed = new Set(report.checks.filter(({ outcome }) => outcome === 'passed').map(({ part }) => part))
+      expect(
+        report.parts.filter(({ name, state }) => state === 'stated' && !passed.has(name)).map(({ name }) => name),
+      ).toEqual(['purpose'])
+    },
+  )
+})
+
+const NOTES = {
+  resources: {
+    Note: 'Field | Type | Required | Allowed values | Server sets | Rules\nid | string | yes | | `uuid()` | id\ntext | string | yes | 1..10 | |',
+  },
+  endpoints: `Method | Path | Does | Request | Status | Response
+    POST | /notes | create Note | Note | 201 | Note
+    GET | /notes/{id} | read Note | | 200 | Note
+    PATCH | /notes/{id} | update Note | Note | 200 | Note
+    DELETE | /notes/{id} | delete Note | | 204 |`,
+  authentication: 'Scheme | Kind | Where\nkey | API key | query key',
+}
+const notes = contractOf(NOTES)
+const callers = [{ id: 'ada', roles: [], secret: 'a-long-secret' }]
+const callersFile = () => fileOf(JSON.stringify(callers), 'callers.json')
+
+describe('the command', () => {
+  test('reports one finding for one cause, in each form, with its line and without the secret', async () => {
+    const url = await serving(changed(notes, ['1..10', '1..11']), callers)
+    const { folder } = scratch()
+    const flags = [
+      '--callers',
+      callersFile(),
+      '--seed',
+      '1',
+      '--junit',
+      `${folder}/junit.xml`,
+      '--html',
+      `${folder}/report.html`,
+    ]
+    const { status, stdout } = await run(['verify', fileOf(notes), '--url', url, ...flags])
+    const [junit, html] = ['junit.xml', 'report.html'].map((name) => readFileSync(`${folder}/${name}`, 'utf8'))
+    expect(status).toBe(1)
+    expect(stdout.match(/^failed .*/gm)).toEqual(['failed invalid_value_accepted: Note.text'])
+    expect(stdout).toContain(`contract.md:${notes.split('\n').findIndex((line) => line.includes('1..10')) + 1}:`)
+    expect(stdout.match(/^\d {2}\w/gm)).toHaveLength(9)
+    expect(junit).toContain('failures="1"')
+    expect(html).toContain('invalid_value_accepted: Note.text')
+    expect(stdout + junit + html).not.toContain('a-long-secret')
+  })
+
+  test('gives commands that reproduce a finding', async () => {
+    const baseUrl = await serving(changed(notes, ['1..10', '1..11']), callers)
+    const { checks, leftBehind } = await verify(fileOf(notes), {
+      baseUrl,
+      callers,
+      seed: 1,
+      endpoints: ['POST /notes'],
+    })
+    const { reproduce } = checks.find(({ outcome }) => outcome === 'failed')
+    const env = { ...process.env, ADA_SECRET: 'a-long-secret', no_proxy: '127.0.0.1' }
+    const { stdout } = await promisify(execFile)('sh', ['-c', reproduce.join('\n')], { env, cwd: scratch().folder })
+    expect(JSON.parse(stdout).text).toHaveLength(11)
+    expect(leftBehind).toBe(0)
+  })
+
+  test('sends nothing for a contract that states nothing', async () => {
+    const seen = []
+    const url = await listening((request, response) => response.end(String(seen.push(request.url))))
+    const { status, stdout } = await run([
+      'verify',
+      fileOf('## 1. What the service does\n\nNot shown.\n'),
+      '--url',
+      url,
+      '--json',
+    ])
+    expect([status, seen, JSON.parse(stdout).checks.every(({ outcome }) => outcome === 'open')]).toEqual([3, [], true])
+  })
+
+  test.each([
+    [[], 'needs the address'],
+    [['--url', 'localhost:80'], 'no http or https address'],
+    [['--url', 'http://127.0.0.1:1', '--part', 'stats'], 'Did you mean "states"?'],
+    [['--url', 'http://127.0.0.1:1', '--max-time', 'soon'], 'such as 30s'],
+  ])('cannot run with %j', async (flags, message) => {
+    const { status, stderr } = await run(['verify', fileOf(notes), ...flags])
+    expect([status, stderr]).toEqual([2, expect.stringContaining(message)])
+  })
+})
+
+describe('a broken service', () => {
+  async function speaking(onConnection) {
+    const sockets = []
+    const server = createServer((socket) => sockets.push(socket.on('error', () => {})) && onConnection(socket)).listen(
+      0,
+      '127.0.0.1',
+    )
+    await once(server, 'listening')
+    onTestFinished(() => server.close() && sockets.map((socket) => socket.destroy()))
+    return `http://127.0.0.1:${server.address().port}`
+  }
+
+  test.each([
+    ['hangs', () => {}, 'no whole reply'],
+    ['speaks garbage', (socket) => socket.end('SSH-2.0\r\n'), 'not HTTP'],
+    ['hangs up', (socket) => socket.destroy(), 'connection was closed'],
+  ])('that %s cannot be reached', async (_, onConnection, message) => {
+    await expect(
+      verify(fileOf(notes), { baseUrl: await speaking(onConnection), callers, maxTime: '1s' }),
+    ).rejects.toThrow(message)
+  })
+
+  test.each(['null', '[[]]', '{"id":{"__proto__":1},"text":[]}', '\u0000<html>'])(
+    'that answers %j to everything has findings',
+    async (body) => {
+      const baseUrl = await listening((_, response) =>
+        response.writeHead(200, { 'content-type': 'application/json' }).end(body),
+      )
+      const orders = example('orders')
+      const report = await verify(fileOf(orders.text), {
+        baseUrl,
+        callers: orders.callers,
+        seed: 1,
+        endpoints: ['list Order', 'pay Order'],
+      })
+      expect(findingsIn(report)).not.toEqual([])
+    },
+  )
+
+  test('is not followed where it redirects', async () => {
+    const seen = []
+    const elsewhere = await listening((request, response) => response.end(String(seen.push(request.url))))
+    const baseUrl = await listening((_, response) => response.writeHead(307, { location: `${elsewhere}/notes` }).end())
+    const report = await verify(fileOf(notes), { baseUrl, callers })
+    expect([seen, findingsIn(report)]).toEqual([[], expect.arrayContaining([expect.stringContaining('307')])])
+  })
+})
+
+describe('plain OpenAPI', () => {
+  const pet = {
+    type: 'object',
+    required: ['id', 'name'],
+    properties: {
+      id: { type: 'integer', readOnly: true },
+      name: { type: 'string', maxLength: 5 },
+      photo: { type: 'string', format: 'uri', example: 'https://photos.test/1' },
+    },
+  }
+  const json = { 'application/json': { schema: { $ref: '#/components/schemas/Pet' } } }
+  const links = { pet: { operationId: 'getPet', parameters: { id: '$response.body#/id' } } }
+  const parameters = [{ name: 'id', in: 'path', required: true, schema: { type: 'integer' } }]
+  const openapi = JSON.stringify({
+    openapi: '3.0.3',
+    info: { title: 'Pets', version: '1' },
+    security: [{ key: [] }],
+    paths: {
+      '/pets': {
+        post: {
+          requestBody: { required: true, content: json },
+          responses: { 201: { description: '', content: json, links } },
+        },
+      },
+      '/pets/{id}': {
+        get: { operationId: 'getPet', parameters, responses: { 200: { description: '', content: json } } },
+      },
+    },
+    components: { schemas: { Pet: pet }, securitySchemes: { key: { type: 'apiKey', in: 'header', name: 'X-Key' } } },
+  })
+  const namesOf = ({ checks }, outcome) => [
+    ...new Set(checks.filter((check) => check.outcome === outcome).map(({ name }) => name)),
+  ]
+
+  test('passes on mock, with what is inferred too', async () => {
+    const file = fileOf(openapi, 'pets.json')
+    const report = await verify(file, {
+      baseUrl: (await mocked(file, { callers })).url,
+      headers: { 'X-Key': 'a-long-secret' },
+      infer: true,
+      strict: true,
+    })
+    expect(findingsIn(report)).toEqual([])
+    expect(namesOf(report, 'passed')).toEqual(
+      expect.arrayContaining(['broken_link', 'write_not_stored', 'credential_ignored', 'invalid_value_accepted']),
+    )
+  })
+
+  test('fails on what is declared, warns of what is inferred, and sends no address that leads anywhere', async () => {
+    const bodies = []
+    const baseUrl = await listening(async (request, response) => {
+      bodies.push(Buffer.concat(await request.toArray()).toString())
+      response
+        .writeHead(request.method === 'POST' ? 201 : 404, { 'content-type': 'application/json' })
+        .end('{"id":7,"name":"Too long"}')
+    })
+    const report = await verify(fileOf(openapi, 'pets.json'), { baseUrl, callers, infer: true })
+    expect(namesOf(report, 'failed')).toEqual(
+      expect.arrayContaining(['reply_off_schema', 'invalid_value_accepted', 'broken_link', 'credential_ignored']),
+    )
+    expect(namesOf(report, 'warned')).toContain('wrong_value')
+    expect(new Set(bodies.join().match(/(?<=:\/\/)[\w.]+/g))).toEqual(new Set(['ninefold.invalid']))
+  })
+})
