@@ -11,14 +11,18 @@ fits, and reports one result for each. A check marked † tests a convention: a 
 This page is generated from \`src/verify/catalogue.ts\`; \`npx vitest run src/verify/catalogue.test.ts -u\` writes it.
 `
 
+function tableOf([head, ...rows]) {
+  const widths = head.map((_, column) => Math.max(...[head, ...rows].map((row) => row[column].length)))
+  const line = (cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`
+  return [head, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('\n')
+}
+
 test('docs/checks.md lists the catalogue', async () => {
   const sections = PARTS.flatMap(({ number, name, title }) => {
     const rows = Object.entries(CHECKS)
       .filter(([, { part }]) => part === name)
-      .map(([check, { about, convention }]) => `| \`${check}\`${convention ? ' †' : ''} | ${about} |`)
-    return rows.length === 0
-      ? []
-      : [`## ${number}. ${title}\n\n| Check | What must hold |\n| --- | --- |\n${rows.join('\n')}\n`]
+      .map(([check, { about, convention }]) => [`\`${check}\`${convention ? ' †' : ''}`, about])
+    return rows.length === 0 ? [] : [`## ${number}. ${title}\n\n${tableOf([['Check', 'What must hold'], ...rows])}\n`]
   })
   await expect([INTRODUCTION, ...sections].join('\n')).toMatchFileSnapshot('../../docs/checks.md')
 })

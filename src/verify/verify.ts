@@ -19,11 +19,12 @@ import type { Run } from './run/run.js'
 import { Scene } from './run/scene.js'
 import { Tally } from './run/tally.js'
 import { Tokens } from './run/tokens.js'
-import { familiesOf, type Need, Turns } from './run/turns.js'
+import { type Need, Turns } from './run/turns.js'
 import { Selection } from './selection.js'
+import { familiesOf } from './setup/families.js'
 
 /** Of `maxTime`, the share that is kept for the events still on their way, for tidying and for the rates. */
-const CLOSING_SHARE = 0.25
+const CLOSING_SHARE = 0.2
 const LONGEST_CLOSING = 15_000
 
 /** Tests the service at `options.baseUrl` against all that the contract states. Throws a `Failure` if it cannot be reached. */

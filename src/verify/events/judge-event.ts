@@ -20,11 +20,11 @@ const SIGNATURE_TOLERANCE = 300_000
 /** Judges the body of a message as the event that a write raised. */
 export async function judgeEvent(
   contract: Contract,
-  { rule, self, old, forecast, ledger }: Raised,
+  { rule, self, old, forecast, ledger, isRaced }: Raised,
   message: Message,
 ): Promise<Verdict[]> {
   const template = ifStated(contract.events.body)
-  if (!template) return []
+  if (!template || isRaced) return []
   const { body, id = '' } = message
   const claim = { check: 'wrong_event_body', subject: rule.type, at: template.at } as const
   const version = eventVersion(contract)

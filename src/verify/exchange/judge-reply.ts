@@ -59,10 +59,11 @@ async function judgeAccepted(
   }
   const response = declared && responseFor(declared, reply.status)
   if (response) verdicts.push(...judgeDeclaredHeaders(endpoint, response, reply))
-  if (response && isDeclared(endpoint, 'response'))
-    verdicts.push(...judgeDeclaredBody(endpoint, response, reading.request, reply))
+  const isWireOnly =
+    isDeclared(endpoint, 'response') || (declared !== undefined && ifStated(endpoint.response)?.kind === 'none')
+  if (response && isWireOnly) verdicts.push(...judgeDeclaredBody(endpoint, response, reading.request, reply))
   if (!isSuccess(reply)) return verdicts
-  if (!isDeclared(endpoint, 'response') && !isOpen(endpoint.response))
+  if (!isWireOnly && !isOpen(endpoint.response))
     verdicts.push(...(await judgeShapedBody(contract, endpoint, reading, reply)))
   return [...verdicts, ...judgeSettingHeaders(contract, endpoint, reply)]
 }

@@ -83,12 +83,14 @@ export function readParameters(
     const { name, at } = parameter
     const schema = parameterSchema(contract, endpoint, parameter)
     const texts = sent.get(name)
+    // Where OpenAPI gives the parameter a schema of its own, that one has had the say.
+    const more = { optional: declared.some((other) => other.name === name) }
     if (texts === undefined) {
       if (parameter.default !== undefined) setOwn(params, name, parameter.default)
     } else if (parameter.kind === 'filter' && parameter.test === 'one of') {
-      const choices = texts.flatMap((text) => text.split(',')).map((text) => read(name, text, schema, at))
+      const choices = texts.flatMap((text) => text.split(',')).map((text) => read(name, text, schema, at, more))
       setOwn(params, name, choices)
-    } else setOwn(params, name, read(name, texts[0] ?? '', schema, at))
+    } else setOwn(params, name, read(name, texts[0] ?? '', schema, at, more))
   }
 
   const paging = pagingOf(endpoint)

@@ -71,14 +71,16 @@ export async function checkMustHold(forecast: Forecast, entry: Entry): Promise<v
 /** Deletes `entry`, and does to the records that refer to it what their fields say. */
 export function remove(forecast: Forecast, entry: Entry, standing: 'deleted' | 'cascaded'): void {
   const { contract, ledger, span } = forecast.situation
-  const gone: Entry = { ...entry, standing, timer: undefined }
+  // A record that was lost stays so, since events of its unknown past may still come.
+  const gone: Entry =
+    entry.standing === 'lost' ? { ...entry, isRemoved: true } : { ...entry, standing, timer: undefined }
   if (standing === 'deleted') forecast.result = gone
   else forecast.others.push(gone)
   const isRemoved = ({ key }: Entry): boolean =>
-    [forecast.result, ...forecast.others].some((other) => other?.key === key && isGone(other))
+    [forecast.result, ...forecast.others].some((other) => other?.key === key && (isGone(other) || other.isRemoved))
   const holders: { holder: Entry; field: Field }[] = []
   for (const stored of ledger.all()) {
-    if (isGone(stored)) continue
+    if (isGone(stored) || stored.isRemoved) continue
     for (const { resource, id, field } of referencesOf(contract, stored)) {
       if (resource === entry.resource.name && id === idOf(entry) && isInTenantOf(entry, stored.by))
         holders.push({ holder: stored, field })

@@ -14,6 +14,8 @@ import { objectOf } from './values.js'
 export interface Raised {
   readonly rule: EventRule
   readonly isSure: boolean
+  /** Its write was one of several at once, whose order is not known for sure. */
+  readonly isRaced?: boolean
   readonly self: Entry
   readonly old: Entry | undefined
   readonly forecast: Forecast

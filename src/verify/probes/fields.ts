@@ -54,7 +54,18 @@ export function edgesFor(scene: Scene, base: Call): Edge[] {
   })
   const isStated = ({ path }: Edge): boolean =>
     path.at(-1) !== UNKNOWN_FIELD || !isOpen(endpoint.settings.unknownFields)
-  return edges.filter((edge) => isStated(edge) && canCarry(endpoint, withValue(input, edge.path, edge.value)))
+  // In a form every value is text, and parsers differ on which texts, lists and objects stand for each other.
+  const isForm = endpoint.settings.requestBodies === 'form'
+  const kindOf = (value: Json | undefined): string => (isList(value) ? 'list' : typeof value)
+  const isPlain = ({ path, value }: Edge): boolean =>
+    !isForm ||
+    value === undefined ||
+    value === 'many' ||
+    value === 'maybe' ||
+    kindOf(value) === kindOf(valueAt(input, path))
+  return edges.filter(
+    (edge) => isStated(edge) && isPlain(edge) && canCarry(endpoint, withValue(input, edge.path, edge.value)),
+  )
 }
 
 const at = (call: Call, { path, value }: Edge): Call => ({ ...call, input: withValue(call.input, path, value) })
@@ -98,7 +109,21 @@ async function sendValid(scene: Scene, base: Call): Promise<void> {
     // What an event's type or a signing secret may be is narrower than its schema need say.
     const isNarrower =
       field?.rules.has('webhook secret') || (field?.rules.has('webhook events') && !field.schema.items?.enum)
-    if (seen.has(key) || isNarrower || edge.path.length === 0 || (await isInvalid(scene, at(base, edge)))) continue
+    const isInPaths = predictable(scene.contract).some(
+      (other) =>
+        resourceOf(scene.contract, other) === resourceOf(scene.contract, endpoint) &&
+        [...other.pathFields.values()].includes(field?.name ?? ''),
+    )
+    const isUnaddressable =
+      isInPaths && edge.value !== undefined && !/^[\w@+~-][\w.@+~-]{0,254}$/.test(String(edge.value))
+    if (
+      seen.has(key) ||
+      isNarrower ||
+      isUnaddressable ||
+      edge.path.length === 0 ||
+      (await isInvalid(scene, at(base, edge)))
+    )
+      continue
     seen.add(key)
     await unlessSkipped(async () => {
       const { path, value } = whole(base, edge)

@@ -6,6 +6,7 @@ import { actionOf } from '../exchange/schemas.js'
 import { type Claim, type Departure, showReply, showValue, verdictIf, verdictOn } from '../exchange/verdict.js'
 import { preciseNow } from '../http/time.js'
 import { idOf } from '../oracle/ledger.js'
+import { withValue } from '../oracle/values.js'
 import { type Call, requestFor, withHeader } from '../run/call.js'
 import type { Sent } from '../run/line.js'
 import type { Outcome, Scene } from '../run/scene.js'
@@ -13,7 +14,8 @@ import { foresee } from '../run/stage.js'
 import { predictable } from '../setup/endpoints.js'
 import { freshText } from '../setup/samples.js'
 import { Skip, unlessSkipped } from '../skip.js'
-import { prepared } from './calls.js'
+import { prepared, sendIfRefused } from './calls.js'
+import { edgesFor } from './fields.js'
 import { claimOn, type Probe, probeOn } from './probe.js'
 import { sendAtOnce } from './races.js'
 import { expectNoNewRecord, readBack } from './read-back.js'
@@ -155,10 +157,11 @@ async function replayAtOnce(scene: Scene, endpoint: Endpoint): Promise<void> {
 
 async function afterRefusal(scene: Scene, endpoint: Endpoint): Promise<void> {
   const call = withKey(await prepared(scene, endpoint), freshText())
-  const spoilt = call.input === undefined ? undefined : { ...call, input: [1] }
-  if (!spoilt || (await foresee(scene, spoilt)).due.length === 0) return
-  if ((await scene.send(spoilt)).ruling.isExpected)
-    await scene.send({ ...call, proves: claimOn('failure_remembered', endpoint) })
+  for (const { path, value } of call.input === undefined ? [] : edgesFor(scene, call)) {
+    const refused = await sendIfRefused(scene, { ...call, input: withValue(call.input, path, value) })
+    if (refused?.ruling.isExpected) await scene.send({ ...call, proves: claimOn('failure_remembered', endpoint) })
+    if (refused) return
+  }
 }
 
 /** A key within its time, and after it. */

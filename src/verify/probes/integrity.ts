@@ -7,13 +7,13 @@ import { showValue, verdictIf } from '../exchange/verdict.js'
 import { idOf } from '../oracle/ledger.js'
 import { rowsOf } from '../oracle/moves.js'
 import { isUnlikely, objectOf, referencesIn, withValue } from '../oracle/values.js'
-import { type Call, canCarry } from '../run/call.js'
+import { type Call, canCarry, withField, withInput } from '../run/call.js'
 import type { Scene } from '../run/scene.js'
 import { foresee } from '../run/stage.js'
-import { referredBy } from '../run/turns.js'
 import { endpointsFor, predictable } from '../setup/endpoints.js'
+import { referredBy } from '../setup/families.js'
 import { Inputs } from '../setup/inputs.js'
-import { make, recordIn, type Wish, withField, withInput } from '../setup/prepare.js'
+import { make, recordIn, type Wish } from '../setup/prepare.js'
 import { fits, freshValue, missingValue } from '../setup/samples.js'
 import { Skip, unlessSkipped } from '../skip.js'
 import { callOn, prepared, sendIfRefused, targetOf } from './calls.js'
@@ -48,7 +48,7 @@ export function integrityProbes(contract: Contract): Probe[] {
       )
   }
   for (const holder of resourcesOf(contract)) {
-    for (const endpoint of [...new Set(referredBy(contract, holder))].flatMap((name) =>
+    for (const endpoint of [...new Set(referredBy(contract, holder).map(({ resource }) => resource))].flatMap((name) =>
       endpointsFor(contract, name, 'delete'),
     ))
       probes.push({

@@ -7,11 +7,11 @@ import { parameterSchema } from '../exchange/read-parameters.js'
 import { resourceOf } from '../exchange/schemas.js'
 import type { Entry } from '../oracle/ledger.js'
 import { objectOf } from '../oracle/values.js'
-import { type Call, withParameter } from '../run/call.js'
+import { type Call, withInput, withParameter } from '../run/call.js'
 import type { Scene } from '../run/scene.js'
 import { foresee } from '../run/stage.js'
 import { predictable } from '../setup/endpoints.js'
-import { make, withInput } from '../setup/prepare.js'
+import { make } from '../setup/prepare.js'
 import { sample, swapCase } from '../setup/samples.js'
 import { unlessSkipped } from '../skip.js'
 import { callOn, population, prepared, sendIfRefused } from './calls.js'
@@ -77,7 +77,7 @@ async function filter(scene: Scene, endpoint: Endpoint): Promise<void> {
       const isPlain =
         text === 'ninefold!' ||
         (schema.type === 'integer' && (parameter.kind !== 'filter' || parameter.test === 'equals'))
-      if (isPlain) await sendIfRefused(scene, withParameter(base, parameter.name, text))
+      if (isPlain && !schema.reference) await sendIfRefused(scene, withParameter(base, parameter.name, text))
     }
   }
   if (endpoint.parameters.length > 1) await walk(scene, combined)
@@ -140,7 +140,7 @@ function valuesFor(scene: Scene, endpoint: Endpoint, parameter: QueryParameter, 
     case 'has':
       return each([
         ...values.slice(0, 4),
-        ...(isText && !schema.enum ? [swapCase(text), text.slice(0, -1)] : beside(first)),
+        ...(schema.reference ? [] : isText && !schema.enum ? [swapCase(text), text.slice(0, -1)] : beside(first)),
       ])
     default:
       return each([first, ...beside(first), second, ...beside(second)])

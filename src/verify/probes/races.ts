@@ -8,11 +8,11 @@ import { settle } from '../oracle/judge.js'
 import type { Entry, Ledger } from '../oracle/ledger.js'
 import { objectOf } from '../oracle/values.js'
 import type { Call } from '../run/call.js'
+import { withInput } from '../run/call.js'
 import { isRead, type Sent } from '../run/line.js'
 import type { Scene } from '../run/scene.js'
 import { foresee } from '../run/stage.js'
 import { predictable } from '../setup/endpoints.js'
-import { withInput } from '../setup/prepare.js'
 import { freshValue } from '../setup/samples.js'
 import { prepared } from './calls.js'
 import { claimOn, departuresIn, type Probe, probeOn } from './probe.js'
@@ -70,7 +70,7 @@ export async function race(scene: Scene, calls: readonly Call[], flaw?: Refusal)
       const call = order || index === 0 ? runner.call : withFlaw(runner.call, flaw)
       const ruling = await scene.rule(call, runner.sent, scene.ledger)
       entry =
-        (await scene.conclude(call, runner.sent, { ...ruling, verdicts: ruling.verdicts.filter(isAboutOrder) }))
+        (await scene.conclude(call, runner.sent, { ...ruling, verdicts: ruling.verdicts.filter(isAboutOrder) }, true))
           .entry ?? entry
     }
   })

@@ -1,10 +1,8 @@
 import { showDuration } from '../../base/quantity.js'
 import type { Contract } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
-import { errorRuleFor } from '../../model/errors.js'
 import type { Rate } from '../../model/limits.js'
 import { ifStated } from '../../model/open.js'
-import { ErrorReply } from '../exchange/judge-error.js'
 import { judgeReply } from '../exchange/judge-reply.js'
 import { isSuccess } from '../exchange/message.js'
 import { type Claim, showReply, verdictIf, verdictOn } from '../exchange/verdict.js'
@@ -42,11 +40,6 @@ export function rateProbes(contract: Contract): Probe[] {
       return { claim, resources: 'all', run: (scene) => exceed(scene, rate, endpoints, claim) }
     })
 }
-
-const isThrottled = ({ contract }: Scene, { endpoint, reply }: Sent): boolean =>
-  reply.status === 429 ||
-  (reply.status === ifStated(errorRuleFor(endpoint?.errors ?? contract.errors, 'rate limited')?.status) &&
-    new ErrorReply(contract, contract.errors, reply).is('rate limited'))
 
 const sharesCount = ({ per }: Rate, a: Actor | undefined, b: Actor | undefined): boolean =>
   per === 'address' || (per === 'tenant' ? a?.tenant === b?.tenant : a === b)
@@ -103,7 +96,7 @@ async function exceed(scene: Scene, rate: Rate, endpoints: readonly Endpoint[], 
   await settleWrites(scene, [...calls, ...(aside ? [aside] : [])], [...all, ...spared])
 
   const tight = { ...claim, check: 'rate_too_tight' } as const
-  const refused = first.filter((sent) => isThrottled(scene, sent)).length
+  const refused = first.filter((sent) => line.isThrottled(sent)).length
   scene.steps.push(all[0] as Sent)
   if (isIdle)
     scene.note(
@@ -113,7 +106,7 @@ async function exceed(scene: Scene, rate: Rate, endpoints: readonly Endpoint[], 
   else scene.run.tally.skip(tight, 'the service could not be left idle for a whole window')
   for (const sent of spared)
     scene.note(
-      verdictIf(tight, !isThrottled(scene, sent), `${bystander?.id} to have a count of its own`, showReply(sent.reply)),
+      verdictIf(tight, !line.isThrottled(sent), `${bystander?.id} to have a count of its own`, showReply(sent.reply)),
       endpoint,
     )
 
@@ -121,7 +114,7 @@ async function exceed(scene: Scene, rate: Rate, endpoints: readonly Endpoint[], 
     all.filter(({ reply }) => isSuccess(reply)),
     rate.window,
   )
-  const throttled = all.findLast((sent) => isThrottled(scene, sent))
+  const throttled = all.findLast((sent) => line.isThrottled(sent))
   if (most > 2 * rate.count)
     return scene.note(
       verdictOn(claim, {
@@ -142,7 +135,7 @@ async function exceed(scene: Scene, rate: Rate, endpoints: readonly Endpoint[], 
     scene.note(
       verdictIf(
         tight,
-        !isThrottled(scene, again),
+        !line.isThrottled(again),
         'a request to be admitted after an idle window',
         showReply(again.reply),
       ),

@@ -85,7 +85,7 @@ async function waitForTimer(scene: Scene, timer: Timer): Promise<void> {
   if (!hasMoved) return
 
   const observed = fieldsSeen(new Forecast(situationNow()), entry.resource, sighting)
-  const forecast = await predictTimedMove({ ...situationNow(), caller: undefined, observed }, before, row.move)
+  const forecast = await predictTimedMove({ ...situationNow(), observed }, before, row.move)
   // With a further timer running, the record may be a step on already.
   if (
     !forecast.isAccepted ||
@@ -122,7 +122,7 @@ async function look(scene: Scene, entry: Entry): Promise<Sighting> {
 /** The record is made well before it enters the state, so that a timer counted from its creation comes too soon. */
 async function recordFor(scene: Scene, { machine: { resource }, row, state }: Timer): Promise<Entry> {
   const willMove = async (stage: Stage, entry: Entry): Promise<Entry> => {
-    const forecast = await predictTimedMove(situationOf(stage, { caller: undefined }, entry.written), entry, row.move)
+    const forecast = await predictTimedMove(situationOf(stage, { caller: entry.by }, entry.written), entry, row.move)
     if (!forecast.isAccepted || forecast.row !== row)
       throw new Skip(`no ${resource} was found that this row would move`)
     return entry

@@ -118,6 +118,17 @@ async function judgeWalk({ items, isWhole, pages }: Walk, hasWrites: boolean): P
     ...claimOn('wrong_page_facts', endpoint, `${what} of `),
     at: endpoint.templates.list?.at,
   })
+  for (const [index, { page }] of endpoint.settings.linkHeader ? pages.entries() : []) {
+    if (pages[index + 1]?.page.items.length)
+      verdicts.push(
+        verdictIf(
+          { ...claimOn('wrong_link', endpoint, 'next of '), at: claim.at },
+          page.link('next') !== undefined,
+          'a link to the next page',
+          'none',
+        ),
+      )
+  }
   if (before.page.hasMore)
     verdicts.push(
       verdictIf(

@@ -4,6 +4,7 @@ import type { Contract } from '../../model/contract.js'
 import type { Content, Parameter } from '../../model/declared.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
+import type { Field } from '../../model/resources.js'
 import { encodeBody } from '../../wire/body.js'
 import { isFormType, isJsonType } from '../../wire/media-type.js'
 import { encodeParameter } from '../../wire/parameters.js'
@@ -12,7 +13,7 @@ import { encodePercent } from '../../wire/percent.js'
 import { toText } from '../../wire/text-value.js'
 import type { HttpRequest } from '../exchange/message.js'
 import { wrapperOf } from '../exchange/read-body.js'
-import { payloadShape, requestContents } from '../exchange/schemas.js'
+import { actionOf, payloadShape, requestContents } from '../exchange/schemas.js'
 import { type Credential, withHeaders, withQuery } from '../http/credentials.js'
 import type { Actor } from '../oracle/actor.js'
 import type { Intent } from '../oracle/judge.js'
@@ -58,6 +59,18 @@ export const withHeader = (call: Call, name: string, value: string): Call => ({
   headers: { ...call.headers, [name]: value },
 })
 
+export const withInput = (call: Call, members: JsonObject): Call => ({
+  ...call,
+  input: objectOf(new Map(Object.entries({ ...(isObject(call.input) ? call.input : {}), ...members }))),
+})
+
+/** The call with a value for a field, in its path if that is where a new record gets it. */
+export function withField(call: Call, { name }: Field, value: Json | undefined): Call {
+  const parameter = [...call.endpoint.pathFields].find(([, field]) => field === name)?.[0]
+  if (parameter === undefined || actionOf(call.endpoint) !== 'create') return withInput(call, objectOf([[name, value]]))
+  return { ...call, path: { ...call.path, ...objectOf([[parameter, value]]) } }
+}
+
 /** The media type that verify writes for an endpoint: the one that can say the most. */
 export function contentOf(endpoint: Endpoint): Content | undefined {
   const contents = requestContents(endpoint)
@@ -86,7 +99,10 @@ export function requestFor(contract: Contract, call: Call): HttpRequest {
   const { contentType, body } = bodyFor(contract, call)
   if (contentType !== undefined) headers['content-type'] = contentType
   if (selector?.in === 'header') headers[selector.name] = version ?? ''
-  if (selector?.in === 'media type parameter') headers.accept = `application/json; ${selector.name}=${version}`
+  if (selector?.in === 'media type parameter') {
+    headers.accept = `application/json; ${selector.name}=${version}`
+    if (contentType !== undefined) headers['content-type'] += `; ${selector.name}=${version}`
+  }
   const target = withQuery(pathFor(call), pairs.filter(Boolean).join('&'))
   const request = withHeaders({ method: endpoint.method, target, headers: {}, body }, { ...headers, ...call.headers })
   return call.alter?.(request) ?? request

@@ -2,8 +2,7 @@ import { Failure } from '../../base/failure.js'
 import { showDuration } from '../../base/quantity.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
-import { errorRuleFor } from '../../model/errors.js'
-import { ifStated } from '../../model/open.js'
+import { ErrorReply } from '../exchange/judge-error.js'
 import { type HttpReply, type HttpRequest, headerOf } from '../exchange/message.js'
 import { type Client, isLoopback, NoReply } from '../http/client.js'
 import { type Credential, present, withHeaders } from '../http/credentials.js'
@@ -98,19 +97,22 @@ export class Line {
     const { request, endpoint, isHarmless, isUnpaced } = outgoing
     if (!isRead(request) && !isHarmless && !this.mayWrite)
       throw new Skip('it writes, which away from loopback needs --allow-writes')
-    const throttled = ifStated(errorRuleFor(endpoint?.errors ?? this.contract.errors, 'rate limited')?.status) ?? 429
     for (let retries = 0; ; retries++) {
       await this.pace(outgoing)
       const sent = await this.#transmit(outgoing)
       const { reply } = sent
-      const isThrottled =
-        reply.status === 429 || (reply.status === throttled && headerOf(reply, 'retry-after') !== undefined)
-      if (!isThrottled || isUnpaced) return sent
+      if (!this.isThrottled(sent) || isUnpaced) return sent
       const wait = retryAfter(reply) ?? 250 * 2 ** retries
       if (retries === MOST_RETRIES || wait > this.#longestWait(endpoint))
         throw new Skip('the service goes on answering "rate limited"')
       await this.wait(wait)
     }
+  }
+
+  isThrottled({ reply, endpoint }: Sent): boolean {
+    if (reply.status < 400) return false
+    const { rule } = new ErrorReply(this.contract, endpoint?.errors ?? this.contract.errors, reply)
+    return reply.status === 429 || rule?.condition === 'rate limited'
   }
 
   async pace({ endpoint, caller, isUnpaced }: Outgoing): Promise<void> {

@@ -1,18 +1,8 @@
 import { isUtf8 } from 'node:buffer'
-import type { Path } from '../../base/pointer.js'
 import { encodePercent } from '../../wire/percent.js'
 import { type Credential, present, variableFor } from '../http/credentials.js'
-import type { Line, Outgoing } from './line.js'
-
-/** One request of a scene. */
-export interface Step extends Outgoing {
-  /** The records that it wrote, or tried to. */
-  readonly touched?: readonly symbol[]
-  /** The records that it needed. */
-  readonly needed?: readonly symbol[] | 'all'
-  /** The id that the service gave a new record, and its place in the reply. */
-  readonly made?: { readonly resource: string; readonly id: string; readonly path: Path }
-}
+import type { Line } from './line.js'
+import type { Step } from './step.js'
 
 const MOST_STEPS = 25
 const LONGEST_BODY = 4000

@@ -1,4 +1,3 @@
-import { isScalar } from '../../base/json.js'
 import { Random } from '../../base/random.js'
 import type { Contract } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
@@ -7,19 +6,18 @@ import { judgeReply } from '../exchange/judge-reply.js'
 import { headerOf, isSuccess } from '../exchange/message.js'
 import { readRequest } from '../exchange/read-request.js'
 import { actionOf, resourceOf } from '../exchange/schemas.js'
-import { locate } from '../exchange/templates.js'
 import { type Claim, showReply, type Verdict, verdictIf, verdictOn } from '../exchange/verdict.js'
 import { preciseNow } from '../http/time.js'
 import { judge, type Ruling, settle } from '../oracle/judge.js'
-import { type Entry, idOf, type Ledger } from '../oracle/ledger.js'
+import type { Entry, Ledger } from '../oracle/ledger.js'
 import { raise } from '../oracle/raise.js'
-import { referencesOf } from '../oracle/values.js'
 import { Skip } from '../skip.js'
 import { type Call, requestFor } from './call.js'
 import { isRead, type Outgoing, type Sent, Silence } from './line.js'
-import { reproduce, type Step } from './reproduce.js'
+import { reproduce } from './reproduce.js'
 import type { Run } from './run.js'
 import { foresee, read, rehearsal, type Stage, situationOf } from './stage.js'
+import { type Step, stepFor } from './step.js'
 import type { Need } from './turns.js'
 
 const PLANS = 24
@@ -196,7 +194,7 @@ export class Scene implements Stage {
   }
 
   /** Takes a ruling as final: into the ledger, the list of events and the tally. */
-  async conclude(call: Call, sent: Sent, ruling: Ruling): Promise<Outcome> {
+  async conclude(call: Call, sent: Sent, ruling: Ruling, isRaced = false): Promise<Outcome> {
     const { run, contract, ledger } = this
     const { forecast, entries, isExpected } = ruling
     const isAccepted = isSuccess(sent.reply) && isExpected
@@ -209,9 +207,13 @@ export class Scene implements Stage {
     settle(ledger, ruling)
     if (entry && !forecast.target) this.made.push(entry)
     run.raised.push(
-      ...raised.map((event) => ({ ...event, reproduce: () => reproduce(run.line, this.steps.slice(0, steps)) })),
+      ...raised.map((event) => ({
+        ...event,
+        isRaced,
+        reproduce: () => reproduce(run.line, this.steps.slice(0, steps)),
+      })),
     )
-    const stated = await this.#judgeAsStated(call, sent)
+    const stated = await this.#judgeAsStated(call, sent, ruling)
     const isCovered = ({ check }: Verdict): boolean => stated?.some((verdict) => verdict.check === check) ?? false
     for (const verdict of stated ?? []) this.#record(verdict, call.endpoint, false)
     for (const verdict of [...ruling.verdicts, ...judgeTime(call.endpoint, sent)])
@@ -227,10 +229,11 @@ export class Scene implements Stage {
   }
 
   /** What OpenAPI declares of an endpoint is stated, even where its behaviour is inferred. */
-  async #judgeAsStated({ endpoint }: Call, sent: Sent): Promise<readonly Verdict[] | undefined> {
+  async #judgeAsStated({ endpoint }: Call, sent: Sent, { met }: Ruling): Promise<readonly Verdict[] | undefined> {
     if (!this.#isProposal(endpoint)) return undefined
     const { stated, line } = this.run
-    return (await judgeReply(stated, await readRequest(stated, line.dress(sent)), sent.reply)).verdicts
+    const { verdicts } = await judgeReply(stated, await readRequest(stated, line.dress(sent)), sent.reply)
+    return verdicts.filter(({ check }) => !met || check !== 'undeclared_error')
   }
 
   /** Sends a call whose reply the oracle cannot predict, such as a replay. The check itself judges it. */
@@ -289,33 +292,4 @@ function hintFor({ endpoint }: Call, contract: Contract): string {
   return fields.some(({ rules }) => rules.has('webhook url'))
     ? '; if it refuses private addresses, allow them or give --receiver-url'
     : ''
-}
-
-function stepFor(contract: Contract, sent: Sent, { forecast, entries }: Ruling): Step {
-  const { target, result, situation } = forecast
-  const subjects = [target, ...(result ? entries : [])].flatMap((entry) => entry ?? [])
-  const references = subjects.flatMap((entry) => referencesOf(contract, entry))
-  const referred = references.flatMap(({ resource, id }) =>
-    situation.ledger.of(resource).filter((entry) => idOf(entry) === id),
-  )
-  const keys = [...subjects, ...referred].map(({ key }) => key)
-  const { endpoint } = sent
-  const [id, path] = [
-    entries[0] && idOf(entries[0]),
-    endpoint && locate(contract, endpoint.templates.item, 'self', 'self'),
-  ]
-  const isNew = result && !target && isScalar(id) && path && result.resource.id.serverSets && sent.reply.body.length > 0
-  const made = isNew
-    ? { resource: result.resource.name, id: String(id), path: [...path, result.resource.id.name] }
-    : undefined
-  const { reply: _, ...outgoing } = sent
-  const isWrite = !isRead(sent.request)
-  // A refused write matters to its own record alone; an accepted one also to those that it refers to.
-  const touched = isSuccess(sent.reply) ? keys : target && [target.key]
-  return {
-    ...outgoing,
-    made,
-    needed: isWrite || subjects.length > 0 ? keys : 'all',
-    touched: isWrite ? touched : undefined,
-  }
 }

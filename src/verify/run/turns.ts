@@ -1,39 +1,4 @@
-import { memo } from '../../base/memo.js'
-import { type Contract, shapeOf } from '../../model/contract.js'
-import type { Shape } from '../../model/resources.js'
-import type { Schema } from '../../model/schema.js'
-import { searchedBy } from '../setup/hints.js'
-
 const MOST_AT_ONCE = 4
-
-/** The resources that the fields of a shape refer to, at any depth. */
-export function referredBy(contract: Contract, shape: Shape, seen = new Set<Shape>()): string[] {
-  if (seen.has(shape)) return []
-  seen.add(shape)
-  const within = (schema: Schema): string[] => {
-    const [inner, each] = [shapeOf(contract, schema), schema.items ?? schema.additionalProperties]
-    return schema.reference ? [schema.reference] : inner ? referredBy(contract, inner, seen) : each ? within(each) : []
-  }
-  return [...shape.fields.values()].flatMap(({ schema }) => within(schema))
-}
-
-/** For each resource, all those that a write to it can bear on, or be refused for: its family. */
-export const familiesOf = memo((contract: Contract): ReadonlyMap<string, ReadonlySet<string>> => {
-  const families = new Map([...contract.shapes.keys()].map((name) => [name, new Set([name])]))
-  for (const shape of contract.shapes.values()) {
-    const searched = searchedBy(contract, shape.name)
-    const requests = contract.endpoints.flatMap(({ does, request }) =>
-      'resource' in does && does.resource === shape.name && 'shape' in request
-        ? (contract.shapes.get(request.shape) ?? [])
-        : [],
-    )
-    for (const other of [...[shape, ...requests].flatMap((from) => referredBy(contract, from)), ...searched]) {
-      const joined = new Set([...(families.get(shape.name) ?? []), ...(families.get(other) ?? [])])
-      for (const name of joined) families.set(name, joined)
-    }
-  }
-  return families
-})
 
 /** The resources that a check needs to itself. */
 export type Need = ReadonlySet<string> | 'all'

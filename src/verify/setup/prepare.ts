@@ -1,13 +1,11 @@
 import type { Awaitable } from '../../base/awaitable.js'
-import { isObject, type Json, type JsonObject } from '../../base/json.js'
 import { memo, remember } from '../../base/memo.js'
-import { type Contract, shapeOf } from '../../model/contract.js'
+import type { Contract } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import type { Expression } from '../../model/expression.js'
 import { ifStated } from '../../model/open.js'
 import type { StatedTransition } from '../../model/openness.js'
-import { type Field, isServerOwned, type Shape } from '../../model/resources.js'
-import type { Schema } from '../../model/schema.js'
+import type { Shape } from '../../model/resources.js'
 import { actionOf, payloadShape, resourceOf } from '../exchange/schemas.js'
 import type { Refusal } from '../exchange/verdict.js'
 import type { Actor } from '../oracle/actor.js'
@@ -15,11 +13,11 @@ import type { Forecast } from '../oracle/forecast.js'
 import { type Entry, existsFor } from '../oracle/ledger.js'
 import { rowsOf, stateOf } from '../oracle/moves.js'
 import { objectOf } from '../oracle/values.js'
-import type { Call } from '../run/call.js'
+import { type Call, withInput } from '../run/call.js'
 import { foresee, type Stage, whyNot } from '../run/stage.js'
-import { familiesOf } from '../run/turns.js'
 import { Skip, unlessSkipped } from '../skip.js'
 import { endpointsFor, endpointsTaking, routeTo } from './endpoints.js'
+import { familiesOf, referredBy } from './families.js'
 import { expressionsAbout, type Hints, hintsFrom, searchedBy } from './hints.js'
 import { Inputs } from './inputs.js'
 import { nudger } from './nudge.js'
@@ -47,18 +45,6 @@ export interface Wish {
   readonly tries?: number
   /** The resources that are waiting for this one to be made. */
   readonly within?: readonly string[]
-}
-
-export const withInput = (call: Call, members: JsonObject): Call => ({
-  ...call,
-  input: objectOf(new Map(Object.entries({ ...(isObject(call.input) ? call.input : {}), ...members }))),
-})
-
-/** The call with a value for a field, in its path if that is where a new record gets it. */
-export function withField(call: Call, { name }: Field, value: Json | undefined): Call {
-  const parameter = [...call.endpoint.pathFields].find(([, field]) => field === name)?.[0]
-  if (parameter === undefined || actionOf(call.endpoint) !== 'create') return withInput(call, objectOf([[name, value]]))
-  return { ...call, path: { ...call.path, ...objectOf([[parameter, value]]) } }
 }
 
 const hintTables = memo((_: Contract) => new Map<string, Hints>())
@@ -138,21 +124,6 @@ async function targetFor(stage: Stage, endpoint: Endpoint, resource: Shape, wish
   return does?.kind === 'list' ? unlessSkipped(record) : record()
 }
 
-/** The resources that a shape refers to, and whether a value of it must do so. */
-function referencesOf(contract: Contract, shape: Shape, depth = 0): { resource: string; isNeeded: boolean }[] {
-  const within = (schema: Schema, isNeeded: boolean): { resource: string; isNeeded: boolean }[] => {
-    const [inner, each] = [shapeOf(contract, schema), schema.items ?? schema.additionalProperties]
-    if (schema.reference) return [{ resource: schema.reference, isNeeded: isNeeded && !schema.nullable }]
-    if (each) return within(each, isNeeded)
-    return inner && depth < 3
-      ? referencesOf(contract, inner, depth + 1).map((found) => ({ ...found, isNeeded: found.isNeeded && isNeeded }))
-      : []
-  }
-  return [...shape.fields.values()]
-    .filter((field) => !isServerOwned(field))
-    .flatMap(({ schema, required }) => within(schema, required))
-}
-
 async function parentsFor(
   stage: Stage,
   endpoint: Endpoint,
@@ -169,7 +140,7 @@ async function parentsFor(
     : [...endpoint.pathFields.values()].flatMap((name) => resource?.fields.get(name)?.schema.reference ?? [])
   const references = [
     ...inPath.map((name) => ({ resource: name, isNeeded: true })),
-    ...(shape ? referencesOf(contract, shape) : []),
+    ...(shape ? referredBy(contract, shape).filter(({ isSetByServer }) => !isSetByServer) : []),
   ]
   const parents = new Map<string, Entry>()
   const within = wish.within ?? []
