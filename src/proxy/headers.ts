@@ -1,0 +1,41 @@
+import type { IncomingMessage } from 'node:http'
+import { splitHeader } from '../wire/header-list.js'
+
+/** A header as it was written. A list of them keeps letter case, order and repeats. */
+export type Header = [name: string, value: string]
+
+const HOP_BY_HOP = [
+  'connection',
+  'keep-alive',
+  'proxy-authenticate',
+  'proxy-authorization',
+  'proxy-connection',
+  'upgrade',
+]
+
+export const pairsOf = (raw: readonly string[]): Header[] =>
+  raw.flatMap((name, index): Header[] => (index % 2 === 0 ? [[name, raw[index + 1] ?? '']] : []))
+
+export const without = (headers: readonly Header[], names: readonly string[]): Header[] =>
+  headers.filter(([name]) => !names.includes(name.toLowerCase()))
+
+/** The headers that are for the far end, not for this connection (RFC 9110, section 7.6.1). */
+export function endToEnd({ rawHeaders, headers }: IncomingMessage): Header[] {
+  const named = splitHeader(headers.connection?.toLowerCase() ?? '', ',')
+  // Without its framing, a body would be read as the next message.
+  const dispensable = named.filter((name) => name !== 'content-length' && name !== 'transfer-encoding')
+  return without(pairsOf(rawHeaders), [
+    ...HOP_BY_HOP,
+    ...dispensable,
+    ...(headers['transfer-encoding'] ? [] : ['trailer']),
+  ])
+}
+
+export const statusLine = ({
+  statusCode,
+  statusMessage,
+}: Pick<IncomingMessage, 'statusCode' | 'statusMessage'>): string => `HTTP/1.1 ${statusCode} ${statusMessage}`
+
+/** The head of a message, for where Node has no way to write it. */
+export const headOf = (line: string, headers: readonly Header[]): Buffer =>
+  Buffer.from([line, ...headers.map(([name, value]) => `${name}: ${value}`), '', ''].join('\r\n'), 'latin1')

@@ -1,0 +1,74 @@
+import type { IncomingMessage } from 'node:http'
+import { nameOf } from '../model/endpoints.js'
+import type { Inspection } from './inspection.js'
+import type { Violation } from './violation.js'
+
+/** How a request was answered. */
+export interface Answer {
+  readonly outcome: 'passed' | 'refused' | 'replaced' | 'unanswered' | 'abandoned'
+  /** What the client got; 499, as nginx has it, if it left first. */
+  readonly status: number
+  /** What the service gave, if it was asked and answered. */
+  readonly served?: number
+  /** Why the proxy answered in the service's place. */
+  readonly reason?: string
+}
+
+/** News of one exchange. It holds no query, header or body, since any of them may hold a secret. */
+export interface Entry extends Answer {
+  /** It is about a reply that was reported when it began, and has only what was found since. */
+  readonly isLate: boolean
+  readonly id: string
+  readonly method: string
+  readonly path: string
+  readonly endpoint: string | undefined
+  readonly milliseconds: number
+  readonly violations: readonly Violation[]
+  readonly unchecked: readonly string[]
+}
+
+export type Report = (entry: Entry) => void
+
+let passages = 0
+
+/** Reports an exchange when its reply begins, and again for whatever a stream shows later. */
+export class Passage {
+  readonly #id = String(++passages)
+  readonly #began = performance.now()
+  #answer: Answer | undefined
+  #reported = { violations: 0, unchecked: 0 }
+
+  constructor(
+    private readonly request: IncomingMessage,
+    private readonly path: string,
+    private readonly inspection: Inspection,
+    private readonly report: Report,
+  ) {}
+
+  begin(answer: Answer): void {
+    this.#answer = answer
+    this.report(this.#news(answer, false))
+  }
+
+  update(): void {
+    const entry = this.#answer && this.#news(this.#answer, true)
+    if (entry && entry.violations.length + entry.unchecked.length > 0) this.report(entry)
+  }
+
+  #news(answer: Answer, isLate: boolean): Entry {
+    const { violations, unchecked, endpoint } = this.inspection
+    const before = this.#reported
+    this.#reported = { violations: violations.length, unchecked: unchecked.size }
+    return {
+      ...answer,
+      isLate,
+      id: this.#id,
+      method: this.request.method ?? 'GET',
+      path: this.path,
+      endpoint: endpoint && nameOf(endpoint),
+      milliseconds: performance.now() - this.#began,
+      violations: violations.slice(before.violations),
+      unchecked: [...unchecked].slice(before.unchecked),
+    }
+  }
+}

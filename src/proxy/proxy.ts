@@ -1,0 +1,110 @@
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import type { Duplex } from 'node:stream'
+import { Failure } from '../base/failure.js'
+import type { Loaded } from '../load/load.js'
+import type { Contract } from '../model/contract.js'
+import { bind, GRACE, KEEP_ALIVE, urlOf } from '../server/listen.js'
+import type { Report } from './passage.js'
+import { Relay, type Setting } from './relay.js'
+import { type Summary, Tally } from './summary.js'
+import { declineUpgrade, isWebSocket, tunnel } from './tunnel.js'
+import { LARGEST_HEAD, Upstream } from './upstream.js'
+
+export interface ProxyOptions {
+  readonly host: string
+  readonly port: number
+  /** Answer a breaking request with its error, and a breaking reply with a 500. */
+  readonly errors?: boolean
+  /** How long the upstream may be silent before its reply begins. */
+  readonly timeout: number
+  /** The largest body that is checked, compressed or not. */
+  readonly maxBody: number
+  readonly report: Report
+  /** For a fault in the proxy itself, which costs one exchange. */
+  readonly onFault: (error: unknown) => void
+}
+
+export interface RunningProxy {
+  readonly url: string
+  /** Takes no more requests, ends the streams, and waits a while for the rest. */
+  close(): Promise<Summary>
+}
+
+export async function proxy(loaded: Loaded, address: URL, options: ProxyOptions): Promise<RunningProxy> {
+  const { contract } = loaded
+  const tally = new Tally(contract)
+  const setting: Setting = {
+    contract,
+    upstream: new Upstream(address, options.timeout),
+    maxBody: options.maxBody,
+    refusing: options.errors ? await withErrors(loaded) : undefined,
+    report: (entry) => {
+      tally.count(entry)
+      options.report(entry)
+    },
+  }
+  const relays = new Map<Relay, Promise<unknown>>()
+  const tunnels = new Set<Duplex>()
+  const pass = (request: IncomingMessage, response: ServerResponse): void => {
+    const relay = new Relay(setting, request, response)
+    const gone = new Promise((resolve) => response.on('close', resolve))
+    const checked = relay.run().catch((error: unknown) => {
+      response.destroy()
+      options.onFault(error)
+    })
+    relays.set(relay, checked)
+    void Promise.all([checked, gone]).then(() => relays.delete(relay))
+  }
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE, requestTimeout: 0, maxHeaderSize: LARGEST_HEAD }, pass)
+  server.on('checkContinue', pass).on('upgrade', (request, client, rest) => {
+    if (isWebSocket(request)) {
+      tunnels.add(client.on('close', () => tunnels.delete(client)))
+      tunnel(setting, request, client, rest)
+    } else {
+      declineUpgrade(request, client, rest)
+      server.emit('connection', client)
+    }
+  })
+  await bind(server, options.host, options.port)
+  const url = urlOf(server.address() as AddressInfo)
+  if (isItself(new URL(url), address)) {
+    server.close()
+    throw new Failure(
+      `${address.origin} is the proxy’s own address.`,
+      'Start the service there, and give the proxy another --port.',
+    )
+  }
+
+  async function close(): Promise<Summary> {
+    const closed = new Promise((resolve) => server.close(resolve))
+    // A reply under way may yet turn out to be a stream, and leaves an idle connection when it ends.
+    const sweeping = setInterval(() => {
+      for (const { isOpenEnded, response } of relays.keys()) if (isOpenEnded) response.destroy()
+      for (const client of tunnels) client.destroy()
+      server.closeIdleConnections()
+    }, 50)
+    const timer = setTimeout(() => server.closeAllConnections(), GRACE)
+    await closed
+    clearInterval(sweeping)
+    clearTimeout(timer)
+    setting.upstream.close()
+    await Promise.all(relays.values())
+    return tally.summary()
+  }
+  return { url, close }
+}
+
+/** Where OpenAPI only declares its errors, a refusal has the status and the body that `mock` would give it. */
+async function withErrors(loaded: Loaded): Promise<Contract> {
+  if (!loaded.openapi || loaded.contract.errors.rules.length > 0) return loaded.contract
+  const { withProposals } = await import('../infer/with-proposals.js')
+  return (await withProposals(loaded)).loaded.contract
+}
+
+/** Such a proxy would pass each request to itself for ever. */
+function isItself(own: URL, upstream: URL): boolean {
+  const plain = ({ hostname }: URL): string =>
+    ['localhost', '0.0.0.0', '[::]'].includes(hostname) ? '127.0.0.1' : hostname
+  return own.protocol === upstream.protocol && own.port === upstream.port && plain(own) === plain(upstream)
+}

@@ -1,0 +1,56 @@
+import type { Contract } from '../model/contract.js'
+import { CONDITIONS, type Condition, errorRuleFor } from '../model/errors.js'
+import { ifStated } from '../model/open.js'
+import { ErrorReply } from '../verify/exchange/judge-error.js'
+import type { HttpReply } from '../verify/exchange/message.js'
+import { badRequest } from '../verify/exchange/read-body.js'
+import type { Reading } from '../verify/exchange/read-request.js'
+import type { Refusal } from '../verify/exchange/verdict.js'
+
+const OF_BODIES: readonly Condition[] = ['invalid', 'malformed', 'wrong media type', 'too large']
+// A service need not know a path that a client sent without the base path.
+const OF_ANY: readonly Condition[] = ['unauthenticated', 'forbidden', 'not found']
+const OF_RECORDS: readonly Condition[] = ['invalid', 'duplicate', 'in use', 'illegal move', 'stale', 'key reused']
+
+/** A reason that the service may have, and that the proxy cannot see. */
+const possible = (error: string): Refusal => ({ check: 'wrong_error', subject: error, error, why: '', optional: true })
+
+/** What is wrong with a request. A service may overlook a media type that is not stated, but a client may not send one. */
+export const faultsOf = ({ refusals, request }: Reading): Refusal[] =>
+  refusals.map((refusal) =>
+    refusal.error === 'wrong media type' && request.body.length > 0 ? { ...refusal, optional: false } : refusal,
+  )
+
+/** Corrects the reading of a request that was read without its body, of which only the size is known. */
+export function withUnseenBody(reading: Reading, size: number): Reading {
+  const { endpoint } = reading
+  if (!endpoint) return reading
+  const isOfBody = ({ check, error }: Refusal): boolean =>
+    check === 'bad_request_accepted' && OF_BODIES.some((condition) => condition === error)
+  const limit = endpoint.limits.bodySize
+  const tooLarge =
+    limit && size > limit.value
+      ? [{ ...badRequest(endpoint, 'too large', `it has more than ${limit.value} bytes`), at: limit.at }]
+      : []
+  const others = reading.refusals.filter((refusal) => !isOfBody(refusal))
+  return { ...reading, refusals: [...others, ...tooLarge, ...OF_BODIES.map(possible)] }
+}
+
+/**
+ * Unlike `verify`, the proxy knows neither the callers nor the records. The order of checks is free, so a request with
+ * a fault that shows may rightly be refused for one that does not, such as a wrong secret.
+ */
+export function withUnseenCauses(contract: Contract, reading: Reading, reply: HttpReply): Reading {
+  const { endpoint, refusals } = reading
+  if (reply.status < 400 || refusals.every(({ optional }) => optional)) return reading
+  const errors = endpoint?.errors ?? contract.errors
+  const error = new ErrorReply(contract, errors, reply)
+  const conditions = (endpoint ? [...OF_ANY, ...OF_RECORDS] : OF_ANY).filter(
+    (condition) => errorRuleFor(errors, condition) !== undefined || CONDITIONS[condition].status === reply.status,
+  )
+  const codes = errors.rules.flatMap(({ condition, code }) => (endpoint && !condition ? (ifStated(code) ?? []) : []))
+  const causes = [...conditions, ...codes].filter(
+    (name) => error.is(name) && !refusals.some((seen) => seen.error === name),
+  )
+  return { ...reading, refusals: [...refusals, ...causes.map(possible)] }
+}

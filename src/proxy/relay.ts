@@ -1,0 +1,193 @@
+import { type ClientRequest, type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http'
+import type { Contract } from '../model/contract.js'
+import type { Reply } from '../server/exchange.js'
+import { problem } from '../server/stages/refuse.js'
+import { essenceOf, isJsonType } from '../wire/media-type.js'
+import { Body } from './body.js'
+import { type Destination, destinationOf } from './destination.js'
+import { eventJudgeFor, watchEvents } from './events.js'
+import { endToEnd, headOf, pairsOf, statusLine, without } from './headers.js'
+import { Inspection } from './inspection.js'
+import { type Answer, Passage, type Report } from './passage.js'
+import { brokenReply, statedError } from './stated-error.js'
+import type { Upstream } from './upstream.js'
+import { isError, VIOLATIONS_HEADER, violationsHeader } from './violation.js'
+
+/** What all exchanges share. */
+export interface Setting {
+  readonly contract: Contract
+  readonly upstream: Upstream
+  /** The largest body that is checked. */
+  readonly maxBody: number
+  /** With `--errors`, the contract whose part 7 words the refusals. */
+  readonly refusing: Contract | undefined
+  readonly report: Report
+}
+
+const STREAM_TYPE = /^text\/event-stream$|[/+-](?:ndjson|jsonl|jsonlines|json-seq|mixed-replace)$/
+
+/** How long a reply of unknown length is held back, so that its violations can go in its header or replace it. */
+const HOLD = { toReport: 250, toReplace: 10_000 }
+
+/** Of a body that is not JSON, the checks read only whether there is one. */
+const GLIMPSE = 64 * 1024
+
+const ABANDONED: Answer = { outcome: 'abandoned', status: 499, reason: 'The client left before the reply.' }
+
+export const LEADS_OUT = 'The path has a ".." segment, which could lead out of the upstream’s prefix.'
+
+/** One request and its reply, on their way through. */
+export class Relay {
+  /** Whether the reply is being passed on with no end in sight. */
+  isOpenEnded = false
+  readonly #destination: Destination
+  readonly #inspection: Inspection
+  readonly #passage: Passage
+  readonly #body: Body
+  #failure: unknown
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly request: IncomingMessage,
+    readonly response: ServerResponse,
+  ) {
+    const { contract, upstream, maxBody, report } = setting
+    this.#destination = destinationOf(contract, upstream.prefix, request.method ?? 'GET', request.url ?? '/')
+    this.#inspection = new Inspection(contract, request, this.#destination)
+    this.#passage = new Passage(request, this.#destination.path, this.#inspection, report)
+    this.#body = new Body(request, maxBody)
+  }
+
+  async run(): Promise<void> {
+    const { refusing, upstream } = this.setting
+    const { target } = this.#destination
+    if (target === undefined) return this.#answer(problem(400, LEADS_OUT), 'refused', LEADS_OUT)
+    if (refusing) {
+      if (this.request.headers.expect) this.response.writeContinue()
+      await this.#body.settled
+      if (this.#body.state === 'cut short') return this.#passage.begin(ABANDONED)
+      await this.#checkRequest()
+      if (this.#inspection.due.length > 0) return this.#refuse(refusing)
+    }
+    try {
+      const outgoing = this.#send(target)
+      const reply = await replyTo(outgoing)
+      if (!refusing) await this.#checkRequest()
+      await this.#passBack(reply, outgoing)
+    } catch (error) {
+      if (!refusing) await this.#checkRequest()
+      if (this.response.destroyed) return this.#passage.begin(ABANDONED)
+      const { status, reason } = upstream.failure(this.#failure ?? error)
+      this.#answer(problem(status, reason), 'unanswered', reason)
+    }
+  }
+
+  async #checkRequest(): Promise<void> {
+    await this.#inspection.checkRequest(await this.#body.seen(), this.#body.size)
+  }
+
+  async #refuse(contract: Contract): Promise<void> {
+    const { match } = this.#destination
+    const reply = await statedError(contract, this.#inspection.endpoint, this.#inspection.due)
+    if (match.kind === 'wrong method') reply.headers.Allow = match.allowed.join(', ')
+    this.#answer(reply, 'refused', 'Refused by the proxy.')
+  }
+
+  #send(target: string): ClientRequest {
+    const { request, response } = this
+    const outgoing = this.setting.upstream.open(request, target)
+    outgoing.on('error', (error) => {
+      this.#failure ??= error
+    })
+    outgoing.on('close', () => this.#body.discard())
+    outgoing.on('information', (interim) => {
+      if (request.httpVersion === '1.0') return
+      if (interim.statusCode !== 100) response.socket?.write(headOf(statusLine(interim), pairsOf(interim.rawHeaders)))
+      else if (!this.setting.refusing) response.writeContinue()
+    })
+    request.on('close', () => request.complete || outgoing.destroy())
+    response.on('close', () => response.writableFinished || outgoing.destroy())
+    this.#body.sendTo(outgoing)
+    return outgoing
+  }
+
+  async #passBack(reply: IncomingMessage, outgoing: ClientRequest): Promise<void> {
+    const { contract, maxBody, refusing } = this.setting
+    const inspection = this.#inspection
+    const { statusCode: status = 502, headers } = reply
+    const type = essenceOf(headers['content-type'] ?? '')
+    const [isJson, isStream] = [isJsonType(type), STREAM_TYPE.test(type)]
+    if (reply.destroyed) throw reply.errored
+    const body = new Body(reply, isJson ? maxBody : GLIMPSE)
+    const judge = type === 'text/event-stream' ? eventJudgeFor(contract, this.#destination, reply) : undefined
+    const watched = judge && watchEvents(reply, judge, inspection, maxBody, () => this.#passage.update())
+    if (isStream && !judge) inspection.unchecked.add('the items of a stream')
+
+    if (isJson && 'content-length' in headers) await body.settled
+    else if (!isStream) await within(isJson && refusing ? HOLD.toReplace : HOLD.toReport, body.settled)
+    const isLate = isJson && body.state === 'coming'
+    if (isLate) await inspection.checkReply(status, headers, undefined)
+    else await this.#checkReply(reply, body, isJson)
+    if (body.state === 'cut short' || reply.errored) throw reply.errored
+
+    const broken = inspection.violations.filter((violation) => violation.by === 'service' && isError(violation))
+    if (refusing && broken.length > 0) {
+      if (!reply.readableEnded) outgoing.destroy()
+      return this.#answer(brokenReply(broken), 'replaced', `In place of the service’s ${status}.`, status)
+    }
+    this.#begin(reply)
+    body.sendTo(this.response)
+    if (!reply.readableEnded) {
+      // From here on the client can see for itself how long to wait.
+      outgoing.setTimeout(0)
+      this.isOpenEnded = !('content-length' in headers)
+      reply.on('close', () => reply.complete || this.response.destroy())
+    }
+    this.#passage.begin({ outcome: 'passed', status, served: status })
+    if (isLate) await body.settled.then(() => this.#checkReply(reply, body, true))
+    await watched
+    this.#passage.update()
+  }
+
+  async #checkReply({ statusCode = 502, headers }: IncomingMessage, body: Body, isJson: boolean): Promise<void> {
+    if (body.state === 'cut short' && !this.response.headersSent) return
+    const seen = await body.seen()
+    if (Buffer.isBuffer(seen)) return this.#inspection.checkReply(statusCode, headers, seen)
+    if (isJson) this.#inspection.unchecked.add(`the reply’s body ${seen.unseen}`)
+    return this.#inspection.checkReply(statusCode, headers, isJson ? undefined : body.held)
+  }
+
+  #begin(reply: IncomingMessage): void {
+    const added = violationsHeader(this.#inspection.violations)
+    const dropped = [
+      ...(added.length > 0 ? [VIOLATIONS_HEADER] : []),
+      ...(this.request.httpVersion === '1.0' ? ['transfer-encoding', 'trailer'] : []),
+    ]
+    this.response.sendDate = false
+    this.response.writeHead(
+      reply.statusCode ?? 502,
+      reply.statusMessage,
+      [...without(endToEnd(reply), dropped), ...added].flat(),
+    )
+  }
+
+  /** Answers in the upstream's place. `served` is the status that the upstream gave, if it gave one. */
+  #answer({ status, headers, body = '' }: Reply, outcome: Answer['outcome'], reason: string, served?: number): void {
+    this.#body.discard()
+    const violations = Object.fromEntries(violationsHeader(this.#inspection.violations))
+    const all = { ...headers, ...violations, 'Content-Length': Buffer.byteLength(body) }
+    this.response.writeHead(status, STATUS_CODES[status], all).end(body)
+    this.#passage.begin({ outcome, status, served, reason })
+  }
+}
+
+/** Node closes the connection, with no error, if the upstream switches protocols unasked. */
+const replyTo = (outgoing: ClientRequest): Promise<IncomingMessage> =>
+  new Promise((resolve, reject) => outgoing.on('response', resolve).on('close', () => reject('it left HTTP')))
+
+function within(milliseconds: number, promise: Promise<void>): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, milliseconds)
+    void promise.then(() => resolve(clearTimeout(timer)))
+  })
+}

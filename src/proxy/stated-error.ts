@@ -1,0 +1,76 @@
+import { randomUUID } from 'node:crypto'
+import { type Json, stringifyJson } from '../base/json.js'
+import { Random } from '../base/random.js'
+import { ExpressionFailed } from '../expr/failed.js'
+import type { Bindings } from '../expr/program.js'
+import { templateFor } from '../expr/programs.js'
+import type { Contract } from '../model/contract.js'
+import { type Endpoint, nameOf } from '../model/endpoints.js'
+import { CONDITIONS, errorRuleFor, isCondition } from '../model/errors.js'
+import type { Template } from '../model/expression.js'
+import { ifStated } from '../model/open.js'
+import type { Reply } from '../server/exchange.js'
+import { problem } from '../server/stages/refuse.js'
+import type { Refusal } from '../verify/exchange/verdict.js'
+import { inPrismForm, type Violation } from './violation.js'
+
+/** The error that part 7 gives for the first of a request's faults. Where it gives none, problem details. */
+export async function statedError(
+  contract: Contract,
+  endpoint: Endpoint | undefined,
+  faults: readonly Refusal[],
+): Promise<Reply> {
+  const name = faults[0]?.error ?? 'invalid'
+  const condition = isCondition(name) ? name : 'invalid'
+  const { errors } = (endpoint && contract.endpoints.find((other) => nameOf(other) === nameOf(endpoint))) ?? contract
+  const rule = errorRuleFor(errors, condition)
+  const stated = rule && ifStated(rule.status)
+  const status = stated ?? CONDITIONS[condition].status
+  const code = ifStated(rule?.code)
+  const fields = faults.flatMap(({ error, path, why }) =>
+    condition === 'invalid' && error === condition && path !== undefined ? [{ path, message: why }] : [],
+  )
+  const worded = await render(contract, rule?.message, {})
+  const message = typeof worded === 'string' ? worded : `The request is refused, as ${faults[0]?.why}.`
+  const template = stated === undefined ? undefined : (rule?.body ?? ifStated(errors.body))
+  const value = await render(contract, template, { status, code, message, requestId: randomUUID(), fields })
+  if (value === undefined)
+    return problem(
+      status,
+      message,
+      { code, fields: fields.length > 0 ? fields : undefined },
+      { 'Ninefold-Open': 'errors' },
+    )
+  return { status, headers: { 'Content-Type': errors.mediaType ?? 'application/json' }, body: stringifyJson(value) }
+}
+
+/** Nothing, if the template needs a record or a caller, which only the service has. */
+async function render(
+  contract: Contract,
+  template: Template | undefined,
+  bindings: Bindings,
+): Promise<Json | undefined> {
+  if (!template) return undefined
+  const program = templateFor(contract, template)
+  if (['self', 'old', 'input', 'params', 'caller'].some((name) => program.uses(name))) return undefined
+  const host = {
+    now: Date.now(),
+    random: Random.secure(),
+    records: async () => [],
+    get: async () => undefined,
+    sequence: async () => 0,
+  }
+  try {
+    return await program.evaluate(bindings, host)
+  } catch (error) {
+    if (error instanceof ExpressionFailed) return undefined
+    throw error
+  }
+}
+
+/** What stands in for a reply that breaks the contract. Its type and `validation` are Prism's. */
+export const brokenReply = (violations: readonly Violation[]): Reply =>
+  problem(500, 'The service’s reply breaks the contract.', {
+    type: 'https://stoplight.io/prism/errors#VIOLATIONS',
+    validation: violations.map(inPrismForm),
+  })

@@ -1,0 +1,75 @@
+import http, { type ClientRequest, type IncomingMessage } from 'node:http'
+import https from 'node:https'
+import { codeOf, messageOf } from '../base/failure.js'
+import { showDuration } from '../base/quantity.js'
+import { NoReply } from '../verify/http/client.js'
+import { endToEnd, type Header, without } from './headers.js'
+
+// Shorter than servers keep an idle connection, so that no request is sent on one that is being closed.
+const IDLE = 1000
+
+export const LARGEST_HEAD = 128 * 1024
+
+const USUALLY_BODILESS = ['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE']
+
+/** Every connection goes to the origin of one URL: there is no way to name another, and no redirect is followed. */
+export class Upstream {
+  /** The URL's path, without a slash at its end. */
+  readonly prefix: string
+  readonly #protocol: typeof http | typeof https
+  readonly #agent: http.Agent
+
+  constructor(
+    readonly url: URL,
+    private readonly timeOut: number,
+  ) {
+    this.prefix = url.pathname.replace(/\/+$/, '')
+    this.#protocol = url.protocol === 'https:' ? https : http
+    this.#agent = new this.#protocol.Agent({ keepAlive: true, timeout: IDLE })
+  }
+
+  /** Begins the same request at the upstream. It fails with `NoReply` if the connection stays silent for too long. */
+  open(request: IncomingMessage, target: string, more: readonly Header[] = []): ClientRequest {
+    const { method = 'GET', headers } = request
+    const isFramed = 'content-length' in headers || 'transfer-encoding' in headers
+    // Node would send a chunked body in place of none.
+    const framing = isFramed || USUALLY_BODILESS.includes(method) ? [] : ['Content-Length', '0']
+    const outgoing = this.#protocol.request(this.url, {
+      method,
+      path: target,
+      headers: ['Host', this.url.host, ...without(endToEnd(request), ['host']).flat(), ...framing, ...more.flat()],
+      agent: this.#agent,
+      timeout: this.timeOut,
+      maxHeaderSize: LARGEST_HEAD,
+    })
+    outgoing.on('timeout', () => outgoing.destroy(new NoReply(`it was silent for ${showDuration(this.timeOut)}`, true)))
+    outgoing.on('response', ({ socket }) => {
+      if (outgoing.writableEnded) return
+      // Node stops passing `drain` on once the reply has ended, which would stall an upload that is answered early.
+      const drain = (): boolean => outgoing.emit('drain')
+      socket.on('drain', drain)
+      outgoing.on('close', () => socket.off('drain', drain))
+    })
+    return outgoing
+  }
+
+  /** What to tell the client when the upstream gave no whole reply. */
+  failure(error: unknown): { status: number; reason: string } {
+    const status = error instanceof NoReply && error.isTimeOut ? 504 : 502
+    return { status, reason: `No reply from ${this.url.origin}: ${causeOf(error)}.` }
+  }
+
+  close(): void {
+    this.#agent.destroy()
+  }
+}
+
+function causeOf(error: unknown): string {
+  const code = codeOf(error) ?? ''
+  if (code === 'ECONNREFUSED') return 'the connection was refused'
+  if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') return 'the host’s name is not known'
+  if (code === 'ECONNRESET' || code === 'EPIPE') return 'it closed the connection before the reply ended'
+  if (code === 'EPROTO') return 'it does not speak TLS; try http://'
+  if (code.startsWith('HPE_')) return 'what came back is not valid HTTP'
+  return messageOf(error).split('\n')[0] || code
+}
