@@ -57,7 +57,7 @@ export class SchemaWalk {
   #compareWithin(before: Schema, after: Schema, outer: Trail): void {
     const [old, fresh] = [unwrapped(before), unwrapped(after)]
     if (old.definition) this.shown.add(old.definition.name)
-    const trail = trailInto(outer, old, fresh)
+    const trail = before === ANYTHING || after === ANYTHING ? outer : trailInto(outer, old, fresh)
     if (this.#isFirstVisit(old.schema, fresh.schema, trail)) this.#compareContent(old.schema, fresh.schema, trail)
   }
 
