@@ -1,0 +1,115 @@
+import { exec } from 'node:child_process'
+import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { describe, expect, test, vi } from 'vitest'
+import { isError } from '../src/load/diagnostics/report.js'
+import { readContract } from '../src/load/load.js'
+import { loadMarkdown } from '../src/load/markdown/load-markdown.js'
+import { PARTS } from '../src/model/parts.js'
+import { inProject, run, scratch, start } from './support/command.js'
+
+const PAGES = [
+  'README.md',
+  'ARCHITECTURE.md',
+  ...readdirSync(inProject('docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+]
+
+const textOf = (page) => readFileSync(inProject(page), 'utf8')
+
+const blocksIn = (page) =>
+  [...textOf(page).matchAll(/^(`{3,})(\w*)\n(.*?)^\1$/gms)].map(([, , language, text]) => ({ language, text }))
+
+const proseOf = (page) => textOf(page).replace(/^(`{3,}).*?^\1$/gms, '')
+
+describe.each(PAGES)('%s', (page) => {
+  test('links lead somewhere', () => {
+    const anchorsIn = (file) =>
+      [...proseOf(file).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+        title
+          .toLowerCase()
+          .replace(/[^\w -]/g, '')
+          .replaceAll(' ', '-'),
+      )
+    const targets = [...proseOf(page).matchAll(/\]\((?!https?:)([^)\s]+)\)/g)].map(([, target]) => target)
+    const broken = targets.filter((target) => {
+      const [path, anchor] = target.split('#')
+      const file = path ? join(dirname(page), path) : page
+      return !existsSync(inProject(file)) || (anchor !== undefined && !anchorsIn(file).includes(anchor))
+    })
+    expect(broken).toEqual([])
+  })
+
+  test('its contracts load: a piece of one, as some part of a contract that is otherwise open', async () => {
+    const loads = (text) => !loadMarkdown(text, page).diagnostics.some(isError)
+    const pieces = page.endsWith('tutorial.md') ? [] : blocksIn(page).filter(({ language }) => language === 'markdown')
+    const wholes = ({ text }) =>
+      /^## /m.test(text) ? [text] : PARTS.slice(1).map(({ title }) => `## ${title}\n\n${text}`)
+    expect(pieces.filter((piece) => !wholes(piece).some(loads))).toEqual([])
+    for (const { text } of blocksIn(page).filter(({ text }) => /^(openapi|swagger):/.test(text))) {
+      expect((await readContract(scratch().file('openapi.yaml', text))).diagnostics).toEqual([])
+    }
+  })
+})
+
+test.each(readdirSync(inProject('examples')))('the %s example has no errors', async (name) => {
+  expect((await readContract(inProject(`examples/${name}/contract.md`))).diagnostics.filter(isError)).toEqual([])
+})
+
+test('the tutorial’s commands print what it shows', { timeout: 180_000 }, async () => {
+  const { folder, file } = scratch()
+  chmodSync(file('ninefold', `#!/bin/sh\nexec "${process.execPath}" "${inProject('dist/cli/main.js')}" "$@"\n`), 0o755)
+  const env = { ...process.env, NO_COLOR: '1', PATH: `${folder}:${process.env.PATH}` }
+  const SHOWN_URL = 'http://127.0.0.1:4010'
+  let url = SHOWN_URL
+
+  async function outputOf(command) {
+    if (!command.startsWith('ninefold serve')) {
+      return new Promise((done) =>
+        exec(command.replaceAll(SHOWN_URL, url), { cwd: folder, env }, (_, stdout, stderr) => done(stdout + stderr)),
+      )
+    }
+    const service = await start([...command.split(' ').slice(1), '--port', '0'], { cwd: folder })
+    url = service.url
+    return vi.waitUntil(() => service.output.stdout.includes('Store') && service.output.stdout)
+  }
+
+  function replaceSections(text) {
+    const sectionsOf = (whole) => whole.split(/^(?=## )/m)
+    const headingOf = (section) => section.split('\n')[0]
+    const sections = sectionsOf(readFileSync(join(folder, 'contract.md'), 'utf8'))
+    file(
+      'contract.md',
+      sections
+        .map((old) => sectionsOf(text).find((section) => headingOf(section) === headingOf(old)) ?? old)
+        .join('\n'),
+    )
+  }
+
+  for (const { language, text } of blocksIn('docs/tutorial.md')) {
+    if (language === 'markdown') replaceSections(text)
+    if (language === 'yaml') file('callers.yaml', text)
+    for (const [, command, shown] of language === 'console' ? text.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm) : []) {
+      const pattern = shown
+        .trim()
+        .replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
+        .replace(/\n?…\n?/g, '[^]*')
+      const output = (await outputOf(command)).replaceAll(url, SHOWN_URL).replaceAll('\r', '').trim()
+      expect(output, command).toMatch(new RegExp(`^${pattern}$`))
+    }
+  }
+})
+
+test('the page of commands is their own help', async () => {
+  const helpOf = async (...command) => (await run([...command, '--help'])).stdout.trim()
+  const names = [...(await helpOf()).split('Commands:')[1].matchAll(/^ {2}(?!help)([a-z]+) /gm)].map(([, name]) => name)
+  const sections = []
+  for (const name of names) {
+    const help = await helpOf(name)
+    expect(help, name).toContain('Examples:')
+    sections.push(`## ${name}\n\n\`\`\`text\n${help}\n\`\`\`\n`)
+  }
+  const [introduction] = textOf('docs/commands.md').split(/^(?=## )/m)
+  await expect(introduction + sections.join('\n')).toMatchFileSnapshot(inProject('docs/commands.md'))
+})
