@@ -24,10 +24,9 @@ export async function change(
 ): Promise<Stored> {
   const { contract, asking } = writing
   const immutables: Violation[] = []
-  const sent = {
-    ...Object.fromEntries([...(write.path ?? [])].map(([{ name }, value]) => [name, value])),
-    ...write.sent,
-  }
+  // A body that replaces a record need not repeat what the path says of it.
+  const inPath = mode === 'whole' ? [...(write.path ?? [])].filter(([{ schema }]) => !schema.items) : []
+  const sent = { ...Object.fromEntries(inPath.map(([{ name }, value]) => [name, value])), ...write.sent }
   const record = assemble(
     {
       contract,

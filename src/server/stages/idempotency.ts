@@ -26,13 +26,14 @@ export function idempotencyKeyOf(exchange: Exchange, endpoint: StatedEndpoint): 
   const header = endpoint.settings.idempotencyHeader
   const key = header !== undefined && exchange.method === 'POST' ? exchange.header(header.toLowerCase()) : undefined
   if (!key) return undefined
-  const { caller, path, version = null, asking } = exchange
+  const { caller, path, version = null, parsed, body } = exchange
   const who = caller ? [caller.tenant ?? null, caller.id] : [exchange.address]
   // The draft standard writes the key in quotes, and most clients without.
   const name = hash('sha256', JSON.stringify([who, key.replace(/^"(.*)"$/, '$1')]))
-  // The input, not the bytes: a client that retries may order its keys differently.
+  // The value, not the bytes: a client that retries may order its keys differently.
+  const sent = parsed ?? body?.toString('base64') ?? null
   const query = String(queryWithoutKeys(exchange, endpoint))
-  return { name, request: hash('sha256', canonicalJson([path, query, version, asking?.input ?? null])) }
+  return { name, request: hash('sha256', canonicalJson([path, query, version, sent])) }
 }
 
 export async function replayOf({ store, now }: Writing, key: IdempotencyKey): Promise<Reply | undefined> {
