@@ -22,7 +22,9 @@ export function groupIntoFamilies(collections: readonly Collection[]): Family[] 
   const families: { home: Collection; collections: Collection[] }[] = []
   for (const collection of collections.toSorted((a, b) => weight(b) - weight(a))) {
     const candidates = families.filter(({ home }) => sharesRecords(collection, home))
-    const family = candidates.find(({ home }) => home.noun === collection.noun) ?? candidates[0]
+    const namesakes = candidates.filter(({ home }) => home.noun === collection.noun)
+    const family =
+      namesakes.find(({ home }) => isSameSchema(home.record, collection.record)) ?? namesakes[0] ?? candidates[0]
     if (family) family.collections.push(collection)
     else families.push({ home: collection, collections: [collection] })
   }
@@ -42,7 +44,11 @@ function sharesRecords(collection: Collection, home: Collection): boolean {
   if (!sameNoun) return false
   if (further.length === 0) return true
   // Otherwise only what is created below that parent can be known to belong to it.
-  return hasUse(collection, 'create') && !hasUse(home, 'create') && home.parents.length === 0
+  return (
+    hasUse(collection, 'create') &&
+    !hasUse(home, 'create') &&
+    further.length + home.parents.length === collection.parents.length
+  )
 }
 
 /** Names may repeat below different parents, so only an id can reach one record by two paths. */

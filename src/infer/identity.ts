@@ -4,7 +4,7 @@ import { plainName } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
 import { unquoted } from '../schema/examples.js'
 import { propertiesOf } from '../schema/flatten.js'
-import type { Collection } from './collections.js'
+import { type Collection, hasUse } from './collections.js'
 import type { Fields } from './fields.js'
 import { idForm } from './id-form.js'
 import type { Inputs } from './inputs.js'
@@ -23,6 +23,8 @@ export function keyProperty(
   // Of `name_or_id`, the name, which clients know without asking.
   const name = plainName(key?.name.split(/_or_|Or(?=[A-Z])/)[0] ?? 'id')
   const natural = key && !plainName(key.name).endsWith('id') ? ['key', 'slug', 'name', 'code'] : []
+  // Where no create hands out ids, a client sends what the parameter allows, and a word would fit no number.
+  const takesWords = key && !hasUse(collection, 'create') && !/(id|number)$/.test(name) && !isNumeric(key.schema)
   const find = (schema: Schema, guesses: readonly string[]): Property | undefined => {
     const endings = [...plainProperties(schema).keys()].filter((other) => other.length > 1 && name.endsWith(other))
     // Beside `id`, a field `pet_id` is mostly one that another system gave.
@@ -31,7 +33,11 @@ export function keyProperty(
       inputs?.onCreate.get(plainProperties(schema).get(name)?.name ?? '') !== 'required'
     const names = [...(isOwn ? ['id'] : []), ...endings.sort((a, b) => b.length - a.length), 'id', ...guesses]
     const free = names.filter((other) => !parentFields.some((parent) => plainName(parent) === other))
-    return propertyNamed(schema, free, (one) => isKeyLike(one) && mainOf(one).enum?.length !== 1)
+    return propertyNamed(
+      schema,
+      free,
+      (one) => isKeyLike(one) && mainOf(one).enum?.length !== 1 && !(takesWords && isNumeric(one)),
+    )
   }
   const bodies = uses.flatMap(({ kind, operation }) =>
     kind === 'create' && key ? [operation.reply(), operation.request()] : [],

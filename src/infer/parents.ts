@@ -30,7 +30,10 @@ export function canHold(field: Schema, parameter: Schema): boolean {
 }
 
 /** The name of a further field for a parent. It follows the path, since parameters are renamed down a subtree. */
-export const parentFieldName = ({ name, after }: PathParameter): string =>
-  ['in', ...nounWords(isVersion(after) ? name : after || name)].join('_').replace(/\W/g, '')
+export function parentFieldName({ name, after }: PathParameter): string {
+  // With no noun before it, as the second of `/boards/{owner}/{board}`, it must not take the name of the first.
+  const words = after === '' || isVersion(after) ? ['of', ...nounWords(name)] : ['in', ...nounWords(after)]
+  return words.join('_').replace(/\W/g, '')
+}
 
 const isVersion = (segment: string): boolean => /^(api|v?\d[\w.-]*)$/.test(segment)

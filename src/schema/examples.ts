@@ -2,14 +2,18 @@ import { isList, isObject, type Json, parseJson } from '../base/json.js'
 import { memo } from '../base/memo.js'
 import type { Content } from '../model/declared.js'
 import { accepts } from './accepts.js'
+import { withoutStayingBehind } from './direction.js'
 import { flatten } from './flatten.js'
 
-/** The first of a reply's examples, or else of its schema's, that the schema allows. */
+/** The first of a reply's examples, or else of its schema's, that the schema allows. What is write-only is left out. */
 export const fittingExample: (content: Content) => Json | undefined = memo(
   ({ schema, examples, mediaType }: Content) => {
     const written = [...examples.map(({ value }) => value), ...((schema && flatten(schema).examples) ?? [])]
     const values = /json/i.test(mediaType) ? written.map(unquoted) : written
-    return values.find((value) => !schema || accepts(schema, value, 'reply'))
+    if (!schema) return values[0]
+    return values
+      .map((value) => withoutStayingBehind(schema, value, 'reply'))
+      .find((value) => accepts(schema, value, 'reply'))
   },
 )
 

@@ -264,3 +264,19 @@ test('a discriminator settles a request that matches two alternatives', async ()
   await api('POST /kites', { kind: 'Box', cells: 2 })
   expect((await api('GET /kites/1')).body).toEqual({ id: 1, kind: 'Box', cells: 2 })
 })
+
+test('adjacent parameters are two parents, and a shorter path reaches the same records', async () => {
+  const api = await mocked(
+    {
+      'GET /clubs/{town}/{club}': { reply: object({ id: integer, name: string }) },
+      'POST /clubs/{town}/{club}/kites/{kite}/notes': { body: object({ text: string }), reply: ref('Note') },
+      'GET /clubs/{town}/{club}/kites/{kite}/notes': { reply: list(ref('Note')) },
+      'GET /clubs/{town}/{club}/notes/{note_id}': { reply: ref('Note') },
+    },
+    { Note: object({ id: integer, text: string }) },
+  )
+  await api('POST /clubs/rye/gulls/kites/1/notes', { text: 'Torn' })
+  expect((await api('GET /clubs/rye/gulls/notes/1')).body).toEqual({ id: 1, text: 'Torn' })
+  expect((await api('GET /clubs/deal/gulls/kites/1/notes')).body).toEqual([])
+  expect((await api('GET /clubs/rye/gulls')).status).toBe(200)
+})

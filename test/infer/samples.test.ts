@@ -67,3 +67,9 @@ test('of two paths that look alike, the one whose parameters fit answers', async
   expect((await api('GET /gusts/7/peak')).body).toEqual({ by: 'number' })
   expect((await api('GET /gusts/mistral/peak')).body).toEqual({ by: 'name' })
 })
+
+test('an example is shown without what is write-only', async () => {
+  const reply = object({ card: object({ name: string, code: { ...string, writeOnly: true } }) })
+  const api = await mocked({ 'GET /payment': { reply, example: { card: { name: 'Ann', code: '123' } } } })
+  expect((await api('GET /payment')).body).toEqual({ card: { name: 'Ann' } })
+})
