@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { boolean, integer, list, object, string } from '../../test/support/schemas.js'
+import { seeded } from '../../test/support/seeded.js'
 import type { Json } from '../base/json.js'
 import type { Parameter, Style } from '../model/declared.js'
 import type { Schema } from '../model/schema.js'
@@ -67,7 +68,7 @@ describe.each(STYLES)('%s %s, explode %s', (place, style, explode, asList, asObj
       const one = parameter(place, style, explode, schema)
       expect(read(one, encodeParameter(one, value))).toEqual(value)
     })
-    fc.assert(property, { seed: 1, numRuns: 60 })
+    fc.assert(property, seeded(1, 60))
   })
 
   it('answers garbage with a value or a violation', () => {
@@ -78,7 +79,7 @@ describe.each(STYLES)('%s %s, explode %s', (place, style, explode, asList, asObj
     const property = fc.property(garbage, schemas, (pieces, schema) => {
       expect(read(parameter(place, style, explode, schema), pieces.join(''))).toBeDefined()
     })
-    fc.assert(property, { seed: 2, numRuns: 200 })
+    fc.assert(property, seeded(2, 200))
   })
 })
 

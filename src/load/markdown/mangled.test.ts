@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { load, ORDERS, ROOMS } from '../../../test/support/markdown.js'
+import { seeded } from '../../../test/support/seeded.js'
 import { showDiagnostics } from '../diagnostics/show.js'
 
 const SCRAPS = [
@@ -50,8 +51,8 @@ test('a mangled contract gives diagnostics that point into it, and never a crash
     }
     expect(showDiagnostics(diagnostics, sources)).not.toMatch(/\[object |"undefined"/)
   })
-  fc.assert(property, { seed: 9, numRuns: 150 })
-}, 60_000)
+  fc.assert(property, seeded(9, 150))
+})
 
 test('a contract past the size limit is refused unread', () => {
   expect(load(ORDERS.repeat(2000)).diagnostics.map(({ code }) => code)).toEqual(['too-large'])
