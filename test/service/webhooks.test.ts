@@ -1,14 +1,20 @@
-import { expect, onTestFinished, test, vi } from 'vitest'
+import dns from 'node:dns/promises'
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest'
 import { addressesOf, isPrivateTarget } from '../../src/server/events/targets.js'
 import { startReceiver } from '../support/receiver.js'
 import { pathsIn, served } from '../support/service.js'
 
 // No test here reaches a name server, or any address but its own receivers.
-const names = vi.hoisted(() => new Map())
-vi.mock('node:dns/promises', () => ({
-  lookup: async (host) =>
-    names.get(host)?.map((address) => ({ address, family: 4 })) ?? Promise.reject(new Error('no such name')),
-}))
+const names = new Map()
+beforeEach(() => {
+  const lookup = vi
+    .spyOn(dns, 'lookup')
+    .mockImplementation(
+      async (host) =>
+        names.get(host)?.map((address) => ({ address, family: 4 })) ?? Promise.reject(new Error('no such name')),
+    )
+  return () => lookup.mockRestore()
+})
 
 const bell = {
   resources: {

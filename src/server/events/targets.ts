@@ -1,5 +1,5 @@
 import type { LookupAddress } from 'node:dns'
-import { lookup } from 'node:dns/promises'
+import dns from 'node:dns/promises'
 import { BlockList, isIP } from 'node:net'
 import { lazy } from '../../base/memo.js'
 
@@ -11,7 +11,7 @@ export interface Targets {
   readonly resolve: Resolver
 }
 
-export const systemResolver: Resolver = (host) => lookup(host, { all: true })
+export const systemResolver: Resolver = (host) => dns.lookup(host, { all: true })
 
 // From IANA's registries of special-purpose addresses. The IPv6 ranges that carry an IPv4 address are among them.
 const NOT_PUBLIC = `0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24
