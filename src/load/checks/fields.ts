@@ -24,7 +24,7 @@ const ONE_PER_SHAPE: readonly FieldRule[] = [
 const CONFLICTS: readonly [Trait, readonly Trait[], string][] = [
   ['id', ['recomputed', 'derived', 'state', 'detach'], 'An id never changes.'],
   ['derived', ['recomputed', 'unique', 'immutable', 'cascade', 'detach'], 'A derived value is never stored.'],
-  ['immutable', ['recomputed', 'state', 'detach'], 'An immutable value never changes.'],
+  ['immutable', ['recomputed', 'state'], 'An immutable value never changes.'],
   ['state', ['Server sets', 'tenant', 'owner'], 'The move "create" gives the first state, and only moves change it.'],
   ['tenant', ['Server sets', 'Default', 'owner'], 'It is set from caller.tenant.'],
   ['owner', ['Server sets', 'Default'], 'It is set from caller.id.'],
@@ -35,8 +35,8 @@ const CONFLICTS: readonly [Trait, readonly Trait[], string][] = [
 const TYPES_FOR: Partial<Record<FieldRule, readonly string[]>> = {
   id: ['string', 'integer', 'number'],
   state: ['string'],
-  tenant: ['string'],
-  owner: ['string'],
+  tenant: ['string', 'integer'],
+  owner: ['string', 'integer'],
   unique: ['string', 'integer', 'number', 'boolean'],
   'webhook url': ['string'],
   'webhook events': ['array', 'string'],

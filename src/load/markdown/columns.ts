@@ -16,6 +16,8 @@ const COLUMN_BY_KEY = new Map<string, string>([
   ['notes', 'description'],
   ['note', 'description'],
   ['limit', 'setting'],
+  ['endpoints', 'endpoint'],
+  ['queryparameter', 'parameter'],
 ])
 
 export const columnNamed = (title: string): string | undefined => COLUMN_BY_KEY.get(keyOf(title))
@@ -28,6 +30,8 @@ const columnsOf = (kind: TableKind): readonly string[] => COLUMNS[kind]
 /** The kind whose columns these most nearly are. Between equals, one that the part may have wins. */
 export function kindOf(titles: readonly (Cell | undefined)[], part?: PartName): TableKind | undefined {
   const written = titles.flatMap((title) => (title && columnNamed(title.text) !== 'description' ? title.text : []))
+  // Alone, "Roles" is the table of roles, and not that column of the endpoints.
+  if (written.length === 1 && columnNamed(written[0] as string) === 'roles') return 'roles'
   const scored = KINDS.map((kind) => {
     const columns = columnsOf(kind)
     const exact = written.filter((title) => columns.includes(columnNamed(title) ?? '')).length
@@ -78,6 +82,7 @@ export function columnsFor(
   return titles.map((title) => {
     if (!title) return undefined
     let column = columnNamed(title.text)
+    if (kind === 'roles' && column === 'roles') column = 'role'
     if (!column || !known.includes(column)) {
       const free = [...titlesOf(kind, part), 'Description'].filter(
         (name) => !titles.some((other) => other?.text === name),

@@ -1,6 +1,6 @@
 import { PARTS, type PartName } from '../../model/parts.js'
 import type { Report } from '../diagnostics/report.js'
-import type { Cell } from '../tables/cell.js'
+import { type Cell, meansAll } from '../tables/cell.js'
 import type { Row, TableKind, TemplateBlock } from '../tables/tables.js'
 import type { Block, Fence, Heading, Table } from './blocks.js'
 import { checkPlace, columnsFor, kindOf } from './columns.js'
@@ -112,7 +112,7 @@ function readTable(
       const column = columns[index]
       if (cell && !titles[index])
         report.add('unknown-column', cell.at, 'This cell is in a column with no title.', 'Give the column a title.')
-      if (!cell || !column) continue
+      if (!cell || !column || (column === 'appliesTo' && meansAll(cell))) continue
       const earlier = row[column]
       row[column] = earlier ? { text: `${earlier.text} ${cell.text}`, at: earlier.at } : cell
     }

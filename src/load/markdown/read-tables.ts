@@ -106,9 +106,15 @@ function subjectsIn(report: Report, passages: readonly Passage[]): { name: Cell;
     const { heading, tables } = passage
     const last = subjects.at(-1)
     const addsRules = tables.length > 0 && tables.every(({ kind }) => kind === 'mustHold')
-    if (heading && last && heading.level > last.level && (addsRules || DIVISION.test(heading.title.text)))
-      last.passages.push(passage)
-    else if (heading) subjects.push({ name: nameIn(heading.title), level: heading.level, passages: [passage] })
+    const title = heading ? nameIn(heading.title).text : ''
+    const isBelow = heading && last && heading.level > last.level
+    // "Must hold" or "Booking rules" may stand at the level of "Booking" itself.
+    const named = addsRules ? subjects.findLast(({ name }) => ` ${title} `.includes(` ${name.text} `)) : undefined
+    const continues = DIVISION.test(title) ? isBelow || addsRules : isBelow && addsRules
+    const subject = named ?? (continues ? last : undefined)
+    if (subject) subject.passages.push(passage)
+    else if (heading && !addsRules)
+      subjects.push({ name: nameIn(heading.title), level: heading.level, passages: [passage] })
     else if (tables[0])
       report.add(
         'missing-heading',

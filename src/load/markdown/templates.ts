@@ -2,7 +2,7 @@ import { messageOf } from '../../base/failure.js'
 import { nearest } from '../../base/nearest.js'
 import type { Position } from '../../base/position.js'
 import type { Report } from '../diagnostics/report.js'
-import { type Cell, sliceCell } from '../tables/cell.js'
+import { type Cell, meansAll, sliceCell } from '../tables/cell.js'
 import { TEMPLATE_KINDS, type TemplateBlock } from '../tables/tables.js'
 import { parseWrittenJson } from '../tables/values.js'
 import { readWord, wordFor } from '../tables/words.js'
@@ -12,11 +12,13 @@ export type TemplateHeading = Pick<TemplateBlock, 'kind' | 'for' | 'at'>
 
 /** `List body`, or `List body for Order`. */
 export function readTemplateHeading(report: Report, title: Cell): TemplateHeading | undefined {
-  const [, name = '', joint] = /^(.*?)(?: template)?(?:( for )|:?$)/i.exec(title.text) ?? []
+  const match = /^(.*?)(?: template)?(?:,? for (.+?)| \(for (.+)\))?:?$/di.exec(title.text)
+  const name = match?.[1] ?? ''
   if (!wordFor(name, TEMPLATE_KINDS) && !nearest(name, TEMPLATE_KINDS)) return undefined
   const kind = readWord(report, sliceCell(title, 0, name.length), TEMPLATE_KINDS, 'the name of a template')
-  const target = joint ? sliceCell(title, title.text.indexOf(joint) + joint.length) : undefined
-  return kind && { kind, for: target, at: title.at }
+  const range = match?.indices?.[2] ?? match?.indices?.[3]
+  const target = range && sliceCell(title, ...range)
+  return kind && { kind, for: target && !meansAll(target) ? target : undefined, at: title.at }
 }
 
 export const mayBeTemplate = ({ language }: Fence): boolean => /^(|json\w*|js|javascript|text)$/.test(language)

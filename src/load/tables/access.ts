@@ -4,7 +4,7 @@ import type { Access, Requirement, Scheme } from '../../model/authentication.js'
 import { ifStated, isOpen, OPEN, type OrOpen } from '../../model/open.js'
 import { isSettled } from '../../model/parts.js'
 import type { Cell } from './cell.js'
-import { itemsOf } from './items.js'
+import { namesIn } from './items.js'
 import type { Known } from './known.js'
 import { namesOf } from './names.js'
 import { unquoted } from './quotes.js'
@@ -39,7 +39,7 @@ function relinked(requirement: Requirement, schemes: readonly Scheme[]): Require
 }
 
 function readRoles(known: Known, cell: Cell): string[] | 'anyone' | undefined {
-  const items = itemsOf(cell)
+  const items = namesIn(cell, (item) => namesOf(known.authentication.roles).has(unquoted(item)))
   if (items.some(({ text }) => keyOf(text) === 'anyone')) {
     if (items.length === 1) return 'anyone'
     return known.report.add(

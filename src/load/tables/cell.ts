@@ -36,6 +36,9 @@ export const isLiteral = ({ spans }: Cell): boolean => spans?.some(({ code }) =>
 
 export const isOpenCell = (cell: Cell): boolean => OPEN_WORDS.test(cell.text) && !isLiteral(cell)
 
+/** Where endpoints are to be named, this says the same as naming none. */
+export const meansAll = ({ text }: Cell): boolean => /^([Aa]ll( endpoints)?|[Ee]very endpoint|\*)$/.test(text)
+
 /** A part of a cell, trimmed, that knows its own place. */
 export function sliceCell(cell: Cell, from: number, to: number = cell.text.length): Cell {
   const written = cell.text.slice(from, to)

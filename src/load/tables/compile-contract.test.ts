@@ -40,6 +40,7 @@ test.each([
     { ...string, pattern: '^(a|b;c){1,2}\\/[/]$', minLength: 1, maxLength: 9 },
   ],
   ['string', '/^_a*b*\\.\\d$/', { ...string, pattern: '^_a*b*\\.\\d$' }],
+  ['string', '/a, /b', { ...string, enum: ['/a', '/b'] }],
   ['string', 'text/html, image/png', { ...string, enum: ['text/html', 'image/png'] }],
 ])('the type %s, allowing %s', (type, allowed, schema) => {
   expect(field(type, allowed).schema).toEqual(schema)
@@ -54,10 +55,37 @@ test.each([
   ['integer', '0', 0],
   ['boolean', 'no', false],
   ['list of string', '[]', []],
+  ['list of string', 'empty', []],
+  ['list of string', '`empty`', ['empty']],
+  ['date-time', '2030-01-31', '2030-01-31T00:00:00Z'],
   ['list of integer', '1, 2', [1, 2]],
   ['object', '`{"a": [1]}`', { a: [1] }],
 ])('a %s may default to %s', (type, written, value) => {
   expect(field(type, '', written).default).toEqual(value)
+})
+
+test.each([
+  [ORDERS, '| draft, placed |', '| draft or placed |'],
+  [ORDERS, '| | create |', '| (none) | create |'],
+  [ORDERS, '| clerk, admin |', '| clerk, or admin |'],
+  [ORDERS, 'cancel Order, expire Order', 'cancel Order or expire Order'],
+  [ORDERS, 'webhook secret, shown once', 'webhook secret and shown once'],
+  [ORDERS, '| 1..80 | | | |', '| 1..80 | | | none |'],
+  [ORDERS, '500 per second per caller | |', '500 per second per caller | all |'],
+  [ORDERS, '### List body', '### List body for all'],
+  [ORDERS, '### List body', '### List body for Customer, Order and Webhook'],
+  [ORDERS, '| Role | Description', '| Roles | Description'],
+  [ORDERS, '| Endpoint | Parameter', '| Endpoints | Query parameter'],
+  [ROOMS, 'body for Booking', 'body (for Booking):'],
+  [ROOMS, '| Must hold |', '### Must hold\n| Must hold |'],
+  [ROOMS, /(\| Must hold [^#]*)(.*)(?=## 3)/s, '$2### Rules for Booking\n$1'],
+])('spelling %# means what it plainly means', (text, from, to) => {
+  expect(meaning(edited(text, [from, to]))).toEqual(meaning(edited(text)))
+})
+
+test('a name with "or" in it stays whole', () => {
+  const { machines } = meaning(edited(ORDERS, [/\bplaced\b/g, 'sent or placed']))
+  expect(machines.Order.transitions.at(-1).from).toEqual(['draft', 'sent or placed'])
 })
 
 test('Sets keeps separators that stand in strings and brackets', () => {

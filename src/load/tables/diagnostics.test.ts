@@ -11,6 +11,7 @@ test.each([
   ['unknown-table: | Who | Why |', '## 3.', '| Who | Why |\n| - | - |\n| a | b |\n\n## 3.'],
   ['unknown-table: <table>', '## 3.', '<table>\n\n## 3.'],
   ['misplaced: | Role | Description |', /\| Role \|[^#]*(## 6. Events\n)/, (all, next) => next + all.replace(next, '')],
+  ['missing-heading: | Must hold |', '## 3.', '### Checks\n| Must hold |\n| - |\n| `false` |\n\n## 3.'],
   ['misplaced: Body size', '| Paging |', '| Body size | 1 KB |\n| Paging |'],
   ['misplaced: 6. Events', '## 6. Events', '## 6. Events\n\nNone.'],
   [

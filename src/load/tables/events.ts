@@ -4,7 +4,7 @@ import type { Report } from '../diagnostics/report.js'
 import { readAction } from './actions.js'
 import { type Cell, sliceCell } from './cell.js'
 import { readExpression } from './expressions.js'
-import { itemsOf } from './items.js'
+import { itemsOf, namesIn } from './items.js'
 import type { Known } from './known.js'
 import { readFixedPath } from './paths.js'
 import { unquoted } from './quotes.js'
@@ -61,7 +61,11 @@ function compileRule(known: Known, row: EventRow): EventRule | undefined {
 }
 
 function readTriggers(known: Known, cell: Cell): Trigger[] | undefined {
-  const triggers = itemsOf(cell).map((item): Trigger | undefined => {
+  const isMove = ({ text }: Cell): boolean =>
+    [...known.machines.values()].some(({ resource, transitions }) =>
+      transitions.some(({ move }) => text === `${move} ${resource}`),
+    )
+  const triggers = namesIn(cell, isMove).map((item): Trigger | undefined => {
     const does = readAction(known, item)
     if (does?.kind !== 'list' && does?.kind !== 'read')
       return does && { action: does.kind === 'move' ? does.move : does.kind, resource: does.resource }

@@ -9,10 +9,10 @@ import type { Cell } from './cell.js'
 import { readExpression } from './expressions.js'
 import { innermost, readType, resolved, type TypeNames, withInnermost } from './field-type.js'
 import { readFormat } from './formats.js'
-import { itemsOf } from './items.js'
+import { namesIn } from './items.js'
 import type { RowReader } from './row-reader.js'
 import { readValue } from './values.js'
-import { readWord, readYesOrNo } from './words.js'
+import { keyOf, readWord, readYesOrNo } from './words.js'
 
 /** A field whose rules are known, but not yet its type, which may need those of other shapes. */
 export interface FieldDraft {
@@ -28,7 +28,9 @@ const UNCHECKED = 'any value passes'
 /** `whole` is false where the cell is open, or has a word that could not be made out. */
 export function readRules(reader: RowReader<'fields'>): { rules: FieldRule[]; whole: boolean } {
   const read = (cell: Cell): (FieldRule | undefined)[] =>
-    itemsOf(cell).map((item) => readWord(reader.report, item, FIELD_RULES, 'a rule for a field'))
+    keyOf(cell.text) === 'none'
+      ? []
+      : namesIn(cell, () => false).map((item) => readWord(reader.report, item, FIELD_RULES, 'a rule for a field'))
   const words = ifStated(reader.optional('rules', 'none is enforced', read) ?? []) ?? [undefined]
   return { rules: words.filter((word) => word !== undefined), whole: !words.includes(undefined) }
 }
@@ -56,12 +58,16 @@ function retyped(given: Schema, written: Schema): Schema {
 export function compileField(report: Report, { name, rules, reader, given, at }: FieldDraft, schema: Schema): Field {
   const required = ifStated(reader?.optional('required', 'it may be left out', (cell) => readYesOrNo(report, cell)))
   const fallback = reader && readDefault(reader, schema)
+  const serverSets =
+    reader?.optional('serverSets', 'what needs its value answers 501', readExpression) ?? given?.serverSets
+  // Every record has it and no client can give it, so it is null until it is set.
+  const startsAsNull = !given && required && schema.nullable && rules.has('read-only') && !serverSets
   return {
     name,
     schema,
     required: rules.has('id') || (required ?? given?.required ?? false),
-    default: fallback === undefined ? given?.default : fallback,
-    serverSets: reader?.optional('serverSets', 'what needs its value answers 501', readExpression) ?? given?.serverSets,
+    default: fallback !== undefined ? fallback : startsAsNull ? null : given?.default,
+    serverSets,
     rules,
     description: reader?.row.description?.text ?? given?.description,
     at,

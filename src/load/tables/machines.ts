@@ -8,7 +8,7 @@ import { waitsForShapes } from './actions.js'
 import { type Cell, isOpenCell } from './cell.js'
 import { type Codes, readExpression, readGuard, readSets } from './expressions.js'
 import { resolved } from './field-type.js'
-import { itemsOf } from './items.js'
+import { itemsOf, namesIn } from './items.js'
 import { define, resourceNamed } from './names.js'
 import { unquoted } from './quotes.js'
 import { RowReader } from './row-reader.js'
@@ -59,8 +59,10 @@ function compileMachine(report: Report, table: MoveTable, resource: Resource, co
 
 /** Where the field lists no values, the states are those that the moves name. */
 const statesNamedIn = ({ moves }: MoveTable): string[] =>
-  moves.flatMap(({ from, to }) =>
-    [from, to].flatMap((cell) => (cell && !isOpenCell(cell) ? itemsOf(cell).map(unquoted) : [])),
+  moves.flatMap(({ from, move, to }) =>
+    [move && wordFor(move.text, ['create']) ? undefined : from, to].flatMap((cell) =>
+      cell && !isOpenCell(cell) ? itemsOf(cell).map(unquoted) : [],
+    ),
   )
 
 function compileTransition(machine: Machine, row: Row<'moves'>): Transition | undefined {
@@ -94,10 +96,12 @@ function compileTransition(machine: Machine, row: Row<'moves'>): Transition | un
   }
 }
 
+const NO_STATE = /^\(?(none|nothing|start|new)\)?$/i
+
 function readFrom(machine: Machine, reader: RowReader<'moves'>, move: string): OrOpen<string[]> {
   const { report, row } = reader
   if (move === 'create') {
-    if (row.from)
+    if (row.from && (!NO_STATE.test(row.from.text) || machine.states.has(row.from.text)))
       report.add(
         'bad-move',
         row.from.at,
@@ -115,8 +119,9 @@ function readFrom(machine: Machine, reader: RowReader<'moves'>, move: string): O
     )
     return OPEN
   }
+  const isState = (item: Cell): boolean => machine.states.has(unquoted(item))
   const states = ifStated(
-    reader.needed('from', UNAVAILABLE, (cell) => itemsOf(cell).map((item) => readState(machine, item))),
+    reader.needed('from', UNAVAILABLE, (cell) => namesIn(cell, isState).map((item) => readState(machine, item))),
   )
   return states?.every((state) => state !== undefined) ? [...new Set(states)] : OPEN
 }

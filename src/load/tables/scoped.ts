@@ -4,7 +4,7 @@ import type { Position } from '../../base/position.js'
 import { nameOf } from '../../model/endpoints.js'
 import type { Report } from '../diagnostics/report.js'
 import type { Cell } from './cell.js'
-import { itemsOf } from './items.js'
+import { namesIn } from './items.js'
 import { withBraces } from './paths.js'
 import type { Route } from './routes.js'
 
@@ -33,23 +33,28 @@ export class Targets {
   /** With `payload`, the name of a shape also finds the endpoints that have it as their request or response. */
   named(cell: Cell, payload?: 'request' | 'response'): Chosen {
     const chosen = new Map<Route, number>()
-    for (const { text, at } of itemsOf(cell)) {
-      const [first = '', ...rest] = text.split(/\s+/)
-      const keys = {
-        resource: [`resource ${text}`],
-        payload: [`${payload} ${text}`],
-        does: [`does ${[first, ...rest].join(' ')}`, `does ${[first.toLowerCase(), ...rest].join(' ')}`],
-        name: [first, first.toUpperCase()].flatMap((method) =>
-          [rest.join(' '), withBraces(rest.join(' '))].map((path) => `name ${method} ${path}`),
-        ),
-      }
-      const found = NARROWNESS.map((by) => keys[by].flatMap((key) => this.#routes.get(key) ?? []))
+    for (const { text, at } of namesIn(cell, (item) => this.#find(item.text, payload).flat().length > 0)) {
+      const found = this.#find(text, payload)
       found.forEach((routes, rank) => {
         for (const route of routes) chosen.set(route, Math.max(rank, chosen.get(route) ?? 0))
       })
       if (found.every((routes) => routes.length === 0)) this.#unknown(text, at)
     }
     return chosen
+  }
+
+  /** The endpoints that `text` names in each way, widest first. */
+  #find(text: string, payload: string | undefined): Route[][] {
+    const [first = '', ...rest] = text.split(/\s+/)
+    const keys = {
+      resource: [`resource ${text}`],
+      payload: [`${payload} ${text}`],
+      does: [`does ${[first, ...rest].join(' ')}`, `does ${[first.toLowerCase(), ...rest].join(' ')}`],
+      name: [first, first.toUpperCase()].flatMap((method) =>
+        [rest.join(' '), withBraces(rest.join(' '))].map((path) => `name ${method} ${path}`),
+      ),
+    }
+    return NARROWNESS.map((by) => keys[by].flatMap((key) => this.#routes.get(key) ?? []))
   }
 
   #unknown(text: string, at: Position): void {

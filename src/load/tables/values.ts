@@ -9,6 +9,8 @@ import { readYesOrNo } from './words.js'
 
 const DEEPEST_JSON = 64
 
+const NO_ITEMS = /^(none|empty( list)?)$/i
+
 export function parseNumber(written: string): number | bigint | undefined {
   const text = written.replace(/^[−–]/, '-').replace(/(?<=\d)[,_ ](?=\d{3}(?!\d))/g, '')
   if (!/^[-+]?(\d+(\.\d+)?|\.\d+)(e[-+]?\d+)?$/i.test(text) || /^[-+]?0,/.test(written)) return undefined
@@ -26,8 +28,9 @@ export function parseWrittenJson(text: string): Json {
 export function readValue(report: Report, cell: Cell, schema: Schema): Json | undefined {
   const { text, value, at } = cell
   if (value !== undefined) return value
-  const { type, items = {} } = resolved(schema)
+  const { type, format, items = {} } = resolved(schema)
   if (text === 'null' && (schema.nullable || type !== 'string' || !isLiteral(cell))) return null
+  if (format === 'date-time' && /^\d{4}-\d\d-\d\d$/.test(text)) return `${text}T00:00:00Z`
   if (type === 'string') return unquoted(cell)
   if (type === 'boolean') return readYesOrNo(report, cell)
   if (type === 'integer' || type === 'number') {
@@ -37,6 +40,7 @@ export function readValue(report: Report, cell: Cell, schema: Schema): Json | un
     return report.add('bad-value', at, `"${text}" is not ${wanted}.`, 'Write it in digits. A range is written 1..80.')
   }
   if (type === 'array' && !text.startsWith('[')) {
+    if (NO_ITEMS.test(text) && !isLiteral(cell) && !resolved(items).enum?.includes(text)) return []
     const values = itemsOf(cell, ',').map((item) =>
       readValue(report, item, resolved(items).type === 'array' ? {} : items),
     )
