@@ -7,10 +7,11 @@ import type { Violation } from '../schema/validate.js'
 import type { Transaction } from '../store/store.js'
 import { fromText } from '../wire/text-value.js'
 import { assemble } from './assemble.js'
-import { violationsOf } from './checks.js'
+import { isWebAddress, violationsOf } from './checks.js'
 import { compute, raiseCounter } from './compute.js'
 import { contextFor, type Drafting, type Engine, type Stored, type Writing } from './context.js'
 import { complete } from './generated.js'
+import { unknownMembers, withoutFields } from './members.js'
 import { rowsFor } from './moves.js'
 import { referencesFrom } from './reference-places.js'
 import { brokenReferences } from './references.js'
@@ -21,14 +22,17 @@ import { recordIn } from './selection.js'
 /** Every record, in the data file's form. */
 export async function exportData({ contract, store, leftovers }: Engine): Promise<JsonObject> {
   const data: [string, Json][] = []
-  for (const { name, fields } of resourcesOf(contract)) {
+  for (const resource of resourcesOf(contract)) {
+    const { name } = resource
     const records = (
       await store.reader.entries({ resource: name, tenant: undefined, owner: undefined, terms: [] })
     ).map(([, json]) => recordIn(json))
     data.push([
       name,
       leftovers.has(name)
-        ? records.map((record) => Object.fromEntries(entriesOf(record).filter(([key]) => fields.has(key))))
+        ? records.map((record) =>
+            withoutFields(contract, resource, record, (field, shape) => !field && !shape.extensible),
+          )
         : records,
     ])
   }
@@ -119,13 +123,14 @@ async function insert(
   }
   fill(fieldWith(resource, 'tenant'), tenant)
   fill(fieldWith(resource, 'state'), rowsFor(contract.machines.get(resource.name), 'create')[0]?.to)
-  const unknown = resource.extensible ? [] : Object.keys(sent).filter((name) => !resource.fields.has(name))
   const violations = [
-    ...unknown.map((name) =>
-      refuse([name], `is not a field of ${resource.name}. ${suggest(name, resource.fields.keys())}`),
+    ...unknownMembers(contract, resource, sent).map(([path, { name, fields }]) =>
+      refuse(path, `is not a field of ${name}. ${suggest(String(path.at(-1)), fields.keys())}`),
     ),
     ...[...resource.fields.values()].flatMap((field) => {
       const value = own(record, field.name)
+      if (field.rules.has('webhook url') && typeof value === 'string' && !isWebAddress(value))
+        return [refuse([field.name], 'must be an http or https address')]
       if (value !== undefined)
         return value === null && !field.required ? [] : violationsOf(writing, field, value, 'request')
       const needed = field.required || field.rules.has('tenant') || field.rules.has('owner')

@@ -5,10 +5,12 @@ import { fromPointer, valueAt } from '../../base/pointer.js'
 import { type Position, showPosition } from '../../base/position.js'
 import { type Context, contextFor, type Subject } from '../../engine/context.js'
 import { bindingsFor, StoreHost } from '../../engine/evaluate.js'
+import { withoutFields } from '../../engine/members.js'
 import { internal, Refusal } from '../../engine/refusal.js'
 import { Duplicate } from '../../engine/save.js'
 import { ExpressionFailed } from '../../expr/failed.js'
 import { templateFor } from '../../expr/programs.js'
+import type { Contract } from '../../model/contract.js'
 import { nameOf } from '../../model/endpoints.js'
 import { CONDITIONS, type ErrorRule, errorRuleFor } from '../../model/errors.js'
 import { ifStated } from '../../model/open.js'
@@ -132,7 +134,7 @@ async function messageFor(context: Context, refusal: Refusal, rule: ErrorRule | 
   const { subject } = refusal.details
   try {
     const value = await program.evaluate(
-      await bindingsFor(context, program, subject && withoutHidden(subject)),
+      await bindingsFor(context, program, subject && withoutHidden(context.contract, subject)),
       new StoreHost(context),
     )
     return typeof value === 'string' ? value : stringifyJson(value)
@@ -143,7 +145,8 @@ async function messageFor(context: Context, refusal: Refusal, rule: ErrorRule | 
   }
 }
 
-function withoutHidden({ shape, self, old }: Subject): Subject {
-  const hidden = Object.fromEntries([...shape.fields.values()].filter(isHidden).map(({ name }) => [name, undefined]))
-  return { shape, self: { ...self, ...hidden }, old: old && { ...old, ...hidden } }
+function withoutHidden(contract: Contract, { shape, self, old }: Subject): Subject {
+  const shown = (record: JsonObject): JsonObject =>
+    withoutFields(contract, shape, record, (field) => field !== undefined && isHidden(field))
+  return { shape, self: shown(self), old: old && shown(old) }
 }
