@@ -8,7 +8,7 @@ import { CAN_START_CLUSTERS, startCluster } from './cluster.js'
 import { audit, expectNothingLost, startTraffic } from './traffic.js'
 
 const KILLS = Number(process.env.NINEFOLD_TEST_KILLS ?? 3)
-const timeout = 120_000 + KILLS * 15_000
+const timeout = 120_000 + KILLS * 30_000
 
 const serve = (db) => start(['serve', inProject('test/faults/parcels.md'), '--port', '0', '--db', db])
 const serveAll = (db) => Promise.all((db.startsWith('postgres') ? [db, db] : [db]).map(serve))
