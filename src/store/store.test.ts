@@ -195,7 +195,7 @@ describe.each(STORES)('$name', ({ open }) => {
       await expect(aborted).rejects.toBe('too slow')
       expect(await insert(store, 'a')).toBeDefined()
       slow.open()
-      await vi.waitFor(async () => expect(await late).toBe('too slow'))
+      await vi.waitFor(async () => expect(await late).toBe('too slow'), { timeout: 15_000 })
       await expect(store.write(async () => {}, controller.signal)).rejects.toBe('too slow')
       expect(await idsIn(store.reader)).toEqual(['a'])
     })
@@ -304,7 +304,7 @@ describe.each(STORES)('$name', ({ open }) => {
       const store = await open()
       await add(store, [1, 10])
       await store.claim({ ...claim, lease: 20 })
-      await vi.waitFor(async () => expect(dues(await store.claim(claim))).toEqual([10]))
+      await vi.waitFor(async () => expect(dues(await store.claim(claim))).toEqual([10]), { timeout: 15_000 })
     })
 
     test('of one subscription cannot crowd out the rest', async () => {

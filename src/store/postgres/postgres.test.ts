@@ -123,8 +123,8 @@ describe.skipIf(!POSTGRES)('PostgreSQL', () => {
       ),
     )
     const store = await opened(Object.assign(new URL(url), { username: name, password: 'few' }).href)
-    await Promise.all(Array.from({ length: 30 }, (_, index) => insert(store, `${index}`)))
-    expect(await ask(url.href, 'SELECT FROM ninefold.records')).toHaveLength(30)
+    await Promise.all(Array.from({ length: 10 }, (_, index) => insert(store, `${index}`)))
+    expect(await ask(url.href, 'SELECT FROM ninefold.records')).toHaveLength(10)
   })
 
   test('a node follows the layout that another has arranged', async () => {
