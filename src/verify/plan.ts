@@ -11,7 +11,7 @@ import { idempotencyProbes, keysKeptProbes } from './probes/idempotency.js'
 import { integrityProbes } from './probes/integrity.js'
 import { filterProbes } from './probes/lists.js'
 import { moveProbes } from './probes/moves.js'
-import { pageSizeProbes, pagingProbes } from './probes/paging.js'
+import { largestSizeProbes, pageSizeProbes, pagingProbes } from './probes/paging.js'
 import type { Probe } from './probes/probe.js'
 import { raceProbes } from './probes/races.js'
 import { rateProbes } from './probes/rates.js'
@@ -22,6 +22,7 @@ import { timerProbes } from './probes/timers.js'
 import { tokenProbes } from './probes/tokens.js'
 import { versionProbes } from './probes/versions.js'
 import { viewpointProbes } from './probes/viewpoints.js'
+import { isRead } from './run/line.js'
 
 export interface Planned extends Probe {
   /** The contract that it tests: as it is written, or with its proposals. */
@@ -44,17 +45,26 @@ export function planFor(stated: Contract, proposals: Contract | undefined, liste
   const asStated = (probes: readonly Probe[]): Planned[] => probes.map((probe) => ({ ...probe, contract: stated }))
   const asProposed = (probes: readonly Probe[]): Planned[] => probes.map((probe) => ({ ...probe, contract }))
 
+  const declared = declaredProbes(stated)
+  const reads = declared.filter(({ endpoint }) => endpoint && isRead(endpoint))
   return {
     survey: asProposed(surveyProbes(contract)),
     opening: asStated(listening.opening()),
     main: [
       // These mostly wait, and the others work meanwhile.
-      ...asStated([...retryProbes(stated), ...tokenProbes(stated), ...timerProbes(stated), ...keysKeptProbes(stated)]),
+      ...asStated([
+        ...retryProbes(stated),
+        ...tokenProbes(stated),
+        ...timerProbes(stated),
+        ...keysKeptProbes(stated),
+        ...reads,
+      ]),
       ...asProposed([
         ...actionProbes(contract),
         ...clockProbes(contract),
         ...filterProbes(contract),
         ...pagingProbes(contract),
+        ...largestSizeProbes(contract),
       ]),
       ...asProposed([
         ...moveProbes(contract),
@@ -70,6 +80,6 @@ export function planFor(stated: Contract, proposals: Contract | undefined, liste
       ...asProposed(sequenceProbes(contract)),
     ],
     audit: asStated(listening.closing()),
-    last: asStated([...declaredProbes(stated), ...rateProbes(stated)]),
+    last: asStated([...declared.filter((probe) => !reads.includes(probe)), ...rateProbes(stated)]),
   }
 }

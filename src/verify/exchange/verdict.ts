@@ -47,7 +47,7 @@ const LONGEST_EXCERPT = 200
 
 /** The service's text goes to terminals, so control characters are taken out. */
 function excerpt(text: string): string {
-  const line = text.slice(0, LONGEST_EXCERPT).replace(/\p{Cc}+/gu, ' ')
+  const line = text.slice(0, LONGEST_EXCERPT).replace(/\p{Cc}+ */gu, ' ')
   return text.length > LONGEST_EXCERPT ? `${line}…` : line
 }
 

@@ -97,7 +97,7 @@ export function remove(forecast: Forecast, entry: Entry, standing: 'deleted' | '
     if (isPlain) {
       // Deeper in a cascade, the holder may itself be on its way out.
       const optional = holder.standing === 'lost' || standing === 'cascaded'
-      forecast.refusals.push({ ...claim, error: 'in use', why: `a ${holder.resource.name} refers to it`, optional })
+      forecast.refusals.push({ ...claim, error: 'in use', why: `some ${holder.resource.name} refers to it`, optional })
       forecast.isDoubtful ||= optional
     } else if (field.rules.has('cascade')) remove(forecast, holder, 'cascaded')
     else forecast.others.push({ ...detached(holder, field, idOf(entry)), written: span })

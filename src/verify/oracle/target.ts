@@ -49,7 +49,7 @@ export function danglingOf(
   const named = ledger.of(resource).filter((entry) => idOf(entry) === id)
   const found = named.find((entry) => !isGone(entry) && existsFor(entry, caller))
   if (found) return undefined
-  if (id === caller?.id) forecast.blind ??= `the caller may have had a ${resource} already`
+  if (id === caller?.id) forecast.blind ??= `the caller may have had this ${resource} already`
   const foreign = named.find((entry) => !isGone(entry))
   return (foreign && absenceOf(foreign, forecast, endpoint)) ?? { ...claim, why: `there is no such ${resource}` }
 }
@@ -79,7 +79,12 @@ export async function findTarget(
   const resource = resourceNamed(contract, name)
   const terms = pathTerms(endpoint, forecast)
   const named = ledger.of(name).filter((entry) => passesAll(entry, terms))
-  const present = named.filter((entry) => !absenceOf(entry, forecast, endpoint))
+  const existing = named.filter((entry) => !absenceOf(entry, forecast, endpoint))
+  // An id that has been given out again is the newer record's.
+  const present = existing.filter(
+    (entry, index) =>
+      entry.standing !== 'lost' || !existing.slice(index + 1).some((later) => idOf(later) === idOf(entry)),
+  )
   const selects = ifStated(endpoint.selects)
   const selected: Entry[] = []
   for (const entry of present) {
@@ -97,7 +102,7 @@ export async function findTarget(
 
   const isNumberedApart = /sequence\([^)]/.test(ifStated(resource.id.serverSets)?.text ?? '') && terms.length === 1
   if ((terms.length === 0 || isNumberedApart) && !ledger.knowsAll(name, caller, endpoint.path))
-    forecast.blind ??= `${nameOf(endpoint)} may lead to a ${name} that verify did not make`
+    forecast.blind ??= `${nameOf(endpoint)} may lead to some ${name} that verify did not make`
   const claim = { subject: nameOf(endpoint), at: endpoint.at }
   if (selects && present.length > 0) {
     return { ...claim, check: 'selects_ignored', at: selects.at, why: `\`${selects.text}\` is false` }

@@ -30,7 +30,7 @@ export const declaredProbes = (contract: Contract): Probe[] =>
     .filter((endpoint) => !predictable(contract).some((other) => other === endpoint))
     .map((endpoint) => ({
       ...probeOn('wrong_status', endpoint, (scene) => sendValid(scene, endpoint)),
-      resources: isRead(endpoint) ? [] : 'all',
+      resources: isRead(endpoint) ? undefined : 'all',
     }))
 
 async function sendValid(scene: Scene, endpoint: Endpoint): Promise<void> {

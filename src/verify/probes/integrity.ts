@@ -256,5 +256,5 @@ async function deleteReferred(scene: Scene, endpoint: Endpoint, holder: Resource
         await (state === undefined ? readEverywhere : readBack)(scene, entry)
     })
   }
-  if (!isTried) throw new Skip(`no ${holder.name} could be made that refers to a ${name}`)
+  if (!isTried) throw new Skip(`no ${holder.name} could be made that refers to any ${name}`)
 }

@@ -48,27 +48,15 @@ export const pagingProbes = (contract: Contract): Probe[] =>
     .map((endpoint) => probeOn('page_skips_or_repeats', endpoint, (scene) => page(scene, endpoint)))
 
 async function page(scene: Scene, endpoint: Endpoint): Promise<void> {
-  const {
-    kind,
-    positionParameter,
-    sizeParameter,
-    largestSize,
-    defaultSize = 0,
-    firstPage = 1,
-    at,
-  } = pagingOf(endpoint) ?? {}
+  const { kind, positionParameter, sizeParameter, defaultSize = 0, firstPage = 1, at } = pagingOf(endpoint) ?? {}
   const records = await makeMany(
     scene,
     endpoint,
     sizeParameter === undefined ? Math.min(defaultSize + 3, MOST_RECORDS) : 6,
   )
   const base = await listing(scene, endpoint, records)
-  if (sizeParameter !== undefined) {
+  if (sizeParameter !== undefined)
     for (const size of ['0', '-1', 'many', '1.5']) await scene.send(withParameter(base, sizeParameter, size))
-    const proves = { ...claimOn('wrong_page_size', endpoint, 'largest of '), at }
-    for (const size of largestSize === undefined ? [] : [largestSize, largestSize + 1])
-      await scene.send({ ...withParameter(base, sizeParameter, String(size)), proves })
-  }
   if (positionParameter === undefined) return
   const flaw = {
     ...claimOn('invalid_parameter_accepted', endpoint, `${positionParameter} of `),
@@ -136,6 +124,20 @@ async function walkWithWrites(scene: Scene, base: Call, all: readonly Item[]): P
     await walk(scene, base, { size: first + 2, between, grows: true, pages: 8 })
   }
 }
+
+/** The largest page size, and one more. */
+export const largestSizeProbes = (contract: Contract): Probe[] =>
+  listsOf(contract).flatMap((endpoint) => {
+    const { sizeParameter, largestSize, at } = pagingOf(endpoint) ?? {}
+    if (sizeParameter === undefined || largestSize === undefined) return []
+    const claim = { ...claimOn('wrong_page_size', endpoint, 'largest of '), at }
+    const run = async (scene: Scene): Promise<void> => {
+      const base = await prepared(scene, endpoint)
+      for (const size of [largestSize, largestSize + 1])
+        await scene.send({ ...withParameter(base, sizeParameter, String(size)), proves: claim })
+    }
+    return [{ claim, endpoint, run }]
+  })
 
 /** Enough records to fill the default page, and then the largest, with one to spare. */
 export function pageSizeProbes(contract: Contract, which: 'default' | 'largest'): Probe[] {

@@ -178,7 +178,7 @@ export async function make(stage: Stage, resource: string, wish: Wish = {}): Pro
       run.cast.actors.some((actor) => run.cast.admits(endpoint, actor)) || ifStated(endpoint.access)?.anyone,
   )
   const endpoint = (daring > 0 && admitting.length > 0 ? random.pick(admitting) : admitting[0]) ?? endpoints[0]
-  if (!endpoint) throw new Skip(`no endpoint creates a ${resource}`)
+  if (!endpoint) throw new Skip(`no endpoint creates any ${resource}`)
   const caller = run.cast.callerFor(endpoint, wish.caller)
   const only = ledger
     .of(resource)
@@ -218,7 +218,7 @@ export async function moveTo(stage: Stage, start: Entry, state: string): Promise
     state,
     stage.daring > 0 ? stage.random : undefined,
   )
-  if (!route) throw new Skip(`no request leads a ${resource} to the state ${state}`)
+  if (!route) throw new Skip(`no request leads the ${resource} to the state ${state}`)
   for (const row of route)
     entry = await stage.perform(
       await prepareRow(stage, resource, row, { target: entry, focus: row.guard?.holds, within: [] }),
