@@ -31,7 +31,7 @@ const CHANGES = {
     ['Add a line first.', 'No.', 'wrong_error_message', 'place Order'],
     ['64 KiB', '65 KiB', 'wrong_body_limit', 'POST /customers'],
     ['| Default page size | 20', '| Default page size | 19', 'wrong_page_size', 'GET /customers'],
-    ['5 per second', '50 per second', 'rate_not_enforced', 'GET /webhooks'],
+    ['5 per minute', '50 per minute', 'rate_not_enforced', 'GET /webhooks'],
     ['renamed from items', 'renamed from rows', 'reply_off_schema', 'GET /orders/{id}', 'versioning'],
   ],
   rooms: [
@@ -61,7 +61,9 @@ const CHANGES = {
 }
 
 describe.each(Object.entries(CHANGES))('%s', (name, changes) => {
-  const { text, callers } = example(name)
+  const { text: written, callers } = example(name)
+  // A burst fits in a window of a minute on any machine.
+  const text = written.replace('5 per second', '5 per minute')
 
   test.each(changes)('"%s" served as "%s" is found by %s', async (...row) => {
     const [from, to, check, endpoint, part] = row

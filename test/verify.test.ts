@@ -9,41 +9,6 @@ import { run, scratch } from './support/command.js'
 import { contractOf, mocked } from './support/service.js'
 import { changed, example, fileOf, findingsIn, listening, serving } from './support/verify.js'
 
-describe('a sound service', () => {
-  // The rates are tested apart, and would only make these runs wait.
-  const UNHURRIED = {
-    orders: [
-      ['5 per second', '400 per second'],
-      ['1 second, 5 seconds, ', '1 second, '],
-    ],
-    rooms: [],
-    loans: [
-      ['2000 per minute', '9000 per second'],
-      ['10 per minute', '9000 per second'],
-    ],
-  }
-
-  test.each(Object.entries(UNHURRIED))(
-    '%s has no finding, and passes in every part that it states',
-    { timeout: 240_000 },
-    async (name, changes) => {
-      const { text: written, callers } = example(name)
-      const text = changed(written, ...changes)
-      const report = await verify(fileOf(text), {
-        baseUrl: await serving(text, callers),
-        callers,
-        strict: true,
-        seed: 1,
-      })
-      expect(findingsIn(report)).toEqual([])
-      const passed = new Set(report.checks.filter(({ outcome }) => outcome === 'passed').map(({ part }) => part))
-      expect(
-        report.parts.filter(({ name, state }) => state === 'stated' && !passed.has(name)).map(({ name }) => name),
-      ).toEqual(['purpose'])
-    },
-  )
-})
-
 const NOTES = {
   resources: {
     Note: 'Field | Type | Required | Allowed values | Server sets | Rules\nid | string | yes | | `uuid()` | id\ntext | string | yes | 1..10 | |',

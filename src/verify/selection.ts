@@ -52,9 +52,10 @@ export class Selection {
     )
   }
 
-  shows({ part, endpoints }: CheckResult): boolean {
+  shows({ part, subject, endpoints }: CheckResult): boolean {
     return (
-      (this.#parts?.includes(part) ?? true) && (!this.#endpoints || endpoints.some((name) => this.#hasEndpoint(name)))
+      (this.#parts?.includes(part) ?? true) &&
+      (!this.#endpoints || [subject, ...endpoints].some((name) => this.#hasEndpoint(name)))
     )
   }
 }

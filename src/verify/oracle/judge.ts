@@ -61,7 +61,9 @@ export async function judge(situation: Situation, reading: Reading, reply: HttpR
   const forecast = await predictWith({ ...situation, observed }, reading, intent)
   const sure = [...(intent.flaws ?? []), ...reading.refusals]
   const refusals =
-    forecast.blind === undefined ? forecast.refusals : forecast.refusals.map((refusal) => unsure(refusal, sure, reply))
+    forecast.blind === undefined
+      ? forecast.refusals
+      : forecast.refusals.map((refusal) => unsure(refusal, sure, endpoint, reply))
   const { verdicts, met } = await judgeReply(contract, { ...reading, refusals }, reply)
   const isDue = refusals.some(({ optional }) => !optional)
   if (!endpoint) return { forecast, verdicts, met, isExpected: !isSuccess(reply), entries: [] }
@@ -88,9 +90,12 @@ export async function judge(situation: Situation, reading: Reading, reply: HttpR
 }
 
 /** Where the oracle is blind, only the reasons that the request itself shows are sure, and any other may come first. */
-function unsure(refusal: Refusal, sure: readonly Refusal[], reply: HttpReply): Refusal {
+function unsure(refusal: Refusal, sure: readonly Refusal[], endpoint: Endpoint | undefined, reply: HttpReply): Refusal {
   const isSure = sure.includes(refusal) || refusal.check === 'role_ignored'
-  const mayBeOther = !isSuccess(reply) && ![401, 403].includes(reply.status) && refusal.error === 'invalid'
+  const mayBeOther =
+    refusal.error === 'invalid' &&
+    reply.status >= 400 &&
+    (![400, 422].includes(reply.status) || (endpoint?.errors.rules.length ?? 0) > 0)
   return isSure && !mayBeOther ? refusal : { ...refusal, optional: true }
 }
 

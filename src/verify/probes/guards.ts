@@ -10,6 +10,7 @@ import type { Forecast } from '../oracle/forecast.js'
 import { rowsOf, showRow } from '../oracle/moves.js'
 import type { Scene } from '../run/scene.js'
 import { endpointsTaking, predictable } from '../setup/endpoints.js'
+import { hintsFrom } from '../setup/hints.js'
 import { prepare, prepareRow, type Wish } from '../setup/prepare.js'
 import { variantsOf } from '../setup/variants.js'
 import { unlessSkipped } from '../skip.js'
@@ -30,9 +31,17 @@ function conditionsOf(contract: Contract): Condition[] {
     const { name = '', mustHold = [] } = resourceOf(contract, endpoint) ?? {}
     const action = actionOf(endpoint) ?? ''
     const rows = rowsOf(contract, name).filter((row) => endpointsTaking(contract, name, row).includes(endpoint))
+    // A write that takes no fields from its request can break only a rule about those that it sets.
+    const set = [
+      contract.machines.get(name)?.field,
+      ...[...rows, endpoint].flatMap(({ sets }) => sets.map(({ field }) => field)),
+    ]
+    const isFree = action !== 'move' && endpoint.request.kind !== 'none'
+    const mayBreak = (rule: Expression): boolean =>
+      isFree || set.some((field) => hintsFrom([rule]).fields.has(field ?? ''))
     const rules = ['read', 'list', 'delete'].includes(action)
       ? []
-      : mustHold.flatMap((rule) => ifStated(rule)?.holds ?? [])
+      : mustHold.flatMap((rule) => ifStated(rule)?.holds ?? []).filter(mayBreak)
     return [
       ...(guard ? [{ claim: claimOn('endpoint_guard_ignored', endpoint), expression: guard.holds }] : []),
       ...(selects && action !== 'list' && endpoint.pathFields.size > 0

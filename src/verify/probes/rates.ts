@@ -37,7 +37,7 @@ export function rateProbes(contract: Contract): Probe[] {
         .sort((a, b) => cost(a) - cost(b))
       const subject = `${rate.count} per ${showDuration(rate.window)} per ${rate.per}${contract.limits.rates.includes(rate) ? '' : ` on ${endpoints.map(nameOf).join(', ')}`}`
       const claim = { check: 'rate_not_enforced', subject, at: rate.at } as const
-      return { claim, resources: 'all', run: (scene) => exceed(scene, rate, endpoints, claim) }
+      return { claim, endpoint: endpoints[0], resources: 'all', run: (scene) => exceed(scene, rate, endpoints, claim) }
     })
 }
 

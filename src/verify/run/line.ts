@@ -2,7 +2,6 @@ import { Failure } from '../../base/failure.js'
 import { showDuration } from '../../base/quantity.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
-import { ErrorReply } from '../exchange/judge-error.js'
 import { type HttpReply, type HttpRequest, headerOf } from '../exchange/message.js'
 import { type Client, isLoopback, NoReply } from '../http/client.js'
 import { type Credential, present, withHeaders } from '../http/credentials.js'
@@ -110,9 +109,9 @@ export class Line {
   }
 
   isThrottled({ reply, endpoint }: Sent): boolean {
-    if (reply.status < 400) return false
-    const { rule } = new ErrorReply(this.contract, endpoint?.errors ?? this.contract.errors, reply)
-    return reply.status === 429 || rule?.condition === 'rate limited'
+    const rules = (endpoint ?? this.contract).errors.rules.filter(({ status }) => status === reply.status)
+    const mayBe = rules.some(({ condition }) => condition === 'rate limited')
+    return reply.status === 429 || (mayBe && (rules.length === 1 || headerOf(reply, 'retry-after') !== undefined))
   }
 
   async pace({ endpoint, caller, isUnpaced }: Outgoing): Promise<void> {

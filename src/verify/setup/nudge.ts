@@ -113,7 +113,8 @@ function near(
   pools: readonly Pool[],
   current: Json | undefined,
 ): Json | undefined {
-  const { random, now } = stage
+  const { random } = stage
+  const now = Math.floor(stage.now / SECOND) * SECOND
   const { type, format, enum: choices, minimum, maximum, items } = flatten(schema)
   const from = <T>(read: (pool: Pool) => readonly T[], fallback: T[]): T => {
     const lists = [...pools.map(read), fallback].filter((list) => list.length > 0)
@@ -142,7 +143,7 @@ function near(
     const time = instant + step(span) + (format === 'date' ? step(DAY) : step(SECOND, HOUR))
     return Number.isNaN(time)
       ? current
-      : new Date(Math.floor(time / SECOND) * SECOND)
+      : new Date(time)
           .toISOString()
           .slice(0, format === 'date' ? 10 : 24)
           .replace('.000', '')
