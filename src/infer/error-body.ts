@@ -2,6 +2,7 @@ import { isList, isObject, type Json, own, stringifyJson } from '../base/json.js
 import { plainName } from '../base/words.js'
 import type { Condition } from '../model/errors.js'
 import type { Schema } from '../model/schema.js'
+import { casesOf } from '../schema/cases.js'
 import { propertiesOf, variantsOf } from '../schema/flatten.js'
 import { bestWord, codeFor, plainValue } from './error-values.js'
 import {
@@ -38,11 +39,20 @@ export interface ErrorBody {
 /** The template for an error's declared schema, with the reason in the member that is meant for it. */
 export function errorBody(schema: Schema, example: Json | undefined, condition: Condition): ErrorBody | undefined {
   if (!hasProperties(itemsOf(schema) ?? schema)) return undefined
-  const filler = new Filler(condition)
-  const template = filler.fill(schema, example, 0)
-  const hasCode = stringifyJson(template).includes('${code}')
-  return { template, code: hasCode ? (filler.code ?? codeFor(condition)) : undefined }
+  const filled = (formsOf: Forms): ErrorBody => {
+    const filler = new Filler(condition, formsOf)
+    const template = filler.fill(schema, example, 0)
+    return { template, code: shows(template, 'code') ? (filler.code ?? codeFor(condition)) : undefined }
+  }
+  const exact = filled(casesOf)
+  // Where each alternative has a fixed wording, a bad request is better told its real fault than another's.
+  const needsReason = condition === 'invalid' || condition === 'malformed'
+  return needsReason && !shows(exact.template, 'message') ? filled(variantsOf) : exact
 }
+
+type Forms = (schema: Schema) => readonly Schema[]
+
+const shows = (template: Json, name: string): boolean => stringifyJson(template).includes(`\${${name}}`)
 
 const isText = (schema: Schema): boolean => (typeOf(schema) ?? 'string') === 'string'
 
@@ -55,10 +65,13 @@ class Filler {
   code: string | undefined
   #explained = false
 
-  constructor(private readonly condition: Condition) {}
+  constructor(
+    private readonly condition: Condition,
+    private readonly formsOf: Forms,
+  ) {}
 
   fill(schema: Schema, shown: Json | undefined, depth: number): Json {
-    const object = variantsOf(schema).find(({ properties }) => properties?.size)
+    const object = this.formsOf(schema).find(({ properties }) => properties?.size)
     if (object) return this.#fillObject(object, shown, depth)
     const items = itemsOf(schema)
     if (items) return depth < DEEPEST ? [this.fill(items, isList(shown) ? shown[0] : undefined, depth + 1)] : []

@@ -17,6 +17,11 @@ test.each([
     { code: 'bad_request', message: reason },
   ],
   [object({ error: string }), { error: reason }],
+  [{ ...object({ detail: string }), anyOf: [object({ detail: oneOf('The account is closed.') })] }, { detail: reason }],
+  [
+    { ...object({ 'issue!': string, detail: string }), anyOf: [object({ issue: oneOf('BAD_INPUT') })] },
+    { issue: 'BAD_INPUT', detail: reason },
+  ],
   [
     object({ error: object({ type: oneOf('api_error', 'invalid_request_error'), message: string }) }),
     { error: { type: 'invalid_request_error', message: reason } },
