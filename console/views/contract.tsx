@@ -11,7 +11,7 @@ const FACTS_ON_A_CARD = 6
 
 const MEANINGS: Record<ShownPart['state'], string> = {
   stated: 'The contract states this, and the service enforces it.',
-  inferred: 'The contract leaves this open. The mock guesses it, on the evidence below; serve does not.',
+  inferred: 'The contract leaves this open. The mock infers it from the operations and their schemas; serve does not.',
   open: 'The contract does not say. Nothing is enforced.',
   unread: 'There is prose here, but no table. Nothing is enforced.',
   none: 'The service has no such thing.',
@@ -116,7 +116,7 @@ function PartDetails({ state, prose, facts, open, inferred, at }: ShownPart): VN
           <div>
             {message} {place && <PlaceButton at={place} />}
           </div>
-          <pre>{hint}</pre>
+          <Hint text={hint} />
         </div>
       ))}
       <More of={open} />
@@ -128,6 +128,17 @@ function PartDetails({ state, prose, facts, open, inferred, at }: ShownPart): VN
         </div>
       ))}
       <More of={inferred} />
+    </div>
+  )
+}
+
+/** A sentence, and perhaps below it what to write, which must keep its lines. */
+function Hint({ text }: { text: string }): VNode {
+  const [sentence, ...sample] = text.split('\n')
+  return (
+    <div class="hint quiet">
+      {sentence}
+      {sample.length > 0 && <pre class="scrolls">{sample.join('\n')}</pre>}
     </div>
   )
 }
@@ -151,7 +162,7 @@ const Diagnostics = ({ diagnostics }: { diagnostics: Some<ShownDiagnostic> }): V
           </small>
         </p>
         <Rule excerpt={excerpt} />
-        {hint && <p class={hint.includes('\n') ? 'prose mono' : 'prose'}>{hint}</p>}
+        {hint && <Hint text={hint} />}
       </div>
     ))}
     <More of={diagnostics} />

@@ -41,7 +41,15 @@ function Clock(): VNode {
             + {duration}
           </button>
         ))}
-        <input type="text" name="duration" aria-label="Duration" placeholder="31 minutes" size={9} required />
+        <input
+          type="text"
+          name="duration"
+          aria-label="Duration"
+          class="duration"
+          placeholder="31 minutes"
+          size={4}
+          required
+        />
         <button type="submit">Advance</button>
       </Form>
       {wait > 0 && (

@@ -29,10 +29,10 @@ export interface Drawing {
   readonly arrows: readonly Arrow[]
 }
 
-/** Left to right, with one arrow for all the moves between two states. */
-export function draw({ states, transitions }: ShownMachine): Drawing {
+/** Left to right or top to bottom, with one arrow for all the moves between two states. */
+export function draw({ states, transitions }: ShownMachine, rankdir: 'LR' | 'TB'): Drawing {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>()
-  graph.setGraph({ rankdir: 'LR', nodesep: 28, ranksep: 56, edgesep: 18, marginx: 12, marginy: 12 })
+  graph.setGraph({ rankdir, nodesep: 28, ranksep: rankdir === 'LR' ? 56 : 44, edgesep: 18, marginx: 12, marginy: 12 })
   // The library keeps nodes as an object's keys, which a state's own name might not survive.
   const nodeOf = (state: string): string => `state ${states.indexOf(state)}`
   for (const state of states)
@@ -67,9 +67,22 @@ export function draw({ states, transitions }: ShownMachine): Drawing {
     }),
     arrows: [...edges.values()].map(({ from, to, lines, isTimed }) => {
       const edge = graph.edge(from, to)
-      return { ...pointOf(edge), path: curve(edge.points ?? []), lines: [...lines], isTimed }
+      const node = graph.node(from)
+      const line =
+        from === to
+          ? loop(pointOf(node), rankdir === 'LR' ? 'below' : 'beside', node.width, edge)
+          : { ...pointOf(edge), path: curve(edge.points ?? []) }
+      return { ...line, lines: [...lines], isTimed }
     }),
   }
+}
+
+/** The library leaves room for a move from a state to itself, but gives it no usable line. */
+function loop({ x, y }: Point, side: 'below' | 'beside', width: number, label: EdgeLabel): Point & { path: string } {
+  const [right, bottom] = [x + width / 2, y + BOX_HEIGHT / 2]
+  return side === 'below'
+    ? { x, y: bottom + 24 + (label.height ?? 0) / 2, path: `M${x + 14} ${bottom}c12 28 -40 28 -28 0` }
+    : { x: right + 24 + (label.width ?? 0) / 2, y, path: `M${right} ${y - 10}c28 -10 28 30 0 20` }
 }
 
 /** From the first point to the last, rounding off the corners at those between. */

@@ -8,11 +8,14 @@ import { BOX_HEIGHT, draw, LINE_HEIGHT } from './diagram-layout.js'
 /** Below this it scrolls, since it could no longer be read. */
 const SMALLEST_SCALE = 0.75
 
+const NARROW = 860
+
 export const stateFilter = (field: string, state: string): string =>
   [field, state].map((text) => (/\s/.test(text) ? `"${text}"` : text)).join('=')
 
 export function Diagram({ machine, counts }: { machine: ShownMachine; counts: ReadonlyMap<string, number> }): VNode {
-  const { width, height, start, boxes, arrows } = useMemo(() => draw(machine), [machine])
+  const direction = innerWidth < NARROW ? 'TB' : 'LR'
+  const { width, height, start, boxes, arrows } = useMemo(() => draw(machine, direction), [machine, direction])
   const head = useId()
   const { resource, field } = machine
   return (

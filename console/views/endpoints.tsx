@@ -32,7 +32,7 @@ export function EndpointsView({ params: { filter = '', standing, endpoint } }: P
             {...rowAttributes(each === shown, each === stop)}
           >
             <Method method={each.method} />
-            <span class="grows mono">{each.path}</span>
+            <span class="path mono">{each.path}</span>
             <i class={`dot ${toneOf(each.standing)}`} />
           </a>
         ))}
@@ -101,7 +101,11 @@ function Endpoint({ listed }: { listed: ListedEndpoint }): VNode {
           <Badge word={standing} /> {about} {opened && <PlaceButton at={opened.at} />}
         </div>
       </header>
-      {standing === 'inferred' && <p class="note guess">{opened?.evidence.join(' ') ?? '…'}</p>}
+      {standing === 'inferred' && (
+        <p class="note guess">
+          <strong>Why:</strong> {opened?.evidence.join(' ')}
+        </p>
+      )}
       {opened?.openIn && (
         <p class="note open">
           The contract leaves this open, in its{' '}

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { useId } from 'preact/hooks'
+import { useId, useState } from 'preact/hooks'
 import {
   exactNumber,
   type Json,
@@ -53,23 +53,29 @@ interface Props {
 }
 
 export function RecordFields({ fields, record, typed, error, isFixed, onType }: Props): VNode {
+  // What the record had when it was opened comes first, and stays in its place.
+  const [first] = useState(record)
+  const rank = ({ name, rules }: ShownField): number =>
+    rules.includes('id') ? 0 : (own(first, name) ?? null) === null ? 2 : 1
   const violations = error instanceof Refused ? error.fields : []
   return (
     <>
-      {fields.map((field) => {
-        const { name } = field
-        const wrong = violations.filter(({ path }) => `${path}/`.startsWith(`/${name}/`))
-        return (
-          <Field
-            key={name}
-            field={field}
-            text={typed.get(name) ?? textOf(field, own(record, name))}
-            isFixed={isFixed(field)}
-            fault={wrong.map(({ path, message }) => `${path.slice(1)} ${message}.`).join(' ')}
-            onText={(text) => onType(new Map(typed).set(name, text))}
-          />
-        )
-      })}
+      {fields
+        .toSorted((a, b) => rank(a) - rank(b))
+        .map((field) => {
+          const { name } = field
+          const wrong = violations.filter(({ path }) => `${path}/`.startsWith(`/${name}/`))
+          return (
+            <Field
+              key={name}
+              field={field}
+              text={typed.get(name) ?? textOf(field, own(record, name))}
+              isFixed={isFixed(field)}
+              fault={wrong.map(({ path, message }) => `${path.slice(1)} ${message}.`).join(' ')}
+              onText={(text) => onType(new Map(typed).set(name, text))}
+            />
+          )
+        })}
     </>
   )
 }
@@ -94,8 +100,9 @@ function Field({ field, text, isFixed, fault, onText }: FieldProps): VNode {
   }
   const box = { ...common, readOnly: isFixed, spellcheck: false, placeholder: serverSets ? 'The server sets this' : '' }
   const lines = text.split(/\r\n?|\n/).length
-  // A box is chosen by the field alone, but for text that a single line would lose its breaks in.
-  const isTall = entry === 'JSON' || lines > 1
+  // A single line would lose a text's breaks. The box stays tall while they are edited.
+  const [hadBreaks] = useState(lines > 1)
+  const isTall = entry === 'JSON' || hadBreaks || lines > 1
   return (
     <div class="field">
       <label for={id} title={description}>

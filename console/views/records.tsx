@@ -13,9 +13,13 @@ import { stateFilter } from './diagram.js'
 import { NewRecord, OpenRecord } from './record.js'
 import { type Linker, RecordTable } from './record-table.js'
 
+/** A few are in the contract's order. More are easier to find by name. */
+const FEW = 12
+
 export function RecordsView({ params }: Pick<Route, 'params'>): VNode {
   const { overview, counts } = useMock()
-  const resource = overview.resources.find((name) => name === params.resource) ?? overview.resources[0]
+  const names = overview.resources.length > FEW ? overview.resources.toSorted() : overview.resources
+  const resource = names.find((name) => name === params.resource) ?? names[0]
   if (resource === undefined) {
     return (
       <Empty title="No resources">
@@ -28,7 +32,7 @@ export function RecordsView({ params }: Pick<Route, 'params'>): VNode {
   return (
     <div class="records">
       <nav class="list" aria-label="Resources" data-rows>
-        {overview.resources.map((name) => (
+        {names.map((name) => (
           <a
             key={name}
             href={linkTo('records', { resource: name })}
@@ -50,12 +54,13 @@ function Browser({ resource, params }: { resource: string } & Pick<Route, 'param
   const { pulse } = useMock()
   const { filter = '', sort, offset, open } = params
   const question = { resource, filter, sort, offset }
-  const { value: page, error } = useAnswer<RecordPage>(withQuery('GET console/records', question), pulse.records)
+  const asked = withQuery('GET console/records', question)
+  const { value: page, error, control } = useAnswer<RecordPage>(asked, pulse.records)
   const link: Linker = (changes) => linkTo('records', { ...question, ...changes })
   const close = (): void => shiftTo(link({}))
   const number = page?.fields.find(({ entry, rules }) => entry === 'number' && rules[0] !== 'id')?.name
   return (
-    <section class="browser" aria-label={resource} data-rows>
+    <section class="browser" aria-label={resource} aria-busy={control !== asked} data-rows>
       <div class="tools">
         <Search
           label="Filter the records"

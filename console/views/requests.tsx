@@ -103,6 +103,9 @@ function Details({ number }: { number: number }): VNode {
         ]}
       />
       <Message title="Request" {...request} />
+      {request.body === undefined && Number(new Map(pairsOf(request.headers)).get('content-length')) > 0 && (
+        <p class="quiet">It was answered before its body was read.</p>
+      )}
       <Message title="Reply" {...reply} />
     </article>
   )

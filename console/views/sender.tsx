@@ -1,12 +1,13 @@
 import type { VNode } from 'preact'
-import { useState } from 'preact/hooks'
+import { useEffect, useRef, useState } from 'preact/hooks'
 import type { Credentials, Example, ListedEndpoint, OpenedRequest, Sent } from '../shared.js'
 import { ask, withQuery } from '../state/controls.js'
 import { useAction, useMock } from '../state/mock.js'
 import { linkTo } from '../state/route.js'
 import { useAnswer } from '../state/use-answer.js'
+import { copy } from '../text/clipboard.js'
 import { asCurl, type Draft, draftOf, requestOf } from '../text/request.js'
-import { BodyView, Command } from '../widgets/code.js'
+import { BodyView } from '../widgets/code.js'
 import { Form } from '../widgets/form.js'
 import { Badge, Facts, Method, Status } from '../widgets/labels.js'
 import { Trouble } from '../widgets/trouble.js'
@@ -30,6 +31,10 @@ export function Sender({ endpoint: { name, method } }: { endpoint: ListedEndpoin
   const [edits, setEdits] = useState<Partial<Draft>>({})
   const [outcome, setOutcome] = useState<{ sent: Sent; logged?: OpenedRequest }>()
   const { run, busy, error } = useAction()
+  const shown = useRef<HTMLDivElement>(null)
+  useEffect(() => {
+    shown.current?.querySelector('[role=status]')?.scrollIntoView({ block: 'nearest' })
+  }, [outcome])
   if (!example || !credentials) return <Trouble error={unmade} />
 
   const draft = { ...draftOf(example.request), ...edits }
@@ -47,6 +52,7 @@ export function Sender({ endpoint: { name, method } }: { endpoint: ListedEndpoin
     onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
       setEdits({ ...edits, [part]: currentTarget.value }),
   })
+  const curl = asCurl(location.origin, requestOf(method, draft, credentials))
   const rowsFor = (text: string): number => Math.min(MOST_ROWS, text.split('\n').length)
   const renew = (): void => {
     setEdits({})
@@ -81,25 +87,36 @@ export function Sender({ endpoint: { name, method } }: { endpoint: ListedEndpoin
           <button type="button" class="bare" onClick={renew}>
             New example
           </button>
+          <button type="button" class="bare" onClick={() => run(() => copy(curl).then(() => 'Copied.'))}>
+            Copy as curl
+          </button>
         </footer>
       </Form>
       <Trouble error={error} />
-      <div aria-live="polite" hidden={!outcome}>
+      <div ref={shown} hidden={!outcome}>
         {outcome && <Reply {...outcome} />}
       </div>
-      <Command label="Copy as curl" text={asCurl(location.origin, requestOf(method, draft, credentials))} />
+      <details>
+        <summary>As curl</summary>
+        <pre class="code">{curl}</pre>
+      </details>
     </>
   )
 }
 
 function Reply({ sent: { reply, milliseconds }, logged }: { sent: Sent; logged?: OpenedRequest }): VNode {
-  if (!reply) return <p class="note bad">The connection was dropped, with no reply.</p>
+  if (!reply)
+    return (
+      <p class="note bad" role="status">
+        The connection was dropped, with no reply.
+      </p>
+    )
   return (
     <section class="stack" aria-label="Reply">
-      <h3>
-        Reply <Status status={reply.status} /> {logged?.source && <Badge word={logged.source} />}{' '}
+      <div class="outcome" role="status">
+        <strong>Reply</strong> <Status status={reply.status} /> {logged?.source && <Badge word={logged.source} />}{' '}
         <small>{milliseconds} ms</small>
-      </h3>
+      </div>
       {logged && <Refusal {...logged} />}
       {reply.body && <BodyView body={reply.body} />}
       <details>

@@ -61,9 +61,7 @@ function Machine({ machine, isInferred }: { machine: ShownMachine; isInferred: b
                   {onlyIf && <code>{onlyIf}</code>}
                 </td>
                 <td>{sets && <code>{sets}</code>}</td>
-                <td>
-                  <PlaceButton at={at} />
-                </td>
+                <td>{at ? <PlaceButton at={at} /> : <small>inferred</small>}</td>
               </tr>
             ))}
           </tbody>

@@ -1,7 +1,5 @@
 import type { VNode } from 'preact'
-import { useRef } from 'preact/hooks'
 import { type Json, parseJson, stringifyJson } from '../shared.js'
-import { useMock } from '../state/mock.js'
 
 const TOKEN = /("(?:[^"\\]|\\.)*":?|-?\d[\d.e+-]*|true|false|null)/i
 
@@ -26,30 +24,4 @@ export function BodyView({ body }: { body: string }): VNode {
   } catch {
     return <pre class="code">{body}</pre>
   }
-}
-
-/** A command, with a button that copies it. */
-export function Command({ text, label }: { text: string; label: string }): VNode {
-  const { announce } = useMock()
-  const shown = useRef<HTMLPreElement>(null)
-  const copy = async (): Promise<void> => {
-    try {
-      await navigator.clipboard.writeText(text)
-      announce('Copied.')
-    } catch {
-      // Away from loopback, a page that came over plain HTTP has no clipboard.
-      if (shown.current) getSelection()?.selectAllChildren(shown.current)
-      announce('Selected. Copy it with the keyboard.')
-    }
-  }
-  return (
-    <div class="command">
-      <pre class="code" ref={shown}>
-        {text}
-      </pre>
-      <button type="button" onClick={copy}>
-        {label}
-      </button>
-    </div>
-  )
 }

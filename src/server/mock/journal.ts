@@ -1,7 +1,9 @@
 import { type Json, type JsonObject, parseJson } from '../../base/json.js'
 import { type Position, showPosition } from '../../base/position.js'
+import type { Refusal } from '../../engine/refusal.js'
 import type { Contract } from '../../model/contract.js'
-import { nameOf } from '../../model/endpoints.js'
+import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import { errorRuleFor } from '../../model/errors.js'
 import type { Exchange, Reply } from '../exchange.js'
 import type { ListedRequest, LoggedRequest } from './console/protocol.js'
 import type { MockDefinition } from './definition.js'
@@ -42,6 +44,13 @@ function shownLater(
   return () => described ?? shownBody(contract, held, type)
 }
 
+/** Where no one cell refused the request, the endpoint did; and with no endpoint, the row of part 7. */
+const ruleBehind = (
+  { errors }: Contract,
+  endpoint: Endpoint | undefined,
+  { details, condition }: Refusal,
+): Position | undefined => details.at ?? endpoint?.at ?? errorRuleFor(errors, condition)?.at
+
 export interface Entry {
   readonly listed: ListedRequest
   logged(): LoggedRequest
@@ -62,7 +71,7 @@ export class Journal {
     const sent = shownLater(contract, exchange.body, headers['content-type'])
     const answered = shownLater(contract, reply.body, reply.headers['Content-Type'] ?? reply.headers['content-type'])
     const replyHeaders = { ...exchange.replyHeaders, ...reply.headers }
-    const at = refusal?.details.at
+    const at = refusal && ruleBehind(contract, endpoint, refusal)
     const listed = {
       number: ++this.count,
       id,

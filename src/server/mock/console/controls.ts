@@ -9,7 +9,8 @@ import type { Schema } from '../../../model/schema.js'
 import { validate } from '../../../schema/validate.js'
 import type { Exchange } from '../../exchange.js'
 import { type Asked, CONSOLE_PREFIX, Controls, RECEIVER_PATH } from '../control-table.js'
-import { browse, countsOf } from './browse.js'
+import { browse } from './browse.js'
+import { countsOf } from './counts.js'
 import { credentialsFor } from './credentials.js'
 import { endpointNamed, onTheWire, openedEndpoint } from './endpoints.js'
 import { latestEvents, resend } from './events.js'
@@ -31,7 +32,7 @@ export const consoleControls: Controls = new Controls(CONSOLE_PREFIX, {
     return excerptAt(mock.definition.stated.sources, at, LINES_AROUND)
   },
 
-  'GET /counts': (asked) => countsOf(engineOf(asked)),
+  'GET /counts': (asked) => countsOf(engineOf(asked), asked.mock.definition.callers),
   'GET /records': (asked) =>
     browse(engineOf(asked), resourceIn(asked), {
       filter: text(asked.exchange, 'filter'),

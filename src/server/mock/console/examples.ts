@@ -1,15 +1,11 @@
 import { entriesOf, isList, isObject, type Json, type JsonObject, own, stringifyJson } from '../../../base/json.js'
 import { Random } from '../../../base/random.js'
 import type { Context } from '../../../engine/context.js'
-import { rowsFor } from '../../../engine/moves.js'
-import { entriesIn, searchFor } from '../../../engine/search.js'
-import { recordIn } from '../../../engine/selection.js'
 import { resourceNamed } from '../../../model/contract.js'
 import type { Content, Declared, Parameter } from '../../../model/declared.js'
 import type { Endpoint } from '../../../model/endpoints.js'
 import { type Field, fieldWith, isServerOwned, type Resource } from '../../../model/resources.js'
 import type { Schema } from '../../../model/schema.js'
-import type { Term } from '../../../model/term.js'
 import { accepts } from '../../../schema/accepts.js'
 import { unquoted } from '../../../schema/examples.js'
 import { flatten, propertiesOf } from '../../../schema/flatten.js'
@@ -19,6 +15,7 @@ import { isJsonType } from '../../../wire/media-type.js'
 import { encodeParameter } from '../../../wire/parameters.js'
 import { fillPath, parameterNames } from '../../../wire/path-template.js'
 import type { Example, Request } from './protocol.js'
+import { agreeing, conditionsOf, newest, subjectFor } from './subject.js'
 
 /** Makes values that work: they name records that the context's caller has, and no receiver but the mock's own. */
 export class Examples {
@@ -34,11 +31,14 @@ export class Examples {
   async request(endpoint: Endpoint, wire: Declared): Promise<Example> {
     const { contract } = this.context
     const resource = 'resource' in endpoint.does ? resourceNamed(contract, endpoint.does.resource) : undefined
+    const isForOne = resource !== undefined && !['create', 'list'].includes(endpoint.does.kind)
+    const subject = resource && (await subjectFor(this.context, endpoint, resource))
+    if (isForOne && !subject && endpoint.does.kind !== 'put') this.#lacks.add(resource.name)
     const path = new Map(parameterNames(endpoint.path).map((name) => [name, name]))
     const [query, cookies, headers]: [string[], string[], [string, string][]] = [[], [], []]
     for (const parameter of wire.parameters.filter((each) => each.required)) {
       const field = parameter.in === 'path' && resource?.fields.get(endpoint.pathFields.get(parameter.name) ?? '')
-      const held = resource && field ? await this.#heldIn(endpoint, resource, field) : undefined
+      const held = field ? await this.#inPath(field, subject, isForOne) : undefined
       const text = encodeParameter(parameter, held ?? this.#parameter(parameter))
       if (parameter.in === 'path') path.set(parameter.name, text)
       else if (parameter.in === 'header') headers.push([parameter.name, text])
@@ -46,7 +46,8 @@ export class Examples {
     }
     if (cookies.length > 0) headers.push(['Cookie', cookies.join('; ')])
     const content = wire.body?.content.find(({ mediaType }) => isJsonType(mediaType)) ?? wire.body?.content[0]
-    const body = content && written(await this.#body(endpoint, resource, content), content)
+    const body =
+      content && written(await this.#body(endpoint, resource, content, isForOne ? subject : undefined), content)
     if (body) headers.push(['Content-Type', body.contentType])
     const filled = (wire.basePath ?? contract.basePath) + fillPath(endpoint.path, Object.fromEntries(path), String)
     const target = query.length === 0 ? filled : `${filled}${filled.includes('?') ? '&' : '?'}${query.join('&')}`
@@ -54,19 +55,22 @@ export class Examples {
     return { request, lacks: [...this.#lacks] }
   }
 
-  /** The fields that a new record needs. */
+  /** The fields that a new record needs, and those that have a default. */
   async record(resource: Resource): Promise<JsonObject> {
     const entries: [string, Json][] = []
     for (const field of resource.fields.values()) {
-      if (!field.required || field.default !== undefined || isServerOwned(field)) continue
-      const value = this.#made(field.schema, field.name)
+      if (field.default === undefined && (!field.required || isServerOwned(field))) continue
+      if (field.serverSets !== undefined || field.rules.has('state')) continue
+      const value = field.default ?? this.#made(field.schema, field.name)
       entries.push([field.name, await this.#working(field.schema, value, resource, field.name)])
     }
     return Object.fromEntries(entries)
   }
 
-  value(schema: Schema): Promise<Json> {
-    return this.#working(schema, this.#made(schema))
+  /** For a move that `endpoint` makes of `record`. */
+  async input(endpoint: Endpoint, schema: Schema, record: JsonObject): Promise<Json> {
+    const input = await this.#working(schema, this.#made(schema))
+    return agreeing(input, schema, conditionsOf(this.context.contract, endpoint), record)
   }
 
   #made(schema: Schema, name?: string, optional?: boolean): Json {
@@ -77,12 +81,18 @@ export class Examples {
     return examples.find(({ value }) => accepts(schema, value, 'request'))?.value ?? this.#made(schema, name)
   }
 
-  async #body({ does }: Endpoint, resource: Resource | undefined, { schema = {}, examples }: Content): Promise<Json> {
+  async #body(
+    endpoint: Endpoint,
+    resource: Resource | undefined,
+    { schema = {}, examples }: Content,
+    subject: JsonObject | undefined,
+  ): Promise<Json> {
     const given = examples.map(({ value }) => unquoted(value)).find((value) => accepts(schema, value, 'request'))
     const least = given ?? this.#made(schema, resource?.name)
     // A body that changes nothing is valid, but shows nothing.
     const value = isEmpty(least) ? firstChange(this.#made(schema, resource?.name, true), resource) : least
-    return this.#working(schema, value, does.kind === 'move' ? undefined : resource)
+    const body = await this.#working(schema, value, resource)
+    return subject ? agreeing(body, schema, conditionsOf(this.context.contract, endpoint), subject) : body
   }
 
   async #working(schema: Schema, value: Json, resource?: Resource, name?: string): Promise<Json> {
@@ -103,30 +113,17 @@ export class Examples {
     return Object.fromEntries(entries)
   }
 
-  /** For a path: what the newest suitable record has in this field, or the newest id that the field could refer to. */
-  async #heldIn({ does }: Endpoint, resource: Resource, field: Field): Promise<Json | undefined> {
-    const isForOne = !['create', 'list'].includes(does.kind)
+  /** A list or a new record takes only its parent from the records that there are. */
+  async #inPath(field: Field, subject: JsonObject | undefined, isForOne: boolean): Promise<Json | undefined> {
     if (!isForOne && field.schema.reference !== undefined) return this.#newestId(field.schema.reference)
-    if (does.kind === 'create' && field === resource.id) return undefined
-    const machine = this.context.contract.machines.get(resource.name)
-    const from = does.kind === 'move' ? rowsFor(machine, does.move).flatMap((row) => row.from) : []
-    const ready: Term[] = machine && from.length > 0 ? [{ field: machine.field, test: 'one of', values: from }] : []
-    const record = (await this.#newest(resource, ready)) ?? (await this.#newest(resource, []))
-    if (!record && isForOne && does.kind !== 'put') this.#lacks.add(resource.name)
-    return record && own(record, field.name)
+    return subject && (isForOne || !field.rules.has('id')) ? own(subject, field.name) : undefined
   }
 
   async #newestId(name: string): Promise<Json | undefined> {
     const resource = resourceNamed(this.context.contract, name)
-    const record = await this.#newest(resource, [])
+    const [record] = await newest(this.context, resource)
     if (!record) this.#lacks.add(name)
     return record && own(record, resource.id.name)
-  }
-
-  async #newest(resource: Resource, terms: readonly Term[]): Promise<JsonObject | undefined> {
-    const search = searchFor(this.context, resource, terms)
-    const [entry] = await entriesIn(this.context, search, { newestFirst: true, limit: 1 })
-    return entry && recordIn(entry[1])
   }
 }
 
@@ -137,7 +134,9 @@ function firstChange(value: Json, resource: Resource | undefined): Json {
   if (!isObject(value)) return value
   const isFree = (name: string): boolean => !resource?.fields.get(name)?.rules.size
   const members = entriesOf(value).filter(([name]) => isFree(name))
-  const [name, member] = members.find(([, each]) => typeof each === 'string') ?? members[0] ?? []
+  const texts = members.filter(([, each]) => typeof each === 'string')
+  const [name, member] =
+    texts.find(([key]) => /^(name|title|description|note)$/i.test(key)) ?? texts[0] ?? members[0] ?? []
   return name === undefined || member === undefined ? {} : Object.fromEntries([[name, member]])
 }
 

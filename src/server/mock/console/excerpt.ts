@@ -13,7 +13,7 @@ const splitSources = memo((_: Sources) => new Map<string, readonly string[]>())
 export const placeOf = ({ file, line, column }: Position): Place => ({ file, line, column })
 
 /** The lines around a place. Only a file that the contract was read from has any. */
-export function excerptAt(sources: Sources, at: Position, around = 2): Excerpt {
+export function excerptAt(sources: Sources, at: Position, around: number): Excerpt {
   const lines = sources.has(at.file)
     ? remember(splitSources(sources), at.file, (file) => sources.get(file)?.split('\n') ?? [])
     : []

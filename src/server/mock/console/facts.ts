@@ -13,9 +13,7 @@ export const FACTS: Record<PartName, (contract: Contract) => readonly string[]> 
   purpose: () => [],
   resources: (contract) => resourcesOf(contract).map(({ name }) => name),
   states: ({ machines }) =>
-    [...machines.values()].flatMap(({ resource, states }) =>
-      machines.size === 1 ? states : `${resource}: ${states.join(', ')}`,
-    ),
+    [...machines.values()].flatMap(({ resource, states }) => (machines.size === 1 ? states : resource)),
   endpoints: ({ endpoints }) =>
     [...new Set(endpoints.map(({ method }) => method))].map(
       (method) => `${endpoints.filter((endpoint) => endpoint.method === method).length} ${method}`,

@@ -6,7 +6,7 @@ import { fromText } from '../../../wire/text-value.js'
 
 export interface Filter {
   readonly terms: readonly Term[]
-  /** In lower case. Each must be somewhere in the record. */
+  /** In lower case, and escaped as in JSON. Each must be in some value of the record. */
   readonly words: readonly string[]
 }
 
@@ -29,7 +29,7 @@ export function readFilter(resource: Resource, text: string): Filter {
   for (const piece of text.match(PIECE) ?? []) {
     const [, name = '', sign = '', written = ''] = COMPARISON.exec(piece) ?? []
     const [field, test] = [resource.fields.get(unquoted(name)), SIGNS.get(sign)]
-    if (!field || !test) words.push(unquoted(piece).toLowerCase())
+    if (!field || !test) words.push(JSON.stringify(unquoted(piece)).slice(1, -1).toLowerCase())
     else if (written !== '') {
       const { items, format } = flatten(field.schema)
       const isDay = format === 'date-time' && /^\d{4}-\d\d-\d\d$/.test(written)
@@ -38,4 +38,16 @@ export function readFilter(resource: Resource, text: string): Filter {
     }
   }
   return { terms, words }
+}
+
+/** Stored JSON has no spaces, and a quote inside a text has a backslash before it. */
+const MEMBER_NAME = /[{,]"[^"\\]*":/g
+
+/** Looks in the stored text, which is several times quicker than parsing it. */
+export function holdsWords(json: string, words: readonly string[]): boolean {
+  if (words.length === 0) return true
+  const text = json.toLowerCase()
+  if (!words.every((word) => text.includes(word))) return false
+  const values = text.replace(MEMBER_NAME, '\n')
+  return words.every((word) => values.includes(word))
 }

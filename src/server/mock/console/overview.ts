@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../../../base/diagnostic.js'
+import type { Position } from '../../../base/position.js'
 import { showDuration } from '../../../base/quantity.js'
 import { resourcesOf } from '../../../model/contract.js'
 import { ifStated } from '../../../model/open.js'
@@ -10,7 +11,7 @@ import type { Mock } from '../mock.js'
 import { listedEndpoint } from './endpoints.js'
 import { excerptAt, placeOf } from './excerpt.js'
 import { FACTS, showSets } from './facts.js'
-import type { Overview, ShownDiagnostic, ShownMachine, ShownPart, Some } from './protocol.js'
+import type { Overview, Place, ShownDiagnostic, ShownMachine, ShownPart, Some } from './protocol.js'
 
 const MOST_SHOWN = 100
 
@@ -18,6 +19,9 @@ const some = <T, Shown>(all: readonly T[], show: (item: T) => Shown): Some<Shown
   shown: all.slice(0, MOST_SHOWN).map(show),
   total: all.length,
 })
+
+const writtenAt = ({ sources }: Reading, at: Position | undefined): Place | undefined =>
+  at && sources.has(at.file) ? placeOf(at) : undefined
 
 /** All that the page shows of the contract, but for the details of each endpoint and resource. */
 export function overviewOf({ definition, failedReload }: Mock): Overview {
@@ -30,7 +34,7 @@ export function overviewOf({ definition, failedReload }: Mock): Overview {
     diagnostics: shownDiagnostics(stated),
     failedReload: failedReload && { message: failedReload.message, diagnostics: shownDiagnostics(failedReload) },
     resources: resourcesOf(contract).map(({ name }) => name),
-    machines: [...contract.machines.values()].map(shownMachine),
+    machines: [...contract.machines.values()].map((machine) => shownMachine(machine, stated)),
     endpoints: contract.endpoints.map((endpoint) => listedEndpoint(definition, endpoint)),
     callers: callers.map(({ id, roles, tenant }) => ({ id, roles, tenant })),
   }
@@ -55,9 +59,9 @@ function shownPart(definition: MockDefinition, name: PartName): Omit<ShownPart, 
     state: !isSettled(written) && isSettled(running) ? 'inferred' : written.state,
     prose: written.prose,
     facts: some([...new Set(FACTS[name](contract))], String),
-    open: some(running.open, ({ message, hint, at }) => ({ message, hint, at: at && placeOf(at) })),
+    open: some(running.open, ({ message, hint, at }) => ({ message, hint, at: writtenAt(stated, at) })),
     inferred: some(inferredIn(definition, name), ([about, evidence]) => ({ about, evidence })),
-    at: written.at && placeOf(written.at),
+    at: writtenAt(stated, written.at),
   }
 }
 
@@ -66,7 +70,7 @@ function inferredIn({ inferred, findings }: MockDefinition, name: PartName): (re
   return findings.filter(({ parts }) => parts.includes(name)).map(({ title, evidence }) => [title, evidence])
 }
 
-const shownMachine = ({ resource, field, states, transitions }: StateMachine): ShownMachine => ({
+const shownMachine = ({ resource, field, states, transitions }: StateMachine, stated: Reading): ShownMachine => ({
   resource,
   field,
   states,
@@ -80,7 +84,7 @@ const shownMachine = ({ resource, field, states, transitions }: StateMachine): S
       after: after === undefined ? undefined : showDuration(after),
       onlyIf: ifStated(row.guard)?.holds.text,
       sets: showSets(row.sets),
-      at: placeOf(row.at),
+      at: writtenAt(stated, row.at),
     }
   }),
 })

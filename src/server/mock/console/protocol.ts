@@ -75,7 +75,8 @@ export type ShownTransition = {
   readonly after?: string
   readonly onlyIf?: string
   readonly sets?: string
-  readonly at: Place
+  /** What is inferred is written nowhere. */
+  readonly at?: Place
 }
 
 export type ShownMachine = {

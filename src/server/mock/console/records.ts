@@ -10,6 +10,7 @@ import { holderOf } from '../../../engine/save.js'
 import { storedIn } from '../../../engine/selection.js'
 import type { Caller } from '../../../model/authentication.js'
 import { type Contract, resourceNamed, shapeNamed } from '../../../model/contract.js'
+import type { Endpoint } from '../../../model/endpoints.js'
 import { isStatedTransition } from '../../../model/openness.js'
 import { fieldWith, type Resource } from '../../../model/resources.js'
 import type { Schema } from '../../../model/schema.js'
@@ -30,9 +31,9 @@ export async function openRecord(engine: Engine, seq: number, examples: Examples
   const rows = machine?.transitions.filter(isStatedTransition).filter(({ from }) => from.includes(state)) ?? []
   const moves: OpenedRecord['moves'][number][] = []
   for (const name of new Set(rows.map((row) => row.move))) {
-    const schema = inputOf(contract, resource, name)
+    const taken = inputOf(contract, resource, name)
     const to = [...new Set(rows.filter((row) => row.move === name).map((row) => row.to))]
-    moves.push({ move: name, to, input: schema && (await examples.value(schema)) })
+    moves.push({ move: name, to, input: taken && (await examples.input(taken.endpoint, taken.schema, stored.record)) })
   }
   return { seq, record: await wholeRecord(engine, resource, stored.record), moves, due: stored.row.due ?? undefined }
 }
@@ -79,7 +80,7 @@ export const moveRecord = (
   onRecord(engine, caller, seq, input, (context, resource, stored) => {
     if (name === 'update' || rowsFor(engine.contract.machines.get(resource.name), name).length === 0)
       throw new Refusal('not found', `${resource.name} has no move "${name}".`)
-    const violations = validate(inputOf(engine.contract, resource, name) ?? {}, input, 'request')
+    const violations = validate(inputOf(engine.contract, resource, name)?.schema ?? {}, input, 'request')
     if (violations.length > 0) throw invalid(violations)
     return move(context, resource, stored, name, { sent: {}, actions: [name] })
   })
@@ -88,13 +89,17 @@ export const removeRecord = (engine: Engine, caller: Caller | undefined, seq: nu
   onRecord(engine, caller, seq, {}, remove)
 
 /** What the endpoint that makes this move takes. */
-function inputOf(contract: Contract, resource: Resource, name: string): Schema | undefined {
-  const { request } =
-    contract.endpoints.find(
-      ({ does }) => does.kind === 'move' && does.move === name && does.resource === resource.name,
-    ) ?? {}
-  if (request?.kind !== 'shape') return undefined
-  return shapeSchema(contract, shapeNamed(contract, request.shape), { use: 'whole', version: undefined, closed: false })
+function inputOf(
+  contract: Contract,
+  resource: Resource,
+  name: string,
+): { endpoint: Endpoint; schema: Schema } | undefined {
+  const endpoint = contract.endpoints.find(
+    ({ does }) => does.kind === 'move' && does.move === name && does.resource === resource.name,
+  )
+  if (endpoint?.request.kind !== 'shape') return undefined
+  const shape = shapeNamed(contract, endpoint.request.shape)
+  return { endpoint, schema: shapeSchema(contract, shape, { use: 'whole', version: undefined, closed: false }) }
 }
 
 async function find(contract: Contract, reader: Reader, seq: number): Promise<{ resource: Resource; stored: Stored }> {

@@ -1,0 +1,38 @@
+import { chromium } from 'playwright-core'
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest'
+import { chromiumPath } from '../support/chromium.js'
+
+const FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+]
+
+/** One browser for a suite. The function opens a mock's console, and fails the test if the page throws, breaks its policy or asks for anything but the controls. */
+export function useBrowser() {
+  let browser
+  beforeAll(async () => {
+    if (!chromiumPath) throw new Error('These tests need Chromium, on PATH or in NINEFOLD_TEST_CHROMIUM.')
+    browser = await chromium.launch({ executablePath: chromiumPath, args: FLAGS })
+  })
+  afterAll(() => browser?.close())
+  return async ({ url }, view, options) => {
+    const page = await browser.newPage({ permissions: ['clipboard-read', 'clipboard-write'], ...options })
+    const faults = []
+    page.on('pageerror', ({ message }) => faults.push(message))
+    page.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()))
+    page.on('request', (request) => request.url().startsWith(`${url}/_ninefold/`) || faults.push(request.url()))
+    onTestFinished(async () => {
+      await page.close()
+      expect(faults).toEqual([])
+    })
+    await page.goto(`${url}/_ninefold/#/${view}`)
+    return Object.assign(page, {
+      button: (name) => page.getByRole('button', { name }),
+      sees: (text, within = 'body') => page.locator(within, { hasText: text }).first().waitFor(),
+    })
+  }
+}
