@@ -1,5 +1,7 @@
 import type { Credentials, Pairs, Request } from '../shared.js'
 
+const FORM = /^application\/x-www-form-urlencoded/i
+
 /** A request as it is edited. */
 export interface Draft {
   readonly target: string
@@ -11,8 +13,16 @@ export interface Draft {
 export const draftOf = ({ target, headers, body = '' }: Request): Draft => ({
   target,
   headers: headers.map(([name, value]) => `${name}: ${value}`).join('\n'),
-  body,
+  body: headers.some(([, value]) => FORM.test(value))
+    ? body.replaceAll('&', '\n').replace(/%5[BD]/g, decodeURIComponent)
+    : body,
 })
+
+/** A text box has only line feeds: between the fields of a form, and where multipart needs carriage returns too. */
+function asSent(body: string, type = ''): string {
+  if (FORM.test(type)) return body.split('\n').filter(Boolean).join('&')
+  return /^multipart\//i.test(type) ? body.replace(/\r?\n/g, '\r\n') : body
+}
 
 /** A header that was typed takes the place of the caller's. */
 export function requestOf(method: string, draft: Draft, credentials: Credentials): Request {
@@ -28,15 +38,11 @@ export function requestOf(method: string, draft: Draft, credentials: Credentials
   const added = credentials.headers.filter(([name]) => name === 'Cookie' || headerNamed(name) === undefined)
   const query = String(new URLSearchParams(credentials.query.map((pair) => [...pair])))
   const target = draft.target.trim()
-  // A text box has only line feeds, and the parts of a multipart body need carriage returns too.
-  const body = /^multipart\//i.test(headerNamed('content-type') ?? '')
-    ? draft.body.replace(/\r?\n/g, '\r\n')
-    : draft.body
   return {
     method,
     target: query === '' ? target : `${target}${target.includes('?') ? '&' : '?'}${query}`,
     headers: [...added, ...typed],
-    body: body || undefined,
+    body: asSent(draft.body, headerNamed('content-type')) || undefined,
   }
 }
 

@@ -32,7 +32,7 @@ export function EndpointsView({ params: { filter = '', standing, endpoint } }: P
             {...rowAttributes(each === shown, each === stop)}
           >
             <Method method={each.method} />
-            <span class="path mono">{each.path}</span>
+            <span class="path mono">{each.path.split(/(?=\/)/).map((segment) => [<wbr />, segment])}</span>
             <i class={`dot ${toneOf(each.standing)}`} />
           </a>
         ))}

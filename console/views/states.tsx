@@ -38,7 +38,7 @@ function Machine({ machine, isInferred }: { machine: ShownMachine; isInferred: b
         {isInferred && <Badge word="inferred" />}
         {count && <a href={linkTo('records', { resource })}>{counted(count.total, 'record')}</a>}
       </header>
-      <Diagram machine={machine} counts={new Map(count?.states)} />
+      {machine.states.length > 0 && <Diagram machine={machine} counts={new Map(count?.states)} />}
       <div class="scrolls">
         <table>
           <thead>

@@ -72,7 +72,11 @@ function sampling(contract: Contract, dynamic: boolean): Pick<MockDefinition, 'd
   return {
     describer: lazy(async () => {
       const { describeEndpoint } = await import('../emit/describe/describe-endpoint.js')
-      describe = (endpoint, version) => describeEndpoint(contract, endpoint, version)
+      describe = (endpoint, version) => ({
+        ...describeEndpoint(contract, endpoint, version),
+        // A sample reads the path from this, to give its record the id that was asked for.
+        documentPath: ['paths', endpoint.path],
+      })
       return describe
     }),
     standInFor: (engine, exchange, endpoint, runnable) =>

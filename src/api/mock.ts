@@ -16,7 +16,6 @@ import { isOwnPath, OWN_PREFIX } from '../server/operations/own-paths.js'
 import { type ContractSource, loadedFrom } from './contract.js'
 import { defineMock } from './define-mock.js'
 import type { MockOptions, RunningService } from './options.js'
-import { reloadOnChange } from './reload-mock.js'
 import { DEFAULT_HOST, dataFailure, logOf, start } from './start.js'
 
 /** A mock, with the test controls as methods. */
@@ -75,7 +74,9 @@ export async function mockLoaded(
     return { controls, respond }
   })
   // Not awaited: the first answer need not wait for the watcher.
-  const watching = options.watch ? reloadOnChange(loaded, options, controls) : undefined
+  const watching = options.watch
+    ? import('./reload-mock.js').then(({ reloadOnChange }) => reloadOnChange(loaded, options, controls))
+    : undefined
   return {
     url,
     token,

@@ -1,4 +1,4 @@
-import { chromium } from 'playwright-core'
+import { type Browser, chromium } from 'playwright-core'
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest'
 import { chromiumPath } from '../support/chromium.js'
 
@@ -11,9 +11,12 @@ const FLAGS = [
   '--disable-sync',
 ]
 
-/** One browser for a suite. The function opens a mock's console, and fails the test if the page throws, breaks its policy or asks for anything but the controls. */
+/**
+ * One browser for a suite. The function opens a mock's console, and fails the test if the page throws, breaks its
+ * policy or asks for anything but the controls.
+ */
 export function useBrowser() {
-  let browser
+  let browser: Browser
   beforeAll(async () => {
     if (!chromiumPath) throw new Error('These tests need Chromium, on PATH or in NINEFOLD_TEST_CHROMIUM.')
     browser = await chromium.launch({ executablePath: chromiumPath, args: FLAGS })

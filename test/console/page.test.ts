@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { promisify } from 'node:util'
 import { describe, expect, test } from 'vitest'
 import { leavesOutBrowser } from '../support/chromium.js'
-import { scratch } from '../support/command.js'
+import { inProject, scratch } from '../support/command.js'
 import { startReceiver } from '../support/receiver.js'
 import { contractOf, mocked } from '../support/service.js'
 import { useBrowser } from './browser.js'
@@ -100,6 +100,14 @@ describe.skipIf(leavesOutBrowser)('the console in Chromium', () => {
     await page.sees('clerk, admin', '.cells')
     await api.admin('GET /live')
     await page.sees('/live', '[data-row]')
+  })
+
+  test('edits a form with one field on each line', async () => {
+    const api = await mocked(inProject('examples/loans/contract.md'))
+    const page = await open(api, 'endpoints?endpoint=POST+/{version}/tools')
+    expect(await page.getByLabel('Body').inputValue()).toMatch(/^tool\[code\]=.+\ntool\[/)
+    await page.button('Send').click()
+    await page.sees('200', '.outcome')
   })
 
   test('shows a delivery, and resends it', async () => {
