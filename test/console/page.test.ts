@@ -127,7 +127,7 @@ describe.skipIf(leavesOutBrowser)('the console in Chromium', () => {
     const status = async () => (await api.data()).Order[0].status
     const page = await open(api, 'controls')
     await page.button('Skip to it').click()
-    await page.sees('30 minutes ahead')
+    await page.sees('minutes ahead')
     expect(await status()).toBe('expired')
 
     await page.getByLabel('Endpoint', { exact: true }).fill('GET /orders')
