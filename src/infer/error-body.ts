@@ -133,8 +133,8 @@ function codeProperty(holder: Schema, message: string | undefined): Property | u
 function knownValue(name: string, schema: Schema): Json | undefined {
   if (mainOf(schema).enum) return undefined
   if (isNumeric(schema)) return STATUS.test(name) || NUMBER.test(name) ? '${status}' : undefined
-  if (isText(schema))
-    return STATUS.test(name) ? '${string(status)}' : REQUEST_ID.test(name) ? '${requestId}' : undefined
+  if (isText(schema) && REQUEST_ID.test(name)) return mainOf(schema).format === 'uuid' ? '${uuid()}' : '${requestId}'
+  if (isText(schema)) return STATUS.test(name) ? '${string(status)}' : undefined
   return typeOf(schema) === 'boolean' && /^(success|ok)$/.test(name) ? false : undefined
 }
 

@@ -21,6 +21,7 @@ const REFUSALS: readonly (readonly [Condition, readonly number[], (operation: Op
   ['forbidden', [403], () => true],
   ['not found', [404], ({ pathParameters }) => pathParameters.length > 0],
   ['duplicate', [409], takesBody],
+  ['key reused', [422, 409, 400], (operation) => requestHeader(operation, /idempoten/i) !== undefined],
   ['stale', [412], (operation) => requestHeader(operation, /^if-match$/i) !== undefined],
 ]
 

@@ -76,3 +76,18 @@ test('with no declared shape, the declared status has problem details', async ()
     headers: { 'content-type': 'application/problem+json' },
   })
 })
+
+test('a reused idempotency key is refused in the declared shape, with an id of the declared form', async () => {
+  const responses = { 422: json(object({ message: string, request_id: { ...string, format: 'uuid' } })) }
+  const parameters = [{ name: 'Idempotency-Key', in: 'header', schema: string }]
+  const api = await mocked({
+    'POST /kites': { body: Kite, reply: Kite, parameters, responses },
+    'GET /kites/{id}': { reply: Kite },
+  })
+  await api('POST /kites', { name: 'Delta' }, { 'idempotency-key': 'k' })
+  const { status, body } = await api('POST /kites', { name: 'Box' }, { 'idempotency-key': 'k' })
+  expect([status, body]).toEqual([
+    422,
+    { message: expect.any(String), request_id: expect.stringMatching(/^[0-9a-f-]{36}$/) },
+  ])
+})
