@@ -70,8 +70,15 @@ export function canonicalJson(value: Json): string {
   return `{${members.map(([key, member]) => `${JSON.stringify(key)}:${canonicalJson(member)}`).join(',')}}`
 }
 
-export const entriesOf = (object: JsonObject): [string, Json][] =>
-  Object.entries(object).filter((entry): entry is [string, Json] => entry[1] !== undefined)
+/** The members that have a value. `Object.entries` takes several times as long. */
+export function entriesOf(object: JsonObject): [string, Json][] {
+  const entries: [string, Json][] = []
+  for (const key of Object.keys(object)) {
+    const member = object[key]
+    if (member !== undefined) entries.push([key, member])
+  }
+  return entries
+}
 
 export function isDeeperThan(value: Json | undefined, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false

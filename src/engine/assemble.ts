@@ -49,6 +49,7 @@ export function assemble(
     let value: Json | undefined
     if (given === undefined) value = stored && keeps(how, shape, field, sendable) ? before : undefined
     else if (given === null && how.mode === 'patch' && !field.required) value = undefined
+    else if (typeof given !== 'object') value = given
     else value = assembleValue(how, field.schema, given, before, [...path, field.name])
     if (value === undefined) value = field.default
     if (value === undefined && path.length > 0 && field.schema.nullable && !field.required) value = null

@@ -68,7 +68,7 @@ export interface Context<Records extends Reader = Reader> {
   /** The write under way, which `records.X` shows as already made. */
   readonly draft?: Draft
   /** How many derived fields are waiting for this one. */
-  readonly depth?: number
+  readonly depth: number
 }
 
 export type Writing = Context<Transaction>
@@ -88,6 +88,7 @@ export const contextFor = <Records extends Reader>(
   tenant: asking.caller?.tenant ?? '',
   owner: asking.caller?.id ?? '',
   draft: undefined,
+  depth: 0,
 })
 
 export const pointerIn = ({ asking }: Context, path: Path): string => (asking.pointerTo ?? toPointer)(path)

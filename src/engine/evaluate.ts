@@ -1,3 +1,4 @@
+import type { Awaitable } from '../base/awaitable.js'
 import { type Json, type JsonObject, type MutableObject, own, type Scalar, setOwn } from '../base/json.js'
 import { memo, remember } from '../base/memo.js'
 import type { Random } from '../base/random.js'
@@ -69,7 +70,7 @@ async function recordsAfterWrite(
     records.splice(entries.filter(([other]) => other < seq).length, 0, draft.record)
   }
   if (!derivesAny(context, resource, fields)) return records
-  const { depth = 0 } = context
+  const { depth } = context
   if (depth === DEEPEST)
     throw internal(new Error(`derived fields of ${name} read one another in a circle`), resource.at)
   const whole: JsonObject[] = []
@@ -82,21 +83,25 @@ const NOBODY: JsonObject = { id: null, roles: [], tenant: null }
 
 const callerValue = memo(({ id, roles, tenant }: Caller): JsonObject => ({ id, roles, tenant: tenant ?? null }))
 
-export const requestBindings = ({ asking: { caller, input, params } }: Context): Bindings => ({
-  caller: caller ? callerValue(caller) : NOBODY,
-  input,
-  params,
-})
+export const requestBindings = (
+  { asking: { caller, input, params } }: Context,
+  self?: Bindings[string],
+  old?: JsonObject,
+): Bindings => ({ caller: caller ? callerValue(caller) : NOBODY, input, params, self, old })
 
 /** The names of a request, with `self` and `old` derived as far as `reads` looks into them. */
-export async function bindingsFor(context: Context, reads: Reads, subject: Subject | undefined): Promise<Bindings> {
-  if (!subject) return requestBindings(context)
-  let { shape, self, old } = subject
+export function bindingsFor(context: Context, reads: Reads, subject: Subject | undefined): Awaitable<Bindings> {
+  return subject && derivedIn(context, subject.shape).length > 0
+    ? derivedBindings(context, reads, subject)
+    : requestBindings(context, subject?.self, subject?.old)
+}
+
+async function derivedBindings(context: Context, reads: Reads, { shape, self, old }: Subject): Promise<Bindings> {
   if (derivesAny(context, shape, reads.fieldsOf('self')))
     self = await withDerived(context, shape, self, reads.fieldsOf('self'))
   if (old && derivesAny(context, shape, reads.fieldsOf('old')))
     old = await withDerived(context, shape, old, reads.fieldsOf('old'))
-  return { ...requestBindings(context), self, old }
+  return requestBindings(context, self, old)
 }
 
 export async function evaluate(

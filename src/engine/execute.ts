@@ -18,7 +18,7 @@ import { type Listing, list, type Page } from './list.js'
 import { exists } from './references.js'
 import { internal, invalid, Refusal } from './refusal.js'
 import { remove } from './remove.js'
-import { entriesIn, isExact, narrowedSearch, type Search, searchFor } from './search.js'
+import { entriesIn, isExact, narrowedSearch, queryOf, type Search, searchFor } from './search.js'
 import { storedIn } from './selection.js'
 
 /** A request that has been authenticated, decoded and validated. */
@@ -156,7 +156,7 @@ export async function select(context: Context, call: Call): Promise<Row | undefi
   const search = await searchOf(context, resource, call, [])
   const direct = isExact(search) && search.selection
   const found = direct
-    ? await context.store.rows({ ...direct, limit: 2 })
+    ? await context.store.rows(queryOf(direct, { limit: 2 }))
     : await entriesIn(context, search, { limit: 2 })
   if (found.length > 1)
     throw internal(new Error(`the path and Selects pick more than one ${resource.name}`), call.endpoint.at)

@@ -44,7 +44,7 @@ function layOut(contract: Contract, resource: Resource): ResourceLayout {
   const wanted = [
     ...[...resource.fields.values()].filter(({ rules }) => rules.has('unique')).map(({ name }) => [name]),
     ...references.map(({ name }) => [name]),
-    ...endpoints.flatMap(indexesFor),
+    ...endpoints.flatMap((endpoint) => indexesFor(endpoint, resource)),
     ...searchesIn(contract, resource.name).flatMap(({ equal, has, ranged }) => [
       ...has.map((name) => [name]),
       ...(ranged.length > 0 ? ranged.map((name) => [...equal, name]) : [equal]),
@@ -56,7 +56,10 @@ function layOut(contract: Contract, resource: Resource): ResourceLayout {
     ),
   )
   const keys = new Map(references.map((key) => [key.name, key]))
-  for (const name of [...wanted.flat(), ...searched]) {
+  const inPaths = endpoints.flatMap(({ pathFields }) =>
+    [...pathFields.values()].filter((name) => name !== resource.id.name),
+  )
+  for (const name of [...wanted.flat(), ...inPaths, ...searched]) {
     const field = resource.fields.get(name)
     const key = field && !field.rules.has('derived') && keyOf(field)
     if (key) keys.set(name, { ...key, searched: searched.includes(name) })
@@ -71,8 +74,10 @@ function layOut(contract: Contract, resource: Resource): ResourceLayout {
 }
 
 /** The path's fields, with each filter, each sort, and each pair of an equality and a sort. */
-function indexesFor({ pathFields, parameters }: Endpoint): string[][] {
+function indexesFor({ pathFields, parameters }: Endpoint, { id }: Resource): string[][] {
   const path = [...pathFields.values()]
+  // The store finds a record by its id already.
+  if (path.includes(id.name) && parameters.length === 0) return []
   const filters = parameters
     .filter((parameter) => parameter.kind === 'filter')
     .filter(({ test }) => test !== 'contains')
@@ -94,7 +99,7 @@ function usable(wanted: readonly (readonly string[])[], keys: ReadonlyMap<string
       index.map(({ name }) => name),
     )
   })
-  // The store finds a record by its id already, and an index on anything after it would never be used.
+  // An index on anything after the id would never be used.
   const needed = indexes.filter((names) => names.length > 0 && !names.slice(0, -1).includes(id.name))
   return [...new Map(needed.map((names) => [JSON.stringify(names), names])).values()]
 }

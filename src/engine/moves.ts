@@ -1,4 +1,5 @@
 import { type JsonObject, own, setOwn } from '../base/json.js'
+import { memo } from '../base/memo.js'
 import type { Contract } from '../model/contract.js'
 import { ifStated } from '../model/open.js'
 import { isStatedTransition, type StatedTransition } from '../model/openness.js'
@@ -9,8 +10,10 @@ import { type Drafting, type Subject, subjectOf } from './context.js'
 import { holds, refusalBy } from './guards.js'
 import { Refusal } from './refusal.js'
 
+const statedRows = memo(({ transitions }: StateMachine) => transitions.filter(isStatedTransition))
+
 export const rowsFor = (machine: StateMachine | undefined, move: string): StatedTransition[] =>
-  machine?.transitions.filter(isStatedTransition).filter((row) => row.move === move) ?? []
+  machine ? statedRows(machine).filter((row) => row.move === move) : []
 
 const stateIn = ({ field }: StateMachine, record: JsonObject): string => String(own(record, field))
 
@@ -68,13 +71,17 @@ export function timedRows({ machines }: Contract, resource: Resource, record: Js
   const machine = machines.get(resource.name)
   if (!machine) return []
   const state = stateIn(machine, record)
-  return machine.transitions
+  return allTimedRows(machine).filter(({ row }) => row.from.includes(state))
+}
+
+const allTimedRows = memo((machine: StateMachine): TimedRow[] =>
+  statedRows(machine)
     .flatMap((row) => {
       const after = ifStated(row.after)
-      return after !== undefined && isStatedTransition(row) && row.from.includes(state) ? [{ row, after }] : []
+      return after === undefined ? [] : [{ row, after }]
     })
-    .sort((a, b) => a.after - b.after)
-}
+    .sort((a, b) => a.after - b.after),
+)
 
 export function firstDue(contract: Contract, resource: Resource, record: JsonObject, entered: number): number | null {
   const [soonest] = timedRows(contract, resource, record)

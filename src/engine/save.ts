@@ -38,17 +38,15 @@ export async function put(context: Drafting): Promise<Stored> {
   const record = inStoredForm(resource, draft.record)
   checkRequired(context, resource, record)
   const entered = draft.entered ?? stored?.row.entered ?? now
-  const due = firstDue(context.contract, resource, record, entered)
+  const first = firstDue(context.contract, resource, record, entered)
   // A timer whose guard failed is armed again by this write, and counts from it.
-  const content = {
-    json: stringifyJson(record),
-    tag: engine.random.text(TAG_LENGTH),
-    entered,
-    due: due !== null && draft.entered === undefined ? Math.max(due, now) : due,
-  }
-  if (stored) return { row: await store.update(stored.row, content, record), record }
+  const due = first !== null && draft.entered === undefined ? Math.max(first, now) : first
+  const json = stringifyJson(record)
+  const tag = engine.random.text(TAG_LENGTH)
+  if (stored) return { row: await store.update(stored.row, { json, tag, entered, due }, record), record }
   const id = String(own(record, resource.id.name))
-  const row = await store.insert({ resource: resource.name, id, ...holderOf(resource, record), ...content }, record)
+  const { tenant, owner } = holderOf(resource, record)
+  const row = await store.insert({ resource: resource.name, id, tenant, owner, json, tag, entered, due }, record)
   if (!row) throw duplicate(context, resource, resource.id, record)
   return { row, record }
 }

@@ -1,3 +1,4 @@
+import type { Awaitable } from '../base/awaitable.js'
 import { isScalar, type JsonObject, own, type Scalar } from '../base/json.js'
 import { programFor } from '../expr/programs.js'
 import type { Expression } from '../model/expression.js'
@@ -21,6 +22,12 @@ export interface Search {
 }
 
 export type Window = Pick<Query, 'order' | 'newestFirst' | 'after' | 'offset' | 'limit'>
+
+/** Spelt out, since on Node 20 a spread that gains members costs as much as the store takes to answer. */
+export const queryOf = (
+  { resource, tenant, owner, id, terms }: Selection,
+  { order, newestFirst, after, offset, limit }: Window,
+): Query => ({ resource, tenant, owner, id, terms, order, newestFirst, after, offset, limit })
 
 export function searchFor(context: Context, resource: Resource, terms: readonly Term[], selects?: Expression): Search {
   const left = terms.filter((term) => !storeCanTest(context, resource, term))
@@ -46,12 +53,16 @@ export async function narrowedSearch(
 
 export const isExact = ({ terms, selects }: Search): boolean => terms.length === 0 && selects === undefined
 
-export async function entriesIn(context: Context, search: Search, window: Window): Promise<readonly Entry[]> {
+export function entriesIn(context: Context, search: Search, window: Window): Awaitable<readonly Entry[]> {
   const { resource, selection } = search
   if (!selection) return []
-  const { order = [], offset = 0, limit = Number.POSITIVE_INFINITY } = window
+  const { order = [] } = window
   if (!order.every(({ key }) => isKey(context.contract, resource, key))) return sortedHere(context, search, window)
-  if (isExact(search)) return context.store.entries({ ...selection, ...window })
+  return isExact(search) ? context.store.entries(queryOf(selection, window)) : testedHere(context, search, window)
+}
+
+async function testedHere(context: Context, search: Search, window: Window): Promise<Entry[]> {
+  const { offset = 0, limit = Number.POSITIVE_INFINITY } = window
   const found: Entry[] = []
   for await (const entry of scan(context, search, window)) if (found.push(entry) >= offset + limit) break
   return found.slice(offset)
@@ -90,7 +101,9 @@ export async function* scan(
   { order = [], newestFirst, after }: Window,
 ): AsyncGenerator<Entry> {
   for (let from = after; search.selection; ) {
-    const batch = await context.store.entries({ ...search.selection, order, newestFirst, after: from, limit: BATCH })
+    const batch = await context.store.entries(
+      queryOf(search.selection, { order, newestFirst, after: from, limit: BATCH }),
+    )
     for (const entry of batch) if (isExact(search) || (await matches(context, search, recordIn(entry[1])))) yield entry
     if (batch.length < BATCH) return
     from = await placeOf(context, search.resource, order, batch.at(-1) as Entry)

@@ -1,4 +1,4 @@
-import { remember } from '../../base/memo.js'
+import { memo, remember } from '../../base/memo.js'
 import { nameOf } from '../../model/endpoints.js'
 import type { Exchange } from '../exchange.js'
 
@@ -12,6 +12,8 @@ class Tally {
 
 const newTally = (): Tally => new Tally()
 
+const knownName = memo(nameOf)
+
 const label = (text: string): string => `"${text.replace(/[\\"]/g, '\\$&').replaceAll('\n', '\\n')}"`
 
 /**
@@ -23,7 +25,7 @@ export class Metrics {
   readonly #attempts = new Map<string, number>()
 
   countRequest({ endpoint }: Exchange, status: number, milliseconds: number): void {
-    const tally = remember(this.#requests, endpoint ? nameOf(endpoint) : 'other', newTally)
+    const tally = remember(this.#requests, endpoint ? knownName(endpoint) : 'other', newTally)
     const seconds = milliseconds / 1000
     let bucket = 0
     while (bucket < BUCKET_SECONDS.length && seconds > (BUCKET_SECONDS[bucket] as number)) bucket++

@@ -1,4 +1,5 @@
-import { isScalar, type JsonObject, own } from '../../base/json.js'
+import { isScalar, type JsonObject, own, setOwn } from '../../base/json.js'
+import { memo } from '../../base/memo.js'
 import type { Position } from '../../engine/list.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint, Paging } from '../../model/endpoints.js'
@@ -36,6 +37,15 @@ export function pageUrl(
   return `${exchange.origin}${path}${query.size > 0 ? `?${query}` : ''}`
 }
 
+/** One that selects by nothing, such as /me, may show another record, and so comes last. */
+const readsOf = memo(({ endpoints }: Contract) =>
+  memo(({ name }: Resource) =>
+    endpoints
+      .filter(({ does }) => does.kind === 'read' && does.resource === name)
+      .sort((a, b) => Number(a.pathFields.size === 0) - Number(b.pathFields.size === 0)),
+  ),
+)
+
 /** The path at which a `read` endpoint shows this record. */
 export function locationOf(
   contract: Contract,
@@ -47,21 +57,19 @@ export function locationOf(
   const { version, asking } = exchange
   const pathTo = ({ path, pathFields, since }: Endpoint): string | undefined => {
     if (since !== undefined && version !== undefined && isBefore(contract.versioning, version, since)) return undefined
-    const values = parameterNames(path).map((name) => {
+    const texts: Record<string, string> = {}
+    for (const name of parameterNames(path)) {
       const field = resource.fields.get(pathFields.get(name) ?? '')
       const asked = asking?.params && own(asking.params, name)
-      if (field) return [name, isHidden(field) && !resource.generated ? asked : own(record, field.name)] as const
-      return [name, asked ?? (name === 'version' ? version : undefined)] as const
-    })
-    const texts = values.flatMap(([name, value]) => (isScalar(value) ? [[name, toText(value)]] : []))
-    return texts.length === values.length ? fillPath(path, Object.fromEntries(texts)) : undefined
+      const held = field && (isHidden(field) && !resource.generated ? asked : own(record, field.name))
+      const value = field ? held : (asked ?? (name === 'version' ? version : undefined))
+      if (!isScalar(value)) return undefined
+      setOwn(texts, name, toText(value))
+    }
+    return fillPath(path, texts)
   }
-  const reads = contract.endpoints.filter(({ does }) => does.kind === 'read' && does.resource === resource.name)
-  // One that selects by nothing, such as /me, may show another record.
-  const path = reads
-    .toSorted((a, b) => Number(a.pathFields.size === 0) - Number(b.pathFields.size === 0))
-    .map(pathTo)
-    .find((each) => each !== undefined)
+  let path: string | undefined
+  for (const read of readsOf(contract)(resource)) path ??= pathTo(read)
   const selector = ifStated(contract.versioning.selectedBy)
   const inQuery = selector?.in === 'query' && version !== undefined && exchange.query.has(selector.name)
   return path === undefined

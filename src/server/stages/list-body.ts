@@ -55,9 +55,12 @@ export async function listBody(
   const numbered = (position: Json | undefined): Json | undefined =>
     paging?.kind === 'page' && position !== undefined ? Number(position) - 1 + firstPage : position
   const number = offset === undefined ? undefined : Math.floor(offset / (size ?? Number.POSITIVE_INFINITY)) + firstPage
+  const { caller, input, params } = requestBindings(context)
   return template.write(
     {
-      ...requestBindings(context),
+      caller,
+      input,
+      params,
       items: new RawJson(items),
       next: numbered(next),
       nextUrl,

@@ -1,4 +1,4 @@
-import { isScalar, type Json, type MutableObject, type Scalar, setOwn } from '../../base/json.js'
+import { isList, isScalar, type Json, type MutableObject, type Scalar, setOwn } from '../../base/json.js'
 import { memo } from '../../base/memo.js'
 import type { Listing } from '../../engine/list.js'
 import type { Contract } from '../../model/contract.js'
@@ -27,6 +27,8 @@ const typeOf = memo((schema: Schema): Schema => {
   const { type, format } = flatten(schema)
   return { type, format: format === 'date-time' || format === 'date' ? format : undefined }
 })
+
+const listOf = (value: Json | undefined): readonly Json[] => (isList(value) ? value : [value ?? null])
 
 const TEXT: Schema = { type: 'string' }
 const WHOLE_NUMBER: Schema = { type: 'integer' }
@@ -101,9 +103,7 @@ export class QueryReader {
 
   #several(name: string): string[] | undefined {
     const { query } = this.exchange
-    return (query.get(name) ?? (this.#declared ? query.get(`${name}[]`) : undefined))?.flatMap((text) =>
-      text.split(','),
-    )
+    return (query.get(name) ?? (this.#declared ? query.get(`${name}[]`) : undefined))?.join(',').split(',')
   }
 
   #typed(name: string | undefined, schema: Schema): Json | undefined {
@@ -121,8 +121,10 @@ export class QueryReader {
         : test === 'contains' || test === 'starts with'
           ? TEXT
           : typeOf(whole)
-    const given = test === 'one of' ? this.#several(name) : [this.#one(name) ?? []].flat()
-    const texts = given?.length ? given : [fallback ?? []].flat().filter(isScalar).map(toText)
+    const given = test === 'one of' ? this.#several(name) : this.#one(name)
+    const texts = listOf(given ?? fallback)
+      .filter(isScalar)
+      .map(toText)
     if (texts.length === 0) return []
     const values = texts
       .map((text) => fromText(text, schema))

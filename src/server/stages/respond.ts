@@ -112,7 +112,7 @@ export async function describeRecord(
 export function itemBody(context: Context, { endpoint }: Call, self: JsonObject | RawJson): string | Promise<string> {
   const template = endpoint.templates.item
   if (template)
-    return templateFor(context.contract, template).write({ ...requestBindings(context), self }, new StoreHost(context))
+    return templateFor(context.contract, template).write(requestBindings(context, self), new StoreHost(context))
   return self instanceof RawJson ? self.text : stringifyJson(self)
 }
 
