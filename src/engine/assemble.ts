@@ -48,7 +48,7 @@ export function assemble(
     const given = isServerOwned(field) && !how.trusted ? undefined : own(sent, field.name)
     let value: Json | undefined
     if (given === undefined) value = stored && keeps(how, shape, field, sendable) ? before : undefined
-    else if (given === null && how.mode === 'patch' && !field.required) value = undefined
+    else if (given === null && nullClears(how, shape, field)) value = undefined
     else if (typeof given !== 'object') value = given
     else value = assembleValue(how, field.schema, given, before, [...path, field.name])
     if (value === undefined) value = field.default
@@ -68,6 +68,10 @@ export function assemble(
     ...(how.mode === 'patch' ? (mergePatch(others(stored ?? {}), others(sent)) as JsonObject) : others(sent)),
   }
 }
+
+/** A data file, a handler or a looser request may give a null that the field's own type does not allow. */
+const nullClears = ({ mode }: Assembling, { generated }: Shape, { required, schema }: Field): boolean =>
+  !required && (mode === 'patch' || (!generated && schema.type !== undefined && !allowsNull(schema)))
 
 /** Whether a field that was not sent keeps its value. A client cannot drop what it has no way to send. */
 function keeps({ contract, version, mode }: Assembling, shape: Shape, field: Field, sendable: Shape = shape): boolean {

@@ -59,7 +59,13 @@ function propose(context: Writing, resource: Resource, { sent, trusted, path }: 
     if (!field || (trusted && own(sent, field.name) !== undefined)) continue
     if (!value)
       throw new Refusal('forbidden', `A ${resource.name} has a ${rule}, and this caller gives none.`, { at: field.at })
-    setOwn(record, field.name, fromText(value, field.schema))
+    const typed = fromText(value, field.schema)
+    // As 7, the tenant "007" would be another tenant.
+    if (field.schema.type === 'integer' && !(/^-?\d+$/.test(value) && String(typed) === value))
+      throw new Refusal('forbidden', `The ${rule} of a ${resource.name} is an integer, and this caller’s is not.`, {
+        at: field.at,
+      })
+    setOwn(record, field.name, typed)
   }
   const machine = contract.machines.get(resource.name)
   const [first] = rowsFor(machine, 'create')

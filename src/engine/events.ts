@@ -1,6 +1,8 @@
 import { isList, type JsonObject, own, stringifyJson } from '../base/json.js'
 import { memo } from '../base/memo.js'
+import { RawJson } from '../expr/program.js'
 import { templateFor } from '../expr/programs.js'
+import { showInstant } from '../expr/values/time.js'
 import { type Contract, resourcesOf } from '../model/contract.js'
 import { ifStated, isOpen } from '../model/open.js'
 import { fieldWith, type Resource } from '../model/resources.js'
@@ -9,7 +11,7 @@ import type { Holder, StoredEvent } from '../store/store.js'
 import type { Subject, Writing } from './context.js'
 import { evaluate, StoreHost } from './evaluate.js'
 import { layoutFor } from './layout.js'
-import { selfForTemplate } from './present.js'
+import { isShownAsStored, selfForTemplate } from './present.js'
 import { recordIn } from './selection.js'
 
 /** Stores the events of a write, and a delivery for each subscription, in the write's own transaction. */
@@ -36,7 +38,8 @@ export async function raiseEvent(
   subject: Subject,
 ): Promise<void> {
   const id = `evt_${context.engine.random.text(24)}`
-  const body = await bodyOf(context, { id, type, time: new Date(context.now).toISOString() }, subject)
+  const record = stringifyJson(subject.self)
+  const body = await bodyOf(context, { id, type, time: showInstant(context.now) }, subject, record)
   const event = {
     id,
     type,
@@ -44,22 +47,28 @@ export async function raiseEvent(
     resource: subject.shape.name,
     tenant,
     owner,
-    record: stringifyJson(subject.self),
+    record,
     body,
   }
   await context.store.addEvent(event)
   for (const resource of subscribingResources(context.contract)) await addDeliveries(context, resource, event)
 }
 
-async function bodyOf(context: Writing, event: JsonObject, { shape, self, old }: Subject): Promise<string> {
+async function bodyOf(
+  context: Writing,
+  event: JsonObject,
+  { shape, self, old }: Subject,
+  json: string,
+): Promise<string> {
   const { contract } = context
   const showing = { shape, version: contract.events.version ?? defaultVersionOf(contract) }
-  const shown = await selfForTemplate(context, shape, self, showing)
+  const asStored = isShownAsStored(context.engine, shape, showing)
+  const shown = asStored ? self : await selfForTemplate(context, shape, self, showing)
   const template = ifStated(contract.events.body)
   if (!template) return stringifyJson({ ...event, data: shown })
   const program = templateFor(contract, template)
   const before = old && program.uses('old') ? await selfForTemplate(context, shape, old, showing) : undefined
-  return program.write({ event, self: shown, old: before }, new StoreHost(context))
+  return program.write({ event, self: asStored ? new RawJson(json) : shown, old: before }, new StoreHost(context))
 }
 
 const subscribingResources = memo((contract: Contract) =>

@@ -36,7 +36,14 @@ export interface Call extends Asking {
 }
 
 export type Outcome =
-  | { readonly kind: 'record'; readonly resource: Resource; readonly row: Row; readonly created: boolean }
+  | {
+      readonly kind: 'record'
+      readonly resource: Resource
+      readonly row: Row
+      readonly created: boolean
+      /** What the row says, if that is at hand without parsing it. */
+      readonly record?: JsonObject
+    }
   /** The record as it was, derived fields included. */
   | { readonly kind: 'deleted'; readonly resource: Resource; readonly record: JsonObject }
   | { readonly kind: 'page'; readonly resource: Resource; readonly page: Page }
@@ -85,12 +92,8 @@ export async function execute(context: Writing, call: Call): Promise<Outcome> {
   })
   if (!row) {
     await checkPathForCreate(context, resource, call)
-    return {
-      kind: 'record',
-      resource,
-      row: (await create(context, resource, write('create', does.kind))).row,
-      created: true,
-    }
+    const made = await create(context, resource, write('create', does.kind))
+    return { kind: 'record', resource, row: made.row, record: made.record, created: true }
   }
   const stored = storedIn(row)
   if (does.kind === 'delete') return deleteRecord(context, resource, stored, call)

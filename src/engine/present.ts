@@ -40,7 +40,7 @@ export function presentText(
 
 const asStored = memo((_: Engine) => memo((_: Shape) => new Map<string | undefined, boolean>()))
 
-export function isShownAsStored(engine: Engine, resource: Resource, { shape, version }: Showing): boolean {
+export function isShownAsStored(engine: Engine, resource: Shape, { shape, version }: Showing): boolean {
   if (shape !== resource) return false
   const { contract, leftovers } = engine
   return remember(

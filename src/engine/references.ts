@@ -38,7 +38,8 @@ export async function brokenReferences(
 ): Promise<Violation[]> {
   const broken: Violation[] = []
   for (const { key, target } of referencesFrom(context.contract, shape)) {
-    const sound = new Set([...valuesAt(before, key.path)].map(([id]) => id))
+    const sound = new Set<Scalar>()
+    for (const [id] of valuesAt(before, key.path)) sound.add(id)
     for (const [id, path] of valuesAt(value, key.path)) {
       if (broken.length === MOST_BROKEN) return broken
       if (sound.has(id) || (await exists(context, target, id))) sound.add(id)

@@ -248,6 +248,7 @@ test.each([
   ['0 == self.people', 'never-matches', '0', '1..'],
   ["self.state = 'booked'", 'expression-syntax', '=', '=='],
   ['self.paid and self.flag', 'expression-syntax', 'and', '&&'],
+  ['9'.repeat(400), 'expression-syntax', '9'.repeat(400), 'too large'],
   ['size(self.lines', 'expression-syntax', '', 'Add ")"'],
   ['self?.note', 'expression-syntax', '.', 'plain dot'],
 ])('%s is reported', (text, code, underlined, advice) => {

@@ -2,7 +2,7 @@ import type { ASTNode, BinaryOperator } from '@marcbachmann/cel-js'
 import { exactNumber, type Scalar } from '../base/json.js'
 import { cel } from './cel.js'
 import type { Span } from './problem.js'
-import { syntaxErrorFor } from './syntax-error.js'
+import { BadSyntax, syntaxErrorFor } from './syntax-error.js'
 
 export type Operator = BinaryOperator | '&&' | '||'
 
@@ -140,6 +140,8 @@ function literal(value: Extract<ASTNode, { op: 'value' }>['args'], span: Span): 
   if (typeof value === 'number') return { ...span, kind: 'literal', value, decimal: true }
   if (value === null || typeof value === 'string' || typeof value === 'boolean')
     return { ...span, kind: 'literal', value }
+  if (!Number.isFinite(Number(String(value))))
+    throw new BadSyntax('This number is too large.', 'Write one of at most 308 digits.', span)
   return { ...span, kind: 'literal', value: exactNumber(String(value)) }
 }
 

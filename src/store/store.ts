@@ -181,6 +181,14 @@ export const NEWS = ['events', 'deliveries', 'timers'] as const
 /** What a commit added that someone may be waiting for. */
 export type News = (typeof NEWS)[number]
 
+/** As much of an `AbortSignal` as a write needs. Making a real one takes as long as an insert. */
+export interface Signal {
+  readonly aborted: boolean
+  readonly reason: unknown
+  addEventListener(type: 'abort', listener: () => void): void
+  removeEventListener(type: 'abort', listener: () => void): void
+}
+
 export interface Store {
   /** Sees only what is committed. Each call on it stands alone. */
   readonly reader: Reader
@@ -190,7 +198,7 @@ export interface Store {
    * If `signal` aborts before `work` has returned, the writes are dropped at once, later calls on the transaction throw,
    * and the promise rejects with the signal's reason.
    */
-  write<T>(work: (transaction: Transaction) => Promise<T>, signal?: AbortSignal): Promise<T>
+  write<T>(work: (transaction: Transaction) => Promise<T>, signal?: Signal): Promise<T>
 
   /** Counts a request against all the allowances and gives 0, or against none and gives the time to wait. */
   admit(allowances: readonly Allowance[], now: number): Awaitable<number>

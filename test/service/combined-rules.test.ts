@@ -33,6 +33,7 @@ const clinic = {
 const callers = [
   { id: 'ann', secret: 'ann', roles: [], tenant: '7' },
   { id: 'bob', secret: 'bob', roles: [], tenant: '8' },
+  { id: 'cy', secret: 'cy', roles: [], tenant: '007' },
 ]
 const start = async (data = { Ward: [{ code: 'a' }] }) => (await served(clinic, { callers, data })).with(bearer('ann'))
 
@@ -41,6 +42,7 @@ test('a tenant may be an integer', async () => {
   expect((await api('POST /patients', {})).json.clinic).toBe(7)
   expect((await api('GET /patients/1')).status).toBe(200)
   expect((await api.with(bearer('bob'))('GET /patients/1')).status).toBe(404)
+  expect((await api.with(bearer('cy'))('POST /patients', {})).status).toBe(403)
 })
 
 test('a required read-only field that allows null starts as null', async () => {
@@ -59,6 +61,11 @@ test('the message of an error shows no hidden field, however deep', async () => 
   const api = await start()
   await api('POST /patients', { addresses: [{ city: 'Ulm', door_code: '1234' }] })
   expect((await api('DELETE /patients/1')).json.detail).toBe('Write to [{"city":"Ulm"}].')
+})
+
+test('a null in a data file is no value, where the type does not allow null', async () => {
+  const api = await start({ Patient: [{ clinic: 7, hook: null, addresses: [{ city: 'Ulm', door_code: null }] }] })
+  expect((await api('GET /patients/1')).json).toEqual({ id: 1, clinic: 7, left_at: null, addresses: [{ city: 'Ulm' }] })
 })
 
 test.each([

@@ -1,17 +1,18 @@
 import { showDuration } from '../../base/quantity.js'
 import { Refusal } from '../../engine/refusal.js'
 import type { Endpoint } from '../../model/endpoints.js'
+import type { Signal } from '../../store/store.js'
 import type { Ceilings } from '../ceilings.js'
 import type { Exchange } from '../exchange.js'
 
 const LONGEST_TIMER = 2 ** 31 - 1
 
 /** The time that a request has. Most requests end long before it, so it does as little as it can until then. */
-export class Deadline {
+export class Deadline implements Signal {
+  /** Set once the time has passed. */
+  reason: Refusal | undefined
   readonly #timer: NodeJS.Timeout
-  #controller: AbortController | undefined
-  #interrupt: ((refusal: Refusal) => void) | undefined
-  #passed: Refusal | undefined
+  #listeners: readonly (() => void)[] = []
 
   /** Without a stated `Time-out`, only what a client or a handler can hold up has a deadline. */
   static for(exchange: Exchange, endpoint: Endpoint | undefined, ceilings: Ceilings): Deadline | undefined {
@@ -23,7 +24,7 @@ export class Deadline {
   private constructor(time: number, endpoint: Endpoint | undefined) {
     this.#timer = setTimeout(
       () => {
-        this.#passed = new Refusal(
+        this.reason = new Refusal(
           'timed out',
           `The request took longer than ${showDuration(time)}, and changed nothing.`,
           {
@@ -34,25 +35,29 @@ export class Deadline {
                 : new Error(`the handler ${endpoint.handler} did not end in time`),
           },
         )
-        this.#controller?.abort(this.#passed)
-        this.#interrupt?.(this.#passed)
+        for (const listener of this.#listeners) listener()
       },
       Math.min(time, LONGEST_TIMER),
     )
   }
 
-  /** For a write, which only the store can give up safely. */
-  get signal(): AbortSignal {
-    this.#controller ??= new AbortController()
-    if (this.#passed) this.#controller.abort(this.#passed)
-    return this.#controller.signal
+  get aborted(): boolean {
+    return this.reason !== undefined
   }
 
-  /** For work that changes nothing, and so can simply be left behind. */
+  addEventListener(_: 'abort', listener: () => void): void {
+    this.#listeners = [...this.#listeners, listener]
+  }
+
+  removeEventListener(_: 'abort', listener: () => void): void {
+    this.#listeners = this.#listeners.filter((other) => other !== listener)
+  }
+
+  /** For work that changes nothing, and so can simply be left behind. Only the store can give up a write safely. */
   race<T>(work: Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
-      this.#interrupt = reject
-      if (this.#passed) reject(this.#passed)
+      this.addEventListener('abort', () => reject(this.reason))
+      if (this.aborted) reject(this.reason)
       work.then(resolve, reject)
     })
   }

@@ -48,7 +48,7 @@ export async function perform(
       if (key && !(reply instanceof Refusal)) await keepReply(context, key, reply, endpoint.limits.keysKept)
       return reply
     },
-    handled || endpoint.limits.timeOut ? deadline?.signal : undefined,
+    handled || endpoint.limits.timeOut ? deadline : undefined,
   )
   return unlessRefused(result)
 }

@@ -93,13 +93,13 @@ export async function respond(context: Context, responding: Responding, outcome:
 export async function describeRecord(
   context: Context,
   { exchange, call, prefix }: Responding,
-  { resource, row, created }: Extract<Outcome, { kind: 'record' }>,
+  { resource, row, record, created }: Extract<Outcome, { kind: 'record' }>,
   headers: Headers,
 ): Promise<'not modified' | undefined> {
   const { settings, does } = call.endpoint
   const location =
     created && settings.locationHeader
-      ? locationOf(context.contract, exchange, prefix, resource, recordIn(row.json))
+      ? locationOf(context.contract, exchange, prefix, resource, record ?? recordIn(row.json))
       : undefined
   if (location !== undefined) headers.Location = location
   if (!settings.conditionalRequests) return undefined

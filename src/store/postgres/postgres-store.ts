@@ -6,7 +6,17 @@ import { storedArrangement } from '../sql/arrange.js'
 import { claim, settle } from '../sql/deliveries.js'
 import { type Operation, type Rows, type Sql, sessionOn, sql } from '../sql/statement.js'
 import { sweepSome } from '../sql/tidy.js'
-import type { Allowance, Claim, Delivery, DeliveryProgress, News, Reader, Store, Transaction } from '../store.js'
+import type {
+  Allowance,
+  Claim,
+  Delivery,
+  DeliveryProgress,
+  News,
+  Reader,
+  Signal,
+  Store,
+  Transaction,
+} from '../store.js'
 import { Watchers } from '../watchers.js'
 import { Attempt } from './attempt.js'
 import { run } from './connection.js'
@@ -46,7 +56,7 @@ class PostgresStore implements Store {
     this.#arrangement = arrangement
   }
 
-  write<T>(work: (transaction: Transaction) => Promise<T>, signal?: AbortSignal): Promise<T> {
+  write<T>(work: (transaction: Transaction) => Promise<T>, signal?: Signal): Promise<T> {
     return this.#transact((attempt) => work(attempt.transaction), signal)
   }
 
@@ -120,13 +130,13 @@ class PostgresStore implements Store {
     return this.#transact((attempt) => attempt.perform(operation))
   }
 
-  #transact<T>(work: (attempt: Attempt) => Promise<T>, signal?: AbortSignal): Promise<T> {
+  #transact<T>(work: (attempt: Attempt) => Promise<T>, signal?: Signal): Promise<T> {
     const write = this.#untilNoConflict(work, signal).finally(() => this.#writes.delete(write))
     this.#writes.add(write)
     return write
   }
 
-  async #untilNoConflict<T>(work: (attempt: Attempt) => Promise<T>, signal?: AbortSignal): Promise<T> {
+  async #untilNoConflict<T>(work: (attempt: Attempt) => Promise<T>, signal?: Signal): Promise<T> {
     const locks = new Locks()
     let outcome = await this.#attempt(work, locks, signal)
     for (let conflicts = 1; 'conflict' in outcome; conflicts++) {
@@ -143,7 +153,7 @@ class PostgresStore implements Store {
   async #attempt<T>(
     work: (attempt: Attempt) => Promise<T>,
     locks: Locks,
-    signal?: AbortSignal,
+    signal?: Signal,
   ): Promise<{ readonly result: T } | { readonly conflict: unknown }> {
     const connection = await abortable(this.#server.borrow('write'), signal, (late) => late.release())
     const attempt = new Attempt(connection, locks, this.#arrangement)

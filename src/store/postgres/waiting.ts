@@ -1,3 +1,5 @@
+import type { Signal } from '../store.js'
+
 /** A queue for each name. */
 export class Turns<Name> {
   readonly #last = new Map<Name, Promise<void>>()
@@ -19,7 +21,7 @@ export class Turns<Name> {
 }
 
 /** Stops waiting when `signal` aborts. A result that comes after that is given to `discard`. */
-export function abortable<T>(promise: Promise<T>, signal?: AbortSignal, discard?: (late: T) => void): Promise<T> {
+export function abortable<T>(promise: Promise<T>, signal?: Signal, discard?: (late: T) => void): Promise<T> {
   if (signal === undefined) return promise
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason)

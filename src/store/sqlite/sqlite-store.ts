@@ -2,7 +2,17 @@ import { readerOn, transactionOn } from '../sql/access.js'
 import { claim, settle } from '../sql/deliveries.js'
 import { type Operation, type Session, type Sql, type Steps, sql } from '../sql/statement.js'
 import { sweepSome } from '../sql/tidy.js'
-import type { Allowance, Claim, Delivery, DeliveryProgress, News, Reader, Store, Transaction } from '../store.js'
+import type {
+  Allowance,
+  Claim,
+  Delivery,
+  DeliveryProgress,
+  News,
+  Reader,
+  Signal,
+  Store,
+  Transaction,
+} from '../store.js'
 import { Watchers } from '../watchers.js'
 import { Allowances } from './allowances.js'
 import { type Connection, SQLITE } from './connection.js'
@@ -39,7 +49,7 @@ class SqliteStore implements Store {
     })
   }
 
-  write<T>(work: (transaction: Transaction) => Promise<T>, signal?: AbortSignal): Promise<T> {
+  write<T>(work: (transaction: Transaction) => Promise<T>, signal?: Signal): Promise<T> {
     return this.#writer.write(({ read, write }) => {
       const append = (event: Sql): void => write((session) => appendNow(session, event))
       return work(transactionOn({ read, write, append }))

@@ -1,4 +1,5 @@
 import type { Operation, Session } from '../sql/statement.js'
+import type { Signal } from '../store.js'
 import type { Group } from './group.js'
 
 /** What a write's work is given. */
@@ -50,7 +51,7 @@ export class Writer {
     return this.group.run(operation)
   }
 
-  write<T>(work: (turn: Turn) => Promise<T>, signal?: AbortSignal): Promise<T> {
+  write<T>(work: (turn: Turn) => Promise<T>, signal?: Signal): Promise<T> {
     if (signal?.aborted) return Promise.reject(signal.reason)
     let abort: () => void
     const outcome = new Promise<T>((resolve, reject) => {
