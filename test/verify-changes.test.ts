@@ -41,7 +41,7 @@ const CHANGES = {
     ["b.id != self.id && b.state == 'booked'", 'b.id != self.id', 'valid_value_refused', 'create Booking'],
     ['!get(self.room).retired', 'true', 'move_guard_ignored', 'create Booking'],
     [" && b.state == 'booked'))", '))', 'wrong_derived_value', 'GET /rooms/{id}'],
-    ['seats - self.people', 'seats', 'wrong_derived_value', 'GET /bookings'],
+    ['seats - self.people', 'seats', 'wrong_derived_value', 'create Booking'],
     ['sequence(self.room)', 'sequence()', 'wrong_computed_value', 'create Booking'],
     ["`self.member == caller.id \\|\\| 'manager' in caller.roles`", '', 'selects_ignored', 'read Booking'],
     ['params.retired \\|\\| !self.retired', '!self.retired', 'record_not_listed', 'GET /rooms'],

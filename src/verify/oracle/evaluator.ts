@@ -50,12 +50,12 @@ export class Evaluator {
     private readonly window: Window,
   ) {}
 
-  async estimate(expression: Evaluable, subject: Subject, ledger: Records): Promise<Estimate> {
-    const early = new Evaluation(this, ledger, this.window.earliest)
+  async estimate(expression: Evaluable, subject: Subject, ledger: Records, isCondition = false): Promise<Estimate> {
+    const early = new Evaluation(this, ledger, this.window.earliest, isCondition)
     const value = await early.run(expression, subject)
     const { sequence } = early
     if (early.inDoubt) return { kind: 'unknown', value: value ?? null, sequence }
-    const late = early.isTimed ? new Evaluation(this, ledger, this.window.latest) : undefined
+    const late = early.isTimed ? new Evaluation(this, ledger, this.window.latest, isCondition) : undefined
     const latest = late ? await late.run(expression, subject) : value
     if (value === undefined || latest === undefined)
       return { kind: value === latest ? 'fails' : 'unknown', value: null }
@@ -68,7 +68,7 @@ export class Evaluator {
     subject: Subject,
     ledger: Records,
   ): Promise<{ surely?: boolean; likely: boolean; fails: boolean }> {
-    const { kind, value } = await this.estimate(expression, subject, ledger)
+    const { kind, value } = await this.estimate(expression, subject, ledger, true)
     return { surely: kind === 'exact' ? value === true : undefined, likely: value === true, fails: kind === 'fails' }
   }
 }
@@ -83,6 +83,7 @@ class Evaluation {
     private readonly evaluator: Evaluator,
     private readonly ledger: Records,
     private readonly now: number,
+    private readonly isCondition: boolean,
   ) {}
 
   /** Nothing if the expression fails. */
@@ -113,7 +114,8 @@ class Evaluation {
       const field = entry.resource.fields.get(name)
       const derivation = field?.rules.has('derived') ? ifStated(field.serverSets) : undefined
       if (derivation) setOwn(record, name, await this.#evaluate(derivation, { self: entry }))
-      else this.inDoubt ||= entry.unseen.has(name)
+      // A condition asks of a new id only that it differs from the others, which a sample does too.
+      else this.inDoubt ||= entry.unseen.has(name) && !(this.isCondition && field === entry.resource.id)
     }
     return record
   }

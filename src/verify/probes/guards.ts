@@ -92,7 +92,7 @@ async function sendOnEdges(scene: Scene, condition: Condition): Promise<void> {
   // Some slips change nothing at all, so it is no skipped check when the search comes to an end.
   await unlessSkipped(async () => {
     while (left.length > 0) {
-      await sendFor(scene, condition, 14, exposesSome)
+      await sendFor(scene, condition, /\brecords\b/.test(condition.expression.text) ? 18 : 12, exposesSome)
       left = left.filter((variant) => !exposed.includes(variant))
     }
   })

@@ -120,7 +120,7 @@ function near(
     const lists = [...pools.map(read), fallback].filter((list) => list.length > 0)
     return random.pick(random.pick(lists))
   }
-  const step = (...sizes: number[]): number => random.pick([0, 0, ...sizes]) * random.pick([1, -1])
+  const step = (...sizes: number[]): number => random.pick([0, 0, 0, ...sizes]) * random.pick([1, -1])
   const number = (fallback: number[]): number => from(({ numbers }) => numbers, fallback)
   if (choices) return random.pick(choices)
   if (type === 'boolean') return random.fraction() < 0.5
@@ -140,7 +140,12 @@ function near(
   if (format === 'date-time' || format === 'date') {
     const instant = from(({ instants }) => instants, [now + DAY, now - DAY, now + 30 * DAY])
     const span = from(({ durations }) => durations, [0])
-    const time = instant + step(span) + (format === 'date' ? step(DAY) : step(SECOND, HOUR))
+    // One period that begins just as another ends is the commonest edge.
+    const held = pools.flatMap(({ instants }) => instants)
+    const time =
+      held.length > 0 && random.fraction() < 0.4
+        ? random.pick(held)
+        : instant + step(span) + (format === 'date' ? step(DAY) : step(SECOND, HOUR))
     return Number.isNaN(time)
       ? current
       : new Date(time)

@@ -280,10 +280,14 @@ async function stir(stage: Stage, resource: string, { caller, target }: Wish, { 
       : random.integer(0, 1)
   const searched = searchedBy(contract, resource)
   const kind = searched.length > 0 ? random.pick(searched) : undefined
-  for (let left = count(); kind !== undefined && left > 0; left--)
-    await unlessSkipped(() => make(stage, kind, { caller }))
+  for (let left = Math.max(1, count()); kind !== undefined && left > 0; left--) {
+    await unlessSkipped(async () => {
+      const sibling = await make(stage, kind, { caller, isApart: left === 1 && random.fraction() < 0.2 })
+      if (left === 1 && random.fraction() < 0.5) await writeTo(stage, sibling, 1)
+    })
+  }
   const times = count()
   if (target && times > 1) await unlessSkipped(() => writeTo(stage, target, times))
-  for (let left = random.integer(0, Math.min(2, Math.floor(daring / 2))); left > 0; left--)
+  for (let left = random.integer(0, Math.min(kind === undefined ? 2 : 1, Math.floor(daring / 2))); left > 0; left--)
     await unlessSkipped(() => randomWrite(stage, resource, caller))
 }

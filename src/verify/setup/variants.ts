@@ -23,6 +23,13 @@ const MOST_VARIANTS = 20
 export function variantsOf(contract: Contract, of: Expression): Evaluable[] {
   const { text } = of
   const splice = (start: number, end: number, words: string): string => text.slice(0, start) + words + text.slice(end)
+  // Ids and other names have no order that anyone would compare them by.
+  const isName = (name: string): boolean =>
+    name === 'id' ||
+    [...contract.shapes.values()].some(({ fields }) => {
+      const { reference, type, format } = fields.get(name)?.schema ?? {}
+      return reference !== undefined || (type === 'string' && !format?.startsWith('date'))
+    })
   const slipsAt = (node: Node): string[] => {
     if (node.kind !== 'binary') return []
     const { operator, left, right } = node
@@ -31,7 +38,9 @@ export function variantsOf(contract: Contract, of: Expression): Evaluable[] {
       const terms = [left, right].filter((term) => term.kind !== 'binary' || term.operator !== operator)
       return terms.map(({ start, end }) => splice(start, end, String(operator === '&&')))
     }
-    const isOrdered = [left, right].every((side) => side.kind !== 'literal' || typeof side.value === 'number')
+    const isOrdered = [left, right].every((side) =>
+      side.kind === 'literal' ? typeof side.value === 'number' : side.kind !== 'field' || !isName(side.field),
+    )
     return isOrdered ? (SLIPS[operator] ?? []).map((slip) => splice(at, at + operator.length, slip)) : []
   }
   return nodesIn(parseExpression(text))
