@@ -30,7 +30,7 @@ export interface Site {
 export const sideWith = (before: unknown, after: unknown): Site['knownBy'] =>
   before && after ? undefined : before ? 'old' : after ? 'new' : undefined
 
-export interface Sighting extends Site {
+interface Sighting extends Site {
   /** Sightings at the same positions with the same topic are one change. The text, if there is none. */
   readonly topic?: string
   /** What shows it, such as `requests`. */

@@ -8,7 +8,7 @@ import type { Contract } from '../model/contract.js'
 import { Revision } from './revision.js'
 
 /** One of the two contracts. */
-export interface Side {
+interface Side {
   readonly contract: Contract
   /** A position in it, in a file named as the user named it. */
   placed(at: Position): Position

@@ -23,3 +23,6 @@ export function nowAndWas(before: string | undefined, after: string | undefined)
   if (after === undefined) return `is gone (was ${before})`
   return `is now ${after} (${before === undefined ? 'there was none' : `was ${before}`})`
 }
+
+export const quotedNowAndWas = (before: string | undefined, after: string | undefined): string =>
+  nowAndWas(before && quoted(before), after && quoted(after))

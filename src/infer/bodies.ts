@@ -1,6 +1,7 @@
 import type { Json } from '../base/json.js'
 import { plainName } from '../base/words.js'
 import { propertiesOf } from '../schema/flatten.js'
+import { ANYTHING } from '../schema/members.js'
 import { constantOf, envelope } from './envelope.js'
 import { fieldFor, isJsonPatch, requestPlace } from './inputs.js'
 import { member } from './names.js'
@@ -8,7 +9,7 @@ import type { Operation } from './operation.js'
 import { isSameSchema, isViewOf, locateRecord, showPath, wrapped } from './places.js'
 import { type Finding, finding, together, unlessEmpty } from './proposal.js'
 import type { Plan } from './resource.js'
-import { ANY, hasProperties, mainOf, plainProperties, typeOf } from './schemas.js'
+import { hasProperties, mainOf, plainProperties, typeOf } from './schemas.js'
 
 /** Where the record stands in a request, and which of its members have another name in the record. */
 export function requestFinding(operation: Operation, { family: { home }, hasField }: Plan): Finding | undefined {
@@ -73,9 +74,7 @@ export function replyFinding(operation: Operation, plan: Plan): Finding | undefi
 
 /** The field that a member of a short reply repeats: its namesake, or the key for such as `petId`. */
 function fieldShownAs(name: string, { family: { home }, key, hasField }: Plan): string | undefined {
-  if (hasField(name)) return mainOf(propertiesOf(home.record).get(name) ?? ANY).writeOnly ? undefined : name
+  if (hasField(name)) return mainOf(propertiesOf(home.record).get(name) ?? ANYTHING).writeOnly ? undefined : name
   if (!home.key) return undefined
-  return ['id', `${home.noun}id`, plainName(key), plainName(home.key?.name ?? '')].includes(plainName(name))
-    ? key
-    : undefined
+  return ['id', `${home.noun}id`, plainName(key), plainName(home.key.name)].includes(plainName(name)) ? key : undefined
 }

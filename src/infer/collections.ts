@@ -3,6 +3,7 @@ import { plainName } from '../base/words.js'
 import type { Action } from '../model/endpoints.js'
 import type { Schema } from '../model/schema.js'
 import { branchesOf, flatten } from '../schema/flatten.js'
+import { ANYTHING } from '../schema/members.js'
 import { isPlural, nounOf } from './names.js'
 import {
   declaresStatus,
@@ -14,7 +15,7 @@ import {
   verbsOf,
 } from './operation.js'
 import { findList, findRecord, isSameSchema, isViewOf, locateRecord, sharedWith } from './places.js'
-import { ANY, hasProperties, isBareList, isKeyLike, itemsOf, propertyNamed } from './schemas.js'
+import { hasProperties, isBareList, isKeyLike, itemsOf, propertyNamed } from './schemas.js'
 
 /** What an operation's method and place in a collection suggest that it does. */
 export interface Use {
@@ -88,7 +89,7 @@ function collectionAt(segments: readonly string[], at: At, under: At): Collectio
   // A path that ends in a parameter is an item of the collection above it, if there is one.
   const own = last.includes(PARAMETER) && at(segments.slice(0, -1)).length > 0 ? [] : at(segments)
   const key = keyOf(onItem)
-  const reads = onItem.filter((one) => isReadable(one) && !itemsOf(one.reply() ?? ANY))
+  const reads = onItem.filter((one) => isReadable(one) && !itemsOf(one.reply() ?? ANYTHING))
   if (last.includes(PARAMETER) && reads.length === 0) return undefined
   if (!key && (own.length === 0 || LISTING.test(plainName(last)))) return undefined
 
@@ -97,7 +98,7 @@ function collectionAt(segments: readonly string[], at: At, under: At): Collectio
     body && hasProperties(body) ? findRecord(body, noun, keys).schema : undefined
   const read = recordIn(reads[0]?.reply())
   const lists = own.filter((one) => isReadable(one) && isList(one, noun, read, key !== undefined))
-  const listed = lists[0] && findList(lists[0].reply() ?? ANY, noun, read)?.schema
+  const listed = lists[0] && findList(lists[0].reply() ?? ANYTHING, noun, read)?.schema
   if (!key && !listed && (!isPlural(last) || own.some(isReadable))) return undefined
 
   const posts = own.filter((one) => one.method === 'POST' || (one.method === 'PUT' && saysItCreates(one)))
@@ -142,7 +143,7 @@ const used =
 
 /** A record with a list among its fields is no list of records. */
 function isList(operation: Operation, noun: string, record: Schema | undefined, hasItems: boolean): boolean {
-  const reply = operation.reply() ?? ANY
+  const reply = operation.reply() ?? ANYTHING
   if (!findList(reply, noun, record)) return false
   if (hasItems || itemsOf(reply)) return true
   return isPlural(operation.segments.at(-1) ?? '') && !propertyNamed(reply, ['id'], isKeyLike)
@@ -187,7 +188,7 @@ function furtherUses({ segments, single, key, noun, record }: Collection, under:
   if (single || !key) return []
   const searches = under(segments).filter((one) => {
     if (!isReadable(one) || !LISTING.test(plainName(one.segments.at(-1) ?? ''))) return false
-    const listed = findList(one.reply() ?? ANY, noun, record)
+    const listed = findList(one.reply() ?? ANYTHING, noun, record)
     return listed && isViewOf(listed.schema, record)
   })
   const actions = under([...segments, PARAMETER]).filter(({ method }) => WRITES.includes(method))

@@ -1,9 +1,10 @@
 import { plainName, wordsOf } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
+import { ANYTHING } from '../schema/members.js'
 import type { Collection } from './collections.js'
 import { isIdentifier } from './names.js'
 import type { Operation } from './operation.js'
-import { ANY, defaultOf, hasOneType, type Property, propertyNamed, typeOf, wordsAllowed } from './schemas.js'
+import { defaultOf, hasOneType, type Property, propertyNamed, typeOf, wordsAllowed } from './schemas.js'
 import { nowFor } from './timestamps.js'
 
 /** What an action such as `POST /orders/{id}/cancel` does to its record. */
@@ -65,7 +66,7 @@ export const stateProperty = ({ record, noun }: Collection): Property | undefine
 export function effectOf(operation: Operation, collection: Collection): Effect {
   const words = wordsOf(operation.segments.at(-1) ?? '')
   const verb = words.filter((word, index) => index === words.length - 1 || !/^(mark|set|as)$/.test(word)).join('')
-  const states = wordsAllowed(stateProperty(collection)?.schema ?? ANY)
+  const states = wordsAllowed(stateProperty(collection)?.schema ?? ANYTHING)
   const named = outcomesOf(verb).flatMap((outcome) => states.filter((state) => plainName(state) === outcome))
   const undone = OPPOSITES.get(verb) ?? /^un(.+)/.exec(verb)?.[1]
   const sets = new Map<string, string>()

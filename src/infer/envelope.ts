@@ -3,8 +3,9 @@ import type { Path } from '../base/pointer.js'
 import { plainName } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
 import { allowsNull, propertiesOf } from '../schema/flatten.js'
+import { ANYTHING } from '../schema/members.js'
 import { unlessEmpty } from './proposal.js'
-import { ANY, hasProperties, isRequired, mainOf, plainProperties, typeOf } from './schemas.js'
+import { hasProperties, isRequired, mainOf, plainProperties, typeOf } from './schemas.js'
 
 /** A member of a body that stands beside its record or list. */
 export interface Sibling {
@@ -41,7 +42,7 @@ export function envelope(body: Schema, path: Path, inner: Json, fill: (sibling: 
   const inside = (schema: Schema, rest: Path, names: readonly string[]): Json => {
     if (rest.length === 0) return inner
     return rest[0] === 0
-      ? [inside(mainOf(schema).items ?? ANY, rest.slice(1), names)]
+      ? [inside(mainOf(schema).items ?? ANYTHING, rest.slice(1), names)]
       : (around(schema, rest, names) ?? inner)
   }
   const beside = (sibling: Sibling): Json | undefined => {

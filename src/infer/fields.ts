@@ -3,7 +3,8 @@ import { remember } from '../base/memo.js'
 import type { FieldRule } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
 import { propertiesOf } from '../schema/flatten.js'
-import { ANY, itemsOf, typeOf } from './schemas.js'
+import { ANYTHING } from '../schema/members.js'
+import { itemsOf, typeOf } from './schemas.js'
 
 /** What is proposed for a resource's fields, as several rules add to it. */
 export class Fields {
@@ -28,7 +29,7 @@ export class Fields {
   /** As `x-ninefold` writes them. */
   written(): JsonObject {
     const written = new Map(
-      [...propertiesOf(this.unnamed ?? ANY)].map(([name, schema]): [string, JsonObject] => [
+      [...propertiesOf(this.unnamed ?? ANYTHING)].map(([name, schema]): [string, JsonObject] => [
         name,
         { type: typeName(schema) },
       ]),
@@ -42,6 +43,6 @@ export class Fields {
 function typeName(schema: Schema): string | undefined {
   const type = typeOf(schema)
   if (type !== 'array') return type === 'null' ? undefined : type
-  const items = typeOf(itemsOf(schema) ?? ANY)
+  const items = typeOf(itemsOf(schema) ?? ANYTHING)
   return items === undefined || items === 'array' || items === 'null' ? undefined : `list of ${items}`
 }

@@ -3,10 +3,10 @@ import { plainName } from '../base/words.js'
 import type { Parameter } from '../model/declared.js'
 import type { Schema } from '../model/schema.js'
 import type { Test } from '../model/term.js'
+import { ANYTHING } from '../schema/members.js'
 import { isIdentifier, quoted, singular } from './names.js'
 import { type Finding, finding } from './proposal.js'
 import {
-  ANY,
   hasOneType,
   isNumeric,
   isScalarType,
@@ -91,7 +91,7 @@ function filterRow(parameter: Parameter, record: Schema, noun: string): JsonObje
     const several =
       itemsOf(parameter.schema) !== undefined || (same && plainName(same.name) !== of && singular(of) !== of)
     if (same) return { field: same.name, meaning: several ? 'one of' : 'equals' }
-    const list = field([of, `${of}s`], (schema) => isComparable(itemsOf(schema) ?? ANY))
+    const list = field([of, `${of}s`], (schema) => isComparable(itemsOf(schema) ?? ANYTHING))
     return list && { field: list.name, meaning: 'has' }
   }
   const tested = ([pattern, test]: readonly [RegExp, Test]): JsonObject | undefined => {

@@ -4,6 +4,7 @@ import { plainName } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
 import { unquoted } from '../schema/examples.js'
 import { propertiesOf } from '../schema/flatten.js'
+import { ANYTHING } from '../schema/members.js'
 import { type Collection, hasUse } from './collections.js'
 import type { Fields } from './fields.js'
 import { idForm } from './id-form.js'
@@ -11,7 +12,7 @@ import type { Inputs } from './inputs.js'
 import { isIdentifier, member } from './names.js'
 import { isJsonContent } from './operation.js'
 import { locateRecord } from './places.js'
-import { ANY, isKeyLike, isNumeric, mainOf, type Property, plainProperties, propertyNamed } from './schemas.js'
+import { isKeyLike, isNumeric, mainOf, type Property, plainProperties, propertyNamed } from './schemas.js'
 
 /** The field that an item's path parameter names: that of its own name, one that its name ends in, or the id. */
 export function keyProperty(
@@ -51,7 +52,7 @@ export function keyProperty(
   )
 }
 
-export interface Keying {
+interface Keying {
   readonly collection: Collection
   readonly property: Property | undefined
   readonly parentFields: readonly string[]
@@ -65,7 +66,7 @@ const HIDDEN_ID = 'record_id'
 /** Proposes a resource's id, and gives the name of the field by which its item path selects. */
 export function proposeIdentity(fields: Fields, keying: Keying): string {
   const { collection, property, parentFields, inputs, givenByPath } = keying
-  const parameter = collection.key?.schema ?? ANY
+  const parameter = collection.key?.schema ?? ANYTHING
   if (!collection.key) return proposeOwnId(fields, collection, givenByPath ? undefined : property)
   const name = property?.name ?? (givenByPath ? 'record_key' : 'id')
   const isShown = propertiesOf(collection.record).has(name)
@@ -123,7 +124,7 @@ function proposeOwnId(fields: Fields, collection: Collection, property: Property
 }
 
 function proposeServerId(fields: Fields, collection: Collection, { name, schema }: Property): string {
-  const parameter: Schema = collection.key?.schema ?? ANY
+  const parameter: Schema = collection.key?.schema ?? ANYTHING
   const form = idForm(schema, parameter, shownId(collection, name))
   if (form) {
     fields.add(name, { serverSets: form.expression }, 'id')

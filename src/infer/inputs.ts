@@ -1,6 +1,7 @@
 import { plainName } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
 import { propertiesOf } from '../schema/flatten.js'
+import { ANYTHING } from '../schema/members.js'
 import type { Collection } from './collections.js'
 import type { Family } from './families.js'
 import { isIdentifier } from './names.js'
@@ -8,7 +9,6 @@ import type { Operation } from './operation.js'
 import { canHold } from './parents.js'
 import { locateRecord, type Place } from './places.js'
 import {
-  ANY,
   hasOneType,
   isReadOnly,
   isRequired,
@@ -32,7 +32,7 @@ export function requestPlace(operation: Operation, { record, noun }: Collection)
 
 /** A list of `{op, path}` objects. */
 export function isJsonPatch(operation: Operation): boolean {
-  const items = itemsOf(operation.request() ?? ANY)
+  const items = itemsOf(operation.request() ?? ANYTHING)
   if (items && plainProperties(items).has('op') && plainProperties(items).has('path')) return true
   return (
     operation.declared.body?.content.some(({ mediaType }) => /json-patch/i.test(mediaType)) === true &&
@@ -44,7 +44,7 @@ export function isJsonPatch(operation: Operation): boolean {
 export function fieldFor(name: string, request: Schema, { record, noun }: Collection): string | undefined {
   if (propertiesOf(record).has(name)) return name
   const plain = plainName(name)
-  const sent = propertiesOf(request).get(name) ?? ANY
+  const sent = propertiesOf(request).get(name) ?? ANYTHING
   const variants = [
     plain.startsWith(noun) ? plain.slice(noun.length) : `${noun}${plain}`,
     `${plain}id`,

@@ -1,12 +1,13 @@
 import { entriesOf, isObject, type Json } from '../base/json.js'
 import { plainName } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
+import { ANYTHING } from '../schema/members.js'
 import { envelope, type Sibling } from './envelope.js'
 import { member, quoted } from './names.js'
 import type { Operation } from './operation.js'
 import { defaultSize, findPages, type Pages } from './paging.js'
 import type { Place } from './places.js'
-import { ANY, describedAs, exampleOf, isNumeric, mainOf, plainProperties, typeOf } from './schemas.js'
+import { describedAs, exampleOf, isNumeric, mainOf, plainProperties, typeOf } from './schemas.js'
 
 const TOTAL =
   /^(total(count|entries|items|elements|results|records|size|rows|hits)?|(item|record|result|odata)count|hydratotalitems|numfound)$/
@@ -43,7 +44,7 @@ export function listBody(
   items: string,
   key: string | undefined,
 ): { pages?: Pages; template: Json } {
-  const body = operation.reply() ?? ANY
+  const body = operation.reply() ?? ANYTHING
   const siblings: Sibling[] = []
   envelope(body, place.path, null, (sibling) => void siblings.push(sibling))
   const roles = siblings.map((sibling) => roleOf(sibling, operation))

@@ -1,4 +1,5 @@
 import { plainName } from '../base/words.js'
+import { ANYTHING } from '../schema/members.js'
 import { filtersFinding, partialFiltersFinding } from './filters.js'
 import { setsFromQuery } from './inputs.js'
 import { listBody } from './list-body.js'
@@ -8,14 +9,14 @@ import { pagingFinding, queryOf } from './paging.js'
 import { findList, locateRecord, showPath } from './places.js'
 import { type Finding, finding, together } from './proposal.js'
 import type { Plan } from './resource.js'
-import { ANY, defaultOf, plainProperties } from './schemas.js'
+import { defaultOf, plainProperties } from './schemas.js'
 
 const NEWEST_FIRST = /(most recent|newest|latest)[\w\s]{0,40}first|reverse[- ]chronological/i
 
 /** The envelope, paging, order and filters of a list. */
 export function listFinding(operation: Operation, listNoun: string, plan: Plan): Finding | undefined {
   const { record, noun } = plan.family.home
-  const place = findList(operation.reply() ?? ANY, listNoun, record)
+  const place = findList(operation.reply() ?? ANYTHING, listNoun, record)
   if (!place) return undefined
   const isShown = [...plainProperties(record).values()].some(({ name }) => name === plan.key)
   const [wrapper, further] = locateRecord(place.schema, record, noun).path

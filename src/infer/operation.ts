@@ -4,7 +4,8 @@ import type { Content, Declared, Parameter, Response } from '../model/declared.j
 import type { Endpoint } from '../model/endpoints.js'
 import type { Schema } from '../model/schema.js'
 import { unquoted } from '../schema/examples.js'
-import { ANY, hasProperties, itemsOf, schemaLike } from './schemas.js'
+import { ANYTHING } from '../schema/members.js'
+import { hasProperties, itemsOf, schemaLike } from './schemas.js'
 
 /** A path parameter, with the literal segment before it. */
 export interface PathParameter {
@@ -23,7 +24,7 @@ export interface Operation {
   readonly pathParameters: readonly PathParameter[]
   readonly query: readonly Parameter[]
   readonly success: Response | undefined
-  /** The JSON of its first success that has any. */
+  /** The JSON of `success`. */
   readonly reply: () => Schema | undefined
   readonly request: () => Schema | undefined
 }
@@ -41,7 +42,7 @@ export function operationOf(endpoint: Endpoint, declared: Declared): Operation {
     [...segment.matchAll(/\{([^}]*)\}/g)].map(([, name = '']) => ({
       name,
       after: segments[index - 1]?.includes(PARAMETER) ? '' : (segments[index - 1] ?? ''),
-      schema: declared.parameters.find((one) => one.in === 'path' && one.name === name)?.schema ?? ANY,
+      schema: declared.parameters.find((one) => one.in === 'path' && one.name === name)?.schema ?? ANYTHING,
     })),
   )
   const successes = declared.responses
@@ -74,7 +75,7 @@ export function schemaIn(content: Content | undefined): Schema | undefined {
   const { schema } = content
   if (schema && hasProperties(itemsOf(schema) ?? schema)) return schema
   const example = content.examples[0]?.value
-  return example === undefined ? (schema ?? ANY) : schemaLike(unquoted(example))
+  return example === undefined ? (schema ?? ANYTHING) : schemaLike(unquoted(example))
 }
 
 export const stemOf = (segments: readonly string[]): string => segments.join('/')

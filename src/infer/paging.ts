@@ -40,7 +40,7 @@ export const queryOf = ({ query }: Operation): Parameter[] =>
   })
 
 /** What a list's body has a place for. */
-export type Carried = Readonly<Record<'cursor' | 'link' | 'lastId' | 'offset', boolean>>
+type Carried = Readonly<Record<'cursor' | 'link' | 'lastId' | 'offset', boolean>>
 
 /** How a list is paged. Where it offers several ways, the body decides. */
 export function findPages(operation: Operation, carries: Carried): Pages | undefined {

@@ -4,17 +4,9 @@ import type { Path } from '../base/pointer.js'
 import { plainName } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
 import { propertiesOf } from '../schema/flatten.js'
+import { ANYTHING } from '../schema/members.js'
 import { nounOf } from './names.js'
-import {
-  ANY,
-  definitionOf,
-  hasProperties,
-  isKeyLike,
-  itemsOf,
-  plainProperties,
-  propertyNamed,
-  typeOf,
-} from './schemas.js'
+import { definitionOf, hasProperties, isKeyLike, itemsOf, plainProperties, propertyNamed, typeOf } from './schemas.js'
 
 /** Where in a body a record, or a list of records, stands. */
 export interface Place {
@@ -123,11 +115,11 @@ export function findList(body: Schema, noun: string, record?: Schema): Place | u
     const members = [...propertiesOf(place.schema)]
       .filter(([name]) => !BESIDE.test(plainName(name)) || nounOf(name) === noun)
       .map(([name, schema]) => placeIn(place, name, schema))
-    const lists = members.filter(({ schema }) => hasProperties(itemsOf(schema) ?? ANY))
+    const lists = members.filter(({ schema }) => hasProperties(itemsOf(schema) ?? ANYTHING))
     const likeliest = [
       ...members.filter((one) => nounOf(keyOf(one)) === noun),
       ...members.filter((one) => LIST.test(plainName(keyOf(one)))),
-      ...lists.filter(({ schema }) => record && isSameSchema(itemsOf(schema) ?? ANY, record)),
+      ...lists.filter(({ schema }) => record && isSameSchema(itemsOf(schema) ?? ANYTHING, record)),
       ...lists.filter((one) => lists.length === 1 || isAbout(keyOf(one), noun)),
       ...members.filter((one) => members.length === 1 || plainName(keyOf(one)) === `${noun}list`),
     ]

@@ -76,7 +76,7 @@ export function planAround(resource: Resource, family: Family): Plan {
   return { name: resource.name, family, key, createdByPath: isCreatedByPath(family), hasMoves, hasField, parentField }
 }
 
-export function pathOf({ segments, parents }: Collection): string {
+function pathOf({ segments, parents }: Collection): string {
   const names = parents.map(({ name }) => name)
   return `/${segments.join('/')}`.replaceAll('{}', () => `{${names.shift()}}`)
 }

@@ -3,6 +3,7 @@ import { memo } from '../base/memo.js'
 import { plainName } from '../base/words.js'
 import type { Definition, Schema, SchemaType } from '../model/schema.js'
 import { branchesOf, flatten, propertiesOf, variantsOf } from '../schema/flatten.js'
+import { ANYTHING } from '../schema/members.js'
 import { rulesOf } from '../schema/rules.js'
 
 /** One property of an object. */
@@ -10,9 +11,6 @@ export interface Property {
   readonly name: string
   readonly schema: Schema
 }
-
-/** Any value. One object serves for all, so that what is worked out about it is remembered once. */
-export const ANY: Schema = {}
 
 const isCompound = ({ ref, allOf, anyOf, oneOf }: Schema): boolean => Boolean(ref ?? allOf ?? anyOf ?? oneOf)
 
@@ -47,7 +45,7 @@ export const hasOneType = (schema: Schema): boolean =>
 
 export function itemsOf(schema: Schema): Schema | undefined {
   const list = formsOf(schema).find(({ type, items }) => type === 'array' || items)
-  return list && (list.items ?? ANY)
+  return list && (list.items ?? ANYTHING)
 }
 
 export const isBareList = (schema: Schema | undefined): boolean =>

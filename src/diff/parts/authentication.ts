@@ -3,7 +3,7 @@ import type { Access, Requirement, Scheme } from '../../model/authentication.js'
 import { bothStated, cellOf, type Subject } from '../cells.js'
 import type { Comparison } from '../comparison.js'
 import { type Pairing, pairUp, without } from '../pairing.js'
-import { listed, nowAndWas, quoted } from '../wording.js'
+import { listed, nowAndWas, quoted, quotedNowAndWas } from '../wording.js'
 import { endpointSubject } from './endpoints.js'
 
 /** A scheme as a client knows it. Its name is not on the wire. */
@@ -87,8 +87,7 @@ function compareScheme(comparison: Comparison, old: Scheme, fresh: Scheme): void
   if (old.kind === 'JWT' && fresh.kind === 'JWT') {
     for (const key of Object.keys(CLAIMS) as (keyof typeof CLAIMS)[]) {
       const [was, is] = [old[key], fresh[key]]
-      if (was !== is)
-        changes.add('scheme-changed', subject, `${CLAIMS[key]} ${nowAndWas(was && quoted(was), is && quoted(is))}`)
+      if (was !== is) changes.add('scheme-changed', subject, `${CLAIMS[key]} ${quotedNowAndWas(was, is)}`)
     }
   }
   if (old.kind !== 'OAuth 2 client credentials' || fresh.kind !== old.kind) return

@@ -14,7 +14,7 @@ import {
 } from '../cells.js'
 import { addressOf, type Comparison, unnamed } from '../comparison.js'
 import { pairUp } from '../pairing.js'
-import { listed, nowAndWas, quoted } from '../wording.js'
+import { listed, nowAndWas, quoted, quotedNowAndWas } from '../wording.js'
 import { compareSettings } from './settings.js'
 
 export const endpointSubject = (part: Subject['part'], [old, fresh]: readonly [Endpoint, Endpoint]): Subject => ({
@@ -40,7 +40,7 @@ export function compareEndpoints(comparison: Comparison): void {
   for (const pair of endpoints.pairs) {
     const [old, fresh] = pair
     const subject = endpointSubject('endpoints', pair)
-    if (unnamed(addressOf(before, old)) !== unnamed(addressOf(after, fresh))) reportMove(comparison, subject, pair)
+    if (unnamed(addressOf(before, old)) !== unnamed(addressOf(after, fresh))) reportBasePath(comparison, subject, pair)
     compareVersionsOf(comparison, subject, pair)
     compareDeclared(comparison, subject, pair)
     compareBehaviour(comparison, subject, pair)
@@ -62,7 +62,7 @@ function reportRemoval({ after, now, changes }: Comparison, old: Endpoint): void
     )
 }
 
-function reportMove(
+function reportBasePath(
   { before, after, changes }: Comparison,
   subject: Subject,
   [old, fresh]: readonly [Endpoint, Endpoint],
@@ -104,7 +104,7 @@ function compareDeclared(
     )
   }
   if (old?.operationId !== undefined && fresh && old.operationId !== fresh.operationId) {
-    const text = nowAndWas(quoted(old.operationId), fresh.operationId && quoted(fresh.operationId))
+    const text = quotedNowAndWas(old.operationId, fresh.operationId)
     changes.add('operation-id-changed', subject, `the operationId ${text}`)
   }
 }
@@ -138,11 +138,7 @@ function compareBehaviour(comparison: Comparison, subject: Subject, [old, fresh]
   for (const [index, was] of olds?.entries() ?? []) {
     const is = news?.[index]
     if (!isSameName(was, is))
-      changes.add(
-        'action-changed',
-        subject,
-        `the field that the path selects by ${nowAndWas(was && quoted(was), is && quoted(is))}`,
-      )
+      changes.add('action-changed', subject, `the field that the path selects by ${quotedNowAndWas(was, is)}`)
   }
   for (const member of new Set([...old.inputFields.keys(), ...fresh.inputFields.keys()])) {
     const [was = member, is = member] = [old.inputFields.get(member), fresh.inputFields.get(member)]
@@ -157,11 +153,7 @@ function compareBehaviour(comparison: Comparison, subject: Subject, [old, fresh]
   compareGuards(comparison, cellOf(subject, 'the guard'), [old.guard, fresh.guard], 'forbidden')
   compareSets(comparison, subject, old.sets, fresh.sets)
   if (old.handler !== fresh.handler) {
-    changes.add(
-      'handler-changed',
-      subject,
-      `the handler ${nowAndWas(old.handler && quoted(old.handler), fresh.handler && quoted(fresh.handler))}`,
-    )
+    changes.add('handler-changed', subject, `the handler ${quotedNowAndWas(old.handler, fresh.handler)}`)
   }
   for (const pair of pairUp(old.parameters, fresh.parameters, ({ name }) => name).pairs)
     compareMeanings(comparison, subject, pair)

@@ -7,7 +7,7 @@ import { bothStated, cellOf, compareTemplates, isSameText, type Subject } from '
 import type { Site } from '../changes.js'
 import { type Comparison, pairErrors } from '../comparison.js'
 import { walkFor } from '../wire/wire.js'
-import { nowAndWas, quoted } from '../wording.js'
+import { nowAndWas, quoted, quotedNowAndWas } from '../wording.js'
 
 /** Part 7, for the whole contract and for each endpoint that has errors of its own. */
 export function compareErrors(comparison: Comparison): void {
@@ -72,11 +72,7 @@ function compareRules(comparison: Comparison, subject: Subject, old: ErrorRule, 
   const code = cellOf(subject, 'the code')
   const [was, is] = bothStated(comparison, code, old.code, fresh.code) ?? []
   if (was !== is)
-    changes.add(
-      was === undefined ? 'settled' : 'error-code-changed',
-      code,
-      `${code.words} ${nowAndWas(was && quoted(was), is && quoted(is))}`,
-    )
+    changes.add(was === undefined ? 'settled' : 'error-code-changed', code, `${code.words} ${quotedNowAndWas(was, is)}`)
   const [oldText, newText] = [old, fresh].map(({ message }) => message && String(message.json))
   const isSame =
     old.message && oldText && newText ? isSameText(comparison, oldText, newText, old.message) : oldText === newText
@@ -84,7 +80,7 @@ function compareRules(comparison: Comparison, subject: Subject, old: ErrorRule, 
     changes.add(
       'error-message-changed',
       subject,
-      `the message of ${subject.words} ${nowAndWas(oldText && quoted(oldText), newText && quoted(newText))}`,
+      `the message of ${subject.words} ${quotedNowAndWas(oldText, newText)}`,
     )
 }
 

@@ -6,7 +6,7 @@ import { ifStated, isOpen, OPEN } from '../../model/open.js'
 import { bothStated, cellOf, compareCondition, compareTemplates, type Subject } from '../cells.js'
 import type { Comparison } from '../comparison.js'
 import { pairUp } from '../pairing.js'
-import { nowAndWas, quoted } from '../wording.js'
+import { nowAndWas, quoted, quotedNowAndWas } from '../wording.js'
 
 /** Part 6, but for the bodies, which are compared as replies are. */
 export function compareEvents(comparison: Comparison): void {
@@ -98,14 +98,17 @@ function compareDelivery(comparison: Comparison): void {
     )
   }
 
-  const named = (a?: string, b?: string): string => nowAndWas(a && quoted(a), b && quoted(b))
   if (old.stream?.path !== fresh.stream?.path) {
     changes.add(
       old.stream ? 'stream-removed' : 'stream-added',
       setting('Stream'),
-      `the stream ${named(old.stream?.path, fresh.stream?.path)}`,
+      `the stream ${quotedNowAndWas(old.stream?.path, fresh.stream?.path)}`,
     )
   }
   if (old.version !== fresh.version)
-    changes.add('event-version-changed', setting('Event version'), `Event version ${named(old.version, fresh.version)}`)
+    changes.add(
+      'event-version-changed',
+      setting('Event version'),
+      `Event version ${quotedNowAndWas(old.version, fresh.version)}`,
+    )
 }

@@ -8,7 +8,7 @@ import { isSameExpression } from '../meaning.js'
 import { pairUp, without } from '../pairing.js'
 import { SchemaWalk } from '../wire/schema-walk.js'
 import { subjectOf } from '../wire/trail.js'
-import { nowAndWas, quoted } from '../wording.js'
+import { quoted, quotedNowAndWas } from '../wording.js'
 
 /** Part 2, but for what the wire shows of it. `shown` names the fields and shapes that it does show. */
 export function compareResources(comparison: Comparison, shown: ReadonlySet<string>): void {
@@ -66,7 +66,7 @@ function compareField(comparison: Comparison, shape: Shape, [old, fresh]: readon
   const sets = cellOf(subject, 'Server sets')
   const [oldValue, newValue] = bothStated(comparison, sets, old.serverSets, fresh.serverSets) ?? []
   if (oldValue && newValue ? !isSameExpression(comparison, oldValue, newValue) : oldValue !== newValue) {
-    const text = nowAndWas(oldValue && quoted(oldValue.text), newValue && quoted(newValue.text))
+    const text = quotedNowAndWas(oldValue?.text, newValue?.text)
     changes.add('server-sets-changed', sets, `${sets.words} ${text}`)
   }
 }

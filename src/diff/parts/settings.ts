@@ -4,7 +4,7 @@ import type { PartName } from '../../model/parts.js'
 import type { Code } from '../catalogue.js'
 import { bothStated, type Subject } from '../cells.js'
 import type { Comparison } from '../comparison.js'
-import { nowAndWas, quoted } from '../wording.js'
+import { quotedNowAndWas } from '../wording.js'
 
 type Pair = readonly [Endpoint, Endpoint]
 
@@ -29,7 +29,7 @@ export function compareSettings(comparison: Comparison, pair: Pair): void {
   const [{ settings: old }, endpoint] = pair
   const { settings: fresh, does, request, method } = endpoint
   const report = (code: Code, name: string, was: string | undefined, is: string | undefined): void => {
-    const text = `${name} ${nowAndWas(was && quoted(was), is && quoted(is))}`
+    const text = `${name} ${quotedNowAndWas(was, is)}`
     if (was !== is) comparison.changes.add(code, settingSubject(comparison, pair, name), text)
   }
   const offer = (name: string, was: boolean, is: boolean): void =>

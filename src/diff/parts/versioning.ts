@@ -40,13 +40,8 @@ function showChange(change: Change): string {
 
 function compareDates({ now, changes }: Comparison, old: Version, fresh: Version): void {
   const site = { part: 'versioning', old: old.at, new: fresh.at } as const
-  const dates = (key: 'deprecated' | 'sunset'): string =>
-    nowAndWas(
-      ...([old[key], fresh[key]].map((time) => (time === undefined ? time : showDate(time))) as [string?, string?] as [
-        string,
-        string,
-      ]),
-    )
+  const show = (time: number | undefined): string | undefined => (time === undefined ? undefined : showDate(time))
+  const dates = (key: 'deprecated' | 'sunset'): string => nowAndWas(show(old[key]), show(fresh[key]))
   if (old.deprecated !== fresh.deprecated)
     changes.add(
       'deprecation-changed',

@@ -1,6 +1,5 @@
 import { describeEndpoint } from '../../emit/describe/describe-endpoint.js'
 import { describeEvent, eventsByType } from '../../emit/describe/describe-event.js'
-import type { Described } from '../../emit/describe/described.js'
 import { existsIn } from '../../emit/describe/success-replies.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
@@ -105,7 +104,7 @@ const areKnown = (pair: readonly Endpoint[], cell: 'request' | 'status' | 'respo
 /** A delivery is a request, but it travels to the client, as a reply does. */
 function compareEventsOnWire({ before, after, changes }: Comparison, walk: SchemaWalk): void {
   for (const [[type, olds], [, news]] of pairUp(eventsByType(before), eventsByType(after), ([type]) => type).pairs) {
-    const [was, is]: Described[] = [describeEvent(before, olds), describeEvent(after, news)]
+    const [was, is] = [describeEvent(before, olds), describeEvent(after, news)]
     const wire: Wire = {
       changes,
       walk,
@@ -116,6 +115,6 @@ function compareEventsOnWire({ before, after, changes }: Comparison, walk: Schem
       direction: 'reply',
       within: 'events',
     }
-    if (was?.body && is?.body) compareContent(wire, was.body.content, is.body.content, 'the delivery')
+    if (was.body && is.body) compareContent(wire, was.body.content, is.body.content, 'the delivery')
   }
 }

@@ -2,7 +2,7 @@ import type { Contract } from '../../model/contract.js'
 import type { Body, Content, Encoding } from '../../model/declared.js'
 import type { Endpoint, Payload } from '../../model/endpoints.js'
 import { ifStated, type OrOpen } from '../../model/open.js'
-import type { Shape } from '../../model/resources.js'
+import { fieldWith, type Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { defaultVersionOf } from '../../model/versions.js'
 import { flatten } from '../../schema/flatten.js'
@@ -60,17 +60,17 @@ function formEncoding(schema: Schema): Map<string, Encoding> {
   return new Map(nested.map(([name]) => [name, { style: 'deepObject', explode: true }]))
 }
 
-const isList = ({ does, response }: Endpoint): boolean =>
+const repliesWithList = ({ does, response }: Endpoint): boolean =>
   does.kind === 'list' || (response.kind === 'shape' && response.listed === true)
 
 export function replyContent(contract: Contract, endpoint: Endpoint, version: string | undefined): Content[] {
   const item = itemSchema(contract, endpoint, version)
   if (!item) return []
-  const schema = isList(endpoint) ? listSchema(contract, endpoint, item) : oneSchema(contract, endpoint, item)
+  const schema = repliesWithList(endpoint) ? listSchema(contract, endpoint, item) : oneSchema(contract, endpoint, item)
   const selector = ifStated(contract.versioning.selectedBy)
   const isAskedFor =
     selector?.in === 'media type parameter' && version !== undefined && version !== defaultVersionOf(contract)
-  const name = schema.properties && `${item.ref?.name}${isList(endpoint) ? 'List' : 'Body'}`
+  const name = schema.properties && `${item.ref?.name}${repliesWithList(endpoint) ? 'List' : 'Body'}`
   return [content(isAskedFor ? `${JSON_TYPE}; ${selector.name}=${version}` : JSON_TYPE, schema, endpoint.at, name)]
 }
 
@@ -107,7 +107,7 @@ export function positionSchema({ shapes }: Contract, { settings: { paging }, doe
   const { kind, firstPage = 1 } = paging
   if (kind === 'offset') return COUNT
   if (kind === 'page') return { type: 'integer', minimum: firstPage }
-  const fields = kind === 'after id' && 'resource' in does ? shapes.get(does.resource)?.fields.values() : undefined
-  const id = [...(fields ?? [])].find(({ rules }) => rules.has('id'))
+  const resource = kind === 'after id' && 'resource' in does ? shapes.get(does.resource) : undefined
+  const id = resource && fieldWith(resource, 'id')
   return id ? { type: flatten(id.schema).type } : TEXT
 }

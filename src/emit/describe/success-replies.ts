@@ -5,7 +5,7 @@ import type { Contract } from '../../model/contract.js'
 import type { Link } from '../../model/declared.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { ifStated, isOpen } from '../../model/open.js'
-import { isHidden } from '../../model/resources.js'
+import { fieldWith, isHidden } from '../../model/resources.js'
 import { isBefore } from '../../model/versioning.js'
 import { replyContent, shapeIn } from './bodies.js'
 import { COUNT, impliedHeader, type WireParameter, type WireResponse } from './described.js'
@@ -70,7 +70,7 @@ function linksFrom(contract: Contract, endpoint: Endpoint, version: string | und
   const { item } = endpoint.templates
   const root: Path | undefined = item ? locate(item.json, 'self') : []
   if (!created || !root || shapeIn(contract, endpoint.response) !== created) return []
-  const id = [...created.fields.values()].find(({ rules }) => rules.has('id'))
+  const id = fieldWith(created, 'id')
   return contract.endpoints.flatMap((target): Link[] => {
     const resource = resourceOf(contract, target)
     const parameters = new Map<string, string>()

@@ -11,7 +11,7 @@ import { TEXT } from './described.js'
 import { viewOf } from './views.js'
 
 /** What a template can name. */
-export interface Filling {
+interface Filling {
   readonly names: Readonly<Record<string, Schema>>
   /** The shape of `self`. An expression reads its fields by their newest names, whatever version `self` is shown in. */
   readonly record?: Shape

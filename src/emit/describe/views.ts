@@ -20,7 +20,7 @@ const SUFFIXES = {
 
 export type Use = keyof typeof SUFFIXES
 
-export interface Viewing {
+interface Viewing {
   readonly use: Use
   /** The newest, if there is none. */
   readonly version?: string
@@ -37,7 +37,7 @@ export interface ShapeView extends Definition {
 }
 
 /** A schema that knows which field it was made from, wherever and under whichever name it appears. */
-export interface FieldSchema extends Schema {
+interface FieldSchema extends Schema {
   /** As `Order.lines`. */
   readonly field: string
   /** A later version removed the field, and an expression stands in for it. */

@@ -1,11 +1,9 @@
+import { titleOf } from '../../load/tables/column-help.js'
 import { type Cell, type Row, words } from '../tables/cell.js'
 import type { Setting } from '../tables/scope.js'
 
 /** A cell that is longer than this sticks out, and does not widen its whole column. */
 const WIDEST = 56
-
-const titleOf = (column: string): string =>
-  column.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace(/^./, (letter) => letter.toUpperCase())
 
 /** Nothing, for no rows. A column that would be empty is left out. */
 export function table(rows: readonly Row[]): string[] {

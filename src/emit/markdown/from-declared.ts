@@ -1,4 +1,5 @@
 import { isName, nodesIn, parseExpression } from '../../expr/syntax.js'
+import { METHODS } from '../../load/tables/routes.js'
 import type { Access } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import type { Declared, Parameter } from '../../model/declared.js'
@@ -26,7 +27,6 @@ export interface Tabular {
   readonly openParameters: ReadonlyMap<Endpoint, readonly Row[]>
 }
 
-const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS', 'QUERY']
 const ODD_PATH = /^[^/]|[?#\s<>,;]|\}\{|\/\/|\/:|\/\.\.?(\/|$)|%(?![\da-f]{2})/i
 
 /**

@@ -53,7 +53,7 @@ function scopedMappings(entries: readonly Entry[]): Json | undefined {
   return mappings.length > 1 ? mappings : mappings[0]
 }
 
-const entriesOf = (settings: readonly Setting[]): Entry[] =>
+const settingEntries = (settings: readonly Setting[]): Entry[] =>
   settings.map((setting) => ({ ...setting, members: members([setting]) }))
 
 /** The `x-ninefold` of an operation. One that only OpenAPI describes has none. */
@@ -85,7 +85,7 @@ export function rootExtension(
     resources: mapping([...shapes.values()].map((shape) => [shape.name, shapeEntry(contract, shape, components)])),
     states: mapping([...machines.values()].map((machine) => [machine.resource, listOf(moveRows(machine))])),
     endpoints: scopedMappings([
-      ...entriesOf([...endpointSettings(contract), ...endpointTemplates(contract)]),
+      ...settingEntries([...endpointSettings(contract), ...endpointTemplates(contract)]),
       ...parameterEntries(contract),
     ]),
     authentication: compact({
@@ -99,9 +99,9 @@ export function rootExtension(
     }),
     errors: scopedMappings([
       ...conditionEntries(contract),
-      ...entriesOf([...errorTemplates(contract), ...errorMediaTypes(contract)]),
+      ...settingEntries([...errorTemplates(contract), ...errorMediaTypes(contract)]),
     ]),
-    limits: scopedMappings(entriesOf(limitSettings(contract))),
+    limits: scopedMappings(settingEntries(limitSettings(contract))),
     versioning: compact({
       ...members(versioningSettings(versioning)),
       versions: listOf(versionRows(versioning)),

@@ -12,7 +12,7 @@ import { type Operation, operationOf, streamOperations, webhooksOf } from './ope
 import { commonestSecurity, securitySchemes } from './security.js'
 import { operationIdsOf } from './wording.js'
 
-export interface OpenApiOptions {
+interface OpenApiOptions {
   /** The version that paths and schemas describe: the default one, if none is given. */
   readonly version?: string
   /** The document that the contract was read from, for what the model does not keep, such as its servers. */

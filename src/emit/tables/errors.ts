@@ -12,7 +12,7 @@ const errorRow = ({ condition, description, status, code, message }: ErrorRule):
   message: message && words(String(message.json)),
 })
 
-export interface ScopedError {
+interface ScopedError {
   readonly rule: ErrorRule
   readonly row: Row
   readonly appliesTo?: Cell

@@ -39,7 +39,7 @@ export function appliesTo({ endpoints }: Contract, chosen: readonly Endpoint[]):
   return list([...new Set(names)].map(words))
 }
 
-export interface Scoping {
+interface Scoping {
   readonly name: string
   /** The endpoints that it could apply to. */
   readonly among: readonly Endpoint[]

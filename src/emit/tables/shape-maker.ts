@@ -12,7 +12,7 @@ import { alternativesOf, meansNull, plainOf, typeOf, unwrapped } from '../plain-
 import { brief } from './cell.js'
 
 /** Where a schema stands: what to call a shape made of it, and how to name the place to the user. */
-export interface Place {
+interface Place {
   readonly wish: string
   readonly words: string
   readonly at: Position

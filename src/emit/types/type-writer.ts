@@ -7,7 +7,7 @@ import { Names, pascalCase } from '../names.js'
 /** `readOnly` members are no part of a request, nor `writeOnly` ones of a reply. */
 const isOneWay = ({ readOnly, writeOnly }: Schema): boolean => readOnly === true || writeOnly === true
 
-export interface Member {
+interface Member {
   readonly name: string
   readonly type: string
   readonly optional?: boolean

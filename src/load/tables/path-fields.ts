@@ -1,7 +1,7 @@
 import { suggest } from '../../base/nearest.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
-import type { Shape } from '../../model/resources.js'
+import { fieldWith, type Shape } from '../../model/resources.js'
 import { parameterNames } from '../../wire/path-template.js'
 import { type Cell, sliceCell } from './cell.js'
 import { resolved } from './field-type.js'
@@ -63,10 +63,10 @@ function placeOf(name: string, path: Cell | undefined): Cell | undefined {
   return path && index >= 0 ? sliceCell(path, index, index + name.length) : path
 }
 
-function suggestField({ name: shape, fields }: Shape, name: string): string {
-  const isOwnId = name.toLowerCase().replace(/[_-]/g, '') === `${shape.toLowerCase()}id`
-  const id = isOwnId && [...fields.values()].find(({ rules }) => rules.has('id'))?.name
-  return suggest(id || name, fields.keys())
+function suggestField(shape: Shape, name: string): string {
+  const isOwnId = name.toLowerCase().replace(/[_-]/g, '') === `${shape.name.toLowerCase()}id`
+  const id = isOwnId && fieldWith(shape, 'id')?.name
+  return suggest(id || name, shape.fields.keys())
 }
 
 /** Whether an expression that this endpoint runs reads the parameter. */

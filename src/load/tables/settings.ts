@@ -1,4 +1,3 @@
-import { suggest } from '../../base/nearest.js'
 import type { Position } from '../../base/position.js'
 import { OPEN, type OrOpen } from '../../model/open.js'
 import { PARTS } from '../../model/parts.js'
@@ -100,7 +99,7 @@ export class SettingsTable<Part extends SettingsPart> {
     const written = /^rate limit$/i.test(cell.text) ? 'Rate' : wordFor(cell.text, [...ALL_SETTINGS.keys()])
     if (!written) return readWord(report, cell, names, part === 'limits' ? 'a limit' : 'a setting of this part')
     const home = PARTS.find(({ name }) => name === ALL_SETTINGS.get(written)?.part)
-    const hint = (): string => (home ? `Move it to part ${home.number}, "${home.title}".` : suggest(written, names))
+    const hint = `Move it to part ${home?.number}, "${home?.title}".`
     return wordFor(written, names) ?? report.add('misplaced', cell.at, `"${written}" belongs to another part.`, hint)
   }
 

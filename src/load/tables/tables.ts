@@ -83,7 +83,7 @@ export interface EndpointRow extends Row<'endpoints'> {
   readonly given?: GivenEndpoint
 }
 
-export interface GivenEndpoint {
+interface GivenEndpoint {
   /** Its members are read only for an endpoint whose `does` is stated. */
   readonly declared: Declared
   /** These three stand where the row has no such cell. */
