@@ -9,7 +9,7 @@ import { Dialog } from './dialog.js'
 export const showPlace = ({ file, line }: Place): string => `${baseName(file)}:${line}`
 
 /** Lines of the contract, with the place marked. */
-export function Lines({ excerpt: { at, lines } }: { excerpt: Excerpt }): VNode | null {
+function Lines({ excerpt: { at, lines } }: { excerpt: Excerpt }): VNode | null {
   if (lines.length === 0) return null
   return (
     <pre class="lines">

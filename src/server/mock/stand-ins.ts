@@ -2,9 +2,9 @@ import { Refusal } from '../../engine/refusal.js'
 import type { Declared } from '../../model/declared.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
-import type { Exchange } from '../exchange.js'
+import { NoSample } from '../samples/no-sample.js'
 import { preferenceOf } from '../samples/preference.js'
-import { NoSample, sampleReply } from '../samples/sample.js'
+import { sampleReply } from '../samples/sample.js'
 import type { Service, StandIn } from '../service.js'
 
 /** The error of part 7 that has this status, if there is one. */
@@ -45,17 +45,11 @@ export function standIns({ dynamic, describe }: Sampling): Service['standInFor']
         pathValues,
         making: { random, now: clock.now() },
       }
-      return answered(
-        exchange,
-        asSample(() => sampleReply(declared, asked)),
-      )
+      const { source, ...reply } = asSample(() => sampleReply(declared, asked))
+      exchange.source = source
+      return reply
     }
   }
-}
-
-function answered(exchange: Exchange, { source, ...reply }: ReturnType<typeof sampleReply>): ReturnType<StandIn> {
-  exchange.source = source
-  return reply
 }
 
 function asSample<T>(work: () => T): T {

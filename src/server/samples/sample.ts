@@ -12,8 +12,6 @@ import { NoSample } from './no-sample.js'
 import { withPathValues } from './path-values.js'
 import type { Preference } from './preference.js'
 
-export { declaredHeaders, NoSample }
-
 export interface Asked {
   readonly preference?: Preference
   readonly accept?: string
