@@ -4,7 +4,7 @@ import { brotliDecompress, inflateRaw, unzip } from 'node:zlib'
 import { codeOf } from '../base/failure.js'
 import { showSize } from '../base/quantity.js'
 import { splitHeader } from '../wire/header-list.js'
-import { pairsOf } from './headers.js'
+import { pairsOf } from '../wire/raw-headers.js'
 
 /** A body as the checks read it, or why they cannot, as in "its body is larger than 8 MiB". */
 export type Seen = Buffer | { readonly unseen: string }

@@ -1,8 +1,6 @@
 import type { IncomingMessage } from 'node:http'
 import { splitHeader } from '../wire/header-list.js'
-
-/** A header as it was written. A list of them keeps letter case, order and repeats. */
-export type Header = [name: string, value: string]
+import { type Header, pairsOf } from '../wire/raw-headers.js'
 
 const HOP_BY_HOP = [
   'connection',
@@ -12,9 +10,6 @@ const HOP_BY_HOP = [
   'proxy-connection',
   'upgrade',
 ]
-
-export const pairsOf = (raw: readonly string[]): Header[] =>
-  raw.flatMap((name, index): Header[] => (index % 2 === 0 ? [[name, raw[index + 1] ?? '']] : []))
 
 export const without = (headers: readonly Header[], names: readonly string[]): Header[] =>
   headers.filter(([name]) => !names.includes(name.toLowerCase()))

@@ -3,7 +3,8 @@ import https from 'node:https'
 import { codeOf, messageOf } from '../base/failure.js'
 import { showDuration } from '../base/quantity.js'
 import { NoReply } from '../verify/http/client.js'
-import { endToEnd, type Header, without } from './headers.js'
+import type { Header } from '../wire/raw-headers.js'
+import { endToEnd, without } from './headers.js'
 
 // Shorter than servers keep an idle connection, so that no request is sent on one that is being closed.
 const IDLE = 1000

@@ -2,7 +2,7 @@ import { fromPointer } from '../base/pointer.js'
 import type { Position } from '../base/position.js'
 import { CHECKS, type CheckEntry } from '../verify/catalogue.js'
 import type { Departure, Refusal, Verdict } from '../verify/exchange/verdict.js'
-import type { Header } from './headers.js'
+import type { Header } from '../wire/raw-headers.js'
 
 /** One way in which a request or its reply breaks the contract. */
 export interface Violation {

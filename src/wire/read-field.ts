@@ -40,28 +40,19 @@ function readAs(field: Field, flat: Schema): Json {
   const type = flat.type ?? (flat.properties ? 'object' : flat.items && 'array')
   if (members.size > 0) {
     const isList = type === 'array' ? hasOnlyIndexes(field) : type !== 'object' && isCountedFromZero(field)
-    if (isList) return readItems([...sent.map((one) => newField(one)), ...inIndexOrder(field)], flat)
-    if (sent.length > 0)
-      return [
-        ...readItems(
-          sent.map((one) => newField(one)),
-          ANYTHING,
-        ),
-        readMembers(members, ANYTHING),
-      ]
+    if (isList) return readItems([...fieldsOf(sent), ...inIndexOrder(field)], flat)
+    if (sent.length > 0) return [...readItems(fieldsOf(sent), ANYTHING), readMembers(members, ANYTHING)]
     return readMembers(members, flat)
   }
   const whole = sent.length === 1 ? alreadyStructured(sent[0] as Sent, type, flat) : undefined
   if (whole !== undefined) return whole
   if (type === 'object' && pieces && pieces.length % 2 === 0) return readMembers(pairUp(pieces), flat)
-  if (type === 'array')
-    return readItems(
-      (pieces ?? sent).map((one) => newField(one)),
-      flat,
-    )
+  if (type === 'array') return readItems(fieldsOf(pieces ?? sent), flat)
   const values = sent.map((one) => (typeof one === 'string' ? fromText(one, flat) : one.value))
   return values.length === 0 ? {} : values.length === 1 ? (values[0] as Json) : values
 }
+
+const fieldsOf = (sent: readonly Sent[]): Field[] => sent.map((one) => newField(one))
 
 const hasOnlyIndexes = ({ members }: Field): boolean => [...members.keys()].every((key) => /^\d+$/.test(key))
 const isCountedFromZero = ({ members }: Field): boolean => [...members.keys()].every((key, at) => key === String(at))

@@ -7,6 +7,7 @@ import type { Resource } from '../../model/resources.js'
 import { withoutStayingBehind } from '../../schema/direction.js'
 import { type Violation, validate } from '../../schema/validate.js'
 import { isCheckable } from '../../wire/body.js'
+import { isFormType } from '../../wire/media-type.js'
 import { decodeParameters } from '../../wire/parameters.js'
 import type { Exchange } from '../exchange.js'
 import type { Service } from '../service.js'
@@ -36,7 +37,7 @@ export async function decodeDeclaredBody(
   const body = endpoint.declared?.body
   if (!body || body.content.length === 0) return { violations: [] }
   // An empty form is a body too.
-  const isEmptyForm = /^application\/x-www-form-urlencoded/i.test(exchange.headers['content-type'] ?? '')
+  const isEmptyForm = isFormType(exchange.headers['content-type'] ?? '')
   if (!exchange.body && !(isEmptyForm && body.required))
     return { violations: body.required ? [{ path: '', message: 'is required' }] : [] }
   const { value, content } = await parseBody(exchange, body.content, service.ceilings)

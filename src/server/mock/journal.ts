@@ -4,6 +4,8 @@ import type { Refusal } from '../../engine/refusal.js'
 import type { Contract } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { errorRuleFor } from '../../model/errors.js'
+import { isFormType } from '../../wire/media-type.js'
+import { parseQuery } from '../../wire/query.js'
 import type { Exchange, Reply } from '../exchange.js'
 import type { ListedRequest, LoggedRequest } from './console/protocol.js'
 import type { MockDefinition } from './definition.js'
@@ -12,21 +14,15 @@ import { masked } from './masking.js'
 const MOST_KEPT = 1000
 const LONGEST_BODY = 64 * 1024
 
-const fromPairs = (text: string): JsonObject => {
-  const pairs = new Map<string, string[]>()
-  for (const [name, value] of new URLSearchParams(text)) pairs.get(name)?.push(value) ?? pairs.set(name, [value])
-  return Object.fromEntries([...pairs].map(([name, values]) => [name, values.length === 1 ? values[0] : values]))
-}
+const fromPairs = (text: string): JsonObject =>
+  Object.fromEntries([...parseQuery(text)].map(([name, values]) => [name, values.length === 1 ? values[0] : values]))
 
 /** A body whose secrets cannot be found is not shown. */
 function shownBody(contract: Contract, body: string | Buffer | undefined, type: string | undefined): Json | undefined {
   if (body === undefined || body.length === 0) return undefined
   try {
     if (body.length <= LONGEST_BODY)
-      return masked(
-        contract,
-        /x-www-form-urlencoded/i.test(type ?? '') ? fromPairs(String(body)) : parseJson(String(body)),
-      )
+      return masked(contract, isFormType(type ?? '') ? fromPairs(String(body)) : parseJson(String(body)))
   } catch {
     // It is described below.
   }

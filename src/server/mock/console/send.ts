@@ -5,6 +5,7 @@ import { messageOf } from '../../../base/failure.js'
 import { Random } from '../../../base/random.js'
 import { Refusal } from '../../../engine/refusal.js'
 import { encodePercent } from '../../../wire/percent.js'
+import { pairsOf } from '../../../wire/raw-headers.js'
 import type { Exchange } from '../../exchange.js'
 import { OWN_PREFIX } from '../../operations/own-paths.js'
 import type { Mock } from '../mock.js'
@@ -67,9 +68,7 @@ async function replyIn(incoming: IncomingMessage): Promise<Sent['reply']> {
   const whole = Buffer.concat(chunks)
   return {
     status: statusCode,
-    headers: rawHeaders
-      .flatMap((name, index) => (index % 2 === 0 ? [[name, rawHeaders[index + 1] ?? ''] as const] : []))
-      .filter(([name]) => name !== 'Connection'),
+    headers: pairsOf(rawHeaders).filter(([name]) => name !== 'Connection'),
     body: whole.length > LONGEST_REPLY ? `${whole.subarray(0, LONGEST_REPLY)}…` : String(whole),
   }
 }
