@@ -1,5 +1,5 @@
+import { type Place, placeOf } from '../base/place.js'
 import { fromPointer } from '../base/pointer.js'
-import type { Position } from '../base/position.js'
 import { CHECKS, type CheckEntry } from '../verify/catalogue.js'
 import type { Departure, Refusal, Verdict } from '../verify/exchange/verdict.js'
 import type { Header } from '../wire/raw-headers.js'
@@ -15,12 +15,10 @@ export interface Violation {
   readonly message: string
   /** As Prism has it, such as `['response', 'body', 'total']`. */
   readonly location: readonly string[]
-  readonly at?: Pick<Position, 'file' | 'line' | 'column'>
+  readonly at?: Place
 }
 
 export const isError = ({ severity }: Violation): boolean => severity === 'error'
-
-const placeOf = (at: Position | undefined): Violation['at'] => at && { file: at.file, line: at.line, column: at.column }
 
 /** `place` is where the parameter at fault stands, if it is one. */
 export function ofClient({ error = 'invalid', subject, why, optional, path, at }: Refusal, place: string): Violation {
@@ -32,7 +30,7 @@ export function ofClient({ error = 'invalid', subject, why, optional, path, at }
     subject,
     message: why,
     location: ['request', ...inner],
-    at: placeOf(at),
+    at: at && placeOf(at),
   }
 }
 
@@ -48,7 +46,7 @@ export function ofService({ check, subject, at }: Verdict, { expected, actual }:
     subject,
     message: inBody || check === 'wrong_header' ? `${expected}; got ${actual}` : `expected ${expected}; got ${actual}`,
     location: ['response', ...(inBody ? ['body', ...fromPointer(inBody[1] ?? '')] : [])],
-    at: placeOf(at),
+    at: at && placeOf(at),
   }
 }
 

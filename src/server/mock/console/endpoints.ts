@@ -1,3 +1,4 @@
+import { placeOf } from '../../../base/place.js'
 import { Refusal } from '../../../engine/refusal.js'
 import type { Access } from '../../../model/authentication.js'
 import type { Declared } from '../../../model/declared.js'
@@ -7,7 +8,6 @@ import { isStatedEndpoint, openPartFor } from '../../../model/openness.js'
 import { isBefore } from '../../../model/versioning.js'
 import { defaultVersionOf } from '../../../model/versions.js'
 import type { MockDefinition } from '../definition.js'
-import { placeOf } from './excerpt.js'
 import { showLimits, showSets, showType } from './facts.js'
 import type { ListedEndpoint, OpenedEndpoint } from './protocol.js'
 

@@ -1,6 +1,7 @@
 import { memo, remember } from '../../../base/memo.js'
+import { placeOf } from '../../../base/place.js'
 import type { Position } from '../../../base/position.js'
-import type { Excerpt, Place } from './protocol.js'
+import type { Excerpt } from './protocol.js'
 
 type Sources = ReadonlyMap<string, string>
 
@@ -8,9 +9,6 @@ type Sources = ReadonlyMap<string, string>
 const WIDEST = 400
 
 const splitSources = memo((_: Sources) => new Map<string, readonly string[]>())
-
-/** Named one by one, since a loader may put them behind getters. */
-export const placeOf = ({ file, line, column }: Position): Place => ({ file, line, column })
 
 /** The lines around a place. Only a file that the contract was read from has any. */
 export function excerptAt(sources: Sources, at: Position, around: number): Excerpt {

@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../../../base/diagnostic.js'
+import { type Place, placeOf } from '../../../base/place.js'
 import type { Position } from '../../../base/position.js'
 import { showDuration } from '../../../base/quantity.js'
 import { resourcesOf } from '../../../model/contract.js'
@@ -9,9 +10,9 @@ import type { StateMachine } from '../../../model/states.js'
 import type { MockDefinition, Reading } from '../definition.js'
 import type { Mock } from '../mock.js'
 import { listedEndpoint } from './endpoints.js'
-import { excerptAt, placeOf } from './excerpt.js'
+import { excerptAt } from './excerpt.js'
 import { FACTS, showSets } from './facts.js'
-import type { Overview, Place, ShownDiagnostic, ShownMachine, ShownPart, Some } from './protocol.js'
+import type { Overview, ShownDiagnostic, ShownMachine, ShownPart, Some } from './protocol.js'
 
 const MOST_SHOWN = 100
 

@@ -1,5 +1,6 @@
 // What the page and its controls say to each other. It is private: the two are built and shipped together.
 import type { Json, JsonObject } from '../../../base/json.js'
+import type { Place } from '../../../base/place.js'
 
 /** Asked for often. The page reads again only what has changed. */
 export type Pulse = {
@@ -22,8 +23,6 @@ export type ShownFault = {
   readonly drop?: boolean
   readonly times?: number
 }
-
-export type Place = { readonly file: string; readonly line: number; readonly column: number }
 
 export type Excerpt = {
   readonly at: Place
