@@ -1,19 +1,18 @@
-import type { JsonObject } from '../base/json.js'
 import { fieldWith, type Resource } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
 import { flatten, propertiesOf } from '../schema/flatten.js'
 import { type Collection, hasUse, saysItCreates } from './collections.js'
-import { effectOf, firstState, stateProperty } from './effects.js'
 import { constantOf } from './envelope.js'
 import type { Family } from './families.js'
 import { Fields } from './fields.js'
 import { keyProperty, proposeFurtherId, proposeIdentity } from './identity.js'
-import { type Inputs, inputsOf } from './inputs.js'
+import { inputsOf } from './inputs.js'
 import type { PathParameter } from './operation.js'
 import { canHold, parentFieldName, parentProperty } from './parents.js'
 import { type Finding, finding } from './proposal.js'
 import { schemaReference } from './schema-reference.js'
-import { defaultOf, definitionOf, exampleOf, isReadOnly, isRequired, mainOf, typeOf, wordsAllowed } from './schemas.js'
+import { defaultOf, definitionOf, exampleOf, isRequired, mainOf, typeOf } from './schemas.js'
+import { proposeStates } from './states.js'
 import { proposeTimestamps } from './timestamps.js'
 
 /** What the operations of a family need to know of its resource. */
@@ -116,28 +115,4 @@ function proposeConstants(fields: Fields, record: Schema): void {
     const value = constantOf(schema) ?? (name === 'object' && !mainOf(schema).enum ? exampleOf(schema) : undefined)
     if (typeof value === 'string' && typeOf(schema) === 'string') fields.add(name, { default: value })
   }
-}
-
-/** The rows of a state machine, if only actions change the state. No evidence limits the states that they start from. */
-function proposeStates(fields: Fields, { home, collections }: Family, inputs: Inputs): JsonObject[] | undefined {
-  const state = stateProperty(home)
-  if (!state || fields.has(state.name)) return undefined
-  const actions = collections.flatMap(({ uses }) => uses).filter(({ kind }) => kind === 'action')
-  const effects = actions
-    .map(({ operation }) => effectOf(operation, home))
-    .filter((effect) => effect.state !== undefined)
-  const first = firstState(state, new Set(effects.flatMap((effect) => effect.state ?? [])))
-  if (first === undefined || (effects.length === 0 && !isRequired(home.record, state.name))) return undefined
-  fields.evidence.push(`Of the values of ${state.name}, ${first} reads most like a beginning.`)
-  const isWritten = !isReadOnly(state.schema) && (inputs.onCreate.has(state.name) || inputs.onChange.has(state.name))
-  // In a table of moves, a state such as `?` would read as an open cell.
-  const isPlain = wordsAllowed(state.schema).every((word) => /^[A-Za-z][\w.-]*$/.test(word) && !/^tb[cd]$/i.test(word))
-  if (isWritten || !isPlain || effects.length === 0) {
-    fields.add(state.name, { default: first })
-    return undefined
-  }
-  fields.add(state.name, {}, 'state')
-  const from = wordsAllowed(state.schema)
-  const moves = new Map(effects.map(({ verb, state: to }) => [verb, { from, move: verb, to }]))
-  return [{ move: 'create', to: first }, ...moves.values()]
 }

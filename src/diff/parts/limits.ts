@@ -1,5 +1,5 @@
 import { showDuration, showSize } from '../../base/quantity.js'
-import { pagingOf } from '../../emit/describe/parameters.js'
+import { pagingOf } from '../../emit/describe/endpoint-facts.js'
 import { showRate } from '../../emit/tables/limits.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import type { Limit, Rate, RequestLimits } from '../../model/limits.js'

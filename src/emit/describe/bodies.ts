@@ -7,6 +7,7 @@ import type { Schema } from '../../model/schema.js'
 import { defaultVersionOf } from '../../model/versions.js'
 import { flatten } from '../../schema/flatten.js'
 import { COUNT, content, TEXT } from './described.js'
+import { resourceOf } from './endpoint-facts.js'
 import { templateSchema } from './template-schema.js'
 import { type Use, viewOf } from './views.js'
 
@@ -102,12 +103,13 @@ function listSchema(contract: Contract, endpoint: Endpoint, item: Schema): Schem
 }
 
 /** Of the position parameter, and of `next`. */
-export function positionSchema({ shapes }: Contract, { settings: { paging }, does }: Endpoint): Schema {
+export function positionSchema(contract: Contract, endpoint: Endpoint): Schema {
+  const { paging } = endpoint.settings
   if (paging === 'none' || paging.kind === 'open') return TEXT
   const { kind, firstPage = 1 } = paging
   if (kind === 'offset') return COUNT
   if (kind === 'page') return { type: 'integer', minimum: firstPage }
-  const resource = kind === 'after id' && 'resource' in does ? shapes.get(does.resource) : undefined
+  const resource = kind === 'after id' ? resourceOf(contract, endpoint) : undefined
   const id = resource && fieldWith(resource, 'id')
   return id ? { type: flatten(id.schema).type } : TEXT
 }

@@ -6,7 +6,7 @@ import type { Guard } from '../../model/expression.js'
 import { ifStated, isOpen, type OrOpen } from '../../model/open.js'
 import { type Field, isServerOwned, type Shape } from '../../model/resources.js'
 import type { Transition } from '../../model/states.js'
-import { pagingOf, resourceOf, writesExisting } from './parameters.js'
+import { pagingOf, resourceOf, writesExisting } from './endpoint-facts.js'
 
 /** The conditions, and the codes of the contract's own errors, with which an endpoint can refuse a request. */
 export function errorsOf(contract: Contract, endpoint: Endpoint, version: string | undefined): string[] {

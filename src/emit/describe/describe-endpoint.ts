@@ -5,8 +5,9 @@ import { isOpen } from '../../model/open.js'
 import { requestBody } from './bodies.js'
 import { errorsOf } from './conditions.js'
 import { type Described, joined, keyOf, type WireResponse } from './described.js'
+import { resourceOf } from './endpoint-facts.js'
 import { errorReplies } from './error-replies.js'
-import { parametersOf, resourceOf, versionParameters } from './parameters.js'
+import { parametersOf, versionParameters } from './parameters.js'
 import { successReplies } from './success-replies.js'
 
 /**

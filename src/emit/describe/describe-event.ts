@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/group-by.js'
 import type { Position } from '../../base/position.js'
 import type { Contract } from '../../model/contract.js'
 import type { EventRule, Events } from '../../model/events.js'
@@ -12,11 +13,8 @@ import { objectOf, templateSchema } from './template-schema.js'
 import { viewOf } from './views.js'
 
 /** The rows of part 6, by the type that they share. */
-export function eventsByType({ events }: Contract): Map<string, [EventRule, ...EventRule[]]> {
-  const types = new Map<string, [EventRule, ...EventRule[]]>()
-  for (const rule of events.rules) types.set(rule.type, [...(types.get(rule.type) ?? []), rule] as [EventRule])
-  return types
-}
+export const eventsByType = ({ events }: Contract): Map<string, [EventRule, ...EventRule[]]> =>
+  groupBy(events.rules, ({ type }) => type)
 
 /** The request that a receiver gets. */
 export function describeEvent(contract: Contract, rules: readonly [EventRule, ...EventRule[]]): Described {

@@ -9,19 +9,8 @@ import { flatten } from '../../schema/flatten.js'
 import { parameterNames } from '../../wire/path-template.js'
 import { positionSchema } from './bodies.js'
 import { impliedHeader, parameter, TEXT, type WireParameter } from './described.js'
+import { pagingOf, resourceOf, writesExisting } from './endpoint-facts.js'
 import { fieldSchema } from './views.js'
-
-export const resourceOf = ({ shapes }: Contract, { does }: Endpoint): Shape | undefined =>
-  'resource' in does ? shapes.get(does.resource) : undefined
-
-/** Whether the endpoint changes a record that is already there. */
-export const writesExisting = ({ does }: Endpoint): boolean =>
-  ['update', 'replace', 'put', 'delete', 'move'].includes(does.kind)
-
-export function pagingOf({ does, settings }: Endpoint): Paging | undefined {
-  const paging = ifStated(settings.paging)
-  return does.kind === 'list' && paging !== 'none' ? paging : undefined
-}
 
 /** Every parameter that the tables give an endpoint. */
 export const parametersOf = (contract: Contract, endpoint: Endpoint, version: string | undefined): WireParameter[] => [

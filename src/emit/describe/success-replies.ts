@@ -6,13 +6,10 @@ import type { Link } from '../../model/declared.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { ifStated, isOpen } from '../../model/open.js'
 import { fieldWith, isHidden } from '../../model/resources.js'
-import { isBefore } from '../../model/versioning.js'
 import { replyContent, shapeIn } from './bodies.js'
 import { COUNT, impliedHeader, type WireParameter, type WireResponse } from './described.js'
-import { nameIn, pagingOf, resourceOf } from './parameters.js'
-
-export const existsIn = ({ versioning }: Contract, { since }: Endpoint, version: string | undefined): boolean =>
-  since === undefined || version === undefined || !isBefore(versioning, version, since)
+import { existsIn, pagingOf, resourceOf } from './endpoint-facts.js'
+import { nameIn } from './parameters.js'
 
 /** The reply that the endpoint's row states, and 304 where it can give that. */
 export function successReplies(contract: Contract, endpoint: Endpoint, version: string | undefined): WireResponse[] {

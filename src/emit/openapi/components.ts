@@ -1,18 +1,11 @@
-import { canonicalJson, type Json, type JsonObject, stringifyJson } from '../../base/json.js'
+import { canonicalJson, type JsonObject, stringifyJson } from '../../base/json.js'
 import { remember } from '../../base/memo.js'
 import type { Definition, Schema } from '../../model/schema.js'
 import { toJsonSchema } from '../../schema/json-schema.js'
 import { isShapeView, namesFor } from '../describe/views.js'
 import { Names } from '../names.js'
 import { examplesOf } from './examples.js'
-
-/** An object of these entries, or nothing for none, so that its key is left out. */
-export function mapping(entries: Iterable<readonly [string, Json | undefined]>): JsonObject | undefined {
-  const given = [...entries].filter(([, value]) => value !== undefined)
-  return given.length > 0 ? Object.fromEntries(given) : undefined
-}
-
-export const unlessEmpty = <T>(items: readonly T[]): readonly T[] | undefined => (items.length > 0 ? items : undefined)
+import { mapping } from './unless-empty.js'
 
 /** OpenAPI allows only these characters in the name of a component. */
 export const componentName = (name: string): string =>

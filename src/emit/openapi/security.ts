@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/group-by.js'
 import { canonicalJson, entriesOf, isList, isObject, type Json, type JsonObject } from '../../base/json.js'
 import { valueAt } from '../../base/pointer.js'
 import { showDuration } from '../../base/quantity.js'
@@ -6,8 +7,8 @@ import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated, isOpen } from '../../model/open.js'
 import type { Losses } from '../losses.js'
-import { groupBy } from '../tables/scope.js'
-import { componentName, mapping } from './components.js'
+import { componentName } from './components.js'
+import { mapping } from './unless-empty.js'
 
 function securityOf({ anyone, requirements }: Access): Json[] {
   const ways = requirements.map(

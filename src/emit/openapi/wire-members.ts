@@ -4,7 +4,8 @@ import { showDate } from '../dates.js'
 import type { Described, NamedContent, WireParameter, WireResponse } from '../describe/described.js'
 import type { Losses } from '../losses.js'
 import { Names, pascalCase } from '../names.js'
-import { type Components, componentName, mapping, unlessEmpty } from './components.js'
+import { type Components, componentName } from './components.js'
+import { mapping, unlessEmpty } from './unless-empty.js'
 
 /** What writing one operation needs of the whole document. */
 export interface Writing {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/group-by.js'
 import { showDuration, showSize } from '../../base/quantity.js'
 import type { Contract } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
@@ -11,7 +12,7 @@ import { movesOf } from '../describe/conditions.js'
 import { camelCase, Names, pascalCase } from '../names.js'
 import { eventSettings } from '../tables/events.js'
 import { limitSettings, showRate } from '../tables/limits.js'
-import { groupBy, type Setting } from '../tables/scope.js'
+import type { Setting } from '../tables/scope.js'
 import { versioningSettings } from '../tables/versioning.js'
 
 /** `OrderLine` as `order line`. */

@@ -1,5 +1,5 @@
 import { type Json, stringifyJson } from '../../base/json.js'
-import type { Assignment, Guard } from '../../model/expression.js'
+import type { Assignment, Guard, Template } from '../../model/expression.js'
 import { isOpen, type Open, type OrOpen } from '../../model/open.js'
 
 /** One cell in both forms: as `x-ninefold` has it, and as Markdown does. */
@@ -84,3 +84,6 @@ export const setsCell = (sets: OrOpen<readonly Assignment[]>): Cell | undefined 
   orOpen(sets, (all) =>
     all.length > 0 ? code(all.map(({ field, value }) => `${field} = ${value.text}`).join('; ')) : undefined,
   )
+
+export const templateCell = (template: Template | undefined): Cell | undefined =>
+  template && { value: template.json, markdown: stringifyJson(template.json, 2) }

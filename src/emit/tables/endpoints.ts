@@ -1,44 +1,24 @@
-import { stringifyJson } from '../../base/json.js'
+import { groupBy } from '../../base/group-by.js'
 import type { Access } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
-import {
-  type Endpoint,
-  type Paging,
-  type Payload,
-  type QueryParameter,
-  showDoes,
-  type Templates,
-} from '../../model/endpoints.js'
-import type { Template } from '../../model/expression.js'
-import { ifStated, type OrOpen } from '../../model/open.js'
+import { type Endpoint, type Payload, type QueryParameter, showDoes } from '../../model/endpoints.js'
+import type { OrOpen } from '../../model/open.js'
 import {
   type Cell,
   code,
   guardCells,
   jsonValue,
   list,
-  NOT_SHOWN,
   number,
   orOpen,
   prose,
   type Row,
   setsCell,
   words,
-  yesOrNo,
 } from './cell.js'
+import { ownDescription } from './notes.js'
 import { typeCell } from './resources.js'
-import { appliesTo, groupBy, inBatches, type Setting, scoped } from './scope.js'
-
-const BEHAVIOUR = '**Behaviour**'
-
-/** An operation's description ends with notes made from the tables, which must not be taken for its author's words. */
-export const withNotes = (description: string | undefined, notes: readonly string[]): string | undefined =>
-  [description, notes.length > 0 && `${BEHAVIOUR}\n\n${notes.map((note) => `- ${note}`).join('\n')}`]
-    .filter(Boolean)
-    .join('\n\n') || undefined
-
-export const ownDescription = ({ description }: Pick<Endpoint, 'description'>): string | undefined =>
-  description?.split(BEHAVIOUR)[0]?.trim() || undefined
+import { appliesTo, inBatches } from './scope.js'
 
 export function endpointRow(contract: Contract, endpoint: Endpoint): Row {
   const payload = (value: OrOpen<Payload>): Cell | undefined =>
@@ -92,66 +72,4 @@ export function parameterRows(contract: Contract, further: (endpoint: Endpoint) 
     ),
     ...group[0].row,
   }))
-}
-
-function pagedBy({ settings: { paging } }: Endpoint): Paging | undefined {
-  return paging === 'none' ? undefined : ifStated(paging)
-}
-
-/** A setting that the model keeps only where there is paging. */
-export function pagingSetting(
-  contract: Contract,
-  name: string,
-  cellOf: (paging: Paging) => Cell | undefined,
-  off = NOT_SHOWN,
-): Setting[] {
-  const among = contract.endpoints.filter(pagedBy)
-  return scoped(contract, { name, among, off, cellOf: (endpoint) => cellOf(pagedBy(endpoint) as Paging) })
-}
-
-export function endpointSettings(contract: Contract): Setting[] {
-  const setting = (name: string, off: Cell, cellOf: (settings: Endpoint['settings']) => Cell | undefined): Setting[] =>
-    scoped(contract, { name, off, among: contract.endpoints, cellOf: ({ settings }) => cellOf(settings) })
-  const flag = (name: string, key: 'linkHeader' | 'locationHeader' | 'conditionalRequests'): Setting[] =>
-    setting(name, yesOrNo(false), (settings) => (settings[key] ? yesOrNo(true) : undefined))
-  const stated = (value: OrOpen<string> | undefined): Cell | undefined => orOpen(ifStated(value), words)
-  return [
-    ...setting('Paging', NOT_SHOWN, ({ paging }) => stated(paging === 'none' ? paging : ifStated(paging)?.kind)),
-    ...pagingSetting(contract, 'Position parameter', ({ positionParameter }) => stated(positionParameter)),
-    ...pagingSetting(contract, 'Size parameter', ({ sizeParameter }) => stated(sizeParameter)),
-    ...pagingSetting(contract, 'First page', ({ firstPage }) => orOpen(firstPage, number), number(1)),
-    ...pagingSetting(
-      contract,
-      'Larger page sizes',
-      ({ cutDown }) => (cutDown ? words('cut down') : undefined),
-      words('refused'),
-    ),
-    ...setting('List order', NOT_SHOWN, ({ listOrder }) => stated(listOrder)),
-    ...flag('Link header', 'linkHeader'),
-    ...setting('Total header', words('none'), ({ totalHeader }) => stated(totalHeader)),
-    ...flag('Location header', 'locationHeader'),
-    ...setting('Request bodies', words('JSON'), ({ requestBodies }) =>
-      requestBodies === 'form' ? words('form') : undefined,
-    ),
-    ...setting('Unknown fields', NOT_SHOWN, ({ unknownFields }) => stated(unknownFields)),
-    ...flag('Conditional requests', 'conditionalRequests'),
-    ...setting('Idempotency header', words('none'), ({ idempotencyHeader }) => stated(idempotencyHeader)),
-  ]
-}
-
-export const templateCell = (template: Template | undefined): Cell | undefined =>
-  template && { value: template.json, markdown: stringifyJson(template.json, 2) }
-
-export function endpointTemplates(contract: Contract): Setting[] {
-  const kind = (name: string, key: keyof Templates, applies: (endpoint: Endpoint) => boolean): Setting[] =>
-    scoped(contract, {
-      name,
-      among: contract.endpoints.filter(applies),
-      cellOf: ({ templates }) => templateCell(templates[key]),
-    })
-  return [
-    ...kind('List body', 'list', ({ does }) => does.kind === 'list'),
-    ...kind('Item body', 'item', ({ does, response }) => does.kind !== 'list' && response.kind !== 'none'),
-    ...kind('Request body', 'request', ({ request }) => request.kind !== 'none'),
-  ]
 }

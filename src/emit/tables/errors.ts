@@ -1,9 +1,9 @@
+import { groupBy } from '../../base/group-by.js'
 import type { Contract } from '../../model/contract.js'
 import type { ErrorRule } from '../../model/errors.js'
 import { ifStated } from '../../model/open.js'
-import { type Cell, number, orOpen, type Row, words } from './cell.js'
-import { templateCell } from './endpoints.js'
-import { appliesTo, groupBy, inBatches, type Setting, scoped } from './scope.js'
+import { type Cell, number, orOpen, type Row, templateCell, words } from './cell.js'
+import { appliesTo, inBatches, type Setting, scoped } from './scope.js'
 
 const errorRow = ({ condition, description, status, code, message }: ErrorRule): Row => ({
   condition: orOpen(condition ?? description, words),

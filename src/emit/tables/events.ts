@@ -1,8 +1,8 @@
 import { showDuration } from '../../base/quantity.js'
 import type { EventRule, Events, Signature } from '../../model/events.js'
 import { ifStated } from '../../model/open.js'
-import { code, list, orOpen, prose, type Row, words } from './cell.js'
-import { ownDescription, templateCell } from './endpoints.js'
+import { code, list, orOpen, prose, type Row, templateCell, words } from './cell.js'
+import { ownDescription } from './notes.js'
 import { type Setting, settingsOf } from './scope.js'
 
 export const showSignature = (signature: Signature): string =>

@@ -1,9 +1,10 @@
+import { groupBy } from '../../base/group-by.js'
 import { showDuration, showSize } from '../../base/quantity.js'
 import type { Contract } from '../../model/contract.js'
 import type { Limit, Rate } from '../../model/limits.js'
 import { type Cell, NOT_SHOWN, number, orOpen, words } from './cell.js'
-import { pagingSetting } from './endpoints.js'
-import { appliesTo, groupBy, type Setting, scoped, settingsOf } from './scope.js'
+import { pagingSetting } from './endpoint-settings.js'
+import { appliesTo, type Setting, scoped, settingsOf } from './scope.js'
 
 export const showRate = ({ count, window, per }: Rate): string =>
   `${count} per ${showDuration(window).replace(/^1 /, '')} per ${per}`

@@ -1,5 +1,5 @@
+import { groupBy } from '../../base/group-by.js'
 import { canonicalJson } from '../../base/json.js'
-import { remember } from '../../base/memo.js'
 import type { Contract } from '../../model/contract.js'
 import { type Endpoint, nameOf, showDoes } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
@@ -14,12 +14,6 @@ export interface Setting {
 
 export const settingsOf = (values: Readonly<Record<string, Cell | undefined>>): Setting[] =>
   Object.entries(values).flatMap(([name, value]) => (value ? [{ name, value }] : []))
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
-  const groups = new Map<Key, Item[]>()
-  for (const item of items) remember(groups, keyOf(item), () => []).push(item)
-  return groups as Map<Key, [Item, ...Item[]]>
-}
 
 const MOST_IN_A_CELL = 20
 

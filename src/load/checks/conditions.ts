@@ -2,10 +2,10 @@ import { memo } from '../../base/memo.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { CONDITIONS, type Condition, type Errors } from '../../model/errors.js'
-import { ifStated, isOpen } from '../../model/open.js'
+import type { Guard } from '../../model/expression.js'
+import { ifStated, isOpen, type OrOpen } from '../../model/open.js'
 import type { Field } from '../../model/resources.js'
 import { innermost } from '../tables/field-type.js'
-import { raisedByGuards } from './unused.js'
 
 const coveredBy = memo(({ rules }: Errors) => new Set(rules.map(({ condition }) => condition)))
 
@@ -65,3 +65,23 @@ export function uncoveredConditions(contract: Contract, endpoints: readonly Endp
     )
   })
 }
+
+/** The conditions and codes that guards raise when they fail. */
+export const raisedByGuards = memo(({ shapes, machines, endpoints }: Contract): ReadonlySet<OrOpen<string>> => {
+  const guards = (raises: string, all: readonly (OrOpen<Guard> | undefined)[]): OrOpen<string>[] =>
+    all.flatMap((guard) => (!guard || isOpen(guard) ? (guard ?? []) : (guard.otherwise ?? raises)))
+  return new Set([
+    ...guards(
+      'invalid',
+      [...shapes.values()].flatMap(({ mustHold }) => mustHold),
+    ),
+    ...guards(
+      'illegal move',
+      [...machines.values()].flatMap(({ transitions }) => transitions.map(({ guard }) => guard)),
+    ),
+    ...guards(
+      'forbidden',
+      endpoints.map(({ guard }) => guard),
+    ),
+  ])
+})

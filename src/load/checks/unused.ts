@@ -1,13 +1,12 @@
-import { memo } from '../../base/memo.js'
 import { nearest } from '../../base/nearest.js'
 import { type Contract, resourcesOf } from '../../model/contract.js'
 import { CONDITIONS } from '../../model/errors.js'
-import type { Guard } from '../../model/expression.js'
-import { ifStated, isOpen, type OrOpen } from '../../model/open.js'
+import { ifStated, isOpen } from '../../model/open.js'
 import { isSettled } from '../../model/parts.js'
 import { fieldWith } from '../../model/resources.js'
 import type { Report } from '../diagnostics/report.js'
 import { innermost } from '../tables/field-type.js'
+import { raisedByGuards } from './conditions.js'
 
 /** Warns of errors, moves and events that nothing brings about. */
 export function checkUse(report: Report, contract: Contract): void {
@@ -66,26 +65,6 @@ function actionsOf({ endpoints, machines, shapes }: Contract): Set<string> {
   }
   return done
 }
-
-/** The conditions and codes that guards raise when they fail. */
-export const raisedByGuards = memo(({ shapes, machines, endpoints }: Contract): ReadonlySet<OrOpen<string>> => {
-  const guards = (raises: string, all: readonly (OrOpen<Guard> | undefined)[]): OrOpen<string>[] =>
-    all.flatMap((guard) => (!guard || isOpen(guard) ? (guard ?? []) : (guard.otherwise ?? raises)))
-  return new Set([
-    ...guards(
-      'invalid',
-      [...shapes.values()].flatMap(({ mustHold }) => mustHold),
-    ),
-    ...guards(
-      'illegal move',
-      [...machines.values()].flatMap(({ transitions }) => transitions.map(({ guard }) => guard)),
-    ),
-    ...guards(
-      'forbidden',
-      endpoints.map(({ guard }) => guard),
-    ),
-  ])
-})
 
 function checkErrors(report: Report, contract: Contract, isKnown: boolean): void {
   const raised = raisedByGuards(contract)

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/group-by.js'
 import { remember } from '../../base/memo.js'
 import { suggest } from '../../base/nearest.js'
 import { ifStated } from '../../model/open.js'
@@ -21,8 +22,7 @@ interface Names {
 /** The table of changes of part 9. Each is checked against the fields that its own version has, newest first. */
 export function compileChanges(report: Report, rows: readonly Row<'changes'>[], names: Names): Change[] {
   const changes = rows.flatMap((row) => compileChange(report, row, names) ?? [])
-  const byVersion = new Map<string, Change[]>()
-  for (const change of changes) remember(byVersion, change.version, () => []).push(change)
+  const byVersion = groupBy(changes, ({ version }) => version)
   const members = new Map<string, Set<string>>()
   const membersOf = (shape: string): Set<string> =>
     remember(members, shape, () => new Set(names.shapes.get(shape)?.fields.keys()))

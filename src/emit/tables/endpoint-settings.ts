@@ -1,0 +1,64 @@
+import type { Contract } from '../../model/contract.js'
+import type { Endpoint, Paging, Templates } from '../../model/endpoints.js'
+import { ifStated, type OrOpen } from '../../model/open.js'
+import { type Cell, NOT_SHOWN, number, orOpen, templateCell, words, yesOrNo } from './cell.js'
+import { type Setting, scoped } from './scope.js'
+
+function pagedBy({ settings: { paging } }: Endpoint): Paging | undefined {
+  return paging === 'none' ? undefined : ifStated(paging)
+}
+
+/** A setting that the model keeps only where there is paging. */
+export function pagingSetting(
+  contract: Contract,
+  name: string,
+  cellOf: (paging: Paging) => Cell | undefined,
+  off = NOT_SHOWN,
+): Setting[] {
+  const among = contract.endpoints.filter(pagedBy)
+  return scoped(contract, { name, among, off, cellOf: (endpoint) => cellOf(pagedBy(endpoint) as Paging) })
+}
+
+export function endpointSettings(contract: Contract): Setting[] {
+  const setting = (name: string, off: Cell, cellOf: (settings: Endpoint['settings']) => Cell | undefined): Setting[] =>
+    scoped(contract, { name, off, among: contract.endpoints, cellOf: ({ settings }) => cellOf(settings) })
+  const flag = (name: string, key: 'linkHeader' | 'locationHeader' | 'conditionalRequests'): Setting[] =>
+    setting(name, yesOrNo(false), (settings) => (settings[key] ? yesOrNo(true) : undefined))
+  const stated = (value: OrOpen<string> | undefined): Cell | undefined => orOpen(ifStated(value), words)
+  return [
+    ...setting('Paging', NOT_SHOWN, ({ paging }) => stated(paging === 'none' ? paging : ifStated(paging)?.kind)),
+    ...pagingSetting(contract, 'Position parameter', ({ positionParameter }) => stated(positionParameter)),
+    ...pagingSetting(contract, 'Size parameter', ({ sizeParameter }) => stated(sizeParameter)),
+    ...pagingSetting(contract, 'First page', ({ firstPage }) => orOpen(firstPage, number), number(1)),
+    ...pagingSetting(
+      contract,
+      'Larger page sizes',
+      ({ cutDown }) => (cutDown ? words('cut down') : undefined),
+      words('refused'),
+    ),
+    ...setting('List order', NOT_SHOWN, ({ listOrder }) => stated(listOrder)),
+    ...flag('Link header', 'linkHeader'),
+    ...setting('Total header', words('none'), ({ totalHeader }) => stated(totalHeader)),
+    ...flag('Location header', 'locationHeader'),
+    ...setting('Request bodies', words('JSON'), ({ requestBodies }) =>
+      requestBodies === 'form' ? words('form') : undefined,
+    ),
+    ...setting('Unknown fields', NOT_SHOWN, ({ unknownFields }) => stated(unknownFields)),
+    ...flag('Conditional requests', 'conditionalRequests'),
+    ...setting('Idempotency header', words('none'), ({ idempotencyHeader }) => stated(idempotencyHeader)),
+  ]
+}
+
+export function endpointTemplates(contract: Contract): Setting[] {
+  const kind = (name: string, key: keyof Templates, applies: (endpoint: Endpoint) => boolean): Setting[] =>
+    scoped(contract, {
+      name,
+      among: contract.endpoints.filter(applies),
+      cellOf: ({ templates }) => templateCell(templates[key]),
+    })
+  return [
+    ...kind('List body', 'list', ({ does }) => does.kind === 'list'),
+    ...kind('Item body', 'item', ({ does, response }) => does.kind !== 'list' && response.kind !== 'none'),
+    ...kind('Request body', 'request', ({ request }) => request.kind !== 'none'),
+  ]
+}

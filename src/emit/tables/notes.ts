@@ -1,0 +1,12 @@
+import type { Endpoint } from '../../model/endpoints.js'
+
+const BEHAVIOUR = '**Behaviour**'
+
+/** An operation's description ends with notes made from the tables, which must not be taken for its author's words. */
+export const withNotes = (description: string | undefined, notes: readonly string[]): string | undefined =>
+  [description, notes.length > 0 && `${BEHAVIOUR}\n\n${notes.map((note) => `- ${note}`).join('\n')}`]
+    .filter(Boolean)
+    .join('\n\n') || undefined
+
+export const ownDescription = ({ description }: Pick<Endpoint, 'description'>): string | undefined =>
+  description?.split(BEHAVIOUR)[0]?.trim() || undefined

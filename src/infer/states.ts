@@ -1,0 +1,30 @@
+import type { JsonObject } from '../base/json.js'
+import { effectOf, firstState, stateProperty } from './effects.js'
+import type { Family } from './families.js'
+import type { Fields } from './fields.js'
+import type { Inputs } from './inputs.js'
+import { isReadOnly, isRequired, wordsAllowed } from './schemas.js'
+
+/** The rows of a state machine, if only actions change the state. No evidence limits the states that they start from. */
+export function proposeStates(fields: Fields, { home, collections }: Family, inputs: Inputs): JsonObject[] | undefined {
+  const state = stateProperty(home)
+  if (!state || fields.has(state.name)) return undefined
+  const actions = collections.flatMap(({ uses }) => uses).filter(({ kind }) => kind === 'action')
+  const effects = actions
+    .map(({ operation }) => effectOf(operation, home))
+    .filter((effect) => effect.state !== undefined)
+  const first = firstState(state, new Set(effects.flatMap((effect) => effect.state ?? [])))
+  if (first === undefined || (effects.length === 0 && !isRequired(home.record, state.name))) return undefined
+  fields.evidence.push(`Of the values of ${state.name}, ${first} reads most like a beginning.`)
+  const isWritten = !isReadOnly(state.schema) && (inputs.onCreate.has(state.name) || inputs.onChange.has(state.name))
+  // In a table of moves, a state such as `?` would read as an open cell.
+  const isPlain = wordsAllowed(state.schema).every((word) => /^[A-Za-z][\w.-]*$/.test(word) && !/^tb[cd]$/i.test(word))
+  if (isWritten || !isPlain || effects.length === 0) {
+    fields.add(state.name, { default: first })
+    return undefined
+  }
+  fields.add(state.name, {}, 'state')
+  const from = wordsAllowed(state.schema)
+  const moves = new Map(effects.map(({ verb, state: to }) => [verb, { from, move: verb, to }]))
+  return [{ move: 'create', to: first }, ...moves.values()]
+}
