@@ -2,8 +2,9 @@ import { send } from './load.js'
 import { table } from './report.js'
 
 const ROUNDS = 5
-const WARM_UP = 1000
-const ROUND = 400
+// Each ends at whichever comes first. Node takes thousands of requests to compile a server's code.
+const WARM_UP = { milliseconds: 3000, requests: 15_000 }
+const ROUND = { milliseconds: 400, requests: 20_000 }
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
 
@@ -41,10 +42,12 @@ function loadOn({ servers, requests }, kind) {
     const usages = await Promise.all(servers.map((server) => server.usage()))
     return usages.reduce((sum, { cpu, memory }) => ({ cpu: sum.cpu + cpu, memory: sum.memory + memory }))
   }
-  return async (milliseconds) => {
+  return async (bounds) => {
     const before = await used()
     const began = performance.now()
-    const times = await send(servers, () => performance.now() - began < milliseconds && requests[kind](sent++))
+    const last = sent + bounds.requests
+    const goesOn = () => sent < last && performance.now() - began < bounds.milliseconds
+    const times = await send(servers, () => goesOn() && requests[kind](sent++))
     const seconds = (performance.now() - began) / 1000
     const { cpu, memory } = await used()
     return {

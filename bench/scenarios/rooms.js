@@ -22,16 +22,16 @@ async function office(rooms) {
     callers: inProject('examples/rooms/callers.yaml'),
   })
   const pathOf = (number) => `/rooms/room-${scattered(number, rooms)}`
-  const book = (number) => {
-    const start = Date.UTC(2030, 0) + Math.floor(number / rooms) * HOUR
+  const booker = (year, step) => (number) => {
+    const start = Date.UTC(year, 0) + Math.floor(number / rooms) * step
     const body = { start: new Date(start), end: new Date(start + HOUR) }
     return request('POST', `${pathOf(number)}/bookings`, { headers, body })
   }
-  const booked = rooms * BOOKINGS_A_ROOM
   await fill(server, rooms, (number) =>
     request('POST', '/rooms', { headers, body: { id: `room-${number}`, seats: 8 } }),
   )
-  await fill(server, booked, book)
+  await fill(server, rooms * BOOKINGS_A_ROOM, booker(2030, HOUR))
   const read = (number) => request('GET', pathOf(number), { headers })
-  return { servers: [server], requests: { read, book: (number) => book(booked + number) } }
+  // Backwards in time, so that each has just as many before it in its room, however long the run goes on.
+  return { servers: [server], requests: { read, book: booker(2100, -HOUR) } }
 }

@@ -83,7 +83,7 @@ async function createOnce(context: Drafting, write: Write): Promise<Stored> {
   complete(context)
   await computeFirst(context, changesLater)
   checkPath(context, write)
-  await enforce(context, write.guard, 'forbidden', subjectOf(context.draft))
+  if (write.guard) await enforce(context, write.guard, 'forbidden', subjectOf(context.draft))
   if (rows.length > 0) await takeMove(context, await chooseMove(context, 'create'))
   if (changesLater) {
     await applySets(context, sets)

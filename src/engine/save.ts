@@ -1,13 +1,4 @@
-import {
-  entriesOf,
-  isScalar,
-  type JsonObject,
-  type MutableObject,
-  own,
-  sameJson,
-  setOwn,
-  stringifyJson,
-} from '../base/json.js'
+import { isScalar, type JsonObject, type MutableObject, own, sameJson, setOwn, stringifyJson } from '../base/json.js'
 import { ifStated } from '../model/open.js'
 import { type Field, fieldWith, isServerOwned, type Resource, type Shape } from '../model/resources.js'
 import type { Term } from '../model/term.js'
@@ -28,7 +19,7 @@ export async function save(context: Drafting, actions: readonly string[]): Promi
   const written = { ...context, draft: undefined }
   const subject = { shape: resource, self: stored.record, old: before?.record }
   await checkAcrossRecords(written, resource, stored, subject)
-  await raiseEvents(written, actions, stored.row, subject)
+  if (context.contract.events.rules.length > 0) await raiseEvents(written, actions, stored.row, subject)
   return stored
 }
 
@@ -64,7 +55,10 @@ export function inStoredForm(shape: Shape, record: JsonObject): JsonObject {
     if (value !== undefined) setOwn(ordered, name, value)
     else if (schema.nullable && !required && !shape.generated && !rules.has('derived')) setOwn(ordered, name, null)
   }
-  for (const [name, value] of entriesOf(record)) if (!shape.fields.has(name)) setOwn(ordered, name, value)
+  for (const name of Object.keys(record)) {
+    const value = shape.fields.has(name) ? undefined : record[name]
+    if (value !== undefined) setOwn(ordered, name, value)
+  }
   return ordered
 }
 

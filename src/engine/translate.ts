@@ -1,4 +1,4 @@
-import { entriesOf, type JsonObject, type MutableObject, setOwn } from '../base/json.js'
+import { type JsonObject, type MutableObject, setOwn } from '../base/json.js'
 import type { Path } from '../base/pointer.js'
 import type { Contract } from '../model/contract.js'
 import { isServerOwned, type Shape } from '../model/resources.js'
@@ -15,7 +15,9 @@ export function translateForward(
 ): JsonObject {
   const members = membersIn(contract, shape, version)
   const translated: MutableObject = {}
-  for (const [name, value] of entriesOf(sent)) {
+  for (const name of Object.keys(sent)) {
+    const value = sent[name]
+    if (value === undefined) continue
     const member = members.get(name)
     if (!member) {
       if (shape.extensible && !shape.fields.has(name)) setOwn(translated, name, value)

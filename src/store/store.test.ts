@@ -138,6 +138,27 @@ describe.each(STORES)('$name', ({ open }) => {
       expect((await store.reader.counters()).size).toBe(23)
     })
 
+    test('draws each number once and skips none, however many around it fail, wait or are undone', async () => {
+      const store = await open()
+      const refuse = () => Promise.reject(new Error('no'))
+      const writes = Array.from({ length: 40 }, (_, index) =>
+        store.write(async (transaction) => {
+          const name = index % 9 === 8 ? 'other' : 'one'
+          const number = await transaction.next(name)
+          if (index % 4 === 1)
+            await transaction.nested(async () => refuse(await transaction.next(name))).catch(() => {})
+          if (index % 11 === 5) await sleep(1)
+          if (index % 13 === 6) await transaction.raise(name, 1)
+          if (index === 30) expect((await transaction.counters()).get(name)).toBe(number)
+          return index % 7 === 3 ? refuse() : { name, number }
+        }),
+      )
+      const kept = (await Promise.allSettled(writes)).flatMap(({ value }) => value ?? [])
+      const drawn = (counter) => kept.flatMap(({ name, number }) => (name === counter ? number : []))
+      expect(drawn('one').sort((a, b) => a - b)).toEqual(Array.from({ length: 31 }, (_, index) => index + 1))
+      expect(Object.fromEntries(await store.reader.counters())).toEqual({ one: 31, other: 3 })
+    })
+
     test('sees its own writes, which no reader sees before the commit', async () => {
       const store = await open()
       await store.write(async (transaction) => {

@@ -13,6 +13,7 @@ export const POSTGRES: Dialect = {
     sql`CROSS JOIN LATERAL (SELECT * FROM ${table} AS ${alias} WHERE ${test} OFFSET 0) AS ${alias}`,
   // With `=` the planner may walk all rows in order of `seq`, in the hope that this resource is a common one.
   isOfResource: (name) => sql`r.resource = ANY (ARRAY[CAST(${name} AS text)])`,
+  holdsCounter: false,
   post(seq, postings) {
     if (postings.length === 0) return []
     return [

@@ -45,8 +45,8 @@ export const transactionOn = ({ read, write, append }: Runner): Transaction =>
     update: (row, content, record) =>
       write(withRecord(content, record, (session, same) => update(session, row, content, same))),
     remove: (row) => write((session) => remove(session, row)),
-    next: (counter) => write(() => next(counter)),
-    raise: (counter, value) => write(() => raise(counter, value)),
+    next: (counter) => write((session) => next(session, counter)),
+    raise: (counter, value) => write((session) => raise(session, counter, value)),
     keep: (shelf, name, value, expires) => write(() => keep(shelf, name, value, expires)),
     addEvent: (event) => append(eventInsertion(event)),
     addDelivery: (delivery) => write((session) => addDelivery(session, delivery)),
@@ -72,7 +72,8 @@ function withRecord<T>(
 async function nested<T>(write: Run, work: () => Promise<T>): Promise<T> {
   const before = await write(function* (session) {
     yield sql`SAVEPOINT nested`
-    return { arrangement: session.arrangement, cleared: session.cleared, events: [...session.events] }
+    const { arrangement, cleared, counter } = session
+    return { arrangement, cleared, counter, events: [...session.events] }
   })
   try {
     return await work()

@@ -1,16 +1,33 @@
 import { escapeText, handleOf, unescapeText } from '../keys/text.js'
 import type { Shelf } from '../store.js'
-import { EVERYTHING, rowsOf, type Steps, scalarOf, sql, topicOf } from './statement.js'
+import { EVERYTHING, rowsOf, type Session, type Steps, scalarOf, sql, topicOf } from './statement.js'
 
-export function* next(counter: string): Steps<number> {
+export function* next(session: Session, counter: string): Steps<number> {
+  const held = session.counter
+  if (held?.name === counter) {
+    session.counter = { name: counter, value: held.value + 1, saved: held.saved }
+    return session.counter.value
+  }
+  yield* saveCounter(session)
   const handle = handleOf(counter)
-  return (yield* scalarOf<number>(
+  const value = (yield* scalarOf<number>(
     sql`INSERT INTO counters (handle, name, value) VALUES (${handle}, ${escapeText(counter)}, 1)
       ON CONFLICT (handle) DO UPDATE SET value = counters.value + 1 RETURNING value`.owning(topicOf('counter', handle)),
   )) as number
+  if (session.dialect.holdsCounter) session.counter = { name: counter, value, saved: value }
+  return value
 }
 
-export function* raise(counter: string, value: number): Steps<void> {
+/** Writes the counter that is held, if any. It must come before the commit. */
+export function* saveCounter(session: Session): Steps<void> {
+  const held = session.counter
+  session.counter = undefined
+  if (held && held.value !== held.saved)
+    yield sql`UPDATE counters SET value = ${held.value} WHERE handle = ${handleOf(held.name)}`
+}
+
+export function* raise(session: Session, counter: string, value: number): Steps<void> {
+  yield* saveCounter(session)
   const handle = handleOf(counter)
   yield sql`INSERT INTO counters (handle, name, value)
     VALUES (${handle}, ${escapeText(counter)}, ${Math.max(0, Math.floor(value))})
@@ -19,9 +36,10 @@ export function* raise(counter: string, value: number): Steps<void> {
   )
 }
 
-export function* counters(): Steps<ReadonlyMap<string, number>> {
+export function* counters({ counter }: Session): Steps<ReadonlyMap<string, number>> {
   const all = yield* rowsOf<[string, number]>(sql`SELECT name, value FROM counters`.reading(EVERYTHING))
-  return new Map(all.map(([name, value]) => [unescapeText(name), value]))
+  const values = new Map(all.map(([name, value]) => [unescapeText(name), value]))
+  return counter ? values.set(counter.name, counter.value) : values
 }
 
 export function* recall(shelf: Shelf, name: string, now: number): Steps<string | undefined> {

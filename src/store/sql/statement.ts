@@ -118,6 +118,8 @@ export interface Dialect {
   lookUp(table: Sql, alias: Sql, test: Sql): Sql
   /** A test on the row `r`, in a form that only the index by resource can put in order. */
   isOfResource(name: string): Sql
+  /** Whether writes share a transaction, so that it pays to hold a counter in memory until their commit. */
+  readonly holdsCounter: boolean
   /** Adds a row's postings. */
   post(seq: number, postings: readonly string[]): readonly Sql[]
   /** Ends an `INSERT` into `records`, so that it gives the new `seq`. */
@@ -140,6 +142,8 @@ export interface Session {
   cleared: boolean
   /** Events that are still to be written. */
   events: Sql[]
+  /** The counter that was last drawn from, with its value here and in its row. */
+  counter: { readonly name: string; readonly value: number; readonly saved: number } | undefined
 }
 
 export const sessionOn = (dialect: Dialect, arrangement: Arrangement): Session => ({
@@ -148,6 +152,7 @@ export const sessionOn = (dialect: Dialect, arrangement: Arrangement): Session =
   news: new Set(),
   cleared: false,
   events: [],
+  counter: undefined,
 })
 
 export type Operation<T> = (session: Session) => Steps<T>

@@ -2,6 +2,7 @@ import { EVERYTHING, limitTo, type Session, type Steps, sql, topicOf } from './s
 
 export function* clear(session: Session): Steps<void> {
   session.cleared = true
+  session.counter = undefined
   yield sql`DELETE FROM records`.reading(EVERYTHING)
   yield sql`DELETE FROM postings`
   yield sql`DELETE FROM counters`

@@ -7,6 +7,7 @@ export const SQLITE: Dialect = {
   contains: (text, part) => sql`instr(${text}, ${part}) > 0`,
   lookUp: (table, alias, test) => sql`CROSS JOIN ${table} AS ${alias} ON ${test}`,
   isOfResource: (name) => sql`r.resource = ${name}`,
+  holdsCounter: true,
   // A statement that inserts several rows first copies every page that it changes.
   post: (seq, postings) => postings.map((key) => sql`INSERT INTO postings (key, seq) VALUES (${key}, ${seq})`),
   // RETURNING costs as much again as the insert, so `Connection` gives the new row's number instead.

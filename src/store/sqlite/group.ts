@@ -1,4 +1,5 @@
 import { storedArrangement } from '../sql/arrange.js'
+import { saveCounter } from '../sql/named.js'
 import { type Operation, type Session, sessionOn, sql } from '../sql/statement.js'
 import { type Connection, SQLITE } from './connection.js'
 
@@ -82,6 +83,7 @@ export class Group {
     const finished = this.#finished
     this.undo()
     if (this.isWriting) {
+      this.connection.run(saveCounter(finished))
       this.connection.query(sql`COMMIT`)
       this.#committed = sessionOn(SQLITE, finished.arrangement)
       this.drop()
