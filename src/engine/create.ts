@@ -58,7 +58,9 @@ function propose(context: Writing, resource: Resource, { sent, trusted, path }: 
     const field = fieldWith(resource, rule)
     if (!field || (trusted && own(sent, field.name) !== undefined)) continue
     if (!value)
-      throw new Refusal('forbidden', `A ${resource.name} has a ${rule}, and this caller gives none.`, { at: field.at })
+      throw new Refusal('forbidden', `Each ${resource.name} has a ${rule}, and this caller gives none.`, {
+        at: field.at,
+      })
     const typed = fromText(value, field.schema)
     // As 7, the tenant "007" would be another tenant.
     if (field.schema.type === 'integer' && !(/^-?\d+$/.test(value) && String(typed) === value))

@@ -23,7 +23,7 @@ export const layoutFor = (contract: Contract, { name }: Resource): ResourceLayou
 export const isKey = (contract: Contract, resource: Resource, field: string): boolean =>
   layoutFor(contract, resource).keys.some(({ name }) => name === field)
 
-export function kindOf(schema: Schema): Key['kind'] | undefined {
+function kindOf(schema: Schema): Key['kind'] | undefined {
   const { type, format } = flatten(schema)
   if (type === 'string') return format === 'date-time' ? 'instant' : 'text'
   if (type === 'integer' || type === 'number') return 'number'

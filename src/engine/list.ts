@@ -69,7 +69,7 @@ function offsetOf({ paging, position, size }: Listing): number {
   return Math.min((position - 1) * (size ?? Number.MAX_SAFE_INTEGER), Number.MAX_SAFE_INTEGER)
 }
 
-export const positionAt = ({ paging, size }: Listing, offset: number): number =>
+const positionAt = ({ paging, size }: Listing, offset: number): number =>
   paging?.kind === 'offset' ? offset : Math.floor(offset / (size ?? Number.MAX_SAFE_INTEGER)) + 1
 
 async function placeAt(context: Context, { resource }: Search, { paging, position, order }: Listing): Promise<Place> {

@@ -17,12 +17,7 @@ export interface Showing {
   readonly first?: boolean
 }
 
-export async function present(
-  context: Context,
-  source: Shape,
-  record: JsonObject,
-  showing: Showing,
-): Promise<JsonObject> {
+async function present(context: Context, source: Shape, record: JsonObject, showing: Showing): Promise<JsonObject> {
   const whole = await withDerived(context, source, record, new Set(showing.shape.fields.keys()))
   return project(context, source, whole, showing)
 }

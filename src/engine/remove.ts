@@ -75,7 +75,7 @@ function referring(contract: Contract, { resource, key }: Referrer, target: Doom
 }
 
 const inUse = ({ resource, field }: Referrer, target: Doomed): Refusal =>
-  new Refusal('in use', `A ${resource.name} still refers to this ${target.resource.name}, in ${field.name}.`, {
+  new Refusal('in use', `Some ${resource.name} still refers to this ${target.resource.name}, in ${field.name}.`, {
     at: field.at,
     subject: { shape: target.resource, self: target.record },
   })

@@ -207,3 +207,15 @@ test('a list can be filtered, sorted and paged by a derived field', async () => 
   })
   expect(pathsIn(await api(`GET /words?sort=length&cursor=${first.next}`))).toEqual([422, 'cursor'])
 })
+
+test('an integer in a path has one spelling', async () => {
+  const api = await served(
+    {
+      resources: { Seat: 'Field | Type | Required | Rules\nnumber | integer | yes | id' },
+      endpoints: { tables: 'Method | Path | Does | Status | Response\nGET | /seats/{number} | read Seat | 200 | Seat' },
+    },
+    { data: { Seat: [{ number: 1 }] } },
+  )
+  const replies = await Promise.all(['1', '01', '1e0', '1.0'].map((number) => api(`GET /seats/${number}`)))
+  expect(replies.map(({ status }) => status)).toEqual([200, 404, 404, 404])
+})

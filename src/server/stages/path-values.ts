@@ -2,7 +2,7 @@ import type { Json } from '../../base/json.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import type { Resource } from '../../model/resources.js'
 import { tryDecodePercent } from '../../wire/percent.js'
-import { fromText } from '../../wire/text-value.js'
+import { fromText, typesOf } from '../../wire/text-value.js'
 import type { PathParams } from './route.js'
 
 /** A broken percent-encoding is left as it is, and so fits no record. */
@@ -18,7 +18,11 @@ export function pathValuesOf(
   for (const [name, written] of params) {
     const text = decodePathValue(written)
     const schema = resource?.fields.get(pathFields.get(name) ?? '')?.schema
-    values.set(name, schema ? fromText(text, schema.items ?? schema) : text)
+    const value = schema ? fromText(text, schema.items ?? schema) : text
+    // A record has one address: `01` and `1e0` are not 1. OpenAPI's own parameters are read as they are declared.
+    const isRespelt =
+      schema && !resource?.generated && typesOf(schema.items ?? schema).has('integer') && String(value) !== text
+    values.set(name, isRespelt ? text : value)
   }
   return values
 }

@@ -48,7 +48,7 @@ export function mediaTypeFor(
   return type
 }
 
-export const showingFor = (
+const showingFor = (
   { contract }: Context,
   { endpoint: { response }, version }: Call,
   resource: Resource,
