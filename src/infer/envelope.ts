@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../base/json.js'
+import { isObject, type Json, type JsonObject, stringifyJson } from '../base/json.js'
 import type { Path } from '../base/pointer.js'
 import { plainName } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
@@ -49,7 +49,7 @@ export function envelope(body: Schema, path: Path, inner: Json, fill: (sibling: 
     if (typeOf(sibling.schema) !== 'object') return fill(sibling) ?? constantOf(sibling.schema)
     if (sibling.names.length >= DEEPEST || plainProperties(sibling.schema).has('id')) return undefined
     const members = hasProperties(sibling.schema) ? around(sibling.schema, [], sibling.names) : undefined
-    return isObject(members) && JSON.stringify(members).includes('${') ? members : undefined
+    return isObject(members) && stringifyJson(members).includes('${') ? members : undefined
   }
   return inside(body, path, [])
 }
@@ -57,5 +57,5 @@ export function envelope(body: Schema, path: Path, inner: Json, fill: (sibling: 
 /** The one value that a schema allows, such as the `list` in `object: list`. */
 export function constantOf(schema: Schema): Json | undefined {
   const values = mainOf(schema).enum
-  return values?.length === 1 && !JSON.stringify(String(values[0])).includes('${') ? values[0] : undefined
+  return values?.length === 1 && !stringifyJson(values).includes('${') ? values[0] : undefined
 }
