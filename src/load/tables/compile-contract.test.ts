@@ -211,3 +211,9 @@ test.each([
     [part, expect.stringContaining(message)],
   ])
 })
+
+test('a filter for several resources goes to their lists alone', () => {
+  const contract = meaning(edited(ORDERS, ['| list Customer | email | email |', '| Customer, Order | key | id |']))
+  const filtered = contract.endpoints.filter(({ parameters }) => parameters.some(({ name }) => name === 'key'))
+  expect(filtered.map(nameOf).sort()).toEqual(['GET /customers', 'GET /customers/{customer_id}/orders', 'GET /orders'])
+})

@@ -14,7 +14,7 @@ import { fieldNamed } from './names.js'
 import { unquoted } from './quotes.js'
 import type { Route } from './routes.js'
 import { RowReader } from './row-reader.js'
-import type { Targets } from './scoped.js'
+import { isByResource, type Targets } from './scoped.js'
 import { readParameterName, readWord } from './words.js'
 
 type Meaning = Test | 'sort by'
@@ -54,8 +54,8 @@ export function compileParameters(
     if (!endpoints || !cell || !name) continue
     const common = { name, description: row.description?.text, at: cell.at }
     const parameterOf = readParameter(known, unnamed.about(`the parameter "${name}"`), common)
-    for (const route of targets.named(endpoints).keys()) {
-      const parameter = parameterOf(route)
+    for (const [route, narrowness] of targets.named(endpoints)) {
+      const parameter = parameterOf(route, narrowness)
       const own = remember(byRoute, route, () => new Map<string, QueryParameter>())
       const rival = own.get(name)
       if (rival)
@@ -76,7 +76,7 @@ function readParameter(
   known: Known,
   reader: RowReader<'parameters'>,
   common: Common,
-): (route: Route) => QueryParameter | undefined {
+): (route: Route, narrowness: number) => QueryParameter | undefined {
   const { report, row } = reader
   if (!row.field && !row.meaning) {
     const schema = ifStated(reader.needed('type', 'any text passes', (cell) => readValueType(known, cell))) ?? {}
@@ -95,12 +95,12 @@ function readParameter(
   }
   const names = reader.needed('field', IGNORED, (cell) => itemsOf(cell))
   const byShape = new Map<Shape, QueryParameter | undefined>()
-  return (route) => {
+  return (route, narrowness) => {
     if (isOpen(meaning) || isOpen(names) || isOpen(route.does)) return undefined
     if (route.resource && route.does.kind === 'list')
       return remember(byShape, route.resource, (shape) => readFilter(reader, common, meaning, names, shape))
     // A resource's name stands for all its endpoints, of which only the lists are meant.
-    if (row.endpoint?.text === route.resource?.name) return undefined
+    if (isByResource(narrowness)) return undefined
     const hint = 'To use it in expressions, clear Field and Meaning and give it a Type.'
     return report.add('bad-parameter', common.at, `${nameOf(route)} is not a list, so it cannot filter or sort.`, hint)
   }

@@ -14,6 +14,9 @@ const NARROWNESS = ['resource', 'payload', 'does', 'name'] as const
 /** Some endpoints, each with how narrowly it was named. */
 type Chosen = ReadonlyMap<Route, number>
 
+/** Whether an endpoint was chosen only through the name of its resource. */
+export const isByResource = (narrowness: number): boolean => NARROWNESS[narrowness] === 'resource'
+
 /** Finds the endpoints that a cell names: as `GET /orders`, by what they do, or by their resource. */
 export class Targets {
   readonly #routes = new Map<string, Route[]>()
