@@ -44,6 +44,7 @@ describe('one edit of Orders is one change', () => {
     ['a lost source state', 'draft, placed | cancel', 'draft | cancel', 'states move-removed!'],
     ['a further source state', 'draft, placed | cancel', 'draft, placed, paid | cancel', 'states move-added'],
     ['another target', '| expire | expired', '| expire | cancelled', 'states move-target-changed!'],
+    ['a new move whose After is open', '| draft, placed | cancel', '| paid | void | cancelled | TBD | | | |\n| draft, placed | cancel', 'states move-added'],
     ['a shorter wait', '30 minutes', '10 minutes', 'states timer-shortened!'],
     ['a longer wait', '30 minutes', '1 hour', 'states timer-lengthened'],
     ['a tighter guard', 'size(self.lines) > 0', 'size(self.lines) > 1', 'states guard-tightened!'],
@@ -207,4 +208,10 @@ test('a change has a sentence, its endpoints and both lines', () => {
     endpoints: ['GET /customers', 'GET /customers/{customer_id}/orders', 'GET /orders', 'GET /webhooks'],
     old: { line: lineOf('newest first') },
   })
+})
+
+test.each(['map of', 'list of list of'])('a %s values that become references breaks clients', (holder) => {
+  const holding = (type) =>
+    contractIn(`## Resources\n### Tag\n| Field | Type | Rules |\n| id | string | id |\n| near | ${holder} ${type} | |`)
+  expect(brief(diff(holding('string'), holding('Tag id')))).toEqual(['resources reference-changed!'])
 })

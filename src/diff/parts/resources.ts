@@ -1,4 +1,5 @@
 import { fieldSchema } from '../../emit/describe/views.js'
+import { innermost } from '../../load/tables/field-type.js'
 import type { Guard } from '../../model/expression.js'
 import { isOpen, type OrOpen } from '../../model/open.js'
 import { type Field, type FieldRule, isResource, type Shape } from '../../model/resources.js'
@@ -53,7 +54,7 @@ function compareField(comparison: Comparison, shape: Shape, [old, fresh]: readon
       `${subject.words} no longer has the rule ${quoted(rule)}`,
     )
   }
-  const [was, is] = [old, fresh].map(({ schema }) => (schema.items ?? schema).reference)
+  const [was, is] = [old, fresh].map(({ schema }) => innermost(schema).reference)
   if (is !== undefined && !comparison.isSameName(was, is)) {
     changes.add(
       'reference-changed',

@@ -60,7 +60,7 @@ export function compareStates(comparison: Comparison): void {
       const target = quoted(ifStated(fresh.row.to) ?? '?')
       if (pairs.some(isRival))
         changes.add('move-target-changed', site, `${move(fresh)}${from(fresh)} may now lead to ${target}`)
-      else if (fresh.row.after !== undefined)
+      else if (ifStated(fresh.row.after) !== undefined)
         changes.add('timer-shortened', site, `${move(fresh)} now happens by itself${from(fresh)}`)
       else changes.add('move-added', site, `${move(fresh)} can now be made${from(fresh)}`)
     }
