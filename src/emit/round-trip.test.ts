@@ -170,3 +170,19 @@ components:
     '/pets/{id} read',
   ])
 })
+
+test('references in a map come back from a resource that needs a schema', async () => {
+  const { contract, openapi } = await loadOpenApi(`
+x-ninefold:
+  resources: { Pet: { extensible: true, fields: { id: { type: string, rules: id }, kin: { type: map of Pet id } } } }
+paths: {}`)
+  const copy = await throughOpenApi(contract, { source: openapi.document })
+  expect(copy.shapes.get('Pet').fields.get('kin').schema.additionalProperties.reference).toBe('Pet')
+})
+
+test.each(['to be decided', 'not yet stated', 'open'])('the state "%s" is not open in Markdown', (state) => {
+  const contract = contractIn(`## Resources
+### Case\n| Field | Type | Rules |\n| id | string | id |\n| state | string | state |
+## States\n### Case\n| From | Move | To |\n| | create | \`${state}\` |`)
+  expect(contractIn(toMarkdown(contract).text).machines.get('Case').transitions[0].to).toBe(state)
+})

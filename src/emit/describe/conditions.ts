@@ -1,4 +1,5 @@
 import { memo } from '../../base/memo.js'
+import { innermost } from '../../load/tables/field-type.js'
 import { type Contract, resourcesOf } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { CONDITIONS, type Condition } from '../../model/errors.js'
@@ -7,6 +8,7 @@ import { ifStated, isOpen, type OrOpen } from '../../model/open.js'
 import { type Field, isServerOwned, type Shape } from '../../model/resources.js'
 import type { Transition } from '../../model/states.js'
 import { pagingOf, resourceOf, writesExisting } from './endpoint-facts.js'
+import { shapesWithin } from './views.js'
 
 /** The conditions, and the codes of the contract's own errors, with which an endpoint can refuse a request. */
 export function errorsOf(contract: Contract, endpoint: Endpoint, version: string | undefined): string[] {
@@ -66,11 +68,14 @@ function canMissRecord({ does, pathFields, handler }: Endpoint, resource: Shape 
 
 /** Those whose records a reference can keep from being deleted, directly or at the end of a cascade. */
 const heldResources = memo((contract: Contract): ReadonlySet<string> => {
-  const references = resourcesOf(contract).flatMap(({ name, fields }) =>
-    [...fields.values()].flatMap(({ schema, rules }) => {
-      const target = (schema.items ?? schema).reference
-      return target === undefined || rules.has('detach') ? [] : [{ from: name, target, cascades: rules.has('cascade') }]
-    }),
+  const references = resourcesOf(contract).flatMap((resource) =>
+    shapesWithin(contract, resource)
+      .flatMap(({ fields }) => [...fields.values()])
+      .flatMap(({ schema, rules }) => {
+        const target = innermost(schema).reference
+        if (target === undefined || rules.has('detach') || rules.has('derived')) return []
+        return [{ from: resource.name, target, cascades: rules.has('cascade') }]
+      }),
   )
   const held = new Set(references.filter(({ cascades }) => !cascades).map(({ target }) => target))
   for (const name of held) for (const { from, target } of references) if (from === name) held.add(target)

@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/group-by.js'
 import { canonicalJson, type Json, type JsonObject } from '../../base/json.js'
+import { innermost } from '../../load/tables/field-type.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
@@ -142,7 +143,7 @@ function shapeEntry(contract: Contract, shape: Shape, components: Components): J
   const schema: Schema = { ...shape.schema, properties, additionalProperties: shape.extensible ? undefined : false }
   const rows = [...tabular.fields.values()].flatMap((field) => {
     const { field: name, type, serverSets, rules } = fieldRow(field)
-    const refers = (field.schema.items ?? field.schema).reference !== undefined
+    const refers = innermost(field.schema).reference !== undefined
     return refers || serverSets || rules ? [{ field: name, type: refers ? type : undefined, serverSets, rules }] : []
   })
   return {

@@ -95,3 +95,16 @@ test.each(['2025-09-01', '2026-10-01'])('the service of version %s answers as it
   ]
   expect([customer, order, ...others].map(({ status }) => status)).toEqual([201, 201, 200, 409, 422, 409])
 })
+
+test.each([
+  ['map of Tag id', true],
+  ['list of Label', true],
+  ['list of string', false],
+])('whether a record can be in use follows from references in a %s', (type, isHeld) => {
+  const contract = contractIn(`## Resources
+### Tag\n| Field | Type | Rules |\n| id | string | id |
+### Label\n| Field | Type |\n| tag | Tag id |
+### Note\n| Field | Type | Rules |\n| id | string | id |\n| tags | ${type} | |
+## Endpoints\n| Method | Path | Does | Status |\n| DELETE | /tags/{id} | delete Tag | 204 |`)
+  expect('409' in toOpenApi(contract).document.paths['/tags/{id}'].delete.responses).toBe(isHeld)
+})

@@ -1,4 +1,5 @@
 import { type Json, stringifyJson } from '../../base/json.js'
+import { saysOpen } from '../../load/tables/cell.js'
 import type { Assignment, Guard, Template } from '../../model/expression.js'
 import { isOpen, type Open, type OrOpen } from '../../model/open.js'
 
@@ -22,12 +23,11 @@ export function code(text: string): Cell {
   return { value: text, markdown: `${fence}${pad}${oneLine(text).replaceAll('|', '\\|')}${pad}${fence}` }
 }
 
-const LOOKS_OPEN = /^(not (shown|stated|specified|known)|unspecified|unknown|open|todo|tb[acd]|n\/a)$/i
 const MARKUP = /[*`<>[\]\\|&~\t]| {2}|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[^\p{L}\p{N}/]*$/u
 
 /** Words of the language, or names. They get backticks only where they need them. */
 export const words = (text: string): Cell =>
-  MARKUP.test(text) || LOOKS_OPEN.test(text) ? code(text) : { value: text, markdown: oneLine(text) }
+  MARKUP.test(text) || saysOpen(text) ? code(text) : { value: text, markdown: oneLine(text) }
 
 export const number = (value: number): Cell => ({ value, markdown: String(value) })
 
@@ -59,7 +59,7 @@ export const list = (cells: readonly Cell[]): Cell | undefined =>
 /** A value as it is written among others: plain text bare, and all else as JSON. */
 export function valueText(value: Json): string {
   const isPlain = typeof value === 'string' && /^-?[\p{L}_](?:[\p{L}\p{N}_:/+@-]|\.(?=[\p{L}\p{N}]))*$/u.test(value)
-  return isPlain && value !== 'null' && value !== 'etc' && !LOOKS_OPEN.test(value) ? value : stringifyJson(value)
+  return isPlain && value !== 'null' && value !== 'etc' && !saysOpen(value) ? value : stringifyJson(value)
 }
 
 export function jsonValue(value: Json | undefined): Cell | undefined {

@@ -34,7 +34,10 @@ const OPEN_WORDS =
 
 export const isLiteral = ({ spans }: Cell): boolean => spans?.some(({ code }) => code) ?? false
 
-export const isOpenCell = (cell: Cell): boolean => OPEN_WORDS.test(cell.text) && !isLiteral(cell)
+/** Whether a cell with this text is open, unless it stands in backticks. */
+export const saysOpen = (text: string): boolean => OPEN_WORDS.test(text)
+
+export const isOpenCell = (cell: Cell): boolean => saysOpen(cell.text) && !isLiteral(cell)
 
 /** Where endpoints are to be named, this says the same as naming none. */
 export const meansAll = ({ text }: Cell): boolean => /^([Aa]ll( endpoints)?|[Ee]very endpoint|\*)$/.test(text)
