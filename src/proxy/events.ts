@@ -4,7 +4,7 @@ import type { Contract } from '../model/contract.js'
 import { responseFor } from '../model/declared.js'
 import { nameOf } from '../model/endpoints.js'
 import { ifStated } from '../model/open.js'
-import { eventVersion, memberOf, messageOf } from '../verify/events/message.js'
+import { eventVersion, memberOf, readMessage } from '../verify/events/message.js'
 import { judgeSchema } from '../verify/exchange/judge-declared.js'
 import { judgeRecord } from '../verify/exchange/judge-record.js'
 import { jsonOf } from '../verify/exchange/message.js'
@@ -36,7 +36,7 @@ export function eventJudgeFor(
 async function judgeStated(contract: Contract, { id, event, data }: StreamEvent): Promise<Verdict[]> {
   const { rules, body: stated, stream } = contract.events
   const body = jsonOf({ body: Buffer.from(data) })
-  const { type } = messageOf(contract, body, { id, type: event })
+  const { type } = readMessage(contract, body, { id, type: event })
   const listed = rules.filter((rule) => rule.type === type)
   if (rules.length > 0 && listed.length === 0) {
     const claim = { check: 'event_unexpected', subject: 'the stream', at: stream?.at } as const

@@ -19,15 +19,15 @@ export interface Message {
 export const eventVersion = (contract: Contract): string | undefined =>
   contract.events.version ?? defaultVersionOf(contract)
 
-export const placeOf = (contract: Contract, name: string): Path | undefined =>
+const pathOf = (contract: Contract, name: string): Path | undefined =>
   locate(contract, ifStated(contract.events.body), name)
 
 export function memberOf(contract: Contract, body: Json | undefined, name: string): Json | undefined {
-  const path = placeOf(contract, name)
+  const path = pathOf(contract, name)
   return path && valueAt(body, path)
 }
 
-export function messageOf(
+export function readMessage(
   contract: Contract,
   body: Json | undefined,
   outside: { id?: string; type?: string },
@@ -40,14 +40,14 @@ export function messageOf(
 }
 
 /** How to tell which record of a resource an event is about. */
-export class Identity {
+class Identity {
   readonly #places: readonly (readonly [Field, Path])[]
 
   constructor(contract: Contract, resource: Resource) {
-    const whole = placeOf(contract, 'self')
+    const whole = pathOf(contract, 'self')
     const placed = [...resource.fields.values()].flatMap((field): [Field, Path][] => {
       const name = nameIn(contract, resource, field.name, eventVersion(contract))
-      const path = name === undefined ? undefined : whole ? [...whole, name] : placeOf(contract, `self.${name}`)
+      const path = name === undefined ? undefined : whole ? [...whole, name] : pathOf(contract, `self.${name}`)
       return path ? [[field, path]] : []
     })
     const isFixed = ({ rules, serverSets, schema }: Field): boolean =>

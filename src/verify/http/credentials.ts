@@ -13,8 +13,7 @@ export interface Credential {
 export const variableFor = (...words: string[]): string =>
   words.join('_').toUpperCase().replace(/\W/g, '_').replace(/^\d/, '_$&')
 
-export const basic = (user: string, secret: string): string =>
-  `Basic ${Buffer.from(`${user}:${secret}`).toString('base64')}`
+const basic = (user: string, secret: string): string => `Basic ${Buffer.from(`${user}:${secret}`).toString('base64')}`
 
 export const withQuery = (target: string, pairs: string): string =>
   pairs === '' ? target : `${target}${target.includes('?') ? '&' : '?'}${pairs}`

@@ -12,7 +12,7 @@ import type { Scene } from '../run/scene.js'
 import { endpointsTaking, predictable } from '../setup/endpoints.js'
 import { hintsFrom } from '../setup/hints.js'
 import { prepare, prepareRow, type Wish } from '../setup/prepare.js'
-import { variantsOf } from '../setup/variants.js'
+import { slipsOf } from '../setup/slips.js'
 import { unlessSkipped } from '../skip.js'
 import { claimOn, type Probe } from './probe.js'
 import { expectNoChange, readBack } from './read-back.js'
@@ -79,21 +79,21 @@ export const edgeProbes = (contract: Contract): Probe[] =>
   conditionsOf(contract).map((condition) => ({ ...condition, run: (scene) => sendOnEdges(scene, condition) }))
 
 async function sendOnEdges(scene: Scene, condition: Condition): Promise<void> {
-  let left = variantsOf(scene.contract, condition.expression)
+  let left = slipsOf(scene.contract, condition.expression)
   let exposed: Evaluable[] = []
   const exposesSome = async ({ tested, evaluator }: Forecast): Promise<boolean> => {
     const test = tested.get(condition.expression)
     if (test?.holds === undefined) return false
     exposed = []
-    for (const variant of left)
-      if ((await evaluator.holds(variant, test.subject, test.records)).surely === !test.holds) exposed.push(variant)
+    for (const slip of left)
+      if ((await evaluator.holds(slip, test.subject, test.records)).surely === !test.holds) exposed.push(slip)
     return exposed.length > 0
   }
   // Some slips change nothing at all, so it is no skipped check when the search comes to an end.
   await unlessSkipped(async () => {
     while (left.length > 0) {
       await sendFor(scene, condition, /\brecords\b/.test(condition.expression.text) ? 18 : 12, exposesSome)
-      left = left.filter((variant) => !exposed.includes(variant))
+      left = left.filter((slip) => !exposed.includes(slip))
     }
   })
 }

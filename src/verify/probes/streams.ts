@@ -3,7 +3,7 @@ import type { Endpoint } from '../../model/endpoints.js'
 import { OPEN } from '../../model/open.js'
 import { isSettled } from '../../model/parts.js'
 import type { Audit, Due, Listener } from '../events/audit.js'
-import { type Message, messageOf } from '../events/message.js'
+import { type Message, readMessage } from '../events/message.js'
 import { ErrorReply, judgeError } from '../exchange/judge-error.js'
 import { headerOf, jsonOf } from '../exchange/message.js'
 import { type Claim, showReply, showValue, verdictIf, verdictOn } from '../exchange/verdict.js'
@@ -81,7 +81,7 @@ export class Follower implements Listener {
 
   messages(): readonly Message[] {
     for (const { id, event, data } of this.stream.events.slice(this.#messages.length))
-      this.#messages.push(messageOf(this.contract, jsonOf({ body: Buffer.from(data) }), { id, type: event }))
+      this.#messages.push(readMessage(this.contract, jsonOf({ body: Buffer.from(data) }), { id, type: event }))
     return this.#messages
   }
 

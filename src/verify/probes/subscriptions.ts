@@ -3,7 +3,7 @@ import { type Contract, resourcesOf } from '../../model/contract.js'
 import { ifStated } from '../../model/open.js'
 import { fieldWith, isServerOwned, type Resource } from '../../model/resources.js'
 import type { Due, Listener } from '../events/audit.js'
-import { type Message, messageOf } from '../events/message.js'
+import { type Message, readMessage } from '../events/message.js'
 import { headerOf, jsonOf } from '../exchange/message.js'
 import type { Answer, Delivery, Inbox } from '../http/receiver.js'
 import { preciseNow } from '../http/time.js'
@@ -11,8 +11,7 @@ import type { Actor } from '../oracle/actor.js'
 import type { Entry } from '../oracle/ledger.js'
 import type { Raised } from '../oracle/raise.js'
 import { objectOf } from '../oracle/values.js'
-import type { Call } from '../run/call.js'
-import { withInput } from '../run/call.js'
+import { type Call, withInput } from '../run/call.js'
 import type { Scene } from '../run/scene.js'
 import { endpointsFor } from '../setup/endpoints.js'
 import { make } from '../setup/prepare.js'
@@ -103,7 +102,9 @@ export class Subscription implements Listener {
 
   read(delivery: Delivery): Message {
     const isStandard = ifStated(this.contract.events.signature)?.kind === 'Standard Webhooks'
-    return messageOf(this.contract, jsonOf(delivery), { id: isStandard ? headerOf(delivery, 'webhook-id') : undefined })
+    return readMessage(this.contract, jsonOf(delivery), {
+      id: isStandard ? headerOf(delivery, 'webhook-id') : undefined,
+    })
   }
 
   messages(): readonly Message[] {

@@ -4,7 +4,6 @@ import type { Contract } from '../../model/contract.js'
 import { nameOf } from '../../model/endpoints.js'
 import { type Reading, readRequest } from '../exchange/read-request.js'
 import { preciseNow } from '../http/time.js'
-
 import type { Forecast, Situation } from '../oracle/forecast.js'
 import { predictWith, settle } from '../oracle/judge.js'
 import type { Entry, Ledger, Span } from '../oracle/ledger.js'

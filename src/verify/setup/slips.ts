@@ -14,13 +14,13 @@ const SLIPS: Readonly<Record<string, readonly string[]>> = {
   '!=': ['>', '<'],
 }
 
-const MOST_VARIANTS = 20
+const MOST_SLIPS = 20
 
 /**
  * The slips that someone could make in writing a condition: a comparison off by one, or a term left out. A request on
  * which a slip and the condition disagree lies exactly on one of the condition's edges.
  */
-export function variantsOf(contract: Contract, of: Expression): Evaluable[] {
+export function slipsOf(contract: Contract, of: Expression): Evaluable[] {
   const { text } = of
   const splice = (start: number, end: number, words: string): string => text.slice(0, start) + words + text.slice(end)
   // Ids and other names have no order that anyone would compare them by.
@@ -53,5 +53,5 @@ export function variantsOf(contract: Contract, of: Expression): Evaluable[] {
         return []
       }
     })
-    .slice(0, MOST_VARIANTS)
+    .slice(0, MOST_SLIPS)
 }
