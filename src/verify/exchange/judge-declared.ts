@@ -8,7 +8,7 @@ import { contentFor, isJsonType } from '../../wire/media-type.js'
 import { decodeParameters } from '../../wire/parameters.js'
 import { type HttpReply, type HttpRequest, headerOf, jsonOf } from './message.js'
 import { fieldAt } from './schemas.js'
-import { type Claim, showReply, showValue, type Verdict, verdictIf, verdictOn } from './verdict.js'
+import { type Claim, claimOn, showReply, showValue, type Verdict, verdictIf, verdictOn } from './verdict.js'
 
 /** A value that is right passes `claim`. One that is wrong is put down to the field at fault. */
 export function judgeSchema(claim: Claim, schema: Schema, value: Json): Verdict {
@@ -24,7 +24,7 @@ export function judgeSchema(claim: Claim, schema: Schema, value: Json): Verdict 
 export function judgeDeclaredStatus(endpoint: Endpoint, declared: Declared, reply: HttpReply): Verdict[] {
   const statuses = declared.responses.map(({ status }) => status).filter((status) => !/^[45]/.test(status))
   if (statuses.length === 0) return []
-  const claim = { check: 'wrong_status', subject: nameOf(endpoint), at: endpoint.at } as const
+  const claim = claimOn('wrong_status', endpoint)
   return [verdictIf(claim, responseFor(declared, reply.status) !== undefined, statuses.join(' or '), showReply(reply))]
 }
 

@@ -1,10 +1,10 @@
 import type { Contract } from '../../model/contract.js'
-import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import { type HttpReply, headerOf } from './message.js'
 import type { Reading } from './read-request.js'
 import { actionOf, resourceOf } from './schemas.js'
-import { showValue, type Verdict, verdictIf } from './verdict.js'
+import { claimOn, showValue, type Verdict, verdictIf } from './verdict.js'
 
 /** The headers that part 9 puts on every reply in a listed version, errors too. */
 export function judgeVersionHeaders({ versioning }: Contract, reading: Reading, reply: HttpReply): Verdict[] {
@@ -40,16 +40,11 @@ export function judgeVersionHeaders({ versioning }: Contract, reading: Reading, 
 
 /** The headers that the settings of part 4 put on a success. */
 export function judgeSettingHeaders(contract: Contract, endpoint: Endpoint, reply: HttpReply): Verdict[] {
-  const { settings, at } = endpoint
+  const { settings } = endpoint
   const action = actionOf(endpoint)
   const resource = resourceOf(contract, endpoint)
   const present = (check: Verdict['check'], header: string): Verdict =>
-    verdictIf(
-      { check, subject: nameOf(endpoint), at },
-      headerOf(reply, header) !== undefined,
-      `the header ${header}`,
-      'none',
-    )
+    verdictIf(claimOn(check, endpoint), headerOf(reply, header) !== undefined, `the header ${header}`, 'none')
   const verdicts: Verdict[] = []
   const showsOne = resource && action !== 'list' && action !== 'delete' && reply.body.length > 0
   if (settings.conditionalRequests && showsOne) verdicts.push(present('wrong_etag', 'ETag'))

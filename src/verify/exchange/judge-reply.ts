@@ -11,7 +11,7 @@ import { judgeShapedBody } from './judge-success.js'
 import { type HttpReply, headerOf, isSuccess } from './message.js'
 import type { Reading } from './read-request.js'
 import { isDeclared } from './schemas.js'
-import { type Refusal, showReply, type Verdict, verdictIf, verdictOn } from './verdict.js'
+import { claimOn, type Refusal, showReply, type Verdict, verdictIf, verdictOn } from './verdict.js'
 
 export interface Judgement {
   /** One for each check that applied. Those with a `departure` break the contract. */
@@ -47,14 +47,14 @@ async function judgeAccepted(
   reading: Reading,
   reply: HttpReply,
 ): Promise<Verdict[]> {
-  const { declared, status, at } = endpoint
+  const { declared, status } = endpoint
   const isConditional = ['if-none-match', 'if-modified-since'].some((name) => headerOf(reading.request, name))
   if (reply.status === 304 && isConditional) return []
   const verdicts: Verdict[] = []
   // OpenAPI may declare several successes, of which `status` is only the first.
   if (declared && declared.responses.length > 0) verdicts.push(...judgeDeclaredStatus(endpoint, declared, reply))
   else if (!isOpen(status)) {
-    const claim = { check: 'wrong_status', subject: nameOf(endpoint), at } as const
+    const claim = claimOn('wrong_status', endpoint)
     verdicts.push(verdictIf(claim, reply.status === status, `status ${status}`, showReply(reply)))
   }
   const response = declared && responseFor(declared, reply.status)

@@ -10,7 +10,7 @@ import { type HttpReply, headerOf, jsonOf } from './message.js'
 import type { Reading } from './read-request.js'
 import { actionOf, payloadShape, resourceOf } from './schemas.js'
 import { departureFrom, locate } from './templates.js'
-import { showReply, showValue, type Verdict, verdictIf, verdictOn } from './verdict.js'
+import { claimOn, showReply, showValue, type Verdict, verdictIf, verdictOn } from './verdict.js'
 
 /** The names of a `List body`, with the type of each. */
 const PAGE_FACTS = {
@@ -55,7 +55,7 @@ export async function judgeShapedBody(
   reading: Reading,
   reply: HttpReply,
 ): Promise<Verdict[]> {
-  const claim = { check: 'wrong_media_type', subject: nameOf(endpoint), at: endpoint.at } as const
+  const claim = claimOn('wrong_media_type', endpoint)
   const shape = payloadShape(contract, endpoint, 'response')
   if (!shape) return [verdictIf(claim, reply.body.length === 0, 'no body', showReply(reply))]
   if (reading.request.method === 'HEAD') return []

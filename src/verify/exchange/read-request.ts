@@ -2,7 +2,7 @@ import type { Json, JsonObject } from '../../base/json.js'
 import { memo } from '../../base/memo.js'
 import type { Scheme } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
-import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import type { Endpoint } from '../../model/endpoints.js'
 import { errorRuleFor } from '../../model/errors.js'
 import { ifStated } from '../../model/open.js'
 import { parseCookies } from '../../wire/cookies.js'
@@ -14,7 +14,7 @@ import { badRequest, readBody } from './read-body.js'
 import { readParameters } from './read-parameters.js'
 import { askedVersion, versionRefusals } from './read-version.js'
 import { isDeclared, payloadShape } from './schemas.js'
-import type { Refusal } from './verdict.js'
+import { claimOn, type Refusal } from './verdict.js'
 
 /** What the contract alone can say of a request, knowing neither the records nor the callers. */
 export interface Reading {
@@ -86,7 +86,7 @@ function missingCredential(endpoint: Endpoint, request: HttpRequest): Refusal[] 
   const access = ifStated(endpoint.access)
   if (!access || access.anyone || access.requirements.length === 0) return []
   if (access.requirements.some((all) => all.every(({ scheme }) => carries(request, scheme)))) return []
-  const claim = { check: 'credential_ignored', subject: nameOf(endpoint), at: endpoint.at } as const
+  const claim = claimOn('credential_ignored', endpoint)
   return [{ ...claim, error: 'unauthenticated', why: 'it has no credential' }]
 }
 

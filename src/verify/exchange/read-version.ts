@@ -1,12 +1,12 @@
 import type { Contract } from '../../model/contract.js'
-import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import { isBefore } from '../../model/versioning.js'
 import { defaultVersionOf } from '../../model/versions.js'
 import { parseMediaType } from '../../wire/media-type.js'
 import { parseQuery } from '../../wire/query.js'
 import { type HttpRequest, headerOf, splitTarget } from './message.js'
-import type { Refusal } from './verdict.js'
+import { claimOn, type Refusal } from './verdict.js'
 
 /** The version that a request names, or else the default one. */
 export function askedVersion(contract: Contract, request: HttpRequest, inPath?: string): string | undefined {
@@ -42,7 +42,7 @@ export function versionRefusals(
   }
   if (endpoint?.since !== undefined && isBefore(versioning, name, endpoint.since)) {
     const why = `the endpoint came with ${endpoint.since}`
-    refusals.push({ check: 'served_before_since', subject: nameOf(endpoint), at: endpoint.at, error: 'not found', why })
+    refusals.push({ ...claimOn('served_before_since', endpoint), error: 'not found', why })
   }
   return refusals
 }

@@ -1,5 +1,6 @@
 import { type Json, stringifyJson } from '../../base/json.js'
 import type { Position } from '../../base/position.js'
+import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import type { CheckName } from '../catalogue.js'
 import type { HttpReply } from './message.js'
 
@@ -32,6 +33,12 @@ export interface Refusal extends Claim {
   /** What `fields` should point at. */
   readonly path?: string
 }
+
+export const claimOn = (check: CheckName, endpoint: Endpoint, prefix = ''): Claim => ({
+  check,
+  subject: prefix + nameOf(endpoint),
+  at: endpoint.at,
+})
 
 export const verdictOn = ({ check, subject, at }: Claim, departure?: Departure): Verdict => ({
   check,

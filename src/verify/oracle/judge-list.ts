@@ -4,7 +4,7 @@ import { ifStated } from '../../model/open.js'
 import type { Resource, Shape } from '../../model/resources.js'
 import type { Term } from '../../model/term.js'
 import { flatten } from '../../schema/flatten.js'
-import { type Claim, showValue, type Verdict, verdictIf, verdictOn } from '../exchange/verdict.js'
+import { type Claim, claimOn, showValue, type Verdict, verdictIf, verdictOn } from '../exchange/verdict.js'
 import type { Forecast } from './forecast.js'
 import { fieldsSeen, judgeStranger, judgeValues } from './judge-values.js'
 import { type Entry, existsFor, idOf, isGone, type Span } from './ledger.js'
@@ -44,7 +44,7 @@ export class Listing {
   }
 
   #claim(check: Claim['check'], prefix = ''): Claim {
-    return { check, subject: prefix + nameOf(this.endpoint), at: this.endpoint.at }
+    return claimOn(check, this.endpoint, prefix)
   }
 
   itemsOf(values: readonly Json[]): Item[] {

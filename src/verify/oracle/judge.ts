@@ -1,7 +1,7 @@
 import { own } from '../../base/json.js'
 import { templateFor } from '../../expr/programs.js'
 import type { Contract } from '../../model/contract.js'
-import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import type { Endpoint } from '../../model/endpoints.js'
 import { errorRuleFor } from '../../model/errors.js'
 import { isStatedTransition } from '../../model/openness.js'
 import { isResource } from '../../model/resources.js'
@@ -13,7 +13,7 @@ import { pagingOf } from '../exchange/read-parameters.js'
 import type { Reading } from '../exchange/read-request.js'
 import { actionOf, payloadShape, resourceOf } from '../exchange/schemas.js'
 import { departureFrom } from '../exchange/templates.js'
-import { type Claim, type Refusal, showReply, type Verdict, verdictOn } from '../exchange/verdict.js'
+import { type Claim, claimOn, type Refusal, showReply, type Verdict, verdictOn } from '../exchange/verdict.js'
 import { callerValue, isKnown } from './actor.js'
 import { Forecast, type Situation } from './forecast.js'
 import { Listing } from './judge-list.js'
@@ -80,7 +80,7 @@ export async function judge(situation: Situation, reading: Reading, reply: HttpR
     return { forecast, verdicts: [...verdicts, ...wrong, ...message], met, isExpected: isDue || !isWrong, entries }
   }
   if (isDue || forecast.blind !== undefined) {
-    const foreign = { check: 'foreign_record_reached', subject: nameOf(endpoint), at: endpoint.at } as const
+    const foreign = claimOn('foreign_record_reached', endpoint)
     const strange = !isDue && resource && seen ? judgeStranger(forecast, resource, seen, foreign) : []
     return { forecast, verdicts: [...verdicts, ...strange], isExpected: !isDue, entries: lost(forecast) }
   }
@@ -116,7 +116,7 @@ function acceptanceClaims({ row, target, situation }: Forecast, endpoint: Endpoi
     const subject = showRow(target.resource.name, row, stateOf(situation.contract, target))
     claims.push({ check: 'legal_move_refused', subject, at: row.at })
   }
-  return [...claims, { check: 'valid_request_refused', subject: nameOf(endpoint), at: endpoint.at }]
+  return [...claims, claimOn('valid_request_refused', endpoint)]
 }
 
 const lost = ({ target, result, others }: Forecast): Entry[] =>
@@ -130,7 +130,7 @@ function afterRefusal(forecast: Forecast, endpoint: Endpoint, { request }: Readi
   // A handler may commit and then refuse, and after a server error anything may have been stored.
   if (reply.status >= 500 || (endpoint.handler !== undefined && forecast.due.length === 0))
     return [{ ...target, standing: 'lost' }]
-  return [{ ...target, suspect: { check: 'refused_write_stored', subject: nameOf(endpoint), at: endpoint.at } }]
+  return [{ ...target, suspect: claimOn('refused_write_stored', endpoint) }]
 }
 
 async function judgeShown(

@@ -5,6 +5,7 @@ import { isStatedEndpoint, type StatedEndpoint } from '../../model/openness.js'
 import { isSettled } from '../../model/parts.js'
 import type { Reading } from '../exchange/read-request.js'
 import { payloadShape } from '../exchange/schemas.js'
+import { claimOn } from '../exchange/verdict.js'
 import { hasRole, hasScopes, isKnown } from './actor.js'
 import { Draft } from './draft.js'
 import { Forecast, type Situation } from './forecast.js'
@@ -46,7 +47,7 @@ export async function predict(situation: Situation, reading: Reading): Promise<F
 function checkAccess(forecast: Forecast, endpoint: Endpoint): void {
   const { contract, caller } = forecast.situation
   const access = ifStated(endpoint.access)
-  const claim = { check: 'role_ignored', subject: nameOf(endpoint), at: endpoint.at } as const
+  const claim = claimOn('role_ignored', endpoint)
   const isUnsettled = !access || !isSettled(contract.parts.authentication)
   const mayLackScope = caller && access?.requirements.some((requirement) => !hasScopes(caller, requirement))
   if (isUnsettled || mayLackScope || !isKnown(caller)) {

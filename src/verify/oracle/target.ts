@@ -4,7 +4,7 @@ import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import type { Resource } from '../../model/resources.js'
 import type { Term } from '../../model/term.js'
-import type { Claim } from '../exchange/verdict.js'
+import { type Claim, claimOn } from '../exchange/verdict.js'
 import type { Forecast } from './forecast.js'
 import { type Entry, existsFor, idOf, isGone } from './ledger.js'
 import { passes } from './values.js'
@@ -28,7 +28,7 @@ export function absenceOf(
   const { name, at } = entry.resource
   if (!existsFor(entry, situation.caller)) {
     const why = `the ${name} belongs to ${entry.by?.id}`
-    return { check: 'foreign_record_reached', subject: nameOf(endpoint), at: endpoint.at, why }
+    return { ...claimOn('foreign_record_reached', endpoint), why }
   }
   if (entry.standing === 'cascaded')
     return { check: 'cascade_missed', subject: name, at, why: `the ${name} went with the record that it referred to` }

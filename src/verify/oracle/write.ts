@@ -6,6 +6,7 @@ import { type Field, fieldWith, isServerOwned, type Resource } from '../../model
 import { validate } from '../../schema/validate.js'
 import { wrapperOf } from '../exchange/read-body.js'
 import { payloadShape } from '../exchange/schemas.js'
+import { claimOn } from '../exchange/verdict.js'
 import { isKnown } from './actor.js'
 import { Draft } from './draft.js'
 import type { Forecast } from './forecast.js'
@@ -119,7 +120,7 @@ export class Write {
         subject: `writes to ${this.resource.name} in ${this.version}`,
         at: this.endpoint.at,
       }
-    return { check: 'write_not_stored', subject: nameOf(this.endpoint), at: this.endpoint.at }
+    return claimOn('write_not_stored', this.endpoint)
   }
 
   #draftOf(target: Entry): Draft {

@@ -8,7 +8,7 @@ import { toText } from '../../wire/text-value.js'
 import { headerOf, jsonOf } from '../exchange/message.js'
 import { wrapperOf } from '../exchange/read-body.js'
 import { innerSchema, isDeclared } from '../exchange/schemas.js'
-import { showReply, verdictIf } from '../exchange/verdict.js'
+import { claimOn, showReply, verdictIf } from '../exchange/verdict.js'
 import { objectOf, withValue } from '../oracle/values.js'
 import { type Call, canCarry, contentOf } from '../run/call.js'
 import { isRead } from '../run/line.js'
@@ -20,7 +20,7 @@ import { Inputs } from '../setup/inputs.js'
 import { fits, harmless, sample } from '../setup/samples.js'
 import { Skip, unlessSkipped } from '../skip.js'
 import { callOn, callToSpoil, isPredictable, requireHarmless } from './calls.js'
-import { claimOn, type Probe, probeOn } from './probe.js'
+import { type Probe, probeOn } from './probe.js'
 
 const MOST_INVALID = 8
 

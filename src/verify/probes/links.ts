@@ -1,8 +1,8 @@
 import { isScalar, type Json, sameJson } from '../../base/json.js'
-import { showValue, verdictOn } from '../exchange/verdict.js'
+import { claimOn, showValue, verdictOn } from '../exchange/verdict.js'
 import type { Call } from '../run/call.js'
 import type { Scene } from '../run/scene.js'
-import { blame, claimOn } from './probe.js'
+import { blame } from './probe.js'
 import { isSteady, type Turned, turn } from './walk.js'
 
 /** The target of a link, below the base URL. Nothing if it leads elsewhere: such a link is never followed. */

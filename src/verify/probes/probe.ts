@@ -1,6 +1,6 @@
-import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import type { Endpoint } from '../../model/endpoints.js'
 import type { CheckName } from '../catalogue.js'
-import { type Claim, type Verdict, verdictOn } from '../exchange/verdict.js'
+import { type Claim, claimOn, type Verdict, verdictOn } from '../exchange/verdict.js'
 import type { Scene } from '../run/scene.js'
 
 /** A choice of requests. It says nothing of what must come back: the judge knows that. */
@@ -12,12 +12,6 @@ export interface Probe {
   readonly resources?: readonly string[] | 'all'
   run(scene: Scene): Promise<unknown>
 }
-
-export const claimOn = (check: CheckName, endpoint: Endpoint, prefix = ''): Claim => ({
-  check,
-  subject: prefix + nameOf(endpoint),
-  at: endpoint.at,
-})
 
 export const probeOn = (check: CheckName, endpoint: Endpoint, run: Probe['run']): Probe => ({
   claim: claimOn(check, endpoint),

@@ -2,13 +2,12 @@ import { isScalar, type Json } from '../../base/json.js'
 import { nameOf } from '../../model/endpoints.js'
 import { toText } from '../../wire/text-value.js'
 import { pagingOf } from '../exchange/read-parameters.js'
-import { showReply, showValue, type Verdict, verdictIf } from '../exchange/verdict.js'
+import { type Claim, claimOn, showReply, showValue, type Verdict, verdictIf } from '../exchange/verdict.js'
 import type { Item, Listing } from '../oracle/judge-list.js'
 import type { Page } from '../oracle/page.js'
 import { type Call, withParameter } from '../run/call.js'
 import type { Outcome, Scene } from '../run/scene.js'
 import { Skip } from '../skip.js'
-import { claimOn } from './probe.js'
 
 const LARGEST_SIZE = 200
 const MOST_PAGES = 6
@@ -114,7 +113,7 @@ async function judgeWalk({ items, isWhole, pages }: Walk, hasWrites: boolean): P
   if (isWhole) verdicts.push(...(await last.listing.judgeWhole(values, first.span, claim)))
   if (hasWrites || repeated !== undefined) return verdicts
   verdicts.push(...last.listing.judgeOrder(values))
-  const facts = (what: string): ReturnType<typeof claimOn> => ({
+  const facts = (what: string): Claim => ({
     ...claimOn('wrong_page_facts', endpoint, `${what} of `),
     at: endpoint.templates.list?.at,
   })

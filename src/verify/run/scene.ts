@@ -6,7 +6,7 @@ import { judgeReply } from '../exchange/judge-reply.js'
 import { headerOf, isSuccess } from '../exchange/message.js'
 import { readRequest } from '../exchange/read-request.js'
 import { actionOf, resourceOf } from '../exchange/schemas.js'
-import { type Claim, showReply, type Verdict, verdictIf, verdictOn } from '../exchange/verdict.js'
+import { type Claim, claimOn, showReply, type Verdict, verdictIf, verdictOn } from '../exchange/verdict.js'
 import { preciseNow } from '../http/time.js'
 import { judge, type Ruling, settle } from '../oracle/judge.js'
 import type { Entry, Ledger } from '../oracle/ledger.js'
@@ -179,10 +179,7 @@ export class Scene implements Stage {
     if (due.some(({ error }) => error === 'too large')) return
     this.steps.push(outgoing)
     this.note(
-      verdictOn(
-        { check: 'server_error', subject: nameOf(endpoint), at: endpoint.at },
-        { expected: 'a reply', actual: `none: ${message}` },
-      ),
+      verdictOn(claimOn('server_error', endpoint), { expected: 'a reply', actual: `none: ${message}` }),
       endpoint,
     )
   }
