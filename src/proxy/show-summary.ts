@@ -1,13 +1,10 @@
 import { showPosition } from '../base/position.js'
 import { counted } from '../base/quantity.js'
-import type { Palette } from '../verify/reports/text.js'
+import { type Palette, someOf } from '../verify/reports/text.js'
 import type { Coverage, Finding, Summary } from './summary.js'
 import { isError, type Violation } from './violation.js'
 
 const MOST_NAMED = 5
-
-const someOf = (names: readonly string[]): string =>
-  names.slice(0, MOST_NAMED).join(', ') + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '')
 
 /** A client's text must not be able to steer the terminal, or to forge a line. */
 const oneLine = (text: string): string => text.replace(/\p{Cc}/gu, ' ').slice(0, 300)
@@ -39,7 +36,7 @@ function showFinding(finding: Finding, colors: Palette): string {
   return [
     `${(isError(finding) ? colors.red : colors.yellow)(`${by} ${severity}`)} ${colors.bold(titleOf(finding))}`,
     ...(at ? [row('stated', showPosition(at))] : []),
-    row('seen', `${counted(count, 'time')}${endpoints.length > 0 ? `, at ${someOf(endpoints)}` : ''}`),
+    row('seen', `${counted(count, 'time')}${endpoints.length > 0 ? `, at ${someOf(endpoints, MOST_NAMED)}` : ''}`),
     row('first', oneLine(message)),
   ].join('\n')
 }
@@ -54,7 +51,9 @@ function showCoverage(endpoints: readonly Coverage[], colors: Palette): string {
     const counts = Object.entries(statuses).map(([status, count]) => `${status} ${colors.dim(`×${count}`)}`)
     return `${name.padEnd(width)}  ${counts.join('  ')}`
   })
-  return [...lines, ...(missed.length > 0 ? [`${colors.dim('not reached')} ${someOf(missed)}`] : [])].join('\n')
+  return [...lines, ...(missed.length > 0 ? [`${colors.dim('not reached')} ${someOf(missed, MOST_NAMED)}`] : [])].join(
+    '\n',
+  )
 }
 
 function showTotal({ requests, unanswered, violations, endpoints }: Summary, colors: Palette): string {

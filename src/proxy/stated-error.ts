@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { type Json, stringifyJson } from '../base/json.js'
 import { Random } from '../base/random.js'
-import { ExpressionFailed } from '../expr/failed.js'
 import type { Bindings } from '../expr/program.js'
 import { templateFor } from '../expr/programs.js'
 import type { Contract } from '../model/contract.js'
@@ -11,6 +10,7 @@ import type { Template } from '../model/expression.js'
 import { ifStated } from '../model/open.js'
 import type { Reply } from '../server/exchange.js'
 import { problem } from '../server/stages/refuse.js'
+import { render } from '../verify/exchange/templates.js'
 import type { Refusal } from '../verify/exchange/verdict.js'
 import { inPrismForm, type Violation } from './violation.js'
 
@@ -30,10 +30,10 @@ export async function statedError(
   const fields = faults.flatMap(({ error, path, why }) =>
     condition === 'invalid' && error === condition && path !== undefined ? [{ path, message: why }] : [],
   )
-  const worded = await render(contract, rule?.message, {})
+  const worded = await renderAlone(contract, rule?.message, {})
   const message = typeof worded === 'string' ? worded : `The request is refused, as ${faults[0]?.why}.`
   const template = stated === undefined ? undefined : (rule?.body ?? ifStated(errors.body))
-  const value = await render(contract, template, { status, code, message, requestId: randomUUID(), fields })
+  const value = await renderAlone(contract, template, { status, code, message, requestId: randomUUID(), fields })
   if (value === undefined)
     return problem(
       status,
@@ -45,7 +45,7 @@ export async function statedError(
 }
 
 /** Nothing, if the template needs a record or a caller, which only the service has. */
-async function render(
+async function renderAlone(
   contract: Contract,
   template: Template | undefined,
   bindings: Bindings,
@@ -53,19 +53,7 @@ async function render(
   if (!template) return undefined
   const program = templateFor(contract, template)
   if (['self', 'old', 'input', 'params', 'caller'].some((name) => program.uses(name))) return undefined
-  const host = {
-    now: Date.now(),
-    random: Random.secure(),
-    records: async () => [],
-    get: async () => undefined,
-    sequence: async () => 0,
-  }
-  try {
-    return await program.evaluate(bindings, host)
-  } catch (error) {
-    if (error instanceof ExpressionFailed) return undefined
-    throw error
-  }
+  return render(contract, template, bindings, { now: Date.now(), random: Random.secure() })
 }
 
 /** What stands in for a reply that breaks the contract. Its type and `validation` are Prism's. */

@@ -1,8 +1,8 @@
 import http, { type ClientRequest, type IncomingMessage } from 'node:http'
 import https from 'node:https'
-import { codeOf, messageOf } from '../base/failure.js'
+import { codeOf } from '../base/failure.js'
 import { showDuration } from '../base/quantity.js'
-import { NoReply } from '../verify/http/client.js'
+import { connectionProblem, NoReply } from '../verify/http/no-reply.js'
 import type { Header } from '../wire/raw-headers.js'
 import { endToEnd, without } from './headers.js'
 
@@ -67,10 +67,7 @@ export class Upstream {
 
 function causeOf(error: unknown): string {
   const code = codeOf(error) ?? ''
-  if (code === 'ECONNREFUSED') return 'the connection was refused'
-  if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') return 'the host’s name is not known'
   if (code === 'ECONNRESET' || code === 'EPIPE') return 'it closed the connection before the reply ended'
-  if (code === 'EPROTO') return 'it does not speak TLS; try http://'
   if (code.startsWith('HPE_')) return 'what came back is not valid HTTP'
-  return messageOf(error).split('\n')[0] || code
+  return connectionProblem(error)
 }

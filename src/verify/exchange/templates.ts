@@ -73,9 +73,15 @@ export async function departureFrom(
   return undefined
 }
 
-async function render(contract: Contract, template: Template, bindings: Bindings): Promise<Json | undefined> {
+/** The template's value where there are no records. Nothing if it fails. */
+export async function render(
+  contract: Contract,
+  template: Template,
+  bindings: Bindings,
+  world?: Pick<Host, 'now' | 'random'>,
+): Promise<Json | undefined> {
   try {
-    return await templateFor(contract, template).evaluate(bindings, NO_RECORDS)
+    return await templateFor(contract, template).evaluate(bindings, { ...NO_RECORDS, ...world })
   } catch (error) {
     if (error instanceof ExpressionFailed) return undefined
     throw error

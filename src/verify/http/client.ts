@@ -1,22 +1,11 @@
 import { isIP } from 'node:net'
 import { type Dispatcher, Pool } from 'undici'
-import { codeOf, Failure, messageOf } from '../../base/failure.js'
+import { codeOf, Failure } from '../../base/failure.js'
 import { type HttpReply, type HttpRequest, headerOf } from '../exchange/message.js'
+import { connectionProblem, NoReply } from './no-reply.js'
 
 const LARGEST_REPLY = 32 * 1024 * 1024
 const CONNECTIONS = 48
-
-/** The service gave no whole HTTP reply. */
-export class NoReply extends Error {
-  override readonly name: string = 'NoReply'
-
-  constructor(
-    message: string,
-    readonly isTimeOut: boolean,
-  ) {
-    super(message)
-  }
-}
 
 export function parseAddress(text: string, what: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined
@@ -67,7 +56,7 @@ export class Client {
       return { status, headers, body: Buffer.concat(chunks) }
     } catch (error) {
       const { aborted } = abort.signal
-      throw new NoReply(aborted ? `no whole reply within ${Math.ceil(patience / 1000)} s` : describe(error), aborted)
+      throw new NoReply(aborted ? `no whole reply within ${Math.ceil(patience / 1000)} s` : causeOf(error), aborted)
     } finally {
       clearTimeout(timer)
     }
@@ -93,12 +82,10 @@ export class Client {
   }
 }
 
-function describe(error: unknown): string {
+function causeOf(error: unknown): string {
   const code = codeOf(error)
-  if (code === 'ECONNREFUSED') return 'the connection was refused'
-  if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') return 'the host’s name is not known'
   if (code === 'ECONNRESET' || code === 'EPIPE' || code === 'UND_ERR_SOCKET')
     return 'the connection was closed before the reply ended'
   if (error instanceof Error && error.name === 'HTTPParserError') return 'what came back is not HTTP'
-  return messageOf(error).split('\n')[0] || (code ?? 'the connection failed')
+  return connectionProblem(error)
 }

@@ -18,8 +18,8 @@ const MOST_REASONS = 12
 const paintOf = (colors: Palette, outcome: Outcome): Paint =>
   ({ failed: colors.red, warned: colors.yellow, passed: colors.green, skipped: colors.dim, open: colors.dim })[outcome]
 
-const someOf = (names: readonly string[]): string =>
-  names.slice(0, MOST_NAMED).join(', ') + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '')
+export const someOf = (names: readonly string[], most = MOST_NAMED): string =>
+  names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '')
 
 function counts(checks: readonly CheckResult[], colors: Palette): string {
   const counted = OUTCOMES.filter((outcome) => countOf(checks, outcome) > 0)

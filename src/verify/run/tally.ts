@@ -1,3 +1,4 @@
+import { placeOf } from '../../base/place.js'
 import { showPosition } from '../../base/position.js'
 import type { Contract } from '../../model/contract.js'
 import { isSettled, PARTS } from '../../model/parts.js'
@@ -99,8 +100,6 @@ export class Tally {
   }
 }
 
-const placeOf = (at: Claim['at']): CheckResult['at'] => at && { file: at.file, line: at.line, column: at.column }
-
 function resultFor({ check, subject, at }: Claim): CheckResult {
   const { part, about } = CHECKS[check]
   return {
@@ -109,7 +108,7 @@ function resultFor({ check, subject, at }: Claim): CheckResult {
     subject,
     outcome: 'passed',
     message: about,
-    at: placeOf(at),
+    at: at && placeOf(at),
     endpoints: [],
     reproduce: [],
   }
@@ -128,7 +127,7 @@ function openResults({ parts }: Contract): CheckResult[] {
       subject: title,
       outcome: 'open',
       message,
-      at: placeOf(at),
+      at: at && placeOf(at),
       endpoints: [],
       reproduce: [],
     }))
