@@ -5,8 +5,9 @@ import { isOpen } from '../../model/open.js'
 import type { Field } from '../../model/resources.js'
 import type { Forecast } from './forecast.js'
 import { type Entry, existsFor, idOf, isGone, isInTenantOf } from './ledger.js'
+import { referencesOf } from './references.js'
 import { danglingOf } from './target.js'
-import { isUnlikely, objectOf, referencesOf, sameValue, withValue } from './values.js'
+import { isUnlikely, objectOf, sameValue, withValue } from './values.js'
 
 /** Gives the pointer into the body as sent, for one into the record. Nothing if the body does not have it. */
 export type PointerInBody = (pointer: string) => string | undefined

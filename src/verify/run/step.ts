@@ -5,7 +5,7 @@ import { isSuccess } from '../exchange/message.js'
 import { locate } from '../exchange/templates.js'
 import type { Ruling } from '../oracle/judge.js'
 import { idOf } from '../oracle/ledger.js'
-import { referencesOf } from '../oracle/values.js'
+import { referencesOf } from '../oracle/references.js'
 import { isRead, type Outgoing, type Sent } from './line.js'
 
 /** One request of a scene. */

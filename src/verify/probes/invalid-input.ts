@@ -1,0 +1,82 @@
+import { isObject } from '../../base/json.js'
+import type { Contract } from '../../model/contract.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { toText } from '../../wire/text-value.js'
+import { wrapperOf } from '../exchange/read-body.js'
+import { innerSchema, isDeclared } from '../exchange/schemas.js'
+import { withValue } from '../oracle/values.js'
+import { type Call, canCarry, contentOf } from '../run/call.js'
+import type { Scene } from '../run/scene.js'
+import { foresee } from '../run/stage.js'
+import { edgesOf } from '../setup/edges.js'
+import { checkable } from '../setup/endpoints.js'
+import { Inputs } from '../setup/inputs.js'
+import { sample } from '../setup/samples.js'
+import { Skip, unlessSkipped } from '../skip.js'
+import { callOn, callToSpoil, isPredictable } from './calls.js'
+import { type Probe, probeOn } from './probe.js'
+
+const MOST_INVALID = 8
+
+/** What OpenAPI declares of parameters and bodies, broken in a few ways each. */
+export const invalidInputProbes = (contract: Contract): Probe[] =>
+  checkable(contract)
+    .filter(
+      (endpoint) =>
+        endpoint.declared &&
+        (contentOf(endpoint) || endpoint.declared.parameters.some((parameter) => parameter.in !== 'path')),
+    )
+    .map((endpoint) => probeOn('invalid_value_accepted', endpoint, (scene) => sendInvalid(scene, endpoint)))
+
+async function sendInvalid(scene: Scene, endpoint: Endpoint): Promise<void> {
+  const { contract, random, now } = scene
+  scene.run.cast.callerFor(endpoint)
+  const base = await callToSpoil(scene, endpoint)
+  if ((await foresee(scene, base)).due.some(({ error }) => error === 'invalid'))
+    throw new Skip('no valid request was found to start from')
+  const inputs = new Inputs(scene, new Map(), false)
+  const ofParameters = (endpoint.declared?.parameters ?? [])
+    .filter((parameter) => parameter.in === 'query' || (parameter.in === 'header' && parameter.required))
+    .flatMap((parameter) => {
+      const without = [...(base.declared ?? [])].filter(([other]) => other !== parameter)
+      const valid = sample(parameter.schema, parameter.name, random, now)
+      // As text, only a scalar has one agreed way to be wrong.
+      const wrong =
+        typeof valid === 'object'
+          ? []
+          : edgesOf(inputs, parameter.schema, valid).flatMap(({ value }) =>
+              value === undefined || value === '' || !/^[ -~]*$/.test(toText(value)) ? [] : [value],
+            )
+      return [
+        ...(parameter.required ? [without] : []),
+        ...wrong.slice(0, 3).map((value) => [...without, [parameter, value] as const]),
+      ].map((declared) => ({ ...base, declared: new Map(declared) }))
+    })
+  const schema = wrapperOf(contract, endpoint).reduce(
+    (outer, step) => innerSchema(outer, step) ?? {},
+    contentOf(endpoint)?.schema ?? {},
+  )
+  const full = isPredictable(scene, endpoint)
+    ? base
+    : { ...callOn(scene, endpoint, base.caller, undefined, true), path: base.path }
+  const start = (await foresee(scene, full)).due.length > 0 ? base : full
+  const edges = isDeclared(endpoint, 'request') && start.input !== undefined ? edgesOf(inputs, schema, start.input) : []
+  const ofBody = edges
+    .map(({ path, value }) => ({ ...start, input: withValue(start.input, path, value) }))
+    .filter(
+      ({ input }, index) =>
+        canCarry(endpoint, input) ||
+        (isObject(input) && edges[index]?.value === undefined && canCarry(endpoint, start.input)),
+    )
+  for (const calls of [ofParameters, ofBody]) {
+    const order = new Map<Call, number>(calls.map((call) => [call, random.fraction()]))
+    let sent = 0
+    for (const call of [...order.keys()]
+      .sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0))
+      .slice(0, 6 * MOST_INVALID)) {
+      const { due } = await foresee(scene, call)
+      if (due.length === 1 && due[0]?.error === 'invalid' && sent++ < MOST_INVALID)
+        await unlessSkipped(() => scene.send(call))
+    }
+  }
+}
