@@ -110,13 +110,10 @@ async function carryOut(run: Run, listening: Listening, selection: Selection, st
   for (const probes of [survey, opening, main]) await runAll(probes)
   line.deadline = started + maxTime
   await runAll(audit)
-  const tidyAll = async (): Promise<void> => {
-    // What was made is removed even after an interruption.
-    line.signal = undefined
-    await tidy(new Scene(run, proposals ?? stated, 'tidy', 'all'), ledger.all())
-    line.signal = signal
-  }
-  await tidyAll()
+  // What was made is removed even after an interruption.
+  line.signal = undefined
+  await tidy(new Scene(run, proposals ?? stated, 'tidy', 'all'), ledger.all())
+  line.signal = signal
   await runAll(last)
 }
 

@@ -9,7 +9,7 @@ import { validate } from '../../schema/validate.js'
 import { decodeBody, isCheckable, Malformed } from '../../wire/body.js'
 import { contentFor } from '../../wire/media-type.js'
 import { type HttpRequest, headerOf } from './message.js'
-import { fieldAt, innerSchema, inputSchema, payloadShape, requestContents, wrapSchema } from './schemas.js'
+import { fieldAt, inputSchema, payloadShape, requestContents, schemaAt, wrapSchema } from './schemas.js'
 import type { Refusal } from './verdict.js'
 
 /** Where `input` stands in the endpoint's request body. */
@@ -97,8 +97,7 @@ function invalidFields(
   const owner = payloadShape(contract, endpoint, 'request')?.name ?? `body of ${nameOf(endpoint)}`
   return validate(schema, value, 'request').map(({ path, message }) => {
     const steps = fromPointer(path)
-    const known = steps.reduce<Schema | undefined>((outer, step) => outer && innerSchema(outer, step), schema)
-    const isUnknown = known === undefined && valueAt(value, steps) !== undefined
+    const isUnknown = schemaAt(schema, steps) === undefined && valueAt(value, steps) !== undefined
     return {
       check: isUnknown ? 'unknown_field_accepted' : 'invalid_value_accepted',
       ...fieldAt(schema, isUnknown ? steps.slice(0, -1) : steps, owner),

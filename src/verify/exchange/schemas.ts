@@ -65,6 +65,10 @@ export function innerSchema(schema: Schema, step: string | number): Schema | und
   return items ?? propertiesOf(schema).get(String(step)) ?? (additionalProperties || undefined)
 }
 
+/** The schema at `path` in a value, if `schema` describes it. */
+export const schemaAt = (schema: Schema, path: Path): Schema | undefined =>
+  path.reduce<Schema | undefined>((outer, step) => outer && innerSchema(outer, step), schema)
+
 /** Names the field at `path` by the innermost named schema, such as `Line.quantity`, and finds where it is stated. */
 export function fieldAt(schema: Schema, path: Path, owner: string): { subject: string; at: Schema['at'] } {
   let [subject, at] = [schema.ref?.name ?? owner, flatten(schema).at]

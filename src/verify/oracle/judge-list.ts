@@ -8,7 +8,7 @@ import { type Claim, claimOn, showValue, type Verdict, verdictIf, verdictOn } fr
 import type { Forecast } from './forecast.js'
 import { fieldsSeen, judgeStranger, judgeValues } from './judge-values.js'
 import { type Entry, existsFor, idOf, isGone, type Span } from './ledger.js'
-import { absenceOf, passesAll, pathTerms } from './target.js'
+import { absenceOf, isNumberedApart, passesAll, pathTerms } from './target.js'
 import { compareValues } from './values.js'
 
 export interface Item {
@@ -61,8 +61,7 @@ export class Listing {
       const id = own(seen, this.resource.id.name)
       const entry = id === undefined ? undefined : byId.get(id)
       // Where each tenant counts its own ids, the same id may be another record.
-      const isNamesake =
-        entry && !existsFor(entry, caller) && /sequence\([^)]/.test(ifStated(this.resource.id.serverSets)?.text ?? '')
+      const isNamesake = entry && !existsFor(entry, caller) && isNumberedApart(this.resource)
       return { id, value, seen, entry: isNamesake ? undefined : entry }
     })
   }

@@ -19,6 +19,9 @@ export function pathTerms({ pathFields }: Endpoint, { params }: Forecast): Term[
 export const passesAll = ({ resource, fields }: Pick<Entry, 'resource' | 'fields'>, terms: readonly Term[]): boolean =>
   terms.every((term) => passes(resource.fields.get(term.field)?.schema ?? {}, own(fields, term.field), term))
 
+/** Whether its ids come from a sequence with a key, so that two records may have the same one. */
+export const isNumberedApart = ({ id }: Resource): boolean => /sequence\([^)]/.test(ifStated(id.serverSets)?.text ?? '')
+
 /** Why a record of ours does not exist for the caller, if it does not. */
 export function absenceOf(
   entry: Entry,
@@ -100,8 +103,8 @@ export async function findTarget(
   if (selected.length > 1) forecast.blind ??= `several records fit ${nameOf(endpoint)}`
   if (forecast.target) return undefined
 
-  const isNumberedApart = /sequence\([^)]/.test(ifStated(resource.id.serverSets)?.text ?? '') && terms.length === 1
-  if ((terms.length === 0 || isNumberedApart) && !ledger.knowsAll(name, caller, endpoint.path))
+  const mayFitOthers = terms.length === 0 || (terms.length === 1 && isNumberedApart(resource))
+  if (mayFitOthers && !ledger.knowsAll(name, caller, endpoint.path))
     forecast.blind ??= `${nameOf(endpoint)} may lead to some ${name} that verify did not make`
   const claim = { subject: nameOf(endpoint), at: endpoint.at }
   if (selects && present.length > 0) {

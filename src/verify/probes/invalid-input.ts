@@ -3,7 +3,7 @@ import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { toText } from '../../wire/text-value.js'
 import { wrapperOf } from '../exchange/read-body.js'
-import { innerSchema, isDeclared } from '../exchange/schemas.js'
+import { isDeclared, schemaAt } from '../exchange/schemas.js'
 import { withValue } from '../oracle/values.js'
 import { type Call, canCarry, contentOf } from '../run/call.js'
 import type { Scene } from '../run/scene.js'
@@ -52,10 +52,7 @@ async function sendInvalid(scene: Scene, endpoint: Endpoint): Promise<void> {
         ...wrong.slice(0, 3).map((value) => [...without, [parameter, value] as const]),
       ].map((declared) => ({ ...base, declared: new Map(declared) }))
     })
-  const schema = wrapperOf(contract, endpoint).reduce(
-    (outer, step) => innerSchema(outer, step) ?? {},
-    contentOf(endpoint)?.schema ?? {},
-  )
+  const schema = schemaAt(contentOf(endpoint)?.schema ?? {}, wrapperOf(contract, endpoint)) ?? {}
   const full = isPredictable(scene, endpoint)
     ? base
     : { ...callOn(scene, endpoint, base.caller, undefined, true), path: base.path }

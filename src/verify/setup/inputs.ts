@@ -9,7 +9,7 @@ import type { Schema } from '../../model/schema.js'
 import { flatten, propertiesOf } from '../../schema/flatten.js'
 import { parameterNames } from '../../wire/path-template.js'
 import { wrapperOf } from '../exchange/read-body.js'
-import { actionOf, innerSchema, payloadShape, resourceOf } from '../exchange/schemas.js'
+import { actionOf, payloadShape, resourceOf, schemaAt } from '../exchange/schemas.js'
 import type { Actor } from '../oracle/actor.js'
 import { type Entry, idOf } from '../oracle/ledger.js'
 import { objectOf } from '../oracle/values.js'
@@ -114,7 +114,7 @@ export class Inputs {
       this.stage.now,
       this.isFull || action === 'update',
     )
-    const schema = wrapper.reduce<Schema>((inner, step) => innerSchema(inner, step) ?? {}, content.schema ?? {})
+    const schema = schemaAt(content.schema ?? {}, wrapper) ?? {}
     const input = valueAt(outer, wrapper) ?? sample(schema, '', this.stage.random, this.stage.now, this.isFull)
     if (!isObject(input)) return { input, outer }
     const members = Object.entries(input).map(([name, value]) => {

@@ -5,7 +5,7 @@ import { parseDuration } from '../../base/quantity.js'
 import type { Schema } from '../../model/schema.js'
 import { flatten, propertiesOf } from '../../schema/flatten.js'
 import { toText } from '../../wire/text-value.js'
-import { actionOf, innerSchema, inputSchema, resourceOf } from '../exchange/schemas.js'
+import { actionOf, inputSchema, resourceOf, schemaAt } from '../exchange/schemas.js'
 import { withValue } from '../oracle/values.js'
 import { type Call, canCarry, withParameter } from '../run/call.js'
 import type { Stage } from '../run/stage.js'
@@ -92,10 +92,8 @@ function nudge(stage: Stage, inputs: Inputs, call: Call, hints: Hints, known: re
 
 /** The places of a value that a client may write, and those that it has left empty. */
 function placesFor(schema: Schema, input: Json | undefined): { path: Path; schema: Schema; value?: Json }[] {
-  const at = (path: Path): Schema | undefined =>
-    path.reduce<Schema | undefined>((outer, step) => outer && innerSchema(outer, step), schema)
   return placesIn(input).flatMap(({ path, value }) => {
-    const inner = at(path)
+    const inner = schemaAt(schema, path)
     if (!inner) return []
     const empty = isObject(value) ? [...propertiesOf(inner)].filter(([name]) => !Object.hasOwn(value, name)) : []
     const places = [
