@@ -88,6 +88,21 @@ describe('the command', () => {
   })
 })
 
+describe('a sound service', () => {
+  async function verified(parts) {
+    const text = contractOf({ ...NOTES, ...parts })
+    return verify(fileOf(text), { baseUrl: await serving(text, callers), callers, seed: 1 })
+  }
+
+  test.each([
+    ['in a key', { errors: { '${code}': '${message}' } }],
+    ['after braces of its own', { error: "${{'about': {'status': status}, 'text': message}}" }],
+  ])('has no finding where a template has a value %s', async (_, body) => {
+    const tables = 'Condition | Status | Code\ninvalid | 422 | bad\nnot found | 404 | gone'
+    expect(findingsIn(await verified({ errors: { tables, 'Error body': body } }))).toEqual([])
+  })
+})
+
 describe('a broken service', () => {
   async function speaking(onConnection) {
     const sockets = []

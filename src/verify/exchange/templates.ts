@@ -2,6 +2,7 @@ import { entriesOf, isList, isObject, type Json, sameJson } from '../../base/jso
 import { type Path, toPointer, valueAt } from '../../base/pointer.js'
 import { Random } from '../../base/random.js'
 import { ExpressionFailed } from '../../expr/failed.js'
+import { holesIn } from '../../expr/holes.js'
 import type { Bindings, Host } from '../../expr/program.js'
 import { templateFor } from '../../expr/programs.js'
 import type { Contract } from '../../model/contract.js'
@@ -19,6 +20,8 @@ const NO_RECORDS: Host = {
   sequence: async () => 0,
 }
 
+const isComputed = (written: Json): written is string => typeof written === 'string' && written.includes('${')
+
 /** Where the template puts `name`. Without a template there is no wrapper, so the whole body is `whole`. */
 export function locate(
   contract: Contract,
@@ -26,8 +29,10 @@ export function locate(
   name: string,
   whole?: string,
 ): Path | undefined {
-  if (template) return templateFor(contract, template).locate(name)
-  return name === whole ? [] : undefined
+  if (!template) return name === whole ? [] : undefined
+  const path = templateFor(contract, template).locate(name)
+  // Below a key that is computed there is no one place to look.
+  return path?.some(isComputed) ? undefined : path
 }
 
 function leavesOf(json: Json, path: Path = []): { path: Path; written: Json }[] {
@@ -38,9 +43,7 @@ function leavesOf(json: Json, path: Path = []): { path: Path; written: Json }[] 
 }
 
 const mentions = (text: string, names: readonly string[]): boolean =>
-  [...text.matchAll(/\$\{[^}]*/g)].some(([code]) =>
-    names.some((name) => new RegExp(`(?<![\\w.])${name}\\b`).test(code)),
-  )
+  holesIn(text).some(({ text: code }) => names.some((name) => new RegExp(`(?<![\\w.])${name}\\b`).test(code)))
 
 export interface Known {
   readonly bindings: Bindings
@@ -49,15 +52,17 @@ export interface Known {
   readonly same?: (expected: Json, actual: Json) => boolean
 }
 
-/** The first place where `actual` is not what the template gives. Members that the template lacks are let be. */
+/**
+ * The first place where `actual` is not what the template gives. Members that the template lacks, or whose keys it
+ * computes, are let be.
+ */
 export async function departureFrom(
   contract: Contract,
   template: Template,
   actual: Json | undefined,
   { bindings, free, same = sameJson }: Known,
 ): Promise<Departure | undefined> {
-  const leaves = leavesOf(template.json)
-  const isComputed = (written: Json): written is string => typeof written === 'string' && written.includes('${')
+  const leaves = leavesOf(template.json).filter(({ path }) => !path.some(isComputed))
   const isFree = (written: Json): boolean => isComputed(written) && mentions(written, [...free, ...ALWAYS_FREE])
   const needsValues = leaves.some(({ written }) => isComputed(written) && !isFree(written))
   const rendered = needsValues ? await render(contract, template, bindings) : undefined
