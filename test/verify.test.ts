@@ -101,6 +101,14 @@ describe('a sound service', () => {
     const tables = 'Condition | Status | Code\ninvalid | 422 | bad\nnot found | 404 | gone'
     expect(findingsIn(await verified({ errors: { tables, 'Error body': body } }))).toEqual([])
   })
+
+  test('is left with none of the records that exceeded a rate', async () => {
+    const limits = 'Limit | Value | Applies to\nRate | 20 per second per caller | create Note'
+    const text = contractOf({ ...NOTES, limits })
+    const baseUrl = await serving(text, callers)
+    const { checks, leftBehind } = await verify(fileOf(text), { baseUrl, callers, seed: 1, parts: ['limits'] })
+    expect([checks.find(({ name }) => name === 'rate_not_enforced').outcome, leftBehind]).toEqual(['passed', 0])
+  })
 })
 
 describe('a broken service', () => {

@@ -183,8 +183,10 @@ async function burst(scene: Scene, calls: readonly Call[]): Promise<Sent[]> {
 /** The order of the writes is not known, so their records are only kept for tidying. */
 async function settleWrites(scene: Scene, calls: readonly Call[], replies: readonly Sent[]): Promise<void> {
   for (const [index, sent] of replies.entries()) {
-    if (!isRead(sent.request) && isSuccess(sent.reply))
-      for (const entry of (await scene.rule(calls[index] as Call, sent, scene.ledger)).entries) scene.lose(entry)
+    if (isRead(sent.request) || !isSuccess(sent.reply)) continue
+    const { entries, forecast } = await scene.rule(calls[index] as Call, sent, scene.ledger)
+    for (const entry of entries) scene.lose(entry)
+    if (!forecast.target) scene.made.push(...entries)
   }
 }
 
