@@ -28,7 +28,7 @@ import { openStore } from '../store/open.js'
 import type { ServiceOptions } from './options.js'
 
 export const DEFAULT_HOST = '127.0.0.1'
-export const DEFAULT_PORT = 4010
+const DEFAULT_PORT = 4010
 
 const onlyErrors: Log = (entry) => {
   if (entry.kind === 'error') console.error(`ninefold: ${entry.stack ?? entry.message}`)

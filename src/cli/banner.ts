@@ -3,6 +3,7 @@ import type { Loaded } from '../load/load.js'
 import type { Contract } from '../model/contract.js'
 import { isStatedEndpoint } from '../model/openness.js'
 import { isSettled, PARTS } from '../model/parts.js'
+import { addressesOf } from './addresses.js'
 import { colors } from './output.js'
 
 /** What a service says at its start: where it is, and what its contract leaves open. */
@@ -20,8 +21,11 @@ export function banner(
     open.length === PARTS.length ? 'all nine parts' : open.join(', '),
     points.length > 0 && counted(points.length, open.length > 0 ? 'other point' : 'point'),
   ].filter(Boolean)
+  const { local, network } = addressesOf(url)
+  const based = (address: string): string => address + contract.basePath
   const rows = [
-    ...(contract.basePath === '' ? [] : [['Base', url + contract.basePath] as const]),
+    ...(based(local) === url ? [] : [['Base', based(local)] as const]),
+    ...(network.length === 0 ? [] : [['Network', network.map(based).join('\n')] as const]),
     ...facts,
     ...(unsettled.length > 0 ? [['Open', unsettled.join('; ')] as const] : []),
     ...(diagnostics.length > 0 ? [['Warnings', String(diagnostics.length)] as const] : []),

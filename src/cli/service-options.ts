@@ -36,7 +36,7 @@ export function addSwitch(command: Command, flags: string, description: string):
   })
 }
 
-export const wholeNumberUpTo =
+const wholeNumberUpTo =
   (most: number) =>
   (text: string): number => {
     if (/^\d+$/.test(text) && Number(text) <= most) return Number(text)

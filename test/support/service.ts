@@ -5,7 +5,7 @@ import { clientFor } from './client.js'
 import { scratch } from './command.js'
 
 /** A table from lines of cells, the first being the heading. */
-export function table(text) {
+function table(text) {
   const [head, ...rows] = text
     .trim()
     .split('\n')

@@ -86,12 +86,9 @@ async function run(file: string, flags: MockFlags): Promise<void> {
   stopOnSignal(close)
   const { contract, inferred, directory } = controls.definition
   const admitsAll = directory.admitsAll && contract.authentication.schemes.length > 0
-  const { local, network } = addressesOf(url)
-  const based = (address: string): string => address + contract.basePath
+  const { local } = addressesOf(url)
   writeResult(
     banner(loaded, contract, url, [
-      ...(local === url ? [] : [['Local', based(local)] as const]),
-      ...(network.length === 0 ? [] : [['Network', network.map(based).join('\n')] as const]),
       endpointsFact(
         contract,
         inferred.size,

@@ -27,7 +27,7 @@ const notPublic = lazy(() => {
   return list
 })
 
-export class PrivateTarget extends Error {
+class PrivateTarget extends Error {
   constructor() {
     super('the address is private or loopback')
   }
