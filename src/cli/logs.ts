@@ -21,10 +21,19 @@ export function logIn(format: LogFormat): Log {
   const show = format === 'json' ? asJson : asText
   return (entry) => {
     if (format === 'none' && entry.kind !== 'error') return
-    if (held === '') setTimeout(flush, FLUSH_AFTER).unref()
-    held += `${show(entry)}\n`
+    hold(show(entry))
     if (entry.kind !== 'request') flush()
   }
+}
+
+/** For an entry with members of its own, such as the proxy's. */
+export function logAsJson(entry: { readonly time: number }): void {
+  hold(wholeJson(entry))
+}
+
+function hold(line: string): void {
+  if (held === '') setTimeout(flush, FLUSH_AFTER).unref()
+  held += `${line}\n`
 }
 
 let stamp = { time: 0, text: '' }
@@ -34,9 +43,9 @@ function stampOf(time: number): string {
   return stamp.text
 }
 
-function asJson(entry: LogEntry): string {
-  return entry.kind === 'request' ? requestJson(entry) : JSON.stringify({ ...entry, time: stampOf(entry.time) })
-}
+const wholeJson = (entry: { readonly time: number }): string => JSON.stringify({ ...entry, time: stampOf(entry.time) })
+
+const asJson = (entry: LogEntry): string => (entry.kind === 'request' ? requestJson(entry) : wholeJson(entry))
 
 const member = (name: string, text: string | undefined): string =>
   text === undefined ? '' : `,"${name}":${JSON.stringify(text)}`

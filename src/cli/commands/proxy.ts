@@ -12,7 +12,7 @@ import { type Log, tell } from '../../server/log.js'
 import { parseAddress } from '../../verify/http/client.js'
 import { banner } from '../banner.js'
 import { type ContractOptions, loadOptionsFrom, withContract } from '../contract-argument.js'
-import { LOG_FORMATS, type LogFormat, logIn } from '../logs.js'
+import { LOG_FORMATS, type LogFormat, logAsJson, logIn } from '../logs.js'
 import { colors, EXIT, writeResult } from '../output.js'
 import { addSwitch, option, withAddress } from '../service-options.js'
 import { stopOnSignal } from '../stop-on-signal.js'
@@ -107,7 +107,10 @@ function reportTo(log: Log, format: LogFormat): Report {
   if (format === 'none') return () => {}
   return ({ isLate, ...entry }: Entry) => {
     const request = { kind: 'request', time: Date.now(), ...entry } as const
-    if (format === 'json') return log(Object.assign(request, isLate && { late: true }))
+    if (format === 'json')
+      return logAsJson(
+        Object.assign(request, { milliseconds: Math.round(entry.milliseconds * 100) / 100 }, isLate && { late: true }),
+      )
     if (!isLate) log(request)
     const where = isLate ? `${entry.method} ${entry.path}: ` : ''
     for (const violation of entry.violations) tell(log, violation.severity, where + showViolation(violation))
