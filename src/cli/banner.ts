@@ -34,7 +34,7 @@ export function banner(
     ([name, text]) => `  ${colors.dim(name.padEnd(9))} ${text.replaceAll('\n', `\n${' '.repeat(12)}`)}`,
   )
   if (unsettled.length > 0 || diagnostics.length > 0)
-    lines.push(`  ${' '.repeat(9)} ${colors.dim(`"ninefold check ${contract.file}" says what to write.`)}`)
+    lines.push(`  ${' '.repeat(9)} ${colors.dim('"ninefold check" says what to write.')}`)
   return [`${colors.bold(contract.title.replace(/\p{Cc}/gu, ' '))} is listening on ${url}`, ...lines].join('\n')
 }
 

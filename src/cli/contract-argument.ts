@@ -1,4 +1,6 @@
+import { resolve } from 'node:path'
 import type { Command } from 'commander'
+import { Failure } from '../base/failure.js'
 import type { LoadOptions } from '../load/load.js'
 
 /** The options that `withContract` adds. */
@@ -18,6 +20,27 @@ export const withLoadOptions = (command: Command): Command =>
       file,
     ])
     .option('--fetch-refs', 'fetch $refs to http and https addresses')
+    .hook('preAction', refuseToOverwriteInput)
+
+function refuseToOverwriteInput(command: Command): void {
+  const {
+    output,
+    junit,
+    html,
+    overlay = [],
+    callers,
+    accept,
+  } = command.opts<Record<string, string | string[] | undefined>>()
+  const named = (...given: (string | string[] | undefined)[]): string[] =>
+    given.flat().filter((file) => file !== undefined)
+  const read = new Set(named(command.args, overlay, callers, accept).map((file) => resolve(file)))
+  const clash = named(output, junit, html).find((file) => read.has(resolve(file)))
+  if (clash !== undefined)
+    throw new Failure(
+      `${clash} is read by this command, and would be overwritten.`,
+      'Write the result to another file.',
+    )
+}
 
 export const loadOptionsFrom = ({ overlay, fetchRefs }: ContractOptions): LoadOptions => ({
   overlays: overlay,

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { expect, onTestFinished, test } from 'vitest'
 import { serve } from '../../src/index.js'
 import { inProject, run, scratch } from '../support/command.js'
@@ -94,4 +95,18 @@ test('a proposal that clashes with the contract costs only itself', async () => 
 test('Markdown has nothing to draft from', async () => {
   const { status, stderr } = await run(['draft', inProject('examples/loans/contract.md')])
   expect([status, stderr]).toEqual([2, expect.stringContaining('only OpenAPI')])
+})
+
+test('-o loses neither the contract nor an earlier, corrected draft', async () => {
+  const file = plainOpenApi(operations, { Kite })
+  expect(await run(['draft', file, '-o', file])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('would be overwritten'),
+  })
+  const earlier = scratch().file('draft.yaml', '# Corrected.\n')
+  expect((await run(['draft', file, '-o', earlier])).status).toBe(0)
+  expect([readFileSync(`${earlier}.1.bak`, 'utf8'), readFileSync(earlier, 'utf8')]).toEqual([
+    '# Corrected.\n',
+    expect.stringContaining('create Kite'),
+  ])
 })

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync, statSync } from 'node:fs'
 import type { Command } from 'commander'
 import { Failure } from '../../base/failure.js'
 import { draftText } from '../../infer/draft.js'
@@ -27,9 +28,22 @@ async function draft(file: string, options: ContractOptions & { readonly output?
       'Run "ninefold check" on it to see what it leaves open, and what to write.',
     )
   const proposed = await withProposals(loaded)
-  writeResult(draftText(proposed), options.output)
+  const text = draftText(proposed)
+  if (options.output !== undefined) keepEarlier(options.output, text)
+  writeResult(text, options.output)
   const { endpoints } = proposed.loaded.contract
   const open = endpoints.filter(({ does }) => isOpen(does)).length
   const { size } = proposed.inferred
   say(`Operations: ${endpoints.length - size - open} stated, ${size} proposed, ${open} still open.`)
+}
+
+/** A draft is for editing, so an earlier one may hold someone's corrections. */
+function keepEarlier(file: string, text: string): void {
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return
+  const earlier = readFileSync(file, 'utf8')
+  if (['', text.trim()].includes(earlier.trim())) return
+  let number = 1
+  while (existsSync(`${file}.${number}.bak`)) number++
+  writeResult(earlier, `${file}.${number}.bak`)
+  say(`${file} was there already. It is kept as ${file}.${number}.bak.`)
 }
