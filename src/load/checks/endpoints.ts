@@ -42,6 +42,19 @@ function checkBodies(report: Report, endpoint: Endpoint, does: Does): void {
       `${nameOf(endpoint)} lists, but has no Response.`,
       `Write the type of an item, such as ${does.resource}.`,
     )
+  } else if (
+    (does.kind === 'update' || does.kind === 'replace') &&
+    request.kind === 'none' &&
+    ifStated(endpoint.sets)?.length === 0 &&
+    !handler &&
+    !endpoint.declared
+  ) {
+    report.add(
+      'no-effect',
+      at,
+      `${nameOf(endpoint)} has no Request and no Sets, so whatever is sent to it is ignored.`,
+      `Write ${does.resource} under Request.`,
+    )
   }
 }
 

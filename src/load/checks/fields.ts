@@ -50,6 +50,7 @@ export function checkFields(report: Report, contract: Contract, whole: boolean):
       const [message, hint = ''] = (field.rules.size > 0 && (rivalOf(field, holders) ?? faultInRules(field))) || []
       if (message) report.add('conflicting-rules', field.at, `${shape.name}.${field.name} ${message}.`, hint)
       checkEffect(report, shape, field, whole)
+      if (isResource(shape) && !shape.generated) checkCopy(report, contract, shape, field)
       // A default in an OpenAPI schema is that loader's to judge, and is often wrong without harm.
       if (field.default !== undefined && field.default !== flatten(field.schema).default)
         checkDefault(report, contract, field, field.default)
@@ -65,6 +66,18 @@ export function checkFields(report: Report, contract: Contract, whole: boolean):
     }
   }
   checkEnds(report, contract)
+}
+
+/** A resource as a type is right for what the server computes. From a client it is nearly always a slip for a reference. */
+function checkCopy(report: Report, contract: Contract, shape: Shape, { name, schema, serverSets, at }: Field): void {
+  const held = shapeOf(contract, innermost(schema))
+  if (!held || !isResource(held) || serverSets !== undefined) return
+  report.add(
+    'copied-record',
+    at,
+    `${shape.name}.${name} holds a copy of a whole ${held.name}, which is tied to no record.`,
+    `For a reference, write "${held.name} id".`,
+  )
 }
 
 type Fault = [message: string, hint: string]

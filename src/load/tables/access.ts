@@ -57,6 +57,8 @@ function readRole({ report, tables, authentication }: Known, name: string, at: P
   const { roles } = authentication
   if (!isSettled(tables.parts.authentication) || namesOf(roles).has(name)) return name
   const hint = (): string =>
-    roles.length > 0 ? suggest(name, ['anyone', ...namesOf(roles)]) : 'List it among the roles of part 5.'
+    roles.length > 0
+      ? suggest(name, ['anyone', ...namesOf(roles)])
+      : 'List it among the roles of part 5; or, if no credential is needed, write "anyone".'
   return report.addOnce('unknown-role', at, `Part 5 has no role "${name}".`, hint)
 }

@@ -139,3 +139,11 @@ test('an owned resource is refused while nothing says who is calling', () => {
   const text = edited(ROOMS, [/(## 5. Authentication)[^#]*/, '$1\n\nNot shown.\n\n'])
   expect(findings(text)).toEqual(['unguarded-records: member'])
 })
+
+test('a slip that would be silent at run time is a warning', () => {
+  const codesFor = (from, to) => load(edited(ORDERS, [from, to])).diagnostics.map(({ code }) => code)
+  expect(codesFor('update Customer | Customer', 'update Customer |')).toEqual(['no-effect'])
+  expect(codesFor('| note | string or null | | no | ..500 |', '| note | Customer | | no | |')).toEqual([
+    'copied-record',
+  ])
+})
