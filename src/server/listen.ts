@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { createServer, type Server, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
+import { setImmediate } from 'node:timers/promises'
 import { codeOf, Failure, messageOf } from '../base/failure.js'
 import type { Ceilings } from './ceilings.js'
 import { Exchange, type Reply, type Responder } from './exchange.js'
@@ -39,6 +40,7 @@ export async function listen(respond: Responder, options: ListenOptions): Promis
     async (request, response) => {
       const exchange = new Exchange(request, proxies)
       try {
+        await restOfTurn()
         const reply = await respond(exchange)
         if (closing) exchange.replyHeaders.Connection = 'close'
         send(exchange, reply, response, ceilings.slowClient)
@@ -65,6 +67,19 @@ export async function listen(respond: Responder, options: ListenOptions): Promis
       clearTimeout(timer)
     },
   }
+}
+
+let turn: Promise<void> | undefined
+
+/**
+ * Waits for the other requests that have arrived. They then pass through each stage together, while its code is in the
+ * processor's cache, which costs much less than taking each from socket to socket.
+ */
+function restOfTurn(): Promise<void> {
+  turn ??= setImmediate().then(() => {
+    turn = undefined
+  })
+  return turn
 }
 
 function send(
