@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util'
 import { table } from './report.js'
 import { stopAll } from './server.js'
 
-const SCENARIOS = ['plain', 'orders', 'postgres', 'start', 'routing', 'rooms', 'growth']
+const SCENARIOS = ['plain', 'orders', 'postgres', 'start', 'routing', 'rooms', 'growth', 'ceilings']
 
 const { positionals, values: options } = parseArgs({ allowPositionals: true, options: { yaml: { type: 'string' } } })
 if (!positionals.every((name) => SCENARIOS.includes(name))) {
