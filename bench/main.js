@@ -5,9 +5,12 @@ import { stopAll } from './server.js'
 
 const SCENARIOS = ['plain', 'orders', 'postgres', 'start', 'routing', 'rooms', 'growth', 'ceilings']
 
-const { positionals, values: options } = parseArgs({ allowPositionals: true, options: { yaml: { type: 'string' } } })
+const { positionals, values: options } = parseArgs({
+  allowPositionals: true,
+  options: { yaml: { type: 'string' }, records: { type: 'string', default: '1000000' } },
+})
 if (!positionals.every((name) => SCENARIOS.includes(name))) {
-  console.error(`Usage: npm run bench -- [${SCENARIOS.join(' | ')}]... [--yaml CONTRACT]`)
+  console.error(`Usage: npm run bench -- [${SCENARIOS.join(' | ')}]... [--yaml CONTRACT] [--records COUNT]`)
   process.exit(2)
 }
 

@@ -4,8 +4,8 @@ import { fill, request } from '../load.js'
 import { compare } from '../measure.js'
 import { serve } from '../server.js'
 
-/** The plain contract with a sort and cursors, as its store grows a hundredfold. */
-export async function run() {
+/** The plain contract with a sort and cursors, as its store grows to `records`. */
+export async function run({ records }) {
   const filter = '| list Order | status | status | equals |'
   const contract = edited(
     PLAIN,
@@ -13,18 +13,18 @@ export async function run() {
     ['| Paging | offset |', '| Paging | cursor |\n| Link header | yes |'],
     ['| Position parameter | offset |', '| Position parameter | cursor |'],
   )
-  const [few, many] = ['10,000 records', '1,000,000 records']
-  const contenders = { [few]: await holding(contract, 10_000), [many]: await holding(contract, 1_000_000) }
+  const [few, many] = ['10,000 records', `${Number(records).toLocaleString('en')} records`]
+  const contenders = { [few]: await holding(contract, 10_000), [many]: await holding(contract, Number(records)) }
   const ratio = await compare(contenders)
   const memory = async (name) => (await contenders[name].servers[0].usage()).memory
   return [
     ...Object.keys(contenders[few].requests).map((kind) => [
-      `CPU to ${kind}, 1,000,000 records against 10,000`,
+      `CPU to ${kind}, ${many} against 10,000`,
       ratio(kind, many, few),
       2,
     ]),
     // The target is flat memory; the store's cache fills up to a fixed size.
-    ['Memory, 1,000,000 records against 10,000', (await memory(many)) / (await memory(few)), 1.25],
+    [`Memory, ${many} against 10,000`, (await memory(many)) / (await memory(few)), 1.25],
   ]
 }
 
