@@ -50,7 +50,12 @@ const openParts = memo((contract: Contract) => memo((endpoint: Endpoint) => open
 function whatIsOpen({ engine: { contract }, handlers }: Service, endpoint: Endpoint): LeftOpen | undefined {
   const { does, handler, at } = endpoint
   const part = openParts(contract)(endpoint)
-  if (part) return new LeftOpen(part, `The contract leaves this endpoint open, in its ${part}.`, at)
+  if (part)
+    return new LeftOpen(
+      part,
+      `The contract says too little under ${part} to run this endpoint. "ninefold check" lists what to write.`,
+      at,
+    )
   if (handler === undefined ? does.kind !== 'custom' : handlers?.handlers.has(handler)) return undefined
   return new LeftOpen('endpoints', 'This endpoint needs a handler, and the service was given none for it.', at)
 }

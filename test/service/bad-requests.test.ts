@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { connect } from 'node:net'
 import { text } from 'node:stream/consumers'
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { inProject } from '../support/command.js'
 import { pathsIn, served } from '../support/service.js'
 
@@ -174,4 +174,18 @@ test('a client that stalls in its headers or its body is answered and dropped', 
   expect(
     await raw(api, 'POST /notes HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\nContent-Length: 9\r\n\r\n{'),
   ).toMatch(/^HTTP\/1.1 503/)
+})
+
+test('a reader that leaves the stream unread is dropped, and holds up no write', async () => {
+  const events = 'Event | When\nnoted | create Note\n\nSetting | Value\nStream | /events'
+  const api = await served({ ...notes, events }, { ceilings: { slowClient: 300 } })
+  const readers = async () => /^ninefold_streams (\d+)/m.exec((await api('GET /_ninefold/metrics')).text)[1]
+  const socket = connect(Number(new URL(api.url).port), '127.0.0.1').on('error', () => {})
+  onTestFinished(() => socket.destroy())
+  socket.pause().write('GET /events HTTP/1.1\r\nHost: a\r\n\r\n')
+  await vi.waitUntil(async () => (await readers()) === '1', 20_000)
+  // More than the system's buffers can take.
+  for (let count = 0; count < 10; count++)
+    expect((await api('POST /notes', { extra: { text: 'x'.repeat(4e6) } })).status).toBe(201)
+  await vi.waitUntil(async () => (await readers()) === '0', 20_000)
 })
