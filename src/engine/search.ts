@@ -95,7 +95,7 @@ function scalarIn(record: JsonObject, field: string): Scalar | null {
 const BATCH = 200
 
 /** Reads in batches, so that memory stays flat however many records are passed over. */
-export async function* scan(
+async function* scan(
   context: Context,
   search: Search,
   { order = [], newestFirst, after }: Window,
