@@ -61,7 +61,7 @@ describe.each(DURABLE_STORES)('$name', (kind) => {
     const store = await opened(location)
     const { end } = JSON.parse(DUMP.trim().split('\n').at(-1))
     expect((await insert(store, 'new')).seq).toBe(end.records + 1)
-    await store.write(async ({ addEvent }) => addEvent(eventNamed('new')))
+    await store.write(async (transaction) => transaction.addEvent(eventNamed('new')))
     expect(await store.reader.positionOf('new')).toBe(end.events + 1)
   })
 
@@ -69,7 +69,7 @@ describe.each(DURABLE_STORES)('$name', (kind) => {
     const location = await placeFixture(kind)
     await expect(load(location, DUMP)).rejects.toThrow('is not empty')
     const cleared = await opened(location)
-    await cleared.write(async ({ clear }) => clear())
+    await cleared.write(async (transaction) => transaction.clear())
     await cleared.close()
     await load(location, DUMP)
     const terms = [{ field: 'tags', test: 'has', value: 'red' }]

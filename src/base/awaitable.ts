@@ -1,2 +1,24 @@
-/** A result that is a promise only when something had to be waited for. */
+/** A value now or later. SQLite answers at once, and most requests then need no promise at all. */
 export type Awaitable<T> = T | Promise<T>
+
+/** Passes `value` on: at once, unless it has to be waited for. */
+export const andThen = <T, U>(value: Awaitable<T>, next: (value: T) => Awaitable<U>): Awaitable<U> =>
+  value instanceof Promise ? value.then(next) : next(value)
+
+/** Calls `handle` with whatever `work` throws, now or later. */
+export function orElse<T>(work: () => Awaitable<T>, handle: (error: unknown) => T): Awaitable<T> {
+  try {
+    const value = work()
+    return value instanceof Promise ? value.catch(handle) : value
+  } catch (error) {
+    return handle(error)
+  }
+}
+
+/** Takes `step` for one item after another, and waits only for those that give a promise. */
+export function inTurn<T>(items: readonly T[], step: (item: T) => Awaitable<void>, from = 0): Awaitable<void> {
+  for (let index = from; index < items.length; index++) {
+    const taken = step(items[index] as T)
+    if (taken instanceof Promise) return taken.then(() => inTurn(items, step, index + 1))
+  }
+}

@@ -34,10 +34,22 @@ export function exactNumber(text: string): number | bigint {
 
 const MAY_LOSE_DIGITS = /(?:^|[\s:,[])-?(?:\d{16}|[\d.]{1,40}[eE]\+?\d{3})/
 
+const DEEPEST_LOOK = 200
+
+/** Looking at the values is several times quicker than searching the text. Below `depth` it supposes the worst. */
+function hasLargeNumber(value: Json | undefined, depth: number): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER
+  if (typeof value !== 'object' || value === null) return false
+  if (depth === 0) return true
+  if (isList(value)) return value.some((item) => hasLargeNumber(item, depth - 1))
+  for (const key in value) if (hasLargeNumber(value[key], depth - 1)) return true
+  return false
+}
+
 /** Parses JSON without rounding integers. Throws a `SyntaxError`. */
 export function parseJson(text: string): Json {
   const quick = JSON.parse(text) as Json
-  if (!MAY_LOSE_DIGITS.test(text)) return quick
+  if (!hasLargeNumber(quick, DEEPEST_LOOK) || !MAY_LOSE_DIGITS.test(text)) return quick
   try {
     return parse(text, null, { parseNumber: exactNumber, onDuplicateKey: ({ newValue }) => newValue }) as Json
   } catch (error) {
@@ -83,6 +95,7 @@ export function entriesOf(object: JsonObject): [string, Json][] {
 export function isDeeperThan(value: Json | undefined, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false
   if (depth === 0) return true
-  for (const member of isList(value) ? value : Object.values(value)) if (isDeeperThan(member, depth - 1)) return true
+  if (isList(value)) return value.some((item) => isDeeperThan(item, depth - 1))
+  for (const key in value) if (isDeeperThan(value[key], depth - 1)) return true
   return false
 }

@@ -1,6 +1,8 @@
 import { createHash, randomFillSync } from 'node:crypto'
 
-const POOL_WORDS = 1024
+const POOL_WORDS = 4096
+const LEAST_LEFT = 1024
+const MOST_ARGUMENTS = 1000
 const LETTERS_AND_DIGITS = 'abcdefghijklmnopqrstuvwxyz0123456789'
 
 /** A source of chance: the system's, fit for secrets, or a seeded one that repeats. */
@@ -48,10 +50,19 @@ export class Random {
     return choices[this.integer(0, choices.length - 1)] as T
   }
 
+  /** One draw serves several characters, for as long as enough of it is left to be even. */
   text(length: number, alphabet: string = LETTERS_AND_DIGITS): string {
-    let text = ''
-    while (text.length < length) text += this.pick(alphabet)
-    return text
+    const codes = new Array<number>(Math.max(0, Math.ceil(length)))
+    for (let index = 0, rest = 0, left = 0; index < codes.length; index++) {
+      if (left < alphabet.length * LEAST_LEFT) [rest, left] = [this.fraction(), 2 ** 32]
+      rest *= alphabet.length
+      codes[index] = alphabet.charCodeAt(rest)
+      rest -= Math.floor(rest)
+      left /= alphabet.length
+    }
+    return codes.length <= MOST_ARGUMENTS
+      ? String.fromCharCode(...codes)
+      : codes.map((code) => String.fromCharCode(code)).join('')
   }
 
   bytes(count: number): Buffer {

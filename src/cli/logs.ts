@@ -7,33 +7,33 @@ export type LogFormat = (typeof LOG_FORMATS)[number]
 
 const FLUSH_AFTER = 20
 
-let held = ''
+let held: (() => string)[] = []
 
 function flush(): void {
-  if (held !== '') process.stderr.write(held)
-  held = ''
+  if (held.length > 0) process.stderr.write(`${held.map((line) => line()).join('\n')}\n`)
+  held = []
 }
 
 process.on('exit', flush)
 
-/** Lines of requests are written in batches, since one write costs as much as a whole request. */
+/** Lines of requests are made and written in batches, since one write costs as much as a whole request. */
 export function logIn(format: LogFormat): Log {
   const show = format === 'json' ? asJson : asText
   return (entry) => {
     if (format === 'none' && entry.kind !== 'error') return
-    hold(show(entry))
+    hold(() => show(entry))
     if (entry.kind !== 'request') flush()
   }
 }
 
 /** For an entry with members of its own, such as the proxy's. */
 export function logAsJson(entry: { readonly time: number }): void {
-  hold(wholeJson(entry))
+  const line = wholeJson(entry)
+  hold(() => line)
 }
 
-function hold(line: string): void {
-  if (held === '') setTimeout(flush, FLUSH_AFTER).unref()
-  held += `${line}\n`
+function hold(line: () => string): void {
+  if (held.push(line) === 1) setTimeout(flush, FLUSH_AFTER).unref()
 }
 
 let stamp = { time: 0, text: '' }

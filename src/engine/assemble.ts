@@ -18,6 +18,7 @@ import type { Schema } from '../model/schema.js'
 import { membersIn } from '../model/versions.js'
 import { allowsNull } from '../schema/flatten.js'
 import { elementOf, mapShapes, nestedShape, shapeWithin } from './nesting.js'
+import { isFlat, traitsIn } from './traits.js'
 
 export interface Assembling {
   readonly contract: Contract
@@ -30,44 +31,56 @@ export interface Assembling {
   readonly onImmutable?: (path: Path) => void
 }
 
-const isImmutable = ({ rules }: Field): boolean =>
-  rules.has('immutable') || rules.has('id') || rules.has('tenant') || rules.has('owner')
-
 /** Puts what a client sent together with defaults and with what is stored. `sendable` narrows the fields that it could send. */
-export function assemble(
+export const assemble = (
   how: Assembling,
   shape: Shape,
   sent: JsonObject,
   stored?: JsonObject,
-  path: Path = [],
+  sendable: Shape = shape,
+): MutableObject => assembleShape(how, shape, sent, stored, sendable)
+
+/** A shape inside the record has no `sendable`. */
+function assembleShape(
+  how: Assembling,
+  shape: Shape,
+  sent: JsonObject,
+  stored: JsonObject | undefined,
   sendable?: Shape,
 ): MutableObject {
   const result: MutableObject = {}
-  for (const field of shape.fields.values()) {
-    const before = stored && own(stored, field.name)
-    const given = isServerOwned(field) && !how.trusted ? undefined : own(sent, field.name)
+  for (const traits of traitsIn(how.contract, shape)) {
+    const { field, name } = traits
+    const before = stored && own(stored, name)
+    const given = traits.serverOwned && !how.trusted ? undefined : own(sent, name)
     let value: Json | undefined
     if (given === undefined) value = stored && keeps(how, shape, field, sendable) ? before : undefined
     else if (given === null && nullClears(how, shape, field)) value = undefined
     else if (typeof given !== 'object') value = given
-    else value = assembleValue(how, field.schema, given, before, [...path, field.name])
-    if (value === undefined) value = field.default
-    if (value === undefined && path.length > 0 && field.schema.nullable && !field.required) value = null
-    if (stored && isImmutable(field)) {
-      if (given !== undefined && !isSameValue(field, value, before)) how.onImmutable?.([...path, field.name])
+    else value = assembleValue(inside(how, name, before), field.schema, given, before)
+    if (value === undefined) value = traits.default
+    if (value === undefined && !sendable && traits.nullable) value = null
+    if (stored && traits.immutable) {
+      if (given !== undefined && !isSameValue(field, value, before)) how.onImmutable?.([name])
       value = before
     }
-    if (value !== undefined) setOwn(result, field.name, value)
+    if (value !== undefined) setOwn(result, name, value)
   }
   // In a shape that is not extensible, other members are left over from an earlier contract.
-  const others = (object: JsonObject): JsonObject =>
-    Object.fromEntries(entriesOf(object).filter(([name]) => !shape.fields.has(name)))
-  if (!shape.extensible) return stored ? { ...result, ...others(stored) } : result
+  if (!shape.extensible) return stored ? { ...result, ...othersIn(shape, stored) } : result
+  const others = othersIn(shape, sent)
   return {
     ...result,
-    ...(how.mode === 'patch' ? (mergePatch(others(stored ?? {}), others(sent)) as JsonObject) : others(sent)),
+    ...(how.mode === 'patch' ? (mergePatch(othersIn(shape, stored ?? {}), others) as JsonObject) : others),
   }
 }
+
+const othersIn = ({ fields }: Shape, object: JsonObject): JsonObject =>
+  Object.fromEntries(entriesOf(object).filter(([name]) => !fields.has(name)))
+
+/** Only what is stored can be changed, so only there are the places of immutable fields followed. */
+const inside = (how: Assembling, key: string, stored: Json | undefined): Assembling =>
+  stored === undefined ? how : { ...how, onImmutable: (path) => how.onImmutable?.([key, ...path]) }
 
 /** A data file, a handler or a looser request may give a null that the field's own type does not allow. */
 const nullClears = ({ mode }: Assembling, { generated }: Shape, { required, schema }: Field): boolean =>
@@ -91,32 +104,29 @@ function isSameValue({ schema }: Field, a: Json | undefined, b: Json | undefined
   return sameJson(a ?? null, b ?? null)
 }
 
-function assembleValue(how: Assembling, schema: Schema, sent: Json, stored: Json | undefined, path: Path): Json {
+function assembleValue(how: Assembling, schema: Schema, sent: Json, stored: Json | undefined): Json {
   const { contract, mode } = how
   if (typeof sent !== 'object' || sent === null) return sent
-  if (!shapeWithin(contract, schema)) return mode === 'patch' ? mergePatch(stored, sent) : sent
-  const [shape, element] = [nestedShape(contract, schema), elementOf(schema)]
-  if (isList(sent)) return element ? assembleList(how, element, sent, isList(stored) ? stored : [], path) : sent
+  const shape = nestedShape(contract, schema)
   const before = isObject(stored) ? stored : undefined
-  if (shape) return assemble(how, shape, sent, before, path)
+  if (shape && (isList(sent) || (!before && isFlat(sent, traitsIn(contract, shape))))) return sent
+  if (shape) return assembleShape(how, shape, sent as JsonObject, before)
+  const element = elementOf(schema)
+  if (!element || !shapeWithin(contract, element)) return mode === 'patch' ? mergePatch(stored, sent) : sent
+  if (isList(sent)) return assembleList(how, element, sent, isList(stored) ? stored : [])
   const map: MutableObject = mode === 'patch' ? { ...before } : {}
   for (const [key, member] of entriesOf(sent)) {
-    if (member === null && (mode === 'patch' || !allowsNull(element as Schema))) delete map[key]
-    else setOwn(map, key, assembleValue(how, element as Schema, member, before && own(before, key), [...path, key]))
+    const held = before && own(before, key)
+    if (member === null && (mode === 'patch' || !allowsNull(element))) delete map[key]
+    else setOwn(map, key, assembleValue(inside(how, key, held), element, member, held))
   }
   return map
 }
 
 /** A list is replaced whole. An item that is sent back unchanged keeps what the client cannot set. */
-function assembleList(
-  how: Assembling,
-  element: Schema,
-  sent: readonly Json[],
-  stored: readonly Json[],
-  path: Path,
-): Json {
-  const whole: Assembling = { ...how, mode: 'whole' }
-  const items = sent.map((item, index) => assembleValue(whole, element, item, undefined, [...path, index]))
+function assembleList(how: Assembling, element: Schema, sent: readonly Json[], stored: readonly Json[]): Json {
+  const whole: Assembling = how.mode === 'whole' ? how : { ...how, mode: 'whole' }
+  const items = sent.map((item) => assembleValue(whole, element, item, undefined))
   if (stored.length === 0 || how.trusted) return items
   const keyOf = (item: Json): string => canonicalJson(clientsPart(whole, element, item))
   const unclaimed = new Map<string, Json[]>()

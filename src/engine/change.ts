@@ -3,7 +3,7 @@ import type { StatedTransition } from '../model/openness.js'
 import type { Field, Resource, Shape } from '../model/resources.js'
 import type { Violation } from '../schema/validate.js'
 import { assemble } from './assemble.js'
-import { checkComputed, checkSent, violationsOf } from './checks.js'
+import { checkOfComputed, checkSent, violationsOf } from './checks.js'
 import { applySets, recompute } from './compute.js'
 import { type Drafting, pointerIn, type Stored, type Writing } from './context.js'
 import type { Write } from './create.js'
@@ -38,7 +38,6 @@ export async function change(
     resource,
     sent,
     stored.record,
-    [],
     write.checkedAs,
   )
   // Only a move changes the state, whoever asks.
@@ -102,11 +101,11 @@ async function finish(
   row: StatedTransition | undefined,
   { sets = [], actions }: Write,
 ): Promise<Stored> {
-  const checked = { ...context.draft.record }
+  const checkComputed = checkOfComputed(context)
   if (row) await takeMove(context, row)
   await applySets(context, sets)
   complete(context)
   await recompute(context)
-  await checkComputed(context, checked)
+  if (checkComputed) await checkComputed()
   return save(context, row && !actions.includes(row.move) ? [...actions, row.move] : actions)
 }

@@ -1,4 +1,6 @@
+import { type Awaitable, andThen, inTurn } from '../base/awaitable.js'
 import { type MutableObject, own, type Scalar, stringifyJson } from '../base/json.js'
+import { memo } from '../base/memo.js'
 import type { Assignment, Expression } from '../model/expression.js'
 import { ifStated } from '../model/open.js'
 import type { Field, Shape } from '../model/resources.js'
@@ -10,30 +12,29 @@ import { editShapes, fieldsHolding } from './nesting.js'
 export const counterName = (shape: string, field: string, key: Scalar | undefined): string =>
   stringifyJson([shape, field, key ?? null])
 
-async function setField(
-  context: Drafting,
-  subject: Subject,
-  record: MutableObject,
-  field: Field,
-  expression: Expression,
-): Promise<void> {
-  const { draft, store } = context
-  const value = await evaluate(context, expression, subject, async (key) => {
-    const counter = counterName(subject.shape.name, field.name, key)
-    if (record !== draft.record) return store.next(counter)
-    draft.numbers ??= new Map()
-    const number = draft.numbers.get(counter) ?? (await store.next(counter))
-    draft.numbers.set(counter, number)
+const plainCounters = memo((shape: Shape) => memo((field: Field) => counterName(shape.name, field.name, undefined)))
+
+function draw({ draft, store }: Drafting, { shape, self }: Subject, field: Field, key?: Scalar): Awaitable<number> {
+  const counter = key === undefined ? plainCounters(shape)(field) : counterName(shape.name, field.name, key)
+  if (self !== draft.record) return store.next(counter)
+  draft.numbers ??= new Map()
+  return andThen(draft.numbers.get(counter) ?? store.next(counter), (number) => {
+    draft.numbers?.set(counter, number)
     return number
   })
-  assign(record, field, value, expression)
 }
 
-export async function applySets(context: Drafting, sets: readonly Assignment[]): Promise<void> {
+const setField = (context: Drafting, subject: Subject, field: Field, expression: Expression): Awaitable<void> =>
+  andThen(
+    evaluate(context, expression, subject, (key) => draw(context, subject, field, key)),
+    (value) => assign(subject.self, field, value, expression),
+  )
+
+export function applySets(context: Drafting, sets: readonly Assignment[]): Awaitable<void> {
   const { draft } = context
-  for (const { field, value } of sets) {
-    await setField(context, subjectOf(draft), draft.record, draft.resource.fields.get(field) as Field, value)
-  }
+  return inTurn(sets, ({ field, value }) =>
+    setField(context, subjectOf(draft), draft.resource.fields.get(field) as Field, value),
+  )
 }
 
 const holdingServerSets = fieldsHolding(({ serverSets }) => serverSets !== undefined)
@@ -46,25 +47,30 @@ async function computeNested(context: Drafting, shape: Shape, record: MutableObj
       for (const field of inner.fields.values()) {
         const expression = ifStated(field.serverSets)
         const due = own(object, field.name) === undefined || field.rules.has('recomputed') || field.rules.has('derived')
-        if (expression && due) await setField(context, { shape: inner, self: object }, object, field, expression)
+        if (expression && due) await setField(context, { shape: inner, self: object }, field, expression)
       }
     })
   }
 }
 
+const computedFields = memo(({ fields }: Shape) =>
+  [...fields.values()].filter(({ serverSets, rules }) => ifStated(serverSets) && !rules.has('derived')),
+)
+
 /** Runs `Server sets`, top to bottom, for the stored fields that `isDue` picks. */
-export async function compute(context: Drafting, isDue: (field: Field) => boolean): Promise<void> {
+export function compute(context: Drafting, isDue: (field: Field) => boolean): Awaitable<void> {
   const { resource, record } = context.draft
-  if (holdingServerSets(context.contract, resource).length > 0) await computeNested(context, resource, record)
-  for (const field of resource.fields.values()) {
-    const expression = ifStated(field.serverSets)
-    if (expression && !field.rules.has('derived') && isDue(field)) {
-      await setField(context, subjectOf(context.draft), record, field, expression)
-    }
-  }
+  const subject = subjectOf(context.draft)
+  const nested = holdingServerSets(context.contract, resource).length > 0
+  return andThen(nested ? computeNested(context, resource, record) : undefined, () =>
+    inTurn(computedFields(resource), (field) =>
+      isDue(field) ? setField(context, subject, field, field.serverSets as Expression) : undefined,
+    ),
+  )
 }
 
-export const recompute = (context: Drafting): Promise<void> => compute(context, ({ rules }) => rules.has('recomputed'))
+export const recompute = (context: Drafting): Awaitable<void> =>
+  compute(context, ({ rules }) => rules.has('recomputed'))
 
 /** For a value that a data file gave: makes sure that the field's sequence, if it has one, goes on after it. */
 export async function raiseCounter(context: Drafting, field: Field): Promise<void> {

@@ -91,6 +91,12 @@ export const contextFor = <Records extends Reader>(
   depth: 0,
 })
 
+/** Spelt out, since every write does it twice and a spread takes several times as long. */
+export const withDraft = <Given extends Draft | undefined>(
+  { engine, contract, store, now, asking, tenant, owner, depth }: Writing,
+  draft: Given,
+): Writing & { readonly draft: Given } => ({ engine, contract, store, now, asking, tenant, owner, draft, depth })
+
 export const pointerIn = ({ asking }: Context, path: Path): string => (asking.pointerTo ?? toPointer)(path)
 
 export const subjectOf = ({ resource, record, stored }: Draft): Subject => ({

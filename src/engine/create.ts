@@ -1,11 +1,12 @@
+import type { Awaitable } from '../base/awaitable.js'
 import { type JsonObject, type MutableObject, own, type Scalar, sameJson, setOwn } from '../base/json.js'
 import type { Assignment, Guard } from '../model/expression.js'
 import { type Field, fieldWith, isServerOwned, type Resource, type Shape } from '../model/resources.js'
 import { fromText } from '../wire/text-value.js'
 import { assemble } from './assemble.js'
-import { checkComputed, checkSent } from './checks.js'
+import { checkOfComputed, checkSent } from './checks.js'
 import { applySets, compute, recompute } from './compute.js'
-import { type Drafting, type Stored, subjectOf, type Writing } from './context.js'
+import { type Drafting, type Stored, subjectOf, type Writing, withDraft } from './context.js'
 import { complete } from './generated.js'
 import { enforce } from './guards.js'
 import { chooseMove, rowsFor, takeMove } from './moves.js'
@@ -28,6 +29,7 @@ export interface Write {
 }
 
 const TRIES_FOR_AN_ID = 20
+const HOLDERS = ['tenant', 'owner'] as const
 
 export async function create(context: Writing, resource: Resource, write: Write): Promise<Stored> {
   const { id } = resource
@@ -36,7 +38,7 @@ export async function create(context: Writing, resource: Resource, write: Write)
   for (let tries = 1; ; tries++) {
     try {
       return await createOnce(
-        { ...context, draft: { resource, stored: undefined, record: propose(context, resource, write) } },
+        withDraft(context, { resource, stored: undefined, record: propose(context, resource, write) }),
         write,
       )
     } catch (error) {
@@ -51,12 +53,10 @@ function propose(context: Writing, resource: Resource, { sent, trusted, path }: 
   const record = assemble({ contract, version: asking.version, mode: 'whole', trusted }, resource, sent)
   for (const [field, value] of path ?? [])
     if (field.serverSets === undefined || resource.generated) setOwn(record, field.name, value)
-  for (const [rule, value] of [
-    ['tenant', asking.caller?.tenant],
-    ['owner', asking.caller?.id],
-  ] as const) {
+  for (const rule of HOLDERS) {
     const field = fieldWith(resource, rule)
     if (!field || (trusted && own(sent, field.name) !== undefined)) continue
+    const value = rule === 'tenant' ? asking.caller?.tenant : asking.caller?.id
     if (!value)
       throw new Refusal('forbidden', `Each ${resource.name} has a ${rule}, and this caller gives none.`, {
         at: field.at,
@@ -76,14 +76,14 @@ function propose(context: Writing, resource: Resource, { sent, trusted, path }: 
 }
 
 async function createOnce(context: Drafting, write: Write): Promise<Stored> {
-  const { resource, record } = context.draft
+  const { resource } = context.draft
   const { sent, sets = [] } = write
   await checkSent(context, sent, write.checkedAs === resource && !write.trusted)
-  const checked = { ...record }
+  const checkComputed = checkOfComputed(context)
   const rows = rowsFor(context.contract.machines.get(resource.name), 'create')
   const changesLater = sets.length > 0 || rows.length > 1 || rows.some((row) => row.sets.length > 0)
   complete(context)
-  await computeFirst(context, changesLater)
+  await (changesLater ? computeWhatCanBe(context) : computeAll(context))
   checkPath(context, write)
   if (write.guard) await enforce(context, write.guard, 'forbidden', subjectOf(context.draft))
   if (rows.length > 0) await takeMove(context, await chooseMove(context, 'create'))
@@ -91,18 +91,22 @@ async function createOnce(context: Drafting, write: Write): Promise<Stored> {
     await applySets(context, sets)
     await recompute(context)
   }
-  await checkComputed(context, checked)
+  if (checkComputed) await checkComputed()
   return save(context, write.actions)
 }
 
-async function computeFirst(context: Drafting, changesLater: boolean): Promise<void> {
-  const lacks = ({ name }: Field): boolean => own(context.draft.record, name) === undefined
+const lacks = ({ draft }: Drafting, { name }: Field): boolean => own(draft.record, name) === undefined
+
+const computeAll = (context: Drafting): Awaitable<void> =>
+  compute(context, (field) => lacks(context, field) || field.default !== undefined)
+
+/** A recomputed field may need what `Sets` has yet to give. It is computed again after that. */
+async function computeWhatCanBe(context: Drafting): Promise<void> {
   try {
-    await compute(context, (field) => lacks(field) || field.default !== undefined)
+    await computeAll(context)
   } catch (error) {
-    // A recomputed field may need what `Sets` has yet to give. It is computed again after that.
-    if (!changesLater || !(error instanceof Refusal)) throw error
-    await compute(context, (field) => lacks(field) && !field.rules.has('recomputed'))
+    if (!(error instanceof Refusal)) throw error
+    await compute(context, (field) => lacks(context, field) && !field.rules.has('recomputed'))
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Awaitable } from '../base/awaitable.js'
+import { type Awaitable, andThen, orElse } from '../base/awaitable.js'
 import { type Json, type JsonObject, type MutableObject, own, type Scalar, setOwn } from '../base/json.js'
 import { memo, remember } from '../base/memo.js'
 import type { Random } from '../base/random.js'
@@ -18,7 +18,7 @@ import { internal } from './refusal.js'
 import { forWholeTenant, recordIn, selectionIn } from './selection.js'
 
 /** Gives the next number for a key. Only a write has one. */
-export type Sequence = (key: Scalar | undefined) => Promise<number>
+export type Sequence = (key: Scalar | undefined) => Awaitable<number>
 
 /** The store, as expressions see it. */
 export class StoreHost implements Host {
@@ -47,7 +47,7 @@ export class StoreHost implements Host {
     return (await within(this.context)) ?? within(forWholeTenant(this.context))
   }
 
-  sequence(key: Scalar | undefined): Promise<number> {
+  sequence(key: Scalar | undefined): Awaitable<number> {
     if (!this.next) throw internal(new Error('sequence() can only give the value of a stored field'))
     return this.next(key)
   }
@@ -104,19 +104,21 @@ async function derivedBindings(context: Context, reads: Reads, { shape, self, ol
   return requestBindings(context, self, old)
 }
 
-export async function evaluate(
+export function evaluate(
   context: Context,
   expression: Expression,
   subject?: Subject,
   next?: Sequence,
-): Promise<Json> {
+): Awaitable<Json> {
   const program = programFor(context.contract, expression)
-  const bindings = await bindingsFor(context, program, subject)
-  try {
-    return await program.evaluate(bindings, new StoreHost(context, next))
-  } catch (error) {
-    throw error instanceof ExpressionFailed ? internal(error, expression.at) : error
-  }
+  return andThen(bindingsFor(context, program, subject), (bindings) =>
+    orElse(
+      () => program.evaluate(bindings, new StoreHost(context, next)),
+      (error) => {
+        throw error instanceof ExpressionFailed ? internal(error, expression.at) : error
+      },
+    ),
+  )
 }
 
 /** Gives a field the value of an expression, which must be one that the field allows. `null` is no value. */

@@ -1,3 +1,4 @@
+import { type Awaitable, inTurn } from '../base/awaitable.js'
 import { isList, type JsonObject, own, stringifyJson } from '../base/json.js'
 import { memo } from '../base/memo.js'
 import { RawJson } from '../expr/program.js'
@@ -15,20 +16,23 @@ import { isShownAsStored, selfForTemplate } from './present.js'
 import { recordIn } from './selection.js'
 
 /** Stores the events of a write, and a delivery for each subscription, in the write's own transaction. */
-export async function raiseEvents(
+export function raiseEvents(
   context: Writing,
   actions: readonly string[],
   holder: Holder,
   subject: Subject,
-): Promise<void> {
-  const raised = new Set<string>()
-  for (const { type, when, onlyIf } of context.contract.events.rules) {
-    if (raised.has(type) || isOpen(when) || isOpen(onlyIf)) continue
-    if (!when.some(({ action, resource }) => resource === subject.shape.name && actions.includes(action))) continue
-    if (onlyIf && (await evaluate(context, onlyIf, subject)) !== true) continue
-    raised.add(type)
+): Awaitable<void> {
+  const rules = context.contract.events.rules.filter(
+    ({ when }) =>
+      !isOpen(when) && when.some(({ action, resource }) => resource === subject.shape.name && actions.includes(action)),
+  )
+  const raised: string[] = []
+  return inTurn(rules, async ({ type, onlyIf }) => {
+    if (raised.includes(type) || isOpen(onlyIf)) return
+    if (onlyIf && (await evaluate(context, onlyIf, subject)) !== true) return
+    raised.push(type)
     await raiseEvent(context, type, holder, subject)
-  }
+  })
 }
 
 export async function raiseEvent(

@@ -80,7 +80,7 @@ export async function execute(context: Writing, call: Call): Promise<Outcome> {
   if (settings.conditionalRequests && does.kind !== 'create') await checkPreconditions(context, resource, row, call)
   const checkedAs = request.kind === 'shape' ? shapeNamed(context.contract, request.shape) : undefined
   if (does.kind !== 'move' && checkedAs !== resource) await checkInputReferences(context, checkedAs)
-  const sent = await sentBy(context, resource, call, row)
+  const sent = checkedAs ? call.sent : await sentBy(context, resource, call, row)
   const write = (...actions: string[]): Write => ({
     sent,
     trusted: call.trusted,
@@ -91,7 +91,7 @@ export async function execute(context: Writing, call: Call): Promise<Outcome> {
     actions,
   })
   if (!row) {
-    await checkPathForCreate(context, resource, call)
+    if (call.path.size > 0) await checkPathForCreate(context, resource, call)
     const made = await create(context, resource, write('create', does.kind))
     return { kind: 'record', resource, row: made.row, record: made.record, created: true }
   }
@@ -109,7 +109,6 @@ export async function execute(context: Writing, call: Call): Promise<Outcome> {
 /** What the call sets. A declared request may say that indirectly, or leave some of it to the server. */
 function sentBy(context: Writing, resource: Resource, call: Call, row: Row | undefined): Awaitable<JsonObject> {
   const { endpoint, sent, input } = call
-  if (endpoint.request.kind === 'shape') return sent
   if (!row) return resource.generated && !call.path.has(resource.id) ? withKeys(context, resource, sent) : sent
   const { kind } = endpoint.does
   const { record } = storedIn(row)

@@ -1,3 +1,4 @@
+import type { Awaitable } from '../base/awaitable.js'
 import { type JsonObject, own, setOwn } from '../base/json.js'
 import { memo } from '../base/memo.js'
 import type { Contract } from '../model/contract.js'
@@ -56,7 +57,7 @@ export async function chooseMove(context: Drafting, move: string, to?: string): 
   })
 }
 
-export function takeMove(context: Drafting, row: StatedTransition, entered: number = context.now): Promise<void> {
+export function takeMove(context: Drafting, row: StatedTransition, entered: number = context.now): Awaitable<void> {
   context.draft.entered = entered
   return applySets(context, row.sets)
 }

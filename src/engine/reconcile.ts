@@ -157,7 +157,7 @@ function renewed(
   }
   for (const field of shape.fields.values())
     if (field.default !== undefined && own(result, field.name) === undefined) setOwn(result, field.name, field.default)
-  return inStoredForm(shape, result)
+  return inStoredForm(contract, shape, result)
 }
 
 async function upgrade(
@@ -177,7 +177,7 @@ async function upgrade(
   const context = { ...given, draft }
   complete(context)
   await compute(context, ({ name, rules }) => rules.has('recomputed') && own(draft.record, name) === undefined)
-  const record = inStoredForm(resource, draft.record)
+  const record = inStoredForm(context.contract, resource, draft.record)
   const violations = [...resource.fields.values()].flatMap((field): Violation[] => {
     const value = own(record, field.name)
     if (field.rules.has('derived')) return []

@@ -1,10 +1,11 @@
+import type { Awaitable } from '../base/awaitable.js'
 import { entriesOf, isList, isObject, isScalar, type Json, type JsonObject, own, type Scalar } from '../base/json.js'
 import type { Path } from '../base/pointer.js'
 import { resourceNamed } from '../model/contract.js'
 import type { Shape } from '../model/resources.js'
 import type { Violation } from '../schema/validate.js'
 import { type Context, pointerIn } from './context.js'
-import { referencesFrom } from './reference-places.js'
+import { type ReferencePlace, referencesFrom } from './reference-places.js'
 import { selectionIn } from './selection.js'
 
 /** The values at a key's path, each with its own place. */
@@ -30,14 +31,24 @@ export async function exists(context: Context, target: string, id: Scalar): Prom
 const MOST_BROKEN = 1000
 
 /** The references in `value` that lead to nothing. Those that `before` had already are not looked at again. */
-export async function brokenReferences(
+export function brokenReferences(
   context: Context,
   shape: Shape,
   value: JsonObject,
   before?: JsonObject,
+): Awaitable<Violation[]> {
+  const places = referencesFrom(context.contract, shape)
+  return places.length === 0 ? [] : brokenAt(context, places, value, before)
+}
+
+async function brokenAt(
+  context: Context,
+  places: readonly ReferencePlace[],
+  value: JsonObject,
+  before: JsonObject | undefined,
 ): Promise<Violation[]> {
   const broken: Violation[] = []
-  for (const { key, target } of referencesFrom(context.contract, shape)) {
+  for (const { key, target } of places) {
     const sound = new Set<Scalar>()
     for (const [id] of valuesAt(before, key.path)) sound.add(id)
     for (const [id, path] of valuesAt(value, key.path)) {

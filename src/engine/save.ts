@@ -1,32 +1,36 @@
+import { type Awaitable, andThen, inTurn } from '../base/awaitable.js'
 import { isScalar, type JsonObject, type MutableObject, own, sameJson, setOwn, stringifyJson } from '../base/json.js'
+import type { Contract } from '../model/contract.js'
 import { ifStated } from '../model/open.js'
-import { type Field, fieldWith, isServerOwned, type Resource, type Shape } from '../model/resources.js'
+import { type Field, fieldsWith, fieldWith, type Resource, type Shape } from '../model/resources.js'
 import type { Term } from '../model/term.js'
 import type { Holder } from '../store/store.js'
-import { type Context, type Drafting, pointerIn, type Stored, type Subject } from './context.js'
+import { type Context, type Drafting, pointerIn, type Stored, type Subject, withDraft } from './context.js'
 import { raiseEvents } from './events.js'
 import { enforce } from './guards.js'
 import { firstDue } from './moves.js'
 import { internal, invalid, Refusal } from './refusal.js'
 import { recordIn, selectionIn } from './selection.js'
+import { traitsIn } from './traits.js'
 
 const TAG_LENGTH = 12
 
 /** Writes the draft, checks the rules across records, and raises the events of `actions`. */
-export async function save(context: Drafting, actions: readonly string[]): Promise<Stored> {
+export function save(context: Drafting, actions: readonly string[]): Awaitable<Stored> {
   const { resource, stored: before } = context.draft
-  const stored = await put(context)
-  const written = { ...context, draft: undefined }
-  const subject = { shape: resource, self: stored.record, old: before?.record }
-  await checkAcrossRecords(written, resource, stored, subject)
-  if (context.contract.events.rules.length > 0) await raiseEvents(written, actions, stored.row, subject)
-  return stored
+  return andThen(put(context), (stored) => {
+    const written = withDraft(context, undefined)
+    const subject = { shape: resource, self: stored.record, old: before?.record }
+    const checked = checkAcrossRecords(written, resource, stored, subject)
+    const raised = andThen(checked, () => raiseEvents(written, actions, stored.row, subject))
+    return andThen(raised, () => stored)
+  })
 }
 
-export async function put(context: Drafting): Promise<Stored> {
+export function put(context: Drafting): Awaitable<Stored> {
   const { draft, store, engine, now } = context
   const { resource, stored } = draft
-  const record = inStoredForm(resource, draft.record)
+  const record = inStoredForm(context.contract, resource, draft.record)
   checkRequired(context, resource, record)
   const entered = draft.entered ?? stored?.row.entered ?? now
   const first = firstDue(context.contract, resource, record, entered)
@@ -34,12 +38,16 @@ export async function put(context: Drafting): Promise<Stored> {
   const due = first !== null && draft.entered === undefined ? Math.max(first, now) : first
   const json = stringifyJson(record)
   const tag = engine.random.text(TAG_LENGTH)
-  if (stored) return { row: await store.update(stored.row, { json, tag, entered, due }, record), record }
+  if (stored) return andThen(store.update(stored.row, { json, tag, entered, due }, record), (row) => ({ row, record }))
   const id = String(own(record, resource.id.name))
   const { tenant, owner } = holderOf(resource, record)
-  const row = await store.insert({ resource: resource.name, id, tenant, owner, json, tag, entered, due }, record)
-  if (!row) throw duplicate(context, resource, resource.id, record)
-  return { row, record }
+  return andThen(
+    store.insert({ resource: resource.name, id, tenant, owner, json, tag, entered, due }, record),
+    (row) => {
+      if (!row) throw duplicate(context, resource, resource.id, record)
+      return { row, record }
+    },
+  )
 }
 
 export function holderOf(resource: Resource, record: JsonObject): Holder {
@@ -48,12 +56,12 @@ export function holderOf(resource: Resource, record: JsonObject): Holder {
 }
 
 /** The record as a reply shows it, so that most replies can send the stored text as it is. */
-export function inStoredForm(shape: Shape, record: JsonObject): JsonObject {
+export function inStoredForm(contract: Contract, shape: Shape, record: JsonObject): JsonObject {
   const ordered: MutableObject = {}
-  for (const { name, rules, schema, required } of shape.fields.values()) {
+  for (const { name, nullable, derived } of traitsIn(contract, shape)) {
     const value = own(record, name)
     if (value !== undefined) setOwn(ordered, name, value)
-    else if (schema.nullable && !required && !shape.generated && !rules.has('derived')) setOwn(ordered, name, null)
+    else if (nullable && !derived && !shape.generated) setOwn(ordered, name, null)
   }
   for (const name of Object.keys(record)) {
     const value = shape.fields.has(name) ? undefined : record[name]
@@ -63,34 +71,32 @@ export function inStoredForm(shape: Shape, record: JsonObject): JsonObject {
 }
 
 function checkRequired(context: Context, resource: Resource, record: JsonObject): void {
-  for (const field of resource.fields.values()) {
-    const needed = field === resource.id || (field.required && !field.rules.has('derived'))
-    if (!needed || own(record, field.name) !== undefined) continue
-    if (isServerOwned(field)) throw internal(new Error(`nothing gave ${resource.name}.${field.name} a value`), field.at)
-    throw invalid([{ path: pointerIn(context, [field.name]), message: 'is required' }], { at: field.at })
+  for (const { field, name, needed, serverOwned } of traitsIn(context.contract, resource)) {
+    if (!(needed || field === resource.id) || own(record, name) !== undefined) continue
+    if (serverOwned) throw internal(new Error(`nothing gave ${resource.name}.${name} a value`), field.at)
+    throw invalid([{ path: pointerIn(context, [name]), message: 'is required' }], { at: field.at })
   }
 }
 
-export async function checkAcrossRecords(
+export const checkAcrossRecords = (
   context: Context,
   resource: Resource,
   stored: Stored,
   subject: Subject,
-): Promise<void> {
-  await checkUnique(context, resource, stored, subject.old)
-  for (const rule of resource.mustHold) await enforce(context, ifStated(rule), 'invalid', subject)
-}
+): Awaitable<void> =>
+  andThen(checkUnique(context, resource, stored, subject.old), () =>
+    inTurn(resource.mustHold, (rule) => enforce(context, ifStated(rule), 'invalid', subject)),
+  )
 
-export async function checkUnique(
+export const checkUnique = (
   context: Context,
   resource: Resource,
   { row, record }: Stored,
   old?: JsonObject,
-): Promise<void> {
-  for (const field of resource.fields.values()) {
-    if (!field.rules.has('unique')) continue
+): Awaitable<void> =>
+  inTurn(fieldsWith(resource, 'unique'), async (field) => {
     const value = own(record, field.name) ?? null
-    if (value === null || (old && sameJson(value, own(old, field.name)))) continue
+    if (value === null || (old && sameJson(value, own(old, field.name)))) return
     const terms: Term[] = isScalar(value) ? [{ field: field.name, test: 'equals', value }] : []
     const alike = await context.store.entries({
       ...selectionIn(context, resource, terms),
@@ -100,8 +106,7 @@ export async function checkUnique(
     if (alike.some(([seq, json]) => seq !== row.seq && sameJson(own(recordIn(json), field.name), value))) {
       throw duplicate(context, resource, field, record)
     }
-  }
-}
+  })
 
 /** Which field it was, for a handler's wording and for `create` to try another id. */
 export class Duplicate extends Refusal {

@@ -32,7 +32,7 @@ export interface Host {
   records(resource: string, terms: readonly Term[], fields: ReadonlySet<string>): Promise<readonly JsonObject[]>
   get(resource: string, id: Scalar, fields: ReadonlySet<string>): Promise<JsonObject | undefined>
   /** Asked once for each key in an evaluation. */
-  sequence(key: Scalar | undefined): Promise<number>
+  sequence(key: Scalar | undefined): Awaitable<number>
 }
 
 /** What a store can test of an expression about `self`. */

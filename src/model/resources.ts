@@ -1,4 +1,5 @@
 import type { Json } from '../base/json.js'
+import { memo, remember } from '../base/memo.js'
 import type { Position } from '../base/position.js'
 import type { Expression, Guard } from './expression.js'
 import type { OrOpen } from './open.js'
@@ -62,10 +63,17 @@ export interface Resource extends Shape {
 
 export const isResource = (shape: Shape): shape is Resource => 'id' in shape
 
-export function fieldWith(shape: Shape, rule: FieldRule): Field | undefined {
-  for (const field of shape.fields.values()) if (field.rules.has(rule)) return field
-  return undefined
-}
+const byRule = memo(({ fields }: Shape) => {
+  const found = new Map<FieldRule, Field[]>()
+  for (const field of fields.values()) for (const rule of field.rules) remember(found, rule, () => []).push(field)
+  return found
+})
+
+const NO_FIELDS: readonly Field[] = []
+
+export const fieldsWith = (shape: Shape, rule: FieldRule): readonly Field[] => byRule(shape).get(rule) ?? NO_FIELDS
+
+export const fieldWith = (shape: Shape, rule: FieldRule): Field | undefined => fieldsWith(shape, rule)[0]
 
 /** Such a field never takes a client's value. */
 export const isServerOwned = ({ serverSets, rules }: Field): boolean =>

@@ -24,8 +24,12 @@ function borrowed(name: Formats.FormatName, longest: number): (text: string) => 
 const isDate = borrowed('date', 10)
 // A leap second is refused, since it is no instant that a store or an expression could compare.
 const TIME = /^(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:z|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/i
+const DAY = /(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31/
+// Every write checks its own timestamps, so one pattern settles all but the 29th of February.
+const COMMON_DATE_TIME = new RegExp(`^\\d{4}-(?:${DAY.source})T${TIME.source.slice(1)}`, 'i')
 const isDateTime = (text: string): boolean =>
-  (text[10] === 'T' || text[10] === 't') && isDate(text.slice(0, 10)) && TIME.test(text.slice(11))
+  COMMON_DATE_TIME.test(text) ||
+  ((text[10] === 'T' || text[10] === 't') && isDate(text.slice(0, 10)) && TIME.test(text.slice(11)))
 
 const SCHEME = /^[a-z][a-z0-9+.-]*:./i
 const NOT_IN_URI = /[^\w\-.~!$&'()*+,;=:@/?#[\]%]|%(?![0-9a-f]{2})/i

@@ -11,7 +11,7 @@ import { admit } from './stages/admit.js'
 import { Deadline } from './stages/deadline.js'
 import { decodeCall, decodeOpen } from './stages/decode.js'
 import { perform } from './stages/perform.js'
-import { receive } from './stages/receive.js'
+import { receive, takeArrived } from './stages/receive.js'
 import { LeftOpen, refuse } from './stages/refuse.js'
 import { mediaTypeFor } from './stages/respond.js'
 import { findRoute } from './stages/route.js'
@@ -32,8 +32,9 @@ export async function answer(service: Service, exchange: Exchange): Promise<Repl
 
     const stated = endpoint as StatedEndpoint
     const mediaType = standIn ? undefined : mediaTypeFor(service, exchange, stated)
-    deadline = Deadline.for(exchange, endpoint, service.ceilings)
-    if (exchange.hasBody) await receive(exchange, endpoint.limits.bodySize, service.ceilings, deadline)
+    const awaitsBody = exchange.hasBody && !takeArrived(exchange, endpoint.limits.bodySize, service.ceilings)
+    deadline = Deadline.for(awaitsBody, endpoint, service.ceilings)
+    if (awaitsBody) await receive(exchange, endpoint.limits.bodySize, service.ceilings, deadline)
     if (standIn && open) return standIn(await decodeOpen(service, exchange, endpoint, params))
     const { call, pathValues } = await decodeCall(service, exchange, stated, params)
     if (standIn) return standIn(pathValues)

@@ -90,17 +90,18 @@ function send(
 ): void {
   const all = Object.assign(exchange.replyHeaders, headers)
   const bodiless = status === 204 || status === 304
-  if (!stream && !bodiless) all['Content-Length'] = String(body === undefined ? 0 : Buffer.byteLength(body))
+  const size = body === undefined ? 0 : Buffer.byteLength(body)
+  if (!stream && !bodiless) all['Content-Length'] = String(size)
   response.writeHead(status, all)
   if (stream && exchange.method !== 'HEAD') {
     response.flushHeaders()
     return
   }
-  response.end(bodiless ? undefined : body)
+  // ASCII is the same in both, and Latin-1 is copied without being looked at.
+  response.end(bodiless ? undefined : body, size === body?.length ? 'latin1' : 'utf8')
   const { request } = exchange
-  if (!response.writableFinished && (body?.length ?? 0) > 65_536)
-    response.setTimeout(patience, () => response.destroy())
-  if (exchange.hasBody && !request.complete) {
+  if (!response.writableFinished && size > 65_536) response.setTimeout(patience, () => response.destroy())
+  if (!request.complete && exchange.hasBody) {
     // Node reads the rest of a refused body, so that the client hears the refusal. That must not go on for ever.
     setTimeout(() => request.complete || request.destroy(), patience).unref()
   }

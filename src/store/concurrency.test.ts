@@ -134,8 +134,8 @@ describe.each(STORES)('$name, on as many nodes as it allows', ({ name, place }) 
   test('a delivery goes to one claimant, and an allowance is not overdrawn', async () => {
     const { node, atOnce } = await start()
     const { seq } = await insert(node(0), 'a')
-    await atOnce(20, async ({ addDelivery }) =>
-      addDelivery({ eventId: 'e', eventType: 't', body: '', subscription: seq, due: 0 }),
+    await atOnce(20, async (transaction) =>
+      transaction.addDelivery({ eventId: 'e', eventType: 't', body: '', subscription: seq, due: 0 }),
     )
     const claims = await Promise.all(
       upTo(10).map((index) => node(index).claim({ now: 0, limit: 3, lease: 60_000, perSubscription: 15 })),

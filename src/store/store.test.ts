@@ -273,7 +273,8 @@ describe.each(STORES)('$name', ({ open }) => {
 
   test('recalls a value from its own shelf until it expires', async () => {
     const store = await open()
-    for (const value of ['old', AWKWARD]) await store.write(async ({ keep }) => keep('tokens', LONG, value, 100))
+    for (const value of ['old', AWKWARD])
+      await store.write(async (transaction) => transaction.keep('tokens', LONG, value, 100))
     expect(await store.reader.recall('tokens', LONG, 99)).toBe(AWKWARD)
     expect(await store.reader.recall('tokens', LONG, 100)).toBeUndefined()
     expect(await store.reader.recall('replies', LONG, 99)).toBeUndefined()

@@ -1,4 +1,4 @@
-import type { Awaitable } from '../base/awaitable.js'
+import { type Awaitable, orElse } from '../base/awaitable.js'
 import { isList, isObject, type Json, stringifyJson } from '../base/json.js'
 import type { Content } from '../model/declared.js'
 import { decodeCharset, fromBinary, toBinary } from './charset.js'
@@ -40,12 +40,7 @@ export function isCheckable(contentType: string, { schema = {} }: Form): boolean
  * Only multipart gives a promise. Throws, or rejects with, `Malformed`.
  */
 export function decodeBody(bytes: Buffer, contentType: string, content: Form, ceilings = CEILINGS): Awaitable<Json> {
-  try {
-    const value = decode(bytes, contentType, content, ceilings)
-    return value instanceof Promise ? value.catch(blameBody) : value
-  } catch (error) {
-    return blameBody(error)
-  }
+  return orElse(() => decode(bytes, contentType, content, ceilings), blameBody)
 }
 
 function blameBody(error: unknown): never {

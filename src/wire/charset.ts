@@ -2,10 +2,15 @@ import { isUtf8 } from 'node:buffer'
 import { codeOf } from '../base/failure.js'
 import { Malformed } from './malformed.js'
 
+const REPLACEMENT = '\ufffd'
+
 /** The text that bytes hold, without a byte-order mark. Bytes that the charset does not allow are refused. */
 export function decodeCharset(bytes: Buffer, declared = 'utf-8'): string {
   const charset = markedCharset(bytes) ?? declared.toLowerCase()
-  if (charset === 'utf-8' && isUtf8(bytes)) return bytes.toString('utf8', markedCharset(bytes) ? 3 : 0)
+  if (charset === 'utf-8') {
+    const text = markedCharset(bytes) ? bytes.toString('utf8', 3) : bytes.toString()
+    if (!text.includes(REPLACEMENT) || isUtf8(bytes)) return text
+  }
   try {
     return new TextDecoder(charset, { fatal: true }).decode(bytes)
   } catch (error) {

@@ -1,3 +1,4 @@
+import { type Awaitable, andThen } from '../../base/awaitable.js'
 import type { Scalar } from '../../base/json.js'
 import { suggest } from '../../base/nearest.js'
 import { resourcesOf } from '../../model/contract.js'
@@ -108,10 +109,14 @@ export function sequence(node: NodeOf<'call'>, compiler: Compiler): Compiled {
   return { type: INTEGER, run: located(node, keyed) }
 }
 
-async function next(key: Scalar | undefined, frame: Frame): Promise<number> {
+function next(key: Scalar | undefined, frame: Frame): Awaitable<number> {
   frame.charge(LOOKUP_STEPS)
   frame.sequences ??= new Map()
-  const number = frame.sequences.get(key) ?? (await frame.host.sequence(key))
-  frame.sequences.set(key, number)
-  return number
+  return (
+    frame.sequences.get(key) ??
+    andThen(frame.host.sequence(key), (number) => {
+      frame.sequences?.set(key, number)
+      return number
+    })
+  )
 }

@@ -1,3 +1,4 @@
+import { type Awaitable, andThen } from '../../base/awaitable.js'
 import { memo } from '../../base/memo.js'
 import { showDuration } from '../../base/quantity.js'
 import { hasRole } from '../../engine/audience.js'
@@ -10,22 +11,19 @@ import type { Exchange } from '../exchange.js'
 import type { Service } from '../service.js'
 
 /** Credential, rate and role. */
-export async function admit(
-  service: Service,
-  exchange: Exchange,
-  access: Access,
-  rates: readonly Rate[],
-): Promise<void> {
+export function admit(service: Service, exchange: Exchange, access: Access, rates: readonly Rate[]): Awaitable<void> {
   // An OpenAPI contract may name only schemes that cannot be checked, and then any credential would have done.
   const isFree = access.requirements.length === 0 && (access.anyone || service.directory.admitsAll)
-  const identity = isFree ? undefined : await authenticate(service, exchange, access)
-  exchange.caller = identity?.caller
-  if (rates.length > 0) await countAgainst(service, exchange, rates)
-  const at = exchange.endpoint?.at
-  if (identity && identity.lacks.length > 0)
-    throw new Refusal('forbidden', `This needs the scope ${identity.lacks.join(' and ')}.`, { at })
-  if (!hasRole(exchange.caller, access))
-    throw new Refusal('forbidden', `This needs the role ${access.roles.join(' or ')}.`, { at })
+  return andThen(isFree ? undefined : authenticate(service, exchange, access), (identity) => {
+    exchange.caller = identity?.caller
+    return andThen(rates.length > 0 ? countAgainst(service, exchange, rates) : undefined, () => {
+      const at = exchange.endpoint?.at
+      if (identity && identity.lacks.length > 0)
+        throw new Refusal('forbidden', `This needs the scope ${identity.lacks.join(' and ')}.`, { at })
+      if (!hasRole(exchange.caller, access))
+        throw new Refusal('forbidden', `This needs the role ${access.roles.join(' or ')}.`, { at })
+    })
+  })
 }
 
 /** Numbered in the contract's order, so that every node has the same name for a rate. */

@@ -3,7 +3,6 @@ import { Refusal } from '../../engine/refusal.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import type { Signal } from '../../store/store.js'
 import type { Ceilings } from '../ceilings.js'
-import type { Exchange } from '../exchange.js'
 
 const LONGEST_TIMER = 2 ** 31 - 1
 
@@ -15,9 +14,9 @@ export class Deadline implements Signal {
   #listeners: readonly (() => void)[] = []
 
   /** Without a stated `Time-out`, only what a client or a handler can hold up has a deadline. */
-  static for(exchange: Exchange, endpoint: Endpoint | undefined, ceilings: Ceilings): Deadline | undefined {
+  static for(awaitsBody: boolean, endpoint: Endpoint | undefined, ceilings: Ceilings): Deadline | undefined {
     const stated = endpoint?.limits.timeOut
-    if (!stated && !exchange.hasBody && endpoint?.handler === undefined) return undefined
+    if (!stated && !awaitsBody && endpoint?.handler === undefined) return undefined
     return new Deadline(stated?.value ?? ceilings.timeOut, endpoint)
   }
 

@@ -1,3 +1,4 @@
+import { type Awaitable, andThen, orElse } from '../../base/awaitable.js'
 import type { Json } from '../../base/json.js'
 import { Refusal } from '../../engine/refusal.js'
 import type { Content } from '../../model/declared.js'
@@ -7,34 +8,33 @@ import type { Ceilings } from '../ceilings.js'
 import type { Exchange } from '../exchange.js'
 
 /** The body's value, and which of `contents` it is. */
-export async function parseBody(
+export function parseBody(
   exchange: Exchange,
   contents: readonly Content[],
   ceilings: Ceilings,
-): Promise<{ value: Json; content: Content }> {
-  const { 'content-type': contentType, 'content-encoding': coding = 'identity' } = exchange.headers
+): Awaitable<{ value: Json; content: Content }> {
+  const { 'content-type': contentType = 'application/octet-stream', 'content-encoding': coding = 'identity' } =
+    exchange.headers
   if (coding.toLowerCase() !== 'identity') {
     throw new Refusal('wrong media type', 'The body must not be compressed.', {
       headers: { 'Accept-Encoding': 'identity' },
     })
   }
-  const content = contentFor(contents, contentType ?? 'application/octet-stream')
+  const content = contentFor(contents, contentType)
   if (!content) {
     const types = contents.map(({ mediaType }) => mediaType)
     throw new Refusal('wrong media type', `Send the body with the Content-Type ${types.join(' or ')}.`, {
       headers: { Accept: types.join(', ') },
     })
   }
-  try {
-    const value = await decodeBody(
-      exchange.body ?? Buffer.alloc(0),
-      contentType ?? 'application/octet-stream',
-      content,
-      ceilings,
-    )
+  const bytes = exchange.body ?? Buffer.alloc(0)
+  const decoded = orElse(() => decodeBody(bytes, contentType, content, ceilings), refuseMalformed)
+  return andThen(decoded, (value) => {
     exchange.parsed = value
     return { value, content }
-  } catch (error) {
-    throw error instanceof Malformed ? new Refusal('malformed', error.message) : error
-  }
+  })
+}
+
+function refuseMalformed(error: unknown): never {
+  throw error instanceof Malformed ? new Refusal('malformed', error.message) : error
 }

@@ -1,3 +1,4 @@
+import { andThen } from '../../base/awaitable.js'
 import { type Context, contextFor, type Writing } from '../../engine/context.js'
 import { execute, executeRead, onlyReads } from '../../engine/execute.js'
 import { presume, presumedBy } from '../../engine/presume.js'
@@ -10,11 +11,7 @@ import { idempotencyKeyOf, keepReply, replayOf } from './idempotency.js'
 import { type Responding, respond } from './respond.js'
 
 /** Runs the call. A write's reply is made inside its transaction, so that the two are kept, or dropped, together. */
-export async function perform(
-  service: Service,
-  responding: Responding,
-  deadline: Deadline | undefined,
-): Promise<Reply> {
+export function perform(service: Service, responding: Responding, deadline: Deadline | undefined): Promise<Reply> {
   const { engine } = service
   const { exchange, call } = responding
   const { endpoint } = call
@@ -35,22 +32,22 @@ export async function perform(
   }
 
   const key = idempotencyKeyOf(exchange, endpoint)
-  const result = await engine.store.write(
+  const written = engine.store.write(
     async (transaction) => {
       const context: Writing = contextFor(engine, transaction, call)
       const replay = key && (await replayOf(context, key))
       if (replay) return replay
       const origin = presumed && (await presume(context, presumed, call))
       if (origin && onlyReads(endpoint)) exchange.source = origin
-      const reply = handled
-        ? await runHandler(service, context, responding)
-        : await respond(context, responding, await execute(context, call))
+      const reply = await (handled
+        ? runHandler(service, context, responding)
+        : andThen(execute(context, call), (outcome) => respond(context, responding, outcome)))
       if (key && !(reply instanceof Refusal)) await keepReply(context, key, reply, endpoint.limits.keysKept)
       return reply
     },
     handled || endpoint.limits.timeOut ? deadline : undefined,
   )
-  return unlessRefused(result)
+  return handled ? written.then(unlessRefused) : (written as Promise<Reply>)
 }
 
 /** A handler may choose to commit, and then to answer with an error. */

@@ -5,6 +5,15 @@ import type { Ceilings } from '../ceilings.js'
 import type { Exchange } from '../exchange.js'
 import { Deadline } from './deadline.js'
 
+/** Takes a body that came with its head, as most do, and says whether all is there. It spares the stream's events. */
+export function takeArrived(exchange: Exchange, limit: Limit | undefined, ceilings: Ceilings): boolean {
+  const { request } = exchange
+  if (!request.complete || request.destroyed || request.readableLength > (limit?.value ?? ceilings.bodySize))
+    return false
+  exchange.body = (request.read() as Buffer | null) ?? undefined
+  return true
+}
+
 /** Reads the body into the exchange, holding no more of it than the limit. */
 export function receive(
   exchange: Exchange,
@@ -38,7 +47,7 @@ export function receive(
 
 /** For a request to the service's own paths, which no endpoint's limits cover. */
 export async function receiveOwn(exchange: Exchange, limit: Limit | undefined, ceilings: Ceilings): Promise<void> {
-  const deadline = Deadline.for(exchange, undefined, ceilings)
+  const deadline = Deadline.for(exchange.hasBody, undefined, ceilings)
   try {
     if (exchange.hasBody) await receive(exchange, limit, ceilings, deadline)
   } finally {

@@ -1,3 +1,4 @@
+import { type Awaitable, andThen } from '../../base/awaitable.js'
 import { type JsonObject, parseJson, stringifyJson } from '../../base/json.js'
 import { entityTag, matchesWeakly } from '../../engine/conditional.js'
 import type { Context } from '../../engine/context.js'
@@ -60,42 +61,42 @@ const showingFor = (
 })
 
 /** The reply for what an action did. */
-export async function respond(context: Context, responding: Responding, outcome: Outcome): Promise<Reply> {
-  const { call, mediaType } = responding
-  const { resource } = outcome
+export function respond(context: Context, responding: Responding, outcome: Outcome): Awaitable<Reply> {
   const headers: Headers = {}
-  if (outcome.kind === 'record' && (await describeRecord(context, responding, outcome, headers)) === 'not modified')
-    return { status: 304, headers }
-  if (mediaType === undefined) return replyWith(context, responding, headers, undefined, outcome)
+  const described = outcome.kind === 'record' ? describeRecord(context, responding, outcome, headers) : undefined
+  return andThen(described, (verdict) => {
+    if (verdict === 'not modified') return { status: 304, headers }
+    const body = responding.mediaType === undefined ? undefined : bodyFor(context, responding, outcome, headers)
+    return andThen(body, (text) => replyWith(context, responding, headers, text, outcome))
+  })
+}
+
+function bodyFor(context: Context, responding: Responding, outcome: Outcome, headers: Headers): Awaitable<string> {
+  const { call } = responding
+  const { resource } = outcome
   const showing = showingFor(context, call, resource, outcome.kind === 'record' && outcome.created)
   if (outcome.kind === 'page') {
-    const body = await listBody(
-      context,
-      responding,
-      outcome.page,
-      await itemsOf(context, resource, outcome.page, showing),
-      headers,
+    return andThen(itemsOf(context, resource, outcome.page, showing), (items) =>
+      listBody(context, responding, outcome.page, items, headers),
     )
-    return replyWith(context, responding, headers, body, outcome)
   }
-  const template = call.endpoint.templates.item
-  const readsFields = template && context.contract.versioning.changes.length > 0
-  const self =
+  const readsFields = call.endpoint.templates.item && context.contract.versioning.changes.length > 0
+  const self: Awaitable<JsonObject | RawJson> =
     outcome.kind === 'deleted'
-      ? await project(context, resource, outcome.record, showing)
+      ? project(context, resource, outcome.record, showing)
       : readsFields
-        ? await selfForTemplate(context, resource, recordIn(outcome.row.json), showing)
-        : new RawJson(await presentText(context, resource, outcome.row.json, showing))
-  return replyWith(context, responding, headers, await itemBody(context, call, self), outcome)
+        ? selfForTemplate(context, resource, recordIn(outcome.row.json), showing)
+        : andThen(presentText(context, resource, outcome.row.json, showing), (text) => new RawJson(text))
+  return andThen(self, (shown) => itemBody(context, call, shown))
 }
 
 /** Adds the headers of a reply about one record. */
-export async function describeRecord(
+export function describeRecord(
   context: Context,
   { exchange, call, prefix }: Responding,
   { resource, row, record, created }: Extract<Outcome, { kind: 'record' }>,
   headers: Headers,
-): Promise<'not modified' | undefined> {
+): Awaitable<'not modified' | undefined> {
   const { settings, does } = call.endpoint
   const location =
     created && settings.locationHeader
@@ -103,10 +104,11 @@ export async function describeRecord(
       : undefined
   if (location !== undefined) headers.Location = location
   if (!settings.conditionalRequests) return undefined
-  headers.ETag = await entityTag(context, resource, row)
-  return does.kind === 'read' && call.ifNoneMatch !== undefined && matchesWeakly(headers.ETag, call.ifNoneMatch)
-    ? 'not modified'
-    : undefined
+  return andThen(entityTag(context, resource, row), (tag) => {
+    headers.ETag = tag
+    const isKnown = does.kind === 'read' && call.ifNoneMatch !== undefined && matchesWeakly(tag, call.ifNoneMatch)
+    return isKnown ? 'not modified' : undefined
+  })
 }
 
 export function itemBody(context: Context, { endpoint }: Call, self: JsonObject | RawJson): string | Promise<string> {

@@ -1,8 +1,8 @@
 import { codeOf } from '../../base/failure.js'
 import type { Arrangement } from '../keys/arrangement.js'
-import { transactionOn } from '../sql/access.js'
+import { SqlTransaction } from '../sql/access.js'
 import { storedArrangement } from '../sql/arrange.js'
-import { type Operation, type Rows, type Session, type Sql, sessionOn, sql } from '../sql/statement.js'
+import { announce, type Operation, type Rows, type Session, type Sql, sessionOn, sql } from '../sql/statement.js'
 import type { Transaction } from '../store.js'
 import { type Connection, run } from './connection.js'
 import { POSTGRES } from './dialect.js'
@@ -34,14 +34,10 @@ export class Attempt {
     arrangement: Arrangement,
   ) {
     this.session = sessionOn(POSTGRES, arrangement)
-    this.transaction = transactionOn({
-      read: this.perform,
-      write: this.perform,
-      append: (event) => {
-        this.#check()
-        this.session.events.push(event)
-        this.session.news.add('events')
-      },
+    this.transaction = new SqlTransaction(this.perform, this.perform, (event) => {
+      this.#check()
+      this.session.events.push(event)
+      announce(this.session, 'events')
     })
   }
 

@@ -1,4 +1,4 @@
-import { type Dialect, EVERYTHING, sql } from '../sql/statement.js'
+import { type Dialect, EVERYTHING, scalarOf, sql } from '../sql/statement.js'
 import { STREAM } from './locks.js'
 
 /** What `insist` says when another node has changed the layout. */
@@ -14,6 +14,14 @@ export const POSTGRES: Dialect = {
   // With `=` the planner may walk all rows in order of `seq`, in the hope that this resource is a common one.
   isOfResource: (name) => sql`r.resource = ANY (ARRAY[CAST(${name} AS text)])`,
   holdsCounter: false,
+  addRow: (_session, { handle, resource, tenant, owner, id, tag, entered, due, facts, json }, keys) =>
+    scalarOf(
+      sql`INSERT INTO records (handle, resource, tenant, owner, id, tag, entered, due, facts, json)
+        VALUES (${handle}, ${resource}, ${tenant}, ${owner}, ${id}, ${tag}, ${entered}, ${due}, ${facts}, ${json})
+        ON CONFLICT (handle) DO NOTHING RETURNING seq`
+        .owning(handle)
+        .writing(keys),
+    ),
   post(seq, postings) {
     if (postings.length === 0) return []
     return [
@@ -22,7 +30,7 @@ export const POSTGRES: Dialect = {
       ),
     ]
   },
-  returningSeq: sql` RETURNING seq`,
+
   realTime: sql`CAST(extract(epoch FROM statement_timestamp()) * 1000 AS double precision)`,
   // Commits share this lock from when they take their positions, so whoever gets it alone knows that none is under way.
   lastPosition: sql`SELECT pg_sequence_last_value('events_position_seq') FROM pg_advisory_xact_lock(${STREAM})`.reading(

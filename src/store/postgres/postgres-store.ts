@@ -1,7 +1,7 @@
 import { codeOf, messageOf } from '../../base/failure.js'
 import type { Arrangement } from '../keys/arrangement.js'
 import { handleOf } from '../keys/text.js'
-import { readerOn } from '../sql/access.js'
+import { SqlReader } from '../sql/access.js'
 import { storedArrangement } from '../sql/arrange.js'
 import { claim, settle } from '../sql/deliveries.js'
 import { type Operation, type Rows, type Sql, sessionOn, sql } from '../sql/statement.js'
@@ -42,7 +42,7 @@ export async function openPostgres(url: string): Promise<Store> {
 const MOST_CONFLICTS = 8
 
 class PostgresStore implements Store {
-  readonly reader: Reader = readerOn((operation) => this.#read(operation))
+  readonly reader: Reader = new SqlReader((operation) => this.#read(operation))
   readonly #watchers = new Watchers()
   readonly #turns = new Turns<number>()
   readonly #writes = new Set<Promise<unknown>>()

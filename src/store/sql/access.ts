@@ -1,7 +1,22 @@
 import type { Awaitable } from '../../base/awaitable.js'
 import { type JsonObject, parseJson } from '../../base/json.js'
+import type { Layout } from '../layout.js'
 import { count } from '../query/select.js'
-import type { Reader, RowContent, Transaction } from '../store.js'
+import type {
+  CommittedEvent,
+  Delivery,
+  Entry,
+  NewDelivery,
+  NewRow,
+  Query,
+  Reader,
+  Row,
+  RowContent,
+  Selection,
+  Shelf,
+  StoredEvent,
+  Transaction,
+} from '../store.js'
 import { arrange } from './arrange.js'
 import { addDelivery, deliveries, nextDelivery } from './deliveries.js'
 import { eventInsertion, eventsAfter, lastPosition, positionOf } from './events.js'
@@ -13,47 +28,118 @@ import { clear } from './tidy.js'
 export type Run = <T>(operation: Operation<T>) => Awaitable<T>
 
 /** A reader, given a database's way to run operations. */
-export const readerOn = (read: Run): Reader => ({
-  rows: (query) => read((session) => rows(session, query)),
-  entries: (query) => read((session) => entries(session, query)),
-  count: (selection) => read((session) => count(session, selection)),
-  row: (seq) => read(() => row(seq)),
-  dueRows: (now, limit) => read(() => dueRows(now, limit)),
-  nextDue: () =>
-    read(function* (session) {
-      return { move: yield* nextMove(), delivery: yield* nextDelivery(session) }
-    }),
-  resources: () => read(resources),
-  counters: () => read(counters),
-  recall: (shelf, name, now) => read(() => recall(shelf, name, now)),
-  eventsAfter: (position, limit) => read((session) => eventsAfter(session, position, limit)),
-  positionOf: (eventId) => read(() => positionOf(eventId)),
-  lastPosition: () => read(lastPosition),
-  deliveries: (limit) => read(() => deliveries(limit)),
-})
+export class SqlReader implements Reader {
+  constructor(private readonly read: Run) {}
 
-export interface Runner {
-  readonly read: Run
-  readonly write: Run
-  /** Writes an event, at any time up to the commit. */
-  readonly append: (event: Sql) => void
+  rows(query: Query): Awaitable<readonly Row[]> {
+    return this.read((session) => rows(session, query))
+  }
+
+  entries(query: Query): Awaitable<readonly Entry[]> {
+    return this.read((session) => entries(session, query))
+  }
+
+  count(selection: Selection): Awaitable<number> {
+    return this.read((session) => count(session, selection))
+  }
+
+  row(seq: number): Awaitable<Row | undefined> {
+    return this.read(() => row(seq))
+  }
+
+  dueRows(now: number, limit: number): Awaitable<readonly Row[]> {
+    return this.read(() => dueRows(now, limit))
+  }
+
+  nextDue(): ReturnType<Reader['nextDue']> {
+    return this.read(function* (session) {
+      return { move: yield* nextMove(), delivery: yield* nextDelivery(session) }
+    })
+  }
+
+  resources(): Awaitable<readonly string[]> {
+    return this.read(resources)
+  }
+
+  counters(): Awaitable<ReadonlyMap<string, number>> {
+    return this.read(counters)
+  }
+
+  recall(shelf: Shelf, name: string, now: number): Awaitable<string | undefined> {
+    return this.read(() => recall(shelf, name, now))
+  }
+
+  eventsAfter(position: number, limit: number): Awaitable<readonly CommittedEvent[]> {
+    return this.read((session) => eventsAfter(session, position, limit))
+  }
+
+  positionOf(eventId: string): Awaitable<number | undefined> {
+    return this.read(() => positionOf(eventId))
+  }
+
+  lastPosition(): Awaitable<number> {
+    return this.read(lastPosition)
+  }
+
+  deliveries(limit: number): Awaitable<readonly Delivery[]> {
+    return this.read(() => deliveries(limit))
+  }
 }
 
-export const transactionOn = ({ read, write, append }: Runner): Transaction =>
-  Object.assign(readerOn(read), {
-    insert: (row, record) => write(withRecord(row, record, (session, same) => insert(session, row, same))),
-    update: (row, content, record) =>
-      write(withRecord(content, record, (session, same) => update(session, row, content, same))),
-    remove: (row) => write((session) => remove(session, row)),
-    next: (counter) => write((session) => next(session, counter)),
-    raise: (counter, value) => write((session) => raise(session, counter, value)),
-    keep: (shelf, name, value, expires) => write(() => keep(shelf, name, value, expires)),
-    addEvent: (event) => append(eventInsertion(event)),
-    addDelivery: (delivery) => write((session) => addDelivery(session, delivery)),
-    nested: (work) => nested(write, work),
-    clear: () => write(clear),
-    arrange: (layout) => write((session) => arrange(session, layout)),
-  } satisfies Omit<Transaction, keyof Reader>)
+export class SqlTransaction extends SqlReader implements Transaction {
+  /** `append` writes an event, at any time up to the commit. */
+  constructor(
+    read: Run,
+    private readonly write: Run,
+    private readonly append: (event: Sql) => void,
+  ) {
+    super(read)
+  }
+
+  insert(row: NewRow, record: JsonObject): Awaitable<Row | undefined> {
+    return this.write(withRecord(row, record, (session, same) => insert(session, row, same)))
+  }
+
+  update(row: Row, content: RowContent, record: JsonObject): Awaitable<Row> {
+    return this.write(withRecord(content, record, (session, same) => update(session, row, content, same)))
+  }
+
+  remove(row: Row): Awaitable<void> {
+    return this.write((session) => remove(session, row))
+  }
+
+  next(counter: string): Awaitable<number> {
+    return this.write((session) => next(session, counter))
+  }
+
+  raise(counter: string, value: number): Awaitable<void> {
+    return this.write((session) => raise(session, counter, value))
+  }
+
+  keep(shelf: Shelf, name: string, value: string, expires: number | null): Awaitable<void> {
+    return this.write(() => keep(shelf, name, value, expires))
+  }
+
+  addEvent(event: StoredEvent): void {
+    this.append(eventInsertion(event))
+  }
+
+  addDelivery(delivery: NewDelivery): Awaitable<void> {
+    return this.write((session) => addDelivery(session, delivery))
+  }
+
+  nested<T>(work: () => Promise<T>): Promise<T> {
+    return nested(this.write, work)
+  }
+
+  clear(): Awaitable<void> {
+    return this.write(clear)
+  }
+
+  arrange(layout: Layout): Awaitable<void> {
+    return this.write((session) => arrange(session, layout))
+  }
+}
 
 /** An operation that is done again reads the record from its text, since the caller may have changed the object. */
 function withRecord<T>(

@@ -1,6 +1,7 @@
 import { escapeText, unescapeText } from '../keys/text.js'
 import type { Claim, Delivery, DeliveryProgress, NewDelivery } from '../store.js'
 import {
+  announce,
   EVERYTHING,
   limitTo,
   type Rows,
@@ -36,7 +37,7 @@ export function* addDelivery(session: Session, delivery: NewDelivery): Steps<voi
   const { eventId, eventType, subscription, due, body } = delivery
   yield sql`INSERT INTO deliveries (event_id, event_type, subscription, state, attempts, due, outcome, body)
     VALUES (${escapeText(eventId)}, ${escapeText(eventType)}, ${subscription}, 'pending', 0, ${due}, '', ${escapeText(body)})`
-  session.news.add('deliveries')
+  announce(session, 'deliveries')
 }
 
 export function* deliveries(limit: number): Steps<readonly Delivery[]> {
@@ -84,5 +85,5 @@ export function* settle(session: Session, id: number, progress: DeliveryProgress
   yield sql`UPDATE deliveries SET state = ${state}, attempts = ${attempts}, due = ${due}, outcome = ${escapeText(outcome)}
     WHERE id = ${id} AND state = 'pending'`
   yield sql`DELETE FROM claims WHERE delivery = ${id}`
-  if (state === 'pending') session.news.add('deliveries')
+  if (state === 'pending') announce(session, 'deliveries')
 }

@@ -5,6 +5,7 @@ import { rowHandle } from '../query/plan.js'
 import { select } from '../query/select.js'
 import type { Entry, NewRow, Query, Row, RowContent } from '../store.js'
 import {
+  announce,
   EVERYTHING,
   limitTo,
   type Rows,
@@ -47,7 +48,7 @@ export function* rows(session: Session, query: Query): Steps<readonly Row[]> {
   }
   // The commonest query of all names one row, and needs no plan.
   const handle = rowHandle(session.arrangement.of(resource), id, tenant, owner)
-  const [found] = yield sql`SELECT seq, json, tag, entered, due FROM records WHERE handle = ${handle}`.reading(handle)
+  const [found] = yield sql`SELECT seq, json, tag, entered, due FROM records WHERE handle = ${handle}`.finding(handle)
   if (found === undefined) return []
   const [seq, json, tag, entered, due] = found as readonly [number, string, string, number, number | null]
   return [{ seq, resource, tenant, owner, id, json, tag: unescapeText(tag), entered, due }]
@@ -89,16 +90,22 @@ export function* insert(session: Session, row: NewRow, record: JsonObject): Step
   const filing = session.arrangement.of(resource)
   const handle = rowHandle(filing, id, tenant, owner)
   const facts = filing.factsOf(record)
-  const inserted = yield sql`INSERT INTO records (handle, resource, tenant, owner, id, tag, entered, due, facts, json)
-    VALUES (${handle}, ${escapeText(resource)}, ${escapeText(tenant)}, ${escapeText(owner)}, ${escapeText(id)},
-      ${escapeText(tag)}, ${entered}, ${due}, ${JSON.stringify(facts)}, ${json})
-    ON CONFLICT (handle) DO NOTHING${session.dialect.returningSeq}`
-    .owning(handle)
-    .writing(due === null ? [handle] : [handle, DUE_TOPIC])
-  const seq = inserted[0]?.[0] as number | undefined
+  const columns = {
+    handle,
+    resource: escapeText(resource),
+    tenant: escapeText(tenant),
+    owner: escapeText(owner),
+    id: escapeText(id),
+    tag: escapeText(tag),
+    entered,
+    due,
+    facts: JSON.stringify(facts),
+    json,
+  }
+  const seq = yield* session.dialect.addRow(session, columns, due === null ? [handle] : [handle, DUE_TOPIC])
   if (seq === undefined) return undefined
   yield* post(session, seq, filing.postingsOf(row, facts))
-  if (due !== null) session.news.add('timers')
+  if (due !== null) announce(session, 'timers')
   return { seq, resource, tenant, owner, id, json, tag, entered, due }
 }
 
@@ -113,7 +120,7 @@ export function* update(session: Session, row: Row, content: RowContent, record:
     facts = ${JSON.stringify(facts)}, json = ${json} WHERE seq = ${row.seq}`.writing(keysOf(session, row, before))
   yield* unpost(row.seq, without(before, after))
   yield* post(session, row.seq, without(after, before))
-  if (due !== null) session.news.add('timers')
+  if (due !== null) announce(session, 'timers')
   return { ...row, json, tag, entered, due }
 }
 

@@ -1,6 +1,6 @@
 import type { Arrangement } from '../keys/arrangement.js'
 import { END } from '../keys/text.js'
-import type { News } from '../store.js'
+import type { NewRow, News } from '../store.js'
 
 export type Value = string | number | null
 
@@ -13,6 +13,11 @@ export class Sql {
   writes: readonly string[] | undefined
   /** Names the one row that it changes, which no other transaction may then touch. */
   owns: string | undefined
+  // What lets a store with one writer insert rows together. See `sqlite/backlog.ts`.
+  /** `reads` is a whole handle. */
+  isExact = false
+  /** It inserts one row, needs no answer, and breaks no constraint. */
+  mayWait = false
 
   constructor(
     readonly text: string,
@@ -21,6 +26,16 @@ export class Sql {
 
   reading(topic: string): this {
     this.reads = topic
+    return this
+  }
+
+  finding(handle: string): this {
+    this.isExact = true
+    return this.reading(handle)
+  }
+
+  later(): this {
+    this.mayWait = true
     return this
   }
 
@@ -45,15 +60,20 @@ export const NOTHING = new Sql('')
 
 /** Builds a statement. Pieces of `Sql` become part of it, and all else is bound. */
 export function sql(strings: TemplateStringsArray, ...parts: readonly (Sql | Value)[]): Sql {
-  const values: Value[] = []
   let shape = shapeAfter(shapes, strings)
+  if (parts.every(isValue)) return new Sql(textFor(shape, strings, parts), parts)
+  const values: Value[] = []
   for (const part of parts) {
     if (isValue(part)) values.push(part)
     else for (const value of part.values) values.push(value)
     shape = shapeAfter(shape, textOf(part))
   }
+  return new Sql(textFor(shape, strings, parts), values)
+}
+
+function textFor(shape: Shape, strings: TemplateStringsArray, parts: readonly (Sql | Value)[]): string {
   shape.text ??= String.raw({ raw: strings }, ...parts.map(textOf))
-  return new Sql(shape.text, values)
+  return shape.text
 }
 
 /** The texts built so far, by template and then by piece. Joining and hashing a text anew costs as much as a read. */
@@ -107,6 +127,12 @@ export function* scalarOf<T extends string | number>(statement: Sql): Steps<T | 
   return ((yield statement)[0]?.[0] ?? undefined) as T | undefined
 }
 
+/** A row of `records`, with its texts escaped. */
+export interface Columns extends NewRow {
+  readonly handle: string
+  readonly facts: string
+}
+
 /** Where the two databases differ. */
 export interface Dialect {
   /** A table whose column `value` holds the texts of a JSON list. */
@@ -120,10 +146,10 @@ export interface Dialect {
   isOfResource(name: string): Sql
   /** Whether writes share a transaction, so that it pays to hold a counter in memory until their commit. */
   readonly holdsCounter: boolean
+  /** Gives the new row's `seq`, or nothing if its handle is taken. `keys` are those that it writes. */
+  addRow(session: Session, columns: Columns, keys: readonly string[]): Steps<number | undefined>
   /** Adds a row's postings. */
   post(seq: number, postings: readonly string[]): readonly Sql[]
-  /** Ends an `INSERT` into `records`, so that it gives the new `seq`. */
-  readonly returningSeq: Sql
   /** Milliseconds since 1970, by a clock that all nodes share. */
   readonly realTime: Sql
   /** The position up to which no event is still to be committed. */
@@ -137,13 +163,15 @@ export interface Session {
   readonly dialect: Dialect
   arrangement: Arrangement
   /** What to tell the watchers after the commit. */
-  readonly news: Set<News>
+  news: ReadonlySet<News>
   /** Whether the store was cleared, so that the counts of requests are to be forgotten at the commit. */
   cleared: boolean
   /** Events that are still to be written. */
   events: Sql[]
   /** The counter that was last drawn from, with its value here and in its row. */
   counter: { readonly name: string; readonly value: number; readonly saved: number } | undefined
+  /** The last `seq` that was given out, where the writer does that itself. */
+  lastSeq: number | undefined
 }
 
 export const sessionOn = (dialect: Dialect, arrangement: Arrangement): Session => ({
@@ -153,6 +181,12 @@ export const sessionOn = (dialect: Dialect, arrangement: Arrangement): Session =
   cleared: false,
   events: [],
   counter: undefined,
+  lastSeq: undefined,
 })
+
+/** The set is replaced, so that copies of a session can share it. */
+export function announce(session: Session, news: News): void {
+  if (!session.news.has(news)) session.news = new Set(session.news).add(news)
+}
 
 export type Operation<T> = (session: Session) => Steps<T>

@@ -1,30 +1,14 @@
 import type { Database, Statement } from 'better-sqlite3'
-import { type Dialect, NOTHING, type Rows, type Sql, type Steps, sql, type Value } from '../sql/statement.js'
-
-export const SQLITE: Dialect = {
-  items: (list) => sql`json_each(${list})`,
-  byCodePoint: (text) => text,
-  contains: (text, part) => sql`instr(${text}, ${part}) > 0`,
-  lookUp: (table, alias, test) => sql`CROSS JOIN ${table} AS ${alias} ON ${test}`,
-  isOfResource: (name) => sql`r.resource = ${name}`,
-  holdsCounter: true,
-  // A statement that inserts several rows first copies every page that it changes.
-  post: (seq, postings) => postings.map((key) => sql`INSERT INTO postings (key, seq) VALUES (${key}, ${seq})`),
-  // RETURNING costs as much again as the insert, so `Connection` gives the new row's number instead.
-  returningSeq: NOTHING,
-  realTime: sql`unixepoch('subsec') * 1000`,
-  lastPosition: sql`SELECT seq FROM sqlite_sequence WHERE name = 'events'`,
-  // Only one process has the file.
-  arrangedAs: (_revision, query) => query,
-}
+import type { Rows, Sql, Steps, Value } from '../sql/statement.js'
+import { Backlog } from './backlog.js'
 
 type Prepared = (values: readonly Value[]) => Rows
 
 function quickest(statement: Statement): Prepared {
   if (!statement.reader) {
     return (values) => {
-      const { changes, lastInsertRowid } = statement.run(...values)
-      return changes > 0 ? [[lastInsertRowid]] : []
+      statement.run(...values)
+      return []
     }
   }
   const single = statement.columns().length === 1
@@ -39,6 +23,7 @@ const MOST_PREPARED = 500
 /** Runs statements, and keeps them prepared. */
 export class Connection {
   readonly #prepared = new Map<string, Prepared>()
+  readonly #backlog = new Backlog()
 
   constructor(
     private readonly database: Database,
@@ -49,8 +34,19 @@ export class Connection {
     return this.database.inTransaction
   }
 
-  query({ text, values }: Sql): Rows {
-    return (this.#prepared.get(text) ?? this.#prepare(text))(values)
+  query(statement: Sql): Rows {
+    if (statement.mayWait) {
+      this.#backlog.add(statement)
+      if (this.#backlog.isFull) this.#catchUp()
+      return []
+    }
+    if (this.#backlog.bearsOn(statement)) this.#catchUp()
+    return this.#send(statement)
+  }
+
+  /** Before a rollback, which would undo them anyway. */
+  dropBacklog(): void {
+    this.#backlog.clear()
   }
 
   run<T>(steps: Steps<T>): T {
@@ -62,6 +58,20 @@ export class Connection {
   close(): void {
     this.database.close()
     this.lock?.close()
+  }
+
+  /** The rows may be those of any write in the transaction, so if one fails, nothing of it may be committed. */
+  #catchUp(): void {
+    try {
+      for (const statement of this.#backlog.take()) this.#send(statement)
+    } catch (error) {
+      if (this.inTransaction) this.database.exec('ROLLBACK')
+      throw error
+    }
+  }
+
+  #send({ text, values }: Sql): Rows {
+    return (this.#prepared.get(text) ?? this.#prepare(text))(values)
   }
 
   #prepare(text: string): Prepared {

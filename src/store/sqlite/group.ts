@@ -1,7 +1,8 @@
 import { storedArrangement } from '../sql/arrange.js'
 import { saveCounter } from '../sql/named.js'
 import { type Operation, type Session, sessionOn, sql } from '../sql/statement.js'
-import { type Connection, SQLITE } from './connection.js'
+import type { Connection } from './connection.js'
+import { SQLITE } from './dialect.js'
 
 /**
  * The transaction that a group of writes shares. Writes come one after another, and only the last can be undone.
@@ -47,7 +48,7 @@ export class Group {
       this.#rollBack()
       this.#begin()
     }
-    this.#unfinished = copyOf(this.#finished)
+    this.#unfinished = { ...this.#finished }
     for (const operation of operations) this.connection.run(operation(this.#unfinished))
     return this.#unfinished
   }
@@ -68,10 +69,11 @@ export class Group {
       this.#rollBack()
       this.#begin()
     } else {
+      this.connection.dropBacklog()
       this.connection.query(sql`ROLLBACK TO saved`)
       this.connection.query(sql`RELEASE saved`)
     }
-    const session = copyOf(this.#saved)
+    const session = { ...this.#saved }
     for (const operation of this.#sinceSaved.splice(0)) this.connection.run(operation(session))
     this.connection.query(sql`SAVEPOINT saved`)
     this.#state = 'past a savepoint'
@@ -106,8 +108,7 @@ export class Group {
 
   #rollBack(): void {
     this.#state = 'idle'
+    this.connection.dropBacklog()
     if (this.connection.inTransaction) this.connection.query(sql`ROLLBACK`)
   }
 }
-
-const copyOf = (session: Session): Session => ({ ...session, news: new Set(session.news) })

@@ -1,6 +1,6 @@
-import { readerOn, transactionOn } from '../sql/access.js'
+import { SqlReader, SqlTransaction } from '../sql/access.js'
 import { claim, settle } from '../sql/deliveries.js'
-import { type Operation, type Session, type Sql, type Steps, sql } from '../sql/statement.js'
+import { announce, type Operation, type Session, type Sql, type Steps, sql } from '../sql/statement.js'
 import { sweepSome } from '../sql/tidy.js'
 import type {
   Allowance,
@@ -15,7 +15,8 @@ import type {
 } from '../store.js'
 import { Watchers } from '../watchers.js'
 import { Allowances } from './allowances.js'
-import { type Connection, SQLITE } from './connection.js'
+import type { Connection } from './connection.js'
+import { SQLITE } from './dialect.js'
 import { explain, openFile, openMemory } from './file.js'
 import { Group } from './group.js'
 import { Writer } from './writer.js'
@@ -31,12 +32,12 @@ export function openSqlite(location: string): Store {
 }
 
 function* appendNow(session: Session, event: Sql): Steps<void> {
-  yield event
-  session.news.add('events')
+  yield event.later()
+  announce(session, 'events')
 }
 
 class SqliteStore implements Store {
-  readonly reader: Reader = readerOn((operation) => this.#writer.read(operation))
+  readonly reader: Reader = new SqlReader((operation) => this.#writer.read(operation))
   readonly #watchers = new Watchers()
   readonly #allowances = new Allowances()
   readonly #writer: Writer
@@ -52,7 +53,7 @@ class SqliteStore implements Store {
   write<T>(work: (transaction: Transaction) => Promise<T>, signal?: Signal): Promise<T> {
     return this.#writer.write(({ read, write }) => {
       const append = (event: Sql): void => write((session) => appendNow(session, event))
-      return work(transactionOn({ read, write, append }))
+      return work(new SqlTransaction(read, write, append))
     }, signal)
   }
 

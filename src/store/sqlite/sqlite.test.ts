@@ -47,6 +47,21 @@ describe('commits', () => {
     expect(await idsIn(store.reader)).toEqual(['b'])
   })
 
+  test('reject every write whose row was waiting when there was no room for it', async () => {
+    const store = await opened(newFile())
+    const spy = overhear(({ text }, ask) => text === 'BEGIN IMMEDIATE' && ask('PRAGMA max_page_count = 1'))
+    const long = { text: 'x'.repeat(50_000) }
+    const outcomes = await Promise.allSettled([
+      insert(store, 'a'),
+      store.write(async (transaction) => transaction.insert(newRow('Thing', 'long', long), long)),
+      // It only reads, and hides the error that the others' rows give it.
+      store.write((transaction) => (async () => transaction.count(all('Thing')))().catch(() => 0)),
+    ])
+    spy.mockRestore()
+    expect(outcomes.map(({ reason }) => reason?.code)).toEqual(['SQLITE_FULL', 'SQLITE_FULL', 'SQLITE_FULL'])
+    expect(await idsIn(store.reader)).toEqual([])
+  })
+
   test('keep nothing of a write that ran out of room, even if its work carries on', async () => {
     const store = await opened(newFile())
     const spy = overhear(({ text }, ask) => text === 'BEGIN IMMEDIATE' && ask('PRAGMA max_page_count = 60'))
@@ -73,8 +88,8 @@ describe('the file', () => {
     const file = newFile()
     const claim = { now: 0, limit: 1, lease: 1e9, perSubscription: 1 }
     const first = await openStore(file)
-    await first.write(async ({ addDelivery }) =>
-      addDelivery({ eventId: 'e', eventType: 't', body: '', subscription: 1, due: 0 }),
+    await first.write(async (transaction) =>
+      transaction.addDelivery({ eventId: 'e', eventType: 't', body: '', subscription: 1, due: 0 }),
     )
     expect(await first.claim(claim)).toHaveLength(1)
     symlinkSync(file, `${file}.link`)
@@ -142,7 +157,9 @@ test('no query reads a whole table', async () => {
   const store = await opened('memory')
   const keys = [keyOf('state', 'text'), keyOf('total', 'number'), { ...keyOf('tags', 'text'), path: ['tags', '*'] }]
   const indexes = [['state'], ['total'], ['tags'], ['state', 'total']]
-  await store.write(async ({ arrange }) => arrange([{ name: 'Thing', hasTenant: true, hasOwner: true, keys, indexes }]))
+  await store.write(async (transaction) =>
+    transaction.arrange([{ name: 'Thing', hasTenant: true, hasOwner: true, keys, indexes }]),
+  )
   const plans = []
   overhear(({ text, values }, ask) => plans.push(...ask(`EXPLAIN QUERY PLAN ${text}`, values).map((step) => step[3])))
   const planOf = (query) => {

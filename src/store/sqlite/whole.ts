@@ -1,6 +1,6 @@
 import type { Purpose, WholeStore } from '../dump/whole-store.js'
 import { sql } from '../sql/statement.js'
-import { SQLITE } from './connection.js'
+import { SQLITE } from './dialect.js'
 import { explain, openFile, openFileToRead } from './file.js'
 
 export function wholeFile(file: string, purpose: Purpose): WholeStore {

@@ -27,8 +27,16 @@ interface Finished {
 /** Bounds how long the first write of a group waits for the last. */
 const LARGEST_GROUP = 1000
 
+function begin({ work }: Write, turn: Turn): Promise<unknown> {
+  try {
+    return Promise.resolve(work(turn))
+  } catch (error) {
+    return Promise.reject(error)
+  }
+}
+
 /**
- * Runs writes one at a time, and commits all those of one turn of the event loop together.
+ * Runs writes one at a time, and commits all those of two turns of the event loop together.
  *
  * There is one connection, so a work that waits for I/O would keep readers and finished writes waiting too. Instead it
  * is set aside: its operations are undone, and done again when it goes on. No other write runs in between, so they
@@ -64,16 +72,19 @@ export class Writer {
     return signal ? outcome.finally(() => signal.removeEventListener('abort', abort)) : outcome
   }
 
+  /** Clients that were answered together come back over two turns, and a commit costs much more than the second. */
   #schedule(): void {
     if (this.#scheduled) return
     this.#scheduled = true
     setImmediate(() => {
-      this.#scheduled = false
-      if (this.#running === undefined) this.#startNext()
-    })
-    // Promises settle between these two, so a work that is still running by now is waiting for I/O.
-    setImmediate(() => {
-      if (this.#finished.length > 0) this.#commit()
+      setImmediate(() => {
+        this.#scheduled = false
+        if (this.#running === undefined) this.#startNext()
+      })
+      // Promises settle between these two, so a work that is still running by now is waiting for I/O.
+      setImmediate(() => {
+        if (this.#finished.length > 0) this.#commit()
+      })
     })
   }
 
@@ -91,8 +102,7 @@ export class Writer {
       read: (operation) => this.#perform(write, operation, false),
       write: (operation) => this.#perform(write, operation, true),
     }
-    const working = async (): Promise<unknown> => await write.work(turn)
-    working().then(
+    begin(write, turn).then(
       (value) => this.#end(write, true, () => write.resolve(value)),
       (error) => this.#end(write, false, () => write.reject(error)),
     )

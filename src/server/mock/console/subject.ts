@@ -50,9 +50,9 @@ export async function subjectFor(
   const conditions = conditionsOf(context.contract, endpoint)
   for (const self of candidates) {
     // A condition that needs the input fails here, and so rules no record out.
-    const verdicts = conditions.map((each) =>
-      evaluate(context, each, { shape: resource, self, old: self }).catch(() => true),
-    )
+    const verdicts = conditions
+      .map(async (each) => evaluate(context, each, { shape: resource, self, old: self }))
+      .map((verdict) => verdict.catch(() => true))
     if (!(await Promise.all(verdicts)).includes(false)) return self
   }
   return candidates[0] ?? (await newest(context, resource))[0]

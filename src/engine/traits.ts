@@ -1,0 +1,51 @@
+import { isScalar, type Json, type JsonObject } from '../base/json.js'
+import { remember } from '../base/memo.js'
+import type { Contract } from '../model/contract.js'
+import { type Field, isServerOwned, type Shape } from '../model/resources.js'
+import { shapeWithin } from './nesting.js'
+
+/** What every write asks of a field. It is worked out once, since asking the field takes longer than the write. */
+export interface Traits {
+  readonly field: Field
+  readonly name: string
+  readonly default: Json | undefined
+  readonly serverOwned: boolean
+  readonly immutable: boolean
+  /** A stored record must have a value for it. */
+  readonly needed: boolean
+  /** It shows as `null` while it has no value. */
+  readonly nullable: boolean
+  readonly derived: boolean
+  readonly holdsShapes: boolean
+}
+
+const known = new WeakMap<Shape, readonly Traits[]>()
+
+/** In the order of the fields. */
+export const traitsIn = (contract: Contract, shape: Shape): readonly Traits[] =>
+  known.get(shape) ?? remember(known, shape, () => [...shape.fields.values()].map((field) => traitsOf(contract, field)))
+
+export function traitsOf(contract: Contract, field: Field): Traits {
+  const { name, rules, schema, required } = field
+  return {
+    field,
+    name,
+    default: field.default,
+    serverOwned: isServerOwned(field),
+    immutable: rules.has('immutable') || rules.has('id') || rules.has('tenant') || rules.has('owner'),
+    needed: required && !rules.has('derived'),
+    nullable: schema.nullable === true && !required,
+    derived: rules.has('derived'),
+    holdsShapes: shapeWithin(contract, schema) !== undefined,
+  }
+}
+
+/** Whether `object` has just these fields, in order, each with a client's scalar. Such an object needs no copy. */
+export function isFlat(object: JsonObject, fields: readonly Traits[]): boolean {
+  let index = 0
+  for (const name in object) {
+    const traits = fields[index++]
+    if (traits?.name !== name || traits.serverOwned || !isScalar(object[name])) return false
+  }
+  return index === fields.length
+}

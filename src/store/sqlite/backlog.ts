@@ -1,0 +1,71 @@
+import { remember } from '../../base/memo.js'
+import { END } from '../keys/text.js'
+import { Sql, type Value } from '../sql/statement.js'
+
+const ROWS_AT_ONCE = 32
+const MOST_CHARACTERS = 250_000
+
+/** What the compound keys of one resource start with. Other topics have no resource. */
+const resourceIn = (topic: string): string => topic.slice(0, Math.max(0, topic.indexOf(END)))
+
+/** Rows that are still to be inserted. One statement for many of them costs much less than one for each. */
+export class Backlog {
+  /** The values of all the rows, by the statement that would insert one. */
+  readonly #rows = new Map<string, { readonly width: number; readonly values: Value[] }>()
+  readonly #handles = new Set<string>()
+  readonly #resources = new Set<string>()
+  #characters = 0
+
+  get isFull(): boolean {
+    return this.#characters > MOST_CHARACTERS
+  }
+
+  add({ text, values, writes, owns }: Sql): void {
+    const rows = this.#rows.get(text) ?? remember(this.#rows, text, () => ({ width: values.length, values: [] }))
+    for (const value of values) {
+      rows.values.push(value)
+      this.#characters += typeof value === 'string' ? value.length : 1
+    }
+    if (owns !== undefined) this.#handles.add(owns)
+    if (writes?.[0] !== undefined) this.#resources.add(resourceIn(writes[0]))
+  }
+
+  /** Whether `statement` may come out differently once the rows are there. */
+  bearsOn({ reads, isExact }: Sql): boolean {
+    if (this.#rows.size === 0) return false
+    if (reads === undefined) return true
+    if (isExact) return this.#handles.has(reads)
+    const resource = resourceIn(reads)
+    return resource === '' || this.#resources.has(resource)
+  }
+
+  /** Empties it, and gives the statements that insert the rows. */
+  take(): Sql[] {
+    const statements: Sql[] = []
+    for (const [text, { width, values }] of this.#rows) {
+      for (let from = 0; from < values.length; from += width * ROWS_AT_ONCE) {
+        const some = values.slice(from, from + width * ROWS_AT_ONCE)
+        statements.push(new Sql(forRows(text, some.length / width), some))
+      }
+    }
+    this.clear()
+    return statements
+  }
+
+  clear(): void {
+    if (this.#rows.size === 0) return
+    this.#rows.clear()
+    this.#handles.clear()
+    this.#resources.clear()
+    this.#characters = 0
+  }
+}
+
+const texts = new Map<string, string[]>()
+
+/** Without `OR FAIL`, a statement for several rows would first copy every page that it changes. */
+function forRows(text: string, count: number): string {
+  const byCount = remember(texts, text, () => [])
+  byCount[count] ??= text.replace('INSERT', 'INSERT OR FAIL') + `, ${text.split('VALUES')[1]}`.repeat(count - 1)
+  return byCount[count]
+}
