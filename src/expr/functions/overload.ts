@@ -1,7 +1,7 @@
 import type { Frame } from '../frame.js'
 import { ANY, type Type } from '../types.js'
 import type { Integer } from '../values/integer.js'
-import { parseInstant, showInstant } from '../values/time.js'
+import { parseTime, showInstant } from '../values/time.js'
 import { type Duration, isNumeric, type Kind, kindOf, type Value, type ValueObject } from '../values/value.js'
 
 /** How a function receives an argument of each kind. A time is milliseconds. */
@@ -52,6 +52,6 @@ export function asArgument(value: Value, kind: Kind): Value | undefined {
   if (kind === 'number') return isNumeric(value) ? Number(value) : undefined
   if (value instanceof Date && kind === 'string') return showInstant(value.getTime())
   if (value instanceof Date && kind === 'time') return value.getTime()
-  if (typeof value === 'string' && kind === 'time') return parseInstant(value)
+  if (typeof value === 'string' && kind === 'time') return parseTime(value)
   return kindOf(value) === kind ? value : undefined
 }

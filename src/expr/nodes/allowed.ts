@@ -3,7 +3,7 @@ import { suggest } from '../../base/nearest.js'
 import type { Schema } from '../../model/schema.js'
 import type { Node } from '../syntax.js'
 import type { Type } from '../types.js'
-import { parseInstant } from '../values/time.js'
+import { parseTime } from '../values/time.js'
 import { isNumeric } from '../values/value.js'
 import type { Compiler } from './compiler.js'
 
@@ -11,7 +11,7 @@ import type { Compiler } from './compiler.js'
 export function checkLiteral(node: Node, type: Type, use: 'equal' | 'ordered', compiler: Compiler): void {
   if (node.kind !== 'literal' || node.value === null) return
   const { value } = node
-  if (type.kind === 'time' && typeof value === 'string' && parseInstant(value) === undefined) {
+  if (type.kind === 'time' && typeof value === 'string' && parseTime(value) === undefined) {
     const hint = "Write a time as '2030-01-31T09:00:00Z', or a date as '2030-01-31'."
     compiler.report('expression-type', node, `"${value}" is not a time.`, hint)
   }

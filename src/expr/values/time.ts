@@ -1,29 +1,24 @@
+import { parseInstant } from '../../base/instant.js'
 import { Fault, isNumeric, showValue, type Value } from './value.js'
 
 export const DAY = 86_400_000
 
 const EARLIEST = Date.parse('0000-01-01T00:00:00Z')
 const LATEST = Date.parse('9999-12-31T23:59:59.999Z')
-const ORDINARY = /^\d{4}-\d\d-(?:[01]\d|2[0-8])T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/
-const RFC_3339 = /^(\d{4}-\d\d-(\d\d))(?:[Tt ](\d\d:\d\d):(\d\d)(\.\d+)?(?:[Zz]|([+-]\d\d):?(\d\d)?))?$/
+const ORDINARY = /^\d{4}-\d\d-(?:[01]\d|2[0-8])T(?:[01]\d|2[0-3]):\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/
+const DATE_LENGTH = 10
 
 /** RFC 3339 text as milliseconds. A date alone is midnight UTC. */
-export function parseInstant(text: string): number | undefined {
+export function parseTime(text: string): number | undefined {
   const quick = ORDINARY.test(text) ? Date.parse(text) : Number.NaN
   if (!Number.isNaN(quick)) return quick
-  const parts = RFC_3339.exec(text)
-  if (!parts) return undefined
-  const [, date, day, minute = '00:00', second = '00', fraction = '', zoneHours = '+00', zoneMinutes = '00'] = parts
-  // `Date` rolls 30 February over, and knows no leap second.
-  if (Number(day) > 28 && new Date(date as string).getUTCDate() !== Number(day)) return undefined
-  const leap = second === '60'
-  const instant = Date.parse(`${date}T${minute}:${leap ? '59' : second}${fraction}${zoneHours}:${zoneMinutes}`)
-  return Number.isNaN(instant) ? undefined : instant + (leap ? 1000 : 0)
+  const instant = parseInstant(text.length === DATE_LENGTH ? `${text}T00:00:00Z` : text)
+  return instant && instant.minute * 60_000 + Number(instant.second.padEnd(5, '0').slice(0, 5))
 }
 
 /** A number is seconds, since that is how an integer field holds a time. */
 export function instantIn(value: Value): number | undefined {
-  if (typeof value === 'string') return parseInstant(value)
+  if (typeof value === 'string') return parseTime(value)
   if (value instanceof Date) return value.getTime()
   return isNumeric(value) ? Number(value) * 1000 : undefined
 }
