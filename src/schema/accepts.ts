@@ -3,6 +3,7 @@ import { memo, remember } from '../base/memo.js'
 import type { Schema } from '../model/schema.js'
 import { type Check, compileWithAjv } from './ajv.js'
 import type { Direction } from './direction.js'
+import { uncheckedTexts } from './patterns/timed.js'
 import { rulesOf } from './rules.js'
 import { appliesOthers, toAjvSchema } from './to-ajv.js'
 
@@ -23,9 +24,10 @@ let verdicts: Map<Check, Map<Json, boolean>> | undefined
 /** Whether the value is valid. Each level of a schema is compiled only when a value first reaches it. */
 export function accepts(schema: Schema, value: Json, direction?: Direction): boolean {
   calls = 0
+  const unchecked = uncheckedTexts()
   const verdict = checkFor(schema, direction)(value)
   verdicts = undefined
-  return verdict
+  return verdict && uncheckedTexts() === unchecked
 }
 
 function compile(schema: Schema, direction: Direction | undefined): Check {

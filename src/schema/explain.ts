@@ -6,12 +6,14 @@ import { type Direction, namesStayingBehind } from './direction.js'
 import { flatten, partsOf, propertiesOf, withoutSubtypes } from './flatten.js'
 import { allowedValues, leavesOf, likelyBranches } from './meant-branch.js'
 import { schemaForItem, schemasForMember } from './members.js'
+import { uncheckedTexts } from './patterns/timed.js'
 import { counted, enumRule, rulesOf, TYPES } from './rules.js'
 import type { Violation } from './validate.js'
 
 const MOST_VIOLATIONS = 1000
 const LONGEST_NAME = 200
 const UNKNOWN = 'is not a known field'
+const UNCHECKED = 'takes too long to check against a pattern, and must be shorter'
 
 /** A value, and the schemas already being applied to it. */
 interface Place {
@@ -34,10 +36,11 @@ class Explanation {
   constructor(private readonly direction: Direction | undefined) {}
 
   visit(schema: Schema, value: Json, path: Path): void {
+    const unchecked = uncheckedTexts()
     if (this.messages.size >= MOST_VIOLATIONS || this.#accepts(schema, value)) return
     const before = this.#reports
     this.#apply(schema, { value, path, within: [] })
-    if (this.#reports === before) this.#report(path, 'is not allowed')
+    if (this.#reports === before) this.#report(path, uncheckedTexts() > unchecked ? UNCHECKED : 'is not allowed')
   }
 
   #accepts(schema: Schema, value: Json): boolean {
@@ -57,8 +60,9 @@ class Explanation {
     const place = { value, path, within: [...outer.within, ...parts] }
     const excused = new Set(place.within.flatMap((part) => namesStayingBehind(part, this.direction)))
     for (const part of parts) {
+      const unchecked = uncheckedTexts()
       const broken = rulesOf(part).find((rule) => !rule.holds(value))
-      if (broken) this.#report(path, broken.message)
+      if (broken) this.#report(path, uncheckedTexts() > unchecked ? UNCHECKED : broken.message)
       if (part.type && !TYPES[part.type].holds(value)) return
       if (isList(value)) this.#items(part, value, path)
       if (isObject(value)) this.#members(part, value, path, excused)
@@ -97,8 +101,10 @@ class Explanation {
         this.#report([...path, name], `has a name that ${violation?.message}`)
       }
       if (this.messages.size >= MOST_VIOLATIONS) return
+      const unchecked = uncheckedTexts()
       const schemas = schemasForMember(schema, name)
-      if (!schemas) this.#report([...path, name], UNKNOWN)
+      if (uncheckedTexts() > unchecked) this.#report([...path, name], `has a name that ${UNCHECKED}`)
+      else if (!schemas) this.#report([...path, name], UNKNOWN)
       else if (this.direction !== 'request' || !excused.has(name)) {
         for (const inner of schemas) this.visit(inner, member, [...path, name])
       }
@@ -122,8 +128,9 @@ class Explanation {
       const reason = others.length > 0 ? `must not be given together with ${others.join(' and ')}` : 'is not allowed'
       this.#report(name === undefined ? path : [...path, name], reason)
     }
+    const unchecked = uncheckedTexts()
     const consequence = conditional && (this.#accepts(conditional.when, value) ? conditional.holds : conditional.fails)
-    if (consequence) this.#apply(consequence, place)
+    if (consequence && uncheckedTexts() === unchecked) this.#apply(consequence, place)
     for (const [name, inner] of dependentSchemas ?? []) {
       if (isObject(value) && own(value, name) !== undefined) this.#apply(inner, place)
     }

@@ -1,10 +1,13 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
+import type { Json } from '../base/json.js'
 import { Random } from '../base/random.js'
+import type { Schema } from '../model/schema.js'
 import { TEXT_FORMATS } from './formats.js'
 import { patternMatcher, patternProblem } from './pattern.js'
 import { linearMatcher } from './patterns/linear.js'
 import { parsePattern } from './patterns/syntax.js'
+import { validate } from './validate.js'
 
 it.each([
   ['b', 'abc', 'ac'],
@@ -35,6 +38,33 @@ it.each(['^(a+)+$', '^(a|a)*$', 'a*a*a*b', '[a-z]{1,1000}b', '^(?=a)(a+)+$', '^(
     expect(texts.some(patternMatcher(pattern))).toBe(false)
   },
 )
+
+// The text matches, but only after the first alternative has been tried in every way.
+const [SLOW, TEXT] = ['^(?=a)(?:(a+)+$|a+!)', `${'a'.repeat(60)}!`]
+const TOO_LONG = 'takes too long to check against a pattern, and must be shorter'
+
+it.each<[string, Schema, Json, string]>([
+  ['pattern', { pattern: SLOW }, TEXT, TOO_LONG],
+  ['not', { properties: new Map([['a', { not: { pattern: SLOW } }]]) }, { a: TEXT }, `/a ${TOO_LONG}`],
+  ['if', { conditional: { when: { pattern: SLOW }, holds: { maxLength: 1 } } }, TEXT, TOO_LONG],
+  ['oneOf', { oneOf: [{ pattern: SLOW }, { type: 'string' }] }, TEXT, TOO_LONG],
+  ['contains', { contains: { pattern: SLOW }, minContains: 0, maxContains: 0 }, [TEXT], TOO_LONG],
+  [
+    'propertyNames',
+    { propertyNames: { not: { pattern: SLOW } } },
+    { [TEXT]: 1 },
+    `/${TEXT} has a name that ${TOO_LONG}`,
+  ],
+  [
+    'patternProperties',
+    { patternProperties: new Map([[SLOW, { type: 'string' }]]) },
+    { [TEXT]: 1 },
+    `/${TEXT} has a name that ${TOO_LONG}`,
+  ],
+])('refuses a text that cannot be checked in time, under %s', (_, schema, value, fault) => {
+  expect(validate(schema, value).map(({ path, message }) => `${path} ${message}`.trim())).toEqual([fault])
+  expect(validate({ not: { pattern: SLOW } }, `b${TEXT}`)).toEqual([])
+})
 
 it('finishes a large program on many texts that defeat a cache of states', () => {
   const random = Random.seeded(1)

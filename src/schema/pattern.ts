@@ -21,7 +21,7 @@ export function patternProblem(pattern: string): string | undefined {
 /**
  * A test for an unanchored ECMAScript pattern that no text can stall. It uses the built-in matcher where that is
  * provably quick, else RE2, and for what RE2 cannot take, the built-in one under a time limit. A pattern that has a
- * `patternProblem` matches everything.
+ * `patternProblem` matches everything. A text for which time runs out does not match, and counts in `uncheckedTexts`.
  */
 export function patternMatcher(pattern: string): (text: string) => boolean {
   if (patternProblem(pattern) !== undefined) return () => true

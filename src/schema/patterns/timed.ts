@@ -11,9 +11,22 @@ export function renewAllowance(): void {
   spent = 0
 }
 
-/** Runs a match that may be slow, while there is time left. A text that could not be checked does not match. */
-export function withinAllowance(match: (timeLeft: number) => boolean): boolean {
-  if (spent >= ALLOWANCE_MS) return false
+let unchecked = 0
+
+/**
+ * How many texts could not be checked so far. Under `not` a failed match would admit a value, so no verdict during
+ * which this grew may be taken for a yes.
+ */
+export const uncheckedTexts = (): number => unchecked
+
+/** Runs a match that may be slow, while there is time left. It gives `undefined` if it could not finish. */
+export function withinAllowance(match: (timeLeft: number) => boolean | undefined): boolean {
+  const matches = spent < ALLOWANCE_MS ? timed(match) : undefined
+  if (matches === undefined) unchecked++
+  return matches ?? false
+}
+
+function timed(match: (timeLeft: number) => boolean | undefined): boolean | undefined {
   if (spent === 0) queueMicrotask(renewAllowance)
   const started = performance.now()
   const matches = match(Math.ceil(ALLOWANCE_MS - spent))
@@ -24,11 +37,11 @@ export function withinAllowance(match: (timeLeft: number) => boolean): boolean {
 const sandbox = lazy(() => ({ script: new Script('expression.test(text)'), context: createContext() }))
 
 /** A script's time-out is the only way to stop the built-in matcher. */
-export function testInTime(expression: RegExp, text: string, timeout: number): boolean {
+export function testInTime(expression: RegExp, text: string, timeout: number): boolean | undefined {
   const { script, context } = sandbox()
   try {
     return script.runInContext(Object.assign(context, { expression, text }), { timeout }) === true
   } catch {
-    return false
+    return undefined
   }
 }
