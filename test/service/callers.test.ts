@@ -4,7 +4,7 @@ import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { basic, bearer } from '../support/client.js'
+import { basic, bearer, eventsIn } from '../support/client.js'
 import { scratch } from '../support/command.js'
 import { mocked, served } from '../support/service.js'
 
@@ -15,6 +15,19 @@ const notes = (schemes, more) => ({
   endpoints: 'Method | Path | Does | Status | Response | Roles\nPOST | /notes | create Note | 201 | Note | writer',
   authentication: `Scheme | Kind | Where | Lifetime\n${schemes}\n\nRole | Description\nwriter | Writes.\nreader | Reads.${more ?? ''}`,
 })
+
+const withStream = (contract) => ({
+  ...contract,
+  endpoints: `${contract.endpoints}\nGET | /notes | list Note | 200 | Note | writer`,
+  events: 'Event | When\nnoted | create Note\n\nSetting | Value\nStream | /events',
+})
+
+/** Resolves once the stream is open. Its `events` resolve when the service ends it. */
+async function follow(api, token) {
+  const reply = await fetch(`${api.url}/events`, { headers: bearer(token) })
+  expect(reply.status).toBe(200)
+  return { events: reply.text().then(eventsIn) }
+}
 
 const ada = { id: 'ada lovelace', secret: 'pass+wörd:1', roles: ['writer'], tenant: 'north' }
 
@@ -58,6 +71,25 @@ describe('issued tokens', () => {
       await statusWith({ ...ada, roles: ['reader'] }),
       await statusWith({ ...ada, secret: 'new' }),
     ]).toEqual([201, 403, 401])
+  })
+
+  test('end their stream when they expire', async () => {
+    const api = await served(withStream(notes('token | OAuth 2 client credentials | /token | 2 seconds')), {
+      callers: [ada],
+    })
+    const token = (await ask(api, basic(ada.id, ada.secret))).json.access_token
+    const { events } = await follow(api, token)
+    await api.with(bearer(token))('POST /notes')
+    expect(await events).toMatchObject([{ event: 'noted' }])
+    expect((await api.with(bearer(token))('GET /events')).status).toBe(401)
+  })
+
+  test('get no event from after their expiry', async () => {
+    const api = await mocked(withStream(oauth))
+    const { events } = await follow(api, (await ask(api, basic('any', 'thing'))).json.access_token)
+    await api.advance('61 minutes')
+    expect((await api.with(bearer('other'))('POST /notes')).status).toBe(201)
+    expect(await events).toEqual([])
   })
 
   test('expire under a mock that admits any other token', async () => {
@@ -149,6 +181,25 @@ describe('JWTs', () => {
     expect((await api('POST /notes')).status).toBe(500)
     status = 200
     expect((await api('POST /notes')).status).toBe(201)
+  })
+
+  test('end their stream when they expire', async () => {
+    const { keys, sign } = await issuer('only')
+    const api = await served(withStream(jwt), { jwks: scratch().file('keys.json', keys) })
+    // Five seconds are allowed for clocks that differ.
+    const { events } = await follow(api, await sign({ exp: Date.now() / 1000 - 3 }))
+    expect(await events).toEqual([])
+  })
+
+  test('end their stream soon after their key is withdrawn', async () => {
+    const [old, next] = [await issuer('old'), await issuer('next')]
+    const { file } = scratch()
+    const api = await mocked(withStream(jwt), { jwks: file('keys.json', old.keys) })
+    const { events } = await follow(api, await old.sign())
+    file('keys.json', next.keys)
+    await api.advance('15 seconds')
+    expect((await api.with(bearer(await next.sign()))('POST /notes')).status).toBe(201)
+    expect(await events).toEqual([])
   })
 
   test('need keys before serve will start', () =>

@@ -46,6 +46,18 @@ export async function jwtReader(source: string, clock: Clock): Promise<JwtReader
   }
 }
 
+/** The time from which a token is refused for its age. It does not check the token. */
+export async function expiryOfJwt(token: string): Promise<number | undefined> {
+  const { decodeJwt } = await import('jose')
+  try {
+    const { exp } = decodeJwt(token)
+    return typeof exp === 'number' ? (Math.ceil(exp) + CLOCK_TOLERANCE_SECONDS) * 1000 : undefined
+  } catch {
+    // It is a credential of another scheme.
+    return undefined
+  }
+}
+
 function keysInFile(file: string, create: (set: JSONWebKeySet) => JWTVerifyGetKey): JWTVerifyGetKey {
   const stamp = (): string => {
     const stats = statSync(file, { throwIfNoEntry: false })

@@ -11,6 +11,7 @@ interface Issued {
   readonly tokenPath: string
   /** For a listed caller: ties the token to the secret that it was issued for, and gives that secret away to nobody. */
   readonly proof?: string
+  readonly expires?: number
 }
 
 export const isIssuedHere = (token: string): boolean => token.startsWith(PREFIX)
@@ -25,19 +26,15 @@ export async function newToken(
 ): Promise<string> {
   const token = PREFIX + randomBytes(32).toString('base64url')
   const entry = directory.entryFor(caller.id)
+  const life = ifStated(lifetime)
   const issued: Issued = {
     caller,
     tokenPath,
     proof: entry?.caller === caller ? proofOf(token, entry.digest) : undefined,
+    expires: life === undefined ? undefined : engine.clock.now() + life,
   }
-  const life = ifStated(lifetime)
   await engine.store.write(async (transaction) => {
-    await transaction.keep(
-      'tokens',
-      hash('sha256', token),
-      JSON.stringify(issued),
-      life === undefined ? null : engine.clock.now() + life,
-    )
+    await transaction.keep('tokens', hash('sha256', token), JSON.stringify(issued), issued.expires ?? null)
   })
   return token
 }
@@ -55,4 +52,10 @@ export async function callerOfToken(
   if (proof === undefined) return caller
   const entry = directory.entryFor(caller.id)
   return entry && proofOf(token, entry.digest) === proof ? entry.caller : undefined
+}
+
+/** When a token that was good at the time `since` stops being so. */
+export async function expiryOfToken({ engine }: Service, token: string, since: number): Promise<number | undefined> {
+  const text = await engine.store.reader.recall('tokens', hash('sha256', token), since)
+  return text === undefined ? undefined : (JSON.parse(text) as Issued).expires
 }

@@ -4,11 +4,12 @@ import { messageOf } from '../../base/failure.js'
 import { memo, remember } from '../../base/memo.js'
 import { maySee } from '../../engine/audience.js'
 import { Refusal } from '../../engine/refusal.js'
-import type { Access, Caller } from '../../model/authentication.js'
+import type { Access } from '../../model/authentication.js'
 import type { CommittedEvent, Store } from '../../store/store.js'
 import { writeEvent } from '../../wire/event-stream.js'
 import { negotiate } from '../../wire/media-type.js'
 import { Alarm } from '../alarm.js'
+import { Standing } from '../callers/standing.js'
 import type { Exchange, Reply } from '../exchange.js'
 import { tell } from '../log.js'
 import type { Service } from '../service.js'
@@ -19,17 +20,19 @@ const BATCH = 200
 const HEARTBEAT = 15_000
 
 export async function openStream(service: Service, exchange: Exchange, access: Access): Promise<Reply> {
-  const { contract, store } = service.engine
+  const { contract, store, clock } = service.engine
+  const began = clock.now()
   await admit(service, exchange, access, contract.limits.rates)
   if (!negotiate(exchange.headers.accept, [MEDIA_TYPE]))
     throw new Refusal('not acceptable', `This path answers only in ${MEDIA_TYPE}.`)
+  const standing = await Standing.of(service, exchange, access, began)
   const last = exchange.header('last-event-id')
   // An id that is no longer kept is older than all that are.
   const position = last ? ((await store.reader.positionOf(last)) ?? 0) : await store.reader.lastPosition()
   return {
     status: 200,
     headers: { 'Content-Type': MEDIA_TYPE, 'Cache-Control': 'no-store', 'X-Accel-Buffering': 'no' },
-    stream: (response) => follow(service, exchange.caller, position, response),
+    stream: (response) => follow(service, standing, position, response),
   }
 }
 
@@ -46,7 +49,7 @@ function eventsAfter(store: Store, position: number): Awaitable<readonly Committ
 }
 
 /** Each reader has its own position in the store, so a slow one holds nothing in memory and delays no other. */
-function follow(service: Service, caller: Caller | undefined, start: number, response: ServerResponse): void {
+function follow(service: Service, standing: Standing, start: number, response: ServerResponse): void {
   const { engine, ceilings, log, streams } = service
   const { store, clock, contract } = engine
   if (response.socket?.destroyed !== false) return
@@ -58,18 +61,25 @@ function follow(service: Service, caller: Caller | undefined, start: number, res
     lastWrite = Date.now()
     if (!response.write(text)) await drained(response, ceilings.slowClient)
   }
+  // The client then connects again, and resumes once it has a good credential.
+  const endIfLapsed = async (): Promise<void> => {
+    if (!(await standing.renew())) response.end()
+  }
   const sendNew = async (): Promise<number | undefined> => {
     const events = await eventsAfter(store, position)
     const oldest = clock.now() - (contract.limits.eventsKept?.value ?? Number.POSITIVE_INFINITY)
     for (const event of events) {
+      if (clock.now() >= standing.goodUntil) await endIfLapsed()
       if (response.destroyed || response.writableEnded) return undefined
-      if (event.time >= oldest && (await maySee(engine, caller, event)))
+      if (event.time >= oldest && (await maySee(engine, standing.caller, event)))
         await write(writeEvent({ id: event.id, event: event.type, data: event.body }))
       position = event.position
     }
+    if (clock.now() >= standing.goodUntil) await endIfLapsed()
+    if (response.writableEnded) return undefined
     // The first one also lets clients and proxies that wait for a byte go on.
     if (Date.now() - lastWrite >= HEARTBEAT) await write(':\n\n')
-    return events.length === BATCH ? 0 : undefined
+    return events.length === BATCH ? 0 : standing.goodUntil
   }
 
   const alarm = new Alarm(
