@@ -25,6 +25,9 @@ export function proposeStates(fields: Fields, { home, collections }: Family, inp
   }
   fields.add(state.name, {}, 'state')
   const from = wordsAllowed(state.schema)
+  const unreached = from.filter((word) => word !== first && !effects.some((effect) => effect.state === word))
+  if (unreached.length > 0)
+    fields.evidence.push(`No action is named after ${unreached.join(' or ')}, so no move leads there.`)
   const moves = new Map(effects.map(({ verb, state: to }) => [verb, { from, move: verb, to }]))
   return [{ move: 'create', to: first }, ...moves.values()]
 }

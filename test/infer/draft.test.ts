@@ -61,6 +61,19 @@ test('serve with the draft answers as mock does', async () => {
   )
 })
 
+test('a draft raises no warning for the states that it has no move to, but an edit that needs one does', async () => {
+  const status = { ...oneOf('new', 'lost', 'retired'), readOnly: true }
+  const file = plainOpenApi(operations, { Kite: object({ ...Kite.properties, status }) })
+  const { stdout } = await run(['draft', file])
+  expect(stdout.replace(/\n +#/g, '')).toContain('No action is named after lost')
+  const codesWith = async (text) => {
+    const checked = await run(['check', file, '--json', '--overlay', scratch().file('draft.yaml', text)])
+    return JSON.parse(checked.stdout).diagnostics.map(({ code }) => code)
+  }
+  expect(await codesWith(stdout)).toEqual([])
+  expect(await codesWith(stdout.replace('[new, lost, retired]', '[lost]'))).toEqual(['unreachable-state'])
+})
+
 test('what the contract states is kept, and the rest is inferred around it', async () => {
   const api = await mocked(
     {
