@@ -39,6 +39,7 @@ const WAYS = {
   ),
   'with the first column in bold': rows((row) => row.replace(/^\| (\w[^|]*?) +\|/, '| **$1** |')),
   'with dashes in empty cells': rows((row) => row.replace(/\| +(?=\|)/g, '| — ')),
+  'with entities in empty cells': rows((row) => row.replace(/\| +(?=\|)/g, '| &mdash; ')),
   'with escaped underscores': rows((row) =>
     row.replace(/`[^`]*`|\$\{[^}]*\}|_/g, (token) => (token === '_' ? '\\_' : token)),
   ),
@@ -101,6 +102,27 @@ test('names may be in any language, composed or not', () => {
   expect(Object.keys(contract.shapes.Kundé.fields)).toContain('等級')
   expect(contract.endpoints[11].does).toEqual({ kind: 'move', move: 'оформить', resource: 'Order' })
   expect(meaning(text.normalize('NFD'))).toEqual(contract)
+})
+
+const allowed = (type, cell) =>
+  meaning(`## 2. Resources\n### A\n| Field | Type | Allowed values |\n| a | ${type} | ${cell} |\n`).shapes.A.fields.a
+    .schema
+
+test.each([
+  ['integer', '1,000', { enum: [1000] }],
+  ['integer', '500, 1,000, 2,500, -1,000,000', { enum: [500, 1000, 2500, -1_000_000] }],
+  ['number', '0.5, 1,000.5', { enum: [0.5, 1000.5] }],
+  ['integer', '1,2,30,4000', { enum: [1, 2, 30, 4000] }],
+  ['integer', '200, 404', { enum: [200, 404] }],
+  ['integer', '1..1,000', { minimum: 1, maximum: 1000 }],
+  ['number', '0..1.125', { minimum: 0, maximum: 1.125 }],
+  ['string', '1,000..2,500', { minLength: 1000, maxLength: 2500 }],
+  ['string', '"1,000+", 001,002', { enum: ['1,000+', '001', '002'] }],
+  ['string', '&#128512;, &#x1F44D;, caf&#233;, a&#160;b', { enum: ['😀', '👍', 'café', 'a b'] }],
+  ['string', '&#0;a, &#xD800;b, &#1114112;c, `"&#65;"`', { enum: ['\uFFFDa', '\uFFFDb', '\uFFFDc', '&#65;'] }],
+  ['string', '&ldquo;a, b&rdquo;, c&ndash;d', { enum: ['a, b', 'c–d'] }],
+])('a field of the type %s may allow %s', (type, cell, schema) => {
+  expect(allowed(type, cell)).toMatchObject(schema)
 })
 
 test('a resource, or the service, may have the name of a part', () => {

@@ -1,8 +1,7 @@
 import type { Position } from '../../base/position.js'
 import type { Cell, Span } from '../tables/cell.js'
 import { sliceCell } from '../tables/cell.js'
-
-const ENTITIES = new Map(Object.entries({ amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: ' ', vert: '|' }))
+import { characterFor, ENTITY } from './entities.js'
 
 /** An expression or a pattern may stand without backticks, so `a * b` and `\d` are not markup. */
 const MARKUP = new RegExp(
@@ -13,7 +12,7 @@ const MARKUP = new RegExp(
     /(?<![\p{L}\p{N}_*)\]/.])(?<mark>\*{1,3}|_(?!_)|__(?![a-z_]+__))(?<stressed>[^\s*_](?:.{0,200}?[^\s*_\\])??)\k<mark>(?![\p{L}\p{N}_*(])/u,
     /\[(?<label>[^[\]]+)\]\([^()\s]*\)/,
     /<(?<address>https?:[^\s<>]+)>/,
-    /&(?<entity>amp|lt|gt|quot|apos|nbsp|vert|#\d{1,5});/,
+    ENTITY,
     /(?<gap><br ?\/?>|\s{2,}|\t)/,
   ]
     .map(({ source }) => source)
@@ -56,7 +55,7 @@ export function readInline(source: string, at: Omit<Position, 'length'>): Cell {
       if (code !== undefined) appendLiteral(code, start + ticks.length, true)
       else if (pattern !== undefined) appendLiteral(pattern, start, false)
       else if (inner !== undefined && depth < 3) read(inner, start + mark.length, depth + 1)
-      else if (entity !== undefined) append(ENTITIES.get(entity) ?? String.fromCharCode(Number(entity.slice(1))), start)
+      else if (entity !== undefined) append(characterFor(entity), start)
       else append(escaped ?? address ?? inner ?? ' ', start + Number((escaped ?? address) !== undefined))
     }
     append(markdown.slice(done), shift + done)

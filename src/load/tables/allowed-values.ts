@@ -5,6 +5,7 @@ import type { Report } from '../diagnostics/report.js'
 import { type Cell, isOpenCell } from './cell.js'
 import { innermost, resolved, withInnermost } from './field-type.js'
 import { itemsOf } from './items.js'
+import { valuesIn } from './listed-values.js'
 import { parseNumber, readValue } from './values.js'
 
 const BOUND = String.raw`[-+−–]?\d(?:[\d,_]|[ .]\d|[eE][-+]?\d)*`
@@ -16,6 +17,9 @@ const RANGE_LIKE =
 
 /** Likewise a list of values. */
 const LIST_LIKE = /^[^"'“‘]*(\|| or )|^[[({].*,/
+
+/** How much of the world writes thousands. Where only a whole number will do, it is unlikely to mean a fraction. */
+const DOTTED_THOUSANDS = /(?<!\d)[1-9]\d{0,2}\.\d{3}(?![\de])/i
 
 const COUNTS = {
   string: ['minLength', 'maxLength'],
@@ -50,6 +54,7 @@ function withRange(report: Report, { text, at }: Cell, schema: Schema): Schema |
   if (least !== undefined && most !== undefined && least > most)
     return refuse(`No value is in the range ${text}.`, 'Write the lower bound first.')
   const { type } = resolved(schema)
+  if (type !== 'number' && DOTTED_THOUSANDS.test(text)) return refuseDotted(report, { text, at })
   if (type === 'integer' || type === 'number') return withBounds(schema, ['minimum', 'maximum'], least, most)
   if (type !== 'string' && type !== 'array' && (type !== 'object' || schema.ref)) {
     return refuse(
@@ -97,7 +102,8 @@ function withPattern(report: Report, { text, at }: Cell, schema: Schema): Schema
 
 function withValues(report: Report, cell: Cell, schema: Schema): Schema | undefined {
   const inner = innermost(schema)
-  const items = itemsOf(cell, ',')
+  const items = valuesIn(report, cell, resolved(inner).type)
+  if (!items) return undefined
   const doubtful = isList(cell.value)
     ? undefined
     : items.find((item) => isDoubtful(item, items.length === 1 && resolved(inner).type === 'string'))
@@ -106,6 +112,8 @@ function withValues(report: Report, cell: Cell, schema: Schema): Schema | undefi
       'Write values as a, b, c, a range as 1..80 and a pattern as /…/, joined by ";". If this is one value, put it in quotes.'
     return report.add('bad-value', doubtful.at, `"${doubtful.text}" does not look like a value.`, hint)
   }
+  const dotted = resolved(inner).type === 'integer' && items.find(({ text }) => DOTTED_THOUSANDS.test(text))
+  if (dotted) return refuseDotted(report, dotted)
   const values = items.map((item) => readValue(report, item, inner))
   if (!values.every((value): value is Json => value !== undefined)) return undefined
   const allowed = [...new Set(values)].filter((value) => value !== null)
@@ -113,6 +121,14 @@ function withValues(report: Report, cell: Cell, schema: Schema): Schema | undefi
     return report.add('bad-value', cell.at, 'This allows no value.', 'List at least one, besides null.')
   return withInnermost(schema, (inner) => ({ ...inner, enum: allowed }))
 }
+
+const refuseDotted = (report: Report, { text, at }: Cell): undefined =>
+  report.add(
+    'bad-value',
+    at,
+    `The dot in "${text}" may mark a fraction or thousands.`,
+    'Write whole numbers, as in 1000.',
+  )
 
 const isDoubtful = (item: Cell, alone: boolean): boolean =>
   isOpenCell(item) ||

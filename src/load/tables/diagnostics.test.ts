@@ -42,6 +42,18 @@ test.each([
   ['bad-value: 1..80', '1..80', '1..80, a'],
   ['bad-value: 1.5..80', '1..80', '1.5..80'],
   ['bad-value: many', '1..999', '1, many'],
+  ['bad-value: 200,404', '1..999', '200,404'],
+  ['bad-value: 1,5', NAME, `${NAME}\n| weight | number | | no | 1,5, 2,5 | | | |`],
+  ['bad-value: 500,1,000', '1..999', '500,1,000'],
+  ['bad-value: 1..1.000', '1..999', '1..1.000'],
+  ['bad-value: 1.000', '1..999', '500, 1.000'],
+  ['bad-value: 1,000+', 'standard, gold', 'standard, 1,000+'],
+  [
+    'not-a-resource: self.a > 1',
+    '## 3.',
+    '### Tag\n| Field | Type |\n| a | int |\n\n| Must hold |\n| self.a > 1 |\n## 3.',
+  ],
+  ['not-a-resource: a', '### Order\n', '### Tag\n| Field | Type | Rules |\n| a | string | unique |\n\n### Order\n'],
   ['bad-pattern: /(a/', '1..80', '`/(a/`'],
   ['bad-pattern: /a/i', '1..80', '1..80; `/a/i`'],
   ['bad-pattern: /a/', '1..999', '/a/'],
@@ -125,6 +137,18 @@ test('a misspelt heading is reported once, not at each use of the name', () => {
 test('the hint has the nearest known word', () => {
   const [{ hint }] = load(edited(ORDERS, ['one of', 'one off'])).diagnostics
   expect(hint).toBe('Did you mean "one of"?')
+})
+
+test.each([
+  ['Order pay', 'Write "pay Order".'],
+  ['order.paid', 'Write "pay Order".'],
+  ['an Order is created', 'Write "create Order".'],
+  ['Customer deleted', 'Write "delete Customer".'],
+  ['Order goes astray', 'Write an action or a move first, as in "update Order".'],
+])('the hint turns "%s" round', (when, hint) => {
+  expect(load(edited(ORDERS, ['| pay Order |\n', `| ${when} |\n`])).diagnostics).toMatchObject([
+    { message: `"${when}" has the resource before the action.`, hint },
+  ])
 })
 
 test('a path parameter may feed an expression in place of selecting', () => {

@@ -2,6 +2,7 @@ import type { EventRule, Events, Signature, Trigger } from '../../model/events.j
 import { ifStated, isOpen, OPEN } from '../../model/open.js'
 import type { Report } from '../diagnostics/report.js'
 import { readAction } from './actions.js'
+import { refuseBackwards } from './backwards-action.js'
 import { type Cell, sliceCell } from './cell.js'
 import { readExpression } from './expressions.js'
 import { itemsOf, namesIn } from './items.js'
@@ -66,7 +67,7 @@ function readTriggers(known: Known, cell: Cell): Trigger[] | undefined {
       transitions.some(({ move }) => text === `${move} ${resource}`),
     )
   const triggers = namesIn(cell, isMove).map((item): Trigger | undefined => {
-    const does = readAction(known, item)
+    const does = refuseBackwards(known, item) ? undefined : readAction(known, item)
     if (does?.kind !== 'list' && does?.kind !== 'read')
       return does && { action: does.kind === 'move' ? does.move : does.kind, resource: does.resource }
     return known.report.add(

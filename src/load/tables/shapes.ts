@@ -124,5 +124,22 @@ function compileShape(
     at,
   }
   const id = draft.id && fields.get(draft.id.name)
-  return id ? { ...shape, id } : shape
+  if (id) return { ...shape, id }
+  refuseRulesOfRecords(report, table, shape)
+  return shape
+}
+
+/** These are checked only on records, so on any other shape they would promise what nothing enforces. */
+function refuseRulesOfRecords(report: Report, { mustHold: [row] }: ShapeTable, { name, fields }: Shape): void {
+  const refuse = (at: Position, rule: string, example: string): undefined =>
+    report.addOnce(
+      'not-a-resource',
+      at,
+      hasNoId(name),
+      `"${rule}" is checked only on records. Give ${name} a field with the rule "id", or write a "Must hold" for the ` +
+        `resource that holds it, as in \`${example}\`. For a request, use the endpoint’s "Only if".`,
+    )
+  if (row) refuse((row.mustHold ?? row).at, 'Must hold', 'self.lines.all(line, line.start < line.end)')
+  const unique = [...fields.values()].find(({ rules }) => rules.has('unique'))
+  if (unique) refuse(unique.at, 'unique', 'self.lines.all(a, self.lines.exists_one(b, a.sku == b.sku))')
 }
