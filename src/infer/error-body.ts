@@ -4,7 +4,8 @@ import type { Condition } from '../model/errors.js'
 import type { Schema } from '../model/schema.js'
 import { casesOf } from '../schema/cases.js'
 import { propertiesOf, variantsOf } from '../schema/flatten.js'
-import { bestWord, codeFor, plainValue } from './error-values.js'
+import { schemasForMember } from '../schema/members.js'
+import { bestCase, bestWord, codeFor, plainValue } from './error-values.js'
 import {
   hasProperties,
   isNumeric,
@@ -39,18 +40,25 @@ export interface ErrorBody {
 /** The template for an error's declared schema, with the reason in the member that is meant for it. */
 export function errorBody(schema: Schema, example: Json | undefined, condition: Condition): ErrorBody | undefined {
   if (!hasProperties(itemsOf(schema) ?? schema)) return undefined
-  const filled = (formsOf: Forms): ErrorBody => {
-    const filler = new Filler(condition, formsOf)
-    const template = filler.fill(schema, example, 0)
-    return { template, code: shows(template, 'code') ? (filler.code ?? codeFor(condition)) : undefined }
-  }
-  const exact = filled(casesOf)
-  // Where each alternative has a fixed wording, a bad request is better told its real fault than another's.
-  const needsReason = condition === 'invalid' || condition === 'malformed'
-  return needsReason && !shows(exact.template, 'message') ? filled(variantsOf) : exact
+  const filler = new Filler(condition)
+  const filled = filler.fill(schema, example, 0)
+  const template = shows(filled, 'message') ? filled : withReason(schema, filled, condition)
+  return { template, code: shows(template, 'code') ? (filler.code ?? codeFor(condition)) : undefined }
 }
 
-type Forms = (schema: Schema) => readonly Schema[]
+/** Where every wording is fixed, a bad request is told its fault in a further member, if the schema allows one. */
+function withReason(schema: Schema, template: Json, condition: Condition): Json {
+  const name = ['message', 'detail', 'reason'].find((one) => !propertiesOf(schema).has(one))
+  const isOpenEnded = variantsOf(schema).every((variant) => name && admitsAnything(variant, name))
+  const isNeeded = condition === 'invalid' || condition === 'malformed'
+  return name && isNeeded && isOpenEnded && isObject(template) ? { ...template, [name]: '${message}' } : template
+}
+
+function admitsAnything(flat: Schema, name: string): boolean {
+  const schemas = schemasForMember(flat, name)
+  const isBounded = flat.unevaluatedProperties !== undefined || flat.propertyNames || flat.maxProperties !== undefined
+  return schemas !== false && schemas.length === 0 && !isBounded
+}
 
 const shows = (template: Json, name: string): boolean => stringifyJson(template).includes(`\${${name}}`)
 
@@ -65,13 +73,13 @@ class Filler {
   code: string | undefined
   #explained = false
 
-  constructor(
-    private readonly condition: Condition,
-    private readonly formsOf: Forms,
-  ) {}
+  constructor(private readonly condition: Condition) {}
 
   fill(schema: Schema, shown: Json | undefined, depth: number): Json {
-    const object = this.formsOf(schema).find(({ properties }) => properties?.size)
+    const object = bestCase(
+      casesOf(schema).filter(({ properties }) => properties?.size),
+      this.condition,
+    )
     if (object) return this.#fillObject(object, shown, depth)
     const items = itemsOf(schema)
     if (items) return depth < DEEPEST ? [this.fill(items, isList(shown) ? shown[0] : undefined, depth + 1)] : []

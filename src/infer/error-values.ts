@@ -29,6 +29,18 @@ export function bestWord(schema: Schema, condition: Condition): string | undefin
   return likely[0] ?? words[0]
 }
 
+/** Of an error's alternatives, the first with a fixed word that names the condition, or else the first of all. */
+export function bestCase(cases: readonly Schema[], condition: Condition): Schema | undefined {
+  if (cases.length < 2) return cases[0]
+  const wordsIn = ({ properties = new Map<string, Schema>() }: Schema): string[] =>
+    [...properties.values()].flatMap(wordsAllowed).filter((word) => !word.includes(' '))
+  for (const pattern of WORDS[condition] ?? []) {
+    const named = cases.find((one) => wordsIn(one).some((word) => pattern.test(plainName(word))))
+    if (named) return named
+  }
+  return cases[0]
+}
+
 /** The plainest value for a member that must be there and says nothing of this error. */
 export function plainValue(schema: Schema, shown: Json | undefined, condition: Condition, depth = 0): Json {
   const word = bestWord(schema, condition) ?? mainOf(schema).enum?.[0] ?? defaultOf(schema)

@@ -17,7 +17,20 @@ test.each([
     { code: 'bad_request', message: reason },
   ],
   [object({ error: string }), { error: reason }],
-  [{ ...object({ detail: string }), anyOf: [object({ detail: oneOf('The account is closed.') })] }, { detail: reason }],
+  [
+    { ...object({ detail: string }), anyOf: [object({ detail: oneOf('The account is closed.') })] },
+    { detail: 'The account is closed.', message: reason },
+  ],
+  [{ ...object({ message: oneOf('No.') }), additionalProperties: false }, { message: 'No.' }],
+  [
+    {
+      oneOf: [
+        object({ 'issue!': oneOf('ACCOUNT_CLOSED'), message: oneOf('It is closed.') }),
+        object({ 'issue!': oneOf('INVALID_PARAMETER'), message: oneOf('It is wrong.') }),
+      ],
+    },
+    { issue: 'INVALID_PARAMETER', message: 'It is wrong.', detail: reason },
+  ],
   [
     { ...object({ 'issue!': string, detail: string }), anyOf: [object({ issue: oneOf('BAD_INPUT') })] },
     { issue: 'BAD_INPUT', detail: reason },
@@ -56,6 +69,24 @@ test('each status has its own shape', async () => {
 test('an operation that declares no error gets the contract’s usual one', async () => {
   const api = await refusing({ default: json(object({ message: string })) })
   expect(await api('GET /kites/1')).toMatchObject({ status: 404, body: { message: 'There is no Kite with this id.' } })
+})
+
+test.each([
+  ['application/problem+json', 'application/problem+json', { message: expect.stringContaining('<b>') }],
+  ['text/plain', 'text/plain; charset=utf-8', expect.stringMatching(/^[^{]*<b>/)],
+  ['text/html', 'text/html; charset=utf-8', expect.stringMatching(/^[^{<]*&lt;b>/)],
+])('an operation that declares its errors only as %s sends that', async (declared, type, body) => {
+  const usual = { body: Kite, responses: { 400: json(object({ message: string })) } }
+  const api = await mocked({
+    'POST /a': usual,
+    'POST /b': usual,
+    'POST /c': {
+      body: { ...Kite, additionalProperties: false },
+      responses: { 400: { description: '', content: { [declared]: {} } } },
+    },
+  })
+  const reply = await api('POST /c', { name: 'Delta', '<b>': 1 })
+  expect(reply).toMatchObject({ status: 400, headers: { 'content-type': type }, body })
 })
 
 test('operations may differ', async () => {

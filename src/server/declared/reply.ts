@@ -29,6 +29,20 @@ export function declaredMediaType(exchange: Exchange, declared: Declared, status
   return chosen
 }
 
+/** An error in the contract's media type, unless the operation declares only others for this status. */
+export function declaredError(engine: Engine, reply: DeclaredReply & { mediaType: string }, message: string): Reply {
+  const offered = contentsFor(reply.declared, reply.status).map(typeOf)
+  const mediaType = offered.find(isJsonType) ?? offered.find((type) => WORDED.test(type))
+  if (mediaType === undefined || offered.includes(reply.mediaType)) return declaredReply(engine, reply)
+  const isText = /^text\/(plain|html)/.test(mediaType)
+  // A message may quote the request.
+  const text = mediaType.startsWith('text/html') ? message.replaceAll('&', '&amp;').replaceAll('<', '&lt;') : message
+  return declaredReply(engine, { ...reply, mediaType, value: isText ? text : reply.value })
+}
+
+/** Besides JSON, the types in which an error can be told. */
+const WORDED = /^text\/(plain|html)|[/+]xml\b/
+
 export interface DeclaredReply {
   readonly declared: Declared
   readonly status: number

@@ -17,7 +17,7 @@ import { ifStated } from '../../model/open.js'
 import type { PartName } from '../../model/parts.js'
 import { isHidden } from '../../model/resources.js'
 import { Malformed } from '../../wire/body.js'
-import { declaredReply } from '../declared/reply.js'
+import { declaredError } from '../declared/reply.js'
 import type { Exchange, Headers, Reply } from '../exchange.js'
 import type { ErrorToWord, Wording } from '../handlers/types.js'
 import { tell } from '../log.js'
@@ -112,14 +112,8 @@ async function statedError(service: Service, exchange: Exchange, refusal: Refusa
     )
   const mediaType = errors.mediaType ?? 'application/json'
   if (endpoint?.declared && wording.body === undefined) {
-    return declaredReply(engine, {
-      declared: endpoint.declared,
-      status,
-      mediaType,
-      value,
-      generated: false,
-      seed: refusal.condition,
-    })
+    const reply = { declared: endpoint.declared, status, mediaType, value, generated: false, seed: refusal.condition }
+    return declaredError(engine, reply, message)
   }
   return { status, headers: { 'Content-Type': mediaType }, body: stringifyJson(value) }
 }
