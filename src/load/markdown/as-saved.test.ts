@@ -39,6 +39,7 @@ const WAYS = {
   ),
   'with the first column in bold': rows((row) => row.replace(/^\| (\w[^|]*?) +\|/, '| **$1** |')),
   'with dashes in empty cells': rows((row) => row.replace(/\| +(?=\|)/g, '| — ')),
+  'with a line for each state and role': rows((row) => row.replace(/(draft|clerk), /g, '$1<br>')),
   'with entities in empty cells': rows((row) => row.replace(/\| +(?=\|)/g, '| &mdash; ')),
   'with escaped underscores': rows((row) =>
     row.replace(/`[^`]*`|\$\{[^}]*\}|_/g, (token) => (token === '_' ? '\\_' : token)),
@@ -120,6 +121,12 @@ test.each([
   ['string', '"1,000+", 001,002', { enum: ['1,000+', '001', '002'] }],
   ['string', '&#128512;, &#x1F44D;, caf&#233;, a&#160;b', { enum: ['😀', '👍', 'café', 'a b'] }],
   ['string', '&#0;a, &#xD800;b, &#1114112;c, `"&#65;"`', { enum: ['\uFFFDa', '\uFFFDb', '\uFFFDc', '&#65;'] }],
+  ['string', 'cat<br>guinea pig,<br/>dog<br>', { enum: ['cat', 'guinea pig', 'dog'] }],
+  ['string', '1..9;<br>/a/', { minLength: 1, pattern: 'a' }],
+  ['string', '<code>cat</code>, <b>dog</b>', { enum: ['cat', 'dog'] }],
+  ['string', '`free text`', { enum: ['free text'] }],
+  ['string', 'bed and board, "salt and pepper"', { enum: ['bed and board', 'salt and pepper'] }],
+  ['string', 'Dr., Prof.', { enum: ['Dr.', 'Prof.'] }],
   ['string', '&ldquo;a, b&rdquo;, c&ndash;d', { enum: ['a, b', 'c–d'] }],
 ])('a field of the type %s may allow %s', (type, cell, schema) => {
   expect(allowed(type, cell)).toMatchObject(schema)

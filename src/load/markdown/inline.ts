@@ -11,6 +11,7 @@ const MARKUP = new RegExp(
     /\\(?<escaped>[!#$&()*+\-.<=>[\]_`{|}~])/,
     /(?<![\p{L}\p{N}_*)\]/.])(?<mark>\*{1,3}|_(?!_)|__(?![a-z_]+__))(?<stressed>[^\s*_](?:.{0,200}?[^\s*_\\])??)\k<mark>(?![\p{L}\p{N}_*(])/u,
     /\[(?<label>[^[\]]+)\]\([^()\s]*\)/,
+    /<(?<tag>code|b|strong|i|em)>(?<tagged>.{1,200}?)<\/\k<tag>>/,
     /<(?<address>https?:[^\s<>]+)>/,
     ENTITY,
     /(?<gap><br ?\/?>|\s{2,}|\t)/,
@@ -48,13 +49,14 @@ export function readInline(source: string, at: Omit<Position, 'length'>): Cell {
   const read = (markdown: string, shift: number, depth: number): void => {
     let done = 0
     for (const { 0: whole, index, groups = {} } of markdown.matchAll(MARKUP)) {
-      const { ticks = '', code, pattern, escaped, mark = '[', stressed, label, address, entity } = groups
-      const [start, inner] = [shift + index, stressed ?? label]
+      const { ticks = '', code, pattern, escaped, mark = '[', stressed, label, tag, tagged, address, entity } = groups
+      const [start, inner] = [shift + index, stressed ?? label ?? tagged]
+      const opening = tag === undefined ? mark : `<${tag}>`
       append(markdown.slice(done, index), shift + done)
       done = index + whole.length
       if (code !== undefined) appendLiteral(code, start + ticks.length, true)
       else if (pattern !== undefined) appendLiteral(pattern, start, false)
-      else if (inner !== undefined && depth < 3) read(inner, start + mark.length, depth + 1)
+      else if (inner !== undefined && depth < 3) read(inner, start + opening.length, depth + 1)
       else if (entity !== undefined) append(characterFor(entity), start)
       else append(escaped ?? address ?? inner ?? ' ', start + Number((escaped ?? address) !== undefined))
     }

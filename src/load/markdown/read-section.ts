@@ -1,6 +1,6 @@
 import { PARTS, type PartName } from '../../model/parts.js'
 import type { Report } from '../diagnostics/report.js'
-import { type Cell, meansAll } from '../tables/cell.js'
+import { type Cell, isLiteral, meansAll } from '../tables/cell.js'
 import type { Row, TableKind, TemplateBlock } from '../tables/tables.js'
 import type { Block, Fence, Heading, Table } from './blocks.js'
 import { checkPlace, columnsFor, kindOf } from './columns.js'
@@ -25,6 +25,10 @@ const TEMPLATE_HOMES: Readonly<Record<TemplateBlock['kind'], PartName>> = {
   'Event body': 'events',
   'Error body': 'errors',
 }
+
+const LISTS = new Set(['allowedValues', 'rules', 'from', 'roles', 'when', 'endpoint', 'appliesTo'])
+
+const STRUCK_OUT = /~~\S.*~~/
 
 const THEMATIC_BREAK = /^(-{3,}|\*{3,}|_{3,})$/
 
@@ -104,9 +108,17 @@ function readTable(
     return
   }
   const columns = columnsFor(report, kind, part, titles)
+  const holdsList = columns.map((column) => LISTS.has(column ?? ''))
   const before = report.errors
   const read = rows.flatMap((line): Row<TableKind>[] => {
-    const cells = cellsOf(report, line, layout) ?? []
+    const cells = cellsOf(report, line, layout, holdsList) ?? []
+    const struck = cells.find(
+      (cell, index) => cell && STRUCK_OUT.test(cell.text) && !isLiteral(cell) && columns[index] !== 'description',
+    )
+    if (struck) {
+      const hint = 'Delete what no longer holds, or put it in an HTML comment.'
+      return report.add('bad-value', struck.at, 'Text that is struck out would still be read as a rule.', hint) ?? []
+    }
     const row: Record<string, Cell> = {}
     for (const [index, cell] of cells.entries()) {
       const column = columns[index]

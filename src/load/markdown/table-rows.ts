@@ -66,8 +66,19 @@ const hasStrayBacktick = ({ text }: Piece): boolean => text.replace(OUTSIDE_CODE
 
 export const fits = (text: string, layout: Layout): boolean => piecesOf(text, layout).length === layout.width
 
+const BREAK_BETWEEN_ITEMS = /`[^`]*`|<br ?\/?>(?<!(?:^|[,;]|\b(?:and|or)) {0,3}<br ?\/?>)(?! *(?:[,;]|(?:and|or) |$))/g
+
+/** A list may have an item on each line of its cell. Every position is kept. */
+const withCommas = (text: string): string =>
+  text.replace(BREAK_BETWEEN_ITEMS, (found) => (found.startsWith('`') ? found : ','.padEnd(found.length)))
+
 /** The cells of a row, with `undefined` for each empty one; or nothing, if there is no telling which is which. */
-export function cellsOf(report: Report, { text, at }: Line, layout: Layout): (Cell | undefined)[] | undefined {
+export function cellsOf(
+  report: Report,
+  { text, at }: Line,
+  layout: Layout,
+  holdsList: readonly boolean[] = [],
+): (Cell | undefined)[] | undefined {
   const pieces = piecesOf(text, layout)
   const cellAt = (piece: Piece): Cell => readInline(piece.text, { ...at, column: piece.start + 1 })
   const counts = `This row has ${pieces.length} cells, but the table has ${layout.width} columns.`
@@ -89,8 +100,9 @@ export function cellsOf(report: Report, { text, at }: Line, layout: Layout): (Ce
   }
   if (pieces.length < layout.width)
     report.add('short-row', at, counts, 'Check that each cell is in its column, and add the empty ones.')
-  return pieces.slice(0, layout.width).map((piece) => {
-    const cell = isBlank(piece) ? undefined : cellAt(piece)
+  return pieces.slice(0, layout.width).map((piece, index) => {
+    const isBroken = holdsList[index] && piece.text.includes('<br')
+    const cell = isBlank(piece) ? undefined : cellAt(isBroken ? { ...piece, text: withCommas(piece.text) } : piece)
     return cell && (/^[-‐‑‒–—―−]*$/.test(cell.text) && !(cell.text && isLiteral(cell)) ? undefined : cell)
   })
 }

@@ -2,7 +2,8 @@ import { isList, type Json } from '../../base/json.js'
 import type { Schema } from '../../model/schema.js'
 import { patternProblem } from '../../schema/pattern.js'
 import type { Report } from '../diagnostics/report.js'
-import { type Cell, isOpenCell } from './cell.js'
+import type { Cell } from './cell.js'
+import { doubtfulAmong } from './doubtful-values.js'
 import { innermost, resolved, withInnermost } from './field-type.js'
 import { itemsOf } from './items.js'
 import { valuesIn } from './listed-values.js'
@@ -11,12 +12,6 @@ import { parseNumber, readValue } from './values.js'
 const BOUND = String.raw`[-+−–]?\d(?:[\d,_]|[ .]\d|[eE][-+]?\d)*`
 const RANGE = new RegExp(String.raw`^(${BOUND})? ?(?:\.\.\.?|…) ?(${BOUND})?$`)
 const PATTERN = /^\/(.+)\/([dgimsuvy]*)$/
-/** A range in some other notation, which would otherwise pass for the one value allowed. */
-const RANGE_LIKE =
-  /^(?:\d+ ?(?:[-–—]|to) ?\d+(?: \w+)?|(?:[<>]=?|[≤≥]|max\.? |min\.? |up to |at most |at least ) ?\d.*|(?:[^"'“‘]*\d)? ?\.\. ?(?:\d.*)?)$/i
-
-/** Likewise a list of values. */
-const LIST_LIKE = /^[^"'“‘]*(\|| or )|^[[({].*,/
 
 /** How much of the world writes thousands. Where only a whole number will do, it is unlikely to mean a fraction. */
 const DOTTED_THOUSANDS = /(?<!\d)[1-9]\d{0,2}\.\d{3}(?![\de])/i
@@ -106,7 +101,7 @@ function withValues(report: Report, cell: Cell, schema: Schema): Schema | undefi
   if (!items) return undefined
   const doubtful = isList(cell.value)
     ? undefined
-    : items.find((item) => isDoubtful(item, items.length === 1 && resolved(inner).type === 'string'))
+    : (items.find(({ text }) => RANGE.test(text)) ?? doubtfulAmong(items, resolved(inner).type === 'string'))
   if (doubtful) {
     const hint =
       'Write values as a, b, c, a range as 1..80 and a pattern as /…/, joined by ";". If this is one value, put it in quotes.'
@@ -129,9 +124,3 @@ const refuseDotted = (report: Report, { text, at }: Cell): undefined =>
     `The dot in "${text}" may mark a fraction or thousands.`,
     'Write whole numbers, as in 1000.',
   )
-
-const isDoubtful = (item: Cell, alone: boolean): boolean =>
-  isOpenCell(item) ||
-  /^(\/?\^|…$|\.\.\.$|etc\.?$|or )/.test(item.text) ||
-  RANGE.test(item.text) ||
-  (alone && (RANGE_LIKE.test(item.text) || LIST_LIKE.test(item.text)))

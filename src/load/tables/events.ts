@@ -1,3 +1,4 @@
+import { parseDuration } from '../../base/quantity.js'
 import type { EventRule, Events, Signature, Trigger } from '../../model/events.js'
 import { ifStated, isOpen, OPEN } from '../../model/open.js'
 import type { Report } from '../diagnostics/report.js'
@@ -17,6 +18,8 @@ import { readVersionOf } from './versioning.js'
 import { keyOf, readDuration, readToken, readWord } from './words.js'
 
 const NEVER = 'it is never raised'
+
+const SEVERAL_TYPES = /^\w+\.[\w.]+, ?\w+\.\w/
 
 /** Part 6. */
 export function compileEvents(known: Known, body: TemplateBlock | undefined): Events {
@@ -50,6 +53,8 @@ function compileRule(known: Known, row: EventRow): EventRule | undefined {
       'The type of an event is one line of text.',
       'Write it like "note.created".',
     )
+  if (type === cell.text && !row.declared && SEVERAL_TYPES.test(type))
+    return report.add('bad-value', cell.at, `"${type}" would be the type of one event.`, 'Give each event its own row.')
   const reader = new RowReader(report, 'events', row, `the event "${type}"`)
   return {
     type,
@@ -92,6 +97,14 @@ function readSignature(report: Report, cell: Cell): Signature | undefined {
 
 function readRetries(report: Report, cell: Cell): number[] | undefined {
   if (keyOf(cell.text) === 'none') return []
-  const waits = itemsOf(cell).map((item) => readDuration(report, item))
+  const waits = itemsOf(cell).map((item) => readWait(report, item))
   return waits.every((wait) => wait !== undefined) ? waits : undefined
+}
+
+/** The terms of one duration fall, as in `1h 30m`. Those of `1m 5m` would be added up, where two waits are meant. */
+function readWait(report: Report, item: Cell): number | undefined {
+  const terms = item.text.split(/(?<=[a-z]) (?:and )?(?=\d)/i).map((term) => parseDuration(term) ?? Number.NaN)
+  if (!terms.some((term, index) => index > 0 && term >= (terms[index - 1] || Number.NaN)))
+    return readDuration(report, item)
+  return report.add('bad-value', item.at, `"${item.text}" may be one wait or several.`, 'Put a comma between waits.')
 }
