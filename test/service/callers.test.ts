@@ -6,6 +6,7 @@ import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { basic, bearer, eventsIn } from '../support/client.js'
 import { scratch } from '../support/command.js'
+import { object, oneOf, plainOpenApi } from '../support/plain-openapi.js'
 import { mocked, served } from '../support/service.js'
 
 const notes = (schemes, more) => ({
@@ -71,6 +72,15 @@ describe('issued tokens', () => {
       await statusWith({ ...ada, roles: ['reader'] }),
       await statusWith({ ...ada, secret: 'new' }),
     ]).toEqual([201, 403, 401])
+  })
+
+  test('have their type in the letter case that OpenAPI declares', async () => {
+    const flows = { clientCredentials: { tokenUrl: '/token', scopes: {} } }
+    const root = { components: { securitySchemes: { token: { type: 'oauth2', flows } } } }
+    const api = await mocked(
+      plainOpenApi({ 'POST /token': { reply: object({ token_type: oneOf('bearer') }) } }, {}, root),
+    )
+    expect((await ask(api, basic('any', 'thing'))).json.token_type).toBe('bearer')
   })
 
   test('end their stream when they expire', async () => {

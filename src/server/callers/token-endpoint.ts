@@ -1,5 +1,8 @@
 import type { Caller } from '../../model/authentication.js'
+import type { Contract } from '../../model/contract.js'
+import { responseFor } from '../../model/declared.js'
 import { ifStated } from '../../model/open.js'
+import { flatten, propertiesOf } from '../../schema/flatten.js'
 import { parseMediaType } from '../../wire/media-type.js'
 import { type Exchange, type Headers, jsonReply, type Reply } from '../exchange.js'
 import type { TokenScheme } from '../routes.js'
@@ -35,7 +38,7 @@ export async function issueToken(service: Service, exchange: Exchange, scheme: T
     const lifetime = ifStated(scheme.lifetime)
     const token = {
       access_token: await newToken(service, scheme, caller),
-      token_type: 'Bearer',
+      token_type: bearerAsDeclared(service.engine.contract, scheme),
       expires_in: lifetime === undefined ? undefined : Math.floor(lifetime / 1000),
       // A token always has all of its caller's roles, so a client that asked for a scope is told what it got.
       scope: form.has('scope') && !service.directory.admitsAll ? caller.roles.join(' ') : form.get('scope'),
@@ -48,6 +51,19 @@ export async function issueToken(service: Service, exchange: Exchange, scheme: T
       ? jsonReply(401, body, { ...UNCACHED, 'WWW-Authenticate': 'Basic realm="api"' })
       : jsonReply(400, body, UNCACHED)
   }
+}
+
+/** The standard lets the word have any letter case, and an OpenAPI document may allow only one. */
+function bearerAsDeclared({ endpoints, basePath }: Contract, { tokenPath }: TokenScheme): string {
+  const { declared } =
+    endpoints.find(
+      ({ method, path, declared }) =>
+        method === 'POST' && declared && [path, (declared.basePath ?? basePath) + path].includes(tokenPath),
+    ) ?? {}
+  const schema = declared && responseFor(declared, 200)?.content[0]?.schema
+  const type = schema && propertiesOf(schema).get('token_type')
+  const words = type && flatten(type).enum?.filter((word) => typeof word === 'string')
+  return words?.find((word) => word.toLowerCase() === 'bearer') ?? 'Bearer'
 }
 
 function formIn({ headers, body }: Exchange): ReadonlyMap<string, string> {
