@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import picocolors from 'picocolors'
 import { summaryOf } from '../../api/contract.js'
+import { Failure } from '../../base/failure.js'
 import { isError } from '../../load/diagnostics/report.js'
 import { type Loaded, readContract } from '../../load/load.js'
 import { nameOf } from '../../model/endpoints.js'
@@ -8,7 +9,7 @@ import { isStatedEndpoint } from '../../model/openness.js'
 import { isSettled } from '../../model/parts.js'
 import { type OperationCounts, showCheck } from '../check-report.js'
 import { type ContractOptions, loadOptionsFrom, withContract } from '../contract-argument.js'
-import { colors, EXIT, writeResult } from '../output.js'
+import { colors, EXIT, say, writeResult } from '../output.js'
 
 interface Options extends ContractOptions {
   readonly complete?: boolean
@@ -48,8 +49,15 @@ async function countOperations(loaded: Loaded): Promise<OperationCounts | undefi
   const { endpoints } = loaded.contract
   if (!loaded.openapi || loaded.diagnostics.some(isError)) return undefined
   const { withProposals } = await import('../../infer/with-proposals.js')
-  const { inferred } = await withProposals(loaded)
+  // The contract is sound as it stands, even where what it states does not fit the guesses.
+  const proposed = await withProposals(loaded).catch((error: unknown) => {
+    if (!(error instanceof Failure)) throw error
+    say(`"ninefold mock" cannot run this contract. ${error.message}\n${error.hint}\n`)
+    return { loaded }
+  })
+  const { contract } = proposed.loaded
+  const runnable = new Set(contract.endpoints.filter((endpoint) => isStatedEndpoint(contract, endpoint)).map(nameOf))
   const unstated = endpoints.filter((endpoint): boolean => !isStatedEndpoint(loaded.contract, endpoint))
-  const inferable = unstated.filter((endpoint) => inferred.has(nameOf(endpoint))).length
+  const inferable = unstated.filter((endpoint) => runnable.has(nameOf(endpoint))).length
   return { stated: endpoints.length - unstated.length, inferable, open: unstated.length - inferable }
 }
