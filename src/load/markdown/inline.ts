@@ -1,8 +1,7 @@
 import type { Position } from '../../base/position.js'
 import type { Cell, Span } from '../tables/cell.js'
 import { sliceCell } from '../tables/cell.js'
-
-const ENTITIES = new Map(Object.entries({ amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: ' ', vert: '|' }))
+import { characterFor, ENTITY } from './entities.js'
 
 /** An expression or a pattern may stand without backticks, so `a * b` and `\d` are not markup. */
 const MARKUP = new RegExp(
@@ -12,8 +11,9 @@ const MARKUP = new RegExp(
     /\\(?<escaped>[!#$&()*+\-.<=>[\]_`{|}~])/,
     /(?<![\p{L}\p{N}_*)\]/.])(?<mark>\*{1,3}|_(?!_)|__(?![a-z_]+__))(?<stressed>[^\s*_](?:.{0,200}?[^\s*_\\])??)\k<mark>(?![\p{L}\p{N}_*(])/u,
     /\[(?<label>[^[\]]+)\]\([^()\s]*\)/,
+    /<(?<tag>code|b|strong|i|em)>(?<tagged>.{1,200}?)<\/\k<tag>>/,
     /<(?<address>https?:[^\s<>]+)>/,
-    /&(?<entity>amp|lt|gt|quot|apos|nbsp|vert|#\d{1,5});/,
+    ENTITY,
     /(?<gap><br ?\/?>|\s{2,}|\t)/,
   ]
     .map(({ source }) => source)
@@ -49,14 +49,15 @@ export function readInline(source: string, at: Omit<Position, 'length'>): Cell {
   const read = (markdown: string, shift: number, depth: number): void => {
     let done = 0
     for (const { 0: whole, index, groups = {} } of markdown.matchAll(MARKUP)) {
-      const { ticks = '', code, pattern, escaped, mark = '[', stressed, label, address, entity } = groups
-      const [start, inner] = [shift + index, stressed ?? label]
+      const { ticks = '', code, pattern, escaped, mark = '[', stressed, label, tag, tagged, address, entity } = groups
+      const [start, inner] = [shift + index, stressed ?? label ?? tagged]
+      const opening = tag === undefined ? mark : `<${tag}>`
       append(markdown.slice(done, index), shift + done)
       done = index + whole.length
       if (code !== undefined) appendLiteral(code, start + ticks.length, true)
       else if (pattern !== undefined) appendLiteral(pattern, start, false)
-      else if (inner !== undefined && depth < 3) read(inner, start + mark.length, depth + 1)
-      else if (entity !== undefined) append(ENTITIES.get(entity) ?? String.fromCharCode(Number(entity.slice(1))), start)
+      else if (inner !== undefined && depth < 3) read(inner, start + opening.length, depth + 1)
+      else if (entity !== undefined) append(characterFor(entity), start)
       else append(escaped ?? address ?? inner ?? ' ', start + Number((escaped ?? address) !== undefined))
     }
     append(markdown.slice(done), shift + done)
