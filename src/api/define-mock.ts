@@ -34,7 +34,7 @@ export async function defineMock(stated: Loaded, options: MockOptions, passes: P
     callers,
     passes,
     directory: passes.beside(directory, callers),
-    fingerprint: fingerprintOf(stated, inferred.size > 0),
+    fingerprint: fingerprintOf(stated, topics.length > 0),
     ...sampling(contract, options.dynamic ?? false),
   }
 }

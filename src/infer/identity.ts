@@ -86,7 +86,9 @@ export function proposeIdentity(fields: Fields, keying: Keying): string {
     `${said}, which the ${givenByPath ? 'path gives' : mustBeSent ? 'client gives' : 'client may give'}${repeats ? ', once below each parent' : ''}.`,
   )
   if (!repeats && !changes) {
-    fields.add(name, {}, 'id')
+    // An optional id that its own path would refuse is made anew.
+    const pattern = mustBeSent || mainOf(property?.schema ?? ANYTHING).pattern ? undefined : mainOf(parameter).pattern
+    fields.add(name, pattern ? { allowedValues: `/${pattern}/` } : {}, 'id')
     return name
   }
   const own = isId ? undefined : ownId(collection, parentFields)

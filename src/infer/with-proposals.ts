@@ -5,6 +5,7 @@ import { nameOf } from '../model/endpoints.js'
 import { overlayOf } from './overlay.js'
 import type { Proposal, Topic } from './proposal.js'
 import { propose } from './propose.js'
+import { aroundWritten, neededByWritten } from './written.js'
 
 export interface Proposed {
   /** The contract with the overlay applied. */
@@ -16,16 +17,16 @@ export interface Proposed {
 
 /** A contract together with all that can be inferred of what it leaves open. Only OpenAPI gives any evidence. */
 export async function withProposals(loaded: Loaded): Promise<Proposed> {
-  const topics = loaded.openapi && !loaded.diagnostics.some(isError) ? propose(loaded.contract) : []
-  const accepted = await accept(
-    loaded,
-    { loaded, proposals: [] },
-    topics.flatMap(({ proposals }) => proposals),
-  )
+  const topics =
+    loaded.openapi && !loaded.diagnostics.some(isError) ? aroundWritten(loaded, propose(loaded.contract)) : []
+  const all = topics.flatMap(({ proposals }) => proposals)
+  const needed = await neededByWritten(loaded, all)
+  const further = all.filter((one) => !needed.proposals.includes(one))
+  const accepted = await accept(loaded, needed, further)
   const { proposals } = accepted
   const kept = new Set(proposals)
   const inferred = new Map(
-    proposals.flatMap(({ endpoint, evidence }) => (endpoint ? [[nameOf(endpoint), evidence]] : [])),
+    proposals.flatMap(({ endpoint, keys, evidence }) => (endpoint && keys.does ? [[nameOf(endpoint), evidence]] : [])),
   )
   const soundTopics = topics.map((topic) => ({ ...topic, proposals: topic.proposals.filter((one) => kept.has(one)) }))
   return { loaded: accepted.loaded, inferred, topics: soundTopics.filter(({ proposals }) => proposals.length > 0) }

@@ -1,6 +1,7 @@
+import { parseInstant } from '../base/instant.js'
 import type { Json, JsonObject } from '../base/json.js'
 import type { Term } from '../model/term.js'
-import { compareText, isNumeric, parseInstant, valuesAt, withoutCase } from './keys/values.js'
+import { compareText, isNumeric, valuesAt, withoutCase } from './keys/values.js'
 import type { Key } from './layout.js'
 
 type Value = Json | undefined

@@ -280,3 +280,13 @@ test('adjacent parameters are two parents, and a shorter path reaches the same r
   expect((await api('GET /clubs/deal/gulls/kites/1/notes')).body).toEqual([])
   expect((await api('GET /clubs/rye/gulls')).status).toBe(200)
 })
+
+test('an optional id that its path would refuse is made anew', async () => {
+  const Kite = object({ id: string, name: string })
+  const api = await mocked({
+    'POST /kites': { body: Kite, reply: Kite },
+    'GET /kites/{id}': { reply: Kite, path: { id: { ...string, pattern: '^[1-9]\\d{0,8}$' } } },
+  })
+  expect((await api('POST /kites', { id: '7' })).body.id).toBe('7')
+  expect((await api('POST /kites', { id: 'seven' })).body.id).toMatch(/^\d+$/)
+})

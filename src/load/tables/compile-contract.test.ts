@@ -48,6 +48,7 @@ test.each([
 
 test.each([
   ['string', '007', '007'],
+  ['list of integer', '500, 1,000', [500, 1000]],
   ['string', "''", ''],
   ['string', '`?`', '?'],
   ['string', '?', undefined],

@@ -3,7 +3,7 @@ import type { Schema } from '../../model/schema.js'
 import type { Report } from '../diagnostics/report.js'
 import { type Cell, isLiteral } from './cell.js'
 import { resolved } from './field-type.js'
-import { itemsOf } from './items.js'
+import { valuesIn } from './listed-values.js'
 import { straighten, unquoted } from './quotes.js'
 import { readYesOrNo } from './words.js'
 
@@ -41,10 +41,10 @@ export function readValue(report: Report, cell: Cell, schema: Schema): Json | un
   }
   if (type === 'array' && !text.startsWith('[')) {
     if (NO_ITEMS.test(text) && !isLiteral(cell) && !resolved(items).enum?.includes(text)) return []
-    const values = itemsOf(cell, ',').map((item) =>
+    const values = valuesIn(report, cell, resolved(items).type)?.map((item) =>
       readValue(report, item, resolved(items).type === 'array' ? {} : items),
     )
-    return values.every((item) => item !== undefined) ? values : undefined
+    return values?.every((item) => item !== undefined) ? values : undefined
   }
   try {
     return parseWrittenJson(text)

@@ -1,7 +1,8 @@
+import { parseInstant, withoutTrailingZeros } from '../../base/instant.js'
 import type { Json } from '../../base/json.js'
 import type { Key } from '../layout.js'
 import { escapeText } from './text.js'
-import { isNumeric, parseInstant, withoutTrailingZeros } from './values.js'
+import { isNumeric } from './values.js'
 
 /** The sortable form of no value, and of a value of another kind than the key's. */
 export const NONE = ''

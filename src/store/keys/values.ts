@@ -35,29 +35,3 @@ export function compareText(a: string, b: string): number {
   }
   return a.length - b.length
 }
-
-export interface Instant {
-  /** Whole minutes since 1970, in UTC. */
-  readonly minute: number
-  /** Two digits, which may be a leap second's, then those of the fraction without trailing zeros. */
-  readonly second: string
-}
-
-const RFC_3339 = /^(\d{4})-(\d\d)-(\d\d)[t\s](\d\d):(\d\d):(\d\d)(?:\.(\d+))?(?:z|([+-])(\d\d)(?::?(\d\d))?)$/i
-const MINUTES_IN_400_YEARS = 146_097 * 24 * 60
-
-export function parseInstant(value: Json | undefined): Instant | undefined {
-  const parts = typeof value === 'string' ? RFC_3339.exec(value) : null
-  if (parts === null) return undefined
-  const [, year, month, day, hour, minute, second, fraction = '', sign, hoursAhead = 0, minutesAhead = 0] = parts
-  // Date.UTC takes the years 0 to 99 for 1900 to 1999, and the calendar repeats every 400 years.
-  const later = Date.UTC(Number(year) + 400, Number(month) - 1, Number(day), Number(hour), Number(minute)) / 60_000
-  const ahead = (Number(hoursAhead) * 60 + Number(minutesAhead)) * (sign === '-' ? -1 : 1)
-  return { minute: later - MINUTES_IN_400_YEARS - ahead, second: second + withoutTrailingZeros(fraction) }
-}
-
-export function withoutTrailingZeros(digits: string): string {
-  let end = digits.length
-  while (digits[end - 1] === '0') end--
-  return digits.slice(0, end)
-}
