@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { lazy } from '../base/memo.js'
 import type { Topic } from '../infer/proposal.js'
 import { withProposals } from '../infer/with-proposals.js'
@@ -34,7 +35,8 @@ export async function defineMock(stated: Loaded, options: MockOptions, passes: P
     callers,
     passes,
     directory: passes.beside(directory, callers),
-    fingerprint: fingerprintOf(stated, topics.length > 0),
+    // A store in memory has never seen the contract, so a large one need not be hashed.
+    fingerprint: options.db === undefined ? randomUUID() : fingerprintOf(stated, topics.length > 0),
     ...sampling(contract, options.dynamic ?? false),
   }
 }

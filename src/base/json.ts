@@ -1,4 +1,9 @@
-import { parse, stringify } from 'lossless-json'
+import type * as Lossless from 'lossless-json'
+import { lazy } from './memo.js'
+import { requireNow } from './require.js'
+
+/** Few texts need the exact parser. */
+export const lossless = lazy(() => requireNow('lossless-json') as typeof Lossless)
 
 /** An integer is a `bigint` only where a `number` could not hold it exactly. */
 export type Scalar = string | number | bigint | boolean
@@ -51,7 +56,10 @@ export function parseJson(text: string): Json {
   const quick = JSON.parse(text) as Json
   if (!hasLargeNumber(quick, DEEPEST_LOOK) || !MAY_LOSE_DIGITS.test(text)) return quick
   try {
-    return parse(text, null, { parseNumber: exactNumber, onDuplicateKey: ({ newValue }) => newValue }) as Json
+    return lossless().parse(text, null, {
+      parseNumber: exactNumber,
+      onDuplicateKey: ({ newValue }) => newValue,
+    }) as Json
   } catch (error) {
     throw error instanceof RangeError ? new SyntaxError('the JSON is nested too deeply') : error
   }
@@ -62,7 +70,7 @@ export function stringifyJson(value: Json, indent?: number): string {
     return JSON.stringify(value, undefined, indent)
   } catch {
     // The built-in is several times faster, and throws only at a bigint.
-    return stringify(value, undefined, indent) as string
+    return lossless().stringify(value, undefined, indent) as string
   }
 }
 

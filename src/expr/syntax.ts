@@ -1,5 +1,6 @@
 import type { ASTNode, BinaryOperator } from '@marcbachmann/cel-js'
 import { exactNumber, type Scalar } from '../base/json.js'
+import { remember } from '../base/memo.js'
 import { cel } from './cel.js'
 import type { Span } from './problem.js'
 import { BadSyntax, syntaxErrorFor } from './syntax-error.js'
@@ -40,10 +41,13 @@ export type Node = Span &
 
 export type NodeOf<Kind extends Node['kind']> = Extract<Node, { kind: Kind }>
 
+// Only a contract's texts come here, and in a large one the same few come very often.
+const parsed = new Map<string, Node>()
+
 /** Throws a `BadSyntax`, which the text of a contract that loaded never does. */
 export function parseExpression(text: string): Node {
   try {
-    return fromAst(cel().parse(inAscii(text)).ast, text)
+    return remember(parsed, text, () => fromAst(cel().parse(inAscii(text)).ast, text))
   } catch (error) {
     throw syntaxErrorFor(error, text)
   }

@@ -47,7 +47,7 @@ export function operationOf(endpoint: Endpoint, declared: Declared): Operation {
   )
   const successes = declared.responses
     .filter(({ status }) => status.startsWith('2'))
-    .sort((a, b) => a.status.localeCompare(b.status))
+    .sort((a, b) => (a.status < b.status ? -1 : 1))
   const success =
     successes[0] ??
     (declared.responses.length === 1 ? declared.responses.find(({ status }) => status === 'default') : undefined)

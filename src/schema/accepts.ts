@@ -4,6 +4,7 @@ import type { Schema } from '../model/schema.js'
 import { type Check, compileWithAjv } from './ajv.js'
 import type { Direction } from './direction.js'
 import { uncheckedTexts } from './patterns/timed.js'
+import { plainCheck } from './plain-check.js'
 import { rulesOf } from './rules.js'
 import { appliesOthers, toAjvSchema } from './to-ajv.js'
 
@@ -34,10 +35,12 @@ function compile(schema: Schema, direction: Direction | undefined): Check {
   const own = ownCheck(schema)
   if (!appliesOthers(schema)) return schema.nullable ? (value) => value === null || own(value) : own
   const { ref, ...others } = schema
+  const within = (inner: Schema): Check => nested(inner, direction)
   const rest =
     ref && !appliesOthers(others) && !isAlias(ref.schema)
       ? checkFor(ref.schema, direction)
-      : compileWithAjv(toAjvSchema(schema, direction, { own: ownCheck, nested: (inner) => nested(inner, direction) }))
+      : (plainCheck(schema, direction, within) ??
+        compileWithAjv(toAjvSchema(schema, direction, { own: ownCheck, nested: within })))
   if (!schema.nullable && rulesOf(schema).length === 0) return rest
   return (value) => (value === null && schema.nullable === true) || (own(value) && rest(value))
 }

@@ -1,8 +1,8 @@
 import type * as Ajv from 'ajv/dist/2020.js'
 import type { Json } from '../base/json.js'
 import { lazy } from '../base/memo.js'
+import { requireNow } from '../base/require.js'
 import { patternMatcher } from './pattern.js'
-import { requireNow } from './require.js'
 
 export type Check = (value: Json) => boolean
 

@@ -70,6 +70,7 @@ export const variantsOf: (schema: Schema) => readonly Schema[] = memo((schema: S
 /** Every property that a value may have. One that only alternatives describe, and differently, is an `anyOf`. */
 export const propertiesOf: (schema: Schema) => ReadonlyMap<string, Schema> = memo((schema: Schema) => {
   const [flat, ...branches] = variantsOf(schema)
+  if (branches.length === 0) return flat?.properties ?? new Map()
   const found = new Map([...(flat?.properties ?? [])].map(([name, property]) => [name, [property]]))
   for (const branch of branches) {
     for (const [name, property] of branch.properties ?? []) {

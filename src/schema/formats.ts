@@ -1,7 +1,7 @@
 import type * as Formats from 'ajv-formats/dist/formats.js'
 import { lazy } from '../base/memo.js'
+import { requireNow } from '../base/require.js'
 import { patternProblem } from './pattern.js'
-import { requireNow } from './require.js'
 
 export interface TextFormat {
   /** Completes "must be …". */

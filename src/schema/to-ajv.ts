@@ -29,7 +29,10 @@ const APPLICATORS = [
 ] as readonly (keyof Schema)[]
 
 /** Whether a schema asks for more than its `rulesOf`. */
-export const appliesOthers = (schema: Schema): boolean => APPLICATORS.some((keyword) => schema[keyword] !== undefined)
+export const appliesOthers = (schema: Schema): boolean => applicatorsIn(schema).length > 0
+
+export const applicatorsIn = (schema: Schema): (keyof Schema)[] =>
+  APPLICATORS.filter((keyword) => schema[keyword] !== undefined)
 
 /** The schema, and all others that apply to the same value because of it. */
 const reachOf = memo((schema: Schema): ReadonlySet<Schema> => {

@@ -46,5 +46,7 @@ export function positionOfHole(
           .trimStart()
           .startsWith('}') === hole.isClosed,
     )
-  return found === undefined ? undefined : positionIn({ text, at: { ...at, column: 1 } }, shifted(found))
+  return found === undefined
+    ? undefined
+    : positionIn({ text, at: { file: at.file, line: at.line, column: 1 } }, shifted(found))
 }

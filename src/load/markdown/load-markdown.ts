@@ -1,6 +1,6 @@
 import { showSize } from '../../base/quantity.js'
 import { PARTS } from '../../model/parts.js'
-import { type Code, isError, Report } from '../diagnostics/report.js'
+import { type Code, inSourceOrder, isError, Report } from '../diagnostics/report.js'
 import type { Loaded } from '../load.js'
 import { compileContract } from '../tables/compile-contract.js'
 import { readBlocks } from './blocks.js'
@@ -48,5 +48,6 @@ export function loadMarkdown(text: string, file: string): Loaded {
   const tables = readTables(report, sections, file)
   const unreadable = report.diagnostics.some((found) => isError(found) && LOSES_ROWS.includes(found.code as Code))
   const sources = new Map([[file, source]])
-  return { ...compileContract({ ...tables, sources, lacksRows: unreadable }, report), sources }
+  const { contract, diagnostics } = compileContract({ ...tables, sources, lacksRows: unreadable }, report)
+  return { contract, diagnostics: inSourceOrder(diagnostics), sources }
 }

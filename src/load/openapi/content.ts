@@ -52,16 +52,16 @@ function readEncoding(node: Node): Encoding {
 
 export function readExamples(node: Node, { references }: Reading): Example[] {
   const { value } = node.get('example')
+  const found: Example[] = value === undefined ? [] : [{ value }]
   const examples = references.member(node, 'examples')
-  const named = examples.entries().flatMap(([name, written]) => {
-    const example = references.follow(written)
+  for (const name of examples.keys()) {
+    const example = references.follow(examples.get(name))
     const given = ['dataValue', 'value', 'serializedValue']
       .map((key) => example.get(key).value)
       .find((one) => one !== undefined)
-    return given === undefined ? [] : [{ name, value: given }]
-  })
-  const listed = isList(examples.value) ? examples.value.map((item) => ({ value: item })) : []
-  return [...(value === undefined ? [] : [{ value }]), ...named, ...listed]
+    if (given !== undefined) found.push({ name, value: given })
+  }
+  return isList(examples.value) ? [...found, ...examples.value.map((item) => ({ value: item }))] : found
 }
 
 /** An example of JSON is often published as the text of that JSON. */

@@ -41,7 +41,7 @@ const DEPTH_OF_OPERATIONS = 3
 function isSame(a: Json | undefined, b: Json | undefined, depth: number): boolean {
   if (a === b) return true
   if (!isObject(a) || !isObject(b) || depth > DEPTH_OF_OPERATIONS) return false
-  return Object.keys({ ...a, ...b }).every((key) => {
+  return [...Object.keys(a), ...Object.keys(b).filter((key) => !Object.hasOwn(a, key))].every((key) => {
     if (key === 'x-ninefold' && (depth === 0 || depth === DEPTH_OF_OPERATIONS)) return true
     return depth === 0 && key !== 'paths' ? own(a, key) === own(b, key) : isSame(own(a, key), own(b, key), depth + 1)
   })

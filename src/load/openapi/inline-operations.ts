@@ -15,9 +15,15 @@ export function inlineOperations(references: References): Node {
     (written) => {
       const node = references.resolve(written)
       if (!(node instanceof Node)) return written
-      const before = node.entries()
-      const after = before.map(([key, member]): [string, Node] => [key, innerFor(key)?.(member) ?? member])
-      return after.some(([, member], index) => member !== before[index]?.[1]) ? node.withEntries(after) : node
+      let changed: Map<string, Node> | undefined
+      for (const key of node.keys()) {
+        const inner = innerFor(key)
+        if (!inner) continue
+        const before = node.get(key)
+        const after = inner(before)
+        if (after !== before) changed = (changed ?? new Map(node.entries())).set(key, after)
+      }
+      return changed ? node.withEntries(changed) : node
     }
   const extension = inline(() => undefined)
   const operation = inline((key) => (key === 'x-ninefold' ? extension : undefined))

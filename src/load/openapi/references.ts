@@ -40,8 +40,8 @@ export class References {
     if (steps > LONGEST_CHAIN) return new Failure('It leads back to itself.', 'Refer to something that is written out.')
     const next = this.locate(node, reference)
     const target = next instanceof Node ? this.resolve(next, steps + 1) : next
+    if (!(target instanceof Node) || node.keys().length === 1 || !isObject(target.value)) return target
     const beside = node.entries().filter(([key]) => key !== '$ref')
-    if (!(target instanceof Node) || beside.length === 0 || !isObject(target.value)) return target
     return target.withEntries([...target.entries(), ...beside])
   }
 

@@ -1,4 +1,4 @@
-import { exactNumber, isList } from '../../base/json.js'
+import { exactNumber, isList, type Json } from '../../base/json.js'
 import { suggest } from '../../base/nearest.js'
 import type { Schema, SchemaType } from '../../model/schema.js'
 import { patternProblem } from '../../schema/pattern.js'
@@ -14,11 +14,14 @@ export type Keyword = (draft: Draft, member: Node, reading: Reading, schema: Nod
 export const each = <Key extends string>(keys: readonly Key[], read: (key: Key) => Keyword): [string, Keyword][] =>
   keys.map((key) => [key, read(key)])
 
-export const isSet = ({ value }: Node): boolean => value === true || value === 'true'
+export const isTrue = (value: Json | undefined): boolean => value === true || value === 'true'
+
+export const isSet = ({ value }: Node): boolean => isTrue(value)
 
 const TYPES = ['string', 'integer', 'number', 'boolean', 'object', 'array', 'null'] as const
 
 export function typesIn(type: Node, { flaws }: Reading): SchemaType[] {
+  if (TYPES.includes(type.value as SchemaType)) return [type.value as SchemaType]
   const types: SchemaType[] = []
   for (const item of isList(type.value) ? type.items() : type.exists ? [type] : []) {
     const written = String(item.value).toLowerCase()

@@ -1,5 +1,6 @@
-import { isList, isObject, type Json, sameJson } from '../../base/json.js'
+import { isList, type Json, sameJson } from '../../base/json.js'
 import type { SchemaType } from '../../model/schema.js'
+import { TYPES } from '../../schema/rules.js'
 import type { Node } from '../yaml/node.js'
 import type { Reading } from './reading.js'
 import { type Draft, each, isSet, type Keyword, numberFrom } from './schema-constraints.js'
@@ -52,18 +53,8 @@ export function defaultOf(
 const hintFor = (types: readonly SchemaType[]): string =>
   types.includes('string') ? 'Put quotes around it.' : `Write it as ${types.join(' or ')}, without quotes.`
 
-const IS_OF_TYPE: Record<SchemaType, (value: Json) => boolean> = {
-  string: (value) => typeof value === 'string',
-  integer: (value) => typeof value === 'bigint' || Number.isInteger(value),
-  number: (value) => typeof value === 'bigint' || typeof value === 'number',
-  boolean: (value) => typeof value === 'boolean',
-  object: isObject,
-  array: isList,
-  null: (value) => value === null,
-}
-
 const fits = (value: Json, types: readonly SchemaType[]): boolean =>
-  types.length === 0 || types.some((type) => IS_OF_TYPE[type](value))
+  types.length === 0 || types.some((type) => TYPES[type].holds(value))
 
 function converted(node: Node, types: readonly SchemaType[]): Json | undefined {
   const { text } = node

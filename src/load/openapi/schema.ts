@@ -3,7 +3,7 @@ import type { Definition, Schema, SchemaType } from '../../model/schema.js'
 import { Node } from '../yaml/node.js'
 import type { Reading } from './reading.js'
 import { referenceIn } from './references.js'
-import { CONSTRAINTS, type Draft, each, isSet, type Keyword, typesIn } from './schema-constraints.js'
+import { CONSTRAINTS, type Draft, each, isTrue, type Keyword, typesIn } from './schema-constraints.js'
 import { ANNOTATIONS, defaultOf, enumOf } from './schema-values.js'
 
 const CONSTRAINS = /^(?:nullable|(?:read|write)Only|enum|pattern|required|properties|default|(?:min|max)[A-Za-z]+)$/
@@ -14,8 +14,10 @@ const COMBINES = /^(?:\$ref|\$\w+Ref|allOf|anyOf|oneOf|not|if)$/
 const OF_ONE_TYPE = new Map<string, Keyword>([
   ...CONSTRAINTS,
   ...each(['properties', 'patternProperties', 'dependentSchemas'], (key) => (draft, member, reading) => {
-    const schemas = reading.references.follow(member).entries()
-    draft[key] = new Map(schemas.map(([name, schema]) => [name, readSchema(schema, reading)]))
+    const written = reading.references.follow(member)
+    const schemas = new Map<string, Schema>()
+    for (const name of written.keys()) schemas.set(name, readSchema(written.get(name), reading))
+    draft[key] = schemas
   }),
   ...each(['additionalProperties', 'unevaluatedProperties'], (key) => (draft, member, reading) => {
     draft[key] = member.value === false ? false : readSchema(member, reading)
@@ -83,7 +85,7 @@ export function readSchema(node: Node, reading: Reading): Schema {
   const values = 'enum' in value || 'const' in value ? enumOf(node, types, reading) : undefined
   if (values) addValues(schema, values)
   if ('default' in value) schema.default = defaultOf(node.get('default'), types, values, reading)
-  const isNullable = types.length < listed.length || isSet(node.get('nullable')) || isSet(node.get('x-nullable'))
+  const isNullable = types.length < listed.length || isTrue(value.nullable) || isTrue(value['x-nullable'])
   if (isNullable && !keepsNull) addNull(schema, node.get('enum'), reading)
   return schema.anyOf || schema.oneOf ? withoutNullBranch(schema) : schema
 }
@@ -96,13 +98,18 @@ function withoutKeywords(node: Node, { flaws }: Reading): Schema {
 }
 
 function onlyReference(node: Node, reading: Reading): Schema {
-  const ignored = node.entries().find(([key]) => CONSTRAINS.test(key))
+  const keys = node.keys()
+  const ignored = keys.length > 1 ? keys.find((key) => CONSTRAINS.test(key)) : undefined
   if (ignored) {
-    const message = `Before OpenAPI 3.1, "${ignored[0]}" beside $ref has no effect.`
-    reading.flaws.add('ignored-beside-reference', ignored[1].keyAt, message, 'Put the $ref inside allOf.')
+    const message = `Before OpenAPI 3.1, "${ignored}" beside $ref has no effect.`
+    reading.flaws.add('ignored-beside-reference', node.get(ignored).keyAt, message, 'Put the $ref inside allOf.')
   }
-  const [ref, description] = [definitionFor(node, reading), node.get('description').text]
-  return { ...(ref && { ref }), ...(description && { description }), at: node.at }
+  const schema: Draft = { at: node.at }
+  const ref = definitionFor(node, reading)
+  const description = node.get('description').text
+  if (ref) schema.ref = ref
+  if (description) schema.description = description
+  return schema
 }
 
 function definitionFor(node: Node, { references, definitions }: Reading): Definition | undefined {

@@ -4,7 +4,7 @@ import { isOpen } from '../../model/open.js'
 import { isSettled, PARTS } from '../../model/parts.js'
 import { checkContract } from '../checks/check-contract.js'
 import { checkExpressions } from '../checks/expressions.js'
-import { type Code, inSourceOrder, Report } from '../diagnostics/report.js'
+import { type Code, Report } from '../diagnostics/report.js'
 import { compileAuthentication } from './authentication.js'
 import { compileSettings } from './endpoint-settings.js'
 import { compileEndpoint } from './endpoints.js'
@@ -45,7 +45,7 @@ export function compileContract(
   checkContract(report, contract, tables)
   return {
     contract,
-    diagnostics: inSourceOrder([...report.diagnostics, ...checkExpressions(contract, tables.sources ?? new Map())]),
+    diagnostics: [...report.diagnostics, ...checkExpressions(contract, tables.sources ?? new Map())],
   }
 }
 

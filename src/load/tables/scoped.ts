@@ -1,3 +1,4 @@
+import { isList } from '../../base/json.js'
 import { remember } from '../../base/memo.js'
 import { suggest } from '../../base/nearest.js'
 import type { Position } from '../../base/position.js'
@@ -35,6 +36,11 @@ export class Targets {
 
   /** With `payload`, the name of a shape also finds the endpoints that have it as their request or response. */
   named(cell: Cell, payload?: 'request' | 'response'): Chosen {
+    // An operation's own settings name it so, and there may be thousands of them.
+    const exactly = this.#routes.get(
+      `name ${isList(cell.value) && cell.value.length === 1 ? cell.value[0] : cell.text}`,
+    )
+    if (exactly) return new Map(exactly.map((route) => [route, NARROWNESS.indexOf('name')]))
     const chosen = new Map<Route, number>()
     for (const { text, at } of namesIn(cell, (item) => this.#find(item.text, payload).flat().length > 0)) {
       const found = this.#find(text, payload)

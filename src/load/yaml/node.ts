@@ -55,7 +55,7 @@ export class Node {
   get(key: string | number): Node {
     const { value, members } = this
     if (members) return members.get(String(key)) ?? new Node(undefined, this.source, this, key)
-    const member = isObject(value) ? own(value, String(key)) : isList(value) ? value[Number(key)] : undefined
+    const member = isObject(value) ? own(value, key as string) : isList(value) ? value[Number(key)] : undefined
     return new Node(member, this.source, this, key)
   }
 
@@ -65,7 +65,11 @@ export class Node {
 
   /** The members of a mapping; of anything else, none. */
   entries(): [string, Node][] {
-    return isObject(this.value) ? Object.keys(this.value).map((key) => [key, this.get(key)]) : []
+    return this.keys().map((key) => [key, this.get(key)])
+  }
+
+  keys(): string[] {
+    return isObject(this.value) ? Object.keys(this.value) : []
   }
 
   /** The items of a list; of anything else, none. */
@@ -89,31 +93,32 @@ export class Node {
   }
 }
 
-/** Its getters are its own, so that a copy made by spreading has them, and shared, so that it is cheap to make. */
+/** It is found when it is first read. A copy made by spreading has only the file. */
 class LazyPosition implements Position {
   readonly file: string
-  declare readonly line: number
-  declare readonly column: number
   readonly #node: Node
   readonly #of: 'key' | 'value'
   #known?: Position
-
-  static readonly #GETTERS = (['line', 'column', 'length'] as const).map((name) => ({
-    name,
-    enumerable: true,
-    get(this: LazyPosition): number | undefined {
-      return this.#find()[name]
-    },
-  }))
 
   constructor(node: Node, of: 'key' | 'value') {
     this.file = node.source.file
     this.#node = node
     this.#of = of
-    for (const getter of LazyPosition.#GETTERS) Object.defineProperty(this, getter.name, getter)
   }
 
-  #find(): Position {
+  get line(): number {
+    return this.toJSON().line
+  }
+
+  get column(): number {
+    return this.toJSON().column
+  }
+
+  get length(): number | undefined {
+    return this.toJSON().length
+  }
+
+  toJSON(): Position {
     if (this.#known) return this.#known
     const { source, path } = this.#node
     const outline = source.find(path)

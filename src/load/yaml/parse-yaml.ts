@@ -18,15 +18,29 @@ const oneOf = (pattern: RegExp) => (text: string) => pattern.test(text)
 const finite = (pattern: RegExp) => (text: string) => pattern.test(text) && Number.isFinite(Number(text))
 
 // YAML 1.2's core schema, held to JSON's values: dates, `NO`, `on` and `.inf` stay text, and integers stay exact.
+const CORE = [
+  scalar('null', oneOf(/^(?:~|null|Null|NULL|)$/), () => null),
+  scalar('bool', oneOf(/^(?:true|True|TRUE|false|False|FALSE)$/), (text) => text.toLowerCase() === 'true'),
+  scalar('int', finite(INTEGER), exactNumber),
+  scalar('float', finite(DECIMAL), Number),
+]
+
+const MAY_BE_CORE = /^(?:[-+.\d~]|(?:null|true|false|)$)/i
+
+const coreTypeOf = (text: string): Type | undefined =>
+  MAY_BE_CORE.test(text) ? CORE.find((type) => type.resolve(text)) : undefined
+
+// Every key and plain value is tried against each implicit type, so the four stand behind one test.
 const SCHEMA = FAILSAFE_SCHEMA.extend({
   implicit: [
-    scalar('null', oneOf(/^(?:~|null|Null|NULL|)$/), () => null),
-    scalar('bool', oneOf(/^(?:true|True|TRUE|false|False|FALSE)$/), (text) => text.toLowerCase() === 'true'),
-    scalar('int', finite(INTEGER), exactNumber),
-    scalar('float', finite(DECIMAL), Number),
-    scalar('merge', oneOf(/^<<$/), String),
+    scalar(
+      'core',
+      (text) => coreTypeOf(text) !== undefined,
+      (text) => coreTypeOf(text)?.construct(text),
+    ),
+    scalar('merge', (text) => text === '<<', String),
   ],
-  explicit: ['timestamp', 'binary'].map((name) => scalar(name, () => true, String)),
+  explicit: [...CORE, ...['timestamp', 'binary'].map((name) => scalar(name, () => true, String))],
 })
 
 /** Every document in the text. Throws a `YAMLException`. */

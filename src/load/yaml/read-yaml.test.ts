@@ -57,7 +57,7 @@ describe('positions', () => {
   test('in JSON', () => {
     const root = read('{\n\t"a\\"]": ["}", {"b": true}],\n\t"c": "text"\n}', 'a.json')
     expect(place(root, 'a"]', 1, 'b')).toEqual([2, 22, 4])
-    expect({ ...root.get('c').at }).toEqual({ file: 'a.json', line: 3, column: 8, length: 4 })
+    expect(JSON.parse(JSON.stringify(root.get('c').at))).toEqual({ file: 'a.json', line: 3, column: 8, length: 4 })
   })
 })
 

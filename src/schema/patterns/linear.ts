@@ -1,6 +1,6 @@
 import type { AST } from '@eslint-community/regexpp'
 import type * as Re2 from 're2js'
-import { requireNow } from '../require.js'
+import { requireNow } from '../../base/require.js'
 import type { Syntax } from './syntax.js'
 
 // RE2's own `\s` and `.` differ from ECMAScript's.

@@ -1,6 +1,6 @@
 import type * as Regexpp from '@eslint-community/regexpp'
 import { lazy } from '../../base/memo.js'
-import { requireNow } from '../require.js'
+import { requireNow } from '../../base/require.js'
 
 export interface Syntax {
   readonly native: RegExp

@@ -35,19 +35,24 @@ export function checked(node: Node, form: Form, flaws: Flaws, name = '"x-ninefol
     return node.withItems(kept.filter((item) => item.exists))
   }
   if (type !== 'object' || additionalProperties === undefined) return node
+  let changed: Map<string, Node> | undefined
   let isSound = true
-  const kept = node.entries().flatMap(([key, member]): [string, Node][] => {
+  for (const key of node.keys()) {
+    const member = node.get(key)
     const inner = Object.hasOwn(properties, key) ? properties[key] : additionalProperties
     if (!inner)
       flaws.add('bad-x-ninefold', member.keyAt, `${name} has no key "${key}".`, hintForKey(key, member, properties))
     const sound = inner && checked(member, inner, flaws, `"${key}"`)
-    if (!sound) isSound = false
-    return sound ? [[key, sound]] : []
-  })
+    if (sound === member) continue
+    changed ??= new Map(node.entries())
+    if (sound) changed.set(key, sound)
+    else changed.delete(key)
+    isSound &&= Boolean(sound)
+  }
   const needed = Object.entries(dependentRequired).flatMap(([key, others]) => (node.get(key).exists ? others : []))
   const missing = [...required, ...needed].find((key) => !node.get(key).exists)
   if (missing && isSound) flaws.add('bad-x-ninefold', node.at, `${name} lacks "${missing}".`, `Add "${missing}".`)
-  return missing ? undefined : node.withEntries(kept)
+  return missing ? undefined : changed ? node.withEntries(changed) : node
 }
 
 function hintFor({ type = [], properties = {} }: Form): string {

@@ -21,8 +21,12 @@ export function rowOf<Column extends string>(
   node: Node,
   columns: readonly Column[],
 ): { [Name in Column | 'description']?: Cell } & { at: Position } {
-  const cells = [...columns, 'description'].map((column) => [column, cellOf(node.get(column))])
-  return { ...Object.fromEntries(cells.filter(([, cell]) => cell)), at: node.at }
+  const row: { [Name in Column | 'description']?: Cell } = {}
+  for (const key of node.keys() as Column[]) {
+    const cell = key === 'description' || columns.includes(key) ? cellOf(node.get(key)) : undefined
+    if (cell) row[key] = cell
+  }
+  return Object.assign(row, { at: node.at })
 }
 
 /** What may be written once, or as a list. */

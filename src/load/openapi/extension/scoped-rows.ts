@@ -11,29 +11,23 @@ export interface Group {
   readonly appliesTo?: Cell
 }
 
-const TEMPLATES = {
-  listBody: 'List body',
-  itemBody: 'Item body',
-  requestBody: 'Request body',
-  eventBody: 'Event body',
-  errorBody: 'Error body',
-} as const
+const TEMPLATES = new Map<string, TemplateBlock['kind']>([
+  ['listBody', 'List body'],
+  ['itemBody', 'Item body'],
+  ['requestBody', 'Request body'],
+  ['eventBody', 'Event body'],
+  ['errorBody', 'Error body'],
+])
 
 /** The rows that may hold for some endpoints only. No key is in two parts, so a group need not say which it is from. */
-export function scopedRows(groups: readonly Group[]): Pick<Tables, 'settings' | 'templates' | 'parameters' | 'errors'> {
+export function scopedRows(all: readonly Group[]): Pick<Tables, 'settings' | 'templates' | 'parameters' | 'errors'> {
+  const groups = all.filter(({ node }) => node.exists)
   const settingsOf = (part: SettingsPart): Tables['settings'][SettingsPart] =>
-    groups.flatMap(({ node, appliesTo }) =>
-      node
-        .entries()
-        .filter(([key]) => Object.hasOwn(SETTINGS[part], key))
-        .flatMap(([key, member]) =>
-          (key === 'rate' ? oneOrMore(member) : member.exists ? [member] : []).map((value) => ({
-            setting: nameCell(key, member),
-            value: cellOf(value),
-            appliesTo,
-            at: value.at,
-          })),
-        ),
+    groups.flatMap((group) =>
+      group.node
+        .keys()
+        .filter((key) => Object.hasOwn(SETTINGS[part], key))
+        .flatMap((key) => settingRows(group, key)),
     )
   return {
     settings: {
@@ -70,19 +64,20 @@ export function scopedRows(groups: readonly Group[]): Pick<Tables, 'settings' | 
   }
 }
 
+function settingRows({ node, appliesTo }: Group, key: string): Tables['settings'][SettingsPart] {
+  const member = node.get(key)
+  const values = key === 'rate' ? oneOrMore(member) : member.exists ? [member] : []
+  return values.map((value) => ({ setting: nameCell(key, member), value: cellOf(value), appliesTo, at: value.at }))
+}
+
 function templatesIn({ node, appliesTo }: Group): TemplateBlock[] {
-  return Object.entries(TEMPLATES).flatMap(([key, kind]) => {
-    const { exists, value } = node.get(key)
-    return exists
-      ? [
-          {
-            kind,
-            for: appliesTo,
-            json: value as Json,
-            mediaType: node.get('errorMediaType').text,
-            at: node.get(key).at,
-          },
-        ]
-      : []
-  })
+  const templates: TemplateBlock[] = []
+  for (const key of node.keys()) {
+    const kind = TEMPLATES.get(key)
+    const member = kind && node.get(key)
+    if (!kind || !member?.exists) continue
+    const mediaType = node.get('errorMediaType').text
+    templates.push({ kind, for: appliesTo, json: member.value as Json, mediaType, at: member.at })
+  }
+  return templates
 }

@@ -88,11 +88,13 @@ function inReply({ declared }: Operation, pointer: string): Schema | undefined {
 }
 
 function fieldsOf(schema: Schema, shape: Node): Map<string, Field> {
+  const rows = shape.get('fields')
+  const generated = shape.get('generated').value === true
   const fields = [...propertiesOf(schema)].map(([name, property]): Field => {
     const { readOnly, writeOnly, description, default: fallback } = flatten(property)
-    const row = shape.get('fields').get(name)
+    const row = rows.get(name)
     // Where something else says who sets the field, `readOnly` has nothing to add.
-    const isSettled = shape.get('generated').value === true || row.get('rules').exists || row.get('serverSets').exists
+    const isSettled = generated || row.get('rules').exists || row.get('serverSets').exists
     const rules = new Set<FieldRule>(writeOnly ? ['write-only'] : readOnly && !isSettled ? ['read-only'] : [])
     return {
       name,
