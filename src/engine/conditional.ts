@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto'
+import { type Awaitable, andThen } from '../base/awaitable.js'
 import { own, stringifyJson } from '../base/json.js'
 import type { Resource } from '../model/resources.js'
 import type { Row } from '../store/store.js'
@@ -7,17 +8,19 @@ import { derivedIn, withDerived } from './evaluate.js'
 import { recordIn } from './selection.js'
 
 /** What changes whenever the record does, as anyone sees it: at each write, and with any derived field. */
-async function stateTag(context: Context, resource: Resource, row: Row): Promise<string> {
+function stateTag(context: Context, resource: Resource, row: Row): Awaitable<string> {
   const derived = derivedIn(context, resource)
   if (derived.length === 0) return row.tag
-  const whole = await withDerived(context, resource, recordIn(row.json))
-  return `${row.tag}${hash('sha256', stringifyJson(derived.map(({ name }) => own(whole, name) ?? null))).slice(0, 12)}`
+  return withDerived(context, resource, recordIn(row.json)).then((whole) => {
+    const values = stringifyJson(derived.map(({ name }) => own(whole, name) ?? null))
+    return `${row.tag}${hash('sha256', values).slice(0, 12)}`
+  })
 }
 
 /** Each version is another representation, and so has another tag. */
-export async function entityTag(context: Context, resource: Resource, row: Row): Promise<string> {
+export function entityTag(context: Context, resource: Resource, row: Row): Awaitable<string> {
   const version = context.contract.versioning.versions.findIndex(({ name }) => name === context.asking.version)
-  return `"${await stateTag(context, resource, row)}${version === -1 ? '' : `.${version}`}"`
+  return andThen(stateTag(context, resource, row), (tag) => `"${tag}${version === -1 ? '' : `.${version}`}"`)
 }
 
 const tagsIn = (header: string): string[] => header.split(',').map((tag) => tag.trim())

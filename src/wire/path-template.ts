@@ -1,3 +1,4 @@
+import { remember } from '../base/memo.js'
 import { encodePercent } from './percent.js'
 
 const PARAMETER = /\{([^{}/]+)\}/g
@@ -8,8 +9,25 @@ export function splitTemplate(template: string): { path: string; query: string }
   return { path, query }
 }
 
-export const parameterNames = (template: string): string[] =>
-  [...splitTemplate(template).path.matchAll(PARAMETER)].map((match) => match[1] as string)
+interface Pieces {
+  readonly names: readonly string[]
+  /** Encoded. The last ends with the query. */
+  readonly literals: readonly string[]
+}
+
+// Only a contract's templates come here, and one may be filled for every request.
+const pieces = new Map<string, Pieces>()
+
+function piecesOf(template: string): Pieces {
+  const { path, query } = splitTemplate(template)
+  const literals = literalsOf(path).map(encodeLiteral)
+  return {
+    names: path.split(PARAMETER).filter((_, index) => index % 2 === 1),
+    literals: literals.with(-1, literals.at(-1) + (query && `?${query}`)),
+  }
+}
+
+export const parameterNames = (template: string): readonly string[] => remember(pieces, template, piecesOf).names
 
 /** The text around the parameters of a segment or a path: one more than there are parameters. */
 export const literalsOf = (text: string): string[] => text.split(PARAMETER).filter((_, index) => index % 2 === 0)
@@ -27,11 +45,9 @@ export function fillPath(
   values: Readonly<Record<string, string>>,
   encode: (value: string) => string = encodePercent,
 ): string {
-  const { path, query } = splitTemplate(template)
-  const filled = path.split(PARAMETER).map((piece, index) => {
-    if (index % 2 === 0) return encodeLiteral(piece)
-    if (!Object.hasOwn(values, piece)) throw new Error(`no value for {${piece}} in ${template}`)
-    return encode(values[piece] as string)
-  })
-  return filled.join('') + (query && `?${query}`)
+  const { names, literals } = remember(pieces, template, piecesOf)
+  return names.reduce((filled, name, index) => {
+    if (!Object.hasOwn(values, name)) throw new Error(`no value for {${name}} in ${template}`)
+    return filled + encode(values[name] as string) + literals[index + 1]
+  }, literals[0] as string)
 }

@@ -35,8 +35,9 @@ const TO_THREE_DIGITS = 500
 
 /** The sign (N, O or P), the exponent, then the digits. Those of a negative number are turned round. */
 function sortableNumber(value: number | bigint): string {
-  const [mantissa = '', power] = typeof value === 'bigint' ? [String(value)] : value.toExponential().split('e')
-  const written = mantissa.replace(/[-.]/g, '')
+  const isWhole = typeof value === 'bigint' || Number.isSafeInteger(value)
+  const [mantissa = '', power] = isWhole ? [String(value)] : value.toExponential().split('e')
+  const written = isWhole && value > 0 ? mantissa : mantissa.replace(/[-.]/g, '')
   const exponent = power === undefined ? written.length - 1 : Number(power)
   const digits = withoutTrailingZeros(written)
   if (digits === '') return 'O'

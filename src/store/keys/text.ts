@@ -15,7 +15,8 @@ const UNSAFE = new RegExp(`[^${SAFE}\u{10ffff}]`, 'gu')
 const MAY_BE_UNSAFE = new RegExp(`[^${SAFE}\uffff]`)
 const ESCAPED = new RegExp(`${PAST}.{3}|${HIGH_LEAD}.{12}`, 'g')
 
-export const escapeText = (text: string): string => (MAY_BE_UNSAFE.test(text) ? text.replace(UNSAFE, spell) : text)
+export const escapeText = (text: string): string =>
+  text !== '' && MAY_BE_UNSAFE.test(text) ? text.replace(UNSAFE, spell) : text
 
 export const unescapeText = (text: string): string => (MAY_BE_UNSAFE.test(text) ? text.replace(ESCAPED, read) : text)
 

@@ -48,7 +48,7 @@ export class Group {
       this.#rollBack()
       this.#begin()
     }
-    this.#unfinished = { ...this.#finished }
+    this.#unfinished = copyOf(this.#finished)
     for (const operation of operations) this.connection.run(operation(this.#unfinished))
     return this.#unfinished
   }
@@ -73,7 +73,7 @@ export class Group {
       this.connection.query(sql`ROLLBACK TO saved`)
       this.connection.query(sql`RELEASE saved`)
     }
-    const session = { ...this.#saved }
+    const session = copyOf(this.#saved)
     for (const operation of this.#sinceSaved.splice(0)) this.connection.run(operation(session))
     this.connection.query(sql`SAVEPOINT saved`)
     this.#state = 'past a savepoint'
@@ -112,3 +112,14 @@ export class Group {
     if (this.connection.inTransaction) this.connection.query(sql`ROLLBACK`)
   }
 }
+
+/** Spelt out, since every write does it and a spread takes several times as long. */
+const copyOf = ({ dialect, arrangement, news, cleared, events, counter, lastSeq }: Session): Session => ({
+  dialect,
+  arrangement,
+  news,
+  cleared,
+  events,
+  counter,
+  lastSeq,
+})
