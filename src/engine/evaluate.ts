@@ -13,6 +13,7 @@ import type { Field, Shape } from '../model/resources.js'
 import type { Term } from '../model/term.js'
 import { validate } from '../schema/validate.js'
 import type { Context, Subject } from './context.js'
+import { isKey } from './layout.js'
 import { editShapes, fieldsHolding } from './nesting.js'
 import { internal } from './refusal.js'
 import { forWholeTenant, recordIn, selectionIn } from './selection.js'
@@ -35,6 +36,15 @@ export class StoreHost implements Host {
 
   records(name: string, terms: readonly Term[], fields: ReadonlySet<string>): Promise<readonly JsonObject[]> {
     return recordsAfterWrite(forWholeTenant(this.context), name, terms, fields)
+  }
+
+  count(name: string, terms: readonly Term[]): Awaitable<number | undefined> {
+    const { contract, store, draft } = this.context
+    const resource = resourceNamed(contract, name)
+    // The store has not seen the draft yet.
+    if (draft?.resource === resource) return undefined
+    if (!terms.every(({ field }) => field !== resource.id.name && isKey(contract, resource, field))) return undefined
+    return store.count(selectionIn(forWholeTenant(this.context), resource, terms))
   }
 
   async get(name: string, id: Scalar, fields: ReadonlySet<string>): Promise<JsonObject | undefined> {

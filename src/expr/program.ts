@@ -30,6 +30,8 @@ export interface Host {
   readonly random: Random
   /** At least the records that pass `terms`: the expression tests each again. */
   records(resource: string, terms: readonly Term[], fields: ReadonlySet<string>): Promise<readonly JsonObject[]>
+  /** How many records pass `terms`, if that can be told exactly without reading them. */
+  count?(resource: string, terms: readonly Term[]): Awaitable<number | undefined>
   get(resource: string, id: Scalar, fields: ReadonlySet<string>): Promise<JsonObject | undefined>
   /** Asked once for each key in an evaluation. */
   sequence(key: Scalar | undefined): Awaitable<number>

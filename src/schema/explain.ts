@@ -1,5 +1,6 @@
 import { entriesOf, isList, isObject, type Json, type JsonObject, own, sameJson } from '../base/json.js'
 import { type Path, toPointer } from '../base/pointer.js'
+import { counted } from '../base/quantity.js'
 import type { Schema } from '../model/schema.js'
 import { accepts } from './accepts.js'
 import { type Direction, namesStayingBehind } from './direction.js'
@@ -7,7 +8,7 @@ import { flatten, partsOf, propertiesOf, withoutSubtypes } from './flatten.js'
 import { allowedValues, leavesOf, likelyBranches } from './meant-branch.js'
 import { schemaForItem, schemasForMember } from './members.js'
 import { uncheckedTexts } from './patterns/timed.js'
-import { counted, enumRule, rulesOf, TYPES } from './rules.js'
+import { enumRule, rulesOf, TYPES } from './rules.js'
 import type { Violation } from './validate.js'
 
 const MOST_VIOLATIONS = 1000

@@ -1,5 +1,6 @@
 import { canonicalJson, entriesOf, isList, isObject, type Json, sameJson, stringifyJson } from '../base/json.js'
 import { memo } from '../base/memo.js'
+import { counted } from '../base/quantity.js'
 import type { Schema, SchemaType } from '../model/schema.js'
 import { INTEGER_FORMATS, TEXT_FORMATS } from './formats.js'
 import { isMultiple, isNumeric, isWhole, type Numeric } from './numbers.js'
@@ -50,8 +51,6 @@ export function enumRule(values: readonly Json[]): Rule {
 // Text is quoted only where it could be taken for something else.
 const showValue = (value: Json): string =>
   typeof value === 'string' && !/^(?:|true|false|null|[-\d.]+)$|,/.test(value) ? value : stringifyJson(value)
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
 
 function codePointsIn(text: string): number {
   let count = 0

@@ -1,7 +1,8 @@
+import { compareText } from '../base/compare-text.js'
 import { parseInstant } from '../base/instant.js'
 import type { Json, JsonObject } from '../base/json.js'
 import type { Term } from '../model/term.js'
-import { compareText, isNumeric, valuesAt, withoutCase } from './keys/values.js'
+import { isNumeric, valuesAt, withoutCase } from './keys/values.js'
 import type { Key } from './layout.js'
 
 type Value = Json | undefined

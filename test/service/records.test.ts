@@ -219,3 +219,32 @@ test('an integer in a path has one spelling', async () => {
   const replies = await Promise.all(['1', '01', '1e0', '1.0'].map((number) => api(`GET /seats/${number}`)))
   expect(replies.map(({ status }) => status)).toEqual([200, 404, 404, 404])
 })
+
+test('the size of a search counts the tenant’s records, and the one being written', async () => {
+  const size = (test) => `\`size(records.Vote.filter(v, ${test}))\``
+  const api = await served(
+    {
+      resources: {
+        Vote: `Field | Type | Required | Server sets | Rules
+          id | integer | yes | \`sequence()\` | id
+          team | string | yes | | tenant
+          topic | string | yes | |
+          stars | integer | yes | |
+          place | integer | yes | ${size('v.topic == self.topic')} |
+          alike | integer | yes | ${size('v.topic == self.topic && v.stars >= 2')} | derived
+          even | integer | yes | ${size('v.topic == self.topic && v.stars % 2 == 0')} | derived
+          both | integer | yes | ${size('v.id == 1 && v.id == 2')} | derived
+          all | integer | yes | \`records.Vote.size()\` | derived`,
+      },
+      endpoints: `Method | Path | Does | Request | Status | Response
+        POST | /votes | create Vote | Vote | 201 | Vote`,
+      authentication: 'Scheme | Kind\ntoken | Bearer',
+    },
+    { callers: ['red', 'blue'].map((id) => ({ id, secret: id, tenant: id, roles: [] })) },
+  )
+  const vote = async (team, topic, stars) => (await api.with(bearer(team))('POST /votes', { topic, stars })).json
+  for (const stars of [1, 2, 3]) await vote('red', 'tea', stars)
+  await vote('red', 'gin', 4)
+  await vote('blue', 'tea', 4)
+  expect(await vote('red', 'tea', 4)).toMatchObject({ place: 4, alike: 3, even: 2, both: 0, all: 5 })
+})

@@ -65,6 +65,15 @@ export function apply(name: string, nodes: readonly Node[], span: Span, compiler
   const invoke = (values: readonly Value[], frame: Frame): Value => dispatch(candidates, values, types, frame)
   const type = unionOf([...fitting.values()])
   const run = located(span, chain(inOrder(operands.map((operand) => operand.run)), invoke))
+  const count = name === 'size' || name === '.size' ? operands[0]?.count : undefined
+  if (count)
+    return {
+      type,
+      run: located(
+        span,
+        chain(count, (size, frame) => size ?? run(frame)),
+      ),
+    }
   const known = knownValues(name, operands)
   if (!known) return { type, run }
   try {

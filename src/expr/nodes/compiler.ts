@@ -10,6 +10,8 @@ import type { Value } from '../values/value.js'
 export interface Compiled {
   readonly type: Type
   readonly run: Run
+  /** For a list of records: its size, where the host can tell that without reading them. */
+  readonly count?: Run<number | undefined>
   /** Its value, where that is known already. */
   readonly constant?: Value
 }

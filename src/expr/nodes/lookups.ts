@@ -21,6 +21,7 @@ export interface Records {
   readonly resource: Resource
   readonly item: Type
   fetch(terms: readonly Term[], frame: Frame): Promise<readonly Value[]>
+  count(terms: readonly Term[], frame: Frame): Awaitable<number | undefined>
 }
 
 export const isRecords = (node: Node, { variables }: Compiler): node is NodeOf<'field'> =>
@@ -42,6 +43,10 @@ export function recordsAt(node: NodeOf<'field'>, compiler: Compiler): Records | 
       frame.charge(LOOKUP_STEPS)
       return frame.host.records(resource.name, terms, fields)
     },
+    count(terms, frame) {
+      frame.charge(LOOKUP_STEPS)
+      return frame.host.count?.(resource.name, terms)
+    },
   }
 }
 
@@ -57,7 +62,7 @@ export function allRecords(node: NodeOf<'field'>, compiler: Compiler): Compiled 
       return found
     },
   )
-  return { type: listOf(records.item), run }
+  return { type: listOf(records.item), run, count: (frame) => records.count([], frame) }
 }
 
 function fetchOf(resource: Resource, span: Span, compiler: Compiler): { type: Type; fields: ReadonlySet<string> } {

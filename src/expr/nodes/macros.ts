@@ -1,4 +1,5 @@
 import type { Awaitable } from '../../base/awaitable.js'
+import { lazy } from '../../base/memo.js'
 import { attempt, chain, type Frame, located, type Run } from '../frame.js'
 import { planSearch } from '../search/plan.js'
 import { type NodeOf, nodesIn } from '../syntax.js'
@@ -10,17 +11,24 @@ import { isRecords, recordsAt } from './lookups.js'
 
 type Macro = NodeOf<'macro'>
 
-/** What a macro runs over. `items` is asked for once the body is compiled. */
+/** What a macro runs over. `source` is asked for once the body is compiled. */
 interface Range {
   readonly item: Type
   readonly inner: Compiler
-  items(): Run<readonly Value[]>
+  source(): Source
+}
+
+interface Source {
+  readonly items: Run<readonly Value[]>
+  /** Of the items that pass the macro's test. */
+  readonly count?: Compiled['count']
 }
 
 const LEFT_OUT = Symbol('left out')
 
 export function macro(node: Macro, compiler: Compiler): Compiled {
-  const { item, inner, items } = searchedRange(node, compiler) ?? plainRange(node, compiler)
+  const { item, inner, source: findSource } = searchedRange(node, compiler) ?? plainRange(node, compiler)
+  const source = lazy(findSource)
   const depth = compiler.variables.length
   const steps = nodesIn(node).length - nodesIn(node.of).length
 
@@ -41,7 +49,7 @@ export function macro(node: Macro, compiler: Compiler): Compiled {
       }
       return results
     }
-    const each = chain(items(), (values, frame) => resume(values, [], frame))
+    const each = chain(source().items, (values, frame) => resume(values, [], frame))
     return located(node, each)
   }
 
@@ -53,7 +61,8 @@ export function macro(node: Macro, compiler: Compiler): Compiled {
     const results = loop(
       chain<boolean, Value | typeof LEFT_OUT>(keeps, (kept, frame) => (kept ? run(frame) : LEFT_OUT)),
     )
-    return { type: listOf(type), run: chain(results, (all) => all.filter((result) => result !== LEFT_OUT)) }
+    const kept = chain(results, (all) => all.filter((result) => result !== LEFT_OUT))
+    return { type: listOf(type), run: kept, count: node.name === 'filter' ? source().count : undefined }
   }
   const test = condition(node.body, inner)
   if (node.name === 'exists_one')
@@ -78,7 +87,11 @@ function plainRange(node: Macro, compiler: Compiler): Range {
   }
   if (type.kind === 'object') useWhole(type, compiler.contract)
   const item = type.kind === 'object' ? STRING : itemType(type)
-  return { item, inner: compiler.within({ name: node.variable, type: item }), items: () => chain(run, itemsOf) }
+  return {
+    item,
+    inner: compiler.within({ name: node.variable, type: item }),
+    source: () => ({ items: chain(run, itemsOf) }),
+  }
 }
 
 /** An absent list has no items. */
@@ -95,15 +108,20 @@ function searchedRange(node: Macro, compiler: Compiler): Range | undefined {
   const records = recordsAt(node.of, compiler)
   const item = records?.item ?? ANY
   const inner = compiler.within({ name: node.variable, type: item }, true)
-  const items = (): Run<readonly Value[]> => {
-    if (!records) return () => []
+  const source = (): Source => {
+    if (!records) return { items: () => [] }
     const { resource } = records
     const plan = planSearch(test, node.name !== 'all', { name: node.variable, shape: resource }, inner)
     compiler.findings.searches.push(...plan.searches.map((search) => ({ ...search, resource: resource.name })))
     if (plan.cost !== 'indexed') compiler.findings.scans.push({ resource: resource.name, span: node.of })
-    return chain(plan.narrow, ({ terms }, frame) => (terms === 'never' ? [] : records.fetch(terms, frame)))
+    return {
+      items: chain(plan.narrow, ({ terms }, frame) => (terms === 'never' ? [] : records.fetch(terms, frame))),
+      count: chain(plan.narrow, ({ terms, exact }, frame) =>
+        terms === 'never' ? 0 : exact ? records.count(terms, frame) : undefined,
+      ),
+    }
   }
-  return { item, inner, items }
+  return { item, inner, source }
 }
 
 export function bind(node: NodeOf<'bind'>, compiler: Compiler): Compiled {

@@ -1,3 +1,4 @@
+import { compareText } from '../../base/compare-text.js'
 import { instantIn, instantOf } from './time.js'
 import {
   Duration,
@@ -57,10 +58,3 @@ export const compareInstants: Ordering = (a, b) =>
 
 /** What a time says beyond the millisecond, without trailing zeros. */
 const finerDigits = (time: Value): string => (typeof time === 'string' && /\.\d{3}(\d*[1-9])/.exec(time)?.[1]) || ''
-
-/** By code point, as the store sorts. */
-function compareText(a: string, b: string): number {
-  let index = 0
-  while (index < a.length && a.charCodeAt(index) === b.charCodeAt(index)) index++
-  return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1)
-}

@@ -26,12 +26,3 @@ export const isNumeric = (value: unknown): value is number | bigint =>
  * leaves behind unites the four forms of i.
  */
 export const withoutCase = (text: string): string => text.toLowerCase().toUpperCase().replaceAll('I\u0307', 'I')
-
-/** Orders text by code point, where `<` would order it by UTF-16 unit. */
-export function compareText(a: string, b: string): number {
-  for (let index = 0; index < a.length && index < b.length; index++) {
-    const difference = (a.codePointAt(index) as number) - (b.codePointAt(index) as number)
-    if (difference !== 0) return difference
-  }
-  return a.length - b.length
-}

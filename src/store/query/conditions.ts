@@ -1,8 +1,8 @@
+import { compareText } from '../../base/compare-text.js'
 import type { Term } from '../../model/term.js'
 import { type Filing, type PlacedKey, searchable } from '../keys/arrangement.js'
 import { HIGHEST, LOWEST, NONE, sortable } from '../keys/sortable.js'
 import { PAST, pastPrefix } from '../keys/text.js'
-import { compareText } from '../keys/values.js'
 import { type Dialect, Sql, sql } from '../sql/statement.js'
 
 /** From `low` up to, but not including, `high`. */

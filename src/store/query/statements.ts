@@ -1,6 +1,6 @@
+import { compareText } from '../../base/compare-text.js'
 import { memo } from '../../base/memo.js'
 import { escapeText, PAST } from '../keys/text.js'
-import { compareText } from '../keys/values.js'
 import { type Dialect, joined, limitTo, NOTHING, Sql, sql } from '../sql/statement.js'
 import { factAt, type Span, testOf } from './conditions.js'
 import { type Plan, postingAfter, type Route, type Source } from './plan.js'
