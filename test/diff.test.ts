@@ -90,3 +90,16 @@ test('a git revision brings its own referenced files and overlay', async () => {
   expect(noRevision).toMatchObject({ status: 2, stderr: expect.stringContaining('Git has no revision "nope"') })
   expect(noFile).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean "api/api.yaml"?') })
 })
+
+test('an overlay goes to the side that is OpenAPI, whatever the files are called', async () => {
+  const { folder, file } = scratch()
+  file('CONTRACT', limits(10, 1))
+  file('api.txt', "openapi: 3.1.0\ninfo: { title: A, version: '1' }\npaths: {}")
+  file(
+    'overlay.yaml',
+    `overlay: 1.1.0\ninfo: { title: A, version: '1' }\nactions: [{ target: $, update: { x-ninefold: { limits: { bodySize: 2 KiB } } } }]`,
+  )
+  const diff = (fresh) => run(['diff', 'CONTRACT', fresh, '--overlay', 'overlay.yaml'], { cwd: folder })
+  expect(await diff('api.txt')).toMatchObject({ stderr: '', stdout: expect.stringContaining('now 2 KiB (was 1 KiB)') })
+  expect(await diff('CONTRACT')).toMatchObject({ status: 2, stderr: expect.stringContaining('which is Markdown') })
+})

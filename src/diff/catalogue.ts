@@ -171,10 +171,10 @@ export const CHANGES = {
     'selector-changed': breaks('A version is asked for in another way.'),
     'default-version-changed': breaks('A client that names no version now gets one that would break it.'),
     'default-version-advanced': safe('The default is another version, which breaks no such client.'),
-    'deprecation-changed': safe('A version is deprecated, or on another date.'),
-    'sunset-announced': safe('A version has a sunset for the first time, and it lies ahead.'),
-    'sunset-earlier': breaks('A version ends sooner.'),
-    'sunset-later': safe('A version ends later, or not at all.'),
+    'deprecation-changed': safe('A version is deprecated, or on another date; or it, or an endpoint, no longer is.'),
+    'sunset-announced': safe('A version or an endpoint has a sunset for the first time, and it lies ahead.'),
+    'sunset-earlier': breaks('A version or an endpoint ends sooner.'),
+    'sunset-later': safe('A version or an endpoint ends later, or not at all.'),
   },
 } satisfies Record<string, Record<string, Entry>>
 

@@ -4,8 +4,8 @@ import type { Assignment, Expression, Guard, Template } from '../model/expressio
 import { ifStated, isOpen, type Open, type OrOpen } from '../model/open.js'
 import type { Site } from './changes.js'
 import type { Comparison } from './comparison.js'
-import { implies, isSameExpression } from './meaning.js'
 import { pairUp } from './pairing.js'
+import { isSameExpression, relate } from './reading.js'
 import { quoted } from './wording.js'
 
 /** Something that both contracts have, and where it is in each. */
@@ -48,8 +48,8 @@ export function compareCondition(
     if (old) changes.add('guard-loosened', site, `${subject.words} is gone (was ${quoted(old.text)})`)
     return
   }
-  const admitsAll = implies(comparison, old, fresh, 'forward')
-  if (admitsAll && implies(comparison, old, fresh, 'backward')) return
+  const { admitsAll, admitsNoMore } = relate(comparison, old, fresh)
+  if (admitsAll && admitsNoMore) return
   changes.add(
     admitsAll ? 'guard-loosened' : 'guard-tightened',
     site,
@@ -71,24 +71,22 @@ export function compareGuards(
   if (!old || !fresh) return
   const error = cellOf({ ...subject, old: old.holds.at, new: fresh.holds.at }, 'the error')
   const [was, is] = bothStated(comparison, error, old.otherwise ?? usual, fresh.otherwise ?? usual) ?? []
-  if (was === undefined || is === undefined || comparison.isSameName(was, is)) return
+  if (was === undefined || is === undefined || was === is || comparison.names.error(was) === is) return
   comparison.changes.add('guard-error-changed', error, `${error.words} is now ${quoted(is)} (was ${quoted(was)})`)
 }
 
+/** `resource` is the old contract's name for the one that they write. */
 export function compareSets(
   comparison: Comparison,
   subject: Subject,
+  resource: string | undefined,
   before: OrOpen<readonly Assignment[]>,
   after: OrOpen<readonly Assignment[]>,
 ): void {
   const sets = cellOf(subject, 'Sets')
   const [olds, news] = bothStated(comparison, sets, before, after) ?? [[], []]
-  const { pairs, removed, added } = pairUp(
-    olds,
-    news,
-    ({ field }) => field,
-    ({ field }, isBefore) =>
-      isBefore ? news.find((other) => comparison.isSameName(field, other.field))?.field : field,
+  const { pairs, removed, added } = pairUp(olds, news, ({ field }, isBefore) =>
+    isBefore ? comparison.names.field(resource, field) : field,
   )
   const { changes } = comparison
   const show = ({ field, value }: Assignment): string => quoted(`${field} = ${value.text}`)
@@ -110,7 +108,7 @@ export function compareTemplates(comparison: Comparison, subject: Subject, befor
     } else if (isList(old) && isList(fresh)) {
       for (const [index, item] of old.entries()) walk(item, fresh[index], [...path, String(index)])
     } else if (typeof old === 'string' && typeof fresh === 'string' && old.includes('${') && fresh.includes('${')) {
-      if (isSameText(comparison, old, fresh, before)) return
+      if (isSameText(comparison, [old, fresh], [before, after])) return
       const member = path.length > 0 ? `${quoted(path.join('.'))} of ${subject.words}` : subject.words
       comparison.changes.add('template-value-changed', site, `${member} is now ${quoted(fresh)} (was ${quoted(old)})`)
     }
@@ -118,12 +116,16 @@ export function compareTemplates(comparison: Comparison, subject: Subject, befor
   walk(before.json, after.json, [])
 }
 
-/** For text with `${…}` in it. */
-export function isSameText(comparison: Comparison, before: string, after: string, { at }: Template): boolean {
+/** For text with `${…}` in it, and the templates that it stands in. */
+export function isSameText(
+  comparison: Comparison,
+  [before, after]: readonly [string, string],
+  templates: readonly [Template, Template],
+): boolean {
   const [olds, news] = [piecesOf(before), piecesOf(after)]
   const isSame = (old: string | Hole, fresh?: string | Hole): boolean =>
     typeof old === 'object' && typeof fresh === 'object'
-      ? isSameExpression(comparison, { ...old, at }, { ...fresh, at })
+      ? isSameExpression(comparison, { ...old, template: templates[0] }, { ...fresh, template: templates[1] })
       : old === fresh
   return olds.length === news.length && olds.every((piece, index) => isSame(piece, news[index]))
 }

@@ -9,6 +9,8 @@ export interface Change {
   readonly part: PartName
   readonly breaking: boolean
   readonly message: string
+  /** How to make the change without the break, where there is a way. */
+  readonly hint?: string
   /** Those that show the change, where it is not one to the whole contract or to a named shape. */
   readonly endpoints: readonly string[]
   /** Where it is written; on the side that lacks it, whatever would hold it. */
@@ -48,6 +50,7 @@ interface Gathered {
 /** Gathers differences, so that what was written once is listed once, however many endpoints show it. */
 export class Changes {
   readonly #gathered = new Map<string, Gathered>()
+  readonly #hints = new Map<string, string>()
 
   constructor(private readonly files: Readonly<Record<'old' | 'new', string>>) {}
 
@@ -66,11 +69,23 @@ export class Changes {
     if (sighting.within) change.within.add(sighting.within)
   }
 
+  /** For the removal of the field that the old contract has at this position. */
+  hintAtRemoval(at: Position, hint: string): void {
+    this.#hints.set(showPosition(at), hint)
+  }
+
+  #hinted(change: Change): Change {
+    const hint = change.code.endsWith('-field-removed') ? this.#hints.get(showPosition(change.old)) : undefined
+    return hint === undefined ? change : { ...change, hint }
+  }
+
   /** By part, and within a part the breaking ones first. */
   list(): Change[] {
     const rank = ({ part, breaking }: Change): number =>
       2 * PARTS.findIndex(({ name }) => name === part) - Number(breaking)
-    return [...this.#gathered.values()].map((change) => worded(change, this.files)).sort((a, b) => rank(a) - rank(b))
+    return [...this.#gathered.values()]
+      .map((change) => this.#hinted(worded(change, this.files)))
+      .sort((a, b) => rank(a) - rank(b))
   }
 }
 

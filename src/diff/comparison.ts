@@ -5,6 +5,7 @@ import { ifStated } from '../model/open.js'
 import type { Field, Shape } from '../model/resources.js'
 import { membersIn } from '../model/versions.js'
 import { Changes } from './changes.js'
+import { Names } from './names.js'
 import { type Pairing, pairUp } from './pairing.js'
 
 /** Two contracts, what in the one answers to what in the other, and the changes found so far. */
@@ -15,31 +16,21 @@ export interface Comparison {
   readonly now: number
   readonly endpoints: Pairing<Endpoint>
   readonly shapes: Pairing<Shape>
-  /** Whether the new contract calls a field, a resource or an error `after` that the old one called `before`. */
-  isSameName(before: string | undefined, after: string | undefined): boolean
+  readonly names: Names
   readonly changes: Changes
 }
 
 export function comparisonOf(before: Contract, after: Contract, now: number): Comparison {
   const endpoints = pairEndpoints(before, after)
   const shapes = pairShapes(before, after, endpoints)
-  const renamings = [
-    ...shapes.pairs.map(([old, fresh]) => [old.name, fresh.name]),
-    ...shapes.pairs.flatMap((pair) =>
-      pairFields({ before, after }, pair).pairs.map(([old, fresh]) => [old.name, fresh.name]),
-    ),
-    ...pairErrors(before.errors.rules, after.errors.rules).pairs.map(([old, fresh]) => [old.code, fresh.code]),
-  ]
-  const renamed = new Set(renamings.filter(([old, fresh]) => old !== fresh).map((names) => JSON.stringify(names)))
-  const isSameName: Comparison['isSameName'] = (old, fresh) =>
-    old === fresh || renamed.has(JSON.stringify([old, fresh]))
+  const errors = pairErrors(before.errors.rules, after.errors.rules)
   return {
     before,
     after,
     now,
     endpoints,
     shapes,
-    isSameName,
+    names: new Names(shapes, (pair) => pairFields({ before, after }, pair), errors),
     changes: new Changes({ old: before.file, new: after.file }),
   }
 }

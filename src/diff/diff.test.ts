@@ -43,6 +43,7 @@ describe('one edit of Orders is one change', () => {
     ['another computation', 'l.quantity * l.unit_price', 'l.unit_price', 'resources server-sets-changed!'],
     ['a lost source state', 'draft, placed | cancel', 'draft | cancel', 'states move-removed!'],
     ['a further source state', 'draft, placed | cancel', 'draft, placed, paid | cancel', 'states move-added'],
+    ['an open From', 'draft, placed | cancel', 'TBD | cancel', 'states opened!'],
     ['another target', '| expire | expired', '| expire | cancelled', 'states move-target-changed!'],
     ['a new move whose After is open', '| draft, placed | cancel', '| paid | void | cancelled | TBD | | | |\n| draft, placed | cancel', 'states move-added'],
     ['a shorter wait', '30 minutes', '10 minutes', 'states timer-shortened!'],
@@ -214,4 +215,11 @@ test.each(['map of', 'list of list of'])('a %s values that become references bre
   const holding = (type) =>
     contractIn(`## Resources\n### Tag\n| Field | Type | Rules |\n| id | string | id |\n| near | ${holder} ${type} | |`)
   expect(brief(diff(holding('string'), holding('Tag id')))).toEqual(['resources reference-changed!'])
+})
+
+test('a From that is settled is one safe change', () => {
+  const open = contractIn(edited(exampleText('orders'), ['draft, placed | cancel', 'TBD | cancel']))
+  expect(diff(open, examples.get('orders')).map(({ message, breaking }) => [message, breaking])).toEqual([
+    ['From of the move `cancel` of Order was open, and is now stated.', false],
+  ])
 })

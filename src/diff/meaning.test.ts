@@ -1,18 +1,17 @@
 import { expect, test } from 'vitest'
-import { implies, isSameExpression } from './meaning.js'
-
-const naming = { isSameName: (old, fresh) => old === fresh || (old === 'items' && fresh === 'lines') }
-const written = (text) => ({ text, at: { file: '', line: 1, column: 1 } })
+import { parseExpression } from '../expr/syntax.js'
+import { entails, isSame } from './meaning.js'
 
 function relation(before, after) {
-  const ways = ['forward', 'backward'].map((way) => implies(naming, written(before), written(after), way))
+  const [old, fresh] = [before, after].map(parseExpression)
+  const ways = [entails(old, fresh), entails(fresh, old)]
   return { 'true,true': 'same', 'true,false': 'looser', 'false,true': 'tighter', 'false,false': 'other' }[ways.join()]
 }
 
 test.each([
   ['a && (b && c)', 'c && b && a', 'same'],
   ["x in ['a', 'b']", "x == 'b' || 'a' == x", 'same'],
-  ['size(self.items) > 0', '0 < size(self.lines)', 'same'],
+  ['size(self.lines) > 0', '0 < size(self.lines)', 'same'],
   ['xs.all(x, x > 0)', 'xs.all(y, y > 0)', 'same'],
   ['a && b', 'a', 'looser'],
   ['a', 'a || b', 'looser'],
@@ -32,5 +31,5 @@ test.each([
 })
 
 test('the order of a sum counts, since it may join text', () => {
-  expect(isSameExpression(naming, written('a + b'), written('b + a'))).toBe(false)
+  expect(isSame(parseExpression('a + b'), parseExpression('b + a'))).toBe(false)
 })

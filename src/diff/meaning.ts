@@ -1,32 +1,4 @@
-import { childrenOf, type Node, type NodeOf, type Operator, parseExpression } from '../expr/syntax.js'
-import type { Expression } from '../model/expression.js'
-import type { Comparison } from './comparison.js'
-
-type Naming = Pick<Comparison, 'isSameName'>
-
-/** Whether a name on the one side is a name on the other. */
-type SameName = (a: string, b: string) => boolean
-
-/** The same but for spacing, quotes, brackets, the names of variables, renamed fields and the order of operands. */
-export const isSameExpression = ({ isSameName }: Naming, before: Expression, after: Expression): boolean =>
-  before.text === after.text || isSame(treeOf(before), treeOf(after), isSameName)
-
-/**
- * Whether one condition is true wherever the other is: `forward` from the old one to the new, or `backward`. It
- * answers yes only where `&&`, `||`, `in` and comparisons with numbers prove it.
- */
-export function implies(
-  { isSameName }: Naming,
-  before: Expression,
-  after: Expression,
-  way: 'forward' | 'backward',
-): boolean {
-  if (before.text === after.text) return true
-  const [old, fresh] = [treeOf(before), treeOf(after)]
-  return way === 'forward' ? entails(old, fresh, isSameName) : entails(fresh, old, (a, b) => isSameName(b, a))
-}
-
-const treeOf = ({ text }: Expression): Node => parseExpression(text)
+import { childrenOf, type Node, type NodeOf, type Operator } from '../expr/syntax.js'
 
 const MIRRORS: Partial<Record<Operator, Operator>> = {
   '<': '>',
@@ -58,12 +30,14 @@ function labelOf(node: Node, variables: readonly string[]): string {
     return `${typeof node.value === 'string' ? 'text' : 'value'} ${node.value}`
   if (node.kind === 'name')
     return variables.includes(node.name) ? `variable ${variables.lastIndexOf(node.name)}` : `name ${node.name}`
+  if (node.kind === 'field') return `field ${node.field}`
   if (node.kind === 'call' || node.kind === 'macro') return `${node.kind} ${node.name}`
   return node.kind === 'binary' ? node.operator : node.kind
 }
 
-function isSame(a: Node, b: Node, sameName: SameName, bound: readonly [string[], string[]] = [[], []]): boolean {
-  const same = (x: Node, y: Node): boolean => isSame(x, y, sameName, bound)
+/** The same but for the names of variables and the order of operands. */
+export function isSame(a: Node, b: Node, bound: readonly [string[], string[]] = [[], []]): boolean {
+  const same = (x: Node, y: Node): boolean => isSame(x, y, bound)
   for (const operator of ['&&', '||'] as const) {
     const [xs, ys] = [operandsOf(a, operator), operandsOf(b, operator)]
     if (xs[0] === a && ys[0] === b) continue
@@ -72,7 +46,6 @@ function isSame(a: Node, b: Node, sameName: SameName, bound: readonly [string[],
   }
   const matches = (other: Node | undefined): boolean => {
     if (!other || labelOf(a, bound[0]) !== labelOf(other, bound[1])) return false
-    if (a.kind === 'field' && other.kind === 'field' && !sameName(a.field, other.field)) return false
     const [xs, ys] = [childrenOf(a), childrenOf(other)]
     const inner: typeof bound =
       'variable' in a && 'variable' in other
@@ -81,30 +54,28 @@ function isSame(a: Node, b: Node, sameName: SameName, bound: readonly [string[],
             [...bound[1], other.variable],
           ]
         : bound
-    return (
-      xs.length === ys.length &&
-      xs.every((x, index) => isSame(x, ys[index] as Node, sameName, index === 0 ? bound : inner))
-    )
+    return xs.length === ys.length && xs.every((x, index) => isSame(x, ys[index] as Node, index === 0 ? bound : inner))
   }
   return matches(b) || matches(mirrored(b))
 }
 
-function entails(a: Node, b: Node, sameName: SameName): boolean {
+/** Whether `b` is true wherever `a` is. Yes only where `&&`, `||`, `in` and comparisons with numbers prove it. */
+export function entails(a: Node, b: Node): boolean {
   const [cases, needs] = [operandsOf(a, '||'), operandsOf(b, '&&')]
-  if (cases[0] !== a) return cases.every((one) => entails(one, b, sameName))
-  if (needs[0] !== b) return needs.every((one) => entails(a, one, sameName))
+  if (cases[0] !== a) return cases.every((one) => entails(one, b))
+  if (needs[0] !== b) return needs.every((one) => entails(a, one))
   const [facts, ways] = [operandsOf(a, '&&'), operandsOf(b, '||')]
-  if (ways[0] !== b && ways.some((one) => entails(a, one, sameName))) return true
-  if (facts[0] !== a) return facts.some((one) => entails(one, b, sameName))
-  return isSame(a, b, sameName) || [a, mirrored(a)].some((x) => [b, mirrored(b)].some((y) => isTighter(x, y, sameName)))
+  if (ways[0] !== b && ways.some((one) => entails(a, one))) return true
+  if (facts[0] !== a) return facts.some((one) => entails(one, b))
+  return isSame(a, b) || [a, mirrored(a)].some((x) => [b, mirrored(b)].some((y) => isTighter(x, y)))
 }
 
 /** Whether one comparison of a value entails another of the same value: `n > 5` does `n >= 5` and `n > 3`. */
-function isTighter(a: Node | undefined, b: Node | undefined, sameName: SameName): boolean {
-  if (a?.kind !== 'binary' || b?.kind !== 'binary' || !isSame(a.left, b.left, sameName)) return false
+function isTighter(a: Node | undefined, b: Node | undefined): boolean {
+  if (a?.kind !== 'binary' || b?.kind !== 'binary' || !isSame(a.left, b.left)) return false
   if (!['>', '>='].includes(b.operator) && !['<', '<='].includes(b.operator)) return false
   if (a.operator !== '==' && a.operator[0] !== b.operator[0]) return false
-  if (isSame(a.right, b.right, sameName)) return b.operator.endsWith('=') || a.operator === b.operator
+  if (isSame(a.right, b.right)) return b.operator.endsWith('=') || a.operator === b.operator
   const [x, y] = [a.right, b.right].map((side) =>
     side.kind === 'literal' && typeof side.value === 'number' ? side.value : Number.NaN,
   ) as [number, number]

@@ -12,6 +12,8 @@ const verdictOf = ({ breaking, accepted }: Reviewed): 'breaking' | 'accepted' | 
 
 const lineOf = ({ file, line }: Position): string => `${file}:${line}`
 
+const withHint = ({ message, hint }: Reviewed): string => (hint === undefined ? message : `${message} ${hint}`)
+
 function summary(changes: readonly Reviewed[]): string {
   if (changes.length === 0) return 'No changes.'
   const count = (verdict: string): number => changes.filter((change) => verdictOf(change) === verdict).length
@@ -30,7 +32,8 @@ function text(changes: readonly Reviewed[], paint: Paint = PLAIN): string {
   const show = (change: Reviewed): string => {
     const verdict = verdictOf(change)
     const places = `${lineOf(change.old)} -> ${lineOf(change.new)}`
-    return `  ${tints[verdict](verdict.padEnd(8))}  ${change.code}: ${change.message}\n${' '.repeat(12)}${paint.dim(places)}`
+    const first = `  ${tints[verdict](verdict.padEnd(8))}  ${change.code}: ${change.message}`
+    return [first, change.hint ?? [], paint.dim(places)].flat().join(`\n${' '.repeat(12)}`)
   }
   const sections = byPart(changes).map(([title, found]) => [paint.bold(title), ...found.map(show)].join('\n'))
   return [...sections, summary(changes)].join('\n\n')
@@ -62,7 +65,7 @@ function markdown(changes: readonly Reviewed[]): string {
       '| --- | --- | --- | --- | --- |',
       ...rows.map((change) => {
         const places = [change.old, change.new].map((at) => asCell(lineOf(at)))
-        return `| ${[change.part, asCell(change.message), `\`${change.code}\``, ...places].join(' | ')} |`
+        return `| ${[change.part, asCell(withHint(change)), `\`${change.code}\``, ...places].join(' | ')} |`
       }),
     ].join('\n')
   const section = (verdict: string, write: (rows: string, count: number) => string): string[] => {
@@ -90,7 +93,7 @@ function github(changes: readonly Reviewed[]): string {
   const levels = { breaking: 'error', accepted: 'warning', safe: 'notice' }
   const annotations = changes.map((change) => {
     const properties = `file=${escapeProperty(change.new.file)},line=${change.new.line},title=${change.code}`
-    return `::${levels[verdictOf(change)]} ${properties}::${escapeData(`${change.message} Before: ${lineOf(change.old)}`)}`
+    return `::${levels[verdictOf(change)]} ${properties}::${escapeData(`${withHint(change)} Before: ${lineOf(change.old)}`)}`
   })
   return [...annotations, summary(changes)].join('\n')
 }

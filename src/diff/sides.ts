@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Failure } from '../base/failure.js'
 import type { Position } from '../base/position.js'
-import { type LoadOptions, loadContract } from '../load/load.js'
+import { type LoadOptions, loadContract, readContract } from '../load/load.js'
 import type { Contract } from '../model/contract.js'
 import { Revision } from './revision.js'
 
@@ -14,37 +14,57 @@ interface Side {
   placed(at: Position): Position
 }
 
-const isMarkdown = (name: string): boolean => /\.(md|markdown|txt)$/i.test(name)
+/** Where a side's files are: in the work tree, or copied from a revision. */
+interface Source {
+  readonly file: string
+  readonly revision?: Revision
+}
 
 /** Each name is a file or `git-ref:path`. Overlays apply to whichever side is OpenAPI. */
 export async function loadSides(names: readonly [string, string], options: LoadOptions): Promise<[Side, Side]> {
-  const load = (name: string): Promise<Side> =>
-    loadSide(name, isMarkdown(name) && !names.every(isMarkdown) ? { ...options, overlays: [] } : options)
-  return [await load(names[0]), await load(names[1])]
+  const folders: string[] = []
+  try {
+    const [old, fresh] = [sourceOf(names[0], folders), sourceOf(names[1], folders)]
+    const takes = options.overlays?.length ? [await isOpenApi(old), await isOpenApi(fresh)] : []
+    // Where neither side can take the overlays, loading says so.
+    const optionsFor = (side: number): LoadOptions =>
+      takes[side] || !takes.includes(true) ? options : { ...options, overlays: [] }
+    return [await loadSide(old, optionsFor(0)), await loadSide(fresh, optionsFor(1))]
+  } finally {
+    for (const folder of folders) rmSync(folder, { recursive: true, force: true })
+  }
 }
 
-async function loadSide(name: string, options: LoadOptions): Promise<Side> {
+function sourceOf(name: string, folders: string[]): Source {
   // Neither a drive letter nor an address is a revision.
   const [, ref, path] = /^(?![a-z]:[\\/]|\w+:\/\/)([^:]+):(.+)$/i.exec(name) ?? []
-  if (ref === undefined || path === undefined || existsSync(name)) {
-    return { contract: (await loadContract(name, options)).contract, placed: (at) => at }
-  }
+  if (ref === undefined || path === undefined || existsSync(name)) return { file: name }
   const folder = mkdtempSync(join(tmpdir(), 'ninefold-'))
-  try {
-    return await loadFromRevision(new Revision(ref, folder), path, options)
-  } finally {
-    rmSync(folder, { recursive: true, force: true })
+  folders.push(folder)
+  const revision = new Revision(ref, folder)
+  return { file: revision.file(path), revision }
+}
+
+/** The loader alone tells the two forms apart, by a file's text as well as its name. */
+const isOpenApi = ({ file, revision }: Source): Promise<boolean> =>
+  asNamed(revision, async () => (await readContract(file)).openapi !== undefined)
+
+/** An overlay is taken from the revision too, where it has one, so that a change to the overlay is found. */
+async function loadSide({ file, revision }: Source, options: LoadOptions): Promise<Side> {
+  const overlays = options.overlays?.map((overlay) => revision?.counterpart(overlay) ?? overlay)
+  const { contract } = await asNamed(revision, () => loadContract(file, { ...options, overlays }))
+  return {
+    contract,
+    placed: (at) => (revision ? { file: revision.named(at.file), line: at.line, column: at.column } : at),
   }
 }
 
-/** An overlay is taken from the revision too, where it has one, so that a change to the overlay is found. */
-async function loadFromRevision(revision: Revision, path: string, options: LoadOptions): Promise<Side> {
-  const overlays = options.overlays?.map((file) => revision.counterpart(file) ?? file)
+/** A failure names a revision's files as the user does, not their copies. */
+async function asNamed<T>(revision: Revision | undefined, load: () => Promise<T>): Promise<T> {
   try {
-    const { contract } = await loadContract(revision.file(path), { ...options, overlays })
-    return { contract, placed: ({ file, line, column }) => ({ file: revision.named(file), line, column }) }
+    return await load()
   } catch (error) {
-    if (!(error instanceof Failure)) throw error
+    if (!revision || !(error instanceof Failure)) throw error
     const hint = error.hint.includes('ninefold check')
       ? 'Compare with a revision in which the contract has no errors.'
       : error.hint

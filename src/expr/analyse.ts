@@ -16,6 +16,8 @@ import { toJson } from './values/result.js'
 export interface Analysis {
   readonly tree: Node
   readonly type: Type
+  /** The type of a node of `tree`. */
+  typeAt(node: Node): Type
   readonly findings: Findings
   readonly run: Run<Json>
   readonly narrow: Run<Narrowing>
@@ -43,7 +45,8 @@ export function analyse(text: string, scope: Scope): Analysis {
     findings.searches.push(...plan().searches)
     if (plan().cost === 'scan') findings.scans.push({ resource: undefined, span: tree })
   }
-  return { tree, type, findings, run: located<Json>(tree, give), narrow: (frame) => plan().narrow(frame) }
+  const typeAt = (node: Node): Type => compiler.compile(node).type
+  return { tree, type, typeAt, findings, run: located<Json>(tree, give), narrow: (frame) => plan().narrow(frame) }
 }
 
 const DOTTED_NAME = /^(?!(?:true|false|null)\b)([a-z]\w*)(?:\.([a-z]\w*))?$/i

@@ -14,7 +14,8 @@ import {
 } from '../cells.js'
 import { addressOf, type Comparison, unnamed } from '../comparison.js'
 import { pairUp } from '../pairing.js'
-import { listed, nowAndWas, quoted, quotedNowAndWas } from '../wording.js'
+import { compareSunsets } from '../sunset.js'
+import { listed, quoted, quotedNowAndWas } from '../wording.js'
 import { compareSettings } from './settings.js'
 
 export const endpointSubject = (part: Subject['part'], [old, fresh]: readonly [Endpoint, Endpoint]): Subject => ({
@@ -90,35 +91,32 @@ function compareVersionsOf(
 }
 
 function compareDeclared(
-  { changes }: Comparison,
+  comparison: Comparison,
   subject: Subject,
   [{ declared: old }, { declared: fresh }]: readonly [Endpoint, Endpoint],
 ): void {
+  const { changes } = comparison
   if (fresh?.deprecated && !old?.deprecated)
     changes.add('endpoint-deprecated', subject, 'this endpoint is now deprecated')
-  if (old?.sunset !== undefined && fresh?.sunset !== undefined && old.sunset !== fresh.sunset) {
-    changes.add(
-      fresh.sunset < old.sunset ? 'sunset-earlier' : 'sunset-later',
-      subject,
-      `the sunset ${nowAndWas(showDate(old.sunset), showDate(fresh.sunset))}`,
-    )
-  }
+  if (old?.deprecated && !fresh?.deprecated)
+    changes.add('deprecation-changed', subject, 'this endpoint is no longer deprecated')
+  compareSunsets(comparison, cellOf(subject, 'the sunset'), old?.sunset, fresh?.sunset)
   if (old?.operationId !== undefined && fresh && old.operationId !== fresh.operationId) {
     const text = quotedNowAndWas(old.operationId, fresh.operationId)
     changes.add('operation-id-changed', subject, `the operationId ${text}`)
   }
 }
 
-function isSameAction({ isSameName }: Comparison, old: Does, fresh: Does): boolean {
+function isSameAction({ names }: Comparison, old: Does, fresh: Does): boolean {
   if (old.kind === 'custom' || fresh.kind === 'custom') return old.kind === fresh.kind
   return (
-    isSameName(old.resource, fresh.resource) &&
+    names.shape(old.resource) === fresh.resource &&
     showDoes({ ...old, resource: '' }) === showDoes({ ...fresh, resource: '' })
   )
 }
 
 function compareBehaviour(comparison: Comparison, subject: Subject, [old, fresh]: readonly [Endpoint, Endpoint]): void {
-  const { changes, isSameName } = comparison
+  const { changes, names } = comparison
   // An endpoint that is open on either side has nothing more to compare.
   const actions = bothStated(comparison, cellOf(subject, 'what it does'), old.does, fresh.does)
   if (!actions) return
@@ -130,6 +128,7 @@ function compareBehaviour(comparison: Comparison, subject: Subject, [old, fresh]
     )
     return
   }
+  const resource = 'resource' in actions[0] ? actions[0].resource : undefined
   for (const column of ['status', 'request', 'response'] as const)
     bothStated(comparison, cellOf(subject, `the ${column}`), old[column], fresh[column])
   const [olds, news] = [old, fresh].map(({ path, pathFields }) =>
@@ -137,12 +136,12 @@ function compareBehaviour(comparison: Comparison, subject: Subject, [old, fresh]
   )
   for (const [index, was] of olds?.entries() ?? []) {
     const is = news?.[index]
-    if (!isSameName(was, is))
+    if ((was && names.field(resource, was)) !== is)
       changes.add('action-changed', subject, `the field that the path selects by ${quotedNowAndWas(was, is)}`)
   }
   for (const member of new Set([...old.inputFields.keys(), ...fresh.inputFields.keys()])) {
     const [was = member, is = member] = [old.inputFields.get(member), fresh.inputFields.get(member)]
-    if (!isSameName(was, is))
+    if (names.field(resource, was) !== is)
       changes.add(
         'action-changed',
         subject,
@@ -151,12 +150,12 @@ function compareBehaviour(comparison: Comparison, subject: Subject, [old, fresh]
   }
   compareCondition(comparison, cellOf(subject, 'Selects'), old.selects, fresh.selects)
   compareGuards(comparison, cellOf(subject, 'the guard'), [old.guard, fresh.guard], 'forbidden')
-  compareSets(comparison, subject, old.sets, fresh.sets)
+  compareSets(comparison, subject, resource, old.sets, fresh.sets)
   if (old.handler !== fresh.handler) {
     changes.add('handler-changed', subject, `the handler ${quotedNowAndWas(old.handler, fresh.handler)}`)
   }
   for (const pair of pairUp(old.parameters, fresh.parameters, ({ name }) => name).pairs)
-    compareMeanings(comparison, subject, pair)
+    compareMeanings(comparison, subject, resource, pair)
   for (const kind of ['request', 'item', 'list'] as const) {
     compareTemplates(comparison, cellOf(subject, `the ${kind} body`), old.templates[kind], fresh.templates[kind])
   }
@@ -164,13 +163,14 @@ function compareBehaviour(comparison: Comparison, subject: Subject, [old, fresh]
 
 /** The fields that a sort offers are its allowed values, and are compared as those. */
 function compareMeanings(
-  { changes, isSameName }: Comparison,
+  { changes, names }: Comparison,
   subject: Subject,
+  resource: string | undefined,
   [old, fresh]: readonly [QueryParameter, QueryParameter],
 ): void {
   const isSame =
     old.kind === 'filter' && fresh.kind === 'filter'
-      ? isSameName(old.field, fresh.field) &&
+      ? names.field(resource, old.field) === fresh.field &&
         (old.test === fresh.test || (old.test === 'equals' && fresh.test === 'one of'))
       : old.kind === fresh.kind
   const show = (row: QueryParameter): string => quoted(row.kind === 'filter' ? `${row.field} ${row.test}` : row.kind)

@@ -75,7 +75,9 @@ function compareRules(comparison: Comparison, subject: Subject, old: ErrorRule, 
     changes.add(was === undefined ? 'settled' : 'error-code-changed', code, `${code.words} ${quotedNowAndWas(was, is)}`)
   const [oldText, newText] = [old, fresh].map(({ message }) => message && String(message.json))
   const isSame =
-    old.message && oldText && newText ? isSameText(comparison, oldText, newText, old.message) : oldText === newText
+    old.message && fresh.message && oldText && newText
+      ? isSameText(comparison, [oldText, newText], [old.message, fresh.message])
+      : oldText === newText
   if (!isSame)
     changes.add(
       'error-message-changed',

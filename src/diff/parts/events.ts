@@ -35,19 +35,17 @@ function compareTriggers(
   before: readonly EventRule[],
   after: readonly EventRule[],
 ): void {
-  const { changes, shapes } = comparison
+  const { changes, names } = comparison
   type Raising = readonly [Trigger, EventRule]
   const raisings = (rules: readonly EventRule[]) =>
     rules.every(({ when }) => isOpen(when))
       ? OPEN
       : rules.flatMap((rule) => (ifStated(rule.when) ?? []).map((one): Raising => [one, rule]))
   const [olds, news] = bothStated(comparison, cellOf(subject, 'When'), raisings(before), raisings(after)) ?? [[], []]
-  const newName = (resource: string): string =>
-    shapes.pairs.find(([old]) => old.name === resource)?.[1].name ?? resource
   const { pairs, removed, added } = pairUp(
     olds,
     news,
-    ([{ action, resource }], isBefore) => `${action} ${isBefore ? newName(resource) : resource}`,
+    ([{ action, resource }], isBefore) => `${action} ${isBefore ? names.shape(resource) : resource}`,
   )
   const show = ({ action, resource }: Trigger): string => quoted(`${action} ${resource}`)
   for (const [trigger, { at }] of removed)

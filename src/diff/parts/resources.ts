@@ -5,8 +5,9 @@ import { isOpen, type OrOpen } from '../../model/open.js'
 import { type Field, type FieldRule, isResource, type Shape } from '../../model/resources.js'
 import { bothStated, cellOf, compareGuards, type Subject } from '../cells.js'
 import { type Comparison, pairFields } from '../comparison.js'
-import { isSameExpression } from '../meaning.js'
+import { suggestRenames } from '../likely-renames.js'
 import { pairUp, without } from '../pairing.js'
+import { isSameExpression } from '../reading.js'
 import { SchemaWalk } from '../wire/schema-walk.js'
 import { subjectOf } from '../wire/trail.js'
 import { quoted, quotedNowAndWas } from '../wording.js'
@@ -24,6 +25,7 @@ export function compareResources(comparison: Comparison, shown: ReadonlySet<stri
     if (old.name !== fresh.name) changes.add('shape-renamed', subject, `${show(old)} is now called ${subject.words}`)
     for (const fields of pairFields(comparison, pair).pairs) compareField(comparison, fresh, fields)
     compareUnseen(comparison, pair, shown)
+    suggestRenames(comparison, pair)
     compareMustHold(comparison, subject, old.mustHold, fresh.mustHold)
   }
 }
@@ -55,7 +57,7 @@ function compareField(comparison: Comparison, shape: Shape, [old, fresh]: readon
     )
   }
   const [was, is] = [old, fresh].map(({ schema }) => innermost(schema).reference)
-  if (is !== undefined && !comparison.isSameName(was, is)) {
+  if (is !== undefined && (was === undefined || comparison.names.shape(was) !== is)) {
     changes.add(
       'reference-changed',
       subject,

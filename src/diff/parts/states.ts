@@ -1,9 +1,9 @@
 import { showDuration } from '../../base/quantity.js'
-import { ifStated } from '../../model/open.js'
+import { ifStated, isOpen } from '../../model/open.js'
 import type { StateMachine, Transition } from '../../model/states.js'
 import { bothStated, cellOf, compareGuards, compareSets, type Subject } from '../cells.js'
 import type { Comparison } from '../comparison.js'
-import { pairUp } from '../pairing.js'
+import { type Pairing, pairUp } from '../pairing.js'
 import { quoted } from '../wording.js'
 
 /** A row as it applies to one state, so that it does not matter how states are grouped into rows. */
@@ -28,13 +28,14 @@ export function compareStates(comparison: Comparison): void {
       old: oldMachine?.at ?? before.parts.states.at,
       new: newMachine?.at ?? after.parts.states.at,
     } as const
-    const { pairs, removed, added } = pairUp(
+    const steps = pairUp(
       stepsOf(oldMachine),
       stepsOf(newMachine),
       ({ from, row }) => JSON.stringify([row.move, from, row.to]),
       // An update is known by the state that it asks for.
       ({ from, row }) => (row.move === 'update' ? undefined : JSON.stringify([row.move, from])),
     )
+    const { pairs, removed, added } = acrossOpenFrom(steps)
     const move = ({ row }: Step): string =>
       `the move ${quoted(row.move)}${row.move === 'update' ? ` to ${quoted(ifStated(row.to) ?? '?')}` : ''} of ${newShape.name}`
     const from = (step: Step): string => (step.from === undefined ? '' : ` from ${quoted(step.from)}`)
@@ -66,7 +67,7 @@ export function compareStates(comparison: Comparison): void {
     }
     for (const [old, fresh] of pairs) {
       const subject = { part: 'states', old: old.row.at, new: fresh.row.at, words: move(fresh) } as const
-      compareRows(comparison, subject, old.row, fresh.row)
+      compareRows(comparison, subject, oldShape.name, old.row, fresh.row)
       const overtakes = ([otherOld, other]: readonly [Step, Step]): boolean =>
         other.row.move === fresh.row.move &&
         other.from === fresh.from &&
@@ -83,16 +84,40 @@ export function compareStates(comparison: Comparison): void {
   }
 }
 
+/** An open `From` may mean any states, so its row answers to what the other side has left over of the same move. */
+function acrossOpenFrom({ pairs, removed, added }: Pairing<Step>): Pairing<Step> {
+  const answers = ({ row: old }: Step, { row: fresh }: Step): boolean =>
+    isOpen(old.from) !== isOpen(fresh.from) && old.move === fresh.move && (old.move !== 'update' || old.to === fresh.to)
+  const found = removed.flatMap((old) => {
+    const rows = added.filter((fresh) => answers(old, fresh))
+    const alike = rows.filter(({ row }) => row.to === old.row.to)
+    return (alike.length > 0 ? alike : rows).map((fresh) => [old, fresh] as const)
+  })
+  const paired = new Set(found.flat())
+  return {
+    pairs: [...pairs, ...found],
+    removed: removed.filter((step) => !paired.has(step)),
+    added: added.filter((step) => !paired.has(step)),
+  }
+}
+
 const comesFirst = (machine: StateMachine | undefined, a: Transition, b: Transition): boolean =>
   machine !== undefined && machine.transitions.indexOf(a) < machine.transitions.indexOf(b)
 
-function compareRows(comparison: Comparison, subject: Subject, old: Transition, fresh: Transition): void {
+function compareRows(
+  comparison: Comparison,
+  subject: Subject,
+  resource: string,
+  old: Transition,
+  fresh: Transition,
+): void {
   const { changes } = comparison
+  bothStated(comparison, cellOf(subject, 'From'), old.from, fresh.from)
   const [was, is] = bothStated(comparison, cellOf(subject, 'To'), old.to, fresh.to) ?? []
   if (was && is && was !== is)
     changes.add('move-target-changed', subject, `${subject.words} now leads to ${quoted(is)} (was ${quoted(was)})`)
   compareGuards(comparison, cellOf(subject, 'the guard'), [old.guard, fresh.guard], 'illegal move')
-  compareSets(comparison, subject, old.sets, fresh.sets)
+  compareSets(comparison, subject, resource, old.sets, fresh.sets)
   const [oldWait, newWait] = bothStated(comparison, cellOf(subject, 'After'), old.after, fresh.after) ?? []
   if (oldWait === newWait) return
   if (newWait === undefined) changes.add('timer-removed', subject, `${subject.words} no longer happens by itself`)

@@ -1,4 +1,3 @@
-import { showDate } from '../../emit/dates.js'
 import { showSelector } from '../../emit/tables/versioning.js'
 import { ifStated } from '../../model/open.js'
 import type { Change, Version } from '../../model/versioning.js'
@@ -6,8 +5,9 @@ import { defaultVersionOf } from '../../model/versions.js'
 import { bothStated, type Subject } from '../cells.js'
 import { Changes } from '../changes.js'
 import type { Comparison } from '../comparison.js'
-import { isSameExpression } from '../meaning.js'
 import { pairUp } from '../pairing.js'
+import { isSameExpression } from '../reading.js'
+import { compareSunsets, datesNowAndWas } from '../sunset.js'
 import { compareEndpointsOnWire, isRetired, walkFor } from '../wire/wire.js'
 import { nowAndWas, quoted } from '../wording.js'
 
@@ -38,24 +38,13 @@ function showChange(change: Change): string {
   return `${change.kind === 'added' ? 'adds' : 'removes'} ${name(change.field)}`
 }
 
-function compareDates({ now, changes }: Comparison, old: Version, fresh: Version): void {
+function compareDates(comparison: Comparison, old: Version, fresh: Version): void {
   const site = { part: 'versioning', old: old.at, new: fresh.at } as const
-  const show = (time: number | undefined): string | undefined => (time === undefined ? undefined : showDate(time))
-  const dates = (key: 'deprecated' | 'sunset'): string => nowAndWas(show(old[key]), show(fresh[key]))
-  if (old.deprecated !== fresh.deprecated)
-    changes.add(
-      'deprecation-changed',
-      site,
-      `the date on which version ${fresh.name} is deprecated ${dates('deprecated')}`,
-    )
-  if (old.sunset === fresh.sunset) return
-  const isEarlier = (fresh.sunset ?? Number.POSITIVE_INFINITY) < (old.sunset ?? Number.POSITIVE_INFINITY)
-  const code = !isEarlier
-    ? 'sunset-later'
-    : old.sunset === undefined && !isRetired(fresh, now)
-      ? 'sunset-announced'
-      : 'sunset-earlier'
-  changes.add(code, site, `the sunset of version ${fresh.name} ${dates('sunset')}`)
+  if (old.deprecated !== fresh.deprecated) {
+    const text = `the date on which version ${fresh.name} is deprecated ${datesNowAndWas(old.deprecated, fresh.deprecated)}`
+    comparison.changes.add('deprecation-changed', site, text)
+  }
+  compareSunsets(comparison, { ...site, words: `the sunset of version ${fresh.name}` }, old.sunset, fresh.sunset)
 }
 
 function compareStandIns(comparison: Comparison): void {
