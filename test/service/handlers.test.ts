@@ -167,3 +167,39 @@ test('a TypeScript file needs no build, and its faults are logged at its own lin
   await api('GET /rich')
   expect(api.logged.find(({ kind }) => kind === 'error').stack).toMatch(/fail\.ts:2:/)
 })
+
+test.each([
+  ['returns a read', 'return records.Account.find({ balanse: 1 })', /has no field "balanse"/],
+  ['awaits a write', "await records.Account.move('a', 'melt')", /has no move "melt"/],
+  ['emits', "await emit('audit', 'Account', 'a')", /has no event "audit"/],
+])('a handler that %s in vain is logged by its name and line', async (_, statement, cause) => {
+  const source = `import { defineHandlers } from 'ninefold'
+export default defineHandlers({ open() {}, rich() {}, me() {}, async transfer({ records, emit }) {
+  ${statement}
+} })`
+  const api = await served(bank, { data, handlers: scratch().file('handlers.ts', source) })
+  await api('POST /transfers', ONE)
+  const { message, stack } = api.logged.find(({ kind }) => kind === 'error')
+  expect(message).toMatch(/^the handler transfer failed: /)
+  expect(message).toMatch(cause)
+  expect(stack).toMatch(/handlers\.ts:3:/)
+})
+
+test('an expression that fails under a handler is logged with both places', async () => {
+  const api = await served(
+    {
+      resources: { Share: 'Field | Type | Server sets | Rules\nid | integer | | id\npart | integer | 10 / self.id |' },
+      endpoints: 'Method | Path | Does | Status | Handler\nPOST | /shares | custom | 204 | share',
+    },
+    { handlers: defineHandlers({ share: ({ records }) => records.Share.create({ id: 0 }) }) },
+  )
+  await api('POST /shares')
+  expect(api.logged.find(({ kind }) => kind === 'error').message).toMatch(
+    /contract\.md:\d+:\d+: the handler share failed at \S+handlers\.test\.ts:\d+:\d+: .*zero/,
+  )
+})
+
+test('a run that is not awaited, and fails, does not end the process', async () => {
+  const api = await withHandlers({ open: ({ run }) => void run() })
+  expect((await api('POST /accounts', { id: 'a' })).status).toBe(500)
+})

@@ -22,6 +22,7 @@ import { recordIn, selectionIn, storedIn } from '../../engine/selection.js'
 import { resourcesOf } from '../../model/contract.js'
 import type { Field, Resource } from '../../model/resources.js'
 import type { Term } from '../../model/term.js'
+import { traced } from './faults.js'
 import type { Turns } from './turns.js'
 import type { AllRecords, Records, Untyped } from './types.js'
 
@@ -104,17 +105,20 @@ function recordsOf(context: Context, resource: Resource, turns: Turns): Records<
     })
 
   return {
-    list,
-    get: async (id) => (await list({ [resource.id.name]: id }, { limit: 1 }))[0],
-    find: async (where) => (await list(where, { limit: 1 }))[0],
-    count: (where = {}) => turns.read(() => countIn(context, searchFor(context, resource, termsFor(resource, where)))),
-    create: (fields) =>
+    list: traced(list),
+    get: traced(async (id) => (await list({ [resource.id.name]: id }, { limit: 1 }))[0]),
+    find: traced(async (where) => (await list(where, { limit: 1 }))[0]),
+    count: traced((where = {}) =>
+      turns.read(() => countIn(context, searchFor(context, resource, termsFor(resource, where)))),
+    ),
+    create: traced((fields) =>
       turns.write(context, async (writing) => {
         const sent = fieldsFor(resource, fields)
         const given = { ...inTenantOf(writing, sent), asking: { ...writing.asking, input: sent } }
         return whole((await create(given, resource, { sent, trusted: true, actions: ['create'] })).record)
       }),
-    update: (id, changes) =>
+    ),
+    update: traced((id, changes) =>
       onRecord(id, async (writing, stored) => {
         const sent = fieldsFor(resource, changes)
         const given = { ...writing, asking: { ...writing.asking, input: sent } }
@@ -122,7 +126,8 @@ function recordsOf(context: Context, resource: Resource, turns: Turns): Records<
           (await change(given, resource, stored, 'patch', { sent, trusted: true, actions: ['update'] })).record,
         )
       }),
-    move: (id, name, input) =>
+    ),
+    move: traced((id, name, input) =>
       onRecord(id, async (writing, stored) => {
         const machine = context.contract.machines.get(resource.name)
         if (name === 'create' || name === 'update' || rowsFor(machine, name).length === 0) {
@@ -133,6 +138,7 @@ function recordsOf(context: Context, resource: Resource, turns: Turns): Records<
         const given = { ...writing, asking: { ...writing.asking, input: asJson(input ?? {}) } }
         return whole((await move(given, resource, stored, name, { sent: {}, actions: [name] })).record)
       }),
-    delete: (id) => onRecord(id, (writing, stored) => remove(writing, resource, stored)),
+    ),
+    delete: traced((id) => onRecord(id, (writing, stored) => remove(writing, resource, stored))),
   }
 }

@@ -15,6 +15,7 @@ import type { Credential } from '../callers/credentials.js'
 import type { Headers, Reply } from '../exchange.js'
 import type { Service } from '../service.js'
 import type { Responding } from '../stages/respond.js'
+import { faultOf, traced } from './faults.js'
 import { fieldsFor, recordsFor, storedWithId } from './records.js'
 import { handlerReply } from './reply.js'
 import { Turns } from './turns.js'
@@ -26,14 +27,15 @@ export async function runHandler(
   context: Context,
   responding: Responding,
 ): Promise<Reply | Refusal> {
-  const handler = handlers?.handlers.get(responding.call.endpoint.handler ?? '') as Handler<Untyped, string>
+  const name = responding.call.endpoint.handler ?? ''
+  const handler = handlers?.handlers.get(name) as Handler<Untyped, string>
   const progress: Progress = { turns: new Turns(), headers: {} }
   let returned: unknown
   try {
     returned = await handler(requestFor(context, responding, progress))
   } catch (error) {
     if (progress.committed && error === progress.committed) return progress.committed
-    throw error
+    throw faultOf(`the handler ${name}`, error)
   } finally {
     await progress.turns.end()
   }
@@ -82,18 +84,20 @@ function requestFor(
       if (/^(content-(length|type)|transfer-encoding)$/i.test(name)) throw new Error(`${name} is the service's to set`)
       progress.headers[name] = value
     },
-    self: () => turns.read(async () => whole(((await select(context, call)) ?? (await notFound(context, call))).json)),
-    async run(changes) {
+    self: traced(() =>
+      turns.read(async () => whole(((await select(context, call)) ?? (await notFound(context, call))).json)),
+    ),
+    run: traced(async (changes) => {
       const outcome = await act(changes)
       if (outcome.kind === 'page') throw new Error('this endpoint lists: call page(), not run()')
       return outcome.kind === 'deleted' ? outcome.record : turns.read(() => whole(outcome.row.json))
-    },
-    async page() {
+    }),
+    page: traced(async () => {
       const outcome = await act(undefined)
       if (outcome.kind !== 'page') throw new Error('this endpoint does not list: call run(), not page()')
       return Promise.all(outcome.page.entries.map(([, json]) => turns.read(() => whole(json))))
-    },
-    emit: (event, name, id) =>
+    }),
+    emit: traced((event, name, id) =>
       turns.write(context, async (writing) => {
         const types = contract.events.rules.map(({ type }) => type)
         if (!types.includes(event)) throw new Error(`the contract has no event "${event}". ${suggest(event, types)}`)
@@ -101,6 +105,7 @@ function requestFor(
         const { row, record } = await storedWithId(forWholeTenant(writing), shape, id)
         await raiseEvent(writing, event, row, { shape, self: record })
       }),
+    ),
     refuse(name, { message, fields, commit } = {}) {
       const { errors, does } = endpoint
       if (!isCondition(name) && !errorRuleFor(errors, name)) {
@@ -127,13 +132,12 @@ export async function callerFromHook(
   { handlers, engine, ceilings }: Service,
   credential: Credential,
 ): Promise<Caller | undefined> {
-  if (!handlers?.hooks.caller) return undefined
+  const hooks = handlers?.hooks
+  if (!hooks?.caller) return undefined
   const context = contextFor(engine, engine.store.reader, {})
-  const asking = handlers.hooks.caller({
-    ...credential,
-    now: new Date(context.now),
-    records: recordsFor(context, new Turns()),
-  })
+  const ask = async () =>
+    hooks.caller?.({ ...credential, now: new Date(context.now), records: recordsFor(context, new Turns()) })
+  const asking = ask().catch((error: unknown) => Promise.reject(faultOf('the caller hook', error)))
   let timer: NodeJS.Timeout | undefined
   const late = new Promise<never>((_, reject) => {
     const refusal = (): Refusal =>

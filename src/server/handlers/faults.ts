@@ -1,0 +1,37 @@
+import { messageOf } from '../../base/failure.js'
+import { internal, Refusal } from '../../engine/refusal.js'
+import { ExpressionFailed } from '../../expr/failed.js'
+
+const framesOf = ({ stack = '' }: Error): string[] => stack.split('\n').filter((line) => /^\s+at /.test(line))
+
+/** For an error that a handler's call ended in, the frames of that call. */
+const calls = new WeakMap<Error, readonly string[]>()
+
+/** A step runs later, on a stack of its own. This adds the line that asked for it to the stack of its error. */
+export const traced =
+  <Given extends unknown[], Result>(step: (...given: Given) => Promise<Result>) =>
+  (...given: Given): Promise<Result> => {
+    const call = new Error()
+    const result = step(...given)
+    result.catch((error: unknown) => {
+      if (!(error instanceof Error) || calls.has(error)) return
+      const frames = framesOf(call).slice(1)
+      calls.set(error, frames)
+      error.stack = [error.stack, ...frames].join('\n')
+    })
+    return result
+  }
+
+/** What to throw for `error`, so that the log names whose code it was. An error that the client is to get stays as it is. */
+export function faultOf(who: string, error: unknown): unknown {
+  const refusal = error instanceof Refusal ? error : undefined
+  if (refusal && (refusal.condition !== 'internal' || refusal.cause === undefined)) return refusal
+  const cause = refusal ? refusal.cause : error
+  const at = cause instanceof ExpressionFailed ? cause.at : refusal?.details.at
+  // For a fault at a place in the contract the log shows no stack, so the message gives the line.
+  const line =
+    at && error instanceof Error ? calls.get(error)?.[0]?.replace(/^\s+at (?:.*?\((.*)\)$)?/, '$1') : undefined
+  const fault = new Error(`${who} failed${line ? ` at ${line}` : ''}: ${messageOf(cause)}`, { cause })
+  fault.stack = [String(fault), ...(error instanceof Error ? framesOf(error) : [])].join('\n')
+  return internal(fault, at)
+}
