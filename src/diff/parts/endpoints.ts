@@ -1,5 +1,5 @@
 import { showDate } from '../../emit/dates.js'
-import { existsIn } from '../../emit/describe/endpoint-facts.js'
+import { existsIn } from '../../model/endpoint-facts.js'
 import { type Does, type Endpoint, nameOf, type QueryParameter, showDoes } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
 import { parameterNames } from '../../wire/path-template.js'

@@ -1,6 +1,6 @@
 import { showDuration, showSize } from '../../base/quantity.js'
-import { pagingOf } from '../../emit/describe/endpoint-facts.js'
 import { showRate } from '../../emit/tables/limits.js'
+import { pagingOf } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import type { Limit, Rate, RequestLimits } from '../../model/limits.js'
 import type { Site } from '../changes.js'

@@ -1,4 +1,4 @@
-import { pagingOf, writesExisting } from '../../emit/describe/endpoint-facts.js'
+import { pagingOf, writesExisting } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf, type Paging } from '../../model/endpoints.js'
 import type { PartName } from '../../model/parts.js'
 import type { Code } from '../catalogue.js'

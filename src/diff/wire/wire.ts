@@ -1,6 +1,6 @@
 import { describeEndpoint } from '../../emit/describe/describe-endpoint.js'
 import { describeEvent, eventsByType } from '../../emit/describe/describe-event.js'
-import { existsIn } from '../../emit/describe/endpoint-facts.js'
+import { existsIn } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
 import type { Version } from '../../model/versioning.js'

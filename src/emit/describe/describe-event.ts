@@ -3,6 +3,7 @@ import type { Position } from '../../base/position.js'
 import type { Contract } from '../../model/contract.js'
 import type { EventRule, Events } from '../../model/events.js'
 import { ifStated, isOpen } from '../../model/open.js'
+import { refusalsAtStream } from '../../model/refusals.js'
 import type { Schema } from '../../model/schema.js'
 import { defaultVersionOf } from '../../model/versions.js'
 import { pascalCase } from '../names.js'
@@ -78,7 +79,7 @@ export function describeStream(
     links: [],
     at,
   }
-  const refusals = contract.authentication.schemes.length > 0 ? ['unauthenticated'] : []
+  const refusals = refusalsAtStream(contract, version)
   return {
     tags: [],
     deprecated: false,

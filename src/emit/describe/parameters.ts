@@ -1,4 +1,5 @@
 import type { Contract } from '../../model/contract.js'
+import { pagingOf, resourceOf, writesExisting } from '../../model/endpoint-facts.js'
 import type { Endpoint, Paging, QueryParameter } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import type { Shape } from '../../model/resources.js'
@@ -9,7 +10,6 @@ import { flatten } from '../../schema/flatten.js'
 import { parameterNames } from '../../wire/path-template.js'
 import { positionSchema } from './bodies.js'
 import { impliedHeader, parameter, TEXT, type WireParameter } from './described.js'
-import { pagingOf, resourceOf, writesExisting } from './endpoint-facts.js'
 import { fieldSchema } from './views.js'
 
 /** Every parameter that the tables give an endpoint. */

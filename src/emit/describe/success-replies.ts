@@ -3,12 +3,12 @@ import { type Path, toPointer } from '../../base/pointer.js'
 import { locate } from '../../expr/holes.js'
 import type { Contract } from '../../model/contract.js'
 import type { Link } from '../../model/declared.js'
+import { existsIn, pagingOf, resourceOf } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { ifStated, isOpen } from '../../model/open.js'
 import { fieldWith, isHidden } from '../../model/resources.js'
 import { replyContent, shapeIn } from './bodies.js'
 import { COUNT, impliedHeader, type WireParameter, type WireResponse } from './described.js'
-import { existsIn, pagingOf, resourceOf } from './endpoint-facts.js'
 import { nameIn } from './parameters.js'
 
 /** The reply that the endpoint's row states, and 304 where it can give that. */

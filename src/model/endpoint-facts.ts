@@ -1,0 +1,35 @@
+import type { Contract } from './contract.js'
+import type { Endpoint, Paging } from './endpoints.js'
+import { ifStated } from './open.js'
+import type { Shape } from './resources.js'
+import type { Transition } from './states.js'
+import { isBefore } from './versioning.js'
+
+export const resourceOf = ({ shapes }: Contract, { does }: Endpoint): Shape | undefined =>
+  'resource' in does ? shapes.get(does.resource) : undefined
+
+/** Whether the endpoint changes a record that is already there. */
+export const writesExisting = ({ does }: Endpoint): boolean =>
+  ['update', 'replace', 'put', 'delete', 'move'].includes(does.kind)
+
+export function pagingOf({ does, settings }: Endpoint): Paging | undefined {
+  const paging = ifStated(settings.paging)
+  return does.kind === 'list' && paging !== 'none' ? paging : undefined
+}
+
+export const existsIn = ({ versioning }: Contract, { since }: Endpoint, version: string | undefined): boolean =>
+  since === undefined || version === undefined || !isBefore(versioning, version, since)
+
+const MOVES_OF_ACTIONS: Partial<Record<string, readonly string[]>> = {
+  create: ['create'],
+  update: ['update'],
+  replace: ['update'],
+  put: ['create', 'update'],
+}
+
+/** The rows of part 3 that a request to the endpoint can take. */
+export function movesOf({ machines }: Contract, { does }: Endpoint): Transition[] {
+  if (!('resource' in does)) return []
+  const moves = does.kind === 'move' ? [does.move] : (MOVES_OF_ACTIONS[does.kind] ?? [])
+  return machines.get(does.resource)?.transitions.filter(({ move }) => moves.includes(move)) ?? []
+}

@@ -1,0 +1,191 @@
+import { memo } from '../base/memo.js'
+import type { Access } from './authentication.js'
+import type { Contract } from './contract.js'
+import type { Parameter } from './declared.js'
+import { canBeHeld, detachedBy } from './deleting.js'
+import { existsIn, movesOf, pagingOf, resourceOf, writesExisting } from './endpoint-facts.js'
+import type { Endpoint } from './endpoints.js'
+import { CONDITIONS, type Condition } from './errors.js'
+import type { Guard } from './expression.js'
+import { ifStated, isOpen, type OrOpen } from './open.js'
+import { type Field, isServerOwned } from './resources.js'
+
+/** Without a version, in any of them. */
+type Arises = (contract: Contract, endpoint: Endpoint, version: string | undefined) => boolean
+
+/** The conditions, and the codes of the contract's own errors, with which an endpoint can refuse a request. */
+export function refusalsAt(contract: Contract, endpoint: Endpoint, version?: string): string[] {
+  const conditions = (Object.keys(CONDITIONS) as Condition[]).filter((name) =>
+    ARISES[name](contract, endpoint, version),
+  )
+  const byHandler = endpoint.handler === undefined ? [] : codesForHandlers(contract)
+  return [...new Set([...conditions, ...raisedByGuards(contract, endpoint), ...byHandler])]
+}
+
+/** As `refusalsAt`, for one condition. It reads no more of the endpoint than that needs. */
+export const canArise = (contract: Contract, endpoint: Endpoint, condition: Condition): boolean =>
+  ARISES[condition](contract, endpoint, undefined) || raisedByGuards(contract, endpoint).includes(condition)
+
+/** The stream is no endpoint of part 4: it admits any known caller, and takes no body. */
+export function refusalsAtStream(contract: Contract, version?: string): Condition[] {
+  const arises: Partial<Record<Condition, boolean>> = {
+    unauthenticated: contract.authentication.schemes.length > 0,
+    'not acceptable': true,
+    'rate limited': contract.limits.rates.length > 0,
+    'unknown version': selectsVersion(contract),
+    'retired version': hasSunset(contract, version),
+    internal: true,
+  }
+  return (Object.keys(arises) as Condition[]).filter((condition) => arises[condition])
+}
+
+const takesBody: Arises = (_, { request }) => request.kind === 'shape' || request.kind === 'declared'
+
+const creates = ({ does }: Endpoint): boolean => does.kind === 'create' || does.kind === 'put'
+
+const writes = (endpoint: Endpoint): boolean =>
+  creates(endpoint) || (writesExisting(endpoint) && endpoint.does.kind !== 'delete')
+
+const selectsVersion = ({ versioning }: Contract): boolean =>
+  versioning.versions.length > 0 && !isOpen(versioning.selectedBy)
+
+const hasSunset = ({ versioning }: Contract, version: string | undefined): boolean =>
+  versioning.versions.some(({ name, sunset }) => name === (version ?? name) && sunset !== undefined)
+
+const fieldsOf = (contract: Contract, endpoint: Endpoint): Field[] => [
+  ...(resourceOf(contract, endpoint)?.fields.values() ?? []),
+]
+
+const fieldsInPath = (contract: Contract, endpoint: Endpoint): Field[] =>
+  fieldsOf(contract, endpoint).filter(({ name }) => [...endpoint.pathFields.values()].includes(name))
+
+const canBeInvalid: Arises = (contract, endpoint, version) => {
+  const paging = pagingOf(endpoint)
+  return (
+    takesBody(contract, endpoint, version) ||
+    endpoint.parameters.length > 0 ||
+    (paging?.positionParameter ?? paging?.sizeParameter) !== undefined ||
+    // The path gives a new record these fields, so they must keep their rules.
+    (creates(endpoint) && fieldsInPath(contract, endpoint).some(({ schema }) => schema.reference === undefined)) ||
+    (endpoint.declared?.parameters ?? []).some((parameter) => canBeBroken(contract, endpoint, parameter))
+  )
+}
+
+const DESCRIBES = ['type', 'title', 'description', 'examples', 'default', 'deprecated', 'at']
+
+/** A version has errors of its own, and a value in the path that fits no record is `not found`. */
+function canBeBroken({ versioning }: Contract, { pathFields }: Endpoint, parameter: Parameter): boolean {
+  const { name, schema, required } = parameter
+  const selector = ifStated(versioning.selectedBy)
+  const selecting = selector?.in !== parameter.in ? undefined : selector.in === 'path' ? 'version' : selector.name
+  if (name.toLowerCase() === selecting?.toLowerCase() || (parameter.in === 'path' && pathFields.has(name))) return false
+  const takesAnyText =
+    (schema.type ?? 'string') === 'string' &&
+    Object.entries(schema).every(([keyword, value]) => value === undefined || DESCRIBES.includes(keyword))
+  return !takesAnyText || (required && parameter.in !== 'path')
+}
+
+const canBeForbidden: Arises = (contract, endpoint) => {
+  const { requirements, roles }: Omit<Access, 'anyone'> = ifStated(endpoint.access) ?? { requirements: [], roles: [] }
+  const credentials = requirements.flat()
+  // A new record takes these from the caller, whose JWT may name no tenant, and whose id may be no integer.
+  const mayNotFit = ({ rules, schema }: Field): boolean =>
+    (rules.has('tenant') && credentials.some(({ scheme }) => scheme.kind === 'JWT')) ||
+    ((rules.has('tenant') || rules.has('owner')) && schema.type === 'integer')
+  return (
+    roles.length > 0 ||
+    credentials.some(({ scopes }) => scopes.length > 0) ||
+    (creates(endpoint) && fieldsOf(contract, endpoint).some(mayNotFit))
+  )
+}
+
+const canBeNotFound: Arises = (contract, endpoint, version) => {
+  const { does, handler } = endpoint
+  if (!existsIn(contract, endpoint, version ?? contract.versioning.versions[0]?.name)) return true
+  if (does.kind === 'open' || does.kind === 'custom') return handler !== undefined
+  if (does.kind !== 'list' && !creates(endpoint)) return true
+  const mustAgree = creates(endpoint) && !resourceOf(contract, endpoint)?.generated
+  return fieldsInPath(contract, endpoint).some(
+    (field) => (field.schema.items ?? field.schema).reference !== undefined || (mustAgree && isServerOwned(field)),
+  )
+}
+
+/** Where the server draws an id that is taken, it draws again. */
+const DRAWS = /\b(?:random|uuid|sequence)\s*\(/
+
+const canBeDuplicate: Arises = (contract, endpoint) => {
+  if (!writes(endpoint)) return false
+  const { does, pathFields, selects } = endpoint
+  const set = [endpoint, ...movesOf(contract, endpoint)].flatMap(({ sets }) => ifStated(sets) ?? [])
+  const canChange = (field: Field): boolean =>
+    field.rules.has('recomputed') ||
+    set.some((assignment) => assignment.field === field.name) ||
+    (does.kind !== 'move' && !isServerOwned(field) && !field.rules.has('immutable'))
+  const canBeTaken = (id: Field): boolean => {
+    const computed = ifStated(id.serverSets)
+    if (does.kind === 'create') return computed ? !DRAWS.test(computed.text) : !id.rules.has('read-only')
+    // `put` replaces the record that has the id, unless something more selects and so hides it.
+    const selectsById = !selects && pathFields.size === 1 && fieldsInPath(contract, endpoint).includes(id)
+    return does.kind === 'put' && !isServerOwned(id) && !selectsById
+  }
+  return fieldsOf(contract, endpoint).some((field) =>
+    field.rules.has('id') ? canBeTaken(field) : field.rules.has('unique') && (creates(endpoint) || canChange(field)),
+  )
+}
+
+const canBeIllegal: Arises = (contract, endpoint) => {
+  const { does } = endpoint
+  const rows = movesOf(contract, endpoint)
+  if (does.kind !== 'move') return rows.some(({ move }) => move === 'update')
+  const states = contract.machines.get(does.resource)?.states ?? []
+  return states.some((state) => !rows.some(({ from }) => ifStated(from)?.includes(state)))
+}
+
+/** What the service raises by itself. It must follow `server/stages` and `engine`. */
+const ARISES: Readonly<Record<Condition, Arises>> = {
+  malformed: takesBody,
+  invalid: canBeInvalid,
+  // A credential that is sent must be good, also where none is needed.
+  unauthenticated: (_, { access }) => !isOpen(access) && (!access.anyone || access.requirements.length > 0),
+  forbidden: canBeForbidden,
+  'not found': canBeNotFound,
+  'wrong method': () => false,
+  'not acceptable': (_, { response }) => response.kind === 'shape' || response.kind === 'declared',
+  'wrong media type': takesBody,
+  duplicate: canBeDuplicate,
+  'in use': (contract, { does }) => does.kind === 'delete' && canBeHeld(contract, does.resource),
+  'illegal move': canBeIllegal,
+  stale: (_, endpoint) => endpoint.settings.conditionalRequests && writesExisting(endpoint),
+  'key reused': (_, { method, settings, does, handler }) =>
+    method === 'POST' &&
+    settings.idempotencyHeader !== undefined &&
+    (handler !== undefined || (does.kind !== 'read' && does.kind !== 'list')),
+  // Where the contract states no limit, the service has a ceiling of its own for a body and for a handler.
+  'too large': takesBody,
+  'rate limited': (_, { limits }) => limits.rates.length > 0,
+  'timed out': (_, { limits, handler }) => limits.timeOut !== undefined || handler !== undefined,
+  'unknown version': selectsVersion,
+  'retired version': (contract, _, version) => hasSunset(contract, version),
+  internal: () => true,
+}
+
+function raisedByGuards(contract: Contract, endpoint: Endpoint): string[] {
+  const { does } = endpoint
+  const raised = (guard: OrOpen<Guard> | undefined, usual: Condition): string[] =>
+    guard === undefined || isOpen(guard) ? [] : [ifStated(guard.otherwise) ?? usual]
+  const own = writes(endpoint) ? resourceOf(contract, endpoint) : undefined
+  const written = does.kind === 'delete' ? detachedBy(contract, does.resource) : own ? [own] : []
+  return [
+    ...raised(endpoint.guard, 'forbidden'),
+    ...movesOf(contract, endpoint).flatMap(({ guard }) => raised(guard, 'illegal move')),
+    ...written.flatMap(({ mustHold }) => mustHold.flatMap((guard) => raised(guard, 'invalid'))),
+  ]
+}
+
+/** An error of the contract's own that no endpoint's cell raises is there for the handlers. */
+const codesForHandlers = memo((contract: Contract): string[] => {
+  const raised = new Set(contract.endpoints.flatMap((endpoint) => raisedByGuards(contract, endpoint)))
+  return contract.errors.rules.flatMap(({ condition, code }) =>
+    condition === undefined && typeof code === 'string' && !raised.has(code) ? [code] : [],
+  )
+})
