@@ -223,3 +223,60 @@ describe('plain OpenAPI', () => {
     expect(new Set(bodies.join().match(/(?<=:\/\/)[\w.]+/g))).toEqual(new Set(['ninefold.invalid']))
   })
 })
+
+describe('limits of time', () => {
+  const keeping = (time) =>
+    contractOf({
+      ...NOTES,
+      events: 'Event | When\nnoted | create Note\n\nSetting | Value\nStream | /events',
+      limits: `Limit | Value\nTime-out | 5 seconds\nEvents kept | ${time}`,
+    })
+
+  test.each([
+    ['7 days', '7 days', 'skipped'],
+    ['10 seconds', '10 seconds', 'passed'],
+    ['10 seconds', '3 seconds', 'failed'],
+  ])('events kept for %s, and served for %s, are %s', { timeout: 60_000 }, async (stated, served, outcome) => {
+    const baseUrl = await serving(keeping(served), callers)
+    const { checks } = await verify(fileOf(keeping(stated)), { baseUrl, callers, seed: 1 })
+    expect(checks.filter(({ part, name }) => part === 'limits' && name !== 'open')).toMatchObject([
+      { name: 'event_forgotten', outcome },
+      {
+        name: 'time_out_ignored',
+        outcome: 'skipped',
+        message: expect.stringContaining('cannot make the service slow'),
+      },
+    ])
+  })
+})
+
+describe('two rates', () => {
+  const rated = (read, per = 'caller') =>
+    contractOf({
+      ...NOTES,
+      endpoints: `${NOTES.endpoints}\nGET | /notes | list Note | | 200 | Note`,
+      limits: `Limit | Value | Applies to\nRate | 5 per second per caller | list Note\nRate | ${read} per second per ${per} | read Note`,
+    })
+  const some = (count) =>
+    Array.from({ length: count }, (_, id) => ({ id: `c${id}`, roles: [], secret: `secret-${id}` }))
+  const outcomes = async (served, callers) => {
+    const baseUrl = await serving(served, callers)
+    const { checks } = await verify(fileOf(rated(20)), { baseUrl, callers, seed: 1, parts: ['limits'] })
+    return checks.filter(({ name }) => name.startsWith('rate_')).map(({ name, outcome }) => `${name} ${outcome}`)
+  }
+
+  // Four callers let the two checks wait side by side. With fewer, one follows the other.
+  test.each([1, 2, 4])('both hold with %i callers', { timeout: 60_000 }, async (count) => {
+    expect(new Set(await outcomes(rated(20), some(count)))).toEqual(
+      new Set(['rate_not_enforced passed', 'rate_too_tight passed']),
+    )
+  })
+
+  test.each([
+    ['rate_not_enforced', rated(200)],
+    ['rate_too_tight', rated(10)],
+    ['rate_too_tight', rated(20, 'address')],
+  ])('side by side, %s is found in the second', { timeout: 60_000 }, async (name, served) => {
+    expect((await outcomes(served, some(4))).filter((line) => line.endsWith('failed'))).toEqual([`${name} failed`])
+  })
+})

@@ -96,7 +96,8 @@ export const CHECKS = {
   retry_after_missing: convention('limits', 'A `rate limited` reply carries `Retry-After`.'),
   key_forgotten: rule('limits', 'An idempotency key is kept for the stated time.'),
   key_kept_too_long: convention('limits', 'An idempotency key is free again after the stated time.'),
-  time_out_ignored: rule('limits', 'No reply takes much longer than `Time-out`.'),
+  event_forgotten: rule('limits', 'The stream still resumes halfway through `Events kept`. Expiry is not checked.'),
+  time_out_ignored: rule('limits', 'No reply takes much longer than `Time-out`. It can fail, but never pass.'),
 
   unknown_version_served: rule('versioning', 'A version that is not listed is `unknown version`.'),
   retired_version_served: rule('versioning', 'A version past its sunset is `retired version`.'),

@@ -12,6 +12,7 @@ import { type Planned, planFor } from './plan.js'
 import { Listening } from './probes/events.js'
 import { subscriptionResources } from './probes/subscriptions.js'
 import { tidy } from './probes/tidy.js'
+import { noteUnseenLimits } from './probes/unseen-limits.js'
 import type { Report } from './report.js'
 import { Cast } from './run/cast.js'
 import { Line } from './run/line.js'
@@ -115,6 +116,7 @@ async function carryOut(run: Run, listening: Listening, selection: Selection, st
   await tidy(new Scene(run, proposals ?? stated, 'tidy', 'all'), ledger.all())
   line.signal = signal
   await runAll(last)
+  noteUnseenLimits(run)
 }
 
 function needOf({ endpoint, resources = [], contract }: Planned): Need {

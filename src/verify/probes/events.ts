@@ -17,7 +17,7 @@ import { endpointsFor, predictable } from '../setup/endpoints.js'
 import { prepare, prepareRow, type Wish } from '../setup/prepare.js'
 import { Skip, unlessSkipped } from '../skip.js'
 import type { Probe } from './probe.js'
-import { Follower, judgeStream, knockWithoutCredential, resume, streamClaim } from './streams.js'
+import { Follower, judgeStream, knockWithoutCredential, resume, resumeLate, streamClaim } from './streams.js'
 import { Subscription, subscriptionResources } from './subscriptions.js'
 
 const MOST_FOLLOWERS = 4
@@ -188,7 +188,9 @@ export class Listening {
     for (const channel of this.#channels)
       for (const rule of this.#rules) run.tally.skip(this.#claim(rule, channel), reason)
     const [follower] = this.#followers
-    if (follower) await scene.attempt(streamClaim(contract, 'resuming'), () => resume(scene, follower))
+    if (!follower) return
+    await scene.attempt(streamClaim(contract, 'resuming'), () => resume(scene, follower))
+    await resumeLate(scene, follower)
   }
 
   close(): void {

@@ -7,6 +7,7 @@ import { judgeReply } from '../exchange/judge-reply.js'
 import { isSuccess } from '../exchange/message.js'
 import { type Claim, showReply, verdictIf, verdictOn } from '../exchange/verdict.js'
 import { isLoopback } from '../http/client.js'
+import { preciseNow } from '../http/time.js'
 import type { Actor } from '../oracle/actor.js'
 import type { Call } from '../run/call.js'
 import { isRead, type Sent } from '../run/line.js'
@@ -16,6 +17,7 @@ import { checkable } from '../setup/endpoints.js'
 import { Skip, unlessSkipped } from '../skip.js'
 import { callOn, isPredictable, prepared, requireHarmless } from './calls.js'
 import type { Probe } from './probe.js'
+import { RateCounts, sharesCount } from './rate-counts.js'
 
 const MOST_READS = 5000
 const MOST_WRITES = 150
@@ -25,6 +27,7 @@ const LONGEST_IDLE = 11_000
 /** Each `Rate` row: all of it is admitted after an idle window, more than twice as much never is, and others are spared. */
 export function rateProbes(contract: Contract): Probe[] {
   const rates = new Set(contract.endpoints.flatMap(({ limits }) => limits.rates))
+  const counts = new RateCounts([...rates])
   return [...rates]
     .sort((a, b) => a.window - b.window || a.count - b.count)
     .map((rate) => {
@@ -37,12 +40,11 @@ export function rateProbes(contract: Contract): Probe[] {
         .sort((a, b) => cost(a) - cost(b))
       const subject = `${rate.count} per ${showDuration(rate.window)} per ${rate.per}${contract.limits.rates.includes(rate) ? '' : ` on ${endpoints.map(nameOf).join(', ')}`}`
       const claim = { check: 'rate_not_enforced', subject, at: rate.at } as const
-      return { claim, endpoint: endpoints[0], resources: 'all', run: (scene) => exceed(scene, rate, endpoints, claim) }
+      const run = (scene: Scene): Promise<void> =>
+        exceed(scene, counts, rate, endpoints, claim).finally(() => counts.leave(scene))
+      return { claim, endpoint: endpoints[0], resources: 'all', run }
     })
 }
-
-const sharesCount = ({ per }: Rate, a: Actor | undefined, b: Actor | undefined): boolean =>
-  per === 'address' || (per === 'tenant' ? a?.tenant === b?.tenant : a === b)
 
 function callFor(scene: Scene, endpoint: Endpoint, caller: Actor | undefined): Promise<Call> {
   return isPredictable(scene, endpoint)
@@ -50,7 +52,57 @@ function callFor(scene: Scene, endpoint: Endpoint, caller: Actor | undefined): P
     : Promise.resolve(requireHarmless(callOn(scene, endpoint, caller)))
 }
 
-async function exceed(scene: Scene, rate: Rate, endpoints: readonly Endpoint[], claim: Claim): Promise<void> {
+/** Who uses up a rate and with which calls, and who must be spared. */
+interface Trial {
+  readonly caller: Actor | undefined
+  readonly calls: readonly Call[]
+  readonly bystander?: Actor
+  readonly aside?: Call
+}
+
+/** Beside another check if there are callers enough for all of this one, and else after it. */
+async function trialFor(
+  scene: Scene,
+  counts: RateCounts,
+  rate: Rate,
+  endpoint: Endpoint,
+  total: number,
+): Promise<Trial> {
+  const { cast } = scene.run
+  const admitted = cast.actors.filter((actor) => cast.admits(endpoint, actor))
+  const bystanderAmong = (actors: readonly Actor[], caller: Actor | undefined): Actor | undefined =>
+    actors.find(
+      (actor) =>
+        !sharesCount(rate, actor, caller) &&
+        endpoint.limits.rates.every(
+          (other) => other === rate || !sharesCount(other, actor, caller) || other.count > total,
+        ),
+    )
+  const prepare = async (caller: Actor | undefined, bystander: Actor | undefined): Promise<Trial> => ({
+    caller,
+    calls: await callsFor(scene, endpoint, rate, caller, total),
+    bystander,
+    aside: bystander && (await unlessSkipped(() => callFor(scene, endpoint, bystander))),
+  })
+  const usual = cast.callerFor(endpoint)
+  await counts.join(scene)
+  if (counts.isInUse) {
+    const free = counts.free(admitted)
+    const [caller, bystander] = [free[0], bystanderAmong(free, free[0])]
+    const trial = caller && bystander && (await unlessSkipped(() => prepare(caller, bystander)))
+    if (trial?.aside) return trial
+    await counts.untilUnused(scene)
+  }
+  return prepare(usual, bystanderAmong(admitted, usual))
+}
+
+async function exceed(
+  scene: Scene,
+  counts: RateCounts,
+  rate: Rate,
+  endpoints: readonly Endpoint[],
+  claim: Claim,
+): Promise<void> {
   const { cast, line, options } = scene.run
   if (!isLoopback(line.client.base) && !options.testLimits)
     throw new Skip('away from loopback, exceeding a rate needs --test-limits')
@@ -60,20 +112,12 @@ async function exceed(scene: Scene, rate: Rate, endpoints: readonly Endpoint[], 
   const total = 2 * rate.count + Math.ceil(rate.count / 5)
   if (total > (isRead(endpoint) ? MOST_READS : MOST_WRITES))
     throw new Skip(`it needs ${total} requests within one window`)
-  const caller = cast.callerFor(endpoint)
-  const calls = await callsFor(scene, endpoint, rate, caller, total)
-  const bystander = admittedTo(endpoint).find(
-    (actor) =>
-      !sharesCount(rate, actor, caller) &&
-      endpoint.limits.rates.every(
-        (other) => other === rate || !sharesCount(other, actor, caller) || other.count > total,
-      ),
-  )
-  const aside = bystander && (await unlessSkipped(() => callFor(scene, endpoint, bystander)))
+  const { caller, calls, bystander, aside } = await trialFor(scene, counts, rate, endpoint, total)
+  const callers = [caller, ...(aside ? [bystander] : [])]
+  counts.use(scene, callers)
 
-  const idle = async (count: number): Promise<boolean> => {
-    const callers = [caller, ...(aside ? [bystander] : [])]
-    const wait = Math.max(
+  const untilIdle = (count: number): number =>
+    Math.max(
       ...endpoint.limits.rates.flatMap((one) =>
         callers.map((actor) =>
           one === rate || one.window <= rate.window
@@ -82,13 +126,17 @@ async function exceed(scene: Scene, rate: Rate, endpoints: readonly Endpoint[], 
         ),
       ),
     )
-    if (wait > Math.min(LONGEST_IDLE, line.timeLeft - 2000)) return false
-    await line.wait(wait)
+  const idle = async (count: number, pause: (wait: number) => Promise<void>): Promise<boolean> => {
+    // Meanwhile another check may have needed one of these callers to set its records up.
+    for (let wait = untilIdle(count); wait > 0; wait = untilIdle(count)) {
+      if (wait > Math.min(LONGEST_IDLE, line.timeLeft - 2000)) return false
+      await pause(wait)
+    }
     return endpoint.limits.rates.every(
       (one) => one === rate || (one.count > count && (one.window <= rate.window || one.count > 10 * count)),
     )
   }
-  const isIdle = await idle(rate.count)
+  const isIdle = await idle(rate.count, (wait) => scene.pauseUntil(preciseNow() + wait))
   const first = await burst(scene, calls.slice(0, rate.count))
   const rest = await burst(scene, calls.slice(rate.count))
   const spared = aside && isIdle ? await burst(scene, [aside]) : []
@@ -129,8 +177,11 @@ async function exceed(scene: Scene, rate: Rate, endpoints: readonly Endpoint[], 
   const call = calls[all.indexOf(throttled)] as Call
   for (const verdict of (await judgeReply(scene.contract, await read(scene, call), throttled.reply)).verdicts)
     scene.note(verdict, endpoint)
-  if (!isRead(endpoint) || rate.window > 3000 || !(await idle(1))) return
-  const [again] = await burst(scene, [call])
+  if (!isRead(endpoint) || rate.window > 3000) return
+  // This one read needs no turn. Waiting for one would give the service longer than a window to recover.
+  const [again] = await scene.withoutTurn(async () =>
+    (await idle(1, (wait) => line.wait(wait))) ? burst(scene, [call]) : [],
+  )
   if (again)
     scene.note(
       verdictIf(

@@ -153,32 +153,14 @@ const isDistinct = (event: Raised, matched: ReadonlyMap<Raised, Message>): boole
   )
 
 /** Resumes a few events back, and connects afresh. */
-export async function resume(scene: Scene, { caller, stream: followed }: Follower): Promise<void> {
-  const { contract, run } = scene
-  const known = [...followed.events]
-  const [from, ...rest] = known.slice(-RESUMED - 1)
-  const kept = contract.limits.eventsKept?.value ?? Number.POSITIVE_INFINITY
-  if (from?.id === undefined || rest.length === 0) throw new Skip('too few events came to resume among them')
-  const fresh = await connect(scene, caller)
-  const resumed = await connect(scene, caller, { 'last-event-id': from.id })
+export async function resume(scene: Scene, follower: Follower): Promise<void> {
+  const { contract } = scene
+  const known = [...follower.stream.events]
+  const last = lastEventsOf(follower)
+  const fresh = await connect(scene, follower.caller)
   try {
-    const giveUp = preciseNow() + PATIENCE
-    while (resumed.events.length < rest.length && !resumed.hasEnded && preciseNow() < giveUp) await run.line.wait(20)
-    await run.line.wait(100)
-    if (preciseNow() - from.at > kept * 0.8) throw new Skip('the events may no longer be kept')
-    if ([fresh, resumed].some(({ reply }) => reply?.status === 429))
-      throw new Skip('the service answered "rate limited"')
-    const [expected, actual] = [rest, resumed.events.slice(0, rest.length)].map((events) =>
-      events.map(({ id }) => id ?? null),
-    )
-    scene.note(
-      verdictIf(
-        streamClaim(contract, 'resuming'),
-        String(expected) === String(actual),
-        `the events ${showValue(expected)}`,
-        showValue(actual),
-      ),
-    )
+    await expectResumed(scene, follower, last, streamClaim(contract, 'resuming'))
+    if (fresh.reply?.status === 429) return
     const old = fresh.events.find(({ id }) => known.some((event) => event.id === id))
     scene.note(
       verdictIf(
@@ -190,6 +172,59 @@ export async function resume(scene: Scene, { caller, stream: followed }: Followe
     )
   } finally {
     fresh.close()
+  }
+}
+
+/** Resumes among events that are half as old as they may get. Nothing says that a service must drop them afterwards. */
+export async function resumeLate(scene: Scene, follower: Follower): Promise<void> {
+  const kept = scene.contract.limits.eventsKept
+  if (!kept) return
+  const claim = { check: 'event_forgotten', subject: 'Events kept', at: kept.at } as const
+  await scene.attempt(claim, async () => {
+    if (scene.run.tally.hasFinding(streamClaim(scene.contract, 'resuming')))
+      throw new Skip('the stream does not resume at all')
+    const last = lastEventsOf(follower)
+    const time = last.from.at + kept.value / 2
+    scene.requirePause(time - preciseNow())
+    await scene.pauseUntil(time)
+    await expectResumed(scene, follower, last, claim)
+  })
+}
+
+interface LastEvents {
+  readonly from: { readonly id: string; readonly at: number }
+  /** The ids of those after it. */
+  readonly rest: readonly (string | null)[]
+}
+
+const idsOf = (events: Stream['events']): (string | null)[] => events.map(({ id }) => id ?? null)
+
+function lastEventsOf({ stream }: Follower): LastEvents {
+  const [from, ...rest] = stream.events.slice(-RESUMED - 1)
+  if (from?.id === undefined || rest.length === 0) throw new Skip('too few events came to resume among them')
+  return { from: { id: from.id, at: from.at }, rest: idsOf(rest) }
+}
+
+async function expectResumed(
+  scene: Scene,
+  { caller }: Follower,
+  { from, rest }: LastEvents,
+  claim: Claim,
+): Promise<void> {
+  const { contract, run } = scene
+  const kept = contract.limits.eventsKept?.value ?? Number.POSITIVE_INFINITY
+  const resumed = await connect(scene, caller, { 'last-event-id': from.id })
+  // The service looks the events up as the connection opens, however long they then take to come.
+  const age = preciseNow() - from.at
+  try {
+    if (age > kept * 0.8) throw new Skip('the events may no longer be kept')
+    const giveUp = preciseNow() + PATIENCE
+    while (resumed.events.length < rest.length && !resumed.hasEnded && preciseNow() < giveUp) await run.line.wait(20)
+    await run.line.wait(100)
+    if (resumed.reply?.status === 429) throw new Skip('the service answered "rate limited"')
+    const actual = idsOf(resumed.events.slice(0, rest.length))
+    scene.note(verdictIf(claim, String(rest) === String(actual), `the events ${showValue(rest)}`, showValue(actual)))
+  } finally {
     resumed.close()
   }
 }

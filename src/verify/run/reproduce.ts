@@ -1,11 +1,14 @@
 import { isUtf8 } from 'node:buffer'
+import { gzipSync } from 'node:zlib'
+import { counted } from '../../base/quantity.js'
 import { encodePercent } from '../../wire/percent.js'
 import { type Credential, present, variableFor } from '../http/credentials.js'
 import type { Line } from './line.js'
 import type { Step } from './step.js'
 
 const MOST_STEPS = 25
-const LONGEST_BODY = 4000
+/** Linux takes no argument of more than 128 KiB. */
+const LONGEST_ARGUMENT = 100_000
 
 /** Shell code is marked in a word, so that the rest can be quoted. */
 const code = (text: string): string => `\0${text}\0`
@@ -26,7 +29,7 @@ function needed(steps: readonly Step[]): Step[] {
     kept.unshift(step)
     for (const key of [...(step.touched ?? []), ...(step.needed === 'all' ? [] : (step.needed ?? []))]) records.add(key)
   }
-  return kept.slice(-MOST_STEPS)
+  return kept
 }
 
 /**
@@ -35,8 +38,9 @@ function needed(steps: readonly Step[]): Step[] {
  */
 export function reproduce(line: Line, steps: readonly Step[]): string[] {
   const ids: { id: string; read: string }[] = []
-  const kept = needed(steps)
-  return kept.map((step, index) => {
+  const all = needed(steps)
+  const kept = all.slice(-MOST_STEPS)
+  const commands = kept.map((step, index) => {
     const withIds = (text: string): string => ids.reduce((changed, { id, read }) => replaceId(changed, id, read), text)
     const command = curl(line, step, withIds)
     if (!step.made || index === kept.length - 1) return command
@@ -47,6 +51,9 @@ export function reproduce(line: Line, steps: readonly Step[]): string[] {
     ids.push({ id: step.made.id, read: code(`$(jq -r ${quote(filter)} ${file})`) })
     return `${command} -o ${file}`
   })
+  if (kept.length === all.length) return commands
+  const left = counted(all.length - kept.length, 'earlier request')
+  return [`# This leaves out ${left}. To repeat them all, run verify with the same --seed.`, ...commands]
 }
 
 /** A short id, such as `7`, is replaced only where it is a whole segment of a path or the value of a name like `x_id`. */
@@ -77,12 +84,24 @@ function curl(line: Line, step: Step, withIds: (text: string) => string): string
     words.push('-H', quote(`${name}: ${isGiven ? code(`$${variableFor(name)}`) : restore(String(value))}`))
   }
   for (const { user, secret } of users) words.push('-u', quote(`${user}:${secret}`))
-  if (body.length > 0) words.push('--data-binary', quote(withIds(showBody(body))))
-  return words.join(' ')
+  return withBody(words.join(' '), body, withIds)
 }
 
-function showBody(body: Buffer): string {
-  if (!isUtf8(body) || body.includes(0))
-    return code(`$(echo ${body.toString('base64').slice(0, LONGEST_BODY)} | base64 -d)`)
-  return body.toString().replace(/ {100,}/, (spaces) => code(`$(printf '%${spaces.length}s')`))
+/** What no argument can hold is piped in: `printf` is part of the shell, and has no such limits. */
+function withBody(command: string, body: Buffer, withIds: (text: string) => string): string {
+  if (body.length === 0) return command
+  const piped = (source: string): string => `${source} | ${command} --data-binary @-`
+  if (!isUtf8(body) || body.includes(0)) {
+    const packed = gzipSync(body)
+    const isShorter = packed.length < body.length / 2
+    return piped(
+      `printf %s ${(isShorter ? packed : body).toString('base64')} | base64 -d${isShorter ? ' | gunzip' : ''}`,
+    )
+  }
+  const text = body.toString()
+  const word = quote(withIds(text.replace(/ {100,}/, (spaces) => code(`$(printf '%${spaces.length}s')`))))
+  // After an @, curl would take the rest for the name of a file.
+  return body.length > LONGEST_ARGUMENT || text.startsWith('@')
+    ? piped(`printf %s ${word}`)
+    : `${command} --data-binary ${word}`
 }

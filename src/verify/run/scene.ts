@@ -1,3 +1,4 @@
+import { showDuration } from '../../base/quantity.js'
 import { Random } from '../../base/random.js'
 import type { Contract } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
@@ -67,15 +68,22 @@ export class Scene implements Stage {
   /** Refuses a wait that the run has no time for. Without `--max-time`, a quarter of a minute is the most. */
   requirePause(duration: number): void {
     if (this.run.options.maxTime === undefined && duration > LONGEST_PAUSE)
-      throw new Skip(`it needs a wait of ${Math.ceil(duration / 1000)} s: allow that with --max-time`)
+      throw new Skip(`it needs a wait of ${showWait(duration)}: allow that with --max-time`)
     this.run.line.requireTime(duration)
   }
 
   /** Lets other checks have their turn until `time`, or until `isOver` says so. */
-  async pauseUntil(time: number, isOver: () => boolean = () => false): Promise<void> {
+  pauseUntil(time: number, isOver: () => boolean = () => false): Promise<void> {
+    return this.withoutTurn(async () => {
+      while (preciseNow() < time && !isOver()) await this.run.line.wait(Math.min(25, time - preciseNow()))
+    })
+  }
+
+  /** For work that neither disturbs another check nor is disturbed by one. */
+  async withoutTurn<T>(work: () => Promise<T>): Promise<T> {
     this.endTurn()
     try {
-      while (preciseNow() < time && !isOver()) await this.run.line.wait(Math.min(25, time - preciseNow()))
+      return await work()
     } finally {
       await this.takeTurn(true)
     }
@@ -289,4 +297,10 @@ function hintFor({ endpoint }: Call, contract: Contract): string {
   return fields.some(({ rules }) => rules.has('webhook url'))
     ? '; if it refuses private addresses, allow them or give --receiver-url'
     : ''
+}
+
+/** Rounded up, to a unit that a person would use. */
+function showWait(wait: number): string {
+  const unit = [3_600_000, 60_000].find((length) => wait > 2 * length) ?? 1000
+  return showDuration(Math.ceil(wait / unit) * unit)
 }

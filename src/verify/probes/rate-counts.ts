@@ -1,0 +1,56 @@
+import type { Rate } from '../../model/limits.js'
+import type { Actor } from '../oracle/actor.js'
+import type { Scene } from '../run/scene.js'
+import { unlessSkipped } from '../skip.js'
+
+export const sharesCount = ({ per }: Rate, a: Actor | undefined, b: Actor | undefined): boolean =>
+  per === 'address' || (per === 'tenant' ? a?.tenant === b?.tenant : a === b)
+
+/**
+ * Whose counts the checks of rates are using. Each must leave its callers idle for whole windows, so two can wait side by
+ * side only with callers who share no count.
+ */
+export class RateCounts {
+  readonly #used = new Map<Scene, readonly (Actor | undefined)[]>()
+  /** They begin in this order, since using up a long rate would spoil the check of a shorter one. */
+  #queue: Scene[] = []
+
+  constructor(private readonly rates: readonly Rate[]) {}
+
+  /** Those whom no other check can disturb. Without a credential, a request may be counted with anyone's. */
+  free(actors: readonly Actor[]): Actor[] {
+    const used = [...this.#used.values()].flat()
+    return actors.filter((actor) =>
+      used.every((other) => other !== undefined && !this.rates.some((rate) => sharesCount(rate, actor, other))),
+    )
+  }
+
+  get isInUse(): boolean {
+    return this.#used.size > 0
+  }
+
+  /** Waits until every earlier check has its callers. */
+  async join(scene: Scene): Promise<void> {
+    if (this.#queue.push(scene) > 1) await scene.pauseUntil(Number.POSITIVE_INFINITY, () => this.#queue[0] === scene)
+  }
+
+  untilUnused(scene: Scene): Promise<void> {
+    return scene.pauseUntil(Number.POSITIVE_INFINITY, () => !this.isInUse)
+  }
+
+  use(scene: Scene, callers: readonly (Actor | undefined)[]): void {
+    this.#unqueue(scene)
+    this.#used.set(scene, callers)
+  }
+
+  /** Its records are removed next, perhaps by a caller whom another check needs idle. So it waits for the others. */
+  async leave(scene: Scene): Promise<void> {
+    this.#unqueue(scene)
+    this.#used.delete(scene)
+    if (this.isInUse) await unlessSkipped(() => this.untilUnused(scene))
+  }
+
+  #unqueue(scene: Scene): void {
+    this.#queue = this.#queue.filter((other) => other !== scene)
+  }
+}
