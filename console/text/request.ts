@@ -61,6 +61,7 @@ export function asCurl(origin: string, { method, target, headers, body }: Reques
   const first = [
     'curl',
     ...(/[[\]{}]/.test(url) ? ['-g'] : []),
+    ...(headers.some(([, value]) => value === 'text/event-stream') ? ['-N'] : []),
     ...(method === 'HEAD' ? ['-I'] : method === implied ? [] : ['-X', quoted(method)]),
     quoted(url),
   ]

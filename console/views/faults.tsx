@@ -40,9 +40,11 @@ export function Faults(): VNode {
           <input type="text" name="endpoint" list={names} placeholder="Every endpoint" autocomplete="off" />
         </label>
         <datalist id={names}>
-          {overview.endpoints.map(({ name }) => (
-            <option key={name} value={name} />
-          ))}
+          {overview.endpoints
+            .filter(({ isStream }) => !isStream)
+            .map(({ name }) => (
+              <option key={name} value={name} />
+            ))}
         </datalist>
         <label>
           Effect

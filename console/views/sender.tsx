@@ -62,7 +62,7 @@ export function Sender({ endpoint: { name, method } }: { endpoint: ListedEndpoin
     <>
       {example.lacks.map((resource) => (
         <p key={resource} class="note open">
-          This caller has no {resource} yet, so its id here is made up.{' '}
+          This caller has no {resource} that fits here yet, so its id here is made up.{' '}
           <a href={linkTo('records', { resource, open: 'new' })}>Create one</a>
         </p>
       ))}

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { inProject } from '../support/command.js'
+import { inProject, scratch } from '../support/command.js'
 import { mocked } from '../support/service.js'
 import { CUSTOMER, NOTES, order, orders } from './orders.js'
 
@@ -98,4 +98,49 @@ test('an edit replaces a field whole, clears with null, and keeps to the rules',
   await ask(api, 'PATCH record', { seq }, { tags: { y: 2 }, big: null })
   expect((await ask(api, 'PATCH record', { seq }, { text: null })).status).toBe(422)
   expect((await api.data()).Note).toEqual([{ id: 1, text: 'a', tags: { y: 2 }, pin: '7' }])
+})
+
+test('the stream is listed, and its example shows the latest events', async () => {
+  const api = await orders({ Order: [] })
+  expect((await ask(api, 'GET overview')).json.endpoints.at(-1)).toMatchObject({ name: 'GET /events', group: 'Events' })
+  expect((await ask(api, 'GET endpoint', { endpoint: 'GET /events' })).json.parameters).toMatchObject([
+    { name: 'Last-Event-ID' },
+  ])
+  for (const path of ['/orders', '/orders']) await sendExample(api, `POST ${path}`, 'north-admin')
+  expect(await sendExample(api, 'GET /events', 'north-admin')).toMatchObject({
+    status: 200,
+    body: expect.stringContaining('event: order.created'),
+  })
+  expect((await sendExample(api, 'GET /events', '')).status).toBe(401)
+})
+
+test('an example names a record that its path can reach, or says that there is none', async () => {
+  const api = await mocked({
+    resources: { Photo: 'Field | Type | Server sets | Rules\nid | integer | sequence() | id\nalbum | string | |' },
+    endpoints: 'Method | Path | Does | Status | Response\nGET | /albums/{album}/photos/{id} | read Photo | 200 | Photo',
+  })
+  const endpoint = 'GET /albums/{album}/photos/{id}'
+  await api.setData({ Photo: [{ id: 1 }] })
+  expect((await ask(api, 'GET example', { endpoint })).json.lacks).toEqual(['Photo'])
+  await api.setData({ Photo: [{ id: 1, album: 'a' }, { id: 2 }] })
+  expect((await sendExample(api, endpoint, '')).status).toBe(200)
+})
+
+test('the example of a JSON Patch names a field of the record', async () => {
+  const json = (schema) => ({ content: { 'application/json': { schema } } })
+  const plan = { type: 'object', properties: { id: { type: 'string', readOnly: true }, name: { type: 'string' } } }
+  const operation = { type: 'object', required: ['op'], properties: { op: { enum: ['add', 'replace'] } } }
+  const responses = { 200: { description: 'The plan', ...json(plan) } }
+  const paths = {
+    '/plans': { post: { requestBody: json(plan), responses } },
+    '/plans/{id}': {
+      parameters: [{ name: 'id', in: 'path', required: true, schema: { type: 'string' } }],
+      get: { responses },
+      patch: { requestBody: json({ type: 'array', minItems: 1, items: operation }), responses },
+    },
+  }
+  const document = { openapi: '3.1.0', info: { title: 'Plans', version: '1' }, paths }
+  const api = await mocked(scratch().file('plans.json', JSON.stringify(document)))
+  await api('POST /plans', { name: 'Basic' })
+  expect((await sendExample(api, 'PATCH /plans/{id}', '')).status).toBe(200)
 })

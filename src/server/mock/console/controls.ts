@@ -4,6 +4,7 @@ import { contextFor, type Engine } from '../../../engine/context.js'
 import { invalid, Refusal } from '../../../engine/refusal.js'
 import type { Caller } from '../../../model/authentication.js'
 import { resourcesOf } from '../../../model/contract.js'
+import { ifStated } from '../../../model/open.js'
 import type { Resource } from '../../../model/resources.js'
 import type { Schema } from '../../../model/schema.js'
 import { validate } from '../../../schema/validate.js'
@@ -20,6 +21,7 @@ import { overviewOf } from './overview.js'
 import type { OpenedRequest, Pulse, Request } from './protocol.js'
 import { createRecord, editRecord, moveRecord, openRecord, removeRecord } from './records.js'
 import { ownAddress, send } from './send.js'
+import { openedStream, streamExample, streamNamed, waysIntoStream } from './stream.js'
 
 const LINES_AROUND = 10
 
@@ -48,17 +50,27 @@ export const consoleControls: Controls = new Controls(CONSOLE_PREFIX, {
   'POST /move': (asked) =>
     writing(asked, (engine, caller, seq) => moveRecord(engine, caller, seq, text(asked.exchange, 'move'), asked.body)),
 
-  'GET /endpoint': ({ mock: { definition }, exchange }) =>
-    openedEndpoint(definition, endpointNamed(definition, text(exchange, 'endpoint'))),
+  'GET /endpoint'({ mock: { definition }, exchange }) {
+    const name = text(exchange, 'endpoint')
+    const stream = streamNamed(definition.contract, name)
+    return stream
+      ? openedStream(definition.contract, stream)
+      : openedEndpoint(definition, endpointNamed(definition, name))
+  },
   async 'GET /example'(asked) {
-    const { definition } = asked.mock
-    const endpoint = endpointNamed(definition, text(asked.exchange, 'endpoint'))
+    const [{ definition }, name] = [asked.mock, text(asked.exchange, 'endpoint')]
+    const stream = streamNamed(definition.contract, name)
+    if (stream) return streamExample(engineOf(asked), stream)
+    const endpoint = endpointNamed(definition, name)
     return examplesFor(asked).request(endpoint, await onTheWire(definition, endpoint))
   },
   'POST /credentials'(asked) {
-    const endpoint = endpointNamed(asked.mock.definition, text(asked.exchange, 'endpoint'))
+    const [{ definition }, name] = [asked.mock, text(asked.exchange, 'endpoint')]
+    const ways = streamNamed(definition.contract, name)
+      ? waysIntoStream(definition.contract)
+      : (ifStated(endpointNamed(definition, name).access)?.requirements ?? [])
     const caller = callerIn(asked)
-    return caller ? credentialsFor(asked.mock, endpoint, caller) : { headers: [], query: [] }
+    return caller ? credentialsFor(asked.mock, ways, caller) : { headers: [], query: [] }
   },
   'POST /send': (asked) => send(asked.mock, asked.exchange, requestIn(asked)),
 

@@ -1,6 +1,4 @@
 import type { Caller, Requirement } from '../../../model/authentication.js'
-import type { Endpoint } from '../../../model/endpoints.js'
-import { ifStated } from '../../../model/open.js'
 import { newToken } from '../../callers/tokens.js'
 import type { Mock } from '../mock.js'
 import type { Credentials } from './protocol.js'
@@ -12,11 +10,9 @@ const bother = (requirement: Requirement): number =>
     0,
   )
 
-/** What admits `caller` to an endpoint. It holds a pass, and never the caller's own secret. */
-export async function credentialsFor(mock: Mock, { access }: Endpoint, caller: Caller): Promise<Credentials> {
-  const [requirement = []] = (ifStated(access)?.requirements ?? [])
-    .filter((each) => each.length > 0)
-    .sort((a, b) => bother(a) - bother(b))
+/** What admits `caller` by one of these ways. It holds a pass, and never the caller's own secret. */
+export async function credentialsFor(mock: Mock, ways: readonly Requirement[], caller: Caller): Promise<Credentials> {
+  const [requirement = []] = ways.filter((each) => each.length > 0).sort((a, b) => bother(a) - bother(b))
   const { service } = mock.runtime
   const pass = mock.definition.passes.for(caller.id)
   const [headers, query]: [[string, string][], [string, string][]] = [[], []]

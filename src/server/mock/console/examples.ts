@@ -1,4 +1,5 @@
 import { entriesOf, isList, isObject, type Json, type JsonObject, own, stringifyJson } from '../../../base/json.js'
+import { toPointer } from '../../../base/pointer.js'
 import { Random } from '../../../base/random.js'
 import type { Context } from '../../../engine/context.js'
 import { resourceNamed } from '../../../model/contract.js'
@@ -88,6 +89,9 @@ export class Examples {
     subject: JsonObject | undefined,
   ): Promise<Json> {
     const given = examples.map(({ value }) => unquoted(value)).find((value) => accepts(schema, value, 'request'))
+    const isPatch = endpoint.does.kind === 'update' && flatten(schema).items !== undefined
+    const patch = isPatch && subject ? jsonPatchFor(subject, resource) : undefined
+    if (given === undefined && patch && accepts(schema, patch, 'request')) return patch
     const least = given ?? this.#made(schema, resource?.name)
     // A body that changes nothing is valid, but shows nothing.
     const value = isEmpty(least) ? firstChange(this.#made(schema, resource?.name, true), resource) : least
@@ -138,6 +142,16 @@ function firstChange(value: Json, resource: Resource | undefined): Json {
   const [name, member] =
     texts.find(([key]) => /^(name|title|description|note)$/i.test(key)) ?? texts[0] ?? members[0] ?? []
   return name === undefined || member === undefined ? {} : Object.fromEntries([[name, member]])
+}
+
+/** The schema of a JSON Patch does not say which paths there are, so the example takes one from the record. */
+function jsonPatchFor(record: JsonObject, resource: Resource | undefined): Json {
+  const change = firstChange(record, resource)
+  return entriesOf(isObject(change) ? change : {}).map(([name, value]) => ({
+    op: 'replace',
+    path: toPointer([name]),
+    value,
+  }))
 }
 
 function written(value: Json, content: Content): { contentType: string; text: string } {

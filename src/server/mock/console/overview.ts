@@ -13,6 +13,7 @@ import { listedEndpoint } from './endpoints.js'
 import { excerptAt } from './excerpt.js'
 import { FACTS, showSets } from './facts.js'
 import type { Overview, ShownDiagnostic, ShownMachine, ShownPart, Some } from './protocol.js'
+import { listedStream } from './stream.js'
 
 const MOST_SHOWN = 100
 
@@ -36,7 +37,10 @@ export function overviewOf({ definition, failedReload }: Mock): Overview {
     failedReload: failedReload && { message: failedReload.message, diagnostics: shownDiagnostics(failedReload) },
     resources: resourcesOf(contract).map(({ name }) => name),
     machines: [...contract.machines.values()].map((machine) => shownMachine(machine, stated)),
-    endpoints: contract.endpoints.map((endpoint) => listedEndpoint(definition, endpoint)),
+    endpoints: [
+      ...contract.endpoints.map((endpoint) => listedEndpoint(definition, endpoint)),
+      ...(contract.events.stream ? [listedStream(contract.events.stream)] : []),
+    ],
     callers: callers.map(({ id, roles, tenant }) => ({ id, roles, tenant })),
   }
 }

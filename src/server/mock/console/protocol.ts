@@ -64,6 +64,8 @@ export type ListedEndpoint = {
   /** What it does, or else its summary. */
   readonly about: string
   readonly standing: Standing
+  /** It is the stream of part 6, for which no fault can be injected. */
+  readonly isStream?: boolean
 }
 
 export type ShownTransition = {
@@ -167,7 +169,7 @@ export type OpenedEndpoint = {
 
 export type Example = {
   readonly request: Request
-  /** Resources of which the example needs a record that the caller does not have. */
+  /** Resources of which the example needs a record, and the caller has none that fits. */
   readonly lacks: readonly string[]
 }
 

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { request as httpRequest, type IncomingMessage } from 'node:http'
 import { isIPv6 } from 'node:net'
+import { finished } from 'node:stream/promises'
 import { messageOf } from '../../../base/failure.js'
 import { Random } from '../../../base/random.js'
 import { Refusal } from '../../../engine/refusal.js'
@@ -12,6 +13,7 @@ import type { Mock } from '../mock.js'
 import type { Request, Sent } from './protocol.js'
 
 const LONGEST_REPLY = 1024 * 1024
+const LISTENING = 300
 
 /** Where the mock reaches itself, which behind a proxy or in a container is not where the page reaches it. */
 export function ownAddress({ request: { socket } }: Exchange): string {
@@ -59,12 +61,13 @@ export async function send(
 /** As a browser would: what was typed into an address as it reads is sent percent-encoded. */
 const escaped = (target: string): string => target.replace(/[^!-~]+/g, encodePercent)
 
-/** A stream has no end to wait for, so only its headers are shown. */
+/** A stream has no end to wait for, so only what it sends at once is shown. */
 async function replyIn(incoming: IncomingMessage): Promise<Sent['reply']> {
   const { statusCode = 0, rawHeaders, headers } = incoming
   const chunks: Buffer[] = []
-  if (headers['content-length'] === undefined) incoming.destroy()
-  else for await (const chunk of incoming) chunks.push(chunk)
+  incoming.on('data', (chunk: Buffer) => chunks.push(chunk))
+  const isStream = headers['content-length'] === undefined
+  await finished(incoming, isStream ? { signal: AbortSignal.timeout(LISTENING) } : {}).catch(() => incoming.destroy())
   const whole = Buffer.concat(chunks)
   return {
     status: statusCode,

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, own } from '../../../base/json.js'
+import { isObject, isScalar, type Json, type JsonObject, own } from '../../../base/json.js'
 import type { Context } from '../../../engine/context.js'
 import { evaluate } from '../../../engine/evaluate.js'
 import { rowsFor } from '../../../engine/moves.js'
@@ -46,7 +46,12 @@ export async function subjectFor(
   const machine = context.contract.machines.get(resource.name)
   const from = does.kind === 'move' ? rowsFor(machine, does.move).flatMap((row) => row.from) : []
   const ready: Term[] = machine && from.length > 0 ? [{ field: machine.field, test: 'one of', values: from }] : []
-  const candidates = await newest(context, resource, MOST_TRIED, ready)
+  // A resource may stand under several parents, and a record that was made under one is not found under another.
+  const isInReach = (record: JsonObject): boolean =>
+    [...endpoint.pathFields.values()].every((name) => isScalar(own(record, name)))
+  const reachable = async (terms: readonly Term[]): Promise<JsonObject[]> =>
+    (await newest(context, resource, MOST_TRIED, terms)).filter(isInReach)
+  const candidates = await reachable(ready)
   const conditions = conditionsOf(context.contract, endpoint)
   for (const self of candidates) {
     // A condition that needs the input fails here, and so rules no record out.
@@ -55,7 +60,7 @@ export async function subjectFor(
     )
     if (!(await Promise.all(verdicts)).includes(false)) return self
   }
-  return candidates[0] ?? (await newest(context, resource))[0]
+  return candidates[0] ?? (await reachable([]))[0]
 }
 
 /** `input` with each member that a condition such as `input.amount == self.total` ties to the record. */
