@@ -156,10 +156,7 @@ const ARISES: Readonly<Record<Condition, Arises>> = {
   'in use': (contract, { does }) => does.kind === 'delete' && canBeHeld(contract, does.resource),
   'illegal move': canBeIllegal,
   stale: (_, endpoint) => endpoint.settings.conditionalRequests && writesExisting(endpoint),
-  'key reused': (_, { method, settings, does, handler }) =>
-    method === 'POST' &&
-    settings.idempotencyHeader !== undefined &&
-    (handler !== undefined || (does.kind !== 'read' && does.kind !== 'list')),
+  'key reused': (_, { method, settings }) => method === 'POST' && settings.idempotencyHeader !== undefined,
   // Where the contract states no limit, the service has a ceiling of its own for a body and for a handler.
   'too large': takesBody,
   'rate limited': (_, { limits }) => limits.rates.length > 0,

@@ -31,6 +31,8 @@ export class Audit<Event extends Raised> {
   readonly findings: Finding<Event>[] = []
   /** In the order of arrival. */
   readonly matched = new Map<Event, Message>()
+  /** Those of them whose message names the record. Any other may have been matched with another's message. */
+  readonly identified = new Set<Event>()
   readonly #fingerprints = new Set<string>()
   #read = 0
 
@@ -134,6 +136,7 @@ export class Audit<Event extends Raised> {
     const { type } = event.rule
     const due = listener.due(event)
     this.matched.set(event, message)
+    if (isOurs) this.identified.add(event)
     const actual = `${showValue(message.body)} on ${listener.name}`
     const wrong = (check: Claim['check'], expected: string): Verdict[] =>
       isOurs ? [verdictOn(this.#claim(check, type), { expected, actual })] : []

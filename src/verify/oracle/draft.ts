@@ -1,4 +1,5 @@
 import { type Json, own } from '../../base/json.js'
+import { toPointer } from '../../base/pointer.js'
 import { programFor } from '../../expr/programs.js'
 import type { Assignment, Expression } from '../../model/expression.js'
 import { ifStated } from '../../model/open.js'
@@ -8,6 +9,7 @@ import type { CheckName } from '../catalogue.js'
 import type { Estimate } from './evaluator.js'
 import type { Forecast } from './forecast.js'
 import type { Entry } from './ledger.js'
+import { withNested } from './nested.js'
 
 /** A record while a write is worked out on it. Each value that is put in is remembered as an expectation. */
 export class Draft {
@@ -31,12 +33,27 @@ export class Draft {
 
   /** `Server sets`, for a new record or for its `recomputed` fields alone. */
   async compute(which: 'all' | 'recomputed'): Promise<void> {
+    for (const field of this.entry.resource.fields.values()) await this.#computeInside(field)
     for (const field of this.entry.resource.fields.values()) {
       const expression = ifStated(field.serverSets)
       if (!expression || field.rules.has('derived') || (which === 'recomputed' && !field.rules.has('recomputed')))
         continue
       this.#expect(field, await this.#estimate(field, expression), 'wrong_computed_value', expression)
     }
+  }
+
+  async #computeInside(field: Field): Promise<void> {
+    const { entry, forecast } = this
+    const { name } = field
+    const filled = await withNested(forecast, entry, field)
+    if (!filled) return
+    const kind = entry.unseen.has(name) ? 'unknown' : 'exact'
+    const outer = forecast.expectations.get(name) ?? { estimate: { kind, value: null }, claim: entry.suspect }
+    // A create computes twice, and the second time only some of them.
+    const inner = new Map([...(outer.inner ?? []), ...filled.inner].map((one) => [toPointer(one.path), one]))
+    forecast.expectations.set(name, { ...outer, inner: [...inner.values()] })
+    const unseen = filled.isKnown ? entry.unseen : new Set([...entry.unseen, name])
+    this.entry = { ...entry, fields: { ...entry.fields, [name]: filled.value }, unseen }
   }
 
   async assign(assignments: readonly Assignment[]): Promise<void> {

@@ -1,7 +1,9 @@
 import type { Json, JsonObject } from '../../base/json.js'
+import type { Path } from '../../base/pointer.js'
 import type { Contract } from '../../model/contract.js'
 import type { Expression, Guard } from '../../model/expression.js'
 import { isOpen } from '../../model/open.js'
+import type { Field } from '../../model/resources.js'
 import type { Transition } from '../../model/states.js'
 import type { Claim, Refusal } from '../exchange/verdict.js'
 import type { Actor } from './actor.js'
@@ -23,6 +25,14 @@ export interface Expectation {
   readonly estimate: Estimate
   readonly claim: Claim
   readonly expression?: Expression
+  /** For what the server sets in the shapes inside the field. */
+  readonly inner?: readonly InnerExpectation[]
+}
+
+export interface InnerExpectation extends Expectation {
+  readonly field: Field
+  /** From the record's field to the value. */
+  readonly path: Path
 }
 
 /** What the contract says that one request must do. The stages of `predict` fill it in. */

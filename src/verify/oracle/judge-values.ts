@@ -1,4 +1,5 @@
 import { entriesOf, isObject, isScalar, type Json, type JsonObject, own } from '../../base/json.js'
+import { valueAt } from '../../base/pointer.js'
 import { ifStated } from '../../model/open.js'
 import { type Field, fieldWith, isHidden, type Shape } from '../../model/resources.js'
 import { membersIn } from '../../model/versions.js'
@@ -70,7 +71,13 @@ export async function judgeValues(
       expectation,
     )
     if (verdict) verdicts.push(verdict)
-    if (!field.rules.has('derived') && (estimate.kind !== 'exact' || verdict?.departure))
+    // Where the value itself is wrong, what was computed from it is no second finding.
+    for (const inner of verdict?.departure ? [] : (expectation?.inner ?? [])) {
+      const shown = valueAt(actual, inner.path)
+      const judged = shown !== undefined && judgeField(forecast, inner.field, inner.claim, inner.estimate, shown, inner)
+      if (judged) verdicts.push(judged)
+    }
+    if (!field.rules.has('derived') && (estimate.kind !== 'exact' || unseen.has(name) || verdict?.departure))
       learnt.set(name, actual ?? undefined)
     unseen.delete(name)
   }

@@ -22,7 +22,7 @@ export interface Raised {
   /** The records as the write left them. Absent for a deletion, whose derived fields could be from either side of it. */
   readonly ledger: Records | undefined
   /** Whether each caller's stream shows it. Nothing where that cannot be known. */
-  readonly audience: ReadonlyMap<Actor, boolean | undefined>
+  readonly audience: ReadonlyMap<Actor | undefined, boolean | undefined>
 }
 
 interface Cause {
@@ -42,6 +42,7 @@ export async function raise(
   const { contract } = forecast.situation
   if (!forecast.result || contract.events.rules.length === 0) return []
   const ledger = forecast.situation.ledger.with([entry, ...forecast.others])
+  const followers = !contract.events.stream ? [] : contract.parts.authentication.state === 'none' ? [undefined] : actors
   const raised: Raised[] = []
   for (const { action, isSure, self, old } of causesOf(forecast, by, entry)) {
     for (const rule of contract.events.rules) {
@@ -58,9 +59,8 @@ export async function raise(
       if (holds === false) continue
       // Two rows with one type may raise one event or two.
       const isRepeat = raised.some((other) => other.rule.type === rule.type && other.self.key === self.key)
-      const audience = new Map<Actor, boolean | undefined>()
-      for (const actor of contract.events.stream ? actors : [])
-        audience.set(actor, await isShownTo(forecast, actor, self, ledger))
+      const audience = new Map<Actor | undefined, boolean | undefined>()
+      for (const actor of followers) audience.set(actor, await isShownTo(forecast, actor, self, ledger))
       raised.push({
         rule,
         isSure: isSure && holds === true && !isRepeat,
@@ -99,7 +99,7 @@ function causesOf({ target: old, others, situation }: Forecast, by: Endpoint | s
 /** Whether the `Roles` and `Selects` of some `read` or `list` endpoint show the record to the caller. */
 async function isShownTo(
   { situation }: Forecast,
-  actor: Actor,
+  actor: Actor | undefined,
   self: Entry,
   ledger: Records,
 ): Promise<boolean | undefined> {
@@ -108,7 +108,7 @@ async function isShownTo(
   let answer: boolean | undefined = false
   for (const endpoint of readersOf(contract, self)) {
     const [access, { selects }] = [ifStated(endpoint.access), endpoint]
-    if (access && isKnown(actor) && !access.anyone && !hasRole(actor, access)) continue
+    if (access && isKnown(actor) && !access.anyone && !(actor && hasRole(actor, access))) continue
     const isOpenToDoubt = !access || isOpen(selects) || (!isKnown(actor) && access.roles.length > 0)
     const params = paramsFor(endpoint, self)
     const holds = isOpenToDoubt

@@ -13,6 +13,7 @@ import type { Forecast } from './forecast.js'
 import { checkMustHold, checkReferences, checkUniqueness, type PointerInBody } from './integrity.js'
 import type { Entry, Records } from './ledger.js'
 import { rowsOf, stateOf, takeRow, timerOf } from './moves.js'
+import { ownedPointers, withoutOwned } from './nested.js'
 import { nameIn, pointerIn } from './translate.js'
 import { mergePatch, objectOf, sameValue, withDefaults } from './values.js'
 
@@ -28,7 +29,13 @@ export class Write {
     private readonly version: string | undefined,
   ) {
     const members = isObject(forecast.input) ? entriesOf(forecast.input) : []
-    this.#sent = objectOf(members.map(([name, value]) => [endpoint.inputFields.get(name) ?? name, value]))
+    this.#sent = objectOf(
+      members.map(([member, value]) => {
+        const name = endpoint.inputFields.get(member) ?? member
+        const field = resource.fields.get(name)
+        return [name, field && value !== undefined ? withoutOwned(forecast.situation.contract, field, value) : value]
+      }),
+    )
   }
 
   async create(): Promise<void> {
@@ -142,7 +149,7 @@ export class Write {
     const { contract } = this.forecast.situation
     const full = value === undefined ? field.default : withDefaults(contract, field.schema, value)
     draft.set(field, full, 'wrong_value')
-    const isValid = full === undefined ? !field.required : validate(field.schema, full, 'request').length === 0
+    const isValid = full === undefined ? !field.required : this.#fits(field, full)
     if (this.resource.generated) {
       if (full === undefined || !isValid) draft.leave(field)
     } else if (!isValid && full !== undefined) {
@@ -156,6 +163,12 @@ export class Write {
         ...this.#refusal(field, 'invalid_value_accepted', 'is a private address'),
         optional: true,
       })
+  }
+
+  /** What the server sets inside the value is not there yet. */
+  #fits(field: Field, value: Json): boolean {
+    const owned = ownedPointers(this.forecast.situation.contract, field, value)
+    return validate(field.schema, value, 'request').every(({ path }) => owned.includes(path))
   }
 
   #keep(field: Field, stored: Json | undefined, sent: Json | undefined, action: 'update' | 'replace'): void {

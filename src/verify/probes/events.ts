@@ -125,7 +125,8 @@ export class Listening {
   }
 
   async #follow(scene: Scene): Promise<void> {
-    const { actors } = scene.run.cast
+    // Without a scheme there is no way to say who is calling.
+    const actors = this.contract.authentication.schemes.length > 0 ? scene.run.cast.actors : []
     const kindOf = ({ roles, tenant }: Actor): string => `${tenant} ${roles}`
     const isFirstOfKind = (actor: Actor): boolean => actors.find((other) => kindOf(other) === kindOf(actor)) === actor
     const callers = actors

@@ -11,6 +11,7 @@ import { Stream } from '../http/stream.js'
 import { preciseNow } from '../http/time.js'
 import type { Actor } from '../oracle/actor.js'
 import type { Raised } from '../oracle/raise.js'
+import type { Run } from '../run/run.js'
 import type { Scene } from '../run/scene.js'
 import { Skip } from '../skip.js'
 
@@ -86,7 +87,7 @@ export class Follower implements Listener {
   }
 
   due({ audience, forecast }: Raised): Due {
-    const isShown = this.caller ? audience.get(this.caller) : undefined
+    const isShown = audience.get(this.caller)
     // A service may end a connection, and then owes it nothing more.
     const isCutOff =
       this.stream.hasEnded && forecast.situation.span.received > (this.stream.events.at(-1)?.at ?? 0) - 1000
@@ -115,14 +116,20 @@ export async function knockWithoutCredential(scene: Scene): Promise<void> {
 }
 
 /** Each event has an id of its own and a type, and none comes before that of an earlier write. */
-export function judgeStream(scene: Scene, follower: Follower, { matched }: Audit<Raised>): void {
+export function judgeStream(
+  scene: Scene,
+  follower: Follower,
+  { matched, identified }: Audit<Run['raised'][number]>,
+): void {
   const claim = (what: string): Claim => streamClaim(scene.contract, what)
   const { events } = follower.stream
   if (events.length === 0) return
   const bare = events.find(({ id, event }) => id === undefined || event === undefined)
   scene.note(verdictIf(claim('id and event of'), !bare, 'an id and an event field', showValue(bare?.data)))
+  scene.run.tally.skip(claim('order of'), 'no event said which record it is about: state that in Event body')
   let latest: Raised | undefined
   for (const [event, { body }] of matched) {
+    if (!identified.has(event)) continue
     const { span } = event.forecast.situation
     // Two events that look the same may have been matched either way round.
     const isTwin = latest && latest.self.key === event.self.key && latest.rule.type === event.rule.type
@@ -132,7 +139,7 @@ export function judgeStream(scene: Scene, follower: Follower, { matched }: Audit
       span.received < latest.forecast.situation.span.sent &&
       isDistinct(event, matched) &&
       isDistinct(latest, matched)
-    scene.note(
+    scene.run.tally.record(
       verdictOn(
         claim('order of'),
         isLate
@@ -142,6 +149,7 @@ export function judgeStream(scene: Scene, follower: Follower, { matched }: Audit
             }
           : undefined,
       ),
+      event,
     )
     if (!latest || span.sent > latest.forecast.situation.span.sent) latest = event
   }

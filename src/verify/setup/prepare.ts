@@ -146,6 +146,10 @@ async function parentsFor(
   const within = wish.within ?? []
   for (const { resource: name, isNeeded } of references) {
     if (parents.has(name) || (!isNeeded && !wish.isFull)) continue
+    if (target?.resource.name === name && isAboutItself(target, wish.focus) && stage.random.fraction() < 0.3) {
+      parents.set(name, target)
+      continue
+    }
     const isUsable = (entry: Entry): boolean =>
       entry.resource.name === name && entry.key !== target?.key && existsFor(entry, wish.caller)
     const ours =
@@ -168,6 +172,10 @@ async function parentsFor(
   }
   return parents
 }
+
+/** A rule such as `self.parent != self.id` is false only of a record that refers to itself. */
+const isAboutItself = ({ resource }: Entry, focus: Expression | undefined): boolean =>
+  focus !== undefined && hintsFrom([focus]).fields.has(resource.id.name)
 
 /** Makes a record, as the wished caller if that one may. Where a caller can have only one, that one is given again. */
 export async function make(stage: Stage, resource: string, wish: Wish = {}): Promise<Entry> {
