@@ -70,6 +70,24 @@ describe.each(
 test('an open contract stays open', () =>
   expectLossless(contractIn('# Nothing yet\n\n## 1. What the service does\n\nTBD\n')))
 
+test('what is stated beside an open cell is kept', async () => {
+  const contract = contractIn(`## Resources
+### Note
+| Field | Type | Format | Rules |
+| id | string | | id |
+| by | TBD | email | |
+## Endpoints
+| Method | Path | Does | Status | Response | Roles |
+| GET | /notes | list Note | 200 | Note | anyone |
+| GET | /notes/{id} | read Note | 200 | Note | |
+## Authentication
+| Scheme | Kind |
+| key | TBD |
+`)
+  const copies = [await throughOpenApi(contract), contractIn(toMarkdown(contract).text)]
+  expect(copies.flatMap((copy) => messagesOf(contract, copy))).toEqual([])
+})
+
 test('odd names, values and settings come back as they were', () =>
   expectLossless(
     contractIn(`# Odds & ends

@@ -115,7 +115,7 @@ const movesByUpdate = ({ machines }: Contract, { name }: Shape): boolean =>
   machines.get(name)?.transitions.some(({ move }) => move === 'update') ?? false
 
 /** A shape, and each that its fields hold, however deep. */
-export function shapesWithin(contract: Contract, outermost: Shape): Shape[] {
+function shapesWithin(contract: Contract, outermost: Shape): Shape[] {
   const shapes = new Set([outermost])
   for (const shape of shapes) {
     for (const { schema } of shape.fields.values()) {

@@ -64,8 +64,9 @@ const settingEntries = (settings: readonly Setting[]): Entry[] =>
 export function operationExtension(contract: Contract, endpoint: Endpoint): JsonObject | undefined {
   const { declared, does, request, response, access, pathFields, inputFields } = endpoint
   const { method, path, description, ...row } = endpointRow(contract, endpoint)
-  // The operation's own `security` says that much.
-  const roles = !isOpen(access) && access.anyone ? undefined : row.roles
+  // The operation's own `security` says that much, unless no scheme is there for the others to name.
+  const isInSecurity = !isOpen(access) && access.anyone && contract.authentication.schemes.length > 0
+  const roles = isInSecurity ? undefined : row.roles
   const none = (payload: Endpoint['request']): string | undefined => (payload.kind === 'none' ? 'none' : undefined)
   const isPlain = declared && isOpen(does) && request.kind !== 'shape' && response.kind !== 'shape'
   if (isPlain) return compact(valuesOf({ roles, since: row.since }))

@@ -84,7 +84,8 @@ export class ShapeMaker {
     if (alternativesOf(flat).length > 1) this.losses.note('Alternatives (`oneOf`, `anyOf`)', place.words)
     for (const keyword of NO_CELL)
       if (flat[keyword]) this.losses.note(`The keyword \`${keyword === 'conditional' ? 'if' : keyword}\``, place.words)
-    if (type === undefined || type === 'null') return {}
+    if (type === undefined) return flat.format === undefined ? {} : { format: flat.format }
+    if (type === 'null') return {}
     if (type === 'object' && propertiesOf(flat).size > 0) {
       const wish = inner.definition ? pascalCase(inner.definition.name) : place.wish
       return { ref: remember(this.#made, inner.schema, () => this.#name(inner.schema, { ...place, wish })), nullable }
