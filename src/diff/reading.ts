@@ -47,13 +47,16 @@ function inNewNames(contract: Contract, written: Written, names?: Names): Node {
     })
     return others.every((other) => other === first) ? first : name
   }
-  // The tree is this call's own, and its types are known already.
-  for (const node of nodesIn(tree)) {
-    if (node.kind === 'field') Object.assign(node, { field: newName(node.of, node.field) })
+  // Others may hold the same tree, so the names go into a copy, whose nodes come in the same order.
+  const copy = structuredClone(tree)
+  const copies = nodesIn(copy)
+  for (const [index, node] of nodesIn(tree).entries()) {
+    const copied = copies[index] as Node
+    if (node.kind === 'field') Object.assign(copied, { field: newName(node.of, node.field) })
     else if (node.kind === 'index' && isText(node.index))
-      Object.assign(node.index, { value: newName(node.of, node.index.value) })
+      Object.assign(copied, { index: { ...node.index, value: newName(node.of, node.index.value) } })
   }
-  return tree
+  return copy
 }
 
 const isText = (node: Node): node is NodeOf<'literal'> & { value: string } =>
