@@ -11,6 +11,7 @@ import { Stream } from '../http/stream.js'
 import { preciseNow } from '../http/time.js'
 import type { Actor } from '../oracle/actor.js'
 import type { Raised } from '../oracle/raise.js'
+import type { Run } from '../run/run.js'
 import type { Scene } from '../run/scene.js'
 import { Skip } from '../skip.js'
 
@@ -86,7 +87,7 @@ export class Follower implements Listener {
   }
 
   due({ audience, forecast }: Raised): Due {
-    const isShown = this.caller ? audience.get(this.caller) : undefined
+    const isShown = audience.get(this.caller)
     // A service may end a connection, and then owes it nothing more.
     const isCutOff =
       this.stream.hasEnded && forecast.situation.span.received > (this.stream.events.at(-1)?.at ?? 0) - 1000
@@ -115,14 +116,20 @@ export async function knockWithoutCredential(scene: Scene): Promise<void> {
 }
 
 /** Each event has an id of its own and a type, and none comes before that of an earlier write. */
-export function judgeStream(scene: Scene, follower: Follower, { matched }: Audit<Raised>): void {
+export function judgeStream(
+  scene: Scene,
+  follower: Follower,
+  { matched, identified }: Audit<Run['raised'][number]>,
+): void {
   const claim = (what: string): Claim => streamClaim(scene.contract, what)
   const { events } = follower.stream
   if (events.length === 0) return
   const bare = events.find(({ id, event }) => id === undefined || event === undefined)
   scene.note(verdictIf(claim('id and event of'), !bare, 'an id and an event field', showValue(bare?.data)))
+  scene.run.tally.skip(claim('order of'), 'no event said which record it is about: state that in Event body')
   let latest: Raised | undefined
   for (const [event, { body }] of matched) {
+    if (!identified.has(event)) continue
     const { span } = event.forecast.situation
     // Two events that look the same may have been matched either way round.
     const isTwin = latest && latest.self.key === event.self.key && latest.rule.type === event.rule.type
@@ -132,7 +139,7 @@ export function judgeStream(scene: Scene, follower: Follower, { matched }: Audit
       span.received < latest.forecast.situation.span.sent &&
       isDistinct(event, matched) &&
       isDistinct(latest, matched)
-    scene.note(
+    scene.run.tally.record(
       verdictOn(
         claim('order of'),
         isLate
@@ -142,6 +149,7 @@ export function judgeStream(scene: Scene, follower: Follower, { matched }: Audit
             }
           : undefined,
       ),
+      event,
     )
     if (!latest || span.sent > latest.forecast.situation.span.sent) latest = event
   }
@@ -153,32 +161,14 @@ const isDistinct = (event: Raised, matched: ReadonlyMap<Raised, Message>): boole
   )
 
 /** Resumes a few events back, and connects afresh. */
-export async function resume(scene: Scene, { caller, stream: followed }: Follower): Promise<void> {
-  const { contract, run } = scene
-  const known = [...followed.events]
-  const [from, ...rest] = known.slice(-RESUMED - 1)
-  const kept = contract.limits.eventsKept?.value ?? Number.POSITIVE_INFINITY
-  if (from?.id === undefined || rest.length === 0) throw new Skip('too few events came to resume among them')
-  const fresh = await connect(scene, caller)
-  const resumed = await connect(scene, caller, { 'last-event-id': from.id })
+export async function resume(scene: Scene, follower: Follower): Promise<void> {
+  const { contract } = scene
+  const known = [...follower.stream.events]
+  const last = lastEventsOf(follower)
+  const fresh = await connect(scene, follower.caller)
   try {
-    const giveUp = preciseNow() + PATIENCE
-    while (resumed.events.length < rest.length && !resumed.hasEnded && preciseNow() < giveUp) await run.line.wait(20)
-    await run.line.wait(100)
-    if (preciseNow() - from.at > kept * 0.8) throw new Skip('the events may no longer be kept')
-    if ([fresh, resumed].some(({ reply }) => reply?.status === 429))
-      throw new Skip('the service answered "rate limited"')
-    const [expected, actual] = [rest, resumed.events.slice(0, rest.length)].map((events) =>
-      events.map(({ id }) => id ?? null),
-    )
-    scene.note(
-      verdictIf(
-        streamClaim(contract, 'resuming'),
-        String(expected) === String(actual),
-        `the events ${showValue(expected)}`,
-        showValue(actual),
-      ),
-    )
+    await expectResumed(scene, follower, last, streamClaim(contract, 'resuming'))
+    if (fresh.reply?.status === 429) return
     const old = fresh.events.find(({ id }) => known.some((event) => event.id === id))
     scene.note(
       verdictIf(
@@ -190,6 +180,59 @@ export async function resume(scene: Scene, { caller, stream: followed }: Followe
     )
   } finally {
     fresh.close()
+  }
+}
+
+/** Resumes among events that are half as old as they may get. Nothing says that a service must drop them afterwards. */
+export async function resumeLate(scene: Scene, follower: Follower): Promise<void> {
+  const kept = scene.contract.limits.eventsKept
+  if (!kept) return
+  const claim = { check: 'event_forgotten', subject: 'Events kept', at: kept.at } as const
+  await scene.attempt(claim, async () => {
+    if (scene.run.tally.hasFinding(streamClaim(scene.contract, 'resuming')))
+      throw new Skip('the stream does not resume at all')
+    const last = lastEventsOf(follower)
+    const time = last.from.at + kept.value / 2
+    scene.requirePause(time - preciseNow())
+    await scene.pauseUntil(time)
+    await expectResumed(scene, follower, last, claim)
+  })
+}
+
+interface LastEvents {
+  readonly from: { readonly id: string; readonly at: number }
+  /** The ids of those after it. */
+  readonly rest: readonly (string | null)[]
+}
+
+const idsOf = (events: Stream['events']): (string | null)[] => events.map(({ id }) => id ?? null)
+
+function lastEventsOf({ stream }: Follower): LastEvents {
+  const [from, ...rest] = stream.events.slice(-RESUMED - 1)
+  if (from?.id === undefined || rest.length === 0) throw new Skip('too few events came to resume among them')
+  return { from: { id: from.id, at: from.at }, rest: idsOf(rest) }
+}
+
+async function expectResumed(
+  scene: Scene,
+  { caller }: Follower,
+  { from, rest }: LastEvents,
+  claim: Claim,
+): Promise<void> {
+  const { contract, run } = scene
+  const kept = contract.limits.eventsKept?.value ?? Number.POSITIVE_INFINITY
+  const resumed = await connect(scene, caller, { 'last-event-id': from.id })
+  // The service looks the events up as the connection opens, however long they then take to come.
+  const age = preciseNow() - from.at
+  try {
+    if (age > kept * 0.8) throw new Skip('the events may no longer be kept')
+    const giveUp = preciseNow() + PATIENCE
+    while (resumed.events.length < rest.length && !resumed.hasEnded && preciseNow() < giveUp) await run.line.wait(20)
+    await run.line.wait(100)
+    if (resumed.reply?.status === 429) throw new Skip('the service answered "rate limited"')
+    const actual = idsOf(resumed.events.slice(0, rest.length))
+    scene.note(verdictIf(claim, String(rest) === String(actual), `the events ${showValue(rest)}`, showValue(actual)))
+  } finally {
     resumed.close()
   }
 }
