@@ -28,14 +28,12 @@ export function openFile(file: string): Connection {
     const lock = opened(new Sqlite(`${path}-lock`, { timeout: LOCK_WAIT }))
     // The system ends this lock with the process, however that ends, which a file with a process id would not do.
     lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
-    // For a new file. A commit then writes fewer pages, each with two calls to the system.
-    database.pragma('page_size = 8192')
     database.pragma('journal_mode = WAL')
     // better-sqlite3 would use NORMAL, which can lose the last commits when the power fails.
     database.pragma('synchronous = FULL')
     database.pragma('fullfsync = ON')
     // A longer log is copied back less often, and a page that many commits changed only once.
-    database.pragma('wal_autocheckpoint = 2000')
+    database.pragma('wal_autocheckpoint = 4000')
     database.pragma('journal_size_limit = 33554432')
     migrate(database, file)
     return new Connection(database, lock)
