@@ -6,7 +6,7 @@ export const andThen = <T, U>(value: Awaitable<T>, next: (value: T) => Awaitable
   value instanceof Promise ? value.then(next) : next(value)
 
 /** Calls `handle` with whatever `work` throws, now or later. */
-export function orElse<T>(work: () => Awaitable<T>, handle: (error: unknown) => T): Awaitable<T> {
+export function orElse<T>(work: () => Awaitable<T>, handle: (error: unknown) => Awaitable<T>): Awaitable<T> {
   try {
     const value = work()
     return value instanceof Promise ? value.catch(handle) : value
@@ -16,9 +16,14 @@ export function orElse<T>(work: () => Awaitable<T>, handle: (error: unknown) => 
 }
 
 /** Takes `step` for one item after another, and waits only for those that give a promise. */
-export function inTurn<T>(items: readonly T[], step: (item: T) => Awaitable<void>, from = 0): Awaitable<void> {
-  for (let index = from; index < items.length; index++) {
+export function inTurn<T>(items: readonly T[], step: (item: T) => Awaitable<unknown>): Awaitable<void> {
+  for (let index = 0; index < items.length; index++) {
     const taken = step(items[index] as T)
-    if (taken instanceof Promise) return taken.then(() => inTurn(items, step, index + 1))
+    if (taken instanceof Promise) return goOn(taken, items.slice(index + 1), step)
   }
+}
+
+async function goOn<T>(taken: Promise<unknown>, rest: T[], step: (item: T) => Awaitable<unknown>): Promise<void> {
+  await taken
+  for (const item of rest) await step(item)
 }

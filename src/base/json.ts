@@ -46,8 +46,9 @@ function hasLargeNumber(value: Json | undefined, depth: number): boolean {
   if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER
   if (typeof value !== 'object' || value === null) return false
   if (depth === 0) return true
-  if (isList(value)) return value.some((item) => hasLargeNumber(item, depth - 1))
-  for (const key in value) if (hasLargeNumber(value[key], depth - 1)) return true
+  if (isList(value)) {
+    for (const item of value) if (hasLargeNumber(item, depth - 1)) return true
+  } else for (const key in value) if (hasLargeNumber(value[key], depth - 1)) return true
   return false
 }
 
@@ -103,7 +104,8 @@ export function entriesOf(object: JsonObject): [string, Json][] {
 export function isDeeperThan(value: Json | undefined, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false
   if (depth === 0) return true
-  if (isList(value)) return value.some((item) => isDeeperThan(item, depth - 1))
-  for (const key in value) if (isDeeperThan(value[key], depth - 1)) return true
+  if (isList(value)) {
+    for (const item of value) if (isDeeperThan(item, depth - 1)) return true
+  } else for (const key in value) if (isDeeperThan(value[key], depth - 1)) return true
   return false
 }

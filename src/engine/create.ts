@@ -1,6 +1,7 @@
-import type { Awaitable } from '../base/awaitable.js'
+import { type Awaitable, andThen, inTurn, orElse } from '../base/awaitable.js'
 import { type JsonObject, type MutableObject, own, type Scalar, sameJson, setOwn } from '../base/json.js'
 import type { Assignment, Guard } from '../model/expression.js'
+import type { StatedTransition } from '../model/openness.js'
 import { type Field, fieldWith, isServerOwned, type Resource, type Shape } from '../model/resources.js'
 import { fromText } from '../wire/text-value.js'
 import { assemble } from './assemble.js'
@@ -31,22 +32,20 @@ export interface Write {
 const TRIES_FOR_AN_ID = 20
 const HOLDERS = ['tenant', 'owner'] as const
 
-export async function create(context: Writing, resource: Resource, write: Write): Promise<Stored> {
-  const { id } = resource
-  const chosen =
-    write.path?.has(id) || ((write.trusted || !isServerOwned(id)) && own(write.sent, id.name) !== undefined)
-  for (let tries = 1; ; tries++) {
-    try {
-      return await createOnce(
-        withDraft(context, { resource, stored: undefined, record: propose(context, resource, write) }),
-        write,
-      )
-    } catch (error) {
+export const create = (context: Writing, resource: Resource, write: Write, tries = 1): Awaitable<Stored> =>
+  orElse(
+    () =>
+      createOnce(withDraft(context, { resource, stored: undefined, record: propose(context, resource, write) }), write),
+    (error) => {
       // An id that the server drew may be taken: by chance, or by a record from the data file.
-      if (chosen || tries === TRIES_FOR_AN_ID || !(error instanceof Duplicate && error.field === id)) throw error
-    }
-  }
-}
+      const isTaken = error instanceof Duplicate && error.field === resource.id
+      if (!isTaken || givesId(write, resource.id) || tries === TRIES_FOR_AN_ID) throw error
+      return create(context, resource, write, tries + 1)
+    },
+  )
+
+const givesId = ({ path, trusted, sent }: Write, id: Field): boolean =>
+  path?.has(id) || ((trusted || !isServerOwned(id)) && own(sent, id.name) !== undefined)
 
 function propose(context: Writing, resource: Resource, { sent, trusted, path }: Write): MutableObject {
   const { contract, asking } = context
@@ -70,30 +69,40 @@ function propose(context: Writing, resource: Resource, { sent, trusted, path }: 
     setOwn(record, field.name, typed)
   }
   const machine = contract.machines.get(resource.name)
-  const [first] = rowsFor(machine, 'create')
+  const first = rowsFor(machine, 'create')[0]
   if (machine && first) setOwn(record, machine.field, first.to)
   return record
 }
 
-async function createOnce(context: Drafting, write: Write): Promise<Stored> {
-  const { resource } = context.draft
-  const { sent, sets = [] } = write
-  await checkSent(context, sent, write.checkedAs === resource && !write.trusted)
-  const checkComputed = checkOfComputed(context)
-  const rows = rowsFor(context.contract.machines.get(resource.name), 'create')
-  const changesLater = sets.length > 0 || rows.length > 1 || rows.some((row) => row.sets.length > 0)
-  complete(context)
-  await (changesLater ? computeWhatCanBe(context) : computeAll(context))
-  checkPath(context, write)
-  if (write.guard) await enforce(context, write.guard, 'forbidden', subjectOf(context.draft))
-  if (rows.length > 0) await takeMove(context, await chooseMove(context, 'create'))
-  if (changesLater) {
-    await applySets(context, sets)
-    await recompute(context)
-  }
-  if (checkComputed) await checkComputed()
-  return save(context, write.actions)
+function createOnce(context: Drafting, write: Write): Awaitable<Stored> {
+  const validated = write.checkedAs === context.draft.resource && !write.trusted
+  return andThen(checkSent(context, write.sent, validated), () => {
+    const checkComputed = checkOfComputed(context)
+    complete(context)
+    const filled = inTurn(STEPS, (step) => step(context, write))
+    return andThen(checkComputed ? andThen(filled, checkComputed) : filled, () => save(context, write.actions))
+  })
 }
+
+const firstMoves = ({ contract, draft }: Drafting): readonly StatedTransition[] =>
+  rowsFor(contract.machines.get(draft.resource.name), 'create')
+
+/** Whether anything but `Server sets` gives the record a value. */
+function changesLater(context: Drafting, { sets }: Write): boolean {
+  const moves = firstMoves(context)
+  return Boolean(sets?.length || moves.length > 1 || moves[0]?.sets.length)
+}
+
+const STEPS: readonly ((context: Drafting, write: Write) => Awaitable<unknown>)[] = [
+  (context, write) => (changesLater(context, write) ? computeWhatCanBe(context) : computeAll(context)),
+  checkPath,
+  (context, { guard }) => guard && enforce(context, guard, 'forbidden', subjectOf(context.draft)),
+  (context) => firstMoves(context).length > 0 && takeFirstMove(context),
+  (context, { sets }) => sets && applySets(context, sets),
+  (context, write) => changesLater(context, write) && recompute(context),
+]
+
+const takeFirstMove = async (context: Drafting): Promise<void> => takeMove(context, await chooseMove(context, 'create'))
 
 const lacks = ({ draft }: Drafting, { name }: Field): boolean => own(draft.record, name) === undefined
 

@@ -1,12 +1,12 @@
-import { type Awaitable, andThen, orElse } from '../base/awaitable.js'
+import type { Awaitable } from '../base/awaitable.js'
 import { type Json, type JsonObject, type MutableObject, own, type Scalar, setOwn } from '../base/json.js'
-import { memo, remember } from '../base/memo.js'
+import { memo } from '../base/memo.js'
 import type { Random } from '../base/random.js'
 import { ExpressionFailed } from '../expr/failed.js'
 import type { Bindings, Host, Reads } from '../expr/program.js'
 import { programFor } from '../expr/programs.js'
 import type { Caller } from '../model/authentication.js'
-import { resourceNamed } from '../model/contract.js'
+import { type Contract, resourceNamed } from '../model/contract.js'
 import type { Expression } from '../model/expression.js'
 import { ifStated } from '../model/open.js'
 import type { Field, Shape } from '../model/resources.js'
@@ -121,19 +121,26 @@ export function evaluate(
   next?: Sequence,
 ): Awaitable<Json> {
   const program = programFor(context.contract, expression)
-  return andThen(bindingsFor(context, program, subject), (bindings) =>
-    orElse(
-      () => program.evaluate(bindings, new StoreHost(context, next)),
-      (error) => {
-        throw error instanceof ExpressionFailed ? internal(error, expression.at) : error
-      },
-    ),
-  )
+  const host = new StoreHost(context, next)
+  try {
+    const bindings = bindingsFor(context, program, subject)
+    const value =
+      bindings instanceof Promise
+        ? bindings.then((ready) => program.evaluate(ready, host))
+        : program.evaluate(bindings, host)
+    return value instanceof Promise ? value.catch((error) => blame(expression, error)) : value
+  } catch (error) {
+    return blame(expression, error)
+  }
+}
+
+function blame({ at }: Expression, error: unknown): never {
+  throw error instanceof ExpressionFailed ? internal(error, at) : error
 }
 
 /** Gives a field the value of an expression, which must be one that the field allows. `null` is no value. */
 export function assign(record: MutableObject, field: Field, value: Json, { at, text }: Expression): void {
-  const [violation] = value === null && !field.required ? [] : validate(field.schema, value)
+  const violation = value === null && !field.required ? undefined : validate(field.schema, value)[0]
   if (violation)
     throw internal(
       new Error(
@@ -149,13 +156,14 @@ const isDerived = ({ rules }: Field): boolean => rules.has('derived')
 
 const holdingDerived = fieldsHolding(isDerived)
 
-const derivedFields = new WeakMap<Shape, readonly Field[]>()
+const derivedFields = memo((contract: Contract) =>
+  memo((shape: Shape) =>
+    [...shape.fields.values()].filter((field) => isDerived(field) || holdingDerived(contract, shape).includes(field)),
+  ),
+)
 
 /** The fields that are derived, or hold something that is. */
-export const derivedIn = ({ contract }: Context, shape: Shape): readonly Field[] =>
-  remember(derivedFields, shape, () =>
-    [...shape.fields.values()].filter((field) => isDerived(field) || holdingDerived(contract, shape).includes(field)),
-  )
+export const derivedIn = ({ contract }: Context, shape: Shape): readonly Field[] => derivedFields(contract)(shape)
 
 const derivesAny = (context: Context, shape: Shape, fields: ReadonlySet<string>): boolean =>
   derivedIn(context, shape).some(({ name }) => fields.has(name))

@@ -1,8 +1,8 @@
-import type { Awaitable } from '../base/awaitable.js'
+import { type Awaitable, andThen } from '../base/awaitable.js'
 import { isList, isScalar, type Json, type JsonObject, type Scalar } from '../base/json.js'
 import { resourceNamed, shapeNamed } from '../model/contract.js'
 import type { StatedEndpoint } from '../model/openness.js'
-import { type Field, isHidden, type Resource } from '../model/resources.js'
+import { type Field, isHidden, type Resource, type Shape } from '../model/resources.js'
 import type { Term } from '../model/term.js'
 import { validate } from '../schema/validate.js'
 import type { Row } from '../store/store.js'
@@ -71,30 +71,48 @@ export async function executeRead(context: Context, call: Call): Promise<Outcome
 }
 
 /** Runs any action, inside a transaction. */
-export async function execute(context: Writing, call: Call): Promise<Outcome> {
+export function execute(context: Writing, call: Call): Awaitable<Outcome> {
   if (onlyReads(call.endpoint)) return executeRead(context, call)
   const resource = resourceOf(context, call)
-  const { does, request, settings } = call.endpoint
-  const row = does.kind === 'create' ? undefined : await select(context, call)
-  if (!row && does.kind !== 'create' && does.kind !== 'put') await notFound(context, call)
-  if (settings.conditionalRequests && does.kind !== 'create') await checkPreconditions(context, resource, row, call)
-  const checkedAs = request.kind === 'shape' ? shapeNamed(context.contract, request.shape) : undefined
-  if (does.kind !== 'move' && checkedAs !== resource) await checkInputReferences(context, checkedAs)
-  const sent = checkedAs ? call.sent : await sentBy(context, resource, call, row)
-  const write = (...actions: string[]): Write => ({
-    sent,
-    trusted: call.trusted,
-    checkedAs,
-    path: call.path as ReadonlyMap<Field, Scalar>,
-    guard: call.endpoint.guard,
-    sets: call.endpoint.sets,
-    actions,
-  })
-  if (!row) {
-    if (call.path.size > 0) await checkPathForCreate(context, resource, call)
-    const made = await create(context, resource, write('create', does.kind))
-    return { kind: 'record', resource, row: made.row, record: made.record, created: true }
-  }
+  if (call.endpoint.does.kind !== 'create') return executeOnRecord(context, resource, call)
+  // A body that is the record itself, with nothing in the path, needs nothing looked up first.
+  const isBare = shapeSent(context, call) === resource && call.path.size === 0
+  return isBare ? createWith(context, resource, call, call.sent) : prepareAndCreate(context, resource, call)
+}
+
+const shapeSent = ({ contract }: Context, { endpoint: { request } }: Call): Shape | undefined =>
+  request.kind === 'shape' ? shapeNamed(contract, request.shape) : undefined
+
+const writeOf = (context: Context, call: Call, sent: JsonObject, ...actions: string[]): Write => ({
+  sent,
+  trusted: call.trusted,
+  checkedAs: shapeSent(context, call),
+  path: call.path as ReadonlyMap<Field, Scalar>,
+  guard: call.endpoint.guard,
+  sets: call.endpoint.sets,
+  actions,
+})
+
+async function prepareAndCreate(context: Writing, resource: Resource, call: Call): Promise<Outcome> {
+  const sent = await sentBy(context, resource, call, undefined)
+  await checkPathForCreate(context, resource, call)
+  return createWith(context, resource, call, sent)
+}
+
+const createWith = (context: Writing, resource: Resource, call: Call, sent: JsonObject): Awaitable<Outcome> =>
+  andThen(
+    create(context, resource, writeOf(context, call, sent, 'create', call.endpoint.does.kind)),
+    ({ row, record }) => ({ kind: 'record', resource, row, record, created: true }),
+  )
+
+async function executeOnRecord(context: Writing, resource: Resource, call: Call): Promise<Outcome> {
+  const { does, settings } = call.endpoint
+  const row = await select(context, call)
+  if (!row && does.kind !== 'put') await notFound(context, call)
+  if (settings.conditionalRequests) await checkPreconditions(context, resource, row, call)
+  if (!row) return prepareAndCreate(context, resource, call)
+  const sent = await sentBy(context, resource, call, row)
+  const write = (...actions: string[]): Write => writeOf(context, call, sent, ...actions)
   const stored = storedIn(row)
   if (does.kind === 'delete') return deleteRecord(context, resource, stored, call)
   const written =
@@ -107,8 +125,11 @@ export async function execute(context: Writing, call: Call): Promise<Outcome> {
 }
 
 /** What the call sets. A declared request may say that indirectly, or leave some of it to the server. */
-function sentBy(context: Writing, resource: Resource, call: Call, row: Row | undefined): Awaitable<JsonObject> {
+async function sentBy(context: Writing, resource: Resource, call: Call, row: Row | undefined): Promise<JsonObject> {
   const { endpoint, sent, input } = call
+  const shape = shapeSent(context, call)
+  if (shape !== resource && endpoint.does.kind !== 'move') await checkInputReferences(context, shape)
+  if (shape) return sent
   if (!row) return resource.generated && !call.path.has(resource.id) ? withKeys(context, resource, sent) : sent
   const { kind } = endpoint.does
   const { record } = storedIn(row)

@@ -1,4 +1,5 @@
 import type { Awaitable } from '../base/awaitable.js'
+import { groupBy } from '../base/group-by.js'
 import { type JsonObject, own, setOwn } from '../base/json.js'
 import { memo } from '../base/memo.js'
 import type { Contract } from '../model/contract.js'
@@ -13,8 +14,12 @@ import { Refusal } from './refusal.js'
 
 const statedRows = memo(({ transitions }: StateMachine) => transitions.filter(isStatedTransition))
 
-export const rowsFor = (machine: StateMachine | undefined, move: string): StatedTransition[] =>
-  machine ? statedRows(machine).filter((row) => row.move === move) : []
+const rowsByMove = memo((machine: StateMachine) => groupBy(statedRows(machine), (row) => row.move))
+
+const NO_ROWS: readonly StatedTransition[] = []
+
+export const rowsFor = (machine: StateMachine | undefined, move: string): readonly StatedTransition[] =>
+  (machine && rowsByMove(machine).get(move)) ?? NO_ROWS
 
 const stateIn = ({ field }: StateMachine, record: JsonObject): string => String(own(record, field))
 
@@ -85,6 +90,6 @@ const allTimedRows = memo((machine: StateMachine): TimedRow[] =>
 )
 
 export function firstDue(contract: Contract, resource: Resource, record: JsonObject, entered: number): number | null {
-  const [soonest] = timedRows(contract, resource, record)
+  const soonest = timedRows(contract, resource, record)[0]
   return soonest ? entered + soonest.after : null
 }

@@ -98,7 +98,7 @@ async function add(
   path: ReadonlyMap<Field, Scalar>,
 ): Promise<void> {
   try {
-    await context.store.nested(() => create(context, resource, { sent, path, trusted: true, actions: [] }))
+    await context.store.nested(async () => create(context, resource, { sent, path, trusted: true, actions: [] }))
   } catch (error) {
     // An example may repeat an id, or break a rule.
     if (!(error instanceof Refusal)) throw error

@@ -1,5 +1,6 @@
 import { type Awaitable, andThen, inTurn } from '../base/awaitable.js'
 import { isScalar, type JsonObject, type MutableObject, own, sameJson, setOwn, stringifyJson } from '../base/json.js'
+import { memo } from '../base/memo.js'
 import type { Contract } from '../model/contract.js'
 import { ifStated } from '../model/open.js'
 import { type Field, fieldsWith, fieldWith, type Resource, type Shape } from '../model/resources.js'
@@ -16,15 +17,25 @@ import { traitsIn } from './traits.js'
 const TAG_LENGTH = 12
 
 /** Writes the draft, checks the rules across records, and raises the events of `actions`. */
-export function save(context: Drafting, actions: readonly string[]): Awaitable<Stored> {
+export const save = (context: Drafting, actions: readonly string[]): Awaitable<Stored> =>
+  hasConsequences(context.contract)(context.draft.resource) ? putAndFollow(context, actions) : put(context)
+
+const hasConsequences = memo(({ events }: Contract) =>
+  memo(
+    (resource: Resource) =>
+      fieldsWith(resource, 'unique').length + resource.mustHold.length > 0 ||
+      events.rules.some(({ when }) => ifStated(when)?.some((cause) => cause.resource === resource.name)),
+  ),
+)
+
+async function putAndFollow(context: Drafting, actions: readonly string[]): Promise<Stored> {
   const { resource, stored: before } = context.draft
-  return andThen(put(context), (stored) => {
-    const written = withDraft(context, undefined)
-    const subject = { shape: resource, self: stored.record, old: before?.record }
-    const checked = checkAcrossRecords(written, resource, stored, subject)
-    const raised = andThen(checked, () => raiseEvents(written, actions, stored.row, subject))
-    return andThen(raised, () => stored)
-  })
+  const stored = await put(context)
+  const written = withDraft(context, undefined)
+  const subject = { shape: resource, self: stored.record, old: before?.record }
+  await checkAcrossRecords(written, resource, stored, subject)
+  await raiseEvents(written, actions, stored.row, subject)
+  return stored
 }
 
 export function put(context: Drafting): Awaitable<Stored> {
@@ -50,10 +61,13 @@ export function put(context: Drafting): Awaitable<Stored> {
   )
 }
 
-export function holderOf(resource: Resource, record: JsonObject): Holder {
-  const textOf = (field: Field | undefined): string => (field ? String(own(record, field.name) ?? '') : '')
-  return { tenant: textOf(fieldWith(resource, 'tenant')), owner: textOf(fieldWith(resource, 'owner')) }
-}
+const textOf = (record: JsonObject, field: Field | undefined): string =>
+  field ? String(own(record, field.name) ?? '') : ''
+
+export const holderOf = (resource: Resource, record: JsonObject): Holder => ({
+  tenant: textOf(record, fieldWith(resource, 'tenant')),
+  owner: textOf(record, fieldWith(resource, 'owner')),
+})
 
 /** The record as a reply shows it, so that most replies can send the stored text as it is. */
 export function inStoredForm(contract: Contract, shape: Shape, record: JsonObject): JsonObject {

@@ -1,5 +1,5 @@
 import { isScalar, type Json, type JsonObject } from '../base/json.js'
-import { remember } from '../base/memo.js'
+import { memo } from '../base/memo.js'
 import type { Contract } from '../model/contract.js'
 import { type Field, isServerOwned, type Shape } from '../model/resources.js'
 import { shapeWithin } from './nesting.js'
@@ -19,11 +19,12 @@ export interface Traits {
   readonly holdsShapes: boolean
 }
 
-const known = new WeakMap<Shape, readonly Traits[]>()
+const known = memo((contract: Contract) =>
+  memo(({ fields }: Shape) => [...fields.values()].map((field) => traitsOf(contract, field))),
+)
 
 /** In the order of the fields. */
-export const traitsIn = (contract: Contract, shape: Shape): readonly Traits[] =>
-  known.get(shape) ?? remember(known, shape, () => [...shape.fields.values()].map((field) => traitsOf(contract, field)))
+export const traitsIn = (contract: Contract, shape: Shape): readonly Traits[] => known(contract)(shape)
 
 export function traitsOf(contract: Contract, field: Field): Traits {
   const { name, rules, schema, required } = field

@@ -1,5 +1,5 @@
 import { stringifyJson } from '../base/json.js'
-import { memo, remember } from '../base/memo.js'
+import { memo } from '../base/memo.js'
 import { showPosition } from '../base/position.js'
 import type { Contract } from '../model/contract.js'
 import type { Expression, Template } from '../model/expression.js'
@@ -8,15 +8,16 @@ import { placesOf } from './places.js'
 import type { Program, Scope, Search, TemplateProgram } from './program.js'
 import { compileTemplate } from './template.js'
 
-const programs = memo((_: Contract) => new Map<Expression, Program>())
-const templates = memo((_: Contract) => new Map<Template, TemplateProgram>())
+const programs = memo((contract: Contract) => memo((source: Expression) => compile(source, scopeFor(contract, source))))
+
+const templates = memo((contract: Contract) =>
+  memo((source: Template) => compileTemplate(source, scopeFor(contract, source))),
+)
 
 /** The program of any expression in the contract, with the names that its place has. */
-export const programFor = (contract: Contract, expression: Expression): Program =>
-  remember(programs(contract), expression, () => compile(expression, scopeFor(contract, expression)))
+export const programFor = (contract: Contract, expression: Expression): Program => programs(contract)(expression)
 
-export const templateFor = (contract: Contract, template: Template): TemplateProgram =>
-  remember(templates(contract), template, () => compileTemplate(template, scopeFor(contract, template)))
+export const templateFor = (contract: Contract, template: Template): TemplateProgram => templates(contract)(template)
 
 /** Every search on a resource, anywhere in the contract. */
 export const searchesIn = (contract: Contract, resource: string): readonly Search[] =>

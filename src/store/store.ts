@@ -198,7 +198,7 @@ export interface Store {
    * If `signal` aborts before `work` has returned, the writes are dropped at once, later calls on the transaction throw,
    * and the promise rejects with the signal's reason.
    */
-  write<T>(work: (transaction: Transaction) => Promise<T>, signal?: Signal): Promise<T>
+  write<T>(work: (transaction: Transaction) => Awaitable<T>, signal?: Signal): Promise<T>
 
   /** Counts a request against all the allowances and gives 0, or against none and gives the time to wait. */
   admit(allowances: readonly Allowance[], now: number): Awaitable<number>

@@ -27,6 +27,7 @@ interface Route<T> {
 }
 
 const NO_RIVALS: readonly never[] = []
+const NO_PARAMS: ReadonlyMap<string, string> = new Map()
 
 /** Finds the route for a request, at a cost that depends on the path and not on how many routes there are. */
 export class Router<T> {
@@ -83,6 +84,7 @@ function fittingQuery<T>(routes: readonly Route<T>[], rawQuery: string): readonl
 }
 
 function bind<T>({ value, names }: Route<T>, values: readonly string[]): Found<T> {
+  if (names.length === 0) return { value, params: NO_PARAMS }
   const params = new Map<string, string>()
   for (let index = 0; index < names.length; index++) params.set(names[index] as string, values[index] as string)
   return { value, params }

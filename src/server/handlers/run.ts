@@ -66,7 +66,7 @@ function requestFor(
       Object.keys(given).length === 0 ? call : { ...call, sent: { ...call.sent, ...given }, trusted: true }
     progress.outcome = await (onlyReads(endpoint)
       ? turns.read(() => executeRead(context, call))
-      : turns.write(context, (writing) => execute(writing, changed)))
+      : turns.write(context, async (writing) => execute(writing, changed)))
     return progress.outcome
   }
   return {

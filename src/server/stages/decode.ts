@@ -1,7 +1,9 @@
+import { type Awaitable, andThen } from '../../base/awaitable.js'
 import { type Json, type JsonObject, type MutableObject, own, setOwn } from '../../base/json.js'
 import { type Path, toPointer } from '../../base/pointer.js'
 import { isWebAddress } from '../../engine/checks.js'
 import type { Call } from '../../engine/execute.js'
+import type { Listing } from '../../engine/list.js'
 import { invalid } from '../../engine/refusal.js'
 import { translateBack } from '../../engine/translate.js'
 import { type Contract, resourceNamed, shapeNamed } from '../../model/contract.js'
@@ -22,26 +24,61 @@ import { type DecodedBody, decodeShapedBody, wrapperOf } from './shaped-body.js'
 
 const NO_BODY: DecodedBody = { violations: [] }
 const NOTHING: JsonObject = {}
+const NO_PATH: Call['path'] = new Map()
+
+interface Decoded {
+  readonly call: Call
+  readonly pathValues: ReadonlyMap<string, Json>
+}
 
 /** Parses and checks the body and the parameters, and reports all that is wrong with them at once. */
-export async function decodeCall(
+export function decodeCall(
   service: Service,
   exchange: Exchange,
   endpoint: StatedEndpoint,
   raw: PathParams,
-): Promise<{ call: Call; pathValues: ReadonlyMap<string, Json> }> {
+): Awaitable<Decoded> {
   const { contract } = service.engine
-  const { does, request, declared } = endpoint
-  const { version, caller } = exchange
+  const { does, request } = endpoint
   const resource = does.kind === 'custom' ? undefined : resourceNamed(contract, does.resource)
   const shape = request.kind === 'shape' ? shapeNamed(contract, request.shape) : undefined
-  const body = shape
-    ? await decodeShapedBody(service, exchange, endpoint, shape, resource)
+  const decoding = shape
+    ? decodeShapedBody(service, exchange, endpoint, shape, resource)
     : request.kind === 'declared'
-      ? await decodeDeclaredBody(service, exchange, endpoint, resource)
+      ? decodeDeclaredBody(service, exchange, endpoint, resource)
       : NO_BODY
+  return andThen(decoding, (body) => {
+    const pathValues = pathValuesOf(endpoint, resource, raw)
+    const { params, listing, violations } = readParameters(contract, exchange, endpoint, resource, raw, pathValues)
+    refuseAny(endpoint, violations, body.violations)
+    const call: Call = {
+      endpoint,
+      caller: exchange.caller,
+      version: exchange.version,
+      params,
+      path: byField(endpoint, resource, pathValues),
+      listing,
+      input: body.input,
+      sent: body.sent ?? NOTHING,
+      ifMatch: exchange.headers['if-match'],
+      ifNoneMatch: exchange.headers['if-none-match'],
+      pointerTo: (place) => pointerAsSent(contract, endpoint, shape ?? resource, place, exchange.version),
+    }
+    exchange.asking = call
+    const checking = resource && body.sent && checkWebhookTarget(service, resource, call)
+    return checking ? checking.then(() => ({ call, pathValues })) : { call, pathValues }
+  })
+}
 
-  const pathValues = pathValuesOf(endpoint, resource, raw)
+function readParameters(
+  contract: Contract,
+  exchange: Exchange,
+  endpoint: StatedEndpoint,
+  resource: Resource | undefined,
+  raw: PathParams,
+  pathValues: ReadonlyMap<string, Json>,
+): { params: JsonObject; listing: Listing | undefined; violations: readonly Violation[] } {
+  const { does, declared } = endpoint
   const params: MutableObject = {}
   for (const [name, value] of pathValues) setOwn(params, name, value)
   const parameters =
@@ -51,27 +88,18 @@ export async function decodeCall(
   const query = new QueryReader(contract, exchange, endpoint, params)
   query.readValues()
   const listing = resource && does.kind === 'list' ? query.readListing(resource) : undefined
-  refuseAny(endpoint, parameters?.violations ?? [], query.violations, body.violations)
+  return { params, listing, violations: parameters?.violations.concat(query.violations) ?? query.violations }
+}
 
+function byField(
+  { pathFields }: Endpoint,
+  resource: Resource | undefined,
+  values: ReadonlyMap<string, Json>,
+): Call['path'] {
+  if (!resource || pathFields.size === 0) return NO_PATH
   const path = new Map<Field, Json>()
-  for (const [name, field] of resource ? endpoint.pathFields : [])
-    path.set(resource?.fields.get(field) as Field, pathValues.get(name) ?? null)
-  const call: Call = {
-    endpoint,
-    caller,
-    version,
-    params,
-    path,
-    listing,
-    input: body.input,
-    sent: body.sent ?? NOTHING,
-    ifMatch: exchange.headers['if-match'],
-    ifNoneMatch: exchange.headers['if-none-match'],
-    pointerTo: (place) => pointerAsSent(contract, endpoint, shape ?? resource, place, version),
-  }
-  exchange.asking = call
-  if (resource && body.sent && !service.targets.allowPrivate) await checkWebhookTarget(service, resource, call)
-  return { call, pathValues }
+  for (const [name, field] of pathFields) path.set(resource.fields.get(field) as Field, values.get(name) ?? null)
+  return path
 }
 
 /** For an endpoint whose behaviour is open: checks what OpenAPI declares, if anything, and gives the path's values. */
@@ -81,7 +109,7 @@ export async function decodeOpen(
   endpoint: Endpoint,
   raw: PathParams,
 ): Promise<ReadonlyMap<string, Json>> {
-  const values = pathValuesOf(endpoint, undefined, raw)
+  const values = new Map(pathValuesOf(endpoint, undefined, raw))
   if (!endpoint.declared) return values
   const body = await decodeDeclaredBody(service, exchange, endpoint, undefined)
   const parameters = decodeDeclaredParameters(exchange, endpoint.declared, raw, () => false)
@@ -90,14 +118,9 @@ export async function decodeOpen(
   return values
 }
 
-function refuseAny({ at }: Endpoint, ...lists: (readonly Violation[])[]): void {
-  if (lists.every(({ length }) => length === 0)) return
-  const byPath = new Map(
-    lists
-      .flat()
-      .reverse()
-      .map((violation) => [violation.path, violation]),
-  )
+function refuseAny({ at }: Endpoint, ofParameters: readonly Violation[], ofBody: readonly Violation[]): void {
+  if (ofParameters.length + ofBody.length === 0) return
+  const byPath = new Map([...ofParameters, ...ofBody].reverse().map((violation) => [violation.path, violation]))
   throw invalid([...byPath.values()].reverse(), { at })
 }
 
@@ -133,18 +156,12 @@ function pointerAsSent(
 }
 
 /** Before the transaction, since resolving a name takes time. */
-async function checkWebhookTarget({ targets }: Service, resource: Resource, call: Call): Promise<void> {
-  const field = fieldWith(resource, 'webhook url')
+function checkWebhookTarget({ targets }: Service, resource: Resource, call: Call): Promise<void> | undefined {
+  const field = targets.allowPrivate ? undefined : fieldWith(resource, 'webhook url')
   const url = field && own(call.sent, field.name)
-  if (field && isWebAddress(url) && (await isPrivateTarget(new URL(url), targets))) {
-    throw invalid(
-      [
-        {
-          path: call.pointerTo?.([field.name]) ?? '',
-          message: 'must be a public address, not a private or loopback one',
-        },
-      ],
-      { at: field.at },
-    )
-  }
+  if (!field || !isWebAddress(url)) return undefined
+  return isPrivateTarget(new URL(url), targets).then((isPrivate) => {
+    const message = 'must be a public address, not a private or loopback one'
+    if (isPrivate) throw invalid([{ path: call.pointerTo?.([field.name]) ?? '', message }], { at: field.at })
+  })
 }

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto'
+import type { Awaitable } from '../../base/awaitable.js'
 import { canonicalJson } from '../../base/json.js'
 import type { Writing } from '../../engine/context.js'
 import { Refusal } from '../../engine/refusal.js'
@@ -36,7 +37,21 @@ export function idempotencyKeyOf(exchange: Exchange, endpoint: StatedEndpoint): 
   return { name, request: hash('sha256', canonicalJson([path, query, version, sent])) }
 }
 
-export async function replayOf({ store, now }: Writing, key: IdempotencyKey): Promise<Reply | undefined> {
+/** The reply that the key had before, or else that of `work`, which is kept if it is a success. */
+export async function onlyOnce(
+  context: Writing,
+  key: IdempotencyKey,
+  kept: Limit | undefined,
+  work: (context: Writing) => Awaitable<Reply | Refusal>,
+): Promise<Reply | Refusal> {
+  const replay = await replayOf(context, key)
+  if (replay) return replay
+  const reply = await work(context)
+  if (!(reply instanceof Refusal)) await keepReply(context, key, reply, kept)
+  return reply
+}
+
+async function replayOf({ store, now }: Writing, key: IdempotencyKey): Promise<Reply | undefined> {
   const text = await store.recall('replies', key.name, now)
   if (text === undefined) return undefined
   const { request, status, headers, body, bytes } = JSON.parse(text) as Kept
@@ -48,7 +63,7 @@ export async function replayOf({ store, now }: Writing, key: IdempotencyKey): Pr
   return { status, headers, body: bytes === undefined ? body : Buffer.from(bytes, 'base64') }
 }
 
-export async function keepReply(
+async function keepReply(
   { store, now }: Writing,
   { name, request }: IdempotencyKey,
   { status, headers, body }: Reply,

@@ -13,7 +13,8 @@ export function pathValuesOf(
   { pathFields }: Endpoint,
   resource: Resource | undefined,
   params: PathParams,
-): Map<string, Json> {
+): ReadonlyMap<string, Json> {
+  if (params.size === 0) return params
   const values = new Map<string, Json>()
   for (const [name, written] of params) {
     const text = decodePathValue(written)

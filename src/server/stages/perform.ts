@@ -1,4 +1,4 @@
-import { andThen } from '../../base/awaitable.js'
+import { type Awaitable, andThen } from '../../base/awaitable.js'
 import { type Context, contextFor, type Writing } from '../../engine/context.js'
 import { execute, executeRead, onlyReads } from '../../engine/execute.js'
 import { presume, presumedBy } from '../../engine/presume.js'
@@ -7,7 +7,7 @@ import type { Reply } from '../exchange.js'
 import { runHandler } from '../handlers/run.js'
 import type { Service } from '../service.js'
 import type { Deadline } from './deadline.js'
-import { idempotencyKeyOf, keepReply, replayOf } from './idempotency.js'
+import { idempotencyKeyOf, onlyOnce } from './idempotency.js'
 import { type Responding, respond } from './respond.js'
 
 /** Runs the call. A write's reply is made inside its transaction, so that the two are kept, or dropped, together. */
@@ -23,7 +23,8 @@ export function perform(service: Service, responding: Responding, deadline: Dead
   const reads = handled
     ? endpoint.method === 'GET' && (onlyReads(endpoint) || endpoint.does.kind === 'custom')
     : onlyReads(endpoint)
-  if (reads && !presumed) {
+  const key = idempotencyKeyOf(exchange, endpoint)
+  if (reads && !presumed && !key) {
     const context: Context = contextFor(engine, engine.store.reader, call)
     const reading = handled
       ? runHandler(service, context, responding).then(unlessRefused)
@@ -31,24 +32,27 @@ export function perform(service: Service, responding: Responding, deadline: Dead
     return deadline ? deadline.race(reading) : reading
   }
 
-  const key = idempotencyKeyOf(exchange, endpoint)
+  const work = (context: Writing): Awaitable<Reply | Refusal> =>
+    presumed
+      ? presume(context, presumed, call).then((origin) => {
+          if (origin && onlyReads(endpoint)) exchange.source = origin
+          return act(service, context, responding)
+        })
+      : act(service, context, responding)
   const written = engine.store.write(
-    async (transaction) => {
+    (transaction) => {
       const context: Writing = contextFor(engine, transaction, call)
-      const replay = key && (await replayOf(context, key))
-      if (replay) return replay
-      const origin = presumed && (await presume(context, presumed, call))
-      if (origin && onlyReads(endpoint)) exchange.source = origin
-      const reply = await (handled
-        ? runHandler(service, context, responding)
-        : andThen(execute(context, call), (outcome) => respond(context, responding, outcome)))
-      if (key && !(reply instanceof Refusal)) await keepReply(context, key, reply, endpoint.limits.keysKept)
-      return reply
+      return key ? onlyOnce(context, key, endpoint.limits.keysKept, work) : work(context)
     },
     handled || endpoint.limits.timeOut ? deadline : undefined,
   )
   return handled ? written.then(unlessRefused) : (written as Promise<Reply>)
 }
+
+const act = (service: Service, context: Writing, responding: Responding): Awaitable<Reply | Refusal> =>
+  responding.call.endpoint.handler === undefined
+    ? andThen(execute(context, responding.call), (outcome) => respond(context, responding, outcome))
+    : runHandler(service, context, responding)
 
 /** A handler may choose to commit, and then to answer with an error. */
 function unlessRefused(result: Reply | Refusal): Reply {

@@ -5,6 +5,7 @@ export const isPlural = (key: Key): boolean => key.path.includes('*')
 
 /** What a record has at a key's path: at most one value, unless the path has a `*`. */
 export function valuesAt(record: Json, path: readonly string[]): readonly (Json | undefined)[] {
+  if (path.length === 1 && path[0] !== '*' && isObject(record)) return [own(record, path[0] as string)]
   let found: readonly (Json | undefined)[] = [record]
   for (const step of path) {
     if (step === '*') found = found.flatMap(membersOf)

@@ -1,3 +1,4 @@
+import type { Awaitable } from '../../base/awaitable.js'
 import { codeOf, messageOf } from '../../base/failure.js'
 import type { Arrangement } from '../keys/arrangement.js'
 import { handleOf } from '../keys/text.js'
@@ -56,8 +57,8 @@ class PostgresStore implements Store {
     this.#arrangement = arrangement
   }
 
-  write<T>(work: (transaction: Transaction) => Promise<T>, signal?: Signal): Promise<T> {
-    return this.#transact((attempt) => work(attempt.transaction), signal)
+  write<T>(work: (transaction: Transaction) => Awaitable<T>, signal?: Signal): Promise<T> {
+    return this.#transact(async (attempt) => work(attempt.transaction), signal)
   }
 
   async admit(allowances: readonly Allowance[], now: number): Promise<number> {

@@ -5,23 +5,35 @@ import { Sql, type Value } from '../sql/statement.js'
 const ROWS_AT_ONCE = 32
 const MOST_CHARACTERS = 250_000
 
+interface Rows {
+  width: number
+  readonly values: Value[]
+}
+
+const noRows = (): Rows => ({ width: 0, values: [] })
+
 /** What the compound keys of one resource start with. Other topics have no resource. */
 const resourceIn = (topic: string): string => topic.slice(0, Math.max(0, topic.indexOf(END)))
 
 /** Rows that are still to be inserted. One statement for many of them costs much less than one for each. */
 export class Backlog {
   /** The values of all the rows, by the statement that would insert one. */
-  readonly #rows = new Map<string, { readonly width: number; readonly values: Value[] }>()
+  readonly #rows = new Map<string, Rows>()
   readonly #handles = new Set<string>()
   readonly #resources = new Set<string>()
   #characters = 0
+
+  get isEmpty(): boolean {
+    return this.#rows.size === 0
+  }
 
   get isFull(): boolean {
     return this.#characters > MOST_CHARACTERS
   }
 
   add({ text, values, writes, owns }: Sql): void {
-    const rows = this.#rows.get(text) ?? remember(this.#rows, text, () => ({ width: values.length, values: [] }))
+    const rows = remember(this.#rows, text, noRows)
+    rows.width = values.length
     for (const value of values) {
       rows.values.push(value)
       this.#characters += typeof value === 'string' ? value.length : 1
@@ -32,15 +44,15 @@ export class Backlog {
 
   /** Whether `statement` may come out differently once the rows are there. */
   bearsOn({ reads, isExact }: Sql): boolean {
-    if (this.#rows.size === 0) return false
+    if (this.isEmpty) return false
     if (reads === undefined) return true
     if (isExact) return this.#handles.has(reads)
     const resource = resourceIn(reads)
     return resource === '' || this.#resources.has(resource)
   }
 
-  /** Empties it, and gives the statements that insert the rows. */
-  take(): Sql[] {
+  /** The statements that insert the rows. */
+  statements(): Sql[] {
     const statements: Sql[] = []
     for (const [text, { width, values }] of this.#rows) {
       for (let from = 0; from < values.length; from += width * ROWS_AT_ONCE) {
@@ -48,16 +60,7 @@ export class Backlog {
         statements.push(new Sql(forRows(text, some.length / width), some))
       }
     }
-    this.clear()
     return statements
-  }
-
-  clear(): void {
-    if (this.#rows.size === 0) return
-    this.#rows.clear()
-    this.#handles.clear()
-    this.#resources.clear()
-    this.#characters = 0
   }
 }
 

@@ -4,6 +4,8 @@ import { Backlog } from './backlog.js'
 
 type Prepared = (values: readonly Value[]) => Rows
 
+const asRow = (value: unknown): Rows[number] => [value]
+
 function quickest(statement: Statement): Prepared {
   if (!statement.reader) {
     return (values) => {
@@ -15,7 +17,7 @@ function quickest(statement: Statement): Prepared {
   // The driver takes several times as long to make a list as JavaScript does.
   if (single) statement.pluck()
   else statement.raw()
-  return (values) => (single ? statement.all(...values).map((value) => [value]) : (statement.all(...values) as Rows))
+  return (values) => (single ? statement.all(...values).map(asRow) : (statement.all(...values) as Rows))
 }
 
 const MOST_PREPARED = 500
@@ -23,7 +25,7 @@ const MOST_PREPARED = 500
 /** Runs statements, and keeps them prepared. */
 export class Connection {
   readonly #prepared = new Map<string, Prepared>()
-  readonly #backlog = new Backlog()
+  #backlog = new Backlog()
 
   constructor(
     private readonly database: Database,
@@ -46,7 +48,7 @@ export class Connection {
 
   /** Before a rollback, which would undo them anyway. */
   dropBacklog(): void {
-    this.#backlog.clear()
+    if (!this.#backlog.isEmpty) this.#backlog = new Backlog()
   }
 
   run<T>(steps: Steps<T>): T {
@@ -62,8 +64,10 @@ export class Connection {
 
   /** The rows may be those of any write in the transaction, so if one fails, nothing of it may be committed. */
   #catchUp(): void {
+    const statements = this.#backlog.statements()
+    this.dropBacklog()
     try {
-      for (const statement of this.#backlog.take()) this.#send(statement)
+      for (const statement of statements) this.#send(statement)
     } catch (error) {
       if (this.inTransaction) this.database.exec('ROLLBACK')
       throw error

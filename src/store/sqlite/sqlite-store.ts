@@ -1,3 +1,4 @@
+import type { Awaitable } from '../../base/awaitable.js'
 import { SqlReader, SqlTransaction } from '../sql/access.js'
 import { claim, settle } from '../sql/deliveries.js'
 import { announce, type Operation, type Session, type Sql, type Steps, sql } from '../sql/statement.js'
@@ -50,7 +51,7 @@ class SqliteStore implements Store {
     })
   }
 
-  write<T>(work: (transaction: Transaction) => Promise<T>, signal?: Signal): Promise<T> {
+  write<T>(work: (transaction: Transaction) => Awaitable<T>, signal?: Signal): Promise<T> {
     return this.#writer.write(({ read, write }) => {
       const append = (event: Sql): void => write((session) => appendNow(session, event))
       return work(new SqlTransaction(read, write, append))
@@ -86,11 +87,11 @@ class SqliteStore implements Store {
 
   /** The writes that are waiting come first. */
   close(): Promise<void> {
-    this.#closed ??= this.#writer.write(async () => {}).finally(() => this.connection.close())
+    this.#closed ??= this.#writer.write(() => {}).finally(() => this.connection.close())
     return this.#closed
   }
 
   #perform<T>(operation: Operation<T>): Promise<T> {
-    return this.#writer.write(async ({ write }) => write(operation))
+    return this.#writer.write(({ write }) => write(operation))
   }
 }

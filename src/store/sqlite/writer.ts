@@ -1,3 +1,4 @@
+import type { Awaitable } from '../../base/awaitable.js'
 import type { Operation, Session } from '../sql/statement.js'
 import type { Signal } from '../store.js'
 import type { Group } from './group.js'
@@ -9,7 +10,7 @@ export interface Turn {
 }
 
 interface Write {
-  readonly work: (turn: Turn) => Promise<unknown>
+  readonly work: (turn: Turn) => Awaitable<unknown>
   readonly resolve: (value: unknown) => void
   readonly reject: (reason: unknown) => void
   /** What it has written so far. */
@@ -19,21 +20,15 @@ interface Write {
 }
 
 interface Finished {
+  /** A refusal waits for the commit too, since it may rest on the writes before it. */
   readonly write: Write
-  /** Settles its promise. A refusal waits for the commit too, since it may rest on the writes before it. */
-  readonly answer: () => void
+  readonly isKept: boolean
+  /** What its work gave, or threw. */
+  readonly result: unknown
 }
 
 /** Bounds how long the first write of a group waits for the last. */
 const LARGEST_GROUP = 1000
-
-function begin({ work }: Write, turn: Turn): Promise<unknown> {
-  try {
-    return Promise.resolve(work(turn))
-  } catch (error) {
-    return Promise.reject(error)
-  }
-}
 
 /**
  * Runs writes one at a time, and commits all those of two turns of the event loop together.
@@ -59,17 +54,17 @@ export class Writer {
     return this.group.run(operation)
   }
 
-  write<T>(work: (turn: Turn) => Promise<T>, signal?: Signal): Promise<T> {
+  write<T>(work: (turn: Turn) => Awaitable<T>, signal?: Signal): Promise<T> {
     if (signal?.aborted) return Promise.reject(signal.reason)
-    let abort: () => void
     const outcome = new Promise<T>((resolve, reject) => {
-      const write: Write = { work, resolve: resolve as Write['resolve'], reject, operations: [] }
-      abort = () => this.#abort(write, signal?.reason)
-      signal?.addEventListener('abort', abort)
-      this.#queue.push(write)
-      this.#schedule()
+      this.#queue.push({ work, resolve: resolve as Write['resolve'], reject, operations: [] })
     })
-    return signal ? outcome.finally(() => signal.removeEventListener('abort', abort)) : outcome
+    this.#schedule()
+    if (!signal) return outcome
+    const write = this.#queue.at(-1) as Write
+    const abort = (): void => this.#abort(write, signal.reason)
+    signal.addEventListener('abort', abort)
+    return outcome.finally(() => signal.removeEventListener('abort', abort))
   }
 
   /** Clients that were answered together come back over two turns, and a commit costs much more than the second. */
@@ -79,7 +74,7 @@ export class Writer {
     setImmediate(() => {
       setImmediate(() => {
         this.#scheduled = false
-        if (this.#running === undefined) this.#startNext()
+        this.#goOn()
       })
       // Promises settle between these two, so a work that is still running by now is waiting for I/O.
       setImmediate(() => {
@@ -88,24 +83,44 @@ export class Writer {
     })
   }
 
-  #startNext(): void {
-    const write = this.#finished.length < LARGEST_GROUP ? this.#queue.shift() : undefined
-    if (write === undefined) {
+  /** Runs the waiting writes, until one of them waits itself. */
+  #goOn(): void {
+    while (this.#running === undefined) {
+      const write = this.#finished.length < LARGEST_GROUP ? this.#queue.shift() : undefined
+      if (write) {
+        this.#run(write)
+        continue
+      }
       this.#commit()
       if (this.#queue.length > 0) this.#schedule()
       return
     }
-    this.#running = write
     // In case this one turns out to be slow.
     if (this.#finished.length > 0) this.#schedule()
-    const turn: Turn = {
-      read: (operation) => this.#perform(write, operation, false),
-      write: (operation) => this.#perform(write, operation, true),
+  }
+
+  #run(write: Write): void {
+    this.#running = write
+    let result: unknown
+    try {
+      result = write.work({
+        read: (operation) => this.#perform(write, operation, false),
+        write: (operation) => this.#perform(write, operation, true),
+      })
+    } catch (error) {
+      this.#end(write, false, error)
+      return
     }
-    begin(write, turn).then(
-      (value) => this.#end(write, true, () => write.resolve(value)),
-      (error) => this.#end(write, false, () => write.reject(error)),
-    )
+    if (!(result instanceof Promise)) {
+      this.#end(write, true, result)
+      return
+    }
+    const end = (isKept: boolean) => (settled: unknown) => {
+      if (write !== this.#running) return
+      this.#end(write, isKept, settled)
+      this.#goOn()
+    }
+    result.then(end(true), end(false))
   }
 
   #perform<T>(write: Write, operation: Operation<T>, writes: boolean): T {
@@ -122,18 +137,17 @@ export class Writer {
     }
   }
 
-  #end(write: Write, keep: boolean, answer: () => void): void {
+  #end(write: Write, isKept: boolean, result: unknown): void {
     if (write !== this.#running) return
     try {
-      if (keep) this.group.finish(write.operations)
+      if (isKept) this.group.finish(write.operations)
       else this.group.undo()
     } catch (error) {
       this.#failGroup(error)
       return
     }
     this.#running = undefined
-    this.#finished.push({ write, answer })
-    this.#startNext()
+    this.#finished.push({ write, isKept, result })
   }
 
   #commit(): void {
@@ -142,7 +156,7 @@ export class Writer {
     } catch (error) {
       this.#failGroup(error)
     }
-    for (const { answer } of this.#finished.splice(0)) answer()
+    for (const { write, isKept, result } of this.#finished.splice(0)) (isKept ? write.resolve : write.reject)(result)
   }
 
   /** A finished write is past recall, since those after it may have read what it wrote. */
