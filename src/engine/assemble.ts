@@ -56,7 +56,7 @@ function assembleShape(
     let value: Json | undefined
     if (given === undefined) value = stored && keeps(how, shape, field, sendable) ? before : undefined
     else if (given === null && nullClears(how, shape, field)) value = undefined
-    else if (typeof given !== 'object') value = given
+    else if (typeof given !== 'object' || (before === undefined && isFlat(how.contract, traits, given))) value = given
     else value = assembleValue(inside(how, name, before), field.schema, given, before)
     if (value === undefined) value = traits.default
     if (value === undefined && !sendable && traits.nullable) value = null
@@ -109,8 +109,7 @@ function assembleValue(how: Assembling, schema: Schema, sent: Json, stored: Json
   if (typeof sent !== 'object' || sent === null) return sent
   const shape = nestedShape(contract, schema)
   const before = isObject(stored) ? stored : undefined
-  if (shape && (isList(sent) || (!before && isFlat(sent, traitsIn(contract, shape))))) return sent
-  if (shape) return assembleShape(how, shape, sent as JsonObject, before)
+  if (shape) return isList(sent) ? sent : assembleShape(how, shape, sent, before)
   const element = elementOf(schema)
   if (!element || !shapeWithin(contract, element)) return mode === 'patch' ? mergePatch(stored, sent) : sent
   if (isList(sent)) return assembleList(how, element, sent, isList(stored) ? stored : [])

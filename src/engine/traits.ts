@@ -1,8 +1,8 @@
-import { isScalar, type Json, type JsonObject } from '../base/json.js'
+import { isList, isObject, isScalar, type Json } from '../base/json.js'
 import { memo } from '../base/memo.js'
 import type { Contract } from '../model/contract.js'
 import { type Field, isServerOwned, type Shape } from '../model/resources.js'
-import { shapeWithin } from './nesting.js'
+import { nestedShape, shapeWithin } from './nesting.js'
 
 /** What every write asks of a field. It is worked out once, since asking the field takes longer than the write. */
 export interface Traits {
@@ -17,6 +17,8 @@ export interface Traits {
   readonly nullable: boolean
   readonly derived: boolean
   readonly holdsShapes: boolean
+  /** The shape of its value, or of each item if that is a list. */
+  readonly shape: Shape | undefined
 }
 
 const known = memo((contract: Contract) =>
@@ -38,11 +40,24 @@ export function traitsOf(contract: Contract, field: Field): Traits {
     nullable: schema.nullable === true && !required,
     derived: rules.has('derived'),
     holdsShapes: shapeWithin(contract, schema) !== undefined,
+    shape: nestedShape(contract, schema.items ?? schema),
   }
 }
 
-/** Whether `object` has just these fields, in order, each with a client's scalar. Such an object needs no copy. */
-export function isFlat(object: JsonObject, fields: readonly Traits[]): boolean {
+/**
+ * Whether each object in `value` has just its shape's fields, in order, each with a client's scalar. Most do, and such
+ * a value needs no copy.
+ */
+export function isFlat(contract: Contract, { shape }: Traits, value: Json): boolean {
+  if (!shape) return false
+  const fields = traitsIn(contract, shape)
+  if (!isList(value)) return hasJust(fields, value)
+  for (const item of value) if (!hasJust(fields, item)) return false
+  return true
+}
+
+function hasJust(fields: readonly Traits[], object: Json): boolean {
+  if (!isObject(object)) return false
   let index = 0
   for (const name in object) {
     const traits = fields[index++]

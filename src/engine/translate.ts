@@ -6,7 +6,7 @@ import { isServerOwned, type Shape } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
 import { type Member, membersIn } from '../model/versions.js'
 import { elementOf, mapShapes, nestedShape } from './nesting.js'
-import { isFlat, type Traits, traitsIn, traitsOf } from './traits.js'
+import { isFlat, type Traits, traitsOf } from './traits.js'
 
 /** The fields that a client may send, by the names that it knows them by: not the server's own, but for the state. */
 const sendable = memo((contract: Contract) =>
@@ -27,7 +27,6 @@ export function translateForward(
   sent: JsonObject,
   version: string | undefined,
 ): JsonObject {
-  if (contract.versioning.changes.length === 0 && isFlat(sent, traitsIn(contract, shape))) return sent
   const members = membersIn(contract, shape, version)
   const fields = sendable(contract)(members)
   const translated: MutableObject = {}
@@ -35,7 +34,7 @@ export function translateForward(
     const value = sent[name]
     if (value === undefined) continue
     const traits = fields.get(name)
-    if (traits?.holdsShapes) {
+    if (traits?.holdsShapes && !(contract.versioning.changes.length === 0 && isFlat(contract, traits, value))) {
       const inner = mapShapes(contract, traits.field.schema, value, (nested, object) =>
         translateForward(contract, nested, object, version),
       )

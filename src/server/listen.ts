@@ -97,8 +97,14 @@ function send(
     response.flushHeaders()
     return
   }
-  // ASCII is the same in both, and Latin-1 is copied without being looked at.
-  response.end(bodiless ? undefined : body, size === body?.length ? 'latin1' : 'utf8')
+  if (body !== undefined && !bodiless && exchange.method !== 'HEAD') {
+    // Given to `end`, the body would go out with an empty piece after it, by a way that costs a third more.
+    response.cork()
+    // ASCII is the same in both, and Latin-1 is copied without being looked at.
+    response.write(body, size === body.length ? 'latin1' : 'utf8')
+    response.uncork()
+  }
+  response.end()
   const { request } = exchange
   if (!response.writableFinished && size > 65_536) response.setTimeout(patience, () => response.destroy())
   if (!request.complete && exchange.hasBody) {

@@ -158,8 +158,8 @@ function withRecord<T>(
 async function nested<T>(write: Run, work: () => Promise<T>): Promise<T> {
   const before = await write(function* (session) {
     yield sql`SAVEPOINT nested`
-    const { arrangement, cleared, counter } = session
-    return { arrangement, cleared, counter, events: [...session.events] }
+    const { arrangement, cleared, counter, gap } = session
+    return { arrangement, cleared, counter, gap, events: [...session.events] }
   })
   try {
     return await work()

@@ -172,6 +172,8 @@ export interface Session {
   counter: { readonly name: string; readonly value: number; readonly saved: number } | undefined
   /** The last `seq` that was given out, where the writer does that itself. */
   lastSeq: number | undefined
+  /** Handles that no row has, from the highest that this transaction has added. */
+  gap: { readonly after: string; readonly before: string | undefined } | undefined
 }
 
 export const sessionOn = (dialect: Dialect, arrangement: Arrangement): Session => ({
@@ -182,6 +184,7 @@ export const sessionOn = (dialect: Dialect, arrangement: Arrangement): Session =
   events: [],
   counter: undefined,
   lastSeq: undefined,
+  gap: undefined,
 })
 
 /** The set is replaced, so that copies of a session can share it. */

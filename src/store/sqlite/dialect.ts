@@ -1,4 +1,5 @@
-import { type Dialect, scalarOf, sql } from '../sql/statement.js'
+import { compareText } from '../../base/compare-text.js'
+import { type Dialect, type Session, type Steps, scalarOf, sql } from '../sql/statement.js'
 
 export const SQLITE: Dialect = {
   items: (list) => sql`json_each(${list})`,
@@ -9,7 +10,7 @@ export const SQLITE: Dialect = {
   holdsCounter: true,
   // There is one writer, so it can look and number the row itself. The row then goes in together with others.
   *addRow(session, { handle, resource, tenant, owner, id, tag, entered, due, facts, json }, keys) {
-    if ((yield sql`SELECT 1 FROM records WHERE handle = ${handle}`.finding(handle)).length > 0) return undefined
+    if (!takeFromGap(session, handle) && (yield* isTaken(session, handle))) return undefined
     session.lastSeq ??= (yield* scalarOf<number>(sql`SELECT seq FROM sqlite_sequence WHERE name = 'records'`)) ?? 0
     const seq = ++session.lastSeq
     yield sql`INSERT INTO records (seq, handle, resource, tenant, owner, id, tag, entered, due, facts, json)
@@ -25,4 +26,23 @@ export const SQLITE: Dialect = {
   lastPosition: sql`SELECT seq FROM sqlite_sequence WHERE name = 'events'`,
   // Only one process has the file.
   arrangedAs: (_revision, query) => query,
+}
+
+/** Ids that rise fall into the gap after the last one, and are known to be free without asking. */
+function takeFromGap(session: Session, handle: string): boolean {
+  const { gap } = session
+  if (!gap || compareText(handle, gap.after) <= 0) return false
+  if (gap.before !== undefined && compareText(handle, gap.before) >= 0) return false
+  session.gap = { after: handle, before: gap.before }
+  return true
+}
+
+function* isTaken(session: Session, handle: string): Steps<boolean> {
+  const next = yield* scalarOf<string>(
+    sql`SELECT handle FROM records WHERE handle >= ${handle} ORDER BY handle LIMIT 1`.finding(handle),
+  )
+  if (next === handle) return true
+  // Rows that are still to be inserted do not show, but none of them is above the gap's start.
+  if (!session.gap || compareText(handle, session.gap.after) > 0) session.gap = { after: handle, before: next }
+  return false
 }

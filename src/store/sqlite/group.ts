@@ -114,7 +114,7 @@ export class Group {
 }
 
 /** Spelt out, since every write does it and a spread takes several times as long. */
-const copyOf = ({ dialect, arrangement, news, cleared, events, counter, lastSeq }: Session): Session => ({
+const copyOf = ({ dialect, arrangement, news, cleared, events, counter, lastSeq, gap }: Session): Session => ({
   dialect,
   arrangement,
   news,
@@ -122,4 +122,5 @@ const copyOf = ({ dialect, arrangement, news, cleared, events, counter, lastSeq 
   events,
   counter,
   lastSeq,
+  gap,
 })
