@@ -40,6 +40,10 @@ export function handleOf(name: string): string {
   return escaped.length <= LONGEST_HANDLE ? escaped : ZERO + createHash('sha256').update(escaped).digest('base64')
 }
 
+/** Numbers are marked with their length, so that those of a sequence go to the end of an index and change one page. */
+export const handleOfId = (id: string): string =>
+  /^\d{1,20}$/.test(id) ? ONE + String.fromCharCode(64 + id.length) + id : handleOf(id)
+
 /** The least text above all that start with `prefix`, which is escaped and does not start with the last code point. */
 export function pastPrefix(prefix: string): string {
   const points = Array.from(prefix, (character) => character.codePointAt(0) as number)

@@ -1,6 +1,6 @@
 import { cut, type Filing, type Index, LONGEST_POSTING, type PlacedKey, scopeOf } from '../keys/arrangement.js'
 import { sortable } from '../keys/sortable.js'
-import { END, handleOf, PAST } from '../keys/text.js'
+import { END, handleOf, handleOfId, PAST } from '../keys/text.js'
 import type { Holder, Query } from '../store.js'
 import { type Condition, conditionOf, overlap, type Span } from './conditions.js'
 
@@ -84,9 +84,13 @@ function sortingOf(filing: Filing, { order = [], after }: Query): Sorting[] {
   return sorting.filter(({ key }) => !key.plural)
 }
 
-/** A row's handle is unique. With fewer `names`, this is what the handles of all such rows start with. */
-export const rowHandle = (filing: Filing, ...names: [id: string, tenant?: string, owner?: string]): string =>
-  names.reduce<string>((handle, name) => handle + handleOf(name as string) + END, filing.prefix)
+/** A row's handle is unique. With fewer names, this is what the handles of all such rows start with. */
+export const rowHandle = ({ prefix }: Filing, id: string, tenant?: string, owner?: string): string =>
+  prefix +
+  handleOfId(id) +
+  END +
+  (tenant === undefined ? '' : handleOf(tenant) + END) +
+  (owner === undefined ? '' : handleOf(owner) + END)
 
 /** All the compound keys that start with `prefix`. */
 export const spanOf = (prefix: string): Span => ({ low: prefix, high: prefix.slice(0, -1) + PAST })

@@ -85,9 +85,13 @@ export class Group {
     const finished = this.#finished
     this.undo()
     if (this.isWriting) {
+      const { arrangement, counter, lastSeq } = finished
       this.connection.run(saveCounter(finished))
       this.connection.query(sql`COMMIT`)
-      this.#committed = sessionOn(SQLITE, finished.arrangement)
+      this.#committed = sessionOn(SQLITE, arrangement)
+      // Nobody else writes, so the next group can go on from these.
+      this.#committed.counter = counter && { name: counter.name, value: counter.value, saved: counter.value }
+      this.#committed.lastSeq = lastSeq
       this.drop()
     }
     return finished
