@@ -20,6 +20,7 @@ export default defineConfig({
     dir: 'dist',
     cleanDir: true,
     minifyInternalExports: false,
+    comments: false,
     // What is loaded on demand stands where its source does, so that a path from `import.meta.url` holds in both.
     chunkFileNames: ({ facadeModuleId: source }) =>
       source ? inSource(source).replace(/\.ts$/, '.js') : 'shared/[name].js',

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto'
+import { setTimeout } from 'node:timers/promises'
 import { Random } from '../base/random.js'
 import { Refusal } from '../engine/refusal.js'
 import type { Loaded } from '../load/load.js'
@@ -17,6 +18,8 @@ import { type ContractSource, loadedFrom } from './contract.js'
 import { defineMock } from './define-mock.js'
 import type { MockOptions, RunningService } from './options.js'
 import { DEFAULT_HOST, dataFailure, logOf, start } from './start.js'
+
+const WATCH_AFTER = 100
 
 /** A mock, with the test controls as methods. */
 export interface Mocked extends RunningService {
@@ -52,6 +55,7 @@ export async function mockLoaded(
   loaded: Loaded,
   options: MockOptions,
 ): Promise<RunningService & { controls: Mock; token: string | undefined }> {
+  const began = Date.now()
   const { host = DEFAULT_HOST, db = 'memory', cors = ['local'], seed } = options
   const token = options.controlToken ?? (isLoopback(host) ? undefined : randomBytes(18).toString('hex'))
   if (!isLoopback(host) && !isSettled(loaded.contract.parts.authentication)) {
@@ -73,9 +77,11 @@ export async function mockLoaded(
     }
     return { controls, respond }
   })
-  // Not awaited: the first answer need not wait for the watcher.
+  // The first answer should not wait for the watcher, which makes up for what it missed.
   const watching = options.watch
-    ? import('./reload-mock.js').then(({ reloadOnChange }) => reloadOnChange(loaded, options, controls))
+    ? setTimeout(WATCH_AFTER).then(async () =>
+        (await import('./reload-mock.js')).reloadOnChange(loaded, options, controls, began),
+      )
     : undefined
   return {
     url,

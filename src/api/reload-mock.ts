@@ -11,7 +11,7 @@ import { type Watcher, watchFiles } from './watch.js'
 const explained = (error: unknown): string => `${messageOf(error)}${error instanceof Failure ? `\n${error.hint}` : ''}`
 
 /** Takes up each change to the contract or a file beside it. If that fails, the last good contract goes on. */
-export function reloadOnChange(first: Loaded, options: MockOptions, mock: Mock): Promise<Watcher> {
+export function reloadOnChange(first: Loaded, options: MockOptions, mock: Mock, since: number): Promise<Watcher> {
   const { file } = first.contract
   const beside = [...(options.overlays ?? []), options.callers, options.handlers].filter(
     (each) => typeof each === 'string',
@@ -30,7 +30,7 @@ export function reloadOnChange(first: Loaded, options: MockOptions, mock: Mock):
       throw error
     }
   }
-  return watchFiles([...first.sources.keys(), ...beside], reload, (error) =>
+  return watchFiles([...first.sources.keys(), ...beside], since, reload, (error) =>
     tell(logOf(options), 'warning', `Not reloaded: the last good contract goes on.\n${explained(error)}`),
   )
 }

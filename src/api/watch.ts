@@ -1,4 +1,5 @@
 import { once } from 'node:events'
+import { stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
 
 /** An editor saves in several steps, and a tool may write many files at once. */
@@ -10,9 +11,10 @@ export interface Watcher {
   close(): Promise<void>
 }
 
-/** Calls `onChange` once the files are quiet again, and never twice at once. */
+/** Calls `onChange` once the files are quiet again, and never twice at once. A change after `since` counts too. */
 export async function watchFiles(
   files: readonly string[],
+  since: number,
   onChange: (watcher: Watcher) => Promise<void>,
   onError: (error: unknown) => void,
 ): Promise<Watcher> {
@@ -22,12 +24,13 @@ export async function watchFiles(
   const watcher = watch(local(files), { ignoreInitial: true })
   let timer: NodeJS.Timeout | undefined
   let running = Promise.resolve()
-  watcher.on('error', onError).on('all', () => {
+  const changed = (): void => {
     clearTimeout(timer)
     timer = setTimeout(() => {
       running = running.then(() => onChange(handle)).catch(onError)
     }, QUIET)
-  })
+  }
+  watcher.on('error', onError).on('all', changed)
   const handle: Watcher = {
     add: (more) => watcher.add(local(more)),
     async close() {
@@ -37,5 +40,14 @@ export async function watchFiles(
     },
   }
   await once(watcher, 'ready').catch(() => undefined)
+  const times = await Promise.all(
+    local(files).map((file) =>
+      stat(file).then(
+        ({ mtimeMs }) => Math.floor(mtimeMs),
+        () => 0,
+      ),
+    ),
+  )
+  if (times.some((time) => time > since)) changed()
   return handle
 }

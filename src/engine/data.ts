@@ -22,11 +22,11 @@ import { recordIn } from './selection.js'
 /** Every record, in the data file's form. */
 export async function exportData({ contract, store, leftovers }: Engine): Promise<JsonObject> {
   const data: [string, Json][] = []
+  const stored = await store.reader.resources()
   for (const resource of resourcesOf(contract)) {
     const { name } = resource
-    const records = (
-      await store.reader.entries({ resource: name, tenant: undefined, owner: undefined, terms: [] })
-    ).map(([, json]) => recordIn(json))
+    const all = { resource: name, tenant: undefined, owner: undefined, terms: [] }
+    const records = stored.includes(name) ? (await store.reader.entries(all)).map(([, json]) => recordIn(json)) : []
     data.push([
       name,
       leftovers.has(name)

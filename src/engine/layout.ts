@@ -1,3 +1,4 @@
+import { groupBy } from '../base/group-by.js'
 import { memo } from '../base/memo.js'
 import { searchesIn } from '../expr/programs.js'
 import { type Contract, resourcesOf } from '../model/contract.js'
@@ -36,10 +37,12 @@ export function keyOf({ name, schema }: Field): Key | undefined {
   return kind && { name, path: items ? [name, '*'] : [name], kind, searched: false }
 }
 
+const endpointsOn = memo(({ endpoints }: Contract) =>
+  groupBy(endpoints, ({ does }) => (!isOpen(does) && 'resource' in does ? does.resource : undefined)),
+)
+
 function layOut(contract: Contract, resource: Resource): ResourceLayout {
-  const endpoints = contract.endpoints.filter(
-    ({ does }) => !isOpen(does) && 'resource' in does && does.resource === resource.name,
-  )
+  const endpoints = endpointsOn(contract).get(resource.name) ?? []
   const references = referencesFrom(contract, resource).map(({ key }) => key)
   const wanted = [
     ...[...resource.fields.values()].filter(({ rules }) => rules.has('unique')).map(({ name }) => [name]),

@@ -72,21 +72,27 @@ export const defaultOf = (schema: Schema): Json | undefined => flatten(schema).d
 export const describedAs = (schema: Schema): string => flatten(schema).description ?? mainOf(schema).description ?? ''
 
 /** The named schema that this one stands for, through wrappers that add no property. */
-export function definitionOf(schema: Schema, within: readonly Schema[] = []): Definition | undefined {
+export const definitionOf: (schema: Schema) => Definition | undefined = memo((schema: Schema) => standsFor(schema, []))
+
+function standsFor(schema: Schema, within: readonly Schema[]): Definition | undefined {
   if (schema.properties?.size || !isCompound(schema) || within.includes(schema)) return undefined
   const { ref } = schema
-  if (ref) return (ref.schema.ref && definitionOf(ref.schema, [...within, schema])) ?? ref
+  if (ref) return (ref.schema.ref && standsFor(ref.schema, [...within, schema])) ?? ref
   const [only, other] = [...(schema.allOf ?? []), ...branchesOf(schema)].filter(hasProperties)
-  return only && !other ? definitionOf(only, [...within, schema]) : undefined
+  return only && !other ? standsFor(only, [...within, schema]) : undefined
 }
 
 /** An object's properties by their plain names. */
-export const plainProperties: (schema: Schema) => ReadonlyMap<string, Property> = memo((schema: Schema) => {
+export const plainProperties = (schema: Schema): ReadonlyMap<string, Property> => byPlainName(propertiesOf(schema))
+
+// By the properties and not the schema, so that all references to one definition share the work.
+const byPlainName = memo((properties: ReadonlyMap<string, Schema>) => {
   const found = new Map<string, Property>()
-  for (const [name, property] of propertiesOf(schema)) {
+  properties.forEach((property, name) => {
+    const plain = plainName(name)
     // `id` is meant sooner than `_id` or `@id`.
-    if (!found.has(plainName(name)) || name === plainName(name)) found.set(plainName(name), { name, schema: property })
-  }
+    if (name === plain || !found.has(plain)) found.set(plain, { name, schema: property })
+  })
   return found
 })
 
@@ -97,7 +103,11 @@ export function propertyNamed(
   suits: (schema: Schema) => boolean = () => true,
 ): Property | undefined {
   const properties = plainProperties(schema)
-  return names.map((name) => properties.get(name)).find((property) => property && suits(property.schema))
+  for (const name of names) {
+    const property = properties.get(name)
+    if (property && suits(property.schema)) return property
+  }
+  return undefined
 }
 
 /** For a body of which the contract gives only an example. */

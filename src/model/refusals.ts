@@ -166,7 +166,11 @@ const ARISES: Readonly<Record<Condition, Arises>> = {
   internal: () => true,
 }
 
-function raisedByGuards(contract: Contract, endpoint: Endpoint): string[] {
+const raisedByGuards = (contract: Contract, endpoint: Endpoint): string[] => guardErrors(contract)(endpoint)
+
+const guardErrors = memo((contract: Contract) => memo((endpoint: Endpoint) => findGuardErrors(contract, endpoint)))
+
+function findGuardErrors(contract: Contract, endpoint: Endpoint): string[] {
   const { does } = endpoint
   const raised = (guard: OrOpen<Guard> | undefined, usual: Condition): string[] =>
     guard === undefined || isOpen(guard) ? [] : [ifStated(guard.otherwise) ?? usual]

@@ -6,7 +6,7 @@ import { showLocation } from '../../store/location.js'
 import { addressesOf } from '../addresses.js'
 import { banner, endpointsFact } from '../banner.js'
 import { writeResult } from '../output.js'
-import { quickly } from '../quick-start.js'
+import { without } from '../quick-start.js'
 import {
   addOrigins,
   addSwitch,
@@ -82,10 +82,9 @@ async function run(file: string, flags: MockFlags): Promise<void> {
     watch,
     controlToken,
   }
-  const { loaded, url, token, controls, close } = await quickly(async () => {
-    const loaded = await loadContract(file, options)
-    return { loaded, ...(await mockLoaded(loaded, options)) }
-  })
+  // Parsing has a few loops, which are optimised sooner without inlining. What follows is much code that runs briefly.
+  const loaded = await without('turbo-inlining', () => loadContract(file, options))
+  const { url, token, controls, close } = await without('turbofan', () => mockLoaded(loaded, options))
   stopOnSignal(close)
   const { contract, inferred, directory } = controls.definition
   const admitsAll = directory.admitsAll && contract.authentication.schemes.length > 0

@@ -17,7 +17,7 @@ const STYLES: readonly Style[] = [
   'cookie',
 ]
 
-export const styleIn = (node: Node): Style | undefined => STYLES.find((style) => style === node.get('style').value)
+export const styleIn = (node: Node): Style | undefined => STYLES[STYLES.indexOf(node.get('style').value as Style)]
 
 export const flagIn = ({ value }: Node): boolean | undefined => (typeof value === 'boolean' ? value : undefined)
 
@@ -45,7 +45,7 @@ export function readContent(owner: Node, reading: Reading): Content[] {
 
 function readEncoding(node: Node): Encoding {
   // Any of these three turns a member from JSON text into query style.
-  const isStyled = ['style', 'explode', 'allowReserved'].some((key) => node.get(key).exists)
+  const isStyled = node.get('style').exists || node.get('explode').exists || node.get('allowReserved').exists
   const style = styleIn(node) ?? (isStyled ? 'form' : undefined)
   return { contentType: node.get('contentType').text, style, explode: flagIn(node.get('explode')) }
 }

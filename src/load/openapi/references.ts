@@ -59,6 +59,8 @@ export class References {
   #byFile(from: Node, reference: string): Node | Failure {
     const [file, fragment] = split(reference)
     const base = this.files.addressOf(from.source)
+    if (file === '' && from.source === this.root.source)
+      return this.#within(this.root, fragment, baseOf(this.root, base))
     const address = file === '' ? base : urlOf(file, base)
     if (!address) return new Failure('It is not an address.', 'Write it as "file.yaml#/components/schemas/Name".')
     if (base.protocol !== 'file:' && address.protocol === 'file:') {
@@ -94,9 +96,9 @@ export class References {
     let node = root
     for (const step of fromPointer(/^(?:\/|$)/.test(fragment) ? fragment : `/${fragment}`)) {
       // A pointer may pass through a reference, as it would in a bundled file.
-      if (!node.get(step).exists) node = this.#across(node)
-      if (!node.get(step).exists) return nothingCalled(step, node)
-      node = node.get(step)
+      const holder = node.get(step).exists ? node : this.#across(node)
+      node = holder.get(step)
+      if (!node.exists) return nothingCalled(step, holder)
     }
     return node
   }

@@ -25,10 +25,12 @@ const CORE = [
   scalar('float', finite(DECIMAL), Number),
 ]
 
-const MAY_BE_CORE = /^(?:[-+.\d~]|(?:null|true|false|)$)/i
+/** Numbers start below the letters, and the words are short. */
+const mayBeCore = (text: string): boolean =>
+  text.charCodeAt(0) < 65 || (text.length <= 5 && /^(?:~|null|true|false|)$/i.test(text))
 
 const coreTypeOf = (text: string): Type | undefined =>
-  MAY_BE_CORE.test(text) ? CORE.find((type) => type.resolve(text)) : undefined
+  mayBeCore(text) ? CORE.find((type) => type.resolve(text)) : undefined
 
 // Every key and plain value is tried against each implicit type, so the four stand behind one test.
 const SCHEMA = FAILSAFE_SCHEMA.extend({

@@ -11,6 +11,8 @@ import { yamlOutline } from './yaml-outline.js'
 /** How many values aliases may add to those that are written out. */
 const MOST_REPEATED = 2_000_000
 
+const MAY_HAVE_ANCHOR = /&(?<![\w/=;]&)\S/
+
 export interface Parsed {
   readonly root: Node
   /** False where the parse has shown that no key is repeated. Of a repeated key, the last value counts. */
@@ -50,7 +52,13 @@ function asYaml(text: string, file: string, mayRepeatKeys = false): Parsed {
   const source = new Source(file, text, yamlOutline)
   try {
     const documents = parseYaml(text, { json: mayRepeatKeys }).filter((document) => document !== null)
-    if (documents.length <= 1) return { root: new Node(checkSize(documents[0] ?? null, source), source), mayRepeatKeys }
+    const [document = null, further] = documents
+    // The parser bounds the depth, so only through an anchor can the value outgrow its text.
+    if (further === undefined)
+      return {
+        root: new Node(MAY_HAVE_ANCHOR.test(text) ? checkSize(document, source) : document, source),
+        mayRepeatKeys,
+      }
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error
     if (error.reason === 'duplicated mapping key') return asYaml(text, file, true)
