@@ -30,6 +30,7 @@ describe('fields that the server sets inside a shape, and a stream that needs no
     endpoints: `Method | Path | Does | Request | Status | Response
       POST | /carts | create Cart | Cart | 201 | Cart
       GET | /carts/{id} | read Cart | | 200 | Cart
+      PATCH | /carts/{id} | update Cart | Cart | 200 | Cart
       PUT | /carts/{id}/shown | replace Cart | Cart | 200 | Cart
       PUT | /carts/{id} | replace Cart | Cart | 204 |`,
     events: {

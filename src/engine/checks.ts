@@ -1,27 +1,40 @@
 import { type Awaitable, andThen } from '../base/awaitable.js'
 import { type Json, type JsonObject, own } from '../base/json.js'
+import { memo } from '../base/memo.js'
 import { fromPointer } from '../base/pointer.js'
+import type { Contract } from '../model/contract.js'
 import { type Field, fieldsWith } from '../model/resources.js'
+import { valueSchema } from '../schema/shape-schema.js'
 import { type Violation, validate } from '../schema/validate.js'
 import { type Context, type Drafting, pointerIn } from './context.js'
-import { fieldsHolding } from './nesting.js'
+import { shapeWithin } from './nesting.js'
 import { referencesFrom } from './reference-places.js'
 import { brokenReferences } from './references.js'
 import { internal, invalid } from './refusal.js'
 import { forWholeTenant } from './selection.js'
 
-export function violationsOf(context: Context, field: Field, value: Json, direction?: 'request'): Violation[] {
-  return validate(field.schema, value, direction).map(({ path, message }) => ({
-    path: pointerIn(context, [field.name, ...fromPointer(path)]),
-    message,
-  }))
+const placed = (context: Context, { name }: Field, violations: readonly Violation[]): Violation[] =>
+  violations.map(({ path, message }) => ({ path: pointerIn(context, [name, ...fromPointer(path)]), message }))
+
+export const violationsOf = (context: Context, field: Field, value: Json): Violation[] =>
+  placed(context, field, validate(field.schema, value))
+
+const asSent = memo((contract: Contract) =>
+  memo(({ schema }: Field) => valueSchema(contract, schema, { use: 'whole', version: undefined, closed: false })),
+)
+
+/** For a value in which the server has yet to set its own fields. */
+export function violationsAsSent(context: Context, field: Field, value: Json, direction?: 'request'): Violation[] {
+  const { contract } = context
+  const violations = shapeWithin(contract, field.schema)
+    ? validate(asSent(contract)(field), value)
+    : validate(field.schema, value, direction)
+  return placed(context, field, violations)
 }
 
 export function isWebAddress(value: Json | undefined): value is string {
   return typeof value === 'string' && /^https?:\/\//i.test(value) && URL.canParse(value)
 }
-
-const holdingServerSets = fieldsHolding(({ serverSets }) => serverSets !== undefined)
 
 /**
  * Checks the draft's fields that a client gave. The request's schema does not settle that: a patch may leave an object
@@ -34,9 +47,7 @@ export function checkSent(context: Drafting, sent: JsonObject, validated: boolea
   for (const field of mayNotFit ? resource.fields.values() : fieldsWith(resource, 'webhook url')) {
     const value = own(record, field.name)
     if (value === undefined || own(sent, field.name) === undefined || (value === null && !field.required)) continue
-    // What the server sets inside the value is not there yet.
-    const direction = holdingServerSets(context.contract, resource).includes(field) ? 'request' : undefined
-    if (mayNotFit) violations.push(...violationsOf(context, field, value, direction))
+    if (mayNotFit) violations.push(...violationsAsSent(context, field, value))
     if (field.rules.has('webhook url') && !isWebAddress(value)) {
       violations.push({ path: pointerIn(context, [field.name]), message: 'must be an http or https address' })
     }

@@ -7,7 +7,7 @@ import type { Violation } from '../schema/validate.js'
 import type { Transaction } from '../store/store.js'
 import { fromText } from '../wire/text-value.js'
 import { assemble } from './assemble.js'
-import { isWebAddress, violationsOf } from './checks.js'
+import { isWebAddress, violationsAsSent } from './checks.js'
 import { compute, raiseCounter } from './compute.js'
 import { contextFor, type Drafting, type Engine, type Stored, type Writing } from './context.js'
 import { complete } from './generated.js'
@@ -132,7 +132,7 @@ async function insert(
       if (field.rules.has('webhook url') && typeof value === 'string' && !isWebAddress(value))
         return [refuse([field.name], 'must be an http or https address')]
       if (value !== undefined)
-        return value === null && !field.required ? [] : violationsOf(writing, field, value, 'request')
+        return value === null && !field.required ? [] : violationsAsSent(writing, field, value, 'request')
       const needed = field.required || field.rules.has('tenant') || field.rules.has('owner')
       return needed && field.serverSets === undefined && !resource.generated
         ? [refuse([field.name], 'is required')]

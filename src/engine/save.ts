@@ -1,5 +1,14 @@
 import { type Awaitable, andThen, inTurn } from '../base/awaitable.js'
-import { isScalar, type JsonObject, type MutableObject, own, sameJson, setOwn, stringifyJson } from '../base/json.js'
+import {
+  entriesOf,
+  isScalar,
+  type JsonObject,
+  type MutableObject,
+  own,
+  sameJson,
+  setOwn,
+  stringifyJson,
+} from '../base/json.js'
 import { memo } from '../base/memo.js'
 import type { Contract } from '../model/contract.js'
 import { ifStated } from '../model/open.js'
@@ -12,7 +21,7 @@ import { enforce } from './guards.js'
 import { firstDue } from './moves.js'
 import { internal, invalid, Refusal } from './refusal.js'
 import { recordIn, selectionIn } from './selection.js'
-import { traitsIn } from './traits.js'
+import { type Traits, traitsIn } from './traits.js'
 
 const TAG_LENGTH = 12
 
@@ -41,8 +50,7 @@ async function putAndFollow(context: Drafting, actions: readonly string[]): Prom
 export function put(context: Drafting): Awaitable<Stored> {
   const { draft, store, engine, now } = context
   const { resource, stored } = draft
-  const record = inStoredForm(context.contract, resource, draft.record)
-  checkRequired(context, resource, record)
+  const record = inStoredForm(context.contract, resource, draft.record, (traits) => refuseIfNeeded(context, traits))
   const entered = draft.entered ?? stored?.row.entered ?? now
   const first = firstDue(context.contract, resource, record, entered)
   // A timer whose guard failed is armed again by this write, and counts from it.
@@ -70,26 +78,32 @@ export const holderOf = (resource: Resource, record: JsonObject): Holder => ({
 })
 
 /** The record as a reply shows it, so that most replies can send the stored text as it is. */
-export function inStoredForm(contract: Contract, shape: Shape, record: JsonObject): JsonObject {
+export function inStoredForm(
+  contract: Contract,
+  shape: Shape,
+  record: JsonObject,
+  onLacking?: (traits: Traits) => void,
+): JsonObject {
   const ordered: MutableObject = {}
-  for (const { name, nullable, derived } of traitsIn(contract, shape)) {
-    const value = own(record, name)
-    if (value !== undefined) setOwn(ordered, name, value)
-    else if (nullable && !derived && !shape.generated) setOwn(ordered, name, null)
+  let others = Object.keys(record).length
+  for (const traits of traitsIn(contract, shape)) {
+    const value = own(record, traits.name)
+    if (value !== undefined) {
+      setOwn(ordered, traits.name, value)
+      others--
+    } else if (traits.nullable && !traits.derived && !shape.generated) setOwn(ordered, traits.name, null)
+    else onLacking?.(traits)
   }
-  for (const name of Object.keys(record)) {
-    const value = shape.fields.has(name) ? undefined : record[name]
-    if (value !== undefined) setOwn(ordered, name, value)
-  }
+  for (const [name, value] of others > 0 ? entriesOf(record) : [])
+    if (!shape.fields.has(name)) setOwn(ordered, name, value)
   return ordered
 }
 
-function checkRequired(context: Context, resource: Resource, record: JsonObject): void {
-  for (const { field, name, needed, serverOwned } of traitsIn(context.contract, resource)) {
-    if (!(needed || field === resource.id) || own(record, name) !== undefined) continue
-    if (serverOwned) throw internal(new Error(`nothing gave ${resource.name}.${name} a value`), field.at)
-    throw invalid([{ path: pointerIn(context, [name]), message: 'is required' }], { at: field.at })
-  }
+function refuseIfNeeded(context: Drafting, { field, name, needed, serverOwned }: Traits): void {
+  const { resource } = context.draft
+  if (!needed && field !== resource.id) return
+  if (serverOwned) throw internal(new Error(`nothing gave ${resource.name}.${name} a value`), field.at)
+  throw invalid([{ path: pointerIn(context, [name]), message: 'is required' }], { at: field.at })
 }
 
 export const checkAcrossRecords = (

@@ -1,4 +1,4 @@
-import { isList, isObject, type Json, own } from '../base/json.js'
+import { isList, isObject } from '../base/json.js'
 import type { Schema } from '../model/schema.js'
 import type { Check } from './ajv.js'
 import { type Direction, namesStayingBehind } from './direction.js'
@@ -7,7 +7,12 @@ import { applicatorsIn } from './to-ajv.js'
 const PLAIN: readonly (keyof Schema)[] = ['items', 'properties', 'required', 'additionalProperties']
 
 const ANY: Check = () => true
-const ABSENT: Check = (value) => value === undefined
+const NONE: Check = () => false
+
+interface Member {
+  readonly check: Check
+  readonly isRequired: boolean
+}
 
 /**
  * The check of a schema that only describes members and items, as most do. Ajv would do no better, and takes as long
@@ -21,17 +26,25 @@ export function plainCheck(
   if (!applicatorsIn(schema).every((keyword) => PLAIN.includes(keyword))) return undefined
   const { items, properties = [], additionalProperties: others } = schema
   const excused = namesStayingBehind(schema, direction)
-  const required = schema.required?.filter((name) => !excused.includes(name)) ?? []
-  const members = new Map<string, Check>()
-  for (const [name, inner] of properties)
-    members.set(name, direction === 'request' && excused.includes(name) ? ANY : nested(inner))
-  const other = others === undefined ? ANY : others ? nested(others) : ABSENT
+  const required = new Set(schema.required?.filter((name) => !excused.includes(name)))
+  const other: Member = { check: others === undefined ? ANY : others ? nested(others) : NONE, isRequired: false }
+  const members = new Map<string, Member>([...required].map((name) => [name, { ...other, isRequired: true }]))
+  for (const [name, inner] of properties) {
+    const check = direction === 'request' && excused.includes(name) ? ANY : nested(inner)
+    members.set(name, { check, isRequired: required.has(name) })
+  }
   const item = items ? nested(items) : ANY
   return (value) => {
     if (isList(value)) return value.every(item)
     if (!isObject(value)) return true
-    for (const name of required) if (own(value, name) === undefined) return false
-    for (const name in value) if (!(members.get(name) ?? other)(value[name] as Json)) return false
-    return true
+    let missing = required.size
+    for (const name in value) {
+      const member = value[name]
+      if (member === undefined) continue
+      const { check, isRequired } = members.get(name) ?? other
+      if (!check(member)) return false
+      if (isRequired) missing--
+    }
+    return missing === 0
   }
 }

@@ -80,7 +80,8 @@ function memberSchema(contract: Contract, member: Member, view: View): Schema {
   }
 }
 
-function valueSchema(contract: Contract, schema: Schema, view: View): Schema {
+/** The schema of a field's value, with each shape in it as the view has it. */
+export function valueSchema(contract: Contract, schema: Schema, view: View): Schema {
   const shape = shapeOf(contract, schema)
   if (shape) return { ...schema, ...shapeSchema(contract, shape, view) }
   const patch = view.use === 'patch'

@@ -173,3 +173,13 @@ describe('size', () => {
     expect(faults(schema, { p2999: 'a' })).toEqual(['/p2999 must be an integer'])
   })
 })
+
+it('takes a date and time on just the days that the calendar has', () => {
+  for (const year of [1900, 2000, 2027, 2028])
+    for (let month = 0; month <= 13; month++)
+      for (let day = 0; day <= 32; day++) {
+        const date = [year, month, day].map((part) => String(part).padStart(2, '0')).join('-')
+        const exists = new Date(Date.UTC(year, month - 1, day)).toISOString().startsWith(date)
+        expect(faults({ format: 'date-time' }, `${date}T09:30:00Z`), date).toHaveLength(exists ? 0 : 1)
+      }
+})

@@ -52,6 +52,22 @@ describe('shapes inside a record', () => {
     ])
   })
 
+  test('get what the server sets when an update brings them', async () => {
+    const api = await withTea()
+    await api('POST /baskets', {})
+    expect((await api('PATCH /baskets/1', { lines: [{ product: 'tea', count: 2 }] })).json).toMatchObject({
+      lines: [{ paid: 3 }],
+      total: 6,
+    })
+  })
+
+  test('get what the server sets when a data file leaves it out', async () => {
+    const api = await served(shop, {
+      data: { Product: [{ sku: 'tea', price: 3 }], Basket: [{ lines: [{ product: 'tea' }] }] },
+    })
+    expect((await api('GET /baskets/1')).json).toMatchObject({ lines: [{ count: 1, paid: 3 }], total: 3 })
+  })
+
   test('have references that are checked, and that hold their target', async () => {
     const api = await withTea()
     expect(pathsIn(await api('POST /baskets', { lines: [{ product: 'tea' }, { product: 'gin' }] }))).toEqual([
@@ -247,4 +263,21 @@ test('the size of a search counts the tenant’s records, and the one being writ
   await vote('red', 'gin', 4)
   await vote('blue', 'tea', 4)
   expect(await vote('red', 'tea', 4)).toMatchObject({ place: 4, alike: 3, even: 2, both: 0, all: 5 })
+})
+
+test('a POST that only reads answers again under its idempotency key', async () => {
+  const api = await served({
+    resources: { Note: 'Field | Type | Required | Rules\nid | string | yes | id' },
+    endpoints: `Method | Path | Does | Request | Status | Response
+      POST | /notes | create Note | Note | 201 | Note
+      POST | /notes/search | list Note | | 200 | Note
+
+      Setting | Value
+      Idempotency header | Idempotency-Key`,
+  })
+  const search = async (key) =>
+    (await api('POST /notes/search', undefined, { headers: { 'idempotency-key': key } })).json
+  expect(await search('first')).toEqual([])
+  await api('POST /notes', { id: 'a' })
+  expect([await search('first'), await search('second')]).toEqual([[], [{ id: 'a' }]])
 })
