@@ -1,9 +1,4 @@
-import type * as Lossless from 'lossless-json'
-import { lazy } from './memo.js'
-import { requireNow } from './require.js'
-
-/** Few texts need the exact parser. */
-export const lossless = lazy(() => requireNow('lossless-json') as typeof Lossless)
+import { parse, stringify } from 'lossless-json'
 
 /** An integer is a `bigint` only where a `number` could not hold it exactly. */
 export type Scalar = string | number | bigint | boolean
@@ -57,7 +52,7 @@ export function parseJson(text: string): Json {
   const quick = JSON.parse(text) as Json
   if (!hasLargeNumber(quick, DEEPEST_LOOK) || !MAY_LOSE_DIGITS.test(text)) return quick
   try {
-    return lossless().parse(text, null, {
+    return parse(text, null, {
       parseNumber: exactNumber,
       onDuplicateKey: ({ newValue }) => newValue,
     }) as Json
@@ -71,7 +66,7 @@ export function stringifyJson(value: Json, indent?: number): string {
     return JSON.stringify(value, undefined, indent)
   } catch {
     // The built-in is several times faster, and throws only at a bigint.
-    return lossless().stringify(value, undefined, indent) as string
+    return stringify(value, undefined, indent) as string
   }
 }
 

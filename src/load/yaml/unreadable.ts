@@ -1,6 +1,6 @@
 import type { YAMLException } from 'js-yaml'
+import { parse } from 'lossless-json'
 import { Failure } from '../../base/failure.js'
-import { lossless } from '../../base/json.js'
 import { type Position, showPosition } from '../../base/position.js'
 import type { Source } from './source.js'
 
@@ -57,7 +57,7 @@ export function jsonFault(error: SyntaxError, source: Source): Unreadable {
 // The built-in parser does not always say where the fault is.
 function placed(error: SyntaxError, text: string): SyntaxError {
   try {
-    lossless().parse(text, null, { onDuplicateKey: () => undefined })
+    parse(text, null, { onDuplicateKey: () => undefined })
   } catch (other) {
     if (other instanceof SyntaxError) return other
   }
