@@ -15,8 +15,8 @@ interface Member {
 }
 
 /**
- * The check of a schema that only describes members and items, as most do. Ajv would do no better, and takes as long
- * to load as a small service takes to start. `nested` gives the check of a schema inside this one.
+ * The check of a schema that only describes members and items, as most do. Ajv would do no better, and is slow
+ * to load. `nested` gives the check of a schema inside this one.
  */
 export function plainCheck(
   schema: Schema,

@@ -199,6 +199,18 @@ test('an expression that fails under a handler is logged with both places', asyn
   )
 })
 
+test('a write that is not awaited, and fails, fails the request', async () => {
+  const api = await withHandlers({
+    async open({ run, records }) {
+      await run()
+      records.Account.update('nobody', { balance: 1 })
+    },
+  })
+  expect((await api('POST /accounts', { id: 'c' })).status).toBe(500)
+  expect(api.logged.find(({ kind }) => kind === 'error').message).toContain('did not await a write that failed')
+  expect((await api('GET /accounts')).json).toHaveLength(2)
+})
+
 test('a run that is not awaited, and fails, does not end the process', async () => {
   const api = await withHandlers({ open: ({ run }) => void run() })
   expect((await api('POST /accounts', { id: 'a' })).status).toBe(500)

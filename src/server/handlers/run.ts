@@ -1,4 +1,5 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http'
+import { messageOf } from '../../base/failure.js'
 import type { JsonObject } from '../../base/json.js'
 import { suggest } from '../../base/nearest.js'
 import { type Context, contextFor } from '../../engine/context.js'
@@ -39,6 +40,9 @@ export async function runHandler(
   } finally {
     await progress.turns.end()
   }
+  const { unheard } = progress.turns
+  if (unheard)
+    throw faultOf(`the handler ${name}`, new Error(`it did not await a write that failed: ${messageOf(unheard.error)}`))
   const reply = await handlerReply(context, responding, returned, progress.outcome)
   return { ...reply, headers: { ...reply.headers, ...progress.headers } }
 }

@@ -4,6 +4,9 @@ import type { Context, Writing } from '../../engine/context.js'
 export class Turns {
   #last: Promise<unknown> = Promise.resolve()
   #over = false
+  #ending = false
+  /** What a write threw when the handler had returned, and so could not hear of it. */
+  unheard: { readonly error: unknown } | undefined
 
   read<T>(step: () => Promise<T>): Promise<T> {
     const result = this.#over
@@ -17,12 +20,18 @@ export class Turns {
     return this.read(async () => {
       if (!isWriting(context))
         throw new Error('records cannot be written here: only by the handler of an endpoint that is not a GET')
-      return context.store.nested(() => step(context))
+      return context.store
+        .nested(() => step(context))
+        .catch((error: unknown) => {
+          if (this.#ending) this.unheard ??= { error }
+          throw error
+        })
     })
   }
 
   /** Waits for the steps that were begun, so that none outlives the transaction. */
   async end(): Promise<void> {
+    this.#ending = true
     for (let last: Promise<unknown> | undefined; last !== this.#last; ) {
       last = this.#last
       await last

@@ -88,18 +88,20 @@ export class Group {
       const { arrangement, counter, lastSeq } = finished
       this.connection.run(saveCounter(finished))
       this.connection.query(sql`COMMIT`)
-      this.#committed = sessionOn(SQLITE, arrangement)
-      // Nobody else writes, so the next group can go on from these.
-      this.#committed.counter = counter && { name: counter.name, value: counter.value, saved: counter.value }
-      this.#committed.lastSeq = lastSeq
-      this.drop()
+      // Nobody else writes, so the next group can go on from these numbers.
+      const held = counter && { name: counter.name, value: counter.value, saved: counter.value }
+      this.#startFrom({ ...sessionOn(SQLITE, arrangement), counter: held, lastSeq })
     }
     return finished
   }
 
   /** Forgets all that is not committed. */
   drop(): void {
-    this.#saved = this.#finished = this.#committed
+    this.#startFrom(sessionOn(SQLITE, this.#committed.arrangement))
+  }
+
+  #startFrom(committed: Session): void {
+    this.#saved = this.#finished = this.#committed = committed
     this.#sinceSaved = []
     this.#unfinished = undefined
     this.#rollBack()
