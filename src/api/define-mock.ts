@@ -36,7 +36,7 @@ export async function defineMock(stated: Loaded, options: MockOptions, passes: P
     passes,
     directory: passes.beside(directory, callers),
     // A store in memory has never seen the contract, so a large one need not be hashed.
-    fingerprint: options.db === undefined ? randomUUID() : fingerprintOf(stated, topics.length > 0),
+    fingerprint: (options.db ?? 'memory') === 'memory' ? randomUUID() : fingerprintOf(stated, topics.length > 0),
     ...sampling(contract, options.dynamic ?? false),
   }
 }

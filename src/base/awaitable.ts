@@ -5,10 +5,14 @@ export type Awaitable<T> = T | Promise<T>
 export const andThen = <T, U>(value: Awaitable<T>, next: (value: T) => Awaitable<U>): Awaitable<U> =>
   value instanceof Promise ? value.then(next) : next(value)
 
-/** Calls `handle` with whatever `work` throws, now or later. */
-export function orElse<T>(work: () => Awaitable<T>, handle: (error: unknown) => Awaitable<T>): Awaitable<T> {
+/** Calls `handle` with whatever `work` throws, now or later. `given` is passed to `work`, which spares a closure. */
+export function orElse<T, Given>(
+  work: (given: Given) => Awaitable<T>,
+  handle: (error: unknown) => Awaitable<T>,
+  given?: Given,
+): Awaitable<T> {
   try {
-    const value = work()
+    const value = work(given as Given)
     return value instanceof Promise ? value.catch(handle) : value
   } catch (error) {
     return handle(error)

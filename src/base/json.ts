@@ -36,21 +36,24 @@ const MAY_LOSE_DIGITS = /(?:^|[\s:,[])-?(?:\d{16}|[\d.]{1,40}[eE]\+?\d{3})/
 
 const DEEPEST_LOOK = 200
 
-/** Looking at the values is several times quicker than searching the text. Below `depth` it supposes the worst. */
-function hasLargeNumber(value: Json | undefined, depth: number): boolean {
-  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER
+/** Whether the value is nested more than `depth` deep, or holds a number beyond `largest`. */
+function exceeds(value: Json | undefined, depth: number, largest: number): boolean {
+  if (typeof value === 'number') return Math.abs(value) > largest
   if (typeof value !== 'object' || value === null) return false
   if (depth === 0) return true
   if (isList(value)) {
-    for (const item of value) if (hasLargeNumber(item, depth - 1)) return true
-  } else for (const key in value) if (hasLargeNumber(value[key], depth - 1)) return true
+    for (const item of value) if (exceeds(item, depth - 1, largest)) return true
+  } else for (const key in value) if (exceeds(value[key], depth - 1, largest)) return true
   return false
 }
+
+export const isDeeperThan = (value: Json | undefined, depth: number): boolean => exceeds(value, depth, Infinity)
 
 /** Parses JSON without rounding integers. Throws a `SyntaxError`. */
 export function parseJson(text: string): Json {
   const quick = JSON.parse(text) as Json
-  if (!hasLargeNumber(quick, DEEPEST_LOOK) || !MAY_LOSE_DIGITS.test(text)) return quick
+  // Looking at the values is several times quicker than searching the text.
+  if (!exceeds(quick, DEEPEST_LOOK, Number.MAX_SAFE_INTEGER) || !MAY_LOSE_DIGITS.test(text)) return quick
   try {
     return parse(text, null, {
       parseNumber: exactNumber,
@@ -94,13 +97,4 @@ export function entriesOf(object: JsonObject): [string, Json][] {
     if (member !== undefined) entries.push([key, member])
   }
   return entries
-}
-
-export function isDeeperThan(value: Json | undefined, depth: number): boolean {
-  if (typeof value !== 'object' || value === null) return false
-  if (depth === 0) return true
-  if (isList(value)) {
-    for (const item of value) if (isDeeperThan(item, depth - 1)) return true
-  } else for (const key in value) if (isDeeperThan(value[key], depth - 1)) return true
-  return false
 }

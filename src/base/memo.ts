@@ -1,7 +1,7 @@
 /** Remembers `compute` for each object, for as long as that object lives. The model is read-only, so this is safe on it. */
 export function memo<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>()
-  return (key) => known.get(key) ?? remember(known, key, compute)
+  return (key) => remember(known, key, compute)
 }
 
 interface Table<Key, Value> {

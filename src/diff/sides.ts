@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Failure } from '../base/failure.js'
 import type { Position } from '../base/position.js'
-import { type LoadOptions, loadContract, readContract } from '../load/load.js'
+import { readTextFile } from '../base/text-file.js'
+import { isOpenApi, type LoadOptions, loadContract } from '../load/load.js'
 import type { Contract } from '../model/contract.js'
 import { Revision } from './revision.js'
 
@@ -25,7 +26,7 @@ export async function loadSides(names: readonly [string, string], options: LoadO
   const folders: string[] = []
   try {
     const [old, fresh] = [sourceOf(names[0], folders), sourceOf(names[1], folders)]
-    const takes = options.overlays?.length ? [await isOpenApi(old), await isOpenApi(fresh)] : []
+    const takes = options.overlays?.length ? [await takesOverlays(old), await takesOverlays(fresh)] : []
     // Where neither side can take the overlays, loading says so.
     const optionsFor = (side: number): LoadOptions =>
       takes[side] || !takes.includes(true) ? options : { ...options, overlays: [] }
@@ -45,9 +46,8 @@ function sourceOf(name: string, folders: string[]): Source {
   return { file: revision.file(path), revision }
 }
 
-/** The loader alone tells the two forms apart, by a file's text as well as its name. */
-const isOpenApi = ({ file, revision }: Source): Promise<boolean> =>
-  asNamed(revision, async () => (await readContract(file)).openapi !== undefined)
+const takesOverlays = ({ file, revision }: Source): Promise<boolean> =>
+  asNamed(revision, async () => isOpenApi(readTextFile(file), file))
 
 /** An overlay is taken from the revision too, where it has one, so that a change to the overlay is found. */
 async function loadSide({ file, revision }: Source, options: LoadOptions): Promise<Side> {

@@ -91,7 +91,7 @@ export const contextFor = <Records extends Reader>(
   depth: 0,
 })
 
-/** Spelt out, since every write does it twice and a spread takes several times as long. */
+/** Spelt out, since every create does it and a spread takes several times as long. */
 export const withDraft = <Given extends Draft | undefined>(
   { engine, contract, store, now, asking, tenant, owner, depth }: Writing,
   draft: Given,

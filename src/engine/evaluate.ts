@@ -1,4 +1,4 @@
-import type { Awaitable } from '../base/awaitable.js'
+import { type Awaitable, andThen, orElse } from '../base/awaitable.js'
 import { type Json, type JsonObject, type MutableObject, own, type Scalar, setOwn } from '../base/json.js'
 import { memo } from '../base/memo.js'
 import type { Random } from '../base/random.js'
@@ -122,20 +122,12 @@ export function evaluate(
 ): Awaitable<Json> {
   const program = programFor(context.contract, expression)
   const host = new StoreHost(context, next)
-  try {
-    const bindings = bindingsFor(context, program, subject)
-    const value =
-      bindings instanceof Promise
-        ? bindings.then((ready) => program.evaluate(ready, host))
-        : program.evaluate(bindings, host)
-    return value instanceof Promise ? value.catch((error) => blame(expression, error)) : value
-  } catch (error) {
-    return blame(expression, error)
-  }
-}
-
-function blame({ at }: Expression, error: unknown): never {
-  throw error instanceof ExpressionFailed ? internal(error, at) : error
+  return orElse(
+    () => andThen(bindingsFor(context, program, subject), (bindings) => program.evaluate(bindings, host)),
+    (error) => {
+      throw error instanceof ExpressionFailed ? internal(error, expression.at) : error
+    },
+  )
 }
 
 /** Gives a field the value of an expression, which must be one that the field allows. `null` is no value. */

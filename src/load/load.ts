@@ -49,7 +49,7 @@ export async function readContract(file: string, options: LoadOptions = {}): Pro
   return loadMarkdown(text, file)
 }
 
-function isOpenApi(text: string, file: string): boolean {
+export function isOpenApi(text: string, file: string): boolean {
   const ending = extname(file).toLowerCase()
   if (['.md', '.markdown'].includes(ending)) return false
   return (

@@ -58,3 +58,7 @@ export interface Caller {
 export interface CallerWithSecret extends Caller {
   readonly secret: string
 }
+
+/** A credential of any one scheme will do. */
+export const eachScheme = (schemes: readonly Scheme[]): Requirement[] =>
+  schemes.map((scheme) => [{ scheme, scopes: [] }])

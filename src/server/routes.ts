@@ -1,4 +1,4 @@
-import type { Access, Scheme } from '../model/authentication.js'
+import { type Access, eachScheme, type Scheme } from '../model/authentication.js'
 import type { Contract } from '../model/contract.js'
 import type { Endpoint } from '../model/endpoints.js'
 import { Router } from '../wire/router.js'
@@ -26,7 +26,7 @@ export function routesOf(contract: Contract, alsoWithoutBase: boolean): Router<R
     }
     const prefix = prefixOf(basePath)
     if (events.stream && prefix !== undefined) {
-      const requirements = authentication.schemes.map((scheme) => [{ scheme, scopes: [] }])
+      const requirements = eachScheme(authentication.schemes)
       const access = {
         anyone: requirements.length === 0 && parts.authentication.state !== 'stated',
         requirements,

@@ -3,6 +3,7 @@ import { canonicalJson, entriesOf, isList, isObject, type Json, type JsonObject 
 import { valueAt } from '../../base/pointer.js'
 import { showDuration } from '../../base/quantity.js'
 import type { Access, Scheme } from '../../model/authentication.js'
+import { eachScheme } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated, isOpen } from '../../model/open.js'
@@ -34,7 +35,7 @@ export function commonestSecurity({ endpoints }: Contract, source: Json | undefi
 export const anyScheme = ({ authentication }: Contract): Json[] =>
   securityOf({
     anyone: false,
-    requirements: authentication.schemes.map((scheme) => [{ scheme, scopes: [] }]),
+    requirements: eachScheme(authentication.schemes),
     roles: [],
   })
 

@@ -1,6 +1,7 @@
 import { suggest } from '../../base/nearest.js'
 import type { Position } from '../../base/position.js'
 import type { Access, Requirement, Scheme } from '../../model/authentication.js'
+import { eachScheme } from '../../model/authentication.js'
 import { ifStated, isOpen, OPEN, type OrOpen } from '../../model/open.js'
 import { isSettled } from '../../model/parts.js'
 import type { Cell } from './cell.js'
@@ -18,9 +19,8 @@ export function compileAccess(known: Known, { reader, row }: Route): OrOpen<Acce
   const roles = reader.optional('roles', UNAVAILABLE, (cell) => readRoles(known, cell))
   if (isOpen(roles) || (isOpen(given) && !roles)) return OPEN
   const declared = ifStated(given)
-  const everyScheme = schemes.map((scheme): Requirement => [{ scheme, scopes: [] }])
   const own = declared?.requirements.flatMap((requirement) => relinked(requirement, schemes))
-  const requirements = own && (own.length > 0 || !roles || !declared?.anyone) ? own : everyScheme
+  const requirements = own && (own.length > 0 || !roles || !declared?.anyone) ? own : eachScheme(schemes)
   if (roles === 'anyone') return { anyone: true, requirements, roles: [] }
   if (roles) return { anyone: false, requirements, roles }
   return {

@@ -2,11 +2,11 @@ import { isScalar, type JsonObject, own, setOwn } from '../../base/json.js'
 import { memo } from '../../base/memo.js'
 import type { Position } from '../../engine/list.js'
 import type { Contract } from '../../model/contract.js'
+import { existsIn } from '../../model/endpoint-facts.js'
 import type { Endpoint, Paging } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import type { StatedEndpoint } from '../../model/openness.js'
 import { isHidden, type Resource } from '../../model/resources.js'
-import { isBefore } from '../../model/versioning.js'
 import { fillPath, parameterNames } from '../../wire/path-template.js'
 import { toText } from '../../wire/text-value.js'
 import type { Exchange } from '../exchange.js'
@@ -55,8 +55,9 @@ export function locationOf(
   record: JsonObject,
 ): string | undefined {
   const { version, asking } = exchange
-  const pathTo = ({ path, pathFields, since }: Endpoint): string | undefined => {
-    if (since !== undefined && version !== undefined && isBefore(contract.versioning, version, since)) return undefined
+  const pathTo = (read: Endpoint): string | undefined => {
+    if (!existsIn(contract, read, version)) return undefined
+    const { path, pathFields } = read
     const texts: Record<string, string> = {}
     for (const name of parameterNames(path)) {
       const field = resource.fields.get(pathFields.get(name) ?? '')

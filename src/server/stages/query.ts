@@ -2,8 +2,8 @@ import { isList, isScalar, type Json, type MutableObject, type Scalar, setOwn } 
 import { memo } from '../../base/memo.js'
 import type { Listing } from '../../engine/list.js'
 import type { Contract } from '../../model/contract.js'
+import { pagingOf } from '../../model/endpoint-facts.js'
 import type { Paging, QueryParameter } from '../../model/endpoints.js'
-import { ifStated } from '../../model/open.js'
 import type { StatedEndpoint } from '../../model/openness.js'
 import type { Field, Resource } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
@@ -16,11 +16,6 @@ import { fromText, toText } from '../../wire/text-value.js'
 import type { Exchange } from '../exchange.js'
 
 type Of<Kind> = Extract<QueryParameter, { kind: Kind }>
-
-export function pagingOf({ does, settings }: StatedEndpoint): Paging | undefined {
-  const paging = ifStated(settings.paging)
-  return does.kind === 'list' && paging !== 'none' ? paging : undefined
-}
 
 /** A bound or a piece of a value needs only the field's type, and a time its format. */
 const typeOf = memo((schema: Schema): Schema => {

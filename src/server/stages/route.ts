@@ -1,6 +1,6 @@
 import { Refusal } from '../../engine/refusal.js'
+import { existsIn } from '../../model/endpoint-facts.js'
 import { isSettled } from '../../model/parts.js'
-import { isBefore } from '../../model/versioning.js'
 import { contentFor } from '../../wire/media-type.js'
 import { decodeDeclaredParameters } from '../declared/request.js'
 import type { Exchange } from '../exchange.js'
@@ -40,11 +40,7 @@ export function findRoute({ routes, engine }: Service, exchange: Exchange): { ro
   }
   if (!found) throw new Refusal('not found', 'The contract has no such path.')
   const { endpoint, version } = exchange
-  if (
-    endpoint?.since !== undefined &&
-    version !== undefined &&
-    isBefore(contract.versioning, version, endpoint.since)
-  ) {
+  if (endpoint && !existsIn(contract, endpoint, version)) {
     throw new Refusal('not found', `This endpoint exists only since version ${endpoint.since}.`, { at: endpoint.at })
   }
   return { route: found.value, params: found.params }

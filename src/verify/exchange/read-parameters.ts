@@ -2,8 +2,8 @@ import { type Json, type JsonObject, type MutableObject, setOwn } from '../../ba
 import { memo } from '../../base/memo.js'
 import type { Position } from '../../base/position.js'
 import type { Contract } from '../../model/contract.js'
+import { pagingOf } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf, type Paging, type QueryParameter } from '../../model/endpoints.js'
-import { ifStated } from '../../model/open.js'
 import type { Schema } from '../../model/schema.js'
 import { flatten } from '../../schema/flatten.js'
 import { validate } from '../../schema/validate.js'
@@ -14,11 +14,6 @@ import { fromText } from '../../wire/text-value.js'
 import { type HttpRequest, splitTarget } from './message.js'
 import { resourceOf } from './schemas.js'
 import type { Refusal } from './verdict.js'
-
-export function pagingOf({ settings, does }: Endpoint): Paging | undefined {
-  const paging = ifStated(settings.paging)
-  return ifStated(does)?.kind === 'list' && paging !== 'none' ? paging : undefined
-}
 
 /** What one value of a listed query parameter must be. */
 export function parameterSchema(contract: Contract, endpoint: Endpoint, parameter: QueryParameter): Schema {

@@ -1,6 +1,6 @@
 import { isScalar } from '../../base/json.js'
+import { pagingOf } from '../../model/endpoint-facts.js'
 import { nameOf } from '../../model/endpoints.js'
-import { pagingOf } from '../exchange/read-parameters.js'
 import { type Claim, showValue, type Verdict, verdictIf } from '../exchange/verdict.js'
 import type { Page } from './page.js'
 

@@ -1,11 +1,11 @@
 import { isScalar, type Json, own } from '../../base/json.js'
 import type { Contract } from '../../model/contract.js'
+import { pagingOf } from '../../model/endpoint-facts.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { parseLinkHeader } from '../../wire/link-header.js'
 import { fromText } from '../../wire/text-value.js'
 import { type PageFact, pageFact, shownIn } from '../exchange/judge-success.js'
 import { type HttpReply, headerOf, jsonOf } from '../exchange/message.js'
-import { pagingOf } from '../exchange/read-parameters.js'
 import type { Reading } from '../exchange/read-request.js'
 
 /** One page of a list, with all that its body and headers say about the others. */

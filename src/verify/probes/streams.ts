@@ -1,3 +1,4 @@
+import { eachScheme } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { OPEN } from '../../model/open.js'
@@ -25,7 +26,7 @@ export function streamClaim({ events: { stream } }: Contract, what: string): Cla
 /** The stream as an endpoint that admits any known caller, so that it is asked like the others. */
 function asEndpoint(contract: Contract): Endpoint {
   const { events, authentication, endpoints, errors, limits } = contract
-  const requirements = authentication.schemes.map((scheme) => [{ scheme, scopes: [] }])
+  const requirements = eachScheme(authentication.schemes)
   const access = { anyone: requirements.length === 0, requirements, roles: [] }
   const wire = {
     method: 'GET',

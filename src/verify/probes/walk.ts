@@ -1,7 +1,7 @@
 import { isScalar, type Json } from '../../base/json.js'
+import { pagingOf } from '../../model/endpoint-facts.js'
 import { nameOf } from '../../model/endpoints.js'
 import { toText } from '../../wire/text-value.js'
-import { pagingOf } from '../exchange/read-parameters.js'
 import { type Claim, claimOn, showReply, showValue, type Verdict, verdictIf } from '../exchange/verdict.js'
 import type { Item, Listing } from '../oracle/judge-list.js'
 import type { Page } from '../oracle/page.js'

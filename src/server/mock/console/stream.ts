@@ -1,6 +1,7 @@
 import { placeOf } from '../../../base/place.js'
 import type { Engine } from '../../../engine/context.js'
 import type { Requirement } from '../../../model/authentication.js'
+import { eachScheme } from '../../../model/authentication.js'
 import type { Contract } from '../../../model/contract.js'
 import { nameOf } from '../../../model/endpoints.js'
 import type { Events } from '../../../model/events.js'
@@ -19,8 +20,7 @@ const nameFor = ({ path }: Stream): string => nameOf({ method: 'GET', path })
 export const streamNamed = ({ events: { stream } }: Contract, name: string): Stream | undefined =>
   stream && nameFor(stream) === name ? stream : undefined
 
-export const waysIntoStream = ({ authentication }: Contract): Requirement[] =>
-  authentication.schemes.map((scheme) => [{ scheme, scopes: [] }])
+export const waysIntoStream = ({ authentication }: Contract): Requirement[] => eachScheme(authentication.schemes)
 
 export const listedStream = (stream: Stream): ListedEndpoint => ({
   name: nameFor(stream),
