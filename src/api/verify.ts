@@ -1,5 +1,6 @@
 import { Failure } from '../base/failure.js'
 import { parseDuration } from '../base/quantity.js'
+import { readTextFile } from '../base/text-file.js'
 import { checkCallers, readCallers } from '../load/callers.js'
 import type { ContractOptions } from '../load/loaded.js'
 import type { CallerWithSecret } from '../model/authentication.js'
@@ -10,11 +11,15 @@ import { type ContractSource, loadedFrom } from './contract.js'
 export type { CheckResult, Report, VerifyEvent } from '../verify/report.js'
 
 /** The options of `verify`. Each means the same as the command's flag of that name. */
-export interface VerifyOptions extends ContractOptions, Omit<RunOptions, 'callers' | 'proposals' | 'maxTime'> {
+export interface VerifyOptions
+  extends ContractOptions,
+    Omit<RunOptions, 'callers' | 'proposals' | 'maxTime' | 'accepted'> {
   /** A callers file, or its entries. */
   readonly callers?: string | readonly CallerWithSecret[]
   /** Also checks the behaviour that `draft` proposes, as warnings. */
   readonly infer?: boolean
+  /** A file of findings that do not fail the run, one a line. */
+  readonly accept?: string
   /** A time limit for the run, such as `30s`. A check that needs longer is skipped. */
   readonly maxTime?: string
 }
@@ -25,6 +30,7 @@ export async function verify(source: ContractSource, options: VerifyOptions): Pr
   const maxTime = options.maxTime === undefined ? undefined : parseDuration(options.maxTime)
   if (options.maxTime !== undefined && !maxTime)
     throw new Failure(`"${options.maxTime}" is no time to run for.`, 'Give a duration, such as 30s or "2 minutes".')
+  const accepted = options.accept === undefined ? [] : readTextFile(options.accept).split('\n')
   const loaded = await loadedFrom(source, options)
   const callers = typeof given === 'string' ? readCallers(given) : given
   if (callers) checkCallers(loaded.contract, callers, typeof given === 'string' ? given : 'The list of callers')
@@ -32,5 +38,5 @@ export async function verify(source: ContractSource, options: VerifyOptions): Pr
   const proposals = inference?.hasGuesses ? inference.loaded.contract : undefined
   // Those who import the library only to serve or to mock should not pay for loading this.
   const { verify: run } = await import('../verify/verify.js')
-  return run(loaded.contract, { ...options, callers, proposals, maxTime })
+  return run(loaded.contract, { ...options, callers, proposals, maxTime, accepted })
 }

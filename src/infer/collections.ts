@@ -1,10 +1,9 @@
 import { remember } from '../base/memo.js'
-import { plainName } from '../base/words.js'
+import { isPlural, nounOf, plainName } from '../base/words.js'
 import type { Action } from '../model/endpoints.js'
 import type { Schema } from '../model/schema.js'
 import { branchesOf, flatten } from '../schema/flatten.js'
 import { ANYTHING } from '../schema/members.js'
-import { isPlural, nounOf } from './names.js'
 import {
   declaresStatus,
   isJsonContent,

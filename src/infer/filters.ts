@@ -1,11 +1,11 @@
 import type { JsonObject } from '../base/json.js'
-import { plainName } from '../base/words.js'
+import { plainName, singular } from '../base/words.js'
 import type { Parameter } from '../model/declared.js'
 import type { Schema } from '../model/schema.js'
 import type { Test } from '../model/term.js'
 import { TEST_MEANINGS } from '../model/term.js'
 import { ANYTHING } from '../schema/members.js'
-import { isIdentifier, quoted, singular } from './names.js'
+import { isIdentifier, quoted } from './names.js'
 import { type Suggestion, suggestion } from './proposal.js'
 import {
   hasOneType,

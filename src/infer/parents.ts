@@ -1,7 +1,6 @@
-import { plainName } from '../base/words.js'
+import { nounOf, nounWords, plainName } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
 import type { Collection } from './collections.js'
-import { nounOf, nounWords } from './names.js'
 import type { PathParameter } from './operation.js'
 import { allows, isKeyLike, isNumeric, mainOf, type Property, propertyNamed, typeOf } from './schemas.js'
 

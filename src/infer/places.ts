@@ -1,11 +1,10 @@
 import type { Json } from '../base/json.js'
 import { memo, remember } from '../base/memo.js'
 import type { Path } from '../base/pointer.js'
-import { plainName } from '../base/words.js'
+import { nounOf, plainName } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
 import { propertiesOf } from '../schema/flatten.js'
 import { ANYTHING } from '../schema/members.js'
-import { nounOf } from './names.js'
 import { definitionOf, hasProperties, isKeyLike, itemsOf, plainProperties, propertyNamed, typeOf } from './schemas.js'
 
 /** Where in a body a record, or a list of records, stands. */

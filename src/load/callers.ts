@@ -3,14 +3,14 @@ import { isList, isObject } from '../base/json.js'
 import { suggest } from '../base/nearest.js'
 import { showPosition } from '../base/position.js'
 import { readTextFile } from '../base/text-file.js'
-import type { CallerWithSecret } from '../model/authentication.js'
+import { type CallerWithSecret, secretsOf } from '../model/authentication.js'
 import { type Contract, resourcesOf } from '../model/contract.js'
 import { fieldWith } from '../model/resources.js'
 import type { Node } from './yaml/node.js'
 import { readYaml } from './yaml/read-yaml.js'
 import { Unreadable } from './yaml/unreadable.js'
 
-const KEYS = ['id', 'secret', 'roles', 'tenant']
+const KEYS = ['id', 'secret', 'secrets', 'roles', 'tenant']
 const FORM = 'Write one line for each caller: - { id: ann, secret: "${ANN_SECRET}", roles: [admin] }'
 
 // Matches `${NAME}`. Its braces are masked during parsing, since inside { … } YAML would read them as its own.
@@ -26,14 +26,16 @@ export function readCallers(file: string, environment: NodeJS.ProcessEnv = proce
   const taken = { id: new Map<string, Node>(), secret: new Map<string, Node>() }
   return root.items().map((entry) => {
     const caller = readCaller(entry, environment)
-    for (const key of ['id', 'secret'] as const) {
-      const other = taken[key].get(caller[key])
-      if (other) {
+    const claim = (key: 'id' | 'secret', value: string): void => {
+      const other = taken[key].get(value)
+      if (other && other !== entry) {
         const reason = `The caller "${caller.id}" has the same ${key} as the one on line ${other.at.line}.`
         throw new Unreadable(reason, `Give each caller its own ${key}.`, entry.get(key).at)
       }
-      taken[key].set(caller[key], entry)
+      taken[key].set(value, entry)
     }
+    claim('id', caller.id)
+    for (const secret of secretsOf(caller)) claim('secret', secret)
     entryOf.set(caller, entry)
     return caller
   })
@@ -50,10 +52,16 @@ function readCaller(entry: Node, environment: NodeJS.ProcessEnv): CallerWithSecr
   }
   const text = (node: Node, what: string): string => textOf(node, what, environment)
   const [roles, tenant] = [entry.get('roles'), entry.get('tenant')]
+  const [secret, secrets] = [entry.get('secret'), entry.get('secrets')]
+  if (secrets.exists && secrets.entries().length === 0)
+    throw new Unreadable('The secrets name no scheme.', 'Write secrets: { key: "${ANN_KEY}" }.', secrets.at)
   const listed = (): string[] => (roles.exists ? text(roles, 'roles').split(/\s*,\s*/) : [])
   return {
     id: text(entry.get('id'), 'id'),
-    secret: text(entry.get('secret'), 'secret'),
+    ...((secret.exists || !secrets.exists) && { secret: text(secret, 'secret') }),
+    ...(secrets.exists && {
+      secrets: Object.fromEntries(secrets.entries().map(([scheme, node]) => [scheme, text(node, 'secret')])),
+    }),
     roles: isList(roles.value) ? roles.items().map((role) => text(role, 'role')) : listed(),
     ...(tenant.exists && { tenant: text(tenant, 'tenant') }),
   }
@@ -76,9 +84,10 @@ function textOf(node: Node, what: string, environment: NodeJS.ProcessEnv): strin
   return text
 }
 
-/** Throws a `Failure` if a caller has a role that the contract does not know, or lacks a tenant that it needs. */
+/** Throws a `Failure` if a caller has a role or a scheme that the contract does not know, or lacks a tenant that it needs. */
 export function checkCallers(contract: Contract, callers: readonly CallerWithSecret[], file: string): void {
   const roles = new Set(contract.authentication.roles.map(({ name }) => name))
+  const schemes = contract.authentication.schemes.map(({ name }) => name)
   const shared = resourcesOf(contract).find((resource) => fieldWith(resource, 'tenant'))
   for (const caller of callers) {
     const entry = entryOf.get(caller)
@@ -89,6 +98,11 @@ export function checkCallers(contract: Contract, callers: readonly CallerWithSec
       // A contract that lists no roles accepts any, since an expression may test for any role.
       if (roles.size === 0 || roles.has(role)) continue
       refuse(entry?.get('roles').get(index), `has the role "${role}", which the contract lacks`, suggest(role, roles))
+    }
+    for (const scheme of Object.keys(caller.secrets ?? {})) {
+      if (schemes.includes(scheme)) continue
+      const reason = `has a secret for the scheme "${scheme}", which the contract lacks`
+      refuse(entry?.get('secrets').get(scheme), reason, suggest(scheme, schemes))
     }
     if (shared && caller.tenant === undefined) {
       refuse(entry, 'has no tenant', `Add "tenant": each ${shared.name} belongs to one.`)

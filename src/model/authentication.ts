@@ -108,8 +108,20 @@ export function admits(access: Access, caller: Caller | undefined): boolean {
 
 /** An entry of the callers file. */
 export interface CallerWithSecret extends Caller {
-  readonly secret: string
+  /** The secret for every scheme that `secrets` does not name. */
+  readonly secret?: string
+  /** Secrets by the name of their scheme. */
+  readonly secrets?: Readonly<Record<string, string>>
 }
+
+/** The caller's secret for the scheme of that name. Undefined if the caller cannot use the scheme. */
+export const secretFor = ({ secret, secrets = {} }: CallerWithSecret, scheme: string): string | undefined =>
+  Object.hasOwn(secrets, scheme) ? secrets[scheme] : secret
+
+export const secretsOf = ({ secret, secrets = {} }: CallerWithSecret): string[] => [
+  ...(secret === undefined ? [] : [secret]),
+  ...Object.values(secrets),
+]
 
 /** One requirement for each scheme, so that a credential of any one of them admits a caller. */
 export const eachScheme = (schemes: readonly Scheme[]): Requirement[] =>

@@ -19,7 +19,8 @@ export function faultOfSecret({ events }: Contract, secret: string): string | un
 }
 
 const MASK = '***'
-const SECRET_NAME = /authorization|cookie|password|passwd|secret|api[-_]?key|(^|[-_])token$|(access|refresh|auth)token/i
+const SECRET_NAME =
+  /authorization|cookie|password|passwd|secret|(api|private|access)[-_]?key|(^|[-_])token$|(access|refresh|auth)token/i
 
 /** The names that hold this contract's secrets, in lower case. They are masked as well as those in `SECRET_NAME`. */
 const secretNames = memo(({ authentication, shapes, endpoints, versioning }: Contract) => {
@@ -36,14 +37,19 @@ const secretNames = memo(({ authentication, shapes, endpoints, versioning }: Con
   return new Set([...hidden, ...formerly, ...keys].map((name) => name.toLowerCase()))
 })
 
+export const isSecretName = (contract: Contract, name: string): boolean =>
+  SECRET_NAME.test(name) || secretNames(contract).has(name.toLowerCase())
+
 /** A copy of `value` without its secrets. A form's `user[password]` is judged by its last part. */
 export function masked(contract: Contract, value: Json, depth = 0): Json {
   if (depth > 100) return MASK
   if (isList(value)) return value.map((item) => masked(contract, item, depth + 1))
   if (!isObject(value)) return value
-  const isSecret = (name: string): boolean => SECRET_NAME.test(name) || secretNames(contract).has(name.toLowerCase())
   const last = (name: string): string => name.slice(name.lastIndexOf('[') + 1).replace(/\]$/, '')
   return Object.fromEntries(
-    entriesOf(value).map(([name, member]) => [name, isSecret(last(name)) ? MASK : masked(contract, member, depth + 1)]),
+    entriesOf(value).map(([name, member]) => [
+      name,
+      isSecretName(contract, last(name)) ? MASK : masked(contract, member, depth + 1),
+    ]),
   )
 }

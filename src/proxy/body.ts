@@ -1,25 +1,6 @@
 import type { IncomingMessage, OutgoingMessage } from 'node:http'
-import { promisify } from 'node:util'
-import { brotliDecompress, inflateRaw, unzip } from 'node:zlib'
-import { codeOf } from '../base/failure.js'
-import { showSize } from '../base/quantity.js'
-import { pairsOf, tokensOf } from '../wire/raw-headers.js'
-
-/** A body as the checks read it, or why they cannot, as in "its body is larger than 8 MiB". */
-export type Seen = Buffer | { readonly unseen: string }
-
-type Decoder = (bytes: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>
-
-const [unwrap, inflateBare] = [promisify(unzip), promisify(inflateRaw)]
-
-const DECODERS = new Map<string, Decoder>([
-  ['identity', async (bytes) => bytes],
-  ['gzip', unwrap],
-  ['x-gzip', unwrap],
-  // Some servers leave out the zlib wrapper, whose first byte ends in 8.
-  ['deflate', (bytes, options) => (((bytes[0] ?? 0) & 0x0f) === 8 ? unwrap : inflateBare)(bytes, options)],
-  ['br', promisify(brotliDecompress)],
-])
+import { decompress, type Seen, tooLarge } from '../wire/content-coding.js'
+import { pairsOf } from '../wire/raw-headers.js'
 
 /**
  * The body of a request or reply that passes through the proxy. It is buffered until `sendTo`, and a copy is kept for
@@ -89,19 +70,7 @@ export class Body {
 
   /** The body with its `Content-Encoding` undone, or why it cannot be read. `ceiling` limits the decoded size too. */
   async seen(): Promise<Seen> {
-    const tooLarge = { unseen: `is larger than ${showSize(this.ceiling)}` }
-    if (this.state !== 'whole') return this.state === 'too large' ? tooLarge : { unseen: 'had not ended' }
-    let bytes = this.held
-    const codings = bytes.length === 0 ? [] : tokensOf(this.message.headers['content-encoding'])
-    for (const coding of codings.reverse()) {
-      const decode = DECODERS.get(coding.toLowerCase())
-      if (!decode) return { unseen: 'has an encoding other than gzip, deflate or br' }
-      try {
-        bytes = await decode(bytes, { maxOutputLength: this.ceiling })
-      } catch (error) {
-        return codeOf(error) === 'ERR_BUFFER_TOO_LARGE' ? tooLarge : { unseen: 'cannot be decompressed' }
-      }
-    }
-    return bytes
+    if (this.state !== 'whole') return this.state === 'too large' ? tooLarge(this.ceiling) : { unseen: 'had not ended' }
+    return decompress(this.held, this.message.headers['content-encoding'], this.ceiling)
   }
 }

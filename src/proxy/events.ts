@@ -30,7 +30,7 @@ export function eventJudgeFor(
   const content = response && contentFor(response.content, 'text/event-stream')
   const schema = content?.itemSchema
   const claim = { check: 'reply_off_schema', subject: `event of ${nameOf(endpoint)}`, at: content?.at } as const
-  return schema && (async (event) => [judgeSchema(claim, schema, { ...event })])
+  return schema && (async (event) => judgeSchema(claim, schema, { ...event }))
 }
 
 async function judgeStated(contract: Contract, { id, event, data }: StreamEvent): Promise<Verdict[]> {

@@ -18,6 +18,14 @@ export interface VerifyOptions {
   readonly maxTime?: number
   /** Allows writes to a service that is not on loopback. */
   readonly allowWrites?: boolean
+  /** Sends nothing but reads. */
+  readonly readOnly?: boolean
+  /** Operations to send though they may change what verify did not make, named as `POST /cache/flush`. */
+  readonly allow?: readonly string[]
+  /** Values for the parameters and members of these names, where behaviour is open. */
+  readonly params?: Readonly<Record<string, string>>
+  /** The lines of a file of accepted findings, each as `check: subject`. */
+  readonly accepted?: readonly string[]
   /** Allows exceeding the rates of a service that is not on loopback. */
   readonly testLimits?: boolean
   /** The address at which the service can reach verify's webhook receiver. */

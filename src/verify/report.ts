@@ -1,7 +1,8 @@
 import type { Position } from '../base/position.js'
+import { counted } from '../base/quantity.js'
 import type { PartName, PartState } from '../model/parts.js'
 
-export const OUTCOMES = ['failed', 'warned', 'passed', 'skipped', 'open'] as const
+export const OUTCOMES = ['failed', 'warned', 'accepted', 'passed', 'skipped', 'open'] as const
 
 export type Outcome = (typeof OUTCOMES)[number]
 
@@ -22,6 +23,26 @@ export interface CheckResult {
   readonly endpoints: readonly string[]
   /** Shell commands that reproduce a finding. They read secrets from the environment. */
   readonly reproduce: readonly string[]
+  /** The habit that a finding may be a case of, such as `parameters that break their rules`. */
+  readonly habit?: string
+  /** If the finding is a habit, its cases. Its other members are those of the first. */
+  readonly cases?: readonly CheckResult[]
+}
+
+/** A record that verify made and could not remove. */
+export interface Leftover {
+  /** Its address, or else its id. */
+  readonly record: string
+  readonly madeBy: string
+  readonly reason: string
+}
+
+export interface EndpointResult {
+  readonly name: string
+  readonly requests: number
+  /** Whether it gave a success, and why not. */
+  readonly reached: boolean
+  readonly obstacle?: string
 }
 
 export interface Report {
@@ -30,10 +51,20 @@ export interface Report {
   readonly seed: number
   readonly requests: number
   readonly milliseconds: number
-  /** How many of the records that verify made are still there. */
+  /** How many operations gave a success, of how many that were asked for. */
+  readonly reached: number
+  readonly operations: number
+  /** Why the run ended before its checks did. */
+  readonly cutShort?: string
+  /** Why the run shows too little to count as a pass, even with no finding. */
+  readonly inconclusive?: string
+  /** How many of the records that verify made are still there, and which. */
   readonly leftBehind: number
+  readonly left: readonly Leftover[]
+  /** The accepted findings that were not made. */
+  readonly unmatched: readonly string[]
   readonly parts: readonly { readonly number: number; readonly name: PartName; readonly state: PartState }[]
-  readonly endpoints: readonly { readonly name: string; readonly requests: number }[]
+  readonly endpoints: readonly EndpointResult[]
   readonly checks: readonly CheckResult[]
 }
 
@@ -51,3 +82,14 @@ export const countOf = (checks: readonly CheckResult[], outcome: Outcome): numbe
   checks.filter((check) => check.outcome === outcome).length
 
 export const isFinding = ({ outcome }: CheckResult): boolean => outcome === 'failed' || outcome === 'warned'
+
+/** How a report names a result. A file of accepted findings takes the same words. */
+export const titleOf = ({ name, subject, cases }: CheckResult): string =>
+  `${name}: ${subject}${cases ? ` (${cases.length} cases)` : ''}`
+
+/** The sentences with which every report starts. The last gives the reach. */
+export const headlineOf = ({ cutShort, inconclusive, reached, operations }: Report): string[] => [
+  ...(cutShort === undefined ? [] : [`This run was cut short, so some checks were skipped: ${cutShort}.`]),
+  ...(inconclusive === undefined ? [] : [inconclusive]),
+  `Verify reached ${reached} of ${counted(operations, 'operation')}.`,
+]

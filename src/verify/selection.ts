@@ -1,19 +1,14 @@
 import { Failure } from '../base/failure.js'
 import { suggest } from '../base/nearest.js'
 import type { Contract } from '../model/contract.js'
-import { type Endpoint, nameOf, showDoes } from '../model/endpoints.js'
-import { isOpen } from '../model/open.js'
+import { type Endpoint, nameOf } from '../model/endpoints.js'
 import { PARTS, type PartName } from '../model/parts.js'
 import { CHECKS } from './catalogue.js'
 import { resourceOf } from './exchange/schemas.js'
 import type { VerifyOptions } from './options.js'
 import type { Planned } from './plan.js'
 import type { CheckResult } from './report.js'
-
-const namesOf = (endpoint: Endpoint): string[] => [
-  nameOf(endpoint),
-  ...(isOpen(endpoint.does) ? [] : [showDoes(endpoint.does)]),
-]
+import { endpointsNamed } from './setup/endpoints.js'
 
 /** The parts and endpoints that the user asked for. */
 export class Selection {
@@ -25,18 +20,11 @@ export class Selection {
     const unknown = parts.find((part) => !partNames.includes(part))
     if (unknown !== undefined) throw new Failure(`There is no part "${unknown}".`, suggest(unknown, partNames))
     this.#parts = parts.length > 0 ? parts : undefined
-    const named = endpoints.flatMap((name) => {
-      const found = contract.endpoints.filter((endpoint) =>
-        namesOf(endpoint).some((known) => known.toLowerCase() === name.toLowerCase()),
-      )
-      if (found.length === 0)
-        throw new Failure(`The contract has no endpoint "${name}".`, suggest(name, contract.endpoints.flatMap(namesOf)))
-      return found
-    })
+    const named = endpointsNamed(contract, endpoints)
     this.#endpoints = named.length > 0 ? named : undefined
   }
 
-  #hasEndpoint(name: string): boolean {
+  hasEndpoint(name: string): boolean {
     return this.#endpoints?.some((endpoint) => nameOf(endpoint) === name) ?? true
   }
 
@@ -44,7 +32,7 @@ export class Selection {
   runs({ claim, endpoint, resources = [], contract }: Planned): boolean {
     const { part } = CHECKS[claim.check]
     if (this.#parts && !this.#parts.includes(part) && !this.#parts.includes('errors')) return false
-    if (endpoint || !this.#endpoints) return !endpoint || this.#hasEndpoint(nameOf(endpoint))
+    if (endpoint || !this.#endpoints) return !endpoint || this.hasEndpoint(nameOf(endpoint))
     return (
       resources !== 'all' &&
       part !== 'events' &&
@@ -55,7 +43,7 @@ export class Selection {
   shows({ part, subject, endpoints }: CheckResult): boolean {
     return (
       (this.#parts?.includes(part) ?? true) &&
-      (!this.#endpoints || [subject, ...endpoints].some((name) => this.#hasEndpoint(name)))
+      (!this.#endpoints || [subject, ...endpoints].some((name) => this.hasEndpoint(name)))
     )
   }
 }

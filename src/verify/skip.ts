@@ -3,6 +3,9 @@ export class Skip extends Error {
   override readonly name: string = 'Skip'
 }
 
+/** Why a check is skipped at an endpoint where no valid request succeeded. */
+export const UNREACHED = 'no request to the operation succeeded'
+
 /** The value of `work`, or nothing if it had to be skipped. */
 export async function unlessSkipped<T>(work: () => Promise<T>): Promise<T | undefined> {
   try {

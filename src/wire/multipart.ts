@@ -101,7 +101,13 @@ function writePart(name: string, value: Json, form: Form): Buffer {
   const declared = encoding?.contentType?.split(',').find((type) => parseMediaType(type) && !type.includes('*'))
   const type = declared?.trim() ?? (isFile ? 'application/octet-stream' : isJson ? 'application/json' : undefined)
   const quoted = `"${name.replace(/["\\\r\n]/g, encodePercent)}"`
-  const disposition = `Content-Disposition: form-data; name=${quoted}${isFile ? `; filename=${quoted}` : ''}\r\n`
+  // Many services refuse a file by its extension, or for having none.
+  const extension =
+    /^(?:image|audio|video)\/(\w+)$|^application\/(pdf|zip|json)$/
+      .exec(type ?? '')
+      ?.slice(1)
+      .join('') ?? 'txt'
+  const disposition = `Content-Disposition: form-data; name=${quoted}${isFile ? `; filename=${quoted.slice(0, -1)}.${extension}"` : ''}\r\n`
   const content = isFile ? toBinary(value) : Buffer.from(isJson ? stringifyJson(value) : toText(value))
   return Buffer.concat([Buffer.from(`${disposition}${type ? `Content-Type: ${type}\r\n` : ''}\r\n`), content])
 }

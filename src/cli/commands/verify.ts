@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander'
 import picocolors from 'picocolors'
 import { verify } from '../../api/verify.js'
 import { Failure } from '../../base/failure.js'
+import { counted } from '../../base/quantity.js'
 import type { PartName } from '../../model/parts.js'
 import { countOf, type Report, type VerifyEvent } from '../../verify/report.js'
 import { toHtml } from '../../verify/reports/html.js'
@@ -20,6 +21,10 @@ interface Options extends ContractOptions {
   readonly seed?: number
   readonly maxTime?: string
   readonly allowWrites?: boolean
+  readonly readOnly?: boolean
+  readonly allow?: readonly string[]
+  readonly param?: Readonly<Record<string, string>>
+  readonly accept?: string
   readonly testLimits?: boolean
   readonly receiverUrl?: string
   readonly part?: readonly PartName[]
@@ -57,6 +62,14 @@ export function define(command: Command): void {
     )
     .option('--seed <number>', 'repeat the choices of an earlier run', parseSeed)
     .option('--max-time <duration>', 'bound the run, such as 30s; a check that needs longer is skipped')
+    .option('--param <name=value>', 'use this value for a parameter or member of that name (repeatable)', parseParam)
+    .option('--accept <file>', 'known findings, one a line, as the text report names them')
+    .option('--read-only', 'send nothing but reads')
+    .option(
+      '--allow <operation>',
+      'send an operation that is skipped as unsafe, such as "POST /cache/flush" (repeatable)',
+      collect,
+    )
     .option('--allow-writes', 'write to a service that is not on loopback')
     .option('--test-limits', 'exceed the rates of a service that is not on loopback')
     .option('--receiver-url <url>', 'where the service can reach this machine, for webhooks')
@@ -77,6 +90,12 @@ function parseHeader(text: string, headers: Options['header'] = {}): Options['he
       'Write it in ASCII, like -H "X-Api-Key: abc".',
     )
   return { ...headers, [name]: value.trim() }
+}
+
+function parseParam(text: string, params: Options['param'] = {}): Options['param'] {
+  const [, name, value = ''] = /^([^=]+)=(.+)$/s.exec(text) ?? []
+  if (name === undefined) throw new InvalidArgumentError('Give a name and a value, such as server_id=localhost.')
+  return { ...params, [name]: value }
 }
 
 function parseSeed(text: string): number {
@@ -100,7 +119,7 @@ async function run(file: string, options: Options): Promise<void> {
   const report = await verify(file, {
     ...options,
     ...loadOptionsFrom(options),
-    ...{ baseUrl, headers, parts, endpoints },
+    ...{ baseUrl, headers, parts, endpoints, params: options.param },
     signal: interruption.signal,
     onEvent: (event) => progress.show(event),
   }).finally(() => progress.clear())
@@ -112,27 +131,24 @@ async function run(file: string, options: Options): Promise<void> {
   process.exitCode = exitStatusOf(report, interruption.signal.aborted)
 }
 
-function exitStatusOf({ checks }: Report, wasInterrupted: boolean): number {
+function exitStatusOf({ checks, inconclusive }: Report, wasInterrupted: boolean): number {
   if (countOf(checks, 'failed') > 0) return EXIT.findings
   if (wasInterrupted) return EXIT.couldNotRun
-  return countOf(checks, 'passed') + countOf(checks, 'warned') > 0 ? EXIT.holds : EXIT.nothingToCheck
+  const isChecked = checks.some(({ outcome }) => outcome !== 'skipped' && outcome !== 'open')
+  return isChecked && inconclusive === undefined ? EXIT.holds : EXIT.nothingToCheck
 }
 
-/**
- * Shows progress: one line that is rewritten on a terminal, or elsewhere a line every few seconds. Findings are printed
- * as they are made.
- */
+/** Shows progress: one line that is rewritten on a terminal, or elsewhere a line every few seconds. */
 class Progress {
   readonly #isLive = process.stderr.isTTY === true
   #shown = Date.now()
+  #findings = 0
 
   show(event: VerifyEvent): void {
     if (event.kind === 'finding') {
-      const { outcome, name, subject } = event.check
-      this.clear()
-      say(`${(outcome === 'failed' ? errorColors.red : errorColors.yellow)(outcome)} ${name}: ${subject}`)
+      this.#findings++
     } else if (Date.now() - this.#shown >= (this.#isLive ? 80 : 5000)) {
-      const line = `${Math.floor((100 * event.done) / event.total)}%, ${event.requests} requests: ${event.doing}`
+      const line = `${Math.floor((100 * event.done) / event.total)}%, ${event.requests} requests, ${counted(this.#findings, 'finding')}: ${event.doing}`
       this.#shown = Date.now()
       this.clear()
       process.stderr.write(this.#isLive ? errorColors.dim(line.slice(0, process.stderr.columns - 1)) : `${line}\n`)

@@ -1,7 +1,6 @@
 import { memo } from '../../base/memo.js'
 import { parseDuration, parseSize } from '../../base/quantity.js'
-import { plainName } from '../../base/words.js'
-import { nounOf } from '../../infer/names.js'
+import { nounOf, plainName } from '../../base/words.js'
 import { type Claim, stated } from '../claim.js'
 import type { Document } from '../document.js'
 import { NUMBER, numberIn } from '../fields/values.js'
@@ -15,6 +14,7 @@ const RATE = new RegExp(
   String.raw`${N} ?(?:(?:API )?(?:requests?|reqs?|calls?))?(?: (?:per|for each|for every) (?:[\w-]+ ){1,2}?(?=per|an?\b|each|every))?\s*(?:per|/|an?|each|every|in (?:any|an?)(?: rolling| sliding)?)\s*(?:rolling )?((?:${NUMBER})[ -]?)?(s|sec|second|m|min|minute|h|hr|hour|day)s?\b`,
   'i',
 )
+
 const DURATION = new RegExp(String.raw`${N}[ -]?(seconds?|s|minutes?|min|hours?|h|days?)\b`, 'i')
 
 /**

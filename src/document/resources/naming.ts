@@ -1,6 +1,5 @@
 import type { JsonObject } from '../../base/json.js'
-import { wordsOf } from '../../base/words.js'
-import { nounOf, nounWords } from '../../infer/names.js'
+import { nounOf, nounWords, wordsOf } from '../../base/words.js'
 import { addFacts, type FieldFacts, type Fields } from '../fields/facts.js'
 import { type Block, type Section, subjectOf } from '../text/outline.js'
 import { type Quote, withoutTicks } from '../text/sentence.js'

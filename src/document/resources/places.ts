@@ -1,7 +1,6 @@
 import { entriesOf, isList, isObject, type Json, type JsonObject } from '../../base/json.js'
 import { type Path, valueAt } from '../../base/pointer.js'
-import { plainName } from '../../base/words.js'
-import { nounOf } from '../../infer/names.js'
+import { nounOf, plainName } from '../../base/words.js'
 import { findList, findRecord, locateRecord } from '../../infer/places.js'
 import { schemaLike } from '../../infer/schemas.js'
 import type { Schema } from '../../model/schema.js'

@@ -1,7 +1,6 @@
 import { groupBy } from '../../base/group-by.js'
 import { entriesOf, isList, isObject, type Json, type JsonObject } from '../../base/json.js'
-import { plainName } from '../../base/words.js'
-import { nounOf } from '../../infer/names.js'
+import { nounOf, plainName } from '../../base/words.js'
 import type { Document } from '../document.js'
 import { declarationsIn } from '../fields/declarations.js'
 import { fieldGroupsIn, fieldsOf } from '../fields/entries.js'

@@ -1,5 +1,4 @@
-import { plainName, wordsOf } from '../../base/words.js'
-import { isPlural, nounOf } from '../../infer/names.js'
+import { isPlural, nounOf, plainName, wordsOf } from '../../base/words.js'
 import { isParameter, isVersion } from '../routes/address.js'
 import type { Route } from '../routes/route.js'
 import type { Sentence } from '../text/sentence.js'

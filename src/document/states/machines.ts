@@ -1,7 +1,6 @@
 import { groupBy } from '../../base/group-by.js'
-import { plainName, wordsOf } from '../../base/words.js'
+import { nounOf, plainName, wordsOf } from '../../base/words.js'
 import { outcomesOf } from '../../infer/effects.js'
-import { nounOf } from '../../infer/names.js'
 import type { FieldFacts } from '../fields/facts.js'
 import type { Resource, Service } from '../service.js'
 import { type Block, isIn, saidOf, statementsIn } from '../text/outline.js'

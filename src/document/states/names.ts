@@ -1,5 +1,4 @@
-import { plainName } from '../../base/words.js'
-import { nounOf } from '../../infer/names.js'
+import { nounOf, plainName } from '../../base/words.js'
 import { type Block, isIn, plainOf, type Statement, saidOf, statementsIn } from '../text/outline.js'
 import { tickedIn, withoutTicks } from '../text/sentence.js'
 import type { Arrow } from './arrow.js'

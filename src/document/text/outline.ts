@@ -1,4 +1,4 @@
-import { nounOf } from '../../infer/names.js'
+import { nounOf } from '../../base/words.js'
 import type { PartName } from '../../model/parts.js'
 import { withoutHtmlLists } from './html.js'
 import { markdownPieces } from './markdown.js'

@@ -51,8 +51,10 @@ function readEncoding(node: Node): Encoding {
 }
 
 export function readExamples(node: Node, { references }: Reading): Example[] {
-  const { value } = node.get('example')
-  const found: Example[] = value === undefined ? [] : [{ value }]
+  const found = ['example', 'x-example'].flatMap((key): Example[] => {
+    const { value } = node.get(key)
+    return value === undefined ? [] : [{ value }]
+  })
   const examples = references.member(node, 'examples')
   for (const name of examples.keys()) {
     const example = references.follow(examples.get(name))

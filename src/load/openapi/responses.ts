@@ -40,7 +40,8 @@ export function readResponses(operation: Node, targetOf: LinkTarget, reading: Re
         .member(node, 'headers')
         .entries()
         .filter(([name]) => name.toLowerCase() !== 'content-type')
-      const links = references.member(node, 'links').entries()
+      // OpenAPI 2.0 has no links, so documents give them as an extension.
+      const links = ['links', 'x-links'].flatMap((key) => references.member(node, key).entries())
       return [
         {
           status: /^d/i.test(key) ? 'default' : key.toUpperCase(),

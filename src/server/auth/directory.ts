@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto'
-import type { Caller, CallerWithSecret } from '../../model/authentication.js'
+import { remember } from '../../base/memo.js'
+import { type Caller, type CallerWithSecret, secretFor, secretsOf } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import { ifStated } from '../../model/open.js'
 import type { Credential } from './credentials.js'
@@ -7,7 +8,7 @@ import type { Credential } from './credentials.js'
 /** Looks up callers by credential or by id. */
 export interface Directory {
   identify(credential: Credential): Caller | undefined
-  /** The current caller with this id, and a digest of its secret. A token is invalid once either has gone. */
+  /** The current caller with this id, and a digest of its secrets. A token is invalid once either has gone. */
   entryFor(id: string): { readonly caller: Caller; readonly digest: string } | undefined
   readonly listed: readonly Caller[]
   /** Whether any credential of the stated form is admitted. */
@@ -18,15 +19,25 @@ export interface Directory {
 
 const digestOf = (secret: string): string => hash('sha256', secret, 'base64')
 
-/** A directory of the listed callers. It keeps and compares only digests, so its timing reveals nothing of a secret. */
+/** A directory of the listed callers. It compares only digests, so its timing reveals nothing of a secret. */
 export function listedCallers(callers: readonly CallerWithSecret[]): Directory {
-  const entries = callers.map(({ secret, ...caller }) => ({ caller, digest: digestOf(secret) }))
-  const byDigest = new Map(entries.map(({ caller, digest }) => [digest, caller]))
+  const entries = callers.map((listed) => {
+    const { secret: _, secrets: __, ...caller } = listed
+    return { caller, digest: digestOf(secretsOf(listed).join('\n')) }
+  })
+  const digestsFor = (scheme: string): Map<string, Caller> =>
+    new Map(
+      callers.flatMap((listed, index) => {
+        const [secret, entry] = [secretFor(listed, scheme), entries[index]]
+        return secret === undefined || !entry ? [] : [[digestOf(secret), entry.caller]]
+      }),
+    )
+  const byScheme = new Map<string, Map<string, Caller>>()
   const byId = new Map(entries.map((entry) => [entry.caller.id, entry]))
   const tenants = new Set(callers.map(({ tenant }) => tenant))
   return {
-    identify({ secret, id }) {
-      const caller = byDigest.get(digestOf(secret))
+    identify({ scheme, secret, id }) {
+      const caller = remember(byScheme, scheme, digestsFor).get(digestOf(secret))
       return id === undefined || id === caller?.id ? caller : undefined
     },
     entryFor: (id) => byId.get(id),

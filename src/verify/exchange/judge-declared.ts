@@ -1,4 +1,4 @@
-import type { Json } from '../../base/json.js'
+import { isList, type Json } from '../../base/json.js'
 import { fromPointer, valueAt } from '../../base/pointer.js'
 import { type Declared, type Response, responseFor } from '../../model/declared.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
@@ -10,14 +10,18 @@ import { type HttpReply, type HttpRequest, headerOf, jsonOf } from './message.js
 import { fieldAt } from './schemas.js'
 import { type Claim, claimOn, showReply, showValue, type Verdict, verdictIf, verdictOn } from './verdict.js'
 
-/** Validates a value against a schema. A valid one passes `claim`; a departure is put down to the field at fault. */
-export function judgeSchema(claim: Claim, schema: Schema, value: Json): Verdict {
-  const [violation] = validate(schema, value, 'reply')
-  if (!violation) return verdictOn(claim)
-  const path = fromPointer(violation.path)
-  const { subject, at = claim.at } = fieldAt(schema, path, claim.subject)
-  const expected = `${violation.path || 'the body'} ${violation.message}`
-  return verdictOn({ check: claim.check, subject, at }, { expected, actual: showValue(valueAt(value, path)) })
+/** Validates a value against a schema. A valid one passes `claim`. Each fault is put down to its field, once. */
+export function judgeSchema(claim: Claim, schema: Schema, value: Json): Verdict[] {
+  const faults = new Map<string, Verdict>()
+  for (const violation of validate(schema, value, 'reply')) {
+    const path = fromPointer(violation.path)
+    const { subject, at = claim.at } = fieldAt(schema, path, claim.subject)
+    const found = valueAt(value, path)
+    const departure = { expected: `${violation.path || 'the body'} ${violation.message}`, actual: showValue(found) }
+    const habit = found === null ? 'null where the schema allows none' : undefined
+    if (!faults.has(subject)) faults.set(subject, verdictOn({ check: claim.check, subject, at, habit }, departure))
+  }
+  return faults.size > 0 ? [...faults.values()] : [verdictOn(claim)]
 }
 
 /** Checks that a success or a redirect has a status that OpenAPI declares, if it declares any. */
@@ -60,5 +64,8 @@ export function judgeDeclaredBody(
   const body = jsonOf(reply)
   if (body === undefined) return [verdictOn(claim, { expected: 'JSON', actual: showReply(reply) })]
   const check = reply.status < 400 ? 'reply_off_schema' : 'wrong_error_body'
-  return [verdictOn(claim), judgeSchema({ check, subject, at: content.at }, content.schema, body)]
+  const verdicts = judgeSchema({ check, subject, at: content.at }, content.schema, body)
+  // An empty list has no item to hold to the schema.
+  const isEmpty = isList(body) && body.length === 0
+  return [verdictOn(claim), ...verdicts.filter(({ departure }) => departure || !isEmpty)]
 }

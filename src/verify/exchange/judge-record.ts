@@ -22,7 +22,7 @@ export function judgeRecord(contract: Contract, shape: Shape, value: Json, showi
   const members = judgeMembers(contract, shape, value, showing)
   // Skip the schema check: a record in the wrong version would fail it too, for the same cause.
   if (members.some(({ check, departure }) => check === 'wrong_translation' && departure)) return members
-  return [judgeSchema(claim, shapeSchema(contract, shape, view), value), ...members]
+  return [...judgeSchema(claim, shapeSchema(contract, shape, view), value), ...members]
 }
 
 /** Checks that a value shows no hidden member, and none of another version. Unknown members are allowed. */

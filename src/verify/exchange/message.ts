@@ -20,6 +20,8 @@ export interface HttpReply extends Message {
 
 export const isSuccess = ({ status }: HttpReply): boolean => status >= 200 && status < 300
 
+export const isAbsent = ({ status }: HttpReply): boolean => status === 404 || status === 410
+
 export function headerOf({ headers }: Pick<Message, 'headers'>, name: string): string | undefined {
   const value = Object.hasOwn(headers, name.toLowerCase()) ? headers[name.toLowerCase()] : undefined
   return Array.isArray(value) ? value.join(', ') : value
@@ -40,3 +42,6 @@ const parsed = memo((body: Buffer): Json | undefined => {
     return undefined
   }
 })
+
+export const isRead = ({ method }: Pick<HttpRequest, 'method'>): boolean =>
+  ['GET', 'HEAD', 'OPTIONS', 'QUERY'].includes(method)

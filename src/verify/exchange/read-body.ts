@@ -100,9 +100,19 @@ function invalidFields(
     return {
       check: isUnknown ? 'unknown_field_accepted' : 'invalid_value_accepted',
       ...fieldAt(schema, isUnknown ? steps.slice(0, -1) : steps, owner),
+      habit: habitFor(isUnknown, valueAt(value, steps)),
       error: 'invalid',
       why: `${path || 'the body'} ${message}`,
       path: path === '' ? undefined : toPointer(wrapper) + path,
     }
   })
+}
+
+function habitFor(isUnknown: boolean, sent: Json | undefined): string {
+  if (isUnknown) return 'unknown members'
+  return sent === undefined
+    ? 'bodies that lack a required member'
+    : sent === null
+      ? 'null in a body'
+      : 'members that break their rules'
 }

@@ -11,7 +11,7 @@ import { validate } from '../../schema/validate.js'
 import { decodeParameters } from '../../wire/parameters.js'
 import { tryDecodePercent } from '../../wire/percent.js'
 import { parseQuery } from '../../wire/query.js'
-import { fromText } from '../../wire/text-value.js'
+import { fromText, typesOf } from '../../wire/text-value.js'
 import { type HttpRequest, splitTarget } from './message.js'
 import { resourceOf } from './schemas.js'
 import type { Refusal } from './verdict.js'
@@ -35,6 +35,8 @@ export function parameterSchema(contract: Contract, endpoint: Endpoint, paramete
   }
 }
 
+/** OpenAPI does not say how a boolean is spelt in a query, and many servers also take these. */
+const FLAG = /^(?:[01tfyn]|yes|no|on|off)$/i
 const TEXT: Schema = { type: 'string' }
 const typeAlone = memo((schema: Schema): Schema => ({ type: flatten(schema).type }))
 const sortSchema = memo(
@@ -79,8 +81,10 @@ export function readParameters(
   for (const [{ name, in: place }, value] of values) if (place === 'query') setOwn(params, name, value)
   for (const { path: name, message } of violations) {
     // A path that selects a record is `not found` whatever its form, though OpenAPI would call it invalid.
-    const optional = endpoint.pathFields.has(name)
-    refuse(name, `${name} ${message}`, declared.find((parameter) => parameter.name === name)?.at, { optional })
+    const parameter = declared.find((one) => one.name === name)
+    const isFlag =
+      parameter && typesOf(parameter.schema).has('boolean') && sent.get(name)?.every((text) => FLAG.test(text))
+    refuse(name, `${name} ${message}`, parameter?.at, { optional: endpoint.pathFields.has(name) || isFlag })
   }
 
   for (const parameter of endpoint.parameters) {

@@ -30,7 +30,7 @@ export interface Reading {
   readonly refusals: readonly Refusal[]
 }
 
-const routerOf = memo((contract: Contract) => {
+export const routerOf = memo((contract: Contract) => {
   const router = new Router<Endpoint>()
   for (const endpoint of contract.endpoints) router.add(endpoint.method, endpoint.path, endpoint)
   return router

@@ -1,7 +1,9 @@
 import { memo, remember } from '../../base/memo.js'
 import type { Path } from '../../base/pointer.js'
+import { inputAt } from '../../expr/declared-bodies.js'
 import { type Contract, shapeNamed } from '../../model/contract.js'
 import type { Content } from '../../model/declared.js'
+import { responseFor } from '../../model/declared.js'
 import { fieldsGiven, isDeclared } from '../../model/endpoint-facts.js'
 import { byEncoding, type Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
@@ -9,6 +11,7 @@ import type { Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { flatten, propertiesOf } from '../../schema/flatten.js'
 import { shapeSchema } from '../../schema/shape-schema.js'
+import { isFormType, isJsonType } from '../../wire/media-type.js'
 
 export const FORM = 'application/x-www-form-urlencoded'
 
@@ -76,4 +79,37 @@ export function fieldAt(schema: Schema, path: Path, owner: string): { subject: s
     outer = inner
   }
   return { subject, at }
+}
+
+/** The media type in which verify writes an endpoint's body: the most expressive, so JSON, then a form, then any. */
+export function contentOf(endpoint: Endpoint): Content | undefined {
+  const contents = requestContents(endpoint)
+  return (
+    contents.find(({ mediaType }) => isJsonType(mediaType)) ??
+    contents.find(({ mediaType }) => isFormType(mediaType)) ??
+    contents[0]
+  )
+}
+
+/** The schema of the body that verify sends, without its wrapper. Undefined if the endpoint takes none. */
+export function bodySchema(contract: Contract, endpoint: Endpoint): Schema | undefined {
+  const content = contentOf(endpoint)
+  return (
+    content && (inputSchema(contract, endpoint, undefined) ?? schemaAt(content.schema ?? {}, inputAt(endpoint)) ?? {})
+  )
+}
+
+/** The schema of a reply's body, where OpenAPI declares one. Without a status, it is that of the first success. */
+export function replySchema({ declared }: Endpoint, status?: number): Schema | undefined {
+  const response =
+    status === undefined
+      ? declared?.responses.find((one) => /^[2d]/.test(one.status))
+      : declared && responseFor(declared, status)
+  return response?.content.find(({ schema }) => schema)?.schema
+}
+
+/** The schema of a success, from OpenAPI or from the endpoint's shape. */
+export function successSchema(contract: Contract, endpoint: Endpoint): Schema | undefined {
+  const shape = payloadShape(contract, endpoint, 'response')
+  return shape ? { ref: { name: shape.name, schema: shape.schema } } : replySchema(endpoint)
 }

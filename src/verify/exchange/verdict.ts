@@ -10,6 +10,8 @@ export interface Claim {
   /** What is checked, such as `Order.total` or `GET /orders`. */
   readonly subject: string
   readonly at?: Position
+  /** The habit that a departure would be a case of, where only the exchange shows that. */
+  readonly habit?: string
 }
 
 /** How the service differs from the contract, in words for a report. */
@@ -41,10 +43,11 @@ export const claimOn = (check: CheckName, endpoint: Endpoint, prefix = ''): Clai
   at: endpoint.at,
 })
 
-export const verdictOn = ({ check, subject, at }: Claim, departure?: Departure): Verdict => ({
+export const verdictOn = ({ check, subject, at, habit }: Claim, departure?: Departure): Verdict => ({
   check,
   subject,
   at,
+  habit,
   departure,
 })
 

@@ -1,6 +1,7 @@
 import { isIP } from 'node:net'
 import { type Dispatcher, Pool } from 'undici'
 import { codeOf, Failure } from '../../base/failure.js'
+import { decompress } from '../../wire/content-coding.js'
 import { type HttpReply, type HttpRequest, headerOf } from '../exchange/message.js'
 import { connectionProblem, NoReply } from './no-reply.js'
 
@@ -56,7 +57,9 @@ export class Client {
           chunks.push(chunk)
         }
       }
-      return { status, headers, body: Buffer.concat(chunks) }
+      const seen = await decompress(Buffer.concat(chunks), headerOf({ headers }, 'content-encoding'), LARGEST_REPLY)
+      if (!Buffer.isBuffer(seen)) throw new Error(`the reply ${seen.unseen}`)
+      return { status, headers, body: seen }
     } catch (error) {
       const { aborted } = abort.signal
       throw new NoReply(aborted ? `no whole reply within ${Math.ceil(patience / 1000)} s` : causeOf(error), aborted)

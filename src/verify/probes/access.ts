@@ -1,14 +1,16 @@
+import { secretFor } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
+import { isRead } from '../exchange/message.js'
 import { actionOf, resourceOf } from '../exchange/schemas.js'
 import { claimOn } from '../exchange/verdict.js'
-import { type Credential, variableFor } from '../http/credentials.js'
+import type { Credential } from '../http/credentials.js'
 import type { Actor } from '../oracle/actor.js'
 import type { Call } from '../run/call.js'
 import type { ProbeContext } from '../run/probe-context.js'
 import { foresee } from '../run/setup-context.js'
-import { isRead } from '../run/transport.js'
+import { ownCredential } from '../run/tokens.js'
 import { checkable } from '../setup/endpoints.js'
 import { freshText } from '../setup/samples.js'
 import { unlessSkipped } from '../skip.js'
@@ -91,14 +93,13 @@ function forgeries(context: ProbeContext, nobody: Call, caller: Actor | undefine
     ),
   )
   const takesSecrets = context.contract.authentication.schemes.some(({ kind }) => kind === 'Bearer' || kind === 'JWT')
-  if (!caller?.secret) return madeUp
-  const own = { user, secret: caller.secret, variable: variableFor(user, 'secret') }
   const misused = requirements.flatMap(([only, ...more]) => {
-    if (!only || more.length > 0) return []
+    if (!only || more.length > 0 || !caller || secretFor(caller, only.scheme.name) === undefined) return []
     const { scheme } = only
+    const own = ownCredential(scheme, caller)
     if (scheme.kind === 'Basic')
-      return [forge('its user is not the one whose password it has', [{ ...own, scheme, user: freshText() }])]
-    return 'tokenPath' in scheme && !takesSecrets ? [forge('a secret is no token', [{ ...own, scheme }])] : []
+      return [forge('its user is not the one whose password it has', [{ ...own, user: freshText() }])]
+    return 'tokenPath' in scheme && !takesSecrets ? [forge('a secret is no token', [own])] : []
   })
   return [...madeUp, ...misused]
 }

@@ -3,18 +3,21 @@ import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { errorRuleFor } from '../../model/errors.js'
 import { ifStated } from '../../model/open.js'
+import { flatten } from '../../schema/flatten.js'
 import { isFormType, isJsonType } from '../../wire/media-type.js'
 import type { HttpRequest } from '../exchange/message.js'
-import { actionOf, resourceOf } from '../exchange/schemas.js'
+import { isRead } from '../exchange/message.js'
+import { actionOf, contentOf, resourceOf } from '../exchange/schemas.js'
 import { withHeaders } from '../http/credentials.js'
 import { objectOf } from '../oracle/values.js'
-import { type Call, contentOf, requestFor } from '../run/call.js'
+import { type Call, requestFor } from '../run/call.js'
 import type { ProbeContext } from '../run/probe-context.js'
 import { foresee } from '../run/setup-context.js'
+import { isAtRecord } from '../safety/addresses.js'
 import { checkable } from '../setup/endpoints.js'
 import { freshText, missingValue } from '../setup/samples.js'
 import { Skip, unlessSkipped } from '../skip.js'
-import { callToSpoil, isPredictable, sendIfRefused } from './calls.js'
+import { callToSpoil, isPredictable, requireWorking, sendIfRefused } from './calls.js'
 import { type Probe, probeOn } from './probe.js'
 import { expectNoChange, readBack } from './read-back.js'
 
@@ -34,9 +37,15 @@ async function spoil(context: ProbeContext, endpoint: Endpoint): Promise<void> {
   // OpenAPI alone promises nothing about other paths, methods and media types, so those need a row in part 7.
   const isStated = (condition: string): boolean =>
     !endpoint.declared || errorRuleFor(endpoint.errors, condition) !== undefined
-  if (!isJson && !isPredictable(context, endpoint) && endpoint.declared) return
+  const isOpen = !isPredictable(context, endpoint)
+  const readsOne = isRead(endpoint) && isAtRecord(contract, endpoint)
+  if (!isJson && isOpen && endpoint.declared && !readsOne) return
   run.callerPool.callerFor(endpoint)
+  requireWorking(context, endpoint)
   const base = await callToSpoil(context, endpoint)
+  // OpenAPI does not say that a made-up id is `not found`, but whatever comes back must be as declared.
+  if (isOpen && readsOne) await context.send(withMissingKey(base))
+  if (!isJson && isOpen && endpoint.declared) return
   const sendAltered = async (error: string, alter: Alteration): Promise<void> => {
     const { requiredRefusals } = await foresee(context, { ...base, alter })
     if (requiredRefusals.some((refusal) => refusal.error === error)) await context.send({ ...base, alter })
@@ -61,9 +70,15 @@ async function spoil(context: ProbeContext, endpoint: Endpoint): Promise<void> {
       ...request,
       target: request.target.replace(/(\?|$)/, `/${freshText()}/${freshText()}$1`),
     }))
-  if (!isPredictable(context, endpoint)) return
+  if (isOpen) return
   for (const call of toNoRecord(context, base)) await sendIfRefused(context, call)
   await expectNoChange(context, base)
+}
+
+function withMissingKey(call: Call): Call {
+  const parameter = call.endpoint.declared?.parameters.findLast((one) => one.in === 'path' && !flatten(one.schema).enum)
+  const key = objectOf(parameter ? [[parameter.name, missingValue(parameter.schema, parameter.name)]] : [])
+  return { ...call, path: { ...call.path, ...key } }
 }
 
 /** The call with each parameter of its path in turn replaced: by a value that fits no record, and by one of another form. */
@@ -92,6 +107,7 @@ export const bodySizeProbes = (contract: Contract): Probe[] =>
     const run = async (context: ProbeContext): Promise<void> => {
       if (limit.value > LARGEST_BODY) throw new Skip('verify sends no body of more than 16 MiB')
       context.run.callerPool.callerFor(endpoint)
+      requireWorking(context, endpoint)
       const base = await callToSpoil(context, endpoint)
       if (requestFor(contract, base).body.length + 20 > limit.value)
         throw new Skip('no valid body was found that is below the limit')

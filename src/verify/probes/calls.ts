@@ -1,17 +1,16 @@
-import { own } from '../../base/json.js'
-import { type Endpoint, nameOf } from '../../model/endpoints.js'
-import type { Schema } from '../../model/schema.js'
+import type { Endpoint } from '../../model/endpoints.js'
+import { pathsFor } from '../explore/paths.js'
+import { rebuilt, supply } from '../explore/reach.js'
+import { recipeFor } from '../explore/slots.js'
 import type { Actor } from '../oracle/actor.js'
 import type { Entry } from '../oracle/ledger.js'
-import { isUnlikely } from '../oracle/values.js'
 import type { Call } from '../run/call.js'
 import type { Outcome, ProbeContext } from '../run/probe-context.js'
 import { foresee } from '../run/setup-context.js'
-import { isRead } from '../run/transport.js'
 import { predictable } from '../setup/endpoints.js'
 import { Inputs } from '../setup/inputs.js'
 import { type CallRequirements, prepare, recordIn } from '../setup/prepare.js'
-import { Skip, unlessSkipped } from '../skip.js'
+import { Skip, UNREACHED, unlessSkipped } from '../skip.js'
 
 export const callOn = (
   context: ProbeContext,
@@ -33,26 +32,34 @@ export const isPredictable = ({ contract }: ProbeContext, endpoint: Endpoint): b
 
 /**
  * A call to spoil in one way or another: one that would be accepted if that can be set up, and else one that at least
- * fits its schemas, with ids that fit no record.
+ * fits its schemas.
  */
 export async function callToSpoil(context: ProbeContext, endpoint: Endpoint): Promise<Call> {
-  const accepted = isPredictable(context, endpoint) ? await unlessSkipped(() => prepared(context, endpoint)) : undefined
-  if (accepted) return accepted
-  const caller = await unlessSkipped(async () => context.run.callerPool.callerFor(endpoint))
-  return requireHarmless(callOn(context, endpoint, caller))
+  if (!isPredictable(context, endpoint)) return openCall(context, endpoint)
+  const accepted = await unlessSkipped(() => prepared(context, endpoint))
+  return (
+    accepted ?? callOn(context, endpoint, await unlessSkipped(async () => context.run.callerPool.callerFor(endpoint)))
+  )
 }
 
-/**
- * Returns a call whose effect the oracle cannot predict, or throws `Skip` if it could harm someone else's record. A
- * write is allowed only to a path that fits no record, or as a POST to a collection.
- */
-export function requireHarmless(call: Call): Call {
-  const { endpoint, path } = call
-  const schemaOf = (name: string): Schema =>
-    endpoint.declared?.parameters.find((parameter) => parameter.name === name)?.schema ?? {}
-  const isAimless = Object.keys(path).some((name) => isUnlikely(schemaOf(name), own(path, name)))
-  if (isRead(endpoint) || isAimless || (endpoint.method === 'POST' && Object.keys(path).length === 0)) return call
-  throw new Skip(`${nameOf(endpoint)} could change something that verify did not make`)
+/** A new call to an open endpoint: like the one that worked, or else the likeliest. */
+export async function openCall(context: ProbeContext, endpoint: Endpoint): Promise<Call> {
+  const { run } = context
+  const bar = run.transport.gate.bars(endpoint)
+  if (bar !== undefined) throw new Skip(bar)
+  const working = run.attempts.workingAt(endpoint)
+  if (working && !run.sightings.isOutdated(Object.values(working.path))) return rebuilt(context, endpoint, working)
+  if (endpoint.method === 'DELETE' && pathsFor(run, endpoint).length === 0) await supply(context, endpoint)
+  const [choice] = pathsFor(run, endpoint)
+  if (!choice) throw new Skip(UNREACHED)
+  return rebuilt(context, endpoint, { isFresh: false, ...choice, recipe: working?.recipe ?? recipeFor('named') })
+}
+
+/** Throws `Skip` if nothing has worked at an open endpoint, since a refusal would then say nothing of a spoilt call. */
+export function requireWorking(context: ProbeContext, endpoint: Endpoint): void {
+  // A DELETE that works uses its record up, so it is spoilt first and tried last.
+  const isExempt = isPredictable(context, endpoint) || endpoint.method === 'DELETE'
+  if (!isExempt && !context.run.attempts.workingAt(endpoint)) throw new Skip(UNREACHED)
 }
 
 /** Sends the call only if it must be refused. */

@@ -12,7 +12,7 @@ import { withValue } from '../oracle/values.js'
 import { type Call, canCarry } from '../run/call.js'
 import type { ProbeContext } from '../run/probe-context.js'
 import { foresee } from '../run/setup-context.js'
-import { type Edge, edgesOf, UNKNOWN_FIELD } from '../setup/edges.js'
+import { type Edge, edgesOf, isWrongAsText, UNKNOWN_FIELD } from '../setup/edges.js'
 import { predictable } from '../setup/endpoints.js'
 import { Inputs } from '../setup/inputs.js'
 import { make } from '../setup/prepare.js'
@@ -61,15 +61,9 @@ export function edgesFor(context: ProbeContext, base: Call): Edge[] {
   )
   const isStated = ({ path }: Edge): boolean =>
     path.at(-1) !== UNKNOWN_FIELD || !isOpen(endpoint.settings.unknownFields)
-  // In a form every value is text, and parsers differ on which texts, lists and objects stand for each other.
   const isForm = endpoint.settings.requestBodies === 'form'
-  const kindOf = (value: Json | undefined): string => (isList(value) ? 'list' : typeof value)
   const isPlain = ({ path, value }: Edge): boolean =>
-    !isForm ||
-    value === undefined ||
-    value === 'many' ||
-    value === 'maybe' ||
-    kindOf(value) === kindOf(valueAt(input, path))
+    !isForm || value === undefined || isWrongAsText(valueAt(input, path), value)
   return edges.filter(
     (edge) => isStated(edge) && isPlain(edge) && canCarry(endpoint, withValue(input, edge.path, edge.value)),
   )

@@ -1,20 +1,24 @@
 import { isObject } from '../../base/json.js'
-import { inputAt } from '../../expr/declared-bodies.js'
+import { valueAt } from '../../base/pointer.js'
 import type { Contract } from '../../model/contract.js'
 import { isDeclared } from '../../model/endpoint-facts.js'
 import type { Endpoint } from '../../model/endpoints.js'
+import { isJsonType } from '../../wire/media-type.js'
 import { toText } from '../../wire/text-value.js'
-import { schemaAt } from '../exchange/schemas.js'
+import { isRead } from '../exchange/message.js'
+import { bodySchema, contentOf } from '../exchange/schemas.js'
+import { build } from '../explore/build.js'
+import { recipeFor } from '../explore/slots.js'
 import { withValue } from '../oracle/values.js'
-import { type Call, canCarry, contentOf } from '../run/call.js'
+import { type Call, canCarry } from '../run/call.js'
 import type { ProbeContext } from '../run/probe-context.js'
 import { foresee } from '../run/setup-context.js'
-import { edgesOf } from '../setup/edges.js'
+import { edgesOf, isWrongAsText } from '../setup/edges.js'
 import { checkable } from '../setup/endpoints.js'
 import { Inputs } from '../setup/inputs.js'
 import { sample } from '../setup/samples.js'
 import { Skip, unlessSkipped } from '../skip.js'
-import { callOn, callToSpoil, isPredictable } from './calls.js'
+import { callToSpoil, isPredictable, requireWorking } from './calls.js'
 import { type Probe, probeOn } from './probe.js'
 
 const MOST_INVALID = 8
@@ -29,52 +33,63 @@ export const invalidInputProbes = (contract: Contract): Probe[] =>
     )
     .map((endpoint) => probeOn('invalid_value_accepted', endpoint, (context) => sendInvalid(context, endpoint)))
 
+/** Makes a valid call invalid in one way. */
+type Spoiler = (call: Call) => Call
+
 async function sendInvalid(context: ProbeContext, endpoint: Endpoint): Promise<void> {
-  const { random, now } = context
   context.run.callerPool.callerFor(endpoint)
+  requireWorking(context, endpoint)
   const base = await callToSpoil(context, endpoint)
   if ((await foresee(context, base)).requiredRefusals.some(({ error }) => error === 'invalid'))
     throw new Skip('no valid request was found to start from')
-  const inputs = new Inputs(context, new Map(), false)
-  const ofParameters = (endpoint.declared?.parameters ?? [])
-    .filter((parameter) => parameter.in === 'query' || (parameter.in === 'header' && parameter.required))
-    .flatMap((parameter) => {
-      const without = [...(base.declared ?? [])].filter(([other]) => other !== parameter)
-      const valid = sample(parameter.schema, parameter.name, random, now)
-      // As text, only a scalar has one agreed way to be wrong.
-      const wrong =
-        typeof valid === 'object'
-          ? []
-          : edgesOf(inputs, parameter.schema, valid).flatMap(({ value }) =>
-              value === undefined || value === '' || !/^[ -~]*$/.test(toText(value)) ? [] : [value],
-            )
-      return [
-        ...(parameter.required ? [without] : []),
-        ...wrong.slice(0, 3).map((value) => [...without, [parameter, value] as const]),
-      ].map((declared) => ({ ...base, declared: new Map(declared) }))
-    })
-  const schema = schemaAt(contentOf(endpoint)?.schema ?? {}, inputAt(endpoint)) ?? {}
-  const full = isPredictable(context, endpoint)
-    ? base
-    : { ...callOn(context, endpoint, base.caller, undefined, true), path: base.path }
-  const start = (await foresee(context, full)).requiredRefusals.length > 0 ? base : full
-  const edges = isDeclared(endpoint, 'request') && start.input !== undefined ? edgesOf(inputs, schema, start.input) : []
-  const ofBody = edges
-    .map(({ path, value }) => ({ ...start, input: withValue(start.input, path, value) }))
-    .filter(
-      ({ input }, index) =>
-        canCarry(endpoint, input) ||
-        (isObject(input) && edges[index]?.value === undefined && canCarry(endpoint, start.input)),
-    )
-  for (const calls of [ofParameters, ofBody]) {
-    const order = new Map<Call, number>(calls.map((call) => [call, random.fraction()]))
+  for (const spoilers of [ofParameters(context, endpoint), ofBody(context, base)]) {
+    const order = new Map(spoilers.map((spoil) => [spoil, context.random.fraction()]))
     let sent = 0
-    for (const call of [...order.keys()]
-      .sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0))
+    for (const spoil of spoilers
+      .toSorted((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0))
       .slice(0, 6 * MOST_INVALID)) {
-      const { requiredRefusals } = await foresee(context, call)
-      if (requiredRefusals.length === 1 && requiredRefusals[0]?.error === 'invalid' && sent++ < MOST_INVALID)
-        await unlessSkipped(() => context.send(call))
+      const [refusal, ...more] = (await foresee(context, spoil(base))).requiredRefusals
+      if (refusal?.error !== 'invalid' || more.length > 0 || sent++ >= MOST_INVALID) continue
+      // A service may accept the call, so each starts from a new one, with a new name.
+      const start = isPredictable(context, endpoint) || isRead(endpoint) ? base : await callToSpoil(context, endpoint)
+      await unlessSkipped(() => context.send(spoil(start)))
     }
   }
+}
+
+function ofParameters(context: ProbeContext, endpoint: Endpoint): Spoiler[] {
+  const inputs = new Inputs(context, new Map(), false)
+  return (endpoint.declared?.parameters ?? [])
+    .filter((parameter) => parameter.in === 'query' || (parameter.in === 'header' && parameter.required))
+    .flatMap((parameter) => {
+      const valid = sample(parameter.schema, parameter.name, context.random, context.now)
+      // As text, only a scalar has one agreed way to be wrong.
+      const wrong = (typeof valid === 'object' ? [] : edgesOf(inputs, parameter.schema, valid))
+        .map(({ value }) => value)
+        .filter((value) => value !== undefined && /^[ -~]+$/.test(toText(value)) && isWrongAsText(valid, value))
+      return [...(parameter.required ? [undefined] : []), ...wrong.slice(0, 3)].map(
+        (value): Spoiler =>
+          (call) => {
+            const others = [...(call.declared ?? [])].filter(([other]) => other !== parameter)
+            return { ...call, declared: new Map(value === undefined ? others : [...others, [parameter, value]]) }
+          },
+      )
+    })
+}
+
+function ofBody(context: ProbeContext, base: Call): Spoiler[] {
+  const { endpoint, input } = base
+  if (!isDeclared(endpoint, 'request') || input === undefined) return []
+  const optional = isPredictable(context, endpoint) ? undefined : build(context, base, recipeFor('full')).call.input
+  const full = isObject(optional) && isObject(input) ? { ...optional, ...input } : input
+  const isJson = isJsonType(contentOf(endpoint)?.mediaType ?? '')
+  return edgesOf(new Inputs(context, new Map(), false), bodySchema(context.contract, endpoint) ?? {}, full)
+    .filter(({ path, value }) => isJson || value === undefined || isWrongAsText(valueAt(full, path), value))
+    .flatMap(({ path, value }): Spoiler[] => {
+      // Only the spoilt member is added, so that a refusal is for nothing else.
+      const top = path.slice(0, 1)
+      const member = valueAt(withValue(full, path, value), top)
+      const spoil: Spoiler = (call) => ({ ...call, input: withValue(call.input, top, member) })
+      return canCarry(endpoint, spoil(base).input) || (value === undefined && path.length > 0) ? [spoil] : []
+    })
 }

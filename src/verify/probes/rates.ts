@@ -5,17 +5,18 @@ import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import type { Rate } from '../../model/limits.js'
 import { ifStated } from '../../model/open.js'
 import { judgeReply } from '../exchange/judge-reply.js'
-import { isSuccess } from '../exchange/message.js'
+import { isRead, isSuccess } from '../exchange/message.js'
 import { type Claim, showReply, verdictIf, verdictOn } from '../exchange/verdict.js'
 import { isLoopback } from '../http/client.js'
 import type { Actor } from '../oracle/actor.js'
 import type { Call } from '../run/call.js'
 import type { ProbeContext } from '../run/probe-context.js'
 import { foresee, read } from '../run/setup-context.js'
-import { isRead, type Sent } from '../run/transport.js'
+import type { Sent } from '../run/transport.js'
+import { claimAddress } from '../safety/claim.js'
 import { checkable } from '../setup/endpoints.js'
 import { Skip, unlessSkipped } from '../skip.js'
-import { callOn, isPredictable, prepared, requireHarmless } from './calls.js'
+import { isPredictable, openCall, prepared } from './calls.js'
 import type { Probe } from './probe.js'
 import { RateCounts, sharesCount } from './rate-counts.js'
 
@@ -49,10 +50,13 @@ export function rateProbes(contract: Contract): Probe[] {
     })
 }
 
-function callFor(context: ProbeContext, endpoint: Endpoint, caller: Actor | undefined): Promise<Call> {
-  return isPredictable(context, endpoint)
-    ? prepared(context, endpoint, { caller }, 4)
-    : Promise.resolve(requireHarmless(callOn(context, endpoint, caller)))
+async function callFor(context: ProbeContext, endpoint: Endpoint, caller: Actor | undefined): Promise<Call> {
+  const call = isPredictable(context, endpoint)
+    ? await prepared(context, endpoint, { caller }, 4)
+    : { ...(await openCall(context, endpoint)), ...context.run.callerPool.wayFor(endpoint, caller) }
+  // Read the record back now, since a read in the burst would be counted too.
+  await claimAddress(context, call)
+  return call
 }
 
 /** Who uses up a rate and with which calls, and who must be spared. */

@@ -2,13 +2,13 @@ import type { Arbitrary } from 'fast-check'
 import { Random } from '../../base/random.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
+import { isRead } from '../exchange/message.js'
 import { actionOf, resourceOf } from '../exchange/schemas.js'
 import { type Verdict, verdictOn } from '../exchange/verdict.js'
 import type { Forecast } from '../oracle/forecast.js'
 import type { Call } from '../run/call.js'
 import type { ProbeContext } from '../run/probe-context.js'
 import type { Step } from '../run/step.js'
-import { isRead } from '../run/transport.js'
 import { predictable } from '../setup/endpoints.js'
 import { familiesOf } from '../setup/families.js'
 import { prepare } from '../setup/prepare.js'
@@ -51,14 +51,14 @@ async function explore(context: ProbeContext, endpoints: readonly Endpoint[], cl
     seed: fc.noShrink(fc.noBias(fc.nat())),
   })
   let shortest: { verdict: Verdict; steps: Step[] } | undefined
-  let [stop, giveUp, sent] = [undefined as unknown, Number.POSITIVE_INFINITY, 0]
+  let [stop, giveUp, made] = [undefined as unknown, Number.POSITIVE_INFINITY, 0]
   const holds = async (commands: readonly Command[]): Promise<boolean> => {
     if (stop || Date.now() > giveUp) return true
     try {
       context.run.transport.requireTime()
       context.steps.length = 0
       const [verdict] = await departuresIn(context, () => play(context, endpoints, commands))
-      sent += context.steps.length
+      made += context.made.length
       if (verdict)
         [shortest, giveUp] = [{ verdict, steps: [...context.steps] }, Math.min(giveUp, Date.now() + SHRINKING_TIME)]
       await tidy(context)
@@ -77,7 +77,7 @@ async function explore(context: ProbeContext, endpoints: readonly Endpoint[], cl
     context.steps.splice(0, context.steps.length, ...shortest.steps)
     context.note(shortest.verdict, shortest.steps.at(-1)?.endpoint)
   } else if (stop) throw stop
-  else if (sent === 0) throw new Skip('no request could be set up')
+  else if (made === 0) throw new Skip('no record could be made')
   else context.note(verdictOn(claim))
 }
 

@@ -75,7 +75,7 @@ export class Subscription implements Listener {
     const changing = update && (await prepared(context, update, { target: made, change: keep }, 2))
     const entry = changing ? await context.perform(changing) : made
     const subscription = new Subscription(contract, entry, inbox, changing ? changing.caller : made.by)
-    run.transport.secrets.add(subscription.secret ?? '')
+    run.transport.secrets.add(subscription.secret)
     return subscription
   }
 

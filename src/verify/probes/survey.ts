@@ -45,7 +45,11 @@ async function surveyList(context: ProbeContext, endpoint: StatedEndpoint, calle
   if (page.items.length === 0 && showsAll) for (const actor of alike) ledger.noteEmpty(resource.name, actor)
   const [first] = listing.itemsOf(page.items)
   if (first?.id === undefined || first.entry) return
-  if (run.transport.mayWrite && endpointsFor(contract, resource.name, 'create', 'put').length > 0) return
+  if (
+    run.transport.gate.closedBecause === undefined &&
+    endpointsFor(contract, resource.name, 'create', 'put').length > 0
+  )
+    return
   // Borrow an existing record: verify cannot make one, but can still refer to this one and read it.
   const suspect = { check: 'wrong_value', subject: resource.name } as const
   ledger.put({

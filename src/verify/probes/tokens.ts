@@ -1,15 +1,15 @@
 import { isObject, type JsonObject } from '../../base/json.js'
-import type { TokenScheme } from '../../model/authentication.js'
+import { secretFor, type TokenScheme } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import { ifStated, isOpen } from '../../model/open.js'
-import { headerOf, jsonOf } from '../exchange/message.js'
+import { headerOf, isRead, jsonOf } from '../exchange/message.js'
 import { type Claim, showReply, showValue, verdictIf } from '../exchange/verdict.js'
 import { variableFor } from '../http/credentials.js'
-import { type Actor, isKnown } from '../oracle/actor.js'
+import type { Actor } from '../oracle/actor.js'
 import type { Call } from '../run/call.js'
 import type { ProbeContext } from '../run/probe-context.js'
-import { tokenIn } from '../run/tokens.js'
-import { isRead, type Sent } from '../run/transport.js'
+import { ownCredential, tokenIn } from '../run/tokens.js'
+import type { Sent } from '../run/transport.js'
 import { freshText } from '../setup/samples.js'
 import { Skip } from '../skip.js'
 import { callOn } from './calls.js'
@@ -36,8 +36,8 @@ export function tokenProbes({ authentication }: Contract): Probe[] {
   })
 }
 
-function clientOf({ run }: ProbeContext): Actor {
-  const client = run.callerPool.actors.find(isKnown)
+function clientOf({ run }: ProbeContext, scheme: TokenScheme): Actor {
+  const client = run.callerPool.actors.find((actor) => secretFor(actor, scheme.name) !== undefined)
   if (!client) throw new Skip('it needs a client: give --callers')
   return client
 }
@@ -48,10 +48,9 @@ const bodyOf = ({ reply }: Sent): JsonObject => {
 }
 
 async function askForTokens(context: ProbeContext, scheme: TokenScheme): Promise<void> {
-  const { tokens, transport } = context.run
-  const client = clientOf(context)
+  const { tokens } = context.run
+  const client = clientOf(context, scheme)
   const judge = (what: string, sent: Sent, holds: boolean, expected: string, actual = showReply(sent.reply)): void => {
-    transport.secrets.add(tokenIn(sent.reply) ?? '')
     context.steps.push(sent)
     context.note(
       verdictIf(
@@ -83,7 +82,7 @@ async function askForTokens(context: ProbeContext, scheme: TokenScheme): Promise
       showValue(life),
     )
 
-  const own = { user: client.id, secret: client.secret, variable: variableFor(client.id, 'secret') }
+  const own = ownCredential(scheme, client)
   const refusals = [
     ['a wrong secret', GRANT, { user: client.id, secret: freshText() }, [401], ['invalid_client']],
     ['an unknown client', GRANT, { ...own, user: freshText() }, [401], ['invalid_client']],
@@ -101,7 +100,7 @@ async function askForTokens(context: ProbeContext, scheme: TokenScheme): Promise
 
 async function outliveToken(context: ProbeContext, scheme: TokenScheme, lifetime: number, claim: Claim): Promise<void> {
   const { contract, run } = context
-  const client = clientOf(context)
+  const client = clientOf(context, scheme)
   const takesToken = (requirement: Call['requirement']): boolean =>
     requirement?.length === 1 && requirement[0]?.scheme === scheme
   const endpoint = contract.endpoints.find(
@@ -116,7 +115,6 @@ async function outliveToken(context: ProbeContext, scheme: TokenScheme, lifetime
   const sent = await run.tokens.askAs(scheme, client)
   const secret = tokenIn(sent.reply)
   if (secret === undefined) throw new Skip(`${scheme.tokenPath} gave no token`)
-  run.transport.secrets.add(secret)
   context.steps.push(sent)
   await context.pauseUntil(sent.span.received + lifetime + 1200)
   const forged = [{ scheme, user: client.id, secret, variable: variableFor(client.id, 'token') }]

@@ -1,7 +1,8 @@
 import { showPosition } from '../../base/position.js'
 import { PARTS } from '../../model/parts.js'
-import { type CheckResult, countOf, isFinding, OUTCOMES, type Report } from '../report.js'
+import { type CheckResult, countOf, headlineOf, isFinding, OUTCOMES, type Report, titleOf } from '../report.js'
 import { escapeMarkup as text } from './markup.js'
+import { someOf } from './text.js'
 
 const STYLE = `
 :root { color-scheme: light dark; --failed: #d1242f; --warned: #b07400; --passed: #1f883d; --faint: #7d8590; --rule: #8884 }
@@ -14,9 +15,9 @@ article { border-left: 4px solid; padding: 0 1rem; margin: 1rem 0 }
 article > * { color: CanvasText }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .1rem 1rem } dt { color: var(--faint) } dd { margin: 0; overflow-wrap: anywhere }
 summary { cursor: pointer; padding: .3rem 0 }
-.failed { color: var(--failed) } .warned { color: var(--warned) } .passed { color: var(--passed) } .skipped, .open { color: var(--faint) }`
+.failed { color: var(--failed) } .warned { color: var(--warned) } .passed { color: var(--passed) } .accepted, .skipped, .open { color: var(--faint) }`
 
-const titleOf = (number: number): string => `${number}. ${PARTS[number - 1]?.title}`
+const partTitle = (number: number): string => `${number}. ${PARTS[number - 1]?.title}`
 
 const counts = (checks: readonly CheckResult[]): string =>
   OUTCOMES.filter((outcome) => countOf(checks, outcome) > 0)
@@ -26,10 +27,10 @@ const counts = (checks: readonly CheckResult[]): string =>
 /** Renders the report as one HTML page, with no script and nothing to fetch. */
 export function toHtml(report: Report): string {
   const { title, baseUrl, checks, parts, requests, milliseconds, seed } = report
-  const findings = checks.filter(isFinding)
+  const findings = checks.filter((check) => isFinding(check) || check.outcome === 'accepted')
   const byPart = parts.map(({ number, name, state }) => {
     const own = checks.filter(({ part }) => part === name)
-    const summary = `<b>${titleOf(number)}</b>: ${counts(own) || (state === 'stated' ? 'nothing to check' : state)}`
+    const summary = `<b>${partTitle(number)}</b>: ${counts(own) || (state === 'stated' ? 'nothing to check' : state)}`
     return `<details><summary>${summary}</summary><table>${own.map(toRow).join('')}</table></details>`
   })
   return `<!doctype html>
@@ -40,8 +41,12 @@ export function toHtml(report: Report): string {
 <title>${text(title)}: ninefold verify</title>
 <style>${STYLE}</style>
 <h1>${text(title)}</h1>
+${headlineOf(report)
+  .map((sentence) => `<p><b>${text(sentence)}</b></p>`)
+  .join('\n')}
 <p>${counts(checks) || 'Nothing was checked'}. ${requests} requests to ${text(baseUrl)} in ${(milliseconds / 1000).toFixed(1)} s, seed ${seed}.</p>
 ${findings.length === 0 ? '' : `<h2>Findings</h2>${findings.map(toArticle).join('\n')}`}
+${leftBehind(report)}
 <h2>By part</h2>
 ${byPart.join('\n')}
 <h2>By endpoint</h2>
@@ -49,19 +54,11 @@ ${coverage(report)}
 </html>`
 }
 
-function toArticle({
-  outcome,
-  name,
-  subject,
-  at,
-  endpoints,
-  expected = '',
-  actual = '',
-  reproduce,
-}: CheckResult): string {
+function toArticle(finding: CheckResult): string {
+  const { outcome, at, endpoints, expected = '', actual = '', reproduce, cases } = finding
   const facts = {
     Stated: at ? showPosition(at) : '',
-    'Seen at': endpoints.join(', '),
+    'Seen at': someOf(endpoints, 10),
     Expected: expected,
     Actual: actual,
   }
@@ -69,8 +66,24 @@ function toArticle({
     fact === '' ? [] : `<dt>${label}</dt><dd>${text(fact)}</dd>`,
   )
   const commands = reproduce.length === 0 ? '' : `<pre>${text(reproduce.join('\n'))}</pre>`
-  return `<article class="${outcome}"><h3><span class="${outcome}">${outcome}</span> ${name}: ${text(subject)}</h3><dl>${rows.join('')}</dl>${commands}</article>`
+  const all = cases
+    ? `<details><summary>All ${cases.length} cases</summary>${cases.map(toArticle).join('\n')}</details>`
+    : ''
+  return `<article class="${outcome}"><h3><span class="${outcome}">${outcome}</span> ${text(titleOf(finding))}</h3><dl>${rows.join('')}</dl>${commands}${all}</article>`
 }
+
+function leftBehind({ left }: Report): string {
+  const rows = left.map(
+    ({ record, madeBy, reason }) =>
+      `<tr>${[record, madeBy, reason].map((cell) => `<td>${text(cell)}</td>`).join('')}</tr>`,
+  )
+  return left.length === 0
+    ? ''
+    : `<h2>Left behind</h2><table>${headsOf(['Record', 'Made by', 'Why'])}${rows.join('\n')}</table>`
+}
+
+const headsOf = (heads: readonly string[]): string =>
+  `<thead><tr>${heads.map((head) => `<th scope="col">${head}</th>`).join('')}</tr></thead>`
 
 const toRow = ({ outcome, name, subject, message }: CheckResult): string =>
   `<tr><td class="${outcome}">${outcome}</td><td>${name}</td><td>${text(subject)}</td><td>${text(message)}</td></tr>`
@@ -80,17 +93,15 @@ function coverage({ endpoints, checks, parts }: Report): string {
   const checked = parts.filter(({ name }) =>
     checks.some(({ part, endpoints: seen }) => part === name && seen.length > 0),
   )
-  const rows = endpoints.map(({ name, requests }) => {
+  const rows = endpoints.map(({ name, requests, reached, obstacle = '' }) => {
     const own = checks.filter((check) => check.endpoints.includes(name))
     const cells = checked.map(({ name: partName }) => {
       const inPart = own.filter(({ part }) => part === partName)
       const worst = OUTCOMES.find((outcome) => countOf(inPart, outcome) > 0)
       return worst ? `<td class="${worst}">${countOf(inPart, worst)} ${worst}</td>` : '<td></td>'
     })
-    return `<tr><th scope="row">${text(name)}</th><td>${requests}</td>${cells.join('')}</tr>`
+    return `<tr><th scope="row">${text(name)}</th><td>${requests}</td><td class="${reached ? 'passed' : 'skipped'}">${reached ? 'yes' : text(obstacle)}</td>${cells.join('')}</tr>`
   })
-  const heads = ['Endpoint', 'Requests', ...checked.map(({ name }) => name)].map(
-    (head) => `<th scope="col">${head}</th>`,
-  )
-  return `<table><thead><tr>${heads.join('')}</tr></thead>${rows.join('\n')}</table>`
+  const heads = headsOf(['Endpoint', 'Requests', 'Reached', ...checked.map(({ name }) => name)])
+  return `<table>${heads}${rows.join('\n')}</table>`
 }

@@ -2,7 +2,7 @@ import { entriesOf, isList, isObject, type Json, type JsonObject, own } from '..
 import { inputAt } from '../../expr/declared-bodies.js'
 import type { Requirement } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
-import type { Content, Parameter } from '../../model/declared.js'
+import type { Parameter } from '../../model/declared.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import type { Field } from '../../model/resources.js'
@@ -13,12 +13,13 @@ import { fillPath, parameterNames } from '../../wire/path-template.js'
 import { encodePercent } from '../../wire/percent.js'
 import { toText } from '../../wire/text-value.js'
 import type { HttpRequest } from '../exchange/message.js'
-import { actionOf, payloadShape, requestContents } from '../exchange/schemas.js'
+import { actionOf, contentOf, payloadShape } from '../exchange/schemas.js'
 import { type Credential, withHeaders, withQuery } from '../http/credentials.js'
 import type { Actor } from '../oracle/actor.js'
 import type { Intent } from '../oracle/judge.js'
 import { toVersion } from '../oracle/translate.js'
 import { objectOf, withValue } from '../oracle/values.js'
+import { levelsOf, type Place, placeAt } from '../safety/addresses.js'
 
 /** A request, in the contract's terms. */
 export interface Call extends Intent {
@@ -71,16 +72,6 @@ export function withField(call: Call, { name }: Field, value: Json | undefined):
   return { ...call, path: { ...call.path, ...objectOf([[parameter, value]]) } }
 }
 
-/** The media type in which verify writes an endpoint's body: the most expressive, so JSON, then a form, then any. */
-export function contentOf(endpoint: Endpoint): Content | undefined {
-  const contents = requestContents(endpoint)
-  return (
-    contents.find(({ mediaType }) => isJsonType(mediaType)) ??
-    contents.find(({ mediaType }) => isFormType(mediaType)) ??
-    contents[0]
-  )
-}
-
 /** The request for a call, as yet without credentials. */
 export function requestFor(contract: Contract, call: Call): HttpRequest {
   const { endpoint, version } = call
@@ -108,13 +99,24 @@ export function requestFor(contract: Contract, call: Call): HttpRequest {
   return call.alter?.(request) ?? request
 }
 
-function pathFor({ endpoint, path, version }: Call): string {
-  const texts = parameterNames(endpoint.path).map((name): [string, string] => {
-    const value = own(path, name) ?? version ?? ''
-    const parameter = endpoint.declared?.parameters.find((declared) => declared.in === 'path' && declared.name === name)
-    return [name, parameter ? encodeParameter(parameter, value) : encodePercent(toText(value))]
-  })
-  return fillPath(endpoint.path, Object.fromEntries(texts), (text) => text)
+/** Each parameter of a path as it is written there. One without a value is the version. */
+function pathTexts(endpoint: Endpoint, path: JsonObject, version = ''): Map<string, string> {
+  return new Map(
+    parameterNames(endpoint.path).map((name) => {
+      const value = own(path, name) ?? version
+      const parameter = endpoint.declared?.parameters.find((one) => one.in === 'path' && one.name === name)
+      return [name, parameter ? encodeParameter(parameter, value) : encodePercent(toText(value))]
+    }),
+  )
+}
+
+const pathFor = ({ endpoint, path, version }: Call): string =>
+  fillPath(endpoint.path, Object.fromEntries(pathTexts(endpoint, path, version)), (text) => text)
+
+/** The addresses that a path passes through, from the outermost record to the innermost. */
+export function placesOf(contract: Contract, endpoint: Endpoint, path: JsonObject): Place[] {
+  const texts = pathTexts(endpoint, path)
+  return levelsOf(contract, endpoint).map((level) => placeAt(level, texts))
 }
 
 function bodyFor(

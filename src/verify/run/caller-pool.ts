@@ -1,4 +1,4 @@
-import type { Requirement, Scheme } from '../../model/authentication.js'
+import { type Requirement, type Scheme, secretFor } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { ifStated, isOpen } from '../../model/open.js'
@@ -9,6 +9,14 @@ import { Skip } from '../skip.js'
 import type { Call } from './call.js'
 import { grantOf } from './tokens.js'
 
+const MOST_OTHER_WAYS = 6
+
+/** A caller, and the schemes by which it proves who it is. */
+interface Way {
+  readonly caller: Actor
+  readonly requirement: Requirement
+}
+
 /** The callers that verify can act as, and the API version that its requests use. */
 export class CallerPool {
   /** The callers, with those whom most endpoints admit first. */
@@ -18,6 +26,9 @@ export class CallerPool {
   /** The newest version that can be reached. */
   readonly version: string | undefined
   readonly #namesVersion: boolean
+  /** What the service has admitted after it refused the usual choice: a caller for an endpoint, and schemes. */
+  readonly #admittedTo = new Map<Endpoint, Actor>()
+  readonly #admittedBy = new Set<Scheme>()
 
   constructor(contract: Contract, { callers = [], headers = {} }: VerifyOptions) {
     const { schemes } = contract.authentication
@@ -26,7 +37,7 @@ export class CallerPool {
       callers.length === 0 && schemes.length > 0 && ['authorization', 'cookie', ...keys].includes(name.toLowerCase())
     const given = Object.entries(headers)
     this.commonHeaders = Object.fromEntries(given.filter((header) => !isCredential(header)))
-    const lone = { id: 'caller', roles: [], secret: '', headers: Object.fromEntries(given.filter(isCredential)) }
+    const lone = { id: 'caller', roles: [], headers: Object.fromEntries(given.filter(isCredential)) }
     const reach = (actor: Actor): number => contract.endpoints.filter((endpoint) => this.admits(endpoint, actor)).length
     const company = ({ tenant }: Actor): number => callers.filter((other) => other.tenant === tenant).length
     this.actors = given.some(isCredential)
@@ -40,7 +51,9 @@ export class CallerPool {
   /** The ways in which the actor can prove who it is to the endpoint, the simplest first. */
   waysIn({ access }: Endpoint, actor: Actor): Requirement[] {
     const cost = (requirement: Requirement): number =>
-      Number(!hasScopes(actor, requirement)) * 2 + Number(requirement.some(({ scheme }) => 'tokenPath' in scheme))
+      Number(!requirement.every(({ scheme }) => this.#admittedBy.has(scheme))) * 4 +
+      Number(!hasScopes(actor, requirement)) * 2 +
+      Number(requirement.some(({ scheme }) => 'tokenPath' in scheme))
     const usable = (ifStated(access)?.requirements ?? []).filter(
       (all) => all.length > 0 && all.every(({ scheme }) => canUse(actor, scheme)),
     )
@@ -56,7 +69,7 @@ export class CallerPool {
   /** A caller whom the endpoint admits: `near` if it can be, or else one of the same tenant. */
   callerFor(endpoint: Endpoint, near?: Actor): Actor | undefined {
     const admitted = this.actors.filter((actor) => this.admits(endpoint, actor))
-    const home = near ?? this.actors[0]
+    const home = this.#admittedTo.get(endpoint) ?? near ?? this.actors[0]
     const caller = admitted.find((actor) => actor === home) ?? admitted.find(({ tenant }) => tenant === home?.tenant)
     if (caller ?? (!near && admitted[0])) return caller ?? admitted[0]
     if (ifStated(endpoint.access)?.anyone) return undefined
@@ -66,24 +79,42 @@ export class CallerPool {
     )
   }
 
+  /** The other callers and schemes to try when an endpoint refuses a call. OpenAPI does not say whom it admits. */
+  otherWays({ endpoint, caller, requirement }: Call): Way[] {
+    const callers = this.actors.filter((actor) => actor.tenant === caller?.tenant && this.admits(endpoint, actor))
+    const ways = callers.flatMap((actor) =>
+      this.waysIn(endpoint, actor).map((way) => ({ caller: actor, requirement: way })),
+    )
+    return ways.filter((way) => way.caller !== caller || way.requirement !== requirement).slice(0, MOST_OTHER_WAYS)
+  }
+
+  prefer(endpoint: Endpoint, { caller, requirement }: Way): void {
+    this.#admittedTo.set(endpoint, caller)
+    for (const { scheme } of requirement) this.#admittedBy.add(scheme)
+  }
+
   /** The start of a call, which has yet to be given its path and input. */
   call(endpoint: Endpoint, caller: Actor | undefined): Call {
-    const [requirement] = caller ? this.waysIn(endpoint, caller) : []
-    const isPresented = requirement !== undefined || !isKnown(caller)
     return {
       endpoint,
-      caller: isPresented ? caller : undefined,
-      requirement,
+      ...this.wayFor(endpoint, caller),
       version: this.version,
       namesVersion: this.#namesVersion,
       path: {},
     }
   }
+
+  /** The caller with its simplest way in, or nobody if it has none. */
+  wayFor(endpoint: Endpoint, caller: Actor | undefined): Pick<Call, 'caller' | 'requirement'> {
+    const [requirement] = caller ? this.waysIn(endpoint, caller) : []
+    return { caller: requirement !== undefined || !isKnown(caller) ? caller : undefined, requirement }
+  }
 }
 
 /** Whether the actor can authenticate by the scheme. verify cannot issue a JWT, but a caller's secret may be one. */
 function canUse(actor: Actor, scheme: Scheme): boolean {
-  if (!isKnown(actor)) return false
-  const isJwt = /^[\w-]+\.[\w-]+\.[\w-]+$/.test(actor.secret)
+  const secret = secretFor(actor, scheme.name)
+  if (secret === undefined) return false
+  const isJwt = /^[\w-]+\.[\w-]+\.[\w-]+$/.test(secret)
   return scheme.kind === 'JWT' ? isJwt : !('tokenPath' in scheme) || grantOf(scheme) !== undefined
 }

@@ -5,21 +5,27 @@ import type { Contract } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { isStatedEndpoint } from '../../model/openness.js'
 import { judgeReply } from '../exchange/judge-reply.js'
-import { headerOf, isSuccess } from '../exchange/message.js'
+import { headerOf, isAbsent, isRead, isSuccess } from '../exchange/message.js'
 import { readRequest } from '../exchange/read-request.js'
 import { actionOf, resourceOf } from '../exchange/schemas.js'
 import { type Claim, claimOn, showReply, type Verdict, verdictIf, verdictOn } from '../exchange/verdict.js'
+import { locateWritten } from '../explore/locate.js'
+import { observe } from '../explore/observe.js'
 import { type Assessment, judge, settle } from '../oracle/judge.js'
 import type { Entry, Ledger } from '../oracle/ledger.js'
 import { raise } from '../oracle/raise.js'
+import { claimAddress } from '../safety/claim.js'
+import { asWritten, isOpenEndpoint } from '../setup/endpoints.js'
 import { Skip } from '../skip.js'
 import { type Call, requestFor } from './call.js'
+import { hasEvidence, requireRightGuess } from './evidence.js'
+import { habitOf } from './habits.js'
 import { reproduce } from './reproduce.js'
 import type { LockRequest } from './resource-locks.js'
 import type { Run } from './run.js'
 import { foresee, read, rehearsal, type SetupContext, situationOf } from './setup-context.js'
 import { type Step, stepFor } from './step.js'
-import { isRead, type Outgoing, type Sent, UnansweredRequest } from './transport.js'
+import { type Outgoing, type Sent, UnansweredRequest } from './transport.js'
 
 const PLANS = 24
 const LONGEST_PAUSE = 15_000
@@ -140,7 +146,11 @@ export class ProbeContext implements SetupContext {
   async send(call: Call): Promise<Outcome> {
     await this.requireOwnTarget(call)
     const sent = await this.transmit(call)
-    return this.conclude(call, sent, await this.rule(call, sent, this.ledger))
+    const outcome = await this.conclude(call, sent, await this.rule(call, sent, this.ledger))
+    if (this.#isOpen(call.endpoint) && isSuccess(sent.reply)) await locateWritten(this, call)
+    const { entry, assessment } = outcome
+    if (entry && !assessment.forecast.target && this.#isProposal(call.endpoint)) requireRightGuess(this, entry)
+    return outcome
   }
 
   /**
@@ -158,23 +168,29 @@ export class ProbeContext implements SetupContext {
       (requiredRefusals.length === 0 || endpoint.pathFields.size === 0)
     )
       throw new Skip(unpredictableBecause)
+    await claimAddress(this, call)
   }
 
   async outgoing(call: Call): Promise<Outgoing> {
     const { caller, endpoint, requirement = [], forged, via } = call
     const credentials =
       forged ??
-      (caller ? await Promise.all(requirement.map(({ scheme }) => this.run.tokens.credential(scheme, caller))) : [])
+      (caller
+        ? await Promise.all(requirement.map(({ scheme, scopes }) => this.run.tokens.credential(scheme, scopes, caller)))
+        : [])
     const request = requestFor(this.contract, call)
     return { request: via === undefined ? request : { ...request, target: via }, credentials, caller, endpoint }
   }
 
   /** Sends a call without judging it. */
   async transmit(call: Call, more?: Pick<Outgoing, 'isUnpaced'>): Promise<Sent> {
-    const name = nameOf(call.endpoint)
+    const { run } = this
     try {
-      const sent = await this.run.transport.send({ ...(await this.outgoing(call)), ...more })
-      this.run.coverage.set(name, (this.run.coverage.get(name) ?? 0) + 1)
+      const outgoing = { ...(await this.outgoing(call)), ...more }
+      if (run.transport.gate.refusalOf(outgoing) !== undefined) await claimAddress(this, call)
+      const sent = await run.transport.send(outgoing)
+      if (sent.request.method === call.endpoint.method) run.coverage.note(call, sent.reply)
+      if (this.#isOpen(call.endpoint)) observe(run, asWritten(run.stated, call.endpoint), call, sent)
       return sent
     } catch (error) {
       if (error instanceof UnansweredRequest) await this.#noteSilence(call, error)
@@ -213,6 +229,8 @@ export class ProbeContext implements SetupContext {
         ? await raise(forecast, call.endpoint, entry, run.callerPool.actors)
         : []
     settle(ledger, assessment)
+    const resource = resourceOf(contract, call.endpoint)
+    if (resource && isAccepted && (entry || assessment.page?.items.length)) run.coverage.noteShown(resource.name)
     if (entry && !forecast.target) this.made.push(entry)
     run.raised.push(
       ...raised.map((event) => ({
@@ -222,18 +240,27 @@ export class ProbeContext implements SetupContext {
       })),
     )
     const stated = await this.#judgeAsStated(call, sent, assessment)
+    // A 404 may only mean that the record is missing, so it shows nothing of a credential or an input.
+    const isTelling = ({ check, departure }: Verdict): boolean =>
+      departure !== undefined ||
+      !isAbsent(sent.reply) ||
+      !this.#isOpen(call.endpoint) ||
+      !check.match(/_(accepted|ignored)$/)
     const isCovered = ({ check }: Verdict): boolean => stated?.some((verdict) => verdict.check === check) ?? false
-    for (const verdict of stated ?? []) this.#record(verdict, call.endpoint, false)
+    for (const verdict of stated?.filter(isTelling) ?? []) this.#record(verdict, call.endpoint, false)
     for (const verdict of [...assessment.verdicts, ...judgeTime(call.endpoint, sent)])
-      if (!isCovered(verdict)) this.note(verdict, call.endpoint)
+      if (!isCovered(verdict) && isTelling(verdict)) this.note(verdict, call.endpoint)
     return { ...sent, call, assessment, isAccepted, entry }
+  }
+
+  /** Whether the contract, as it is written, leaves open what the endpoint does. */
+  #isOpen(endpoint: Endpoint): boolean {
+    return isOpenEndpoint(this.run.stated, asWritten(this.run.stated, endpoint))
   }
 
   #isProposal(endpoint: Endpoint | undefined): boolean {
     const { stated } = this.run
-    if (this.contract === stated) return false
-    const written = endpoint && stated.endpoints.find((other) => nameOf(other) === nameOf(endpoint))
-    return !written || !isStatedEndpoint(stated, written)
+    return this.contract !== stated && (!endpoint || !isStatedEndpoint(stated, asWritten(stated, endpoint)))
   }
 
   /**
@@ -276,13 +303,25 @@ export class ProbeContext implements SetupContext {
     // Ignore a verdict on a guess. An OpenAPI document's contract has a few so that it can run, such as the length
     // of its ids.
     if (verdict.at?.isGuess && !options.proposals) return
+    if (isProposal && endpoint?.declared && !hasEvidence(this.contract, verdict, endpoint, this.steps)) return
     if (this.heldBack && verdict.departure) this.heldBack.push(verdict)
     else
       tally.record(verdict, {
         endpoint: endpoint && nameOf(endpoint),
         isProposal: isProposal || verdict.at?.isGuess,
-        reproduce: () => reproduce(transport, this.steps),
+        habit: endpoint?.declared && habitOf(verdict, endpoint),
+        reproduce: () => reproduce(transport, this.#history()),
       })
+  }
+
+  /** The requests that lead to the latest. At an open endpoint, those are the ones that made the records it names. */
+  #history(): readonly Step[] {
+    const last = this.steps.at(-1)
+    if (!last?.endpoint || this.contract !== this.run.stated || !this.#isOpen(last.endpoint)) return this.steps
+    return [
+      ...this.run.made.stepsBefore(last.request).map((step) => ({ ...step, touched: [] })),
+      { ...last, needed: 'all' },
+    ]
   }
 }
 

@@ -1,9 +1,13 @@
 import type { Contract } from '../../model/contract.js'
+import type { Attempts } from '../explore/attempts.js'
+import type { MadeRecords } from '../explore/made-records.js'
+import type { Sightings } from '../explore/sightings.js'
 import type { Receiver } from '../http/receiver.js'
 import type { VerifyOptions } from '../options.js'
 import type { Ledger } from '../oracle/ledger.js'
 import type { Raised } from '../oracle/raise.js'
 import type { CallerPool } from './caller-pool.js'
+import type { Coverage } from './coverage.js'
 import type { ResourceLocks } from './resource-locks.js'
 import type { Tally } from './tally.js'
 import type { Tokens } from './tokens.js'
@@ -25,6 +29,9 @@ export interface Run {
   readonly raised: (Raised & { readonly reproduce: () => string[] })[]
   readonly tally: Tally
   readonly locks: ResourceLocks
-  /** How many requests each endpoint has had. */
-  readonly coverage: Map<string, number>
+  readonly coverage: Coverage
+  /** What the run knows of the endpoints whose behaviour is open, where the ledger cannot follow. */
+  readonly made: MadeRecords
+  readonly sightings: Sightings
+  readonly attempts: Attempts
 }

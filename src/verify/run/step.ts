@@ -1,12 +1,12 @@
 import { isScalar } from '../../base/json.js'
 import type { Path } from '../../base/pointer.js'
 import type { Contract } from '../../model/contract.js'
-import { isSuccess } from '../exchange/message.js'
+import { isRead, isSuccess } from '../exchange/message.js'
 import { locate } from '../exchange/templates.js'
 import type { Assessment } from '../oracle/judge.js'
 import { idOf } from '../oracle/ledger.js'
 import { referencesOf } from '../oracle/references.js'
-import { isRead, type Outgoing, type Sent } from './transport.js'
+import type { Outgoing, Sent } from './transport.js'
 
 /** One request of a probe. */
 export interface Step extends Outgoing {

@@ -5,16 +5,16 @@ import { CHECKS, type CheckEntry } from '../catalogue.js'
 import type { Claim, Verdict } from '../exchange/verdict.js'
 import type { VerifyOptions } from '../options.js'
 import { type CheckResult, isFinding } from '../report.js'
+import type { Secrets } from '../safety/secrets.js'
 
 /** Where a verdict was reached, and how to reproduce it. */
 export interface Evidence {
   readonly endpoint?: string
   /** Whether the verdict is about behaviour that was inferred, not stated. */
   readonly isProposal?: boolean
+  readonly habit?: string
   readonly reproduce: () => string[]
 }
-
-const SHORTEST_SECRET = 6
 
 const keyOf = ({ check, subject }: Claim): string => `${check} ${subject}`
 
@@ -28,7 +28,7 @@ export class Tally {
 
   constructor(
     private readonly options: VerifyOptions,
-    private readonly secrets: ReadonlySet<string>,
+    private readonly secrets: Secrets,
     private readonly isWanted: (result: CheckResult) => boolean,
   ) {}
 
@@ -42,7 +42,7 @@ export class Tally {
     return this.hasFinding(claim) || this.#causes.has(causeOf(claim))
   }
 
-  record(verdict: Verdict, { endpoint, isProposal, reproduce }: Evidence): void {
+  record(verdict: Verdict, { endpoint, isProposal, habit, reproduce }: Evidence): void {
     const claim = isProposal ? { ...verdict, subject: `${verdict.subject} (inferred)` } : verdict
     const { departure, check } = verdict
     const cause = departure ? causeOf(verdict) : ''
@@ -59,30 +59,38 @@ export class Tally {
       return
     }
     const isWarning = (isProposal || (CHECKS[check] as CheckEntry).convention) && !this.options.strict
-    const [expected, actual] = [this.#mask(departure.expected), this.#mask(departure.actual)]
     const finding = {
       ...result,
+      ...departure,
       outcome: isWarning ? 'warned' : 'failed',
-      message: `Expected ${expected}, but got ${actual}`,
-      expected,
-      actual,
+      habit,
+      reproduce: reproduce(),
     } as const
-    this.#results.set(key, { ...finding, reproduce: reproduce().map((command) => this.#mask(command)) })
+    this.#results.set(key, finding)
     this.#causes.set(cause, key)
-    if (this.isWanted(finding)) this.options.onEvent?.({ kind: 'finding', check: finding })
+    if (this.isWanted(finding)) this.options.onEvent?.({ kind: 'finding', check: this.#masked(finding) })
   }
 
   skip(claim: Claim, reason: string, endpoint?: string): void {
     if (this.#results.has(keyOf(claim))) return
     const endpoints = endpoint === undefined ? [] : [endpoint]
-    this.#results.set(keyOf(claim), { ...resultFor(claim), outcome: 'skipped', message: this.#mask(reason), endpoints })
+    this.#results.set(keyOf(claim), { ...resultFor(claim), outcome: 'skipped', message: reason, endpoints })
   }
 
-  /** Masks the secrets in a text, since a service may echo one. */
-  #mask(text: string): string {
-    let masked = text
-    for (const secret of this.secrets) if (secret.length >= SHORTEST_SECRET) masked = masked.replaceAll(secret, '***')
-    return masked
+  /** Masks the secrets in a result. It is done last, since a secret may come to be known after a finding quotes it. */
+  #masked(result: CheckResult): CheckResult {
+    if (result.outcome === 'passed' || result.outcome === 'open') return result
+    const mask = (text: string): string => this.secrets.mask(text)
+    const [expected, actual] = [result.expected, result.actual].map((text) => (text === undefined ? text : mask(text)))
+    const message = actual === undefined ? mask(result.message) : `Expected ${expected}, but got ${actual}`
+    return {
+      ...result,
+      subject: mask(result.subject),
+      message,
+      expected,
+      actual,
+      reproduce: result.reproduce.map(mask),
+    }
   }
 
   /** The selected results, sorted by part and then in the catalogue's order. */
@@ -91,6 +99,7 @@ export class Tally {
     const partOf = ({ part }: CheckResult): number => PARTS.findIndex(({ name }) => name === part)
     return [...this.#results.values(), ...openResults(contract)]
       .filter(this.isWanted)
+      .map((result) => this.#masked(result))
       .sort(
         (a, b) =>
           partOf(a) - partOf(b) ||

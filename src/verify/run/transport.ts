@@ -3,7 +3,8 @@ import { Failure } from '../../base/failure.js'
 import { showDuration } from '../../base/quantity.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
-import { type HttpReply, type HttpRequest, headerOf } from '../exchange/message.js'
+import { type HttpReply, type HttpRequest, headerOf, isRead } from '../exchange/message.js'
+import { replySchema } from '../exchange/schemas.js'
 import { type Client, isLoopback } from '../http/client.js'
 import { type Credential, present, withHeaders } from '../http/credentials.js'
 import { NoReply } from '../http/no-reply.js'
@@ -11,6 +12,8 @@ import { Pacer } from '../http/pacer.js'
 import type { VerifyOptions } from '../options.js'
 import type { Actor } from '../oracle/actor.js'
 import type { Span } from '../oracle/ledger.js'
+import { Gate } from '../safety/gate.js'
+import { Secrets } from '../safety/secrets.js'
 import { Skip } from '../skip.js'
 
 const PATIENCE = 10_000
@@ -18,6 +21,8 @@ const LONGEST_WAIT = 65_000
 const LONGEST_WAIT_FOR_ONE_ENDPOINT = 3000
 const MOST_RETRIES = 6
 const MOST_SILENCES = 3
+const LONGEST_STEP = 500
+const OUT_OF_TIME = 'it needs more time than --max-time leaves'
 
 /** A request that is ready to send, with its credentials kept apart. */
 export interface Outgoing {
@@ -27,7 +32,7 @@ export interface Outgoing {
   readonly caller?: Actor
   readonly endpoint?: Endpoint
   readonly prefix?: string
-  /** Whether the request changes no record, whatever its method. */
+  /** Whether the request asks for a token, which changes no record. */
   readonly isHarmless?: boolean
   /** Whether the request tests a rate. If so, it neither waits for one nor is retried when it is rate limited. */
   readonly isUnpaced?: boolean
@@ -49,18 +54,16 @@ export class UnansweredRequest extends Skip {
   }
 }
 
-export const isRead = ({ method }: Pick<HttpRequest, 'method'>): boolean =>
-  ['GET', 'HEAD', 'OPTIONS', 'QUERY'].includes(method)
-
 /** Sends requests to the service. Every request passes here, so this is where writes, rates and time are bounded. */
 export class Transport {
   readonly pacer = new Pacer()
-  /** The secrets and tokens that reports must mask. */
-  readonly secrets = new Set<string>()
-  readonly mayWrite: boolean
+  readonly secrets = new Secrets()
+  readonly gate: Gate
+  /** Why requests that the run still had to send were not sent, if any were not. */
+  cutShortBecause: string | undefined
   deadline = Number.POSITIVE_INFINITY
   /** Aborts the work before its deadline. */
-  signal: AbortSignal | undefined
+  #signal: AbortSignal | undefined
   #hasAnswered = false
   #silences = 0
 
@@ -68,19 +71,33 @@ export class Transport {
     readonly client: Client,
     private readonly contract: Contract,
     private readonly commonHeaders: Readonly<Record<string, string>>,
-    { allowWrites = false }: VerifyOptions,
+    options: VerifyOptions,
   ) {
-    this.mayWrite = allowWrites || isLoopback(client.base)
+    this.gate = new Gate(contract, isLoopback(client.base), options)
   }
 
   get timeLeft(): number {
-    return this.signal?.aborted ? 0 : this.deadline - preciseNow()
+    return this.#signal?.aborted ? 0 : this.deadline - preciseNow()
+  }
+
+  /** Starts a phase of the run. A service that had stopped answering is given another chance. */
+  beginPhase(deadline: number, signal?: AbortSignal): void {
+    this.deadline = deadline
+    this.#signal = signal
+    this.#silences = Math.min(this.#silences, MOST_SILENCES - 1)
   }
 
   requireTime(duration = 0): void {
-    if (this.#silences >= MOST_SILENCES) throw new Skip('the service stopped answering')
-    if (this.signal?.aborted) throw new Skip('the run was interrupted')
-    if (duration >= this.timeLeft) throw new Skip('it needs more time than --max-time leaves')
+    if (this.#silences >= MOST_SILENCES) throw this.#cutShort('the service stopped answering')
+    if (this.#signal?.aborted) throw this.#cutShort('the run was interrupted')
+    if (duration < this.timeLeft) return
+    // A wait that could never have fitted, such as that for a timer of a day, leaves the run itself whole.
+    throw duration < LONGEST_STEP ? this.#cutShort(OUT_OF_TIME) : new Skip(OUT_OF_TIME)
+  }
+
+  #cutShort(reason: string): Skip {
+    this.cutShortBecause ??= reason
+    return new Skip(reason)
   }
 
   async wait(duration: number): Promise<void> {
@@ -96,13 +113,15 @@ export class Transport {
   }
 
   async send(outgoing: Outgoing): Promise<Sent> {
-    const { request, endpoint, isHarmless, isUnpaced } = outgoing
-    if (!isRead(request) && !isHarmless && !this.mayWrite)
-      throw new Skip('it writes, which away from loopback needs --allow-writes')
+    const { endpoint, isHarmless, isUnpaced } = outgoing
+    const refusal = isHarmless ? undefined : this.gate.refusalOf(outgoing)
+    if (refusal !== undefined) throw new Skip(refusal)
     for (let retries = 0; ; retries++) {
       await this.pace(outgoing)
       const sent = await this.#transmit(outgoing)
       const { reply } = sent
+      this.gate.observe(outgoing, reply)
+      this.secrets.learn(this.contract, reply, endpoint && replySchema(endpoint, reply.status))
       if (!this.isThrottled(sent) || isUnpaced) return sent
       const wait = retryAfter(reply) ?? 250 * 2 ** retries
       if (retries === MOST_RETRIES || wait > this.#longestWait(endpoint))
@@ -155,7 +174,7 @@ export class Transport {
           `Cannot reach ${this.client.base.href}: ${error.message}.`,
           'Start the service, and check --base-url: its scheme, host and port.',
         )
-      if (error.isTimeOut && allowed < patience) throw new Skip('it needs more time than --max-time leaves')
+      if (error.isTimeOut && allowed < patience) throw this.#cutShort(OUT_OF_TIME)
       // Retry a read once, since a server may close a kept-alive connection just as it is reused.
       if (!error.isTimeOut && !isRepeat && isRead(outgoing.request)) return this.#transmit(outgoing, true)
       this.#silences++

@@ -66,10 +66,19 @@ export function edgesOf(inputs: Inputs, schema: Schema, value: Json, path: Path 
 }
 
 function offType(value: Json): Json[] {
-  if (typeof value === 'string') return [12345]
+  if (typeof value === 'string') return [1_234_567_890]
   if (typeof value === 'boolean') return ['maybe', Number(value)]
   if (typeof value === 'object') return isList(value) ? [{ a: 1 }] : [[1]]
   return ['many', String(value)]
+}
+
+/**
+ * Whether an edge means the same as text, in a query or a form. There parsers differ on which texts, lists and objects
+ * stand for each other: `0` may be false, and `[1]` is a fair text.
+ */
+export function isWrongAsText(valid: Json | undefined, edge: Json): boolean {
+  const kindOf = (value: Json | undefined): string => (isList(value) ? 'list' : typeof value)
+  return edge === 'many' || edge === 'maybe' || kindOf(edge) === kindOf(valid)
 }
 
 function outsideOf(choices: readonly Json[]): Json[] {

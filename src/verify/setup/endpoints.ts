@@ -1,7 +1,9 @@
+import { Failure } from '../../base/failure.js'
 import { memo } from '../../base/memo.js'
+import { suggest } from '../../base/nearest.js'
 import type { Random } from '../../base/random.js'
 import type { Contract } from '../../model/contract.js'
-import type { Does, Endpoint } from '../../model/endpoints.js'
+import { type Does, type Endpoint, nameOf, showDoes } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
 import { isStatedEndpoint, type StatedEndpoint, type StatedTransition } from '../../model/openness.js'
 import { requestContents } from '../exchange/schemas.js'
@@ -19,6 +21,34 @@ export const checkable = (contract: Contract): Endpoint[] =>
   contract.endpoints.filter(
     (endpoint) => !isOpen(endpoint.access) && (endpoint.declared || isStatedEndpoint(contract, endpoint)),
   )
+
+/** The endpoints that can be sent something, but whose behaviour is open or custom. */
+export const openEndpoints = memo((contract: Contract): readonly Endpoint[] =>
+  checkable(contract).filter((endpoint) => isOpenEndpoint(contract, endpoint)),
+)
+
+export const isOpenEndpoint = (contract: Contract, endpoint: Endpoint): boolean =>
+  !isStatedEndpoint(contract, endpoint) || endpoint.does.kind === 'custom'
+
+const byName = memo((contract: Contract) => new Map(contract.endpoints.map((one) => [nameOf(one), one])))
+
+/** An endpoint as the contract has it, without what has been proposed for it. */
+export const asWritten = (stated: Contract, endpoint: Endpoint): Endpoint =>
+  stated.endpoints.includes(endpoint) ? endpoint : (byName(stated).get(nameOf(endpoint)) ?? endpoint)
+
+const namesOf = (endpoint: Endpoint): string[] => [
+  nameOf(endpoint),
+  ...(isOpen(endpoint.does) ? [] : [showDoes(endpoint.does)]),
+]
+
+/** The endpoints that a user names as `GET /orders` or `list Order`. Throws a `Failure` for a name that fits none. */
+export function endpointsNamed({ endpoints }: Contract, names: readonly string[]): Endpoint[] {
+  return names.flatMap((name) => {
+    const found = endpoints.filter((one) => namesOf(one).some((known) => known.toLowerCase() === name.toLowerCase()))
+    if (found.length > 0) return found
+    throw new Failure(`The contract has no endpoint "${name}".`, suggest(name, endpoints.flatMap(namesOf)))
+  })
+}
 
 /** The predictable endpoints with one of `actions` on a resource, in that order and then by fewest conditions. */
 export function endpointsFor(contract: Contract, resource: string, ...actions: Does['kind'][]): StatedEndpoint[] {

@@ -9,13 +9,16 @@ import { type Field, isFixed, isServerOwned, type Shape } from '../../model/reso
 import type { Schema } from '../../model/schema.js'
 import { flatten, propertiesOf } from '../../schema/flatten.js'
 import { parameterNames } from '../../wire/path-template.js'
-import { actionOf, payloadShape, resourceOf, schemaAt } from '../exchange/schemas.js'
+import { actionOf, contentOf, payloadShape, resourceOf, schemaAt } from '../exchange/schemas.js'
+import { build, withNewKey } from '../explore/build.js'
 import type { Actor } from '../oracle/actor.js'
 import { type Entry, idOf } from '../oracle/ledger.js'
 import { objectOf } from '../oracle/values.js'
-import { type Call, contentOf } from '../run/call.js'
+import type { Call } from '../run/call.js'
 import type { SetupContext } from '../run/setup-context.js'
-import { Skip } from '../skip.js'
+import { isAtRecord } from '../safety/addresses.js'
+import { Skip, UNREACHED } from '../skip.js'
+import { asWritten, isOpenEndpoint } from './endpoints.js'
 import { fits, freshValue, missingValue, sample } from './samples.js'
 
 const DEEPEST = 4
@@ -32,6 +35,13 @@ export class Inputs {
 
   /** A call that fits its schemas. `target` gives the path its values. */
   call(endpoint: Endpoint, caller: Actor | undefined, target: Entry | undefined): Call {
+    if (endpoint.declared && this.setup.contract !== this.setup.run.stated)
+      return this.#inferred(endpoint, caller, target)
+    return this.plain(endpoint, caller, target)
+  }
+
+  /** A call made from the schemas alone. */
+  plain(endpoint: Endpoint, caller: Actor | undefined, target: Entry | undefined): Call {
     const required = (endpoint.declared?.parameters ?? []).filter(
       (parameter) => parameter.required && parameter.in !== 'path',
     )
@@ -44,6 +54,25 @@ export class Inputs {
       declared,
       ...this.#body(endpoint, target),
     }
+  }
+
+  /** A call whose behaviour is inferred is built like the one that has worked, since samples rarely suit a real service. */
+  #inferred(endpoint: Endpoint, caller: Actor | undefined, target: Entry | undefined): Call {
+    const { stated, attempts, callerPool } = this.setup.run
+    const written = asWritten(stated, endpoint)
+    const working = attempts.workingAt(written)
+    if (!isOpenEndpoint(stated, written) || (!working && endpoint.method === 'DELETE'))
+      return this.plain(endpoint, caller, target)
+    if (!working) throw new Skip(UNREACHED)
+    const ofTarget = [...endpoint.pathFields].map(
+      ([name, field]) => [name, target && own(target.fields, field)] as const,
+    )
+    // Without a record of its own, a path to one gets a new name, so that it leads to nobody's.
+    const start = isAtRecord(stated, written) && !target ? withNewKey(stated, written, working.path) : working.path
+    const path = { ...start, ...objectOf(ofTarget) }
+    const { declared, input } = build(this.setup, { ...callerPool.call(written, caller), path }, working.recipe).call
+    const inner = valueAt(input, inputAt(endpoint).slice(inputAt(written).length))
+    return { ...callerPool.call(endpoint, caller), path, declared, input: inner, outer: input }
   }
 
   #path(endpoint: Endpoint, target: Entry | undefined): JsonObject {

@@ -1,0 +1,54 @@
+import { entriesOf, isList, isObject, isScalar, type Json, type JsonObject, own } from '../../base/json.js'
+import type { Path } from '../../base/pointer.js'
+import { plainName } from '../../base/words.js'
+import type { Schema } from '../../model/schema.js'
+import { innerSchema } from '../exchange/schemas.js'
+import { type Kinds, kindOf, kindsOfSchema, overlap, WRAPPERS } from './kinds.js'
+
+const MOST_ITEMS = 500
+const DEEPEST = 3
+
+/** One record in the body of a reply. */
+export interface Shown {
+  readonly kinds: Kinds
+  readonly values: JsonObject
+  /** Where it stands in the body. */
+  readonly path: Path
+}
+
+export const isId = (name: string): boolean => /^(?:id|uuid|uid|sid|gid|guid)$/.test(plainName(name))
+
+const isWrapper = (name: string, kinds: Kinds): boolean => WRAPPERS.test(name) || overlap([kindOf(name)], kinds)
+
+/** The one record that a body is about, without its wrapper. JSON:API's `attributes` count as its own members. */
+export function recordIn(body: Json | undefined, kinds: Kinds, path: Path = []): Shown | undefined {
+  if (!isObject(body)) return undefined
+  const members = entriesOf(body)
+  const hasKey = members.some(([name, value]) => (isId(name) || name === 'name') && isScalar(value))
+  const wrapped = hasKey ? undefined : members.find(([name, value]) => isObject(value) && isWrapper(name, kinds))
+  if (wrapped) return recordIn(wrapped[1], kinds, [...path, wrapped[0]])
+  const inner = own(body, 'attributes') ?? own(body, 'metadata')
+  return { kinds, values: isObject(inner) ? { ...inner, ...body } : body, path }
+}
+
+/** Every record in a body: the items of each list, and the objects inside them. Text in a list is a name. */
+export function recordsIn(body: Json | undefined, kinds: Kinds, schema: Schema | undefined, path: Path = []): Shown[] {
+  if (path.length > DEEPEST) return []
+  const inner = (step: string | number): Schema | undefined => schema && innerSchema(schema, step)
+  if (isList(body))
+    return body
+      .slice(0, MOST_ITEMS)
+      .flatMap((item, index) =>
+        typeof item === 'string'
+          ? [{ kinds, values: { name: item }, path: [...path, index] }]
+          : recordsIn(item, kinds, inner(index), [...path, index]),
+      )
+  if (!isObject(body)) return []
+  const within = entriesOf(body).flatMap(([name, value]) => {
+    if (typeof value !== 'object') return []
+    const named = isWrapper(name, kinds) ? kinds : [kindOf(name)]
+    return recordsIn(value, [...named, ...kindsOfSchema(inner(name))], inner(name), [...path, name])
+  })
+  const record = recordIn(body, kinds, path)
+  return record?.path === path ? [record, ...within] : within
+}
