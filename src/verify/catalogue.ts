@@ -38,6 +38,7 @@ export const CHECKS = {
   wrong_state: rule('states', 'A record is in the state that its moves lead to.'),
   wrong_set_value: rule('states', '`Sets` gives the stated values.'),
   timer_missed: rule('states', 'A move with `After` happens by itself.'),
+  timer_misplaced: rule('states', 'A timer stops when its state is left, and only a return to the state restarts it.'),
 
   valid_request_refused: rule('endpoints', 'A request that breaks no rule is accepted.'),
   wrong_status: rule('endpoints', 'A success has the stated status.'),

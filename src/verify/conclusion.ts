@@ -66,7 +66,9 @@ function obstacleAt({ stated, coverage }: Run, endpoint: Endpoint, results: read
     own.find(({ name }) => name === 'valid_request_refused')?.message ??
     own.find(({ outcome }) => outcome === 'skipped')?.message ??
     (checkable(stated).includes(endpoint)
-      ? 'no check of this run sent it a valid request'
+      ? coverage.requestsTo(name) > 0
+        ? 'it refused every request, as the contract allows'
+        : 'no check of this run was about it'
       : 'the contract leaves it open')
   )
 }

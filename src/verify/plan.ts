@@ -23,6 +23,7 @@ import { retryProbes } from './probes/retries.js'
 import { rulesOfOthersProbes } from './probes/rules-of-others.js'
 import { sequenceProbes } from './probes/sequences.js'
 import { surveyProbes } from './probes/survey.js'
+import { timerChangeProbes } from './probes/timer-changes.js'
 import { timerProbes } from './probes/timers.js'
 import { tokenProbes } from './probes/tokens.js'
 import { versionProbes } from './probes/versions.js'
@@ -77,7 +78,13 @@ export function planFor(
   const main = [
     ...access.filter((probe) => !isOpen(probe)),
     // These mostly wait, and the others can run meanwhile.
-    ...asStated(retryProbes(stated), tokenProbes(stated), timerProbes(stated), keysKeptProbes(stated)),
+    ...asStated(
+      retryProbes(stated),
+      tokenProbes(stated),
+      timerProbes(stated),
+      timerChangeProbes(stated),
+      keysKeptProbes(stated),
+    ),
     ...asProposed(actionProbes(contract), clockProbes(contract), filterProbes(contract), pagingProbes(contract)),
     ...asProposed(largestSizeProbes(contract), moveProbes(contract), guardProbes(contract)),
     ...asProposed(fieldProbes(contract, 'outside'), integrityProbes(contract)),

@@ -11,7 +11,7 @@ import { fieldWith } from '../../model/resources.js'
 import type { Term } from '../../model/term.js'
 import { flatten } from '../../schema/flatten.js'
 import { type Actor, callerValue, isKnown } from './actor.js'
-import { type Entry, idOf, isGone, isInTenantOf, type Records } from './ledger.js'
+import { type Entry, idOf, isCallersOwn, isGone, isInTenantOf, type Records } from './ledger.js'
 import { referencesOf } from './references.js'
 import { isUnlikely, passes } from './values.js'
 
@@ -224,8 +224,8 @@ class Evaluation {
   }
 }
 
-/** Whether its id was unheard of before verify made the record. */
-const isNew = (entry: Entry): boolean => !entry.isBorrowed && idOf(entry) !== entry.by?.id
+/** Whether only verify can have made records that refer to this one. */
+const isNew = (entry: Entry): boolean => entry.lifecycle !== 'lost' && !entry.mayHaveChildren && !isCallersOwn(entry)
 
 function mayPass(entry: Entry, term: Term): boolean {
   const field = entry.resource.fields.get(term.field)

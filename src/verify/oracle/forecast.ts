@@ -46,6 +46,8 @@ export class Forecast {
   unpredictableBecause: string | undefined
   /** Whether a refusal is likely, though not certain. */
   isDoubtful = false
+  /** Whether a handler runs, which may write other records too. */
+  isHandled = false
   /** The stored record that the request acts on, and that record afterwards. */
   target: Entry | undefined
   result: Entry | undefined

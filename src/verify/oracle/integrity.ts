@@ -2,9 +2,10 @@ import { isList, type Json, own, sameJson } from '../../base/json.js'
 import { toPointer, valueAt } from '../../base/pointer.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
-import type { Field } from '../../model/resources.js'
+import { type Field, isServerOwned } from '../../model/resources.js'
+import { callerKeyOf } from './caller-records.js'
 import type { Forecast } from './forecast.js'
-import { type Entry, existsFor, idOf, isGone, isInTenantOf } from './ledger.js'
+import { type Entry, existsFor, idOf, isGone, isInTenantOf, isKeyOf } from './ledger.js'
 import { referencesOf } from './references.js'
 import { claimFor } from './rules-of-others.js'
 import { danglingOf } from './target.js'
@@ -25,10 +26,11 @@ export function checkReferences(forecast: Forecast, endpoint: Endpoint, entry: E
       at: field.at,
     } as const
     const dangling = danglingOf(forecast, endpoint, resource, id, claim)
-    const pointer = inBody(toPointer(path))
+    if (!dangling) continue
+    const pointer = isServerOwned(field) ? undefined : inBody(toPointer(path))
     // A reference that the server sets may lead to a record that verify knows nothing of.
-    if (dangling)
-      forecast.refusals.push({ ...dangling, error: 'invalid', path: pointer, optional: pointer === undefined })
+    forecast.refusals.push({ ...dangling, error: 'invalid', path: pointer, optional: pointer === undefined })
+    if (callerKeyOf(field)) forecast.unpredictableBecause ??= `the caller has no ${resource}`
   }
 }
 
@@ -49,7 +51,8 @@ export function checkUniqueness(forecast: Forecast, entry: Entry): void {
       .filter((other) => other.key !== entry.key && !isGone(other) && existsFor(other, caller))
     const claim = { check: 'duplicate_accepted', subject: `${resource.name}.${name}`, at } as const
     const refusal = { ...claim, error: 'duplicate', why: `another ${resource.name} has this ${name}` }
-    const isNew = ledger.knowsAll(resource.name, caller) || (isUnlikely(schema, value) && value !== caller?.id)
+    const isNew =
+      ledger.knowsAll(resource.name, caller, String(value)) || (isUnlikely(schema, value) && !isKeyOf(caller, value))
     if (twins.some(({ lifecycle }) => lifecycle === 'live')) forecast.refusals.push(refusal)
     else if (twins.length > 0 || !isNew) forecast.refusals.push({ ...refusal, optional: true })
   }
@@ -79,6 +82,10 @@ export function remove(forecast: Forecast, entry: Entry, lifecycle: 'deleted' | 
   else forecast.others.push(gone)
   const isRemoved = ({ key }: Entry): boolean =>
     [forecast.result, ...forecast.others].some((other) => other?.key === key && (isGone(other) || other.isRemoved))
+  if (entry.mayHaveChildren) {
+    const claim = { check: 'in_use_deleted', subject: entry.resource.name, at: entry.resource.at } as const
+    forecast.refusals.push({ ...claim, error: 'in use', why: 'a handler may have referred to it', optional: true })
+  }
   const holders: { holder: Entry; field: Field }[] = []
   for (const stored of ledger.all()) {
     if (isGone(stored) || stored.isRemoved) continue

@@ -17,6 +17,7 @@ import { departureFrom } from '../exchange/templates.js'
 import { type Claim, claimOn, type Refusal, showReply, type Verdict, verdictOn } from '../exchange/verdict.js'
 import { callerValue, isKnown } from './actor.js'
 import { Forecast, type Situation } from './forecast.js'
+import { forgetAroundHandler } from './handlers.js'
 import { Listing } from './judge-list.js'
 import { judgePage } from './judge-page.js'
 import { fieldsSeen, judgeStranger, judgeValues, type RecordAppearance } from './judge-values.js'
@@ -219,6 +220,7 @@ async function judgeMessage(
 /** Writes what an exchange did into the ledger. */
 export function settle(ledger: Ledger, { entries, forecast }: Pick<Assessment, 'entries' | 'forecast'>): void {
   for (const entry of entries) ledger.put(entry)
+  if (forecast.isHandled) forgetAroundHandler(ledger, forecast)
   const written = entries.find(
     ({ key, written }) => key === forecast.result?.key && written === forecast.result.written,
   )

@@ -26,6 +26,8 @@ export interface Entry {
   readonly isBorrowed?: true
   /** Set if the record was deleted after it was lost. */
   readonly isRemoved?: true
+  /** Set if a handler may have made records that refer to it. */
+  readonly mayHaveChildren?: boolean
   readonly born: Span
   readonly written: Span
   /** When it entered its state, and from when a timer may take it out. */
@@ -35,6 +37,12 @@ export interface Entry {
 }
 
 export const idOf = ({ fields, resource }: Entry): Json | undefined => own(fields, resource.id.name)
+
+/** Whether a value is the caller's id or tenant. A record with such an id may have been there before the run. */
+export const isKeyOf = (actor: Actor | undefined, id: Json | undefined): boolean =>
+  [actor?.id, actor?.tenant].some((key) => key !== undefined && key === String(id))
+
+export const isCallersOwn = (entry: Entry): boolean => isKeyOf(entry.by, idOf(entry))
 
 export const isGone = ({ lifecycle }: Entry): boolean => lifecycle === 'deleted' || lifecycle === 'cascaded'
 
@@ -137,9 +145,13 @@ export class Ledger {
     this.#counts = new Map(this.#counts).set(sequence, value)
   }
 
-  /** Notes that a caller saw no record at the start: of the whole resource, or at a path without an id. */
+  /** Notes that a caller saw no record at the start: of the whole resource, at a path without an id, or with one id. */
   noteEmpty(resource: string, actor: Actor | undefined, path = ''): void {
     this.#empty = new Set(this.#empty).add(JSON.stringify([resource, actor?.id, path]))
+  }
+
+  forgetEmpty(): void {
+    this.#empty = new Set()
   }
 
   /** Whether every record that this caller could meet there is one of ours. */

@@ -4,6 +4,7 @@ import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import { isStatedEndpoint, type StatedEndpoint } from '../../model/openness.js'
 import { isSettled } from '../../model/parts.js'
+import { isRead } from '../exchange/message.js'
 import type { Reading } from '../exchange/read-request.js'
 import { payloadShape } from '../exchange/schemas.js'
 import { claimOn } from '../exchange/verdict.js'
@@ -42,6 +43,7 @@ export async function predict(situation: Situation, reading: Reading): Promise<F
     forecast.input = withDefaults(contract, schema, forecast.input)
   }
   if (endpoint.handler !== undefined) allowAnyRefusal(forecast, endpoint)
+  forecast.isHandled = endpoint.handler !== undefined && !isRead(endpoint) && forecast.requiredRefusals.length === 0
   await act(forecast, endpoint, version)
   await checkRulesOfOthers(forecast)
   return forecast

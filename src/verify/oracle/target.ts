@@ -7,7 +7,7 @@ import type { Resource } from '../../model/resources.js'
 import type { Term } from '../../model/term.js'
 import { type Claim, claimOn } from '../exchange/verdict.js'
 import type { Forecast } from './forecast.js'
-import { type Entry, existsFor, idOf, isGone } from './ledger.js'
+import { type Entry, existsFor, idOf, isGone, isKeyOf } from './ledger.js'
 import { passes } from './values.js'
 
 export function pathTerms({ pathFields }: Endpoint, { params }: Forecast): Term[] {
@@ -53,7 +53,8 @@ export function danglingOf(
   const named = ledger.of(resource).filter((entry) => idOf(entry) === id)
   const found = named.find((entry) => !isGone(entry) && existsFor(entry, caller))
   if (found) return undefined
-  if (id === caller?.id) forecast.unpredictableBecause ??= `the caller may have had this ${resource} already`
+  if (isKeyOf(caller, id) && !ledger.knowsAll(resource, caller, String(id)))
+    forecast.unpredictableBecause ??= `the caller may have had this ${resource} already`
   const foreign = named.find((entry) => !isGone(entry))
   return (foreign && absenceOf(foreign, forecast, endpoint)) ?? { ...claim, why: `there is no such ${resource}` }
 }

@@ -8,11 +8,14 @@ import { type Claim, claimOn } from '../exchange/verdict.js'
 import type { Evaluable } from '../oracle/evaluator.js'
 import type { Forecast } from '../oracle/forecast.js'
 import { rowsOf, showRow } from '../oracle/moves.js'
+import type { Call } from '../run/call.js'
 import type { ProbeContext } from '../run/probe-context.js'
+import type { SetupContext } from '../run/setup-context.js'
 import { endpointsTaking, predictable } from '../setup/endpoints.js'
+import { familiesOf } from '../setup/families.js'
 import { hintsFrom } from '../setup/hints.js'
 import { mutantsOf } from '../setup/mutants.js'
-import { type CallRequirements, prepare, prepareRow } from '../setup/prepare.js'
+import { byRepeating, type CallRequirements, prepare, prepareRow, recordIn, settersFor } from '../setup/prepare.js'
 import { unlessSkipped } from '../skip.js'
 import type { Probe } from './probe.js'
 import { expectNoChange, readBack } from './read-back.js'
@@ -114,30 +117,38 @@ async function sendFor(
   const isOfStored =
     claim.check !== 'must_hold_broken' && actionOf(endpoint) !== 'create' && !/\b(input|params)\b/.test(expression.text)
   const tries = isOfStored ? 2 : undefined
-  const call = await context.arrange(
-    (setup) => {
-      const caller =
-        /\bcaller\b/.test(expression.text) && admitted.length > 0 && setup.attemptNumber > 0
-          ? setup.random.pick(admitted)
-          : undefined
-      const requirements: CallRequirements = {
-        caller,
-        focus: expression,
-        tries,
-        isApart: true,
-        wanted: async (forecast) => isClear(forecast) && isTelling(forecast),
-      }
-      if (!row) return prepare(setup, endpoint, requirements)
-      return prepareRow(
-        setup,
-        resourceOf(contract, endpoint)?.name ?? '',
-        row,
-        { ...requirements, state: row.from.length > 0 ? setup.random.pick(row.from) : undefined },
-        endpoint,
-      )
-    },
-    isOfStored ? 2 * plans : plans,
+  const resource = resourceOf(contract, endpoint)?.name ?? ''
+  const counted = [...(familiesOf(contract).get(resource) ?? [])].filter(
+    (name) => settersFor(contract, expression, name).length > 0,
   )
+  const plan = async (setup: SetupContext): Promise<Call> => {
+    const { random, attemptNumber } = setup
+    const isOfCaller = /\bcaller\b/.test(expression.text) && admitted.length > 0 && attemptNumber > 0
+    const requirements: CallRequirements = {
+      caller: isOfCaller ? random.pick(admitted) : undefined,
+      focus: expression,
+      tries,
+      isApart: true,
+      wanted: async (forecast) => isClear(forecast) && isTelling(forecast),
+    }
+    const state = row && row.from.length > 0 ? random.pick(row.from) : undefined
+    const find = (more: CallRequirements): Promise<Call> =>
+      row
+        ? prepareRow(setup, resource, row, { ...requirements, ...more }, endpoint)
+        : prepare(setup, endpoint, { ...requirements, ...more })
+    if (counted.length === 0 || attemptNumber % 3 !== 1) return find({ state })
+    // The condition reads what moves set, of this record or of one that it refers to.
+    const name = random.pick(counted)
+    const isOwn = name === resource && actionOf(endpoint) !== 'create'
+    const setter = random.pick(settersFor(contract, expression, name))
+    const start = await recordIn(setup, name, (isOwn ? state : undefined) ?? random.pick(setter.from), {
+      caller: requirements.caller,
+    })
+    return byRepeating(setup, start, expression, (target) =>
+      find({ within: [], ...(isOwn ? { target } : { state, isApart: false }) }),
+    )
+  }
+  const call = await context.arrange(plan, isOfStored ? 2 * plans : plans)
   const proves = row
     ? undefined
     : ({ check: 'valid_value_refused', subject: `the edge of ${expression.text}`, at: expression.at } as const)

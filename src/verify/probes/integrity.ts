@@ -31,7 +31,7 @@ export function integrityProbes(contract: Contract): Probe[] {
       actionOf(endpoint),
     ]
     if (!resource || !shape) continue
-    if (referredBy(contract, shape).length > 0 && action !== 'move')
+    if (referredBy(contract, shape).some(({ isSetByServer }) => !isSetByServer) && action !== 'move')
       probes.push(probeOn('dangling_reference', endpoint, (context) => referToNothing(context, endpoint)))
     if (action === 'move') continue
     const sent = [...resource.fields.values()].filter(({ name }) => shape.fields.has(name))

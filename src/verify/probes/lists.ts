@@ -11,6 +11,7 @@ import { objectOf } from '../oracle/values.js'
 import { type Call, withInput, withParameter } from '../run/call.js'
 import type { ProbeContext } from '../run/probe-context.js'
 import { foresee } from '../run/setup-context.js'
+import { OFF_FORMAT } from '../setup/edges.js'
 import { predictable } from '../setup/endpoints.js'
 import { make } from '../setup/prepare.js'
 import { sample, swapCase } from '../setup/samples.js'
@@ -74,14 +75,12 @@ async function filter(context: ProbeContext, endpoint: Endpoint): Promise<void> 
       )
       combined = withParameter(combined, parameter.name, ...values)
     }
-    for (const text of ['ninefold!', '1.5']) {
-      const schema = flatten(parameterSchema(contract, endpoint, parameter))
-      // An equal value must be allowed, so only what is plainly of another type is wrong by every reading.
-      const isPlain =
-        text === 'ninefold!' ||
-        (schema.type === 'integer' && (parameter.kind !== 'filter' || parameter.test === 'equals'))
-      if (isPlain && !schema.reference) await sendIfRefused(context, withParameter(base, parameter.name, text))
-    }
+    const { type, format = '', reference } = flatten(parameterSchema(contract, endpoint, parameter))
+    // A bound needs only the field's type, but an equal value must be one that the field could have.
+    const isExact = parameter.kind !== 'filter' || parameter.test === 'equals'
+    const near = type === 'integer' ? ['1.5'] : format.startsWith('date') ? (OFF_FORMAT[format]?.slice(0, 2) ?? []) : []
+    for (const text of reference ? [] : ['ninefold!', ...(isExact ? near : [])])
+      await sendIfRefused(context, withParameter(base, parameter.name, text))
   }
   if (endpoint.parameters.length > 1) await walk(context, combined)
 }

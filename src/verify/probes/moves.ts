@@ -1,4 +1,5 @@
 import type { Contract } from '../../model/contract.js'
+import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import type { StatedTransition } from '../../model/openness.js'
 import type { StateMachine } from '../../model/states.js'
@@ -7,8 +8,9 @@ import { rowsOf, showRow } from '../oracle/moves.js'
 import { objectOf } from '../oracle/values.js'
 import { type Call, withInput } from '../run/call.js'
 import type { ProbeContext } from '../run/probe-context.js'
+import type { SetupContext } from '../run/setup-context.js'
 import { endpointsFor, endpointsTaking, routeTo } from '../setup/endpoints.js'
-import { type CallRequirements, prepareRow, recordIn } from '../setup/prepare.js'
+import { byRepeating, type CallRequirements, prepareRow, recordIn, settersFor } from '../setup/prepare.js'
 import { unlessSkipped } from '../skip.js'
 import { prepared } from './calls.js'
 import type { Probe } from './probe.js'
@@ -45,20 +47,32 @@ function rowProbes(contract: Contract, resource: string, row: StatedTransition):
         claim: { check: 'legal_move_refused', subject: showRow(resource, row, state), at: row.at },
         endpoint,
         run: async (context) => {
-          const call = await context.arrange((setup) =>
-            prepareRow(
-              setup,
-              resource,
-              row,
-              { state, focus: row.guard?.holds, isFull: setup.attemptNumber % 2 === 0 },
-              endpoint,
-            ),
-          )
+          const call = await context.arrange((setup) => taking(setup, resource, row, state, endpoint))
           await readBack(context, (await context.send(call)).entry)
         },
       }),
     ),
   )
+}
+
+async function taking(
+  setup: SetupContext,
+  resource: string,
+  row: StatedTransition,
+  state: string | undefined,
+  endpoint: Endpoint,
+): Promise<Call> {
+  const focus = row.guard?.holds
+  const take = (more: CallRequirements): Promise<Call> =>
+    prepareRow(setup, resource, row, { focus, isFull: setup.attemptNumber % 2 === 0, ...more }, endpoint)
+  if (
+    !focus ||
+    state === undefined ||
+    setup.attemptNumber % 3 !== 1 ||
+    settersFor(setup.contract, focus, resource).length === 0
+  )
+    return take({ state })
+  return byRepeating(setup, await recordIn(setup, resource, state), focus, (target) => take({ target, within: [] }))
 }
 
 /** Sends all that the record's state does not allow: moves, changes of state by `update`, and guarded writes. */

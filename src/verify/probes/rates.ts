@@ -94,7 +94,11 @@ async function trialFor(
     bystander,
     aside: bystander && (await unlessSkipped(() => callFor(context, endpoint, bystander))),
   })
-  const usual = callerPool.callerFor(endpoint)
+  // A caller that has been idle need not be waited for.
+  const { pacer } = context.run.transport
+  const [usual = callerPool.callerFor(endpoint)] = admitted.toSorted(
+    (a, b) => pacer.untilIdle(rate, a) - pacer.untilIdle(rate, b),
+  )
   await counts.join(context)
   if (counts.isInUse) {
     const free = counts.free(admitted)
@@ -130,9 +134,9 @@ async function exceed(
     Math.max(
       ...endpoint.limits.rates.flatMap((one) =>
         callers.map((actor) =>
-          one === rate || one.window <= rate.window
+          actor === caller && (one === rate || one.window <= rate.window)
             ? transport.pacer.untilIdle(one, actor)
-            : transport.pacer.wait(one, actor, count),
+            : transport.pacer.wait(one, actor, actor === caller ? count : 1),
         ),
       ),
     )

@@ -42,9 +42,10 @@ export function lookAt(
 export const routesTo = ({ contract }: ProbeContext, { resource }: Entry): Endpoint[] =>
   endpointsFor(contract, resource.name, 'read', 'list')
 
-/** Reads a record by the first route that shows it. */
+/** Reads a record by the first route that shows it. A route with a tight rate of its own is not waited for. */
 export async function readBack(context: ProbeContext, entry: Entry | undefined): Promise<RecordAppearance | undefined> {
   for (const endpoint of entry ? routesTo(context, entry) : []) {
+    if (context.run.transport.isRationed(endpoint, entry?.by)) continue
     const appearance = entry && (await lookAt(context, endpoint, entry))
     if (appearance || !entry || isGone(context.ledger.current(entry))) return appearance
   }

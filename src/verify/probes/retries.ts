@@ -8,6 +8,7 @@ import { type Claim, showValue, verdictIf } from '../exchange/verdict.js'
 import type { Delivery } from '../http/receiver.js'
 import type { Actor } from '../oracle/actor.js'
 import type { ProbeContext } from '../run/probe-context.js'
+import { familiesOf } from '../setup/families.js'
 import { Skip, unlessSkipped } from '../skip.js'
 import { callRaising, endpointsRaising } from './events.js'
 import type { Probe } from './probe.js'
@@ -110,6 +111,8 @@ class Watch {
     while (all.some(({ attempts }) => attempts.length === 0) && preciseNow() < giveUp) await run.transport.wait(10)
     if (this.#failing[0]?.attempts.length === 0) throw new Skip('no first delivery came')
     const ended = (await this.#doomed?.subscription.end(context)) ? preciseNow() : undefined
+    // The rest is waiting, which must not hold up the checks of the resource whose event this is.
+    context.narrowTo(familiesOf(contract).get(this.resource.name) ?? new Set())
     for (const failing of this.#failing) await this.#judge(failing)
     context.note(
       verdictIf(

@@ -1,11 +1,19 @@
-import { type Contract, resourceNamed } from '../../model/contract.js'
+import { groupBy } from '../../base/group-by.js'
+import type { JsonObject } from '../../base/json.js'
+import { type Contract, resourceNamed, resourcesOf } from '../../model/contract.js'
 import type { StatedEndpoint } from '../../model/openness.js'
+import type { Resource } from '../../model/resources.js'
 import { parameterNames } from '../../wire/path-template.js'
+import { fromText } from '../../wire/text-value.js'
 import { ErrorReply } from '../exchange/judge-error.js'
+import { isAbsent, isSuccess } from '../exchange/message.js'
 import { resourceOf } from '../exchange/schemas.js'
-import type { Actor } from '../oracle/actor.js'
+import { type Actor, isKnown } from '../oracle/actor.js'
+import { callerKeyFor } from '../oracle/caller-records.js'
+import { objectOf } from '../oracle/values.js'
 import type { ProbeContext } from '../run/probe-context.js'
 import { endpointsFor, predictable } from '../setup/endpoints.js'
+import { unlessSkipped } from '../skip.js'
 import { callOn } from './calls.js'
 import { type Probe, probeOn } from './probe.js'
 import { turn } from './walk.js'
@@ -16,7 +24,9 @@ const MOST_CALLERS = 6
  * Probes that read what is there before anything is made. Where nothing is, the oracle knows every record, and so can
  * be sure of rules that count them.
  */
-export const surveyProbes = (contract: Contract): Probe[] =>
+export const surveyProbes = (contract: Contract): Probe[] => [...ofCollections(contract), ...ofCallers(contract)]
+
+const ofCollections = (contract: Contract): Probe[] =>
   predictable(contract)
     .filter(
       ({ does, path }) =>
@@ -34,7 +44,7 @@ export const surveyProbes = (contract: Contract): Probe[] =>
 async function surveyList(context: ProbeContext, endpoint: StatedEndpoint, caller: Actor | undefined): Promise<void> {
   const { contract, ledger, run } = context
   const resource = resourceNamed(contract, resourceOf(contract, endpoint)?.name ?? '')
-  const { page, listing, span } = await turn(context, callOn(context, endpoint, caller))
+  const { page, listing } = await turn(context, callOn(context, endpoint, caller))
   const showsAll =
     !endpoint.selects &&
     endpoint.parameters.every(({ kind, default: value }) => kind !== 'filter' || value === undefined)
@@ -50,20 +60,58 @@ async function surveyList(context: ProbeContext, endpoint: StatedEndpoint, calle
     endpointsFor(contract, resource.name, 'create', 'put').length > 0
   )
     return
-  // Borrow an existing record: verify cannot make one, but can still refer to this one and read it.
+  borrow(context, resource, caller, first.seen)
+}
+
+/** Adds a record that was there before to the ledger. verify can refer to it and read it, but never changes it. */
+function borrow({ ledger }: ProbeContext, resource: Resource, by: Actor | undefined, fields: JsonObject): void {
+  const span = { sent: 0, received: 0 }
   const suspect = { check: 'wrong_value', subject: resource.name } as const
-  ledger.put({
-    key: Symbol(),
-    resource,
-    by: caller,
-    fields: first.seen,
-    unseen: new Set(),
-    lifecycle: 'lost',
-    isBorrowed: true,
-    born: span,
-    written: span,
-    suspect,
+  const entry = { key: Symbol(), resource, by, fields, unseen: new Set<string>(), born: span, written: span, suspect }
+  ledger.put({ ...entry, lifecycle: 'lost', isBorrowed: true })
+}
+
+/** Probes that look for the records whose ids are the callers' own, since the server refers other records to those. */
+const ofCallers = (contract: Contract): Probe[] =>
+  resourcesOf(contract).flatMap((resource): Probe[] => {
+    const key = callerKeyFor(contract, resource)
+    if (key === undefined) return []
+    const run = async (context: ProbeContext): Promise<void> => {
+      const { actors } = context.run.callerPool
+      for (const [id, alike] of groupBy(actors.filter(isKnown), (actor) => actor[key]))
+        if (id !== undefined) await surveyCaller(context, resource, id, alike)
+    }
+    return [
+      {
+        claim: { check: 'dangling_reference', subject: `the callers’ own ${resource.name}` },
+        resources: [resource.name],
+        run,
+      },
+    ]
   })
+
+async function surveyCaller(
+  context: ProbeContext,
+  resource: Resource,
+  id: string,
+  alike: readonly Actor[],
+): Promise<void> {
+  const { contract, ledger, run } = context
+  const [caller] = alike
+  const value = fromText(id, resource.id.schema)
+  const reader = endpointsFor(contract, resource.name, 'read').find(
+    ({ pathFields }) => [...pathFields.values()].join() === resource.id.name,
+  )
+  const sent =
+    reader &&
+    (await unlessSkipped(() => {
+      const call = run.callerPool.call(reader, run.callerPool.callerFor(reader, caller))
+      return context.transmit({ ...call, path: objectOf([...reader.pathFields.keys()].map((name) => [name, value])) })
+    }))
+  const canMake = endpointsFor(contract, resource.name, 'create', 'put').length > 0
+  // Where nothing can read or make the record, the service must have it from elsewhere.
+  if (sent ? isSuccess(sent.reply) : !canMake) borrow(context, resource, caller, objectOf([[resource.id.name, value]]))
+  else if (sent && isAbsent(sent.reply)) for (const actor of alike) ledger.noteEmpty(resource.name, actor, id)
 }
 
 async function surveyRecord(context: ProbeContext, endpoint: StatedEndpoint, caller: Actor | undefined): Promise<void> {

@@ -2,11 +2,12 @@ import { preciseNow } from '../../base/clock.js'
 import { own } from '../../base/json.js'
 import { showDuration } from '../../base/quantity.js'
 import type { Contract } from '../../model/contract.js'
+import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import type { StatedTransition } from '../../model/openness.js'
 import type { StateMachine } from '../../model/states.js'
 import { type Claim, verdictIf } from '../exchange/verdict.js'
-import { Forecast } from '../oracle/forecast.js'
+import { Forecast, type Situation } from '../oracle/forecast.js'
 import { settle } from '../oracle/judge.js'
 import { fieldsSeen, judgeValues, type RecordAppearance } from '../oracle/judge-values.js'
 import type { Entry } from '../oracle/ledger.js'
@@ -16,77 +17,90 @@ import { raise } from '../oracle/raise.js'
 import type { ProbeContext } from '../run/probe-context.js'
 import { reproduce } from '../run/reproduce.js'
 import { type SetupContext, situationOf } from '../run/setup-context.js'
-import { endpointsTaking } from '../setup/endpoints.js'
-import { moveTo, prepareRow, recordIn } from '../setup/prepare.js'
+import { moveTo, recordIn } from '../setup/prepare.js'
 import { Skip, unlessSkipped } from '../skip.js'
 import { tryAllFrom } from './moves.js'
 import type { Probe } from './probe.js'
 import { lookAt, readBack, readEverywhere, routesTo } from './read-back.js'
 
-const GRACE = 5000
+export const GRACE = 5000
 
-/**
- * Probes for each move with `After` that is short enough to wait for. The move must not come too soon, must then happen
- * by itself, and must not happen to a record that has left the state.
- */
-export const timerProbes = (contract: Contract): Probe[] =>
-  [...contract.machines.values()].flatMap((machine) =>
-    rowsOf(contract, machine.resource).flatMap((row) =>
-      (ifStated(row.after) === undefined ? [] : row.from).map((state): Probe => {
-        const claim = { check: 'timer_missed', subject: showRow(machine.resource, row, state), at: row.at } as const
-        return {
-          claim,
-          resources: [machine.resource],
-          run: (context) => waitForTimer(context, { claim, machine, row, state }),
-        }
-      }),
-    ),
-  )
-
-interface Timer {
+/** One row with `After`, from one of its states. */
+export interface Timer {
   readonly claim: Claim
   readonly machine: StateMachine
   readonly row: StatedTransition
   readonly state: string
+  readonly wait: number
+}
+
+export const timersOf = (contract: Contract): Timer[] =>
+  [...contract.machines.values()].flatMap((machine) =>
+    rowsOf(contract, machine.resource).flatMap((row) =>
+      (ifStated(row.after) === undefined ? [] : row.from).map((state) => {
+        const claim = { check: 'timer_missed', subject: showRow(machine.resource, row, state), at: row.at } as const
+        return { claim, machine, row, state, wait: Number(row.after) }
+      }),
+    ),
+  )
+
+/** Probes for each move with `After` that is short enough to wait for. It must not come too soon, and must then come. */
+export const timerProbes = (contract: Contract): Probe[] =>
+  timersOf(contract).map((timer) => ({
+    claim: timer.claim,
+    resources: [timer.machine.resource],
+    run: (context) => waitForTimer(context, timer),
+  }))
+
+function stateIn(context: ProbeContext, { machine }: Timer, entry: Entry, appearance: RecordAppearance): unknown {
+  const situation = situationOf(context, { caller: entry.by }, entry.written)
+  return own(fieldsSeen(new Forecast(situation), entry.resource, appearance), machine.field)
+}
+
+/** The state that a record shows, by the quickest route. The oracle no longer follows the record. */
+export async function stateNow(context: ProbeContext, timer: Timer, entry: Entry): Promise<unknown> {
+  context.lose(entry)
+  return stateIn(context, timer, entry, await look(context, entry, routesTo(context, entry)))
+}
+
+/** Waits for a record to leave the timer's state, and reports if it does not. Gives the record as it then is. */
+export async function awaitMove(
+  context: ProbeContext,
+  timer: Timer,
+  entry: Entry,
+  claim: Claim,
+): Promise<RecordAppearance | undefined> {
+  const { state, wait, row } = timer
+  const due = (entry.timer?.entered ?? entry.written).received + wait
+  // By a list first, since a service might make the move only when the record itself is read.
+  const routes = routesTo(context, entry).toReversed()
+  await context.pauseUntil(due + 200)
+  let [asked, appearance] = [preciseNow(), await look(context, entry, routes)]
+  while (stateIn(context, timer, entry, appearance) === state && asked < due + GRACE) {
+    await context.pauseUntil(preciseNow() + 300)
+    asked = preciseNow()
+    appearance = await look(context, entry, routes)
+  }
+  const hasMoved = stateIn(context, timer, entry, appearance) !== state
+  const expected = `the state ${row.to} after ${showDuration(wait)}`
+  context.note(verdictIf(claim, hasMoved, expected, `${state} still, ${showDuration(GRACE)} later`))
+  return hasMoved ? appearance : undefined
 }
 
 async function waitForTimer(context: ProbeContext, timer: Timer): Promise<void> {
   const { ledger } = context
-  const { claim, machine, row, state } = timer
-  const wait = Number(row.after)
+  const { claim, machine, row, wait } = timer
   context.requirePause(wait + 1000)
   const entry = await recordFor(context, timer)
-  const entered = entry.timer?.entered ?? entry.written
   ledger.put({ ...entry, suspect: claim })
-  const escaped = await unlessSkipped(() => escapeFrom(context, timer))
   await context.pauseUntil((entry.timer?.earliest ?? 0) - 200)
   await readBack(context, entry)
 
   const before = { ...ledger.current(entry), lifecycle: 'live' } as const
-  await context.pauseUntil(entered.received + wait + 200)
-  const span = { sent: entered.sent + wait - 1000, received: 0 }
-  const situationNow = (): ReturnType<typeof situationOf> =>
-    situationOf(context, { caller: entry.by }, { ...span, received: preciseNow() })
-  const stateIn = (appearance: RecordAppearance): unknown =>
-    own(fieldsSeen(new Forecast(situationNow()), entry.resource, appearance), machine.field)
-  let [asked, appearance] = [preciseNow(), await look(context, entry)]
-  while (stateIn(appearance) === state && asked < entered.received + wait + GRACE) {
-    await context.pauseUntil(preciseNow() + 300)
-    asked = preciseNow()
-    appearance = await look(context, entry)
-  }
-  const hasMoved = stateIn(appearance) !== state
-  context.note(
-    verdictIf(
-      claim,
-      hasMoved,
-      `the state ${row.to} after ${showDuration(wait)}`,
-      `${state} still, ${showDuration(GRACE)} later`,
-    ),
-  )
-  await readBack(context, escaped)
-  if (!hasMoved) return
-
+  const appearance = await awaitMove(context, timer, entry, claim)
+  if (!appearance) return
+  const sent = (entry.timer?.entered ?? entry.written).sent + wait - 1000
+  const situationNow = (): Situation => situationOf(context, { caller: entry.by }, { sent, received: preciseNow() })
   const observed = fieldsSeen(new Forecast(situationNow()), entry.resource, appearance)
   const forecast = await predictTimedMove({ ...situationNow(), observed }, before, row.move)
   // With a further timer running, the record may be a step on already.
@@ -113,55 +127,40 @@ async function waitForTimer(context: ProbeContext, timer: Timer): Promise<void> 
   await tryAllFrom(context, machine, moved)
 }
 
-/** Reads a record, by a list first, since a service might make the move only when the record itself is read. */
-async function look(context: ProbeContext, entry: Entry): Promise<RecordAppearance> {
-  for (const endpoint of routesTo(context, entry).toReversed()) {
+async function look(context: ProbeContext, entry: Entry, routes: readonly Endpoint[]): Promise<RecordAppearance> {
+  for (const endpoint of routes) {
     const appearance = await lookAt(context, endpoint, entry)
     if (appearance) return appearance
   }
   throw new Skip(`no endpoint shows the ${entry.resource.name}`)
 }
 
+/** Makes a record in the timer's state that the row would move, or takes `start` there. */
+export async function timedRecord(setup: SetupContext, { machine, row, state }: Timer, start?: Entry): Promise<Entry> {
+  const entry = await (start
+    ? moveTo(setup, start, state)
+    : recordIn(setup, machine.resource, state, { focus: row.guard?.holds }))
+  const forecast = await predictTimedMove(situationOf(setup, { caller: entry.by }, entry.written), entry, row.move)
+  if (!forecast.isAccepted || forecast.row !== row)
+    throw new Skip(`no ${machine.resource} was found that this row would move`)
+  return entry
+}
+
 /**
  * Makes a record in the timer's state. Where it can, it makes the record well before it enters the state, so that a
  * timer wrongly counted from creation fires too soon.
  */
-async function recordFor(context: ProbeContext, { machine: { resource }, row, state }: Timer): Promise<Entry> {
-  const willMove = async (setup: SetupContext, entry: Entry): Promise<Entry> => {
-    const forecast = await predictTimedMove(situationOf(setup, { caller: entry.by }, entry.written), entry, row.move)
-    if (!forecast.isAccepted || forecast.row !== row)
-      throw new Skip(`no ${resource} was found that this row would move`)
-    return entry
-  }
-  const direct = (): Promise<Entry> =>
-    context.arrange(async (setup) =>
-      willMove(setup, await recordIn(setup, resource, state, { focus: row.guard?.holds })),
-    )
-  const isFirstState = rowsOf(context.contract, resource).some(({ move, to }) => move === 'create' && to === state)
+async function recordFor(context: ProbeContext, timer: Timer): Promise<Entry> {
+  const { machine, state, wait } = timer
+  const direct = (): Promise<Entry> => context.arrange((setup) => timedRecord(setup, timer))
+  const isFirstState = rowsOf(context.contract, machine.resource).some(
+    ({ move, to }) => move === 'create' && to === state,
+  )
   const early =
-    isFirstState || Number(row.after) > GRACE
+    isFirstState || wait > GRACE
       ? undefined
-      : await context.arrange((setup) => recordIn(setup, resource, undefined))
+      : await context.arrange((setup) => recordIn(setup, machine.resource, undefined))
   if (!early || early.timer) return direct()
-  await context.pauseUntil(preciseNow() + Number(row.after) * 0.7)
-  return (
-    (await unlessSkipped(() =>
-      context.arrange(async (setup) => willMove(setup, await moveTo(setup, early, state)), 4),
-    )) ?? direct()
-  )
-}
-
-/** Makes a record that enters the timer's state, and leaves it before the timer fires. */
-async function escapeFrom(
-  context: ProbeContext,
-  { machine: { resource }, state, claim }: Timer,
-): Promise<Entry | undefined> {
-  const { contract } = context
-  const exit = rowsOf(contract, resource).find(
-    (row) => row.from.includes(state) && row.to !== state && endpointsTaking(contract, resource, row).length > 0,
-  )
-  const entry =
-    exit && (await context.perform(await context.arrange((setup) => prepareRow(setup, resource, exit, { state }))))
-  if (entry) context.ledger.put({ ...entry, suspect: claim })
-  return entry
+  await context.pauseUntil(preciseNow() + wait * 0.7)
+  return (await unlessSkipped(() => context.arrange((setup) => timedRecord(setup, timer, early), 4))) ?? direct()
 }

@@ -56,7 +56,7 @@ export class ProbeContext implements SetupContext {
     readonly run: Run,
     readonly contract: Contract,
     name: string,
-    private readonly need: LockRequest,
+    private need: LockRequest,
   ) {
     this.ledger = run.ledger
     this.random = Random.seeded(`${run.seed} ${name}`)
@@ -64,6 +64,12 @@ export class ProbeContext implements SetupContext {
 
   async takeTurn(isResuming = false): Promise<void> {
     this.#endTurn = await this.run.locks.take(this.need, isResuming)
+  }
+
+  /** From its next turn on, the probe locks only these resources. What it made of others is removed at the end of the run. */
+  narrowTo(resources: ReadonlySet<string>): void {
+    this.need = resources
+    this.made.splice(0, this.made.length, ...this.made.filter(({ resource }) => resources.has(resource.name)))
   }
 
   endTurn(): void {

@@ -3,6 +3,7 @@ import { Failure } from '../../base/failure.js'
 import { showDuration } from '../../base/quantity.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
+import type { Rate } from '../../model/limits.js'
 import { type HttpReply, type HttpRequest, headerOf, isRead } from '../exchange/message.js'
 import { replySchema } from '../exchange/schemas.js'
 import { type Client, isLoopback } from '../http/client.js'
@@ -149,13 +150,21 @@ export class Transport {
     this.pacer.count(rates, caller)
   }
 
+  /** Whether the endpoint has a rate of its own, of which the caller has used up half. */
+  isRationed(endpoint: Endpoint, caller: Actor | undefined): boolean {
+    return this.#ownRates(endpoint).some((rate) => this.pacer.wait(rate, caller, Math.ceil(rate.count / 2) + 1) > 0)
+  }
+
+  #ownRates({ limits }: Endpoint): Rate[] {
+    return limits.rates.filter((rate) => !this.contract.limits.rates.includes(rate))
+  }
+
   /**
    * The longest time to wait for a rate. It is short for an endpoint with a rate of its own, which must not hold up the
    * checks on all the others.
    */
   #longestWait(endpoint: Endpoint | undefined): number {
-    const hasOwnRate = endpoint && endpoint.limits.rates.length > this.contract.limits.rates.length
-    return hasOwnRate ? LONGEST_WAIT_FOR_ONE_ENDPOINT : LONGEST_WAIT
+    return endpoint && this.#ownRates(endpoint).length > 0 ? LONGEST_WAIT_FOR_ONE_ENDPOINT : LONGEST_WAIT
   }
 
   async #transmit(outgoing: Outgoing, isRepeat = false): Promise<Sent> {

@@ -54,13 +54,10 @@ function readAt(
 ): Promise<Sent | undefined> {
   return unlessSkipped(() => {
     const names = levelsOf(context.run.stated, reader).at(-1)?.allNames ?? []
-    const plain = new Inputs(context, new Map(), false).plain(
-      reader,
-      context.run.callerPool.callerFor(reader, near),
-      undefined,
-    )
     const values = names.map((name, index) => [name, own(path, level.allNames[index] ?? '')] as const)
-    return context.transmit({ ...plain, path: objectOf(values) })
+    const start = context.run.callerPool.call(reader, context.run.callerPool.callerFor(reader, near))
+    const declared = new Inputs(context, new Map(), false).required(reader)
+    return context.transmit({ ...start, path: objectOf(values), declared })
   })
 }
 

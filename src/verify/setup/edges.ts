@@ -3,7 +3,7 @@ import type { Path } from '../../base/pointer.js'
 import type { Schema } from '../../model/schema.js'
 import { flatten, propertiesOf } from '../../schema/flatten.js'
 import type { Inputs } from './inputs.js'
-import { fits, swapCase, textOfLength } from './samples.js'
+import { fits, NOWHERE, swapCase, textOfLength } from './samples.js'
 
 /** A value worth trying at one place. Whether it is valid is for the oracle to say. */
 export interface Edge {
@@ -20,15 +20,32 @@ const LONGEST_LIST = 1000
 const MOST_CHOICES = 12
 const AWKWARD_TEXT = `Zoë "Ω" <b>&amp; 100% a+b='c' \\ 😀`
 
-/** An invalid value for each format. Each is wrong by any reading of its format. */
-const OFF_FORMAT: Readonly<Record<string, string>> = {
-  email: 'not-an-email',
-  date: '2030-13-45',
-  'date-time': '2030-13-45T25:00:00Z',
-  time: '25:61:00Z',
-  uuid: '12345678-not-a-uuid',
-  uri: 'not a uri',
-  ipv4: '300.1.1.1.1',
+/**
+ * Invalid values for each format. Each is wrong by any reading of it, and most have its form, so that a check of the
+ * form alone lets them through.
+ */
+export const OFF_FORMAT: Readonly<Record<string, readonly string[]>> = {
+  email: ['not-an-email', 'nobody@', `@${NOWHERE}`, `no body@${NOWHERE}`, `no@body@${NOWHERE}`],
+  date: ['2031-02-29', '2030-04-31', '2030-13-01', '2030-01-32', '2030-01-00', '2100-02-29', '2030-01-15T10:00:00Z'],
+  'date-time': [
+    '2031-02-29T10:00:00Z',
+    '2030-04-31T10:00:00Z',
+    '2030-01-15T25:00:00Z',
+    '2030-01-15T10:61:00Z',
+    '2030-01-15T10:00:00',
+    '2030-01-15',
+  ],
+  time: ['25:00:00Z', '10:61:00Z'],
+  uuid: ['12345678-not-a-uuid', '1234567g-1234-4234-8234-123456789abc', '12345678-1234-4234-8234-123456789abcd'],
+  uri: ['not a uri', 'no-scheme/path'],
+  ipv4: ['192.0.2.256', '192.0.2.1.1'],
+}
+
+/** Valid values that a careless check refuses. */
+const ON_EDGE: Readonly<Record<string, readonly string[]>> = {
+  email: [`first.last+tag@mail.${NOWHERE}`],
+  date: ['2032-02-29'],
+  'date-time': ['2032-02-29T23:59:59Z'],
 }
 
 /** The values on both sides of each rule of `schema`, at each place in `value`, which is valid. */
@@ -114,10 +131,13 @@ function textEdges(schema: Schema, value: string): Json[] {
     ...(minLength ? [minLength - 1, minLength] : []),
   ]
   const edges = lengths.filter((length) => length <= LONGEST_TEXT).map((length) => textOfLength(schema, length, value))
-  const wrong = format === undefined ? undefined : own(OFF_FORMAT, format)
   if (format === 'date-time')
     edges.push(new Date(Date.parse(value) + 7_200_000 || 0).toISOString().replace(/(\.000)?Z/, '+02:00'))
-  if (format !== undefined) return wrong === undefined ? edges : [...edges, wrong]
+  if (format !== undefined)
+    return [
+      ...edges,
+      ...[OFF_FORMAT, ON_EDGE].flatMap((table) => (Object.hasOwn(table, format) ? (table[format] ?? []) : [])),
+    ]
   if (pattern !== undefined) return [...edges, ...patternEdges(schema, value)]
   // Try the longest text with emoji in it. A length counts code points, and each of these is two UTF-16 units.
   const astral =

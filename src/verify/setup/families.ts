@@ -2,6 +2,9 @@ import { memo } from '../../base/memo.js'
 import { type Contract, shapeOf } from '../../model/contract.js'
 import { isServerOwned, type Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
+import { isRead } from '../exchange/message.js'
+import { callerKeyOf } from '../oracle/caller-records.js'
+import { predictable } from './endpoints.js'
 import { searchedBy } from './hints.js'
 
 const DEEPEST = 3
@@ -12,6 +15,8 @@ export interface Referred {
   /** Whether a value of the shape must refer to one. */
   readonly isNeeded: boolean
   readonly isSetByServer: boolean
+  /** Whether the server sets it to the caller's id or tenant. */
+  readonly isOfCaller?: boolean
 }
 
 /** What the fields of a shape refer to, and those of the shapes inside it. */
@@ -27,13 +32,19 @@ export function referredBy(contract: Contract, shape: Shape, depth = 0): Referre
       resource,
       isNeeded: isNeeded && field.required,
       isSetByServer: isSetByServer || isServerOwned(field),
+      isOfCaller: callerKeyOf(field) !== undefined,
     }))
   })
 }
 
 /** For each resource, all those that a write to it can bear on, or be refused for: its family. */
 export const familiesOf = memo((contract: Contract): ReadonlyMap<string, ReadonlySet<string>> => {
-  const families = new Map([...contract.shapes.keys()].map((name) => [name, new Set([name])]))
+  const names = [...contract.shapes.keys()]
+  // A handler may write to any resource.
+  const isHandled = predictable(contract).some((endpoint) => endpoint.handler !== undefined && !isRead(endpoint))
+  const all = new Set(names)
+  const families = new Map(names.map((name) => [name, isHandled ? all : new Set([name])]))
+  if (isHandled) return families
   for (const shape of contract.shapes.values()) {
     const searched = searchedBy(contract, shape.name)
     const requests = contract.endpoints.flatMap(({ does, request }) =>

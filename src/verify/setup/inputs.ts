@@ -37,23 +37,22 @@ export class Inputs {
   call(endpoint: Endpoint, caller: Actor | undefined, target: Entry | undefined): Call {
     if (endpoint.declared && this.setup.contract !== this.setup.run.stated)
       return this.#inferred(endpoint, caller, target)
-    return this.plain(endpoint, caller, target)
+    return this.#plain(endpoint, caller, target)
   }
 
-  /** A call made from the schemas alone. */
-  plain(endpoint: Endpoint, caller: Actor | undefined, target: Entry | undefined): Call {
-    const required = (endpoint.declared?.parameters ?? []).filter(
-      (parameter) => parameter.required && parameter.in !== 'path',
-    )
-    const declared = new Map<Parameter, Json>(
-      required.map((parameter) => [parameter, this.#sample(parameter.schema, parameter.name)]),
-    )
+  #plain(endpoint: Endpoint, caller: Actor | undefined, target: Entry | undefined): Call {
     return {
       ...this.setup.run.callerPool.call(endpoint, caller),
       path: this.#path(endpoint, target),
-      declared,
+      declared: this.required(endpoint),
       ...this.#body(endpoint, target),
     }
+  }
+
+  /** Values for the parameters that OpenAPI requires outside the path. */
+  required({ declared }: Endpoint): Map<Parameter, Json> {
+    const required = (declared?.parameters ?? []).filter((parameter) => parameter.required && parameter.in !== 'path')
+    return new Map(required.map((parameter) => [parameter, this.#sample(parameter.schema, parameter.name)]))
   }
 
   /** A call whose behaviour is inferred is built like the one that has worked, since samples rarely suit a real service. */
@@ -62,7 +61,7 @@ export class Inputs {
     const written = asWritten(stated, endpoint)
     const working = attempts.workingAt(written)
     if (!isOpenEndpoint(stated, written) || (!working && endpoint.method === 'DELETE'))
-      return this.plain(endpoint, caller, target)
+      return this.#plain(endpoint, caller, target)
     if (!working) throw new Skip(UNREACHED)
     const ofTarget = [...endpoint.pathFields].map(
       ([name, field]) => [name, target && own(target.fields, field)] as const,

@@ -1,19 +1,22 @@
 import type { Awaitable } from '../../base/awaitable.js'
+import { own } from '../../base/json.js'
 import { memo, remember } from '../../base/memo.js'
-import type { Contract } from '../../model/contract.js'
+import { type Contract, resourceNamed } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import type { Expression } from '../../model/expression.js'
 import { ifStated } from '../../model/open.js'
 import type { StatedTransition } from '../../model/openness.js'
-import type { Shape } from '../../model/resources.js'
+import type { Resource, Shape } from '../../model/resources.js'
+import { fromText } from '../../wire/text-value.js'
 import { actionOf, payloadShape, resourceOf } from '../exchange/schemas.js'
 import type { Refusal } from '../exchange/verdict.js'
 import type { Actor } from '../oracle/actor.js'
+import { callerKeyFor, callerKeyOf } from '../oracle/caller-records.js'
 import type { Forecast } from '../oracle/forecast.js'
-import { type Entry, existsFor } from '../oracle/ledger.js'
+import { type Entry, existsFor, idOf, isGone } from '../oracle/ledger.js'
 import { rowsOf, stateOf } from '../oracle/moves.js'
 import { objectOf } from '../oracle/values.js'
-import { type Call, withInput } from '../run/call.js'
+import { type Call, withField, withInput } from '../run/call.js'
 import { foresee, type SetupContext, whyNot } from '../run/setup-context.js'
 import { Skip, unlessSkipped } from '../skip.js'
 import { boundaryMover } from './boundary-search.js'
@@ -25,6 +28,7 @@ import { Inputs } from './inputs.js'
 const TRIES = 40
 const DEEPEST = 6
 const MOST_REPEATS = 30
+const FEWEST_ROUNDS = 10
 
 /** What a check asks of the call that is prepared for it. */
 export interface CallRequirements {
@@ -162,6 +166,13 @@ async function parentsFor(
   ]
   const parents = new Map<string, Entry>()
   const within = requirements.within ?? []
+  const ofCaller =
+    resource && !target && action !== 'list'
+      ? referredBy(contract, resource).filter(({ isOfCaller }) => isOfCaller)
+      : []
+  for (const { resource: name } of ofCaller)
+    if (!within.includes(name))
+      await makeCallersOwn(setup, resourceNamed(contract, name), { caller: requirements.caller, within })
   for (const { resource: name, isNeeded } of references) {
     if (parents.has(name) || (!isNeeded && !requirements.isFull)) continue
     if (target?.resource.name === name && isAboutItself(target, requirements.focus) && setup.random.fraction() < 0.3) {
@@ -210,9 +221,7 @@ export async function make(setup: SetupContext, resource: string, requirements: 
   const endpoint = (attemptNumber > 0 && admitting.length > 0 ? random.pick(admitting) : admitting[0]) ?? endpoints[0]
   if (!endpoint) throw new Skip(`no endpoint creates any ${resource}`)
   const caller = run.callerPool.callerFor(endpoint, requirements.caller)
-  const only = ledger
-    .of(resource)
-    .find((entry) => entry.lifecycle === 'live' && entry.by === caller && isPerCaller(entry))
+  const only = ledger.of(resource).find((entry) => !isGone(entry) && !entry.isRemoved && isOnlyOneOf(entry, caller))
   return (
     only ??
     setup.perform(
@@ -221,12 +230,25 @@ export async function make(setup: SetupContext, resource: string, requirements: 
   )
 }
 
-const isPerCaller = ({ resource }: Entry): boolean =>
-  [...resource.fields.values()].some(
-    ({ rules, serverSets }) =>
-      (rules.has('id') || rules.has('unique')) &&
-      (rules.has('owner') || rules.has('tenant') || /^caller\.\w+$/.test(ifStated(serverSets)?.text ?? '')),
-  )
+/** Whether a record is the one that a caller, or its tenant, can have: a field that must be unique is set from that. */
+const isOnlyOneOf = ({ resource, fields, by }: Entry, caller: Actor | undefined): boolean =>
+  [...resource.fields.values()].some((field) => {
+    const key = field.rules.has('id') || field.rules.has('unique') ? callerKeyOf(field) : undefined
+    return (
+      key !== undefined && (by === caller || (caller?.[key] !== undefined && own(fields, field.name) === caller[key]))
+    )
+  })
+
+/** Makes the record whose id is the caller's own id or tenant, unless it is there. */
+async function makeCallersOwn(setup: SetupContext, resource: Resource, requirements: CallRequirements): Promise<void> {
+  const { caller } = requirements
+  const id = caller?.[callerKeyFor(setup.contract, resource) ?? 'id']
+  const isThere = (entry: Entry): boolean => !isGone(entry) && !entry.isRemoved && String(idOf(entry)) === id
+  if (id === undefined || setup.ledger.of(resource.name).some(isThere)) return
+  const change = (call: Call): Call =>
+    resource.id.serverSets ? call : withField(call, resource.id, fromText(id, resource.id.schema))
+  await make(setup, resource.name, { ...requirements, change })
+}
 
 /** Makes a record and moves it to `state`. */
 export async function recordIn(
@@ -239,7 +261,8 @@ export async function recordIn(
   return state === undefined ? entry : moveTo(setup, entry, state)
 }
 
-export async function moveTo(setup: SetupContext, start: Entry, state: string): Promise<Entry> {
+/** Moves a record to `state`. With `mayRepeat`, a guard on the way that counts moves is met by making them. */
+export async function moveTo(setup: SetupContext, start: Entry, state: string, mayRepeat = true): Promise<Entry> {
   const { contract } = setup
   const resource = start.resource.name
   let entry = start
@@ -251,11 +274,54 @@ export async function moveTo(setup: SetupContext, start: Entry, state: string): 
     setup.attemptNumber > 0 ? setup.random : undefined,
   )
   if (!route) throw new Skip(`no request leads the ${resource} to the state ${state}`)
-  for (const row of route)
+  for (const row of route) {
+    const take = (target: Entry): Promise<Call> =>
+      prepareRow(setup, resource, row, { target, focus: row.guard?.holds, within: [] })
+    const canRepeat = mayRepeat && row.guard && settersFor(contract, row.guard.holds, resource).length > 0
     entry = await setup.perform(
-      await prepareRow(setup, resource, row, { target: entry, focus: row.guard?.holds, within: [] }),
+      await (row.guard && canRepeat ? byRepeating(setup, entry, row.guard.holds, take) : take(entry)),
     )
+  }
   return entry
+}
+
+/** The rows whose `Sets` changes a field that a condition reads. */
+export function settersFor(contract: Contract, condition: Expression, resource: string): StatedTransition[] {
+  const { fields } = hintsFrom([condition])
+  const sets = (row: StatedTransition): boolean =>
+    [row, ...endpointsTaking(contract, resource, row)].some((one) => one.sets.some(({ field }) => fields.has(field)))
+  return rowsOf(contract, resource).filter(
+    (row) => row.from.length > 0 && endpointsTaking(contract, resource, row).length > 0 && sets(row),
+  )
+}
+
+/**
+ * Takes a record round its states, each time through a move that changes what a condition reads, until `find` gives a
+ * call. So a count or a total comes to its limit step by step, however many moves a step takes.
+ */
+export async function byRepeating(
+  setup: SetupContext,
+  start: Entry,
+  condition: Expression,
+  find: (target: Entry) => Promise<Call>,
+): Promise<Call> {
+  const { contract, random } = setup
+  const { name } = start.resource
+  const home = stateOf(contract, start) ?? ''
+  const setter = random.pick(settersFor(contract, condition, name))
+  const limits = hintsFrom([condition]).literals.filter(
+    (literal) => typeof literal === 'number' && literal <= MOST_REPEATS,
+  )
+  let entry = start
+  for (let rounds = Math.max(FEWEST_ROUNDS, ...limits.map(Number)) + 2; rounds > 0; rounds--) {
+    const call = await unlessSkipped(() => find(entry))
+    if (call) return call
+    const from = setter.from.includes(home) ? home : random.pick(setter.from)
+    const target = await moveTo(setup, entry, from, false)
+    const moved = await setup.perform(await prepareRow(setup, name, setter, { target, within: [], tries: 12 }))
+    entry = await moveTo(setup, moved, home, false)
+  }
+  return find(entry)
 }
 
 /** A call that takes one row of part 3. */
