@@ -42,7 +42,7 @@ export function reportOn(run: Run, selection: Selection, milliseconds: number): 
     milliseconds,
     reached: selected.filter((endpoint) => coverage.hasReached(nameOf(endpoint))).length,
     operations: selected.length,
-    cutShort: transport.cutShortBecause,
+    cutShort: coverage.hasLostCredential ? 'the service began to refuse the credential' : transport.cutShortBecause,
     inconclusive: whyInconclusive(run, selected),
     leftBehind: leftovers.length,
     left: leftovers,
@@ -102,6 +102,7 @@ function whyInconclusive({ stated, coverage, transport }: Run, selected: readonl
   if (statuses.size === 0) return undefined
   if (statusesOfCallers.size > 0 && [...statusesOfCallers].every((status) => status === 401 || status === 403))
     return 'The service refused the credential every time. Check --callers or -H, and that it has not expired.'
+  if (coverage.hasLostCredential) return 'The credential stopped working. Give one that lasts for the whole run.'
   const sendable = selected.filter((endpoint) => checkable(stated).includes(endpoint))
   const deep = sendable.filter((endpoint) => isProtected(endpoint) || levelsOf(stated, endpoint).length > 0)
   if ((deep.length > 0 ? deep : sendable).some((endpoint) => coverage.hasReached(nameOf(endpoint)))) return undefined
@@ -111,9 +112,11 @@ function whyInconclusive({ stated, coverage, transport }: Run, selected: readonl
   if (deep.length === 0) return 'No operation succeeded. Check --base-url, prefix included.'
   const next =
     deep.every(isProtected) && statusesOfCallers.size === 0
-      ? 'Give --callers or -H'
-      : 'Give the id of a record with --param'
-  return `No operation that needs a record or a credential succeeded. ${next}, or see why each was not reached.`
+      ? 'Give --callers or -H, or see'
+      : statuses.has(404) || deep.some((endpoint) => coverage.requestsTo(nameOf(endpoint)) === 0)
+        ? 'Give the id of a record with --param, or see'
+        : 'See'
+  return `No operation that needs a record or a credential succeeded. ${next} why each was not reached.`
 }
 
 const tidy = (line: string): string => line.trim().replace(/\s+/g, ' ')

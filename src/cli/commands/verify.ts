@@ -111,10 +111,11 @@ async function run(file: string, options: Options): Promise<void> {
       'Add it, like --base-url http://127.0.0.1:4010.',
     )
   const interruption = new AbortController()
-  process.once('SIGINT', () => {
+  const stop = (): void => {
     say('\nStopping, and removing the records that were made. Press Ctrl-C again to leave them.')
     interruption.abort()
-  })
+  }
+  process.once('SIGINT', stop).once('SIGTERM', stop)
   const progress = new Progress()
   const report = await verify(file, {
     ...options,

@@ -1,5 +1,5 @@
 import { isList, isObject, type Json, type JsonObject, own, stringifyJson } from '../../base/json.js'
-import { toPointer, valueAt } from '../../base/pointer.js'
+import { fromPointer, toPointer, valueAt } from '../../base/pointer.js'
 import { Random } from '../../base/random.js'
 import { inputAt } from '../../expr/declared-bodies.js'
 import type { Contract } from '../../model/contract.js'
@@ -17,6 +17,8 @@ import { type Call, placesOf } from '../run/call.js'
 import type { SetupContext } from '../run/setup-context.js'
 import { levelsOf } from '../safety/addresses.js'
 import { fits, freshName, sample } from '../setup/samples.js'
+import { WRAPPERS } from './kinds.js'
+import { isId } from './records-shown.js'
 import { isFreeText, type Option, SlotValues } from './slot-values.js'
 import type { Filled, Recipe, Slot } from './slots.js'
 import { statedValues } from './stated-values.js'
@@ -68,6 +70,15 @@ export function build(context: SetupContext, start: Call, recipe: Recipe): Built
   const schema = bodySchema(context.run.stated, endpoint)
   const input = schema && builder.body(schema, bodyExamples(endpoint))
   return { call: { ...start, declared, input }, slots: builder.slots, signature: builder.signature.join(' ') }
+}
+
+/** The sort of record whose id a nested object holds, as in `{"owner": {"id": 1}}` or `{"type": "people", "id": 1}`. */
+function referredBy({ pointer }: Slot, plan: Schema): string | undefined {
+  const steps = fromPointer(pointer).slice(1).map(String)
+  const named = steps.findLast((step) => !WRAPPERS.test(step) && !/^\d+$/.test(step))
+  const [type, other] = flatten(plan.properties?.get('type') ?? {}).enum ?? []
+  if (steps.length < 2 && (named === undefined || [...(plan.properties?.keys() ?? [])].length > 3)) return undefined
+  return typeof type === 'string' && other === undefined ? type : named
 }
 
 class Builder {
@@ -185,7 +196,7 @@ class Builder {
       ([name, schema]): Slot => ({
         pointer: outer.pointer + toPointer([name]),
         name,
-        schema,
+        schema: isId(name) ? { reference: referredBy(outer, plan), ...schema } : schema,
         description: schema.description ?? flatten(schema).description ?? '',
         isRequired: plan.required?.includes(name) === true || plan.discriminator?.property === name,
         examples: examples.map((example) => own(example, name)).filter((value) => value !== undefined),

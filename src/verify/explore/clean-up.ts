@@ -5,13 +5,15 @@ import type { ProbeContext } from '../run/probe-context.js'
 import type { Run } from '../run/run.js'
 import { occupantAt } from '../safety/claim.js'
 import { Skip } from '../skip.js'
-import { locate } from './locate.js'
+import { endpointsFor, locate, locateNew } from './locate.js'
 import { idsOf, type MadeRecord, type MadeRecords } from './made-records.js'
 import { reach } from './reach.js'
 
 /** Removes the records that were made at open endpoints, children first. */
 export async function removeMade(context: ProbeContext): Promise<void> {
   const { made, attempts } = context.run
+  for (const record of made.all.filter(({ standing, isGone }) => standing === 'suspected' && !isGone))
+    await locateNew(context, record)
   // A second pass finds the records that were refused only because another still referred to them.
   for (let pass = 0; pass < 2; pass++) {
     attempts.forgetReplies()
@@ -29,6 +31,7 @@ export async function removeMade(context: ProbeContext): Promise<void> {
 export function leftoversOf({ made }: Run): Leftover[] {
   return made.all
     .filter((record) => !record.isGone && !wentWithParent(made, record))
+    .filter(({ standing, wasRefused }) => standing === 'proven' || !wasRefused)
     .map((record) => ({
       record: [...record.addresses][0] ?? record.location ?? identityOf(record),
       madeBy: nameOf(record.endpoint),
@@ -41,7 +44,10 @@ async function remove(context: ProbeContext, record: MadeRecord): Promise<void> 
   transport.requireTime()
   const found = await locate(context, record, 'DELETE')
   if (record.isGone) return
-  if (!found) throw new Skip('no operation was found that deletes it')
+  if (!found) {
+    const isDeletable = endpointsFor(stated, record, 'DELETE').length > 0
+    throw new Skip(isDeletable ? 'no read showed at which address it is' : 'no operation deletes it')
+  }
   const { endpoint, path } = found
   try {
     await reach(context, endpoint, [{ path, score: 0 }])
@@ -61,5 +67,6 @@ function wentWithParent(made: MadeRecords, { scope, addresses }: MadeRecord): bo
   return addresses.size === 0 && scope.some(({ address }) => isRemoved(address))
 }
 
+/** Names a record by its mark if it has one, since an id that no read confirmed may be another record's. */
 const identityOf = ({ values, marks, kinds }: MadeRecord): string =>
-  `the ${kinds[0] ?? 'record'} ${idsOf(values)[0]?.[1] ?? marks[0] ?? 'without an id'}`
+  `the ${kinds[0] ?? 'record'} ${marks[0] ?? idsOf(values)[0]?.[1] ?? 'without an id'}`

@@ -43,7 +43,8 @@ export function usesOf(run: Run, endpoint: Endpoint): LevelUse[] {
       needOf(run, endpoint, name, name === level.names.at(-1) ? kinds : kindsOfName(name)),
     )
     const mayBeForeign =
-      isReading(effect) || (effect.kind === 'create' && !isTarget && mayBorrow(run, kinds, level.pattern))
+      isReading(effect) ||
+      (effect.kind === 'create' && !effect.mayAct && !isTarget && mayBorrow(run, kinds, level.pattern))
     return { endpoint, level, effect, needs, isLast, isTarget, mayBeForeign }
   })
 }

@@ -8,8 +8,9 @@ import { isAtRecord, isWithin, levelsOf, type Place, patternOf } from '../safety
 import { type Claimant, occupantAt } from '../safety/claim.js'
 import { checkable } from '../setup/endpoints.js'
 import { isNaming } from '../setup/samples.js'
+import { findByMark } from './collections.js'
 import { kindsOfLevel, overlap } from './kinds.js'
-import type { MadeRecord } from './made-records.js'
+import { idsOf, type MadeRecord } from './made-records.js'
 import { pathsFor } from './paths.js'
 
 const MOST_PATTERNS = 4
@@ -22,7 +23,7 @@ export interface Located {
 }
 
 /** The endpoints with a method whose path may be the record's address, the nearest to where it was made first. */
-function endpointsFor(contract: Contract, record: MadeRecord, method: string): Endpoint[] {
+export function endpointsFor(contract: Contract, record: MadeRecord, method: string): Endpoint[] {
   const home = patternOf(contract, record.endpoint)
   const distance = (endpoint: Endpoint): number => {
     const pattern = patternOf(contract, endpoint)
@@ -59,11 +60,23 @@ export async function locateWritten(context: Claimant, call: Call): Promise<void
   const { stated, made } = context.run
   if (isRead(call.endpoint)) return
   const newest = made.all.at(-1)
-  const isNew = newest?.isProven && newest.addresses.size === 0 && nameOf(newest.endpoint) === nameOf(call.endpoint)
-  if (isNew && !(await locate(context, newest, 'GET'))) await locate(context, newest, 'DELETE')
+  if (newest?.addresses.size === 0 && !newest.isGone && nameOf(newest.endpoint) === nameOf(call.endpoint))
+    await locateNew(context, newest)
   const place = placesOf(stated, call.endpoint, call.path).at(-1)
   const target = place && made.at(place.address)
   if (place && target?.mayHaveMoved) await follow(context, target, place, call)
+}
+
+/** Finds a new record's address by what the reply showed or, failing that, by its mark in the list. */
+export async function locateNew(context: Claimant, record: MadeRecord): Promise<void> {
+  const isFound = async (): Promise<boolean> =>
+    record.standing !== 'suspected' &&
+    (record.standing === 'proven' || record.marks.length > 0) &&
+    ((await locate(context, record, 'GET')) ?? (await locate(context, record, 'DELETE'))) !== undefined
+  if (await isFound()) return
+  const before = record.values
+  if (record.standing !== 'proven' || idsOf(before).length === 0) await findByMark(context, record)
+  if (record.values !== before) await isFound()
 }
 
 /** Reads a record again after a write. If it has left its address, it is looked for under the name that was sent. */

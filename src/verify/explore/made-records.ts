@@ -16,6 +16,7 @@ export interface MadeRecord extends Sighting {
   values: JsonObject
   key?: readonly Json[]
   readonly endpoint: Endpoint
+  readonly path: JsonObject
   readonly by: Actor | undefined
   /** The request that made it. */
   readonly step: Step
@@ -30,8 +31,13 @@ export interface MadeRecord extends Sighting {
   pattern?: string
   /** Set after a write that may have given it another address. */
   mayHaveMoved?: boolean
-  /** Whether it is surely new. A create that answers 200 may have given a record that was there before. */
-  isProven: boolean
+  /**
+   * `proven`: it is surely new. `doubtful`: the reply may show a record that was there before. `suspected`: the reply
+   * shows an error or another record, so there may be none.
+   */
+  standing: 'proven' | 'doubtful' | 'suspected'
+  /** Whether the service answered its create with an error. */
+  readonly wasRefused: boolean
   isGone: boolean
   /** Why it could not be removed. */
   keptBecause?: string
@@ -49,6 +55,10 @@ export interface Reread {
 export const idsOf = (values: JsonObject): [string, string][] =>
   entriesOf(values).flatMap(([name, value]) => (isId(name) && isScalar(value) ? [[name, String(value)]] : []))
 
+/** Whether a record has one of the marks in a member of its own. */
+export const bearsMark = (values: JsonObject, marks: readonly string[]): boolean =>
+  Object.values(values).some((value) => typeof value === 'string' && marksIn(value).some((one) => marks.includes(one)))
+
 /** Whether the two have the same ids. Undefined if they have no id member in common. */
 export function haveSameIds(a: JsonObject, b: JsonObject): boolean | undefined {
   const common = idsOf(a).filter(([name]) => isScalar(own(b, name)))
@@ -62,11 +72,12 @@ export function haveSameIds(a: JsonObject, b: JsonObject): boolean | undefined {
 export function isSameRecord(record: MadeRecord, { place, key, kinds, values }: Reread): boolean {
   const { address, level } = place
   const hasSameIds = haveSameIds(record.values, values)
-  if (!record.isProven || record.isGone || hasSameIds === false) return false
+  if (record.standing === 'suspected' || record.isGone || hasSameIds === false) return false
   const isMarked = (value: Json | undefined): boolean =>
     typeof value === 'string' && marksIn(value).some((mark) => record.marks.includes(mark))
   const marked = entriesOf(record.values).filter(([name, value]) => isMarked(value) && own(values, name) !== undefined)
   if (marked.some(([name, value]) => own(values, name) === value)) return true
+  if (record.standing === 'doubtful') return false
   if (key.some(isMarked) && overlap(record.kinds, kinds)) return true
   if (address === record.location || (hasSameIds && level.pattern === record.pattern)) return true
   if (marked.length > 0 || !isWithin(address, record.collection)) return false
@@ -81,7 +92,7 @@ export class MadeRecords {
 
   /** Oldest first. */
   get live(): MadeRecord[] {
-    return this.all.filter(({ isProven, isGone }) => isProven && !isGone)
+    return this.all.filter(({ standing, isGone }) => standing === 'proven' && !isGone)
   }
 
   at(address: string): MadeRecord | undefined {
@@ -90,7 +101,7 @@ export class MadeRecords {
 
   /** The record to which the service gave an address, whether or not it has been read back there. */
   givenAt(address: string): MadeRecord | undefined {
-    return this.all.findLast(({ location, isProven, isGone }) => location === address && isProven && !isGone)
+    return this.live.findLast(({ location }) => location === address)
   }
 
   /** Those of the marks in `text` that have not been seen before. */

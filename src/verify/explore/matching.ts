@@ -1,12 +1,13 @@
-import { entriesOf, isObject, isScalar, type Json, type JsonObject } from '../../base/json.js'
+import { entriesOf, isObject, isScalar, type Json, type JsonObject, own } from '../../base/json.js'
 import { memo } from '../../base/memo.js'
-import { plainName, singular, wordsOf } from '../../base/words.js'
+import { isPlural, plainName, singular, wordsOf } from '../../base/words.js'
 import type { Schema } from '../../model/schema.js'
+import { flatten } from '../../schema/flatten.js'
 import { fromText, toText, typesOf } from '../../wire/text-value.js'
 import type { Place } from '../safety/addresses.js'
 import { hasMark } from '../safety/marks.js'
 import { fits } from '../setup/samples.js'
-import { KEYS, type Kinds, overlap } from './kinds.js'
+import { KEYS, type Kinds, kindOf, overlap } from './kinds.js'
 import { isId } from './records-shown.js'
 import type { Sighting } from './sightings.js'
 
@@ -53,6 +54,7 @@ export function matchesIn(need: Need, { kinds, values }: Sighting): Match[] {
     members.map(([name, value]) => ({ value, score: scoreOf(need, name, value) * weight }))
   const [, same = null] = namesake ?? []
   const matches = [
+    ...(isNamed ? addressesIn(need, values) : []),
     { value: same, score: isOfKind ? 10 : COMMON.has(wanted) ? 0 : STRONG },
     // As `owner` in a path is the `login` of a record's `owner`.
     ...scored(isObject(same) ? entriesOf(same) : [], 1.2),
@@ -64,6 +66,16 @@ export function matchesIn(need: Need, { kinds, values }: Sighting): Match[] {
       return fitted === undefined ? [] : [{ value: fitted, score }]
     })
     .sort((a, b) => b.score - a.score)
+}
+
+/** What a record's own address gives: itself for a link, or its last segment if it is a name like `shelves/7`. */
+function addressesIn({ schema, kinds }: Need, values: JsonObject): Match[] {
+  const url = ['url', 'href', 'self'].map((name) => own(values, name)).find(isScalar)
+  if (/^(?:uri|url|iri)/.test(flatten(schema).format ?? '')) return url ? [{ value: url, score: 9 }] : []
+  const [, collection = '', id] = /^(?:\w+\/[^/]+\/)*(\w+)\/([^/]+)$/.exec(String(own(values, 'name'))) ?? []
+  return id !== undefined && isPlural(collection) && overlap([kindOf(collection)], kinds)
+    ? [{ value: id, score: 9.5 }]
+    : []
 }
 
 /** A value as the type that is needed, if it can be that. */

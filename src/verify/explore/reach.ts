@@ -11,6 +11,7 @@ import { effectOf } from '../safety/effects.js'
 import { Skip, unlessSkipped } from '../skip.js'
 import type { Working } from './attempts.js'
 import { type Built, bodyExamples, build, withNewKey } from './build.js'
+import { surveyCollection } from './collections.js'
 import { kindsOfLevel } from './kinds.js'
 import { creatorsOf } from './order.js'
 import { type PathChoice, pathsFor } from './paths.js'
@@ -168,6 +169,7 @@ class Search {
     const isMeantAsOwn = kind === 'create' && parent && !isForeign && !isGiven && readerAt(stated, parent.level)
     if (isMeantAsOwn && (await occupantAt(context, parent, call)) !== 'own') return false
     await claimAddress(context, call)
+    if (kind === 'create') await surveyCollection(context, call)
     const refusal = transport.gate.refusalOf(await context.outgoing(call))
     if (refusal !== undefined && !this.#hasReply) this.obstacle = refusal
     return refusal === undefined
@@ -175,14 +177,16 @@ class Search {
 
   async #send({ path, isFresh }: PathChoice, { call, signature }: Built): Promise<HttpReply | undefined> {
     const { context, endpoint } = this
-    const { attempts } = context.run
+    const { stated, attempts, transport } = context.run
     const place = isFresh ? Object.values(path).slice(0, -1) : Object.values(path)
     const key = `${nameOf(endpoint)} ${stringifyJson(place.map((value) => value ?? null))} ${signature}`
     const earlier = attempts.replyTo(key)
     if (earlier) return earlier
     const [fault] = (await foresee(context, call)).requiredRefusals
-    if (fault) {
-      if (!this.#hasReply) this.obstacle = `no valid request was found: ${fault.why}`
+    const isCreate = effectOf(stated, endpoint).kind === 'create' && !isAtRecord(stated, endpoint)
+    const clash = isCreate ? transport.gate.refusalOf(await context.outgoing(call)) : undefined
+    if (fault || clash !== undefined) {
+      if (!this.#hasReply) this.obstacle = clash ?? `no valid request was found: ${fault?.why}`
       return undefined
     }
     const reply = await sendAdmitted(context, call)

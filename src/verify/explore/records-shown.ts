@@ -2,6 +2,7 @@ import { entriesOf, isList, isObject, isScalar, type Json, type JsonObject, own 
 import type { Path } from '../../base/pointer.js'
 import { plainName } from '../../base/words.js'
 import type { Schema } from '../../model/schema.js'
+import { type HttpReply, jsonOf } from '../exchange/message.js'
 import { innerSchema } from '../exchange/schemas.js'
 import { type Kinds, kindOf, kindsOfSchema, overlap, WRAPPERS } from './kinds.js'
 
@@ -14,6 +15,8 @@ export interface Shown {
   readonly values: JsonObject
   /** Where it stands in the body. */
   readonly path: Path
+  /** Set if nothing but its id stands there. */
+  readonly isBare?: boolean
 }
 
 export const isId = (name: string): boolean => /^(?:id|uuid|uid|sid|gid|guid)$/.test(plainName(name))
@@ -29,6 +32,24 @@ export function recordIn(body: Json | undefined, kinds: Kinds, path: Path = []):
   if (wrapped) return recordIn(wrapped[1], kinds, [...path, wrapped[0]])
   const inner = own(body, 'attributes') ?? own(body, 'metadata')
   return { kinds, values: isObject(inner) ? { ...inner, ...body } : body, path }
+}
+
+/** The record of a reply that gives only an id, bare or as in `{"code": 0, "data": 17}`. */
+export function idIn(body: Json | undefined, kinds: Kinds): Shown | undefined {
+  const members = isObject(body) ? entriesOf(body) : []
+  const [name, id = isObject(body) ? null : body] = members.find(([key]) => /^(?:data|result)$/.test(key)) ?? []
+  const isKey = typeof id === 'number' || (typeof id === 'string' && /^[\w-]*\d[\w-]*$/.test(id))
+  return isKey && !members.some(([key]) => isId(key))
+    ? { kinds, values: { id }, path: name === undefined ? [] : [name], isBare: true }
+    : undefined
+}
+
+/** Whether a reply with the status of a success says in its body that it is none, as in `{"ok": false, "error": …}`. */
+export function isRefusalInBody(reply: HttpReply): boolean {
+  const body = jsonOf(reply)
+  if (!isObject(body) || (own(body, 'success') ?? own(body, 'ok')) !== false) return false
+  const names = Object.keys(body)
+  return !names.some(isId) && names.some((name) => /^(?:errors?|message|msg)$/.test(name))
 }
 
 /** Every record in a body: the items of each list, and the objects inside them. Text in a list is a name. */

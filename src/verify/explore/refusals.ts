@@ -3,7 +3,7 @@ import { wordsOf } from '../../base/words.js'
 import { typesOf } from '../../wire/text-value.js'
 import { type HttpReply, jsonOf } from '../exchange/message.js'
 import { newMark } from '../safety/marks.js'
-import { fits, harmless, isNaming } from '../setup/samples.js'
+import { fits, freshName, freshValue, harmless, isNaming } from '../setup/samples.js'
 import { type Filled, type Recipe, withChoice } from './slots.js'
 import { quotedValues } from './stated-values.js'
 
@@ -20,8 +20,17 @@ const WHERE = [
   'source',
   'instancePath',
 ]
-const ECHO = /^(?:input|request\w*|body|url|documentation_url|instance|type|trace\w*|stack\w*|ctx)$/i
+const ECHO = /^(?:input|request\w*|url|documentation_url|instance|type|trace\w*|stack\w*|ctx)$/i
 const LONGEST_TEXT = 2000
+const MONTH = 30 * 86_400_000
+/** The words with which a refusal asks for a format. */
+const FORMS: readonly [RegExp, string][] = [
+  [/valid e-?mail|be an e-?mail/i, 'email'],
+  [/valid ur[li]|be an? ur[li]/i, 'uri'],
+  [/valid uuid|be a uuid/i, 'uuid'],
+  [/date-?time|iso ?8601|rfc ?3339/i, 'date-time'],
+  [/yyyy-mm-dd|valid date/i, 'date'],
+]
 
 /** One complaint in a refusal. */
 interface Complaint {
@@ -43,7 +52,12 @@ function complaintsIn(value: Json | undefined, where: readonly string[] = []): C
       // Some services key each message by its member, as in {"errors": {"name": ["is taken"]}}.
       complaintsIn(
         member,
-        names.length > 0 ? names : /^(?:errors?|messages?|details?|msg|title|code)$/i.test(name) ? where : [name],
+        names.length > 0
+          ? names
+          : /^(?:errors?|messages?|details?|msg|title|code)$/i.test(name) &&
+              !(isList(member) && /^(?:title|code)$/i.test(name))
+            ? where
+            : [name],
       ),
     )
 }
@@ -64,19 +78,35 @@ function blamedBy({ where, text }: Complaint, slots: readonly Filled[]): Filled[
   return absent.length > 0 ? absent : named.filter(({ value }) => !isObject(value)).slice(-1)
 }
 
+/** New values in the form that a complaint asks for: that of a pattern, an address or a time. */
+function formsIn(text: string, name: string): Json[] {
+  const pattern = /(?:match|pattern|regex\w*|expression)\b[^"'`/^]{0,20}["'`/]?(\^.*\$)/i.exec(text)?.[1]
+  if (pattern !== undefined) return [freshValue({ type: 'string', pattern }, name)]
+  const [, format] = FORMS.find(([words]) => words.test(text)) ?? []
+  const shift = /future|after (?:today|now)/i.test(text)
+    ? MONTH
+    : /\bpast\b|before (?:today|now)/i.test(text)
+      ? -MONTH
+      : 0
+  const time = new Date(Date.now() + shift).toISOString()
+  if (shift !== 0 || format === 'date') return [time.slice(0, 10), time]
+  return format === 'date-time' ? [time] : format === undefined ? [] : [freshName({ type: 'string', format }, name)]
+}
+
 /** The values that a complaint suggests: those that it quotes, and those at a bound that it gives. */
 function suggestedBy({ text }: Complaint, { schema, name, value }: Filled): Json[] {
-  const bounds = (text.match(/(?<![\w.])\d{1,4}(?![\w.]\w)/g) ?? []).map(Number).slice(0, 2)
+  const bounds = (text.match(/(?<![\w.])\d{1,4}(?!\w|\.\d)/g) ?? []).map(Number).slice(0, 2)
   const isText = typesOf(schema).has('string')
   const sized = /character|length|long|short/i.test(text)
     ? bounds.map((length) => `${newMark()}A1!`.padEnd(length, 'x').slice(-length))
     : []
   const values = [
+    ...formsIn(text, name),
     ...quotedValues(schema, text),
     ...(isText ? sized : bounds.flatMap((bound) => [bound, bound + 1, bound - 1])),
   ]
   // An id or a name in a message may be that of somebody's record.
-  return /ids?$/i.test(name) || (isNaming(name) && sized.length === 0)
+  return /ids?$/i.test(name) || (isNaming(name) && sized.length + formsIn(text, name).length === 0)
     ? []
     : values
         .filter((one) => one !== value && phraseOf(String(one)) !== phraseOf(name) && fits(schema, one))

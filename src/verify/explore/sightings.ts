@@ -31,6 +31,7 @@ export class Sightings {
   readonly #identities = new Set<string>()
   readonly #leads = new Map<string, Map<string, Lead>>()
   readonly #outdated = new Set<Json | undefined>()
+  readonly #tags = new Map<string, string | undefined>()
   readonly #linked = new Map<string, JsonObject>()
 
   add(sighting: Sighting): void {
@@ -50,6 +51,15 @@ export class Sightings {
 
   dropLead(pattern: string, address: string): void {
     this.#leads.get(pattern)?.delete(address)
+  }
+
+  /** Notes the ETag that the record at an address now has, or that it is no longer known. */
+  noteTag(address: string, tag: string | undefined): void {
+    this.#tags.set(address, tag)
+  }
+
+  tagAt(address: string): string | undefined {
+    return this.#tags.get(address)
   }
 
   /** Notes a name that one of the run's records no longer has. */

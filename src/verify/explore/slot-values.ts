@@ -10,7 +10,8 @@ import { innerSchema } from '../exchange/schemas.js'
 import { objectOf } from '../oracle/values.js'
 import type { SetupContext } from '../run/setup-context.js'
 import { isAtRecord, type Place } from '../safety/addresses.js'
-import { effectOf, isReading } from '../safety/effects.js'
+import { collectionOf } from '../safety/bystanders.js'
+import { type Effect, effectOf, isReading } from '../safety/effects.js'
 import { newMark } from '../safety/marks.js'
 import { fits, freshName, freshValue, harmless, isNaming, NOWHERE, sample } from '../setup/samples.js'
 import { allKinds, kindOf, kindsOfEndpoint, kindsOfName, overlap } from './kinds.js'
@@ -51,7 +52,7 @@ export class SlotValues {
   readonly isReading: boolean
   /** The record that the request changes, if it is sent to one of the run's own. */
   readonly target: MadeRecord | undefined
-  readonly #isCreate: boolean
+  readonly #effect: Effect
 
   constructor(
     private readonly context: SetupContext,
@@ -59,9 +60,8 @@ export class SlotValues {
     private readonly places: readonly Place[],
   ) {
     const { stated, made } = context.run
-    const effect = effectOf(stated, endpoint)
-    this.isReading = isReading(effect)
-    this.#isCreate = effect.kind === 'create'
+    this.#effect = effectOf(stated, endpoint)
+    this.isReading = isReading(this.#effect)
     this.target = isAtRecord(stated, endpoint) && !this.isReading ? made.at(places.at(-1)?.address ?? '') : undefined
   }
 
@@ -97,7 +97,7 @@ export class SlotValues {
 
   /** What the record has now. An update sends that back, so that it keeps its address and its state. */
   current({ name, schema }: Slot): Json | undefined {
-    const value = this.target && own(this.target.values, name)
+    const value = schema.reference === undefined || !isId(name) ? this.target && own(this.target.values, name) : null
     return value !== undefined && value !== null && value !== '' && fits(schema, value) ? value : undefined
   }
 
@@ -105,11 +105,21 @@ export class SlotValues {
     const { name, schema, description } = slot
     const known = plain([this.given(slot), isFreeText(name) ? undefined : this.current(slot)])
     if (typesOf(schema).has('boolean')) return [...known, ...plain(this.#flags(slot, isRich))]
+    const { stated: contract, sightings, transport } = this.context.run
+    if (name.toLowerCase() === 'if-match') return plain([sightings.tagAt(this.places.at(-1)?.address ?? ''), '*'])
     const stated = [...statedValues(schema, slot.examples), ...quotedValues(schema, description)]
     const options = [...known, ...(flatten(schema).enum ? plain(stated) : this.#open(slot, stated))]
-    return options.filter(
-      ({ value }, index) => fits(schema, value) && options.findIndex((one) => one.value === value) === index,
-    )
+    const collection = collectionOf(contract, this.endpoint, this.places)
+    const isTaken = (value: Json): boolean => this.#isCreate && transport.gate.bystanders.has(collection, name, value)
+    const isFirst = (value: Json, index: number): boolean => options.findIndex((one) => one.value === value) === index
+    const free = options.filter(({ value }, index) => fits(schema, value) && isFirst(value, index) && !isTaken(value))
+    return options.some(({ value }) => isTaken(value)) && !flatten(schema).enum
+      ? [...free, ...fresh([freshValue(schema, name)])]
+      : free
+  }
+
+  get #isCreate(): boolean {
+    return this.#effect.kind === 'create'
   }
 
   #flags({ name, schema }: Slot, isRich: boolean): Json[] {
@@ -124,6 +134,8 @@ export class SlotValues {
     const sampled = sample(schema, name, Random.seeded(`${this.context.run.seed} ${pointer}`), this.context.now)
     const numbers = typeof sampled === 'number' ? [1, 0] : []
     if (this.isReading) return plain([...strong, ...stated, ...weak, ...numbers.slice(0, 1), sampled])
+    if (this.#isKey(slot) && this.#isCreate && this.#isOwnKind(name) && typesOf(schema).has('string'))
+      return fresh([freshName(schema, name)]).concat(plain(strong))
     if (this.#isKey(slot)) return [...plain([...strong, ...weak]), ...fresh([freshValue(schema, name)])]
     const names = this.#names(slot, stated)
     const others = plain([...stated.map((value) => harmless(value, schema, name)), ...weak, sampled, ...numbers])
@@ -162,7 +174,7 @@ export class SlotValues {
     const { run } = this.context
     const kinds = schema.reference === undefined ? kindsOfName(name) : [kindOf(schema.reference)]
     const need: Need = { name, schema, description, kinds }
-    const isBorrowing = this.#isCreate && !this.namesNew({ name }) && mayBorrow(run, kinds)
+    const isBorrowing = this.#isCreate && !this.#effect.mayAct && !this.namesNew({ name }) && mayBorrow(run, kinds)
     const isUsable = (sighting: Sighting): boolean =>
       this.isReading ||
       (isBorrowing && overlap(kinds, sighting.kinds)) ||
@@ -196,6 +208,11 @@ export class SlotValues {
     const [first, ...more] = wordsOf(name)
     const isOwn = overlap(kindsOfName(name), kindsOfEndpoint(this.context.run.stated, this.endpoint))
     return isNaming(name) && first !== 'old' && (more.length === 0 || first === 'new' || isOwn)
+  }
+
+  /** Whether a name such as `shelfId` is that of the endpoint's own sort of record, and not as in `parent_shelf_id`. */
+  #isOwnKind(name: string): boolean {
+    return kindsOfName(name)[0] === kindsOfEndpoint(this.context.run.stated, this.endpoint)[0]
   }
 
   /** New names: in the form of each example, and then plain. */

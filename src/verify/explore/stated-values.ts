@@ -8,7 +8,7 @@ import { fits } from '../setup/samples.js'
 const MOST_CHOICES = 6
 const QUOTED = /(?<![\w`])(?:`([^`\n]+)`|"([^"\n]+)"|“([^”\n]+)”|'([^'\s]+)'|‘([^’\n]+)’)(?!\w)/g
 const LISTED =
-  /(?:one of|e\.g\.|for example|such as|(?:allowed|valid|possible|supported|accepted) \w+(?: are)?|level|either)[:,]? +\[?((?:[\w./+-]+(?:,? or |, ?| ?\| ?))*[\w./+-]*\w)/gi
+  /(?:one of(?: the following(?: \w+)?)?|e\.g\.|for example|such as|(?:allowed|valid|possible|supported|accepted) \w+(?: are)?|level|either)[:,]? +\[?((?:[\w./+-]+(?:,? or |, ?| ?\| ?))*[\w./+-]*\w)/gi
 
 /** The values that a text quotes or lists, as a description or an error's message may. A template such as `<id>` is none. */
 export function quotedIn(text: string): string[] {

@@ -1,4 +1,5 @@
 import { isIP } from 'node:net'
+import { Readable } from 'node:stream'
 import { type Dispatcher, Pool } from 'undici'
 import { codeOf, Failure } from '../../base/failure.js'
 import { decompress } from '../../wire/content-coding.js'
@@ -7,6 +8,8 @@ import { connectionProblem, NoReply } from './no-reply.js'
 
 const LARGEST_REPLY = 32 * 1024 * 1024
 const CONNECTIONS = 48
+const STREAMS =
+  /^(?:text\/event-stream|multipart\/x-mixed-replace|application\/(?:(?:x-)?(?:ndjson|jsonl)|json-seq|stream\+json))/i
 
 export function parseAddress(text: string, what: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined
@@ -48,8 +51,8 @@ export class Client {
       const { statusCode: status, headers, body } = await this.open(request, abort.signal, prefix)
       const chunks: Buffer[] = []
       let size = 0
-      // Drop the body of an event stream, which has no end to wait for.
-      if (headerOf({ headers }, 'content-type')?.startsWith('text/event-stream')) body.on('error', () => {}).destroy()
+      // Drop the body of a stream, which may have no end to wait for.
+      if (STREAMS.test(headerOf({ headers }, 'content-type') ?? '')) body.on('error', () => {}).destroy()
       else {
         for await (const chunk of body) {
           size += chunk.length
@@ -69,7 +72,7 @@ export class Client {
   }
 
   open(
-    { method, target, headers, body }: HttpRequest,
+    { method, target, headers: { 'transfer-encoding': framing, ...headers }, body }: HttpRequest,
     signal: AbortSignal,
     prefix = this.prefix,
   ): Promise<Dispatcher.ResponseData> {
@@ -78,7 +81,7 @@ export class Client {
       method,
       path: prefix + target,
       headers,
-      body: body.length > 0 ? body : undefined,
+      body: framing === 'chunked' ? Readable.from([body]) : body.length > 0 ? body : undefined,
       signal,
     })
   }

@@ -111,11 +111,11 @@ export const bodySizeProbes = (contract: Contract): Probe[] =>
       const base = await callToSpoil(context, endpoint)
       if (requestFor(contract, base).body.length + 20 > limit.value)
         throw new Skip('no valid body was found that is below the limit')
-      const padded = (size: number): Call => ({
+      const padded = (size: number, headers = {}): Call => ({
         ...base,
         proves: claim,
         alter: (request) => ({
-          ...request,
+          ...withHeaders(request, headers),
           body: Buffer.concat(
             [
               request.body,
@@ -127,6 +127,9 @@ export const bodySizeProbes = (contract: Contract): Probe[] =>
         }),
       })
       await context.send(padded(limit.value + 1))
+      // A service that goes by Content-Length alone takes a body of any size in chunks.
+      if (errorRuleFor(endpoint.errors, 'too large'))
+        await context.send(padded(limit.value + 1, { 'transfer-encoding': 'chunked' }))
       // A form can be padded only with a field, which must then be one that is ignored.
       const canPad = isJsonType(type) || endpoint.settings.unknownFields === 'ignored'
       if (canPad && (await foresee(context, padded(limit.value))).isAccepted)

@@ -17,7 +17,7 @@ import { placesOf } from './call.js'
 import type { SetupContext } from './setup-context.js'
 import type { Step } from './step.js'
 
-/** A list this short is whole under any default page size. */
+/** A list this short is whole, unless the document says that it has pages. */
 const SHORTEST_PAGE = 10
 
 /**
@@ -40,7 +40,8 @@ export function hasEvidence(contract: Contract, verdict: Verdict, endpoint: Endp
       return actionOf(endpoint) === 'read' && declared !== undefined && responseFor(declared, 404)?.status === '404'
     case 'record_not_listed':
       return (
-        count < SHORTEST_PAGE && contract.endpoints.some((other) => other.path === path && actionOf(other) === 'create')
+        count < (pagingOf(endpoint) ? 1 : SHORTEST_PAGE) &&
+        contract.endpoints.some((other) => other.path === path && actionOf(other) === 'create')
       )
     case 'filter_ignored': {
       const filter = endpoint.parameters.find(({ name }) => subject.startsWith(`${name} of `))

@@ -76,7 +76,8 @@ export function isAtRecord(contract: Contract, endpoint: Endpoint): boolean {
 }
 
 /** The fixed segments of a pattern, such as `repos` and `issues`. */
-export const segmentsOf = (pattern: string): string[] => pattern.split(/\{\}|[/:]/).filter((part) => /\w/.test(part))
+export const segmentsOf = (pattern: string): string[] =>
+  pattern.split(/\{\}|[/:]|\.(?=[a-z])/i).filter((part) => /\w/.test(part))
 
 /** `texts` has each parameter as it stands in a request's path. */
 export function placeAt(level: Level, texts: ReadonlyMap<string, string>): Place {

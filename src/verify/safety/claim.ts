@@ -20,8 +20,8 @@ import type { Sent } from '../run/transport.js'
 import { asWritten, isOpenEndpoint } from '../setup/endpoints.js'
 import { Inputs } from '../setup/inputs.js'
 import { unlessSkipped } from '../skip.js'
-import { endpointsAt, isAtRecord, type Level, levelsOf, type Place, readerAt } from './addresses.js'
-import { effectOf } from './effects.js'
+import { endpointsAt, type Level, levelsOf, type Place, readerAt } from './addresses.js'
+import { effectOf, onlyAdds } from './effects.js'
 import { addressWithoutId, type Occupant } from './gate.js'
 
 /** What a claim needs of a probe's context. */
@@ -36,8 +36,7 @@ export async function claimAddress(context: Claimant, call: Call): Promise<void>
   const endpoint = asWritten(stated, call.endpoint)
   if (isRead(call.endpoint) || transport.gate.bars(endpoint) !== undefined) return
   if (!isOpenEndpoint(stated, endpoint)) return claimStated(context, call)
-  const { kind, risk } = effectOf(stated, endpoint)
-  if (kind === 'search' || (kind === 'create' && risk === undefined && !isAtRecord(stated, endpoint))) return
+  if (effectOf(stated, endpoint).kind === 'search' || onlyAdds(stated, endpoint)) return
   for (const place of placesOf(stated, endpoint, call.path).toReversed()) {
     const occupant = await occupantAt(context, place, call)
     if (occupant === 'own' || (occupant === undefined && readerAt(stated, place.level))) return
@@ -45,16 +44,16 @@ export async function claimAddress(context: Claimant, call: Call): Promise<void>
 }
 
 /** Sends a read to the start of a path, which may name its parameters otherwise. */
-function readAt(
+export function readAt(
   context: Claimant,
   reader: Endpoint,
-  level: Level,
+  level: Level | undefined,
   path: JsonObject,
   near: Actor | undefined,
 ): Promise<Sent | undefined> {
   return unlessSkipped(() => {
     const names = levelsOf(context.run.stated, reader).at(-1)?.allNames ?? []
-    const values = names.map((name, index) => [name, own(path, level.allNames[index] ?? '')] as const)
+    const values = names.map((name, index) => [name, own(path, level?.allNames[index] ?? '')] as const)
     const start = context.run.callerPool.call(reader, context.run.callerPool.callerFor(reader, near))
     const declared = new Inputs(context, new Map(), false).required(reader)
     return context.transmit({ ...start, path: objectOf(values), declared })
@@ -77,9 +76,10 @@ export async function occupantAt(
   const body = sent && jsonOf(sent.reply)
   const reread = { place, key, kinds, values: recordIn(body, kinds)?.values ?? {} }
   const record = reader
-    ? sent && isSuccess(sent.reply) && made.live.findLast((one) => isSameRecord(one, reread))
+    ? sent && isSuccess(sent.reply) && made.all.findLast((one) => isSameRecord(one, reread))
     : await unreadableAt(context, place, { path, caller })
   if (record) {
+    record.standing = 'proven'
     record.key ??= key
     record.pattern ??= level.pattern
     record.values = { ...record.values, ...reread.values }

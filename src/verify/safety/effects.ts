@@ -5,6 +5,7 @@ import type { Endpoint } from '../../model/endpoints.js'
 import { flatten, propertiesOf } from '../../schema/flatten.js'
 import { isRead } from '../exchange/message.js'
 import { actionOf, bodySchema, successSchema } from '../exchange/schemas.js'
+import { kindsOfEndpoint, overlap } from '../explore/kinds.js'
 import { isAtRecord, levelsOf, patternOf, segmentsOf } from './addresses.js'
 
 /** What an operation does to the service, as far as its contract shows. In doubt, it is a `change`. */
@@ -13,6 +14,8 @@ export interface Effect {
   readonly kind: 'read' | 'search' | 'create' | 'change'
   /** Why it may touch what is not verify's, unless it goes to a record that verify made. */
   readonly risk?: string
+  /** Set on a create that may change the records that it names, as a refund does its order. */
+  readonly mayAct?: boolean
 }
 
 export const isReading = ({ kind }: Effect): boolean => kind === 'read' || kind === 'search'
@@ -41,6 +44,16 @@ const ACTING_BY_GET = anyOf(
   'log(?:out|off) signout delete remove reset revoke purge clear flush shutdown restart cancel',
 )
 
+/** These are actions too, unless the operation says that it reads. */
+const MAYBE_ACTING_BY_GET = anyOf(`
+  (?:delet|remov|revok|purg|enabl|disabl|(?:de)?activat|unsubscrib|regenerat|rotat|execut|approv|paus|resum|toggl)es?
+  (?:reset|clear|restart|cancel|mark|start|stop|send|trigger|reject|suspend|unlock|unblock|reload|confirm|accept)s?`)
+/** Nouns for something that is done to a record. */
+const DEEDS = anyOf(`
+  ban block suspension cancell?ation refund reversal chargeback transfer payout payment charge capture withdrawal
+  approval rejection assignment activation deactivation revocation termination closure adjustment redemption
+  reset rotation escalation deployment rollout promotion upgrade downgrade renewal invit(?:e|ation) \\w*request`)
+
 const SELECTING = anyOf('filters? where query selector criteria ids before older\\w*')
 
 const CREDENTIALS = anyOf(`
@@ -53,6 +66,8 @@ const ADMINISTRATION = anyOf('admin administration system sudo internal maintena
 const THE_CALLER = anyOf('me my self current\\w* whoami viewer')
 /** Without an id after it, each of these is the caller's own. */
 const ACCOUNTS = anyOf('user account profile')
+/** Below an account, these say who can reach it and what it may do. */
+const OF_ACCOUNTS = anyOf('e?mail(?:address)? phone(?:number)? role permission grant identity device group membership')
 
 /** The segments that most paths have, such as the `admin` of an API that is all administration. They tell nothing. */
 const commonSegments = memo(({ endpoints }: Contract): ReadonlySet<string> => {
@@ -65,16 +80,21 @@ const effectTables = memo((contract: Contract) => memo((endpoint: Endpoint) => c
 
 export const effectOf = (contract: Contract, endpoint: Endpoint): Effect => effectTables(contract)(endpoint)
 
+/** Whether an operation plainly creates, and so needs no record of verify's own in its path. */
+export function onlyAdds(contract: Contract, endpoint: Endpoint): boolean {
+  const { kind, risk, mayAct } = effectOf(contract, endpoint)
+  const hasRecord = mayAct ? levelsOf(contract, endpoint).length > 0 : isAtRecord(contract, endpoint)
+  return kind === 'create' && risk === undefined && !hasRecord
+}
+
 function classify(contract: Contract, endpoint: Endpoint): Effect {
   const action = actionOf(endpoint)
   if (action === 'read' || action === 'list') return { kind: isRead(endpoint) ? 'read' : 'search' }
   if (action === 'create' || action === 'put') return { kind: 'create' }
   if (action !== undefined && action !== 'custom') return { kind: 'change' }
   const words = wordsAbout(contract, endpoint)
-  if (isRead(endpoint)) {
-    const acts = [plainName(words.tail.at(-1) ?? ''), ...words.verbs].some((word) => ACTING_BY_GET.test(word))
-    return acts ? { kind: 'change', risk: 'it changes something, though it is a GET' } : { kind: 'read' }
-  }
+  if (isRead(endpoint))
+    return actsByGet(words) ? { kind: 'change', risk: 'it may change something, though it is a GET' } : { kind: 'read' }
   const sweeps = isSweeping(contract, endpoint, words)
   const acts = sweeps || words.verbs.some((word) => ACTING.test(word))
   if (!acts && isSearch(endpoint, words)) return { kind: 'search' }
@@ -82,6 +102,7 @@ function classify(contract: Contract, endpoint: Endpoint): Effect {
   return {
     kind: !acts && looksLikeCreate(contract, endpoint, words) ? 'create' : 'change',
     risk: riskOf(contract, endpoint) ?? (isBulk ? 'it may act on many records at once' : undefined),
+    mayAct: !isAtRecord(contract, endpoint) && !makesLastingRecord(contract, endpoint, words),
   }
 }
 
@@ -105,6 +126,28 @@ function wordsAbout(contract: Contract, endpoint: Endpoint): Words {
     said: sentences.flat(),
     verbs: sentences.flatMap(([first]) => first ?? []),
   }
+}
+
+function actsByGet({ tail, said, verbs }: Words): boolean {
+  const last = tail.at(-1) ?? ''
+  if ([plainName(last), ...verbs].some((word) => ACTING_BY_GET.test(word))) return true
+  if (said.some((word) => READING.test(word))) return false
+  // In a path, `triggers` and `run` are nouns. In "Run the job" and "Runs a job", they are verbs.
+  const inPath = isPlural(last) ? [] : wordsOf(last).slice(0, 1)
+  return (
+    [...inPath, ...verbs].some((word) => MAYBE_ACTING_BY_GET.test(word)) ||
+    /^runs? (?:the|an?|this) |\b(?:revokes|invalidates)\b/.test(said.join(' '))
+  )
+}
+
+/** Whether what a create makes can be read or removed by itself, and is not named after a deed. */
+function makesLastingRecord(contract: Contract, endpoint: Endpoint, { tail }: Words): boolean {
+  const pattern = patternOf(contract, endpoint)
+  const kinds = kindsOfEndpoint(contract, endpoint)
+  const isKept = (other: Endpoint): boolean =>
+    patternOf(contract, other).startsWith(`${pattern}/{}`) ||
+    (['GET', 'DELETE'].includes(other.method) && overlap(kindsOfEndpoint(contract, other), kinds))
+  return !DEEDS.test(nounOf(tail.at(-1) ?? '')) && contract.endpoints.some(isKept)
 }
 
 const declares = ({ declared, status }: Endpoint, ...statuses: string[]): boolean =>
@@ -150,9 +193,11 @@ function looksLikeCreate(contract: Contract, endpoint: Endpoint, { tail, said }:
     contract.endpoints.some((other) => patternOf(contract, other).startsWith(`${pattern}/{}`)),
     shown.some((name) => /^(?:id|uuid|sid|data)$/.test(plainName(name))),
   ]
-  // Below a parent, a POST that gives no record of its own is rather an action on the parent.
-  if (endpoint.method !== 'POST' || (levelsOf(contract, endpoint).length > 0 && !ofRecord.includes(true))) return false
-  return [...stated, ...ofRecord, isPlural(last) || CREATING.test(last)].filter(Boolean).length >= 2
+  const isCollection = isPlural(last) || CREATING.test(last)
+  // A POST that gives no record of its own rather acts on its parent, or replaces the one thing of its name.
+  const needsRecord = levelsOf(contract, endpoint).length > 0 || !isCollection
+  if (endpoint.method !== 'POST' || (needsRecord && !ofRecord.includes(true))) return false
+  return [...stated, ...ofRecord, isCollection].filter(Boolean).length >= 2
 }
 
 function riskOf(contract: Contract, endpoint: Endpoint): string | undefined {
@@ -165,6 +210,8 @@ function riskOf(contract: Contract, endpoint: Endpoint): string | undefined {
   if (has(STANDING_RULES) || ['trigger', 'triggers'].some((name) => members.has(name)))
     return 'it sets up a rule that acts on other records'
   if (has(SETTINGS)) return 'it changes settings'
+  const [outer = '', inner = ''] = segments.slice(-2).map(nounOf)
+  if (ACCOUNTS.test(outer) && OF_ACCOUNTS.test(inner) && pattern.includes('{}/')) return 'it changes an account'
   return isOfAccount(contract, pattern) ? 'it changes the caller’s own account' : undefined
 }
 

@@ -1,15 +1,19 @@
+import { entriesOf } from '../../base/json.js'
 import type { Contract } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { flatten } from '../../schema/flatten.js'
 import { tryDecodePercent } from '../../wire/percent.js'
-import { type HttpReply, type HttpRequest, isRead, isSuccess, splitTarget } from '../exchange/message.js'
+import { type HttpReply, type HttpRequest, isRead, isSuccess, jsonOf, splitTarget } from '../exchange/message.js'
 import { routerOf } from '../exchange/read-request.js'
 import { actionOf } from '../exchange/schemas.js'
+import { kindsOfEndpoint } from '../explore/kinds.js'
+import { recordIn } from '../explore/records-shown.js'
 import type { VerifyOptions } from '../options.js'
 import type { Actor } from '../oracle/actor.js'
 import { endpointsNamed } from '../setup/endpoints.js'
 import { isAtRecord, isWithin, levelsOf, type Place, placeAt, readerAt } from './addresses.js'
-import { type Effect, effectOf } from './effects.js'
+import { Bystanders, collectionOf } from './bystanders.js'
+import { type Effect, effectOf, onlyAdds } from './effects.js'
 import { hasMark } from './marks.js'
 
 /**
@@ -35,6 +39,7 @@ export const addressWithoutId = ({ path }: Endpoint, caller: Actor | undefined):
 export class Gate {
   /** Why this run writes nothing at all, if that is so. */
   readonly closedBecause: string | undefined
+  readonly bystanders = new Bystanders()
   readonly #occupants = new Map<string, Occupant>()
   readonly #allowed: ReadonlySet<string>
   readonly #given: Readonly<Record<string, string>>
@@ -80,7 +85,8 @@ export class Gate {
     if (effect.kind === 'read') return undefined
     if (this.closedBecause !== undefined) return this.closedBecause
     if (!endpoint) return 'it writes to a path that the contract does not have'
-    if (isDeclared && this.#isFree(endpoint, effect, texts)) return undefined
+    if (isDeclared && this.#isFree(endpoint, effect, texts))
+      return effect.kind === 'create' && !isStated(endpoint) ? this.#clashOf(endpoint, places, passage) : undefined
     if (isStated(endpoint) && (isDeclared || places.length > 0)) {
       const address = places.at(-1)?.address ?? addressWithoutId(endpoint, passage.caller)
       if (this.#occupants.has(address)) return undefined
@@ -107,16 +113,25 @@ export class Gate {
   }
 
   /** Whether a write needs no record of this run's: it searches, it plainly creates, or the user named it. */
-  #isFree(endpoint: Endpoint, { kind, risk }: Effect, texts: ReadonlyMap<string, string> = new Map()): boolean {
+  #isFree(endpoint: Endpoint, { kind }: Effect, texts: ReadonlyMap<string, string> = new Map()): boolean {
     const isAllowed = this.isAllowed(endpoint)
-    const adds = kind === 'create' && (actionOf(endpoint) === 'create' || !isAtRecord(this.contract, endpoint))
-    if (kind === 'search' || (adds && actionOf(endpoint) !== 'put' && (risk === undefined || isAllowed))) return true
+    const action = actionOf(endpoint)
+    const adds = onlyAdds(this.contract, endpoint) || (isAllowed && !isAtRecord(this.contract, endpoint))
+    if (kind === 'search' || action === 'create' || (kind === 'create' && action !== 'put' && adds)) return true
     // Naming an operation does not name a record, so each value in its path must be the user's, or verify's own.
     const isChosen = (name: string, text: string): boolean =>
       this.#given[name] === text ||
       hasMark(text) ||
       (endpoint.declared?.parameters ?? []).some((one) => one.name === name && flatten(one.schema).enum)
     return isAllowed && [...texts].every(([name, text]) => isChosen(name, tryDecodePercent(text) ?? text))
+  }
+
+  /** Why a create may not be sent, if it has the id or the name of a listed record. Some creates overwrite that. */
+  #clashOf(endpoint: Endpoint, places: readonly Place[], { request }: Passage): string | undefined {
+    const collection = collectionOf(this.contract, endpoint, places)
+    const { values = {} } = recordIn(jsonOf(request), kindsOfEndpoint(this.contract, endpoint)) ?? {}
+    const [name] = entriesOf(values).find((member) => this.bystanders.has(collection, ...member)) ?? []
+    return name && `a listed record has the same ${name}, and a create might overwrite it`
   }
 
   /** Where the request really goes. A method that its path does not have is placed by the endpoint it was made from. */

@@ -30,6 +30,7 @@ export const OFF_FORMAT: Readonly<Record<string, readonly string[]>> = {
   'date-time': [
     '2031-02-29T10:00:00Z',
     '2030-04-31T10:00:00Z',
+    '2030-01-15T24:30:00Z',
     '2030-01-15T25:00:00Z',
     '2030-01-15T10:61:00Z',
     '2030-01-15T10:00:00',
