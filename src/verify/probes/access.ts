@@ -12,6 +12,7 @@ import type { ProbeContext } from '../run/probe-context.js'
 import { foresee } from '../run/setup-context.js'
 import { ownCredential } from '../run/tokens.js'
 import { checkable } from '../setup/endpoints.js'
+import { makeCallersRecords } from '../setup/prepare.js'
 import { freshText } from '../setup/samples.js'
 import { unlessSkipped } from '../skip.js'
 import { callToSpoil, isPredictable, prepared } from './calls.js'
@@ -49,6 +50,9 @@ async function tryCallers(context: ProbeContext, endpoint: Endpoint): Promise<vo
       at: endpoint.at,
     } as const
     const call = { ...base, ...way, proves }
+    // A caller without its own records would be refused for that, whatever its role.
+    if (actionOf(endpoint) === 'create')
+      await unlessSkipped(() => context.arrange((setup) => makeCallersRecords(setup, endpoint, way.caller), 2))
     const { requiredRefusals, unpredictableBecause } = await foresee(context, call)
     if (requiredRefusals.length === 0 && !isRead(endpoint)) writers.push({ ...way, proves })
     else if (requiredRefusals.length === 0 && actionOf(endpoint) === 'list')

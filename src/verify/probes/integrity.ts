@@ -4,6 +4,7 @@ import type { Endpoint } from '../../model/endpoints.js'
 import { type Field, isFixed, isServerOwned, type Resource } from '../../model/resources.js'
 import { actionOf, payloadShape, resourceOf } from '../exchange/schemas.js'
 import { claimOn, showValue, verdictIf } from '../exchange/verdict.js'
+import { callerKeyOf } from '../oracle/caller-records.js'
 import { idOf } from '../oracle/ledger.js'
 import { rowsOf } from '../oracle/moves.js'
 import { referencesIn } from '../oracle/references.js'
@@ -14,7 +15,7 @@ import { foresee } from '../run/setup-context.js'
 import { endpointsFor, predictable } from '../setup/endpoints.js'
 import { referredBy } from '../setup/families.js'
 import { Inputs } from '../setup/inputs.js'
-import { type CallRequirements, make, recordIn } from '../setup/prepare.js'
+import { type CallRequirements, make, makeCallersRecords, recordIn } from '../setup/prepare.js'
 import { fits, freshValue, missingValue } from '../setup/samples.js'
 import { Skip, unlessSkipped } from '../skip.js'
 import { callOn, prepared, sendIfRefused, targetOf } from './calls.js'
@@ -184,12 +185,17 @@ async function sendOwned(context: ProbeContext, endpoint: Endpoint, fields: read
     actionOf(endpoint) !== 'create' &&
     rowsOf(contract, result?.resource.name ?? '').some(({ move }) => move === 'update')
   const inputs = new Inputs(context, new Map(), false)
-  const other = run.callerPool.actors.findLast((actor) => actor !== base.caller)
+  const others = run.callerPool.actors.filter((actor) => actor !== base.caller)
+  const other = others.at(-1)
+  // A reference that the server sets is best tried with a record that the caller could refer to.
+  const peer = others.find(({ tenant }) => tenant === base.caller?.tenant)
+  if (peer) await unlessSkipped(() => context.arrange((setup) => makeCallersRecords(setup, endpoint, peer), 2))
   const values = fields
     .filter((field) => !isMove(field))
     .map((field): [string, Json | undefined] => {
-      const { name, schema, rules } = field
-      const theirs = rules.has('tenant') ? other?.tenant : rules.has('owner') ? other?.id : undefined
+      const { name, schema } = field
+      const key = callerKeyOf(field)
+      const theirs = key && (key === 'id' && schema.reference !== undefined ? (peer ?? other) : other)?.[key]
       const choices = [
         theirs,
         ...(schema.enum?.toReversed() ?? []),

@@ -14,7 +14,7 @@ import { Skip, unlessSkipped } from '../skip.js'
 import { prepared } from './calls.js'
 import type { Probe } from './probe.js'
 import { readBack } from './read-back.js'
-import { awaitMove, GRACE, stateNow, type Timer, timedRecord, timersOf } from './timers.js'
+import { awaitMove, followMove, GRACE, stateNow, type Timer, timedRecord, timersOf } from './timers.js'
 
 /** How long after its time a timer that should have stopped is given to fire. */
 const MARGIN = 400
@@ -40,6 +40,9 @@ export const timerChangeProbes = (contract: Contract): Probe[] =>
         probe(`after ${exit.move} to ${exit.to}`, (context, own) => leave(context, timer, exit, own)),
       ),
       ...detours.map((exit) => probe(`back from ${exit.to}`, (context, own) => comeBack(context, timer, exit, own))),
+      ...(routeTo(contract, resource, timer.row.to, state)
+        ? [probe('a second time', (context, own) => fireAgain(context, timer, own))]
+        : []),
       ...(canStay ? [probe('with other writes', (context, own) => keepWriting(context, timer, own))] : []),
     ]
   })
@@ -87,6 +90,16 @@ async function comeBack(context: ProbeContext, timer: Timer, exit: StatedTransit
     )
   }
   if (seen === state && stateOf(context.contract, back) === state) await awaitMove(context, timer, back, claim)
+}
+
+/** Lets the timer fire, and returns to the state. It must fire again. */
+async function fireAgain(context: ProbeContext, timer: Timer, claim: Claim): Promise<void> {
+  context.requirePause(2 * timer.wait + 1000)
+  const entry = await context.arrange((setup) => timedRecord(setup, timer))
+  const moved = await followMove(context, timer, entry, timer.claim)
+  if (!moved) throw new Skip('the first move could not be followed')
+  const back = await context.arrange((setup) => timedRecord(setup, timer, moved), 4)
+  await awaitMove(context, timer, back, claim)
 }
 
 /** Writes to a record again and again without changing its state. Its timer must fire all the same. */

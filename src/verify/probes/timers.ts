@@ -88,17 +88,30 @@ export async function awaitMove(
 }
 
 async function waitForTimer(context: ProbeContext, timer: Timer): Promise<void> {
-  const { ledger } = context
-  const { claim, machine, row, wait } = timer
+  const { claim, machine, wait } = timer
   context.requirePause(wait + 1000)
   const entry = await recordFor(context, timer)
-  ledger.put({ ...entry, suspect: claim })
+  context.ledger.put({ ...entry, suspect: claim })
   await context.pauseUntil((entry.timer?.earliest ?? 0) - 200)
   await readBack(context, entry)
+  const moved = await followMove(context, timer, entry, claim)
+  if (!moved) return
+  await readEverywhere(context, moved)
+  await tryAllFrom(context, machine, moved)
+}
 
+/** Waits for a timed move, and judges what it did. Gives the record, if the oracle can still follow it. */
+export async function followMove(
+  context: ProbeContext,
+  timer: Timer,
+  entry: Entry,
+  claim: Claim,
+): Promise<Entry | undefined> {
+  const { ledger } = context
+  const { row, wait } = timer
   const before = { ...ledger.current(entry), lifecycle: 'live' } as const
   const appearance = await awaitMove(context, timer, entry, claim)
-  if (!appearance) return
+  if (!appearance) return undefined
   const sent = (entry.timer?.entered ?? entry.written).sent + wait - 1000
   const situationNow = (): Situation => situationOf(context, { caller: entry.by }, { sent, received: preciseNow() })
   const observed = fieldsSeen(new Forecast(situationNow()), entry.resource, appearance)
@@ -109,7 +122,7 @@ async function waitForTimer(context: ProbeContext, timer: Timer): Promise<void> 
     !forecast.result ||
     (forecast.result.timer && forecast.result.timer.earliest < preciseNow())
   )
-    return
+    return undefined
   const { verdicts, entry: moved } = await judgeValues(
     forecast,
     forecast.result,
@@ -123,8 +136,7 @@ async function waitForTimer(context: ProbeContext, timer: Timer): Promise<void> 
     ...raised.map((event) => ({ ...event, reproduce: () => reproduce(context.run.transport, context.steps) })),
   )
   settle(ledger, { forecast, entries: [moved] })
-  await readEverywhere(context, moved)
-  await tryAllFrom(context, machine, moved)
+  return moved
 }
 
 async function look(context: ProbeContext, entry: Entry, routes: readonly Endpoint[]): Promise<RecordAppearance> {

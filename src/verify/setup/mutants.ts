@@ -6,9 +6,9 @@ import type { Expression } from '../../model/expression.js'
 import type { Evaluable } from '../oracle/evaluator.js'
 
 const MUTATIONS: Readonly<Record<string, readonly string[]>> = {
-  '<': ['<=', '!='],
+  '<': ['<=', '!=', '+ 1 <'],
   '<=': ['<', '=='],
-  '>': ['>=', '!='],
+  '>': ['>=', '!=', '- 1 >'],
   '>=': ['>', '=='],
   '==': ['>=', '<='],
   '!=': ['>', '<'],
@@ -38,6 +38,7 @@ export function mutantsOf(contract: Contract, of: Expression): Evaluable[] {
       const terms = [left, right].filter((term) => term.kind !== 'binary' || term.operator !== operator)
       return terms.map(({ start, end }) => splice(start, end, String(operator === '&&')))
     }
+    if (operator === '+' || operator === '-') return [left, right].map(({ start, end }) => splice(start, end, '0'))
     const isOrdered = [left, right].every((side) =>
       side.kind === 'literal' ? typeof side.value === 'number' : side.kind !== 'field' || !isName(side.field),
     )

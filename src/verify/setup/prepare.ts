@@ -166,13 +166,7 @@ async function parentsFor(
   ]
   const parents = new Map<string, Entry>()
   const within = requirements.within ?? []
-  const ofCaller =
-    resource && !target && action !== 'list'
-      ? referredBy(contract, resource).filter(({ isOfCaller }) => isOfCaller)
-      : []
-  for (const { resource: name } of ofCaller)
-    if (!within.includes(name))
-      await makeCallersOwn(setup, resourceNamed(contract, name), { caller: requirements.caller, within })
+  if (!target && action !== 'list') await makeCallersRecords(setup, endpoint, requirements.caller, within)
   for (const { resource: name, isNeeded } of references) {
     if (parents.has(name) || (!isNeeded && !requirements.isFull)) continue
     if (target?.resource.name === name && isAboutItself(target, requirements.focus) && setup.random.fraction() < 0.3) {
@@ -238,6 +232,20 @@ const isOnlyOneOf = ({ resource, fields, by }: Entry, caller: Actor | undefined)
       key !== undefined && (by === caller || (caller?.[key] !== undefined && own(fields, field.name) === caller[key]))
     )
   })
+
+/** Makes the caller's own records, to which a record that it makes at the endpoint will refer. */
+export async function makeCallersRecords(
+  setup: SetupContext,
+  endpoint: Endpoint,
+  caller: Actor | undefined,
+  within: readonly string[] = [],
+): Promise<void> {
+  const { contract } = setup
+  const resource = resourceOf(contract, endpoint)
+  for (const { resource: name, isOfCaller } of resource ? referredBy(contract, resource) : [])
+    if (isOfCaller && !within.includes(name))
+      await makeCallersOwn(setup, resourceNamed(contract, name), { caller, within })
+}
 
 /** Makes the record whose id is the caller's own id or tenant, unless it is there. */
 async function makeCallersOwn(setup: SetupContext, resource: Resource, requirements: CallRequirements): Promise<void> {
