@@ -1,7 +1,7 @@
 import { isObject, type Json, stringifyJson } from '../base/json.js'
 import { Random } from '../base/random.js'
 import { templateFor } from '../expr/programs.js'
-import { type CallerWithSecret, keyLead, type Scheme } from '../model/authentication.js'
+import { type CallerWithSecret, keyLead, type Scheme, secretFor } from '../model/authentication.js'
 import { type Contract, shapeNamed } from '../model/contract.js'
 import { isStatedEndpoint, type StatedEndpoint } from '../model/openness.js'
 import { defaultVersionOf } from '../model/versions.js'
@@ -10,13 +10,14 @@ import { shapeSchema } from '../schema/shape-schema.js'
 import { encodeBody } from '../wire/body.js'
 import { colors } from './output.js'
 
-/** A caller whose secret may be shown, or one whose secret the shell has to supply. */
-export type ExampleCaller = Omit<CallerWithSecret, 'secret'> & { readonly secret?: string }
-
 const quoted = (text: string): string => (/^[\w./:@=-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`)
 
 /** `curl` commands that work on an empty service: one that creates a record, and one that lists it. */
-export function requestsToTry(contract: Contract, url: string, callers: readonly ExampleCaller[]): string | undefined {
+export function requestsToTry(
+  contract: Contract,
+  url: string,
+  callers: readonly CallerWithSecret[],
+): string | undefined {
   const version = defaultVersionOf(contract)
   const pathOf = ({ path, declared }: StatedEndpoint): string =>
     (declared?.basePath ?? contract.basePath) + path.replace('{version}', version ?? '{version}')
@@ -74,7 +75,7 @@ function bodyFor(
 function signedBy(
   { access }: StatedEndpoint,
   address: string,
-  callers: readonly ExampleCaller[],
+  callers: readonly CallerWithSecret[],
 ): string[] | undefined {
   if (access.anyone) return [quoted(address)]
   const caller = callers.find(
@@ -84,7 +85,9 @@ function signedBy(
   return caller && schemes.map((scheme) => credential(scheme, caller, address)).find((each) => each !== undefined)
 }
 
-function credential(scheme: Scheme, { id, secret }: ExampleCaller, address: string): string[] | undefined {
+function credential(scheme: Scheme, caller: CallerWithSecret, address: string): string[] | undefined {
+  // A secret that may not be shown is left to the shell.
+  const [{ id }, secret] = [caller, secretFor(caller, scheme.name)]
   const ending = (text: string): string => (secret === undefined ? `${quoted(text)}"$SECRET"` : quoted(text + secret))
   switch (scheme.kind) {
     case 'Basic':

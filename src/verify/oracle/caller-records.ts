@@ -1,6 +1,9 @@
-import { type Contract, resourcesOf } from '../../model/contract.js'
+import { own } from '../../base/json.js'
+import { type Contract, resourceNamed, resourcesOf } from '../../model/contract.js'
 import { ifStated } from '../../model/open.js'
 import type { Field, Resource } from '../../model/resources.js'
+import type { Actor } from './actor.js'
+import { type Entry, isGone, type Ledger } from './ledger.js'
 
 /** The member of `caller` that a field is set from. */
 export function callerKeyOf({ rules, serverSets }: Field): 'id' | 'tenant' | undefined {
@@ -18,4 +21,21 @@ export function callerKeyFor(contract: Contract, { name, id }: Resource): 'id' |
     [...fields.values()].filter(({ schema }) => schema.reference === name),
   )
   return [id, ...references].map(callerKeyOf).find((key) => key !== undefined)
+}
+
+/** The one record that a caller, or its tenant, can have, since a field that must be unique is set from that. */
+export function onlyOneOf(
+  { contract, ledger }: { readonly contract: Contract; readonly ledger: Ledger },
+  resource: string,
+  caller: Actor | undefined,
+): Entry | undefined {
+  for (const field of resourceNamed(contract, resource).fields.values()) {
+    const key = field.rules.has('id') || field.rules.has('unique') ? callerKeyOf(field) : undefined
+    if (key === undefined) continue
+    const isCallers = ({ fields, by }: Entry): boolean =>
+      by === caller || (caller?.[key] !== undefined && own(fields, field.name) === caller[key])
+    const found = ledger.of(resource).find((entry) => !isGone(entry) && !entry.isRemoved && isCallers(entry))
+    if (found) return found
+  }
+  return undefined
 }

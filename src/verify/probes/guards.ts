@@ -3,6 +3,7 @@ import type { Endpoint } from '../../model/endpoints.js'
 import type { Expression } from '../../model/expression.js'
 import { ifStated } from '../../model/open.js'
 import type { StatedTransition } from '../../model/openness.js'
+import { isFixed } from '../../model/resources.js'
 import { actionOf, resourceOf } from '../exchange/schemas.js'
 import { type Claim, claimOn } from '../exchange/verdict.js'
 import type { Evaluable } from '../oracle/evaluator.js'
@@ -40,8 +41,10 @@ function conditionsOf(contract: Contract): Condition[] {
       ...[...rows, endpoint].flatMap(({ sets }) => sets.map(({ field }) => field)),
     ]
     const isFree = action !== 'move' && endpoint.request.kind !== 'none'
+    const changeable = [...(resourceOf(contract, endpoint)?.fields.values() ?? [])].filter((field) => !isFixed(field))
+    const changed = [...set, ...(isFree ? changeable.map((field) => field.name) : [])]
     const mayBreak = (rule: Expression): boolean =>
-      isFree || set.some((field) => hintsFrom([rule]).fields.has(field ?? ''))
+      (isFree && action !== 'update') || changed.some((field) => hintsFrom([rule]).fields.has(field ?? ''))
     const rules = ['read', 'list', 'delete'].includes(action)
       ? []
       : mustHold.flatMap((rule) => ifStated(rule)?.holds ?? []).filter(mayBreak)

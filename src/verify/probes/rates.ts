@@ -80,24 +80,28 @@ async function trialFor(
 ): Promise<Trial> {
   const { callerPool } = context.run
   const admitted = callerPool.actors.filter((actor) => callerPool.admits(endpoint, actor))
+  // A count that is wrongly shared is likeliest to be shared within a tenant.
   const bystanderAmong = (actors: readonly Actor[], caller: Actor | undefined): Actor | undefined =>
-    actors.find(
-      (actor) =>
-        !sharesCount(rate, actor, caller) &&
-        endpoint.limits.rates.every(
-          (other) => other === rate || !sharesCount(other, actor, caller) || other.count > total,
-        ),
-    )
+    actors
+      .toSorted((a, b) => Number(b.tenant === caller?.tenant) - Number(a.tenant === caller?.tenant))
+      .find(
+        (actor) =>
+          !sharesCount(rate, actor, caller) &&
+          endpoint.limits.rates.every(
+            (other) => other === rate || !sharesCount(other, actor, caller) || other.count > total,
+          ),
+      )
   const prepare = async (caller: Actor | undefined, bystander: Actor | undefined): Promise<Trial> => ({
     caller,
     calls: await callsFor(context, endpoint, rate, caller, total),
     bystander,
     aside: bystander && (await unlessSkipped(() => callFor(context, endpoint, bystander))),
   })
-  // A caller that has been idle need not be waited for.
+  // Best is a caller with a bystander in its tenant, and then one that has been idle, who need not be waited for.
   const { pacer } = context.run.transport
+  const isAlone = (actor: Actor): number => Number(bystanderAmong(admitted, actor)?.tenant !== actor.tenant)
   const [usual = callerPool.callerFor(endpoint)] = admitted.toSorted(
-    (a, b) => pacer.untilIdle(rate, a) - pacer.untilIdle(rate, b),
+    (a, b) => isAlone(a) - isAlone(b) || pacer.untilIdle(rate, a) - pacer.untilIdle(rate, b),
   )
   await counts.join(context)
   if (counts.isInUse) {

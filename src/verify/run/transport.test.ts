@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest'
+import { contractOf } from '../../../test/support/service.js'
 import { loadMarkdown } from '../../load/markdown/load-markdown.js'
 import { isLoopback } from '../http/client.js'
 import { Transport } from './transport.js'
@@ -23,10 +24,14 @@ test.each([
   ['POST', true, 1],
 ])('away from loopback, %s with allowWrites %s is sent %i times', async (method, allowWrites, times) => {
   const send = vi.fn(async () => ({ status: 200, headers: {}, body: Buffer.alloc(0) }))
-  const { contract } = loadMarkdown('## 1. What the service does\n\nNothing.\n', 'contract.md')
+  const notes = contractOf({
+    resources: { Note: 'Field | Type | Required | Server sets | Rules\nid | string | yes | `uuid()` | id' },
+    endpoints: 'Method | Path | Does | Status | Response\nPOST | /notes | create Note | 201 | Note',
+  })
+  const { contract } = loadMarkdown(notes, 'contract.md')
   const transport = new Transport({ base: new URL('http://service.invalid'), send }, contract, {}, { allowWrites })
   const sending = transport.send({
-    request: { method, target: '/', headers: {}, body: Buffer.alloc(0) },
+    request: { method, target: '/notes', headers: {}, body: Buffer.alloc(0) },
     credentials: [],
   })
   await (times === 0 ? expect(sending).rejects.toThrow('--allow-writes') : sending)

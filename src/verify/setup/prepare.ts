@@ -1,5 +1,4 @@
 import type { Awaitable } from '../../base/awaitable.js'
-import { own } from '../../base/json.js'
 import { memo, remember } from '../../base/memo.js'
 import { type Contract, resourceNamed } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
@@ -11,7 +10,7 @@ import { fromText } from '../../wire/text-value.js'
 import { actionOf, payloadShape, resourceOf } from '../exchange/schemas.js'
 import type { Refusal } from '../exchange/verdict.js'
 import type { Actor } from '../oracle/actor.js'
-import { callerKeyFor, callerKeyOf } from '../oracle/caller-records.js'
+import { callerKeyFor, onlyOneOf } from '../oracle/caller-records.js'
 import type { Forecast } from '../oracle/forecast.js'
 import { type Entry, existsFor, idOf, isGone } from '../oracle/ledger.js'
 import { rowsOf, stateOf } from '../oracle/moves.js'
@@ -66,7 +65,9 @@ export async function prepare(
 ): Promise<Call> {
   const { contract, random, attemptNumber, ledger } = setup
   const resource = resourceOf(contract, endpoint)
-  const caller = requirements.caller ?? setup.run.callerPool.callerFor(endpoint, requirements.target?.by)
+  const caller = requirements.caller ?? callerAt(setup, endpoint, requirements.target?.by)
+  if (!requirements.wanted && actionOf(endpoint) === 'create' && resource && onlyOneOf(setup, resource.name, caller))
+    throw new Skip(`each caller can have only one ${resource.name}, and has it`)
   const isFull = requirements.isFull ?? (attemptNumber > 0 && random.fraction() < 0.5)
   const made =
     requirements.target ??
@@ -109,6 +110,15 @@ export async function prepare(
     if (target && forecast.requiredRefusals.some(isBeyondInput)) break
   }
   throw new Skip(`no way was found to set up ${nameOf(endpoint)} for this: ${first && whyNot(first)}`)
+}
+
+/** Whom to call as. A create of which each caller can have only one goes to a caller that has none yet. */
+function callerAt(setup: SetupContext, endpoint: Endpoint, near: Actor | undefined): Actor | undefined {
+  const { callerPool } = setup.run
+  const usual = callerPool.callerFor(endpoint, near)
+  const resource = actionOf(endpoint) === 'create' ? resourceOf(setup.contract, endpoint)?.name : undefined
+  if (resource === undefined || !onlyOneOf(setup, resource, usual)) return usual
+  return callerPool.actors.find((one) => callerPool.admits(endpoint, one) && !onlyOneOf(setup, resource, one)) ?? usual
 }
 
 const isBeyondInput = ({ check, error, why }: Refusal): boolean =>
@@ -205,7 +215,7 @@ const isAboutItself = ({ resource }: Entry, focus: Expression | undefined): bool
 
 /** Makes a record, as the requested caller if it is admitted. Where a caller can have only one, that one is reused. */
 export async function make(setup: SetupContext, resource: string, requirements: CallRequirements = {}): Promise<Entry> {
-  const { contract, random, attemptNumber, run, ledger } = setup
+  const { contract, random, attemptNumber, run } = setup
   const endpoints = endpointsFor(contract, resource, 'create', 'put')
   const admitting = endpoints.filter(
     (endpoint) =>
@@ -215,23 +225,13 @@ export async function make(setup: SetupContext, resource: string, requirements: 
   const endpoint = (attemptNumber > 0 && admitting.length > 0 ? random.pick(admitting) : admitting[0]) ?? endpoints[0]
   if (!endpoint) throw new Skip(`no endpoint creates any ${resource}`)
   const caller = run.callerPool.callerFor(endpoint, requirements.caller)
-  const only = ledger.of(resource).find((entry) => !isGone(entry) && !entry.isRemoved && isOnlyOneOf(entry, caller))
   return (
-    only ??
+    onlyOneOf(setup, resource, caller) ??
     setup.perform(
       await prepare(setup, endpoint, { ...requirements, caller, within: [...(requirements.within ?? []), resource] }),
     )
   )
 }
-
-/** Whether a record is the one that a caller, or its tenant, can have: a field that must be unique is set from that. */
-const isOnlyOneOf = ({ resource, fields, by }: Entry, caller: Actor | undefined): boolean =>
-  [...resource.fields.values()].some((field) => {
-    const key = field.rules.has('id') || field.rules.has('unique') ? callerKeyOf(field) : undefined
-    return (
-      key !== undefined && (by === caller || (caller?.[key] !== undefined && own(fields, field.name) === caller[key]))
-    )
-  })
 
 /** Makes the caller's own records, to which a record that it makes at the endpoint will refer. */
 export async function makeCallersRecords(
