@@ -46,7 +46,7 @@ export function define(command: Command): void {
   withContract(command)
     .option('--base-url <url>', 'the service, prefix included; the only address contacted (also --url)')
     .addOption(new Option('--url <url>').hideHelp())
-    .option('--callers <file>', 'whom to call as: a list of id, secret, roles and tenant')
+    .option('--callers <file>', 'whom to call as: a list of id, secret or secrets, roles and tenant')
     .option(
       '-H, --header <header>',
       'send "Name: value" with each request, such as one caller’s credential (repeatable)',

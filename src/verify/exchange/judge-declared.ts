@@ -57,8 +57,10 @@ export function judgeDeclaredBody(
   const claim = { check: 'wrong_media_type', subject, at: response.at } as const
   const expected = response.content.map(({ mediaType }) => mediaType).join(' or ')
   if (!content) {
-    const describesNothing = reply.body.length === 0 && response.content.every(({ schema }) => !schema)
-    return describesNothing ? [] : [verdictOn(claim, { expected, actual: type ?? 'no media type' })]
+    // Empty text needs no media type. Empty JSON is none.
+    const mayBeEmpty = response.content.some(({ schema, mediaType }) => !schema || mediaType.startsWith('text/'))
+    const isRightlyEmpty = reply.body.length === 0 && mayBeEmpty
+    return isRightlyEmpty ? [] : [verdictOn(claim, { expected, actual: type ?? 'no media type' })]
   }
   if (!content.schema || !isJsonType(type ?? '')) return [verdictOn(claim)]
   const body = jsonOf(reply)

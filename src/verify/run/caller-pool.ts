@@ -74,6 +74,8 @@ export class CallerPool {
     if (caller ?? (!near && admitted[0])) return caller ?? admitted[0]
     if (ifStated(endpoint.access)?.anyone) return undefined
     if (this.actors.length === 0) throw new Skip('it needs a credential: give --callers or -H')
+    if (this.actors.every((actor) => this.waysIn(endpoint, actor).length === 0))
+      throw new Skip('it needs a token that verify cannot get by itself, or another secret: give one with -H')
     throw new Skip(
       `no caller${near?.tenant === undefined ? '' : ` of ${near.tenant}`} is admitted to ${nameOf(endpoint)}`,
     )
