@@ -13,6 +13,7 @@ import {
 import { remember } from '../base/memo.js'
 import type { Path } from '../base/pointer.js'
 import type { Contract } from '../model/contract.js'
+import { unnested } from '../model/presentation.js'
 import { type Field, isServerOwned, isShown, type Shape } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
 import { membersIn } from '../model/versions.js'
@@ -43,7 +44,10 @@ export const assemble = (
   sent: JsonObject,
   stored?: JsonObject,
   sendable: Shape = shape,
-): MutableObject => assembleShape(how, shape, sent, stored, sendable)
+): MutableObject => {
+  const { nesting } = shape.presentation
+  return assembleShape(how, shape, unnested(nesting, sent), stored && unnested(nesting, stored), sendable)
+}
 
 /** Assembles the object of one shape. `sendable` is given only for the record itself, not for a nested shape. */
 function assembleShape(

@@ -1,8 +1,9 @@
-import { isList, isScalar, type Json, type JsonObject, type Scalar } from '../base/json.js'
+import { isList, isScalar, type Json, type JsonObject, type Scalar, sameJson } from '../base/json.js'
 import { memo } from '../base/memo.js'
 import { type Contract, resourceNamed, shapeNamed } from '../model/contract.js'
 import { scopedParents } from '../model/endpoint-facts.js'
 import type { StatedEndpoint } from '../model/openness.js'
+import { childrenOf } from '../model/parents.js'
 import { type Field, isHidden, type Resource, type Shape } from '../model/resources.js'
 import type { Term } from '../model/term.js'
 import { validate } from '../schema/validate.js'
@@ -16,6 +17,7 @@ import { enforce } from './guards.js'
 import { patchFor } from './json-patch.js'
 import { type Listing, list, type Page } from './list.js'
 import { beyondTheRequest, withKeys } from './made-up-values.js'
+import { asHeld, childrenIn, valuesAt } from './parents.js'
 import { exists } from './references.js'
 import { internal, invalid, Refusal } from './refusal.js'
 import { remove } from './remove.js'
@@ -33,6 +35,13 @@ export interface Call extends RequestInputs {
   /** Whether a handler has added to `sent`, which may then set the server's own fields. */
   readonly trusted?: boolean
   readonly listing?: Listing
+  /** For a batch: each record that its body gives, or the filters that pick its records. */
+  readonly items?: readonly Pick<Call, 'input' | 'sent' | 'pointerTo'>[]
+  readonly filters?: readonly Term[]
+  /** The embeds that the reply is to show, each as its steps. */
+  readonly expansions?: readonly (readonly string[])[]
+  /** The declared query parameters that were sent and are not understood. */
+  readonly ignored?: readonly string[]
   readonly ifMatch?: string
   readonly ifNoneMatch?: string
 }
@@ -126,7 +135,24 @@ async function executeOnRecord(context: WriteContext, resource: Resource, call: 
       : does.kind === 'update'
         ? await change(context, resource, stored, 'patch', write('update'))
         : await change(context, resource, stored, 'whole', write('replace', does.kind))
+  if (resource.policies.children === 'below') await moveChildren(context, resource, stored.record, written.record)
   return { kind: 'record', resource, row: written.row, created: false }
+}
+
+/** Takes a record's children along, if a write has given it another address. */
+async function moveChildren(
+  context: WriteContext,
+  resource: Resource,
+  old: JsonObject,
+  now: JsonObject,
+): Promise<void> {
+  for (const children of childrenOf(context.contract, resource)) {
+    const [before, after] = [old, now].map((record) => asHeld(children, valuesAt(children.parent, record)))
+    if (sameJson(before, after)) continue
+    const sent = Object.fromEntries(children.fields.map((name, index) => [name, after?.[index]]))
+    for await (const child of childrenIn(context, children, old))
+      await change(context, children.resource, child, 'patch', { sent, trusted: true, actions: [] })
+  }
 }
 
 /** The field values that the call sets. A declared request may give them indirectly, or leave some to the server. */
@@ -147,7 +173,8 @@ async function sentBy(
   const { kind } = endpoint.does
   const { record } = storedIn(row)
   if (kind === 'update' && isList(input)) return patchFor(resource, record, input)
-  const kept = kind === 'replace' || kind === 'put' ? beyondTheRequest(endpoint, record) : {}
+  const kept =
+    kind === 'replace' || kind === 'put' ? beyondTheRequest(context.contract, endpoint, resource, record) : {}
   // A body may rename its record, but cannot take it from the parents that the path names.
   const parents = resource.policies.paths === 'trusted' ? [...call.path].slice(0, -1) : []
   return { ...kept, ...sent, ...Object.fromEntries(parents.map(([{ name }, value]) => [name, value])) }
@@ -171,7 +198,7 @@ async function deleteRecord(
   return { kind: 'deleted', resource, record }
 }
 
-function searchOf(
+export function searchOf(
   context: Context,
   resource: Resource,
   { path, endpoint }: Call,

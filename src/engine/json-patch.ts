@@ -1,5 +1,6 @@
 import { entriesOf, isList, isObject, type Json, type JsonObject, own, sameJson } from '../base/json.js'
 import { fromPointer, toPointer, valueAt } from '../base/pointer.js'
+import { nested, unnested } from '../model/presentation.js'
 import { isHidden, type Resource } from '../model/resources.js'
 import { validate } from '../schema/validate.js'
 import { invalid } from './refusal.js'
@@ -11,7 +12,7 @@ const MOST_COPIES = 8
 
 /** What a JSON Patch (RFC 6902) does to the fields that a client can see, as a merge patch. */
 export function patchFor(
-  { fields, extensible }: Resource,
+  { fields, extensible, presentation: { nesting } }: Resource,
   record: JsonObject,
   operations: readonly Json[],
 ): JsonObject {
@@ -19,7 +20,7 @@ export function patchFor(
   const isShown = (name: string): boolean =>
     fields.has(name) ? !hidden.includes(name) : extensible && !isSetAside(name)
   const shown = Object.fromEntries(entriesOf(record).filter(([name]) => isShown(name)))
-  const patched = applied(shown, operations)
+  const patched = unnested(nesting, applied(nesting ? nested(nesting, shown) : shown, operations))
   const changes = difference(shown, patched)
   // The request's schema allows any value, so the fields must judge them.
   const violations = Object.keys(changes).flatMap((name) => {

@@ -35,10 +35,10 @@ function kindOf(schema: Schema): Key['kind'] | undefined {
   return type === 'boolean' ? type : undefined
 }
 
-export function keyOf({ name, schema }: Field): Key | undefined {
+export function keyOf({ name, schema }: Field, steps: readonly string[] = [name]): Key | undefined {
   const { items } = flatten(schema)
   const kind = kindOf(items ?? schema)
-  return kind && { name, path: items ? [name, '*'] : [name], kind, searched: false }
+  return kind && { name, path: items ? [...steps, '*'] : steps, kind, searched: false }
 }
 
 const endpointsOn = memo(({ endpoints }: Contract) =>
@@ -61,7 +61,7 @@ function layOut(contract: Contract, resource: Resource): ResourceLayout {
   ]
   const searched = endpoints.flatMap(({ parameters }) =>
     parameters.flatMap((parameter) =>
-      parameter.kind === 'filter' && parameter.test === 'contains' ? [parameter.field] : [],
+      parameter.kind === 'filter' && parameter.test === 'contains' && !parameter.orIn ? [parameter.field] : [],
     ),
   )
   const keys = new Map(references.map((key) => [key.name, key]))
@@ -99,7 +99,7 @@ function indexesFor({ pathFields, parameters }: Endpoint, { id }: Resource): str
   if (path.includes(id.name) && parameters.length === 0) return []
   const filters = parameters
     .filter((parameter) => parameter.kind === 'filter')
-    .filter(({ test }) => TEST_MEANINGS[test].index !== 'none')
+    .filter(({ test, orIn }) => TEST_MEANINGS[test].index !== 'none' && !orIn)
   const sorts = parameters.flatMap((parameter) => (parameter.kind === 'sort' ? parameter.fields : []))
   const pairs = filters
     .filter(({ test }) => TEST_MEANINGS[test].index === 'equal')

@@ -22,6 +22,8 @@ export interface Listing {
   readonly size?: number
   /** A cursor or an id as text; an offset or a page as a number. */
   readonly position?: string | number
+  /** Whether the page ends before that cursor or id, and does not start after it. */
+  readonly isBackward?: boolean
 }
 
 /** The position of a page. `first` is the page that has none. */
@@ -39,6 +41,8 @@ export interface Page {
    */
   next(): Promise<Scalar | undefined>
   previous(): Promise<Position | undefined>
+  /** The cursor or id before which the previous page ends. */
+  before(): Promise<Scalar | undefined>
   total(): Promise<number>
 }
 
@@ -60,6 +64,7 @@ export async function list(
   const counted = paging?.kind === 'offset' || paging?.kind === 'page'
   const offset = counted ? offsetOf(listing) : undefined
   const after = !counted && position !== undefined ? await placeAt(context, search, listing, selects) : undefined
+  if (after && listing.isBackward) return pageBefore(context, search, listing, after)
   const held = inPieces ? Math.min(size ?? LONGEST_HELD, LONGEST_HELD) : size
   // One more than fits shows whether there are more.
   const window = { order, newestFirst, after, offset, limit: held && held + 1 }
@@ -88,6 +93,31 @@ export async function list(
         return offset > 0 ? positionAt(listing, Math.max(0, offset - (size ?? offset))) : undefined
       return after && positionBefore(context, search, listing, after)
     },
+    before: async () => after && entries[0] && positionAfter(context, search, listing, entries[0]),
+  }
+}
+
+const reversed = ({ order, newestFirst }: Listing): Pick<Listing, 'order' | 'newestFirst'> => ({
+  order: order.map(({ key, descending }) => ({ key, descending: !descending })),
+  newestFirst: !newestFirst,
+})
+
+/** The page that ends just before `end`. Its `more` looks backwards too, since that is the way the client is going. */
+async function pageBefore(context: Context, search: Search, listing: Listing, end: Place): Promise<Page> {
+  const { size, order } = listing
+  const found = await entriesIn(context, search, { ...reversed(listing), after: end, limit: size && size + 1 })
+  const entries = found.slice(0, size).reverse()
+  const [first, last, earlier] = [entries[0], entries.at(-1), found[entries.length]]
+  return {
+    entries,
+    size,
+    offset: undefined,
+    more: earlier !== undefined,
+    total: () => countIn(context, search),
+    next: async () => last && positionAfter(context, search, listing, last),
+    previous: async () =>
+      earlier && positionBefore(context, search, listing, await placeOf(context, search.resource, order, earlier)),
+    before: async () => earlier && first && positionAfter(context, search, listing, first),
   }
 }
 
@@ -127,11 +157,13 @@ const positionAt = ({ paging, size }: Listing, offset: number): number =>
 async function placeAt(
   context: Context,
   { resource }: Search,
-  { paging, position, order }: Listing,
+  { paging, position, order, isBackward }: Listing,
   selects: Expression | undefined,
 ): Promise<Place> {
   const refuse = (message: string): never => {
-    throw invalid([{ path: paging?.positionParameter ?? '', message }], { at: paging?.at })
+    throw invalid([{ path: (isBackward ? paging?.backParameter : paging?.positionParameter) ?? '', message }], {
+      at: paging?.at,
+    })
   }
   if (paging?.kind === 'cursor') {
     return (
@@ -165,12 +197,10 @@ async function positionAfter(
 
 /** The position of the previous page. That page ends at `end`, so it starts after the record one page further back. */
 async function positionBefore(context: Context, search: Search, listing: Listing, end: Place): Promise<Position> {
-  const { order, newestFirst, size } = listing
+  const { size } = listing
   if (size === undefined) return { first: true }
-  const backwards = order.map(({ key, descending }) => ({ key, descending: !descending }))
   const [entry] = await entriesIn(context, search, {
-    order: backwards,
-    newestFirst: !newestFirst,
+    ...reversed(listing),
     after: end,
     offset: size - 1,
     limit: 1,

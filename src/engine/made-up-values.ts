@@ -1,7 +1,9 @@
-import { entriesOf, isObject, type JsonObject, type MutableObject, own, setOwn } from '../base/json.js'
+import { entriesOf, isObject, type Json, type JsonObject, type MutableObject, own, setOwn } from '../base/json.js'
 import { lazy, memo } from '../base/memo.js'
 import { valueAt } from '../base/pointer.js'
 import { declaredInput } from '../expr/declared-bodies.js'
+import type { Contract } from '../model/contract.js'
+import { resourceOf } from '../model/endpoint-facts.js'
 import type { Endpoint } from '../model/endpoints.js'
 import { type Field, isServerOwned, type Resource } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
@@ -12,17 +14,19 @@ import { generate } from '../schema/generate.js'
 import type { GenerateOptions } from '../schema/samples/maker.js'
 import { counterName } from './compute.js'
 import type { Draft, DraftContext, WriteContext } from './context.js'
+import { fillOptional } from './neutral-values.js'
 import { selectionIn } from './selection.js'
 
 const MOST_TRIES = 1000
 
 /** Fits what was sent to its fields, and makes up the required values that nobody gave, where the policies say so. */
 export function complete({ draft, engine, now }: DraftContext): void {
-  const { unfitValues, missingValues } = draft.resource.policies
+  const { unfitValues, missingValues, optionalValues } = draft.resource.policies
   if (unfitValues === 'refused' && missingValues === 'refused') return
   const making: GenerateOptions = { random: engine.random, now, direction: 'reply' }
   if (unfitValues === 'fitted') fitChanged(draft, making)
   if (missingValues === 'made up') fillRequired(draft, making)
+  if (optionalValues === 'neutral') fillOptional(draft)
 }
 
 /**
@@ -56,6 +60,12 @@ function fillRequired({ resource, record, stored }: Draft, making: GenerateOptio
 
 const isKey = ({ rules }: Field): boolean => rules.has('id') || rules.has('unique')
 
+const NO_ID = /^[0-]*$/
+
+/** Whether a key is absent. Clients in typed languages send an id of 0, or a UUID of zeros, for a new record. */
+const isNone = ({ rules }: Field, value: Json | undefined): boolean =>
+  value === undefined || value === null || value === '' || (rules.has('id') && NO_ID.test(String(value)))
+
 const objectOf = (fields: readonly Field[]): Schema => ({
   type: 'object',
   properties: new Map(fields.map(({ name, schema }) => [name, schema])),
@@ -76,7 +86,7 @@ export async function withKeys(context: WriteContext, resource: Resource, sent: 
   const keyed: MutableObject = { ...sent }
   for (const field of resource.fields.values()) {
     const { name, schema } = field
-    if (!isKey(field) || !field.required || isServerOwned(field) || (own(sent, name) ?? '') !== '') continue
+    if (!isKey(field) || !field.required || isServerOwned(field) || !isNone(field, own(sent, name))) continue
     const made = generate(schema, { random: context.engine.random, now: context.now, name })
     const isCounted = typeof made !== 'string' || /^\d+$/.test(made)
     for (let tries = 0; tries < MOST_TRIES; tries++) {
@@ -92,14 +102,33 @@ export async function withKeys(context: WriteContext, resource: Resource, sent: 
   return keyed
 }
 
-/** What a `replace` leaves as it is, because its declared request has no member for it. */
-export function beyondTheRequest(endpoint: Endpoint, stored: JsonObject): JsonObject {
-  const schema = declaredInput(endpoint)
-  if (!schema || propertiesOf(schema).size === 0) return {}
+const keysOf = memo((contract: Contract) =>
+  memo((resource: Resource): ReadonlySet<string> => {
+    const own = contract.endpoints.filter((endpoint) => resourceOf(contract, endpoint) === resource)
+    const keys = [...resource.fields.values()].filter(isKey).map(({ name }) => name)
+    return new Set([...keys, ...own.flatMap(({ pathFields }) => [...pathFields.values()])])
+  }),
+)
+
+/**
+ * What a `replace` leaves as it is unless it is sent: the fields for which its declared request has no member, and those
+ * by which a `generated` record is found.
+ */
+export function beyondTheRequest(
+  contract: Contract,
+  endpoint: Endpoint,
+  resource: Resource,
+  stored: JsonObject,
+): JsonObject {
+  const members = propertiesOf(declaredInput(endpoint) ?? {})
+  const inHolder = propertiesOf(members.get(resource.presentation.nesting?.holder ?? '') ?? {})
   const sendable = new Set(
-    [...propertiesOf(schema)].flatMap(([name, property]) =>
+    [...members, ...inHolder].flatMap(([name, property]) =>
       flatten(property).readOnly ? [] : [endpoint.inputFields.get(name) ?? name],
     ),
   )
-  return Object.fromEntries(entriesOf(stored).filter(([name]) => !sendable.has(name)))
+  const isKept = (name: string): boolean =>
+    (members.size > 0 && !sendable.has(name)) ||
+    (resource.policies.paths === 'trusted' && keysOf(contract)(resource).has(name))
+  return Object.fromEntries(entriesOf(stored).filter(([name]) => isKept(name)))
 }

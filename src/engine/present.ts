@@ -1,10 +1,21 @@
-import { entriesOf, type JsonObject, type MutableObject, own, setOwn, stringifyJson } from '../base/json.js'
+import {
+  entriesOf,
+  isObject,
+  type Json,
+  type JsonObject,
+  type MutableObject,
+  own,
+  setOwn,
+  stringifyJson,
+} from '../base/json.js'
 import { memo, remember } from '../base/memo.js'
 import type { Contract } from '../model/contract.js'
+import { AS_STORED, nested } from '../model/presentation.js'
 import { type Field, isHidden, isShown, type Resource, type Shape } from '../model/resources.js'
 import { membersIn } from '../model/versions.js'
 import { type View, within } from './audience/view.js'
 import type { Context, Engine } from './context.js'
+import { embedded } from './embed.js'
 import { evaluate, withShownDerived } from './evaluate.js'
 import { isDescribed, shownIn } from './members.js'
 import { editShapes, shapesUnder, shapeWithin } from './nesting.js'
@@ -20,6 +31,10 @@ export interface PresentOptions {
   readonly first?: boolean
   /** Limits which of the shape's fields are shown. By default there is no limit. */
   readonly view?: View
+  /** The embeds to show, each as its steps, besides those that are always shown. Without it, none is. */
+  readonly expansions?: readonly (readonly string[])[]
+  /** The address of a record, for its `links`. */
+  readonly addressOf?: (resource: Resource, record: JsonObject) => string | undefined
 }
 
 const derivedFor = (
@@ -29,12 +44,48 @@ const derivedFor = (
   { shape }: PresentOptions,
 ): Promise<JsonObject> => withShownDerived(context, source, record, new Set(shape.fields.keys()))
 
-const present = async (
+async function present(
   context: Context,
-  source: Shape,
+  source: Resource,
   record: JsonObject,
   showing: PresentOptions,
-): Promise<JsonObject> => project(context, source, await derivedFor(context, source, record, showing), showing)
+): Promise<JsonObject> {
+  const shown: MutableObject = await project(
+    context,
+    source,
+    await derivedFor(context, source, record, showing),
+    showing,
+  )
+  const { links, embeds } = source.presentation
+  const { expansions, addressOf, version } = showing
+  for (const [name, embed] of expansions ? embeds : []) {
+    const asked = expansions?.filter(([first]) => first === name) ?? []
+    if (asked.length === 0 && !embed.always) continue
+    // An embedded record embeds only what is asked for, or two that name each other would never end.
+    const deeper = asked.map((steps) => steps.slice(1, DEEPEST_EXPANSION)).filter((steps) => steps.length > 0)
+    const value = await embedded(context, source, record, embed, async (shape, other) => {
+      const inner = await present(context, shape, other, {
+        shape,
+        version,
+        addressOf,
+        expansions: deeper.length > 0 ? deeper : undefined,
+      })
+      return shape.presentation.nesting ? nested(shape.presentation.nesting, inner) : inner
+    })
+    if (value !== undefined) setOwn(shown, name, value)
+  }
+  const address = links.length > 0 ? addressOf?.(source, record) : undefined
+  return address === undefined
+    ? shown
+    : links.reduce<JsonObject>((all, link) => withMember(all, link.split('.'), address), shown)
+}
+
+const DEEPEST_EXPANSION = 4
+
+function withMember(outer: Json | undefined, [name = '', ...rest]: readonly string[], value: Json): JsonObject {
+  const object = isObject(outer) ? outer : {}
+  return { ...object, [name]: rest.length === 0 ? value : withMember(own(object, name), rest, value) }
+}
 
 /**
  * A record as JSON text for a reply. The stored text is returned as it is wherever a client may see exactly that, since
@@ -53,7 +104,7 @@ export function presentText(
 const asStored = memo((_: Engine) => memo((_: Shape) => new Map<string | undefined, boolean>()))
 
 export function isShownAsStored(engine: Engine, resource: Shape, { shape, version }: PresentOptions): boolean {
-  if (shape !== resource) return false
+  if (shape !== resource || resource.presentation !== AS_STORED) return false
   const { contract, leftovers } = engine
   return remember(
     asStored(engine)(resource),

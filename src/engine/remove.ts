@@ -3,6 +3,7 @@ import { memo, remember } from '../base/memo.js'
 import { programFor } from '../expr/programs.js'
 import { type Contract, resourceNamed, resourcesOf } from '../model/contract.js'
 import { isOpen } from '../model/open.js'
+import { childrenOf } from '../model/parents.js'
 import { type Field, fieldsWith, type Resource } from '../model/resources.js'
 import type { Row } from '../store/store.js'
 import { forgetSubscriber } from './audience/subscribers.js'
@@ -14,6 +15,7 @@ import { only } from './evaluate.js'
 import { raiseEvents } from './events.js'
 import { layoutFor } from './layout.js'
 import { RulesAtStake } from './must-hold.js'
+import { childrenIn, markDeleted } from './parents.js'
 import { type ReferencePlace, referencesFrom, termFor } from './reference-places.js'
 import { Refusal } from './refusal.js'
 import { checkAcrossRecords, put } from './save.js'
@@ -90,6 +92,13 @@ export async function remove(context: WriteContext, resource: Resource, stored: 
     await checkAcrossRecords(within(context, now.row), shape, now, { shape, self: now.record, old })
   }
   await atStake.check()
+  if (resource.policies.children === 'below') await removeChildren(context, resource, stored.record)
+}
+
+async function removeChildren(context: WriteContext, resource: Resource, record: JsonObject): Promise<void> {
+  await markDeleted(context, resource, record)
+  for (const children of childrenOf(context.contract, resource))
+    for await (const child of childrenIn(context, children, record)) await remove(context, children.resource, child)
 }
 
 /**

@@ -1,20 +1,23 @@
 import { getHeapStatistics } from 'node:v8'
 import type { Awaitable } from '../base/awaitable.js'
-import { isScalar, type JsonObject, own, type Scalar } from '../base/json.js'
+import { isScalar, type JsonObject, type Scalar } from '../base/json.js'
 import { lazy } from '../base/memo.js'
 import { programFor } from '../expr/programs.js'
+import type { Contract } from '../model/contract.js'
 import type { Expression } from '../model/expression.js'
+import { fieldOrMember, stepsTo, valueIn } from '../model/field-paths.js'
 import type { Field, Resource } from '../model/resources.js'
 import type { Term } from '../model/term.js'
+import { fieldsOf } from '../model/term.js'
 import type { Key } from '../store/layout.js'
 import { compare, passes } from '../store/matching.js'
 import type { Entry, Order, Place, Selection } from '../store/store.js'
 import { BATCH, giveWay, paced } from './batches.js'
-import type { Context } from './context.js'
+import type { Context, Stored } from './context.js'
 import { evaluate, requestBindings, StoreHost, withShownDerived } from './evaluate.js'
-import { isKey, keyOf } from './layout.js'
+import { isKey, keyOf, layoutFor } from './layout.js'
 import { internal } from './refusal.js'
-import { queryOf, recordIn, selectionIn, storeCanTest, type Window } from './selection.js'
+import { queryOf, recordIn, selectionIn, storeCanTest, storedIn, type Window } from './selection.js'
 
 /** The records that an endpoint works on: what the store can test of them, and what is left for the engine. */
 export interface Search {
@@ -90,6 +93,14 @@ export async function* eachIn(context: Context, search: Search, window: Window):
   }
 }
 
+/** The records of a search with their rows, oldest first. They may be changed or deleted on the way. */
+export async function* storedAmong(context: Context, search: Search): AsyncGenerator<Stored> {
+  for await (const [seq] of scan(context, search, {})) {
+    const row = await context.store.row(seq)
+    if (row) yield storedIn(row)
+  }
+}
+
 export async function countIn(context: Context, search: Search): Promise<number> {
   if (!search.selection) return 0
   if (isExact(search)) return context.store.count(search.selection)
@@ -105,12 +116,24 @@ export async function placeOf(
   [seq, json]: Entry,
 ): Promise<Place> {
   if (order.length === 0) return { values: [], seq }
-  const record = await withShownDerived(context, resource, recordIn(json), new Set(order.map(({ key }) => key)))
-  return { values: order.map(({ key }) => scalarIn(record, key)), seq }
+  const record = await withShownDerived(
+    context,
+    resource,
+    recordIn(json),
+    holdersOf(
+      resource,
+      order.map(({ key }) => key),
+    ),
+  )
+  return { values: order.map(({ key }) => scalarIn(resource, record, key)), seq }
 }
 
-function scalarIn(record: JsonObject, field: string): Scalar | null {
-  const value = own(record, field)
+/** The fields that these names are, or lie inside. */
+const holdersOf = (resource: Resource, names: readonly string[]): Set<string> =>
+  new Set(names.map((name) => stepsTo(resource, name)[0] ?? name))
+
+function scalarIn(resource: Resource, record: JsonObject, field: string): Scalar | null {
+  const value = valueIn(resource, record, field)
   return isScalar(value) ? value : null
 }
 
@@ -125,7 +148,7 @@ async function* scan(
   const { store, contract } = context
   const { resource, selection, terms } = search
   // In any other order, the next batch starts from the values of a record that the sieve may have left out.
-  const sieve = order.length > 0 ? [] : terms.filter(({ field }) => isKey(contract, resource, field))
+  const sieve = order.length > 0 ? [] : terms.filter((term) => isSifted(contract, resource, term))
   const rest = { ...search, terms: terms.filter((term) => !sieve.includes(term)) }
   for (let from = after, limit = BATCH; selection; limit = Math.min(limit * 2, LARGEST_BATCH)) {
     const query = queryOf(selection, { order, newestFirst, after: from, limit })
@@ -138,19 +161,24 @@ async function* scan(
   }
 }
 
+/** Whether the store can search a field's text for a term, which is quicker than reading each record. */
+const isSifted = (contract: Contract, resource: Resource, { field, test, orIn }: Term): boolean =>
+  test === 'contains' &&
+  !orIn &&
+  layoutFor(contract, resource).keys.some(({ name, searched }) => name === field && searched)
+
 export async function matches(
   context: Context,
   { resource, terms, selects }: Search,
   record: JsonObject,
 ): Promise<boolean> {
   if (terms.length > 0) {
-    const whole = await withShownDerived(context, resource, record, new Set(terms.map(({ field }) => field)))
-    if (
-      !terms.every((term) =>
-        passes(keyFor(resource, term.field, 'value' in term ? term.value : term.values[0]), term, whole),
+    const whole = await withShownDerived(context, resource, record, holdersOf(resource, terms.flatMap(fieldsOf)))
+    const isPassed = (term: Term): boolean =>
+      fieldsOf(term).some((name) =>
+        passes(keyFor(resource, name, 'value' in term ? term.value : term.values[0]), term, whole),
       )
-    )
-      return false
+    if (!terms.every(isPassed)) return false
   }
   return !selects || (await evaluate(context, selects, { shape: resource, self: record })) === true
 }
@@ -158,7 +186,8 @@ export async function matches(
 /** The key by which a field is compared. A field with no single type is compared as the type of `like`. */
 function keyFor(resource: Resource, name: string, like: Scalar | null | undefined): Key {
   const kind = typeof like === 'string' ? 'text' : typeof like === 'boolean' ? 'boolean' : 'number'
-  return keyOf(resource.fields.get(name) as Field) ?? { name, path: [name], kind, searched: false }
+  const path = stepsTo(resource, name)
+  return keyOf(fieldOrMember(resource, name) as Field, path) ?? { name, path, kind, searched: false }
 }
 
 /** Below 0 if `a` comes before `b` in a list. */

@@ -11,11 +11,12 @@ export const recordIn = (json: string): JsonObject => parseJson(json) as JsonObj
 
 export const storedIn = (row: Row): Stored => ({ row, record: recordIn(row.json) })
 
-const isOnId = (resource: Resource, term: Term): boolean => term.field === resource.id.name && term.test === 'equals'
+const isOnId = (resource: Resource, term: Term): boolean =>
+  term.field === resource.id.name && term.test === 'equals' && !term.orIn
 
 /** Whether an index can answer a term. Any other test may read every record, which is too much for one statement. */
-const isIndexed = (contract: Contract, resource: Resource, { field, test }: Term): boolean =>
-  TEST_MEANINGS[test].index !== 'none' && isKey(contract, resource, field)
+const isIndexed = (contract: Contract, resource: Resource, { field, test, orIn }: Term): boolean =>
+  TEST_MEANINGS[test].index !== 'none' && !orIn && isKey(contract, resource, field)
 
 export const storeCanTest = ({ contract }: Context, resource: Resource, term: Term): boolean =>
   isOnId(resource, term) || isIndexed(contract, resource, term)

@@ -1,5 +1,6 @@
 import type { Contract } from '../model/contract.js'
 import type { Endpoint, QueryParameter } from '../model/endpoints.js'
+import { fieldOrMember } from '../model/field-paths.js'
 import { ifStated, isOpen } from '../model/open.js'
 import type { Shape } from '../model/resources.js'
 import { isHidden, isShown } from '../model/resources.js'
@@ -55,7 +56,7 @@ export function paramsSchema(contract: Contract, endpoint: Endpoint): Schema {
 
 /** The schema of a parameter that matches a field. If the field is the id, the value is a reference to that record. */
 function fieldSchema(shape: Shape | undefined, name: string): Schema {
-  const field = shape?.fields.get(name)
+  const field = shape && fieldOrMember(shape, name)
   if (!field) return {}
   return field.rules.has('id') ? { reference: shape?.name, ...field.schema } : field.schema
 }
@@ -103,6 +104,7 @@ export const EVENT: Schema = objectWith(
 
 export const PAGE: Readonly<Record<string, Schema>> = {
   next: {},
+  previous: {},
   nextUrl: OPTIONAL_TEXT,
   previousUrl: OPTIONAL_TEXT,
   more: { type: 'boolean' },

@@ -14,6 +14,10 @@ export const resourceOf = ({ shapes }: Contract, { does }: Endpoint): Shape | un
 export const writesExisting = ({ does }: Endpoint): boolean =>
   ['update', 'replace', 'put', 'delete', 'move'].includes(does.kind)
 
+/** Whether it updates or deletes every record that passes its filters. */
+export const writesMany = ({ does, parameters }: Endpoint): boolean =>
+  does.kind !== 'list' && parameters.some(({ kind }) => kind === 'filter')
+
 export function pagingOf({ does, settings }: Endpoint): Paging | undefined {
   const paging = ifStated(settings.paging)
   return does.kind === 'list' && paging !== 'none' ? paging : undefined

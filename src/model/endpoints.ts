@@ -28,16 +28,29 @@ export type Payload =
 
 /** One row of the table of query parameters. An open `Field` or `Meaning` leaves the row out. */
 export type QueryParameter = { readonly name: string; readonly description?: string; readonly at: Position } & (
-  | { readonly kind: 'filter'; readonly field: string; readonly test: Test; readonly default?: Json }
+  | {
+      readonly kind: 'filter'
+      readonly field: string
+      /** Further fields, of which any may pass in its place. */
+      readonly orIn?: readonly string[]
+      readonly test: Test
+      /** Whether the value may start with an operator, such as `gt.`, that takes the place of `test`. */
+      readonly takesOperator?: boolean
+      readonly default?: Json
+    }
   | { readonly kind: 'sort'; readonly fields: readonly string[]; readonly default?: string }
   /** `asc` or `desc`: turns the sort, or else the list order. */
   | { readonly kind: 'direction'; readonly default?: string }
+  /** Names the resource's embeds that the reply is to show. */
+  | { readonly kind: 'expand'; readonly default?: string }
   | { readonly kind: 'value'; readonly schema: Schema; readonly default?: Json }
 )
 
 export interface Paging {
   readonly kind: 'cursor' | 'after id' | 'offset' | 'page'
   readonly positionParameter?: string
+  /** The parameter that asks for the page before a cursor or an id. */
+  readonly backParameter?: string
   readonly sizeParameter?: string
   /** The number of the first page, where it is not 1. */
   readonly firstPage?: number
@@ -60,6 +73,8 @@ export interface Settings {
   readonly unknownFields: OrOpen<'refused' | 'ignored'>
   readonly conditionalRequests: boolean
   readonly idempotencyHeader?: string
+  /** Whether a `generated` record in the path must exist. Otherwise it need only not have been deleted. */
+  readonly parentsMustExist: boolean
   /** Where each setting is written, by its name. */
   readonly places: ReadonlyMap<string, Position>
 }
@@ -112,6 +127,14 @@ export interface Endpoint {
   readonly lead: 'tables' | 'declaration'
   readonly description?: string
   readonly at: Position
+}
+
+export type Filter = Extract<QueryParameter, { kind: 'filter' }>
+
+/** A parameter's `Meaning`, as its column writes it. */
+export function meaningOf(parameter: QueryParameter): string | undefined {
+  if (parameter.kind === 'filter') return parameter.takesOperator ? 'compares' : parameter.test
+  return parameter.kind === 'sort' ? 'sort by' : parameter.kind === 'value' ? undefined : parameter.kind
 }
 
 export const nameOf = ({ method, path }: Pick<Endpoint, 'method' | 'path'>): string => `${method} ${path}`

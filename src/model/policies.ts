@@ -5,6 +5,8 @@
 export interface Policies {
   /** A required value that nobody gave. */
   readonly missingValues: 'refused' | 'made up'
+  /** An optional value that nobody gave. A `neutral` one is null, empty, 0 or false, where its field allows that. */
+  readonly optionalValues: 'left out' | 'neutral'
   /** A value that its request allowed and its field does not, whether it is being written or is stored already. */
   readonly unfitValues: 'refused' | 'fitted'
   /** A field that has no value, where its type allows null. If it is left out, a null that is sent is kept as a value. */
@@ -16,6 +18,8 @@ export interface Policies {
    * `trusted` ones are read as OpenAPI declares them, and are the record's address whatever its fields say.
    */
   readonly paths: 'checked' | 'trusted'
+  /** A record whose path starts with that of another. One that is `below` it goes with it. */
+  readonly children: 'apart' | 'below'
   /** The records of a resource that no endpoint creates. */
   readonly uncreatedRecords: 'none' | 'made up'
   /** A reply that OpenAPI declares: the record as it is, or cut down and filled up to fit the declaration. */

@@ -5,6 +5,7 @@ import type { Expression, Guard } from './expression.js'
 import { type FieldRule, RULES } from './field-rules.js'
 import type { OrOpen } from './open.js'
 import type { Policies } from './policies.js'
+import type { Presentation } from './presentation.js'
 import type { Schema } from './schema.js'
 
 export interface Field {
@@ -33,6 +34,7 @@ export interface Shape {
   /** Whether a record keeps members that are no field, as an OpenAPI schema may allow. */
   readonly extensible: boolean
   readonly policies: Policies
+  readonly presentation: Presentation
   readonly description?: string
   readonly at: Position
 }

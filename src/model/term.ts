@@ -2,7 +2,18 @@ import type { Scalar } from '../base/json.js'
 import type { SchemaType } from './schema.js'
 
 /** The comparison that a filter or a term makes. */
-export type Test = 'equals' | 'one of' | 'has' | 'at least' | 'at most' | 'above' | 'below' | 'contains' | 'starts with'
+export type Test =
+  | 'equals'
+  | 'is not'
+  | 'one of'
+  | 'has'
+  | 'at least'
+  | 'at most'
+  | 'above'
+  | 'below'
+  | 'contains'
+  | 'starts with'
+  | 'ends with'
 
 /** What a filter's meaning asks of its field and its parameter, and of an index. */
 export interface TestMeaning {
@@ -20,6 +31,7 @@ const BOUND: TestMeaning = { types: ORDERED, takes: 'bound', index: 'range' }
 
 export const TEST_MEANINGS: Readonly<Record<Test, TestMeaning>> = {
   equals: { types: SCALAR_TYPES, takes: 'allowed value', index: 'equal' },
+  'is not': { types: SCALAR_TYPES, takes: 'allowed value', index: 'none' },
   'one of': { types: SCALAR_TYPES, takes: 'allowed values', index: 'equal' },
   has: { types: ['array'], takes: 'item', index: 'item' },
   'at least': BOUND,
@@ -28,6 +40,7 @@ export const TEST_MEANINGS: Readonly<Record<Test, TestMeaning>> = {
   below: BOUND,
   contains: { types: ['string'], takes: 'text', index: 'none' },
   'starts with': { types: ['string'], takes: 'text', index: 'range' },
+  'ends with': { types: ['string'], takes: 'text', index: 'none' },
 }
 
 export const TESTS = Object.keys(TEST_MEANINGS) as readonly Test[]
@@ -36,6 +49,13 @@ export const TESTS = Object.keys(TEST_MEANINGS) as readonly Test[]
  * A test on one field of a record, from a path, a filter or an expression. A record with no value there fails every
  * test. Date-times are given as RFC 3339 text and compare as instants.
  */
-export type Term =
-  | { readonly field: string; readonly test: Exclude<Test, 'one of'>; readonly value: Scalar }
-  | { readonly field: string; readonly test: 'one of'; readonly values: readonly Scalar[] }
+export type Term = {
+  readonly field: string
+  /** Further fields, of which any may pass in its place. No store tests such a term. */
+  readonly orIn?: readonly string[]
+} & (
+  | { readonly test: Exclude<Test, 'one of'>; readonly value: Scalar }
+  | { readonly test: 'one of'; readonly values: readonly Scalar[] }
+)
+
+export const fieldsOf = ({ field, orIn = [] }: Pick<Term, 'field' | 'orIn'>): string[] => [field, ...orIn]

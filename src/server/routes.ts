@@ -2,6 +2,7 @@ import { type Access, eachScheme, type TokenScheme } from '../model/authenticati
 import type { Contract } from '../model/contract.js'
 import type { Endpoint } from '../model/endpoints.js'
 import { Router } from '../wire/router.js'
+import { spanningIn } from '../wire/spanning.js'
 
 export type Route =
   /** `prefix` is the part of the request's path that comes before the endpoint's. */
@@ -23,7 +24,12 @@ export function routesOf(contract: Contract, alsoWithoutBase: boolean): Router<R
     for (const endpoint of endpoints) {
       const prefix = prefixOf(endpoint.declared?.basePath ?? basePath)
       if (prefix !== undefined)
-        router.add(endpoint.method, prefix + endpoint.path, { kind: 'endpoint', endpoint, prefix })
+        router.add(
+          endpoint.method,
+          prefix + endpoint.path,
+          { kind: 'endpoint', endpoint, prefix },
+          spanningIn(endpoint),
+        )
     }
     const prefix = prefixOf(basePath)
     if (events.stream && prefix !== undefined) {

@@ -36,6 +36,8 @@ function holds(key: Key, term: Term, value: Value): boolean {
     case 'equals':
     case 'has':
       return compare(key, value, term.value) === 0
+    case 'is not':
+      return compare(key, value, term.value) !== 0
     case 'at least':
       return compare(key, value, term.value) >= 0
     case 'at most':
@@ -46,6 +48,10 @@ function holds(key: Key, term: Term, value: Value): boolean {
       return compare(key, value, term.value) < 0
     case 'starts with':
       return key.kind === 'text' && isAt(String(value), String(term.value), 0)
+    case 'ends with':
+      return (
+        key.kind === 'text' && isAt(String(value), String(term.value), String(value).length - String(term.value).length)
+      )
     case 'contains':
       return key.kind === 'text' && includes(withoutCase(String(value)), withoutCase(String(term.value)))
   }

@@ -52,8 +52,14 @@ export function decodeParameters(
   return { values, violations }
 }
 
-function problemWith({ required, schema, allowEmptyValue }: Parameter, value: Json | undefined): string | undefined {
-  if (value === undefined) return required ? 'is required' : undefined
+function problemWith(
+  { required, schema, allowEmptyValue, explode, in: place }: Parameter,
+  value: Json | undefined,
+): string | undefined {
+  // An object whose members stand by themselves in the query looks the same when it is empty as when it is absent.
+  const mayBeEmpty = (): boolean =>
+    explode && propertiesOf(schema).size > 0 && validate(schema, {}, 'request').length === 0
+  if (value === undefined) return required && !(place === 'query' && mayBeEmpty()) ? 'is required' : undefined
   const [first] = value === '' && allowEmptyValue ? [] : validate(schema, value, 'request')
   return first && (first.path === '' ? first.message : `at ${first.path} ${first.message}`)
 }

@@ -2,6 +2,7 @@ import { remember } from '../base/memo.js'
 import { parameterNames, splitTemplate } from './path-template.js'
 import { parseQuery } from './query.js'
 import { RouteTree } from './route-tree.js'
+import { type Spanning, SpanningRoute } from './spanning.js'
 
 export interface Found<T> {
   readonly value: T
@@ -32,9 +33,15 @@ const NO_PARAMS: ReadonlyMap<string, string> = new Map()
 /** Finds the route for a request, at a cost that depends on the path and not on how many routes there are. */
 export class Router<T> {
   readonly #tree = new RouteTree<Map<string, Route<T>[]>>()
+  /** The templates with a parameter that may span segments, those with the most literal text first. */
+  readonly #spanning: SpanningRoute<T>[] = []
 
-  add(method: string, template: string, value: T): void {
+  add(method: string, template: string, value: T, spanning?: Spanning): void {
     const { path, query } = splitTemplate(template)
+    if (spanning?.size) {
+      this.#spanning.push(new SpanningRoute(method, path, spanning, value))
+      this.#spanning.sort((a, b) => b.literalLength - a.literalLength)
+    }
     const methods = this.#tree.leafFor(path.startsWith('/') ? path : `/${path}`, () => new Map())
     const routes = remember(methods, method, () => [])
     routes.push({ value, names: parameterNames(path), query: parseQuery(query), hasFragment: template.includes('#') })
@@ -62,7 +69,14 @@ export class Router<T> {
       allowed = new Set([...(allowed ?? []), ...methods.keys(), ...(methods.has('GET') ? ['HEAD'] : [])])
       return undefined
     })
-    return found ?? (allowed && { kind: 'wrong method', allowed: [...allowed] })
+    if (found) return found
+    for (const route of this.#spanning) {
+      const params = route.paramsIn(path)
+      if (params && route.method === (method === 'HEAD' && route.method === 'GET' ? 'GET' : method))
+        return { kind: 'found', value: route.value, params, rivals: NO_RIVALS }
+      if (params) allowed = new Set([...(allowed ?? []), route.method])
+    }
+    return allowed && { kind: 'wrong method', allowed: [...allowed] }
   }
 }
 

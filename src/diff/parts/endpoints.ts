@@ -1,7 +1,8 @@
 import { showDate } from '../../base/instant.js'
 import { existsIn } from '../../model/endpoint-facts.js'
-import { type Does, type Endpoint, nameOf, type QueryParameter, showDoes } from '../../model/endpoints.js'
+import { type Does, type Endpoint, meaningOf, nameOf, type QueryParameter, showDoes } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
+import { fieldsOf } from '../../model/term.js'
 import { parameterNames } from '../../wire/path-template.js'
 import {
   bothStated,
@@ -170,10 +171,14 @@ function compareMeanings(
 ): void {
   const isSame =
     old.kind === 'filter' && fresh.kind === 'filter'
-      ? names.field(resource, old.field) === fresh.field &&
+      ? fieldsOf(old)
+          .map((field) => names.field(resource, field))
+          .join() === fieldsOf(fresh).join() &&
+        (fresh.takesOperator || !old.takesOperator) &&
         (old.test === fresh.test || (old.test === 'equals' && fresh.test === 'one of'))
       : old.kind === fresh.kind
-  const show = (row: QueryParameter): string => quoted(row.kind === 'filter' ? `${row.field} ${row.test}` : row.kind)
+  const show = (row: QueryParameter): string =>
+    quoted(row.kind === 'filter' ? `${fieldsOf(row).join(' or ')} ${meaningOf(row)}` : row.kind)
   const text = `the query parameter ${quoted(fresh.name)} now means ${show(fresh)} (was ${show(old)})`
   if (!isSame) changes.add('parameter-meaning-changed', { ...subject, old: old.at, new: fresh.at }, text)
 }

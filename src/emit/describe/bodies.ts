@@ -88,6 +88,11 @@ function listSchema(contract: Contract, endpoint: Endpoint, item: Schema): Schem
       nullable: true,
       description: 'Where the next page starts, if there is one.',
     },
+    previous: {
+      ...positionSchema(contract, endpoint),
+      nullable: true,
+      description: 'Before which the page before ends, if there is one.',
+    },
     nextUrl: { ...address, description: 'The address of the next page, if there is one.' },
     previousUrl: { ...address, description: 'The address of the page before, if there is one.' },
     more: { type: 'boolean', description: 'Whether there is another page.' },

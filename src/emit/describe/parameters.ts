@@ -1,11 +1,12 @@
 import type { Contract } from '../../model/contract.js'
 import { pagingOf, resourceOf, writesExisting } from '../../model/endpoint-facts.js'
 import type { Endpoint, Paging, QueryParameter } from '../../model/endpoints.js'
+import { fieldOrMember } from '../../model/field-paths.js'
 import { ifStated } from '../../model/open.js'
 import type { Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import type { Test } from '../../model/term.js'
-import { TEST_MEANINGS } from '../../model/term.js'
+import { fieldsOf, TEST_MEANINGS } from '../../model/term.js'
 import { defaultVersionOf, membersIn } from '../../model/versions.js'
 import { flatten } from '../../schema/flatten.js'
 import { parameterNames } from '../../wire/path-template.js'
@@ -44,6 +45,7 @@ const valuesOf = (schema: Schema): Schema => ({
 
 const MEANINGS: Record<Test, string> = {
   equals: 'is this',
+  'is not': 'is not this',
   'one of': 'is one of these',
   has: 'holds this',
   'at least': 'is at least this',
@@ -52,6 +54,7 @@ const MEANINGS: Record<Test, string> = {
   below: 'is below this',
   contains: 'contains this, in any letter case',
   'starts with': 'starts with this',
+  'ends with': 'ends with this',
 }
 
 function queryParameter(
@@ -71,14 +74,19 @@ function queryParameter(
     })
   if (row.kind === 'value') return made(row.schema)
   if (row.kind === 'direction') return made(TEXT, 'Which way the list runs: `asc` or `desc`.')
+  if (row.kind === 'expand') return made(TEXT, 'The other records to show, joined by commas.')
   const resource = resourceOf(contract, endpoint)
   if (row.kind === 'sort') {
-    const names = row.fields.flatMap((field) => nameIn(contract, resource, field, version) ?? [])
+    const names = row.fields.flatMap((field) =>
+      field.includes('.') ? field : (nameIn(contract, resource, field, version) ?? []),
+    )
     const orders = names.flatMap((field) => [field, `-${field}`])
     return made({ ...TEXT, enum: orders, at }, 'The field to sort by: rising, or falling after a `-`.')
   }
-  const field = resource?.fields.get(row.field)
-  const about = `Only records whose \`${nameIn(contract, resource, row.field, version) ?? row.field}\` ${MEANINGS[row.test]}.`
+  const field = resource && fieldOrMember(resource, row.field)
+  const shown = fieldsOf(row).map((one) => `\`${nameIn(contract, resource, one, version) ?? one}\``)
+  const about = `Only records whose ${shown.join(' or ')} ${MEANINGS[row.test]}.`
+  if (row.takesOperator) return made(TEXT, `${about} It may start with an operator, such as \`gt.\`.`)
   if (!resource || !field) return made(TEXT, about)
   const { takes } = TEST_MEANINGS[row.test]
   const exact = takes === 'allowed value' || takes === 'allowed values'
@@ -120,6 +128,7 @@ function pagingParameters(contract: Contract, endpoint: Endpoint): WireParameter
   const cut = cutDown && largestSize !== undefined ? ` More than ${largestSize} is taken as ${largestSize}.` : ''
   return [
     ...made(paging.positionParameter, positionSchema(contract, endpoint), POSITIONS[kind]),
+    ...made(paging.backParameter, positionSchema(contract, endpoint), 'The cursor or id before which the page ends.'),
     ...made(paging.sizeParameter, size, `The most records that a page holds.${cut}`),
   ]
 }

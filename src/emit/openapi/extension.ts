@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/group-by.js'
 import { canonicalJson, type Json, type JsonObject, mapping, unlessEmpty } from '../../base/json.js'
 import { innermost } from '../../load/tables/field-type.js'
-import { EXACT, GENERATED } from '../../load/tables/policies.js'
+import { EXACT, FILLED } from '../../load/tables/policies.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
@@ -129,7 +129,12 @@ function shapeEntry(contract: Contract, shape: Shape, components: Components): J
   const losses = new Losses()
   const maker = new ShapeMaker(contract, losses)
   const tabular = maker.tabularShape({ ...shape, policies: EXACT })
-  const common = { mustHold: listOf(mustHoldRows(shape)), generated: shape.policies === GENERATED || undefined }
+  const common = {
+    mustHold: listOf(mustHoldRows(shape)),
+    generated: shape.policies !== EXACT || undefined,
+    filled: shape.policies === FILLED || undefined,
+    ...presentationKeys(shape),
+  }
   if (losses.list().length === 0 && maker.madeShapes().length === 0) {
     return {
       description: shape.description,
@@ -139,12 +144,20 @@ function shapeEntry(contract: Contract, shape: Shape, components: Components): J
   }
   const fields = [...shape.fields.values()]
   const properties = new Map(
-    fields.map((field): [string, Schema] => [
-      field.name,
-      { ...field.schema, default: field.default, description: field.description },
-    ]),
+    fields
+      .filter(({ name }) => !shape.presentation.nesting?.fields.has(name))
+      .map((field): [string, Schema] => [
+        field.name,
+        { ...field.schema, default: field.default, description: field.description },
+      ]),
   )
-  const schema: Schema = { ...shape.schema, properties, additionalProperties: shape.extensible ? undefined : false }
+  const required = shape.schema.required?.filter((name) => properties.has(name))
+  const schema: Schema = {
+    ...shape.schema,
+    properties,
+    required,
+    additionalProperties: shape.extensible ? undefined : false,
+  }
   const rows = [...tabular.fields.values()].flatMap((field) => {
     const { field: name, type, serverSets, rules } = fieldRow(field)
     const refers = innermost(field.schema).reference !== undefined
@@ -155,6 +168,13 @@ function shapeEntry(contract: Contract, shape: Shape, components: Components): J
     fields: byName(rows, 'field'),
     ...common,
   }
+}
+
+function presentationKeys({ presentation: { nesting, links, embeds } }: Shape): JsonObject {
+  const rows = [...embeds].map(
+    ([name, { at: _, always, ...rest }]) => [name, { ...rest, always: always || undefined }] as const,
+  )
+  return { nesting: nesting?.holder, links: links.length > 0 ? links : undefined, embeds: mapping(rows) }
 }
 
 function parameterEntries(contract: Contract): Entry[] {

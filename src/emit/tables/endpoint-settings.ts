@@ -28,6 +28,7 @@ export function endpointSettings(contract: Contract): Setting[] {
   return [
     ...setting('Paging', NOT_SHOWN, ({ paging }) => stated(paging === 'none' ? paging : ifStated(paging)?.kind)),
     ...pagingSetting(contract, 'Position parameter', ({ positionParameter }) => stated(positionParameter)),
+    ...pagingSetting(contract, 'Back parameter', ({ backParameter }) => stated(backParameter)),
     ...pagingSetting(contract, 'Size parameter', ({ sizeParameter }) => stated(sizeParameter)),
     ...pagingSetting(contract, 'First page', ({ firstPage }) => orOpen(firstPage, number), number(1)),
     ...pagingSetting(
@@ -39,6 +40,9 @@ export function endpointSettings(contract: Contract): Setting[] {
     ...setting('List order', NOT_SHOWN, ({ listOrder }) => stated(listOrder)),
     ...flag('Link header', 'linkHeader'),
     ...setting('Total header', words('none'), ({ totalHeader }) => stated(totalHeader)),
+    ...setting('Parents', words('not deleted'), ({ parentsMustExist }) =>
+      stated(parentsMustExist ? 'must exist' : undefined),
+    ),
     ...flag('Location header', 'locationHeader'),
     ...setting('Request bodies', words('JSON'), ({ requestBodies }) =>
       requestBodies === 'JSON' ? undefined : words(requestBodies),

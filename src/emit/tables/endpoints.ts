@@ -1,8 +1,9 @@
 import { groupBy } from '../../base/group-by.js'
 import type { Access } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
-import { type Endpoint, type Payload, type QueryParameter, showDoes } from '../../model/endpoints.js'
+import { type Endpoint, meaningOf, type Payload, type QueryParameter, showDoes } from '../../model/endpoints.js'
 import type { OrOpen } from '../../model/open.js'
+import { fieldsOf } from '../../model/term.js'
 import {
   type Cell,
   code,
@@ -48,11 +49,15 @@ function parameterRow(parameter: QueryParameter): Row {
   const { kind } = parameter
   return {
     parameter: words(parameter.name),
-    field: kind === 'filter' ? words(parameter.field) : kind === 'sort' ? list(parameter.fields.map(words)) : undefined,
-    meaning: orOpen(
-      kind === 'filter' ? parameter.test : { sort: 'sort by', direction: 'direction', value: undefined }[kind],
-      words,
-    ),
+    field:
+      kind === 'filter'
+        ? parameter.orIn
+          ? list(fieldsOf(parameter).map(words))
+          : words(parameter.field)
+        : kind === 'sort'
+          ? list(parameter.fields.map(words))
+          : undefined,
+    meaning: orOpen(meaningOf(parameter), words),
     type: kind === 'value' ? typeCell(parameter.schema) : undefined,
     default: jsonValue(parameter.default),
     description: prose(parameter.description),

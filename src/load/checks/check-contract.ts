@@ -1,6 +1,7 @@
 import type { Contract } from '../../model/contract.js'
 import type { Report } from '../diagnostics/report.js'
 import type { Tables } from '../tables/tables.js'
+import { checkEmbeds } from './embeds.js'
 import { checkEndpoints } from './endpoints.js'
 import { checkSubscriptions } from './events.js'
 import { checkFields } from './fields.js'
@@ -15,6 +16,7 @@ export function checkContract(report: Report, contract: Contract, tables: Tables
   // Checks for something missing or unused need every row, so they run only if all rows were read without error.
   const whole = report.errors === 0
   checkFields(report, contract, whole)
+  checkEmbeds(report, contract)
   checkMachines(report, contract, whole)
   checkPaths(report, contract)
   checkEndpoints(report, contract, whole)

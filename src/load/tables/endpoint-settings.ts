@@ -29,6 +29,7 @@ export function compileSettings(
 
   const paging = choice('Paging', 'cursor', 'after id', 'offset', 'page', 'none')
   const position = parameter('Position parameter')
+  const back = parameter('Back parameter')
   const size = parameter('Size parameter')
   const firstPage = choice('First page', '0', '1')
   const totalHeader = table.scoped('Total header', targets, readHeader)
@@ -40,6 +41,7 @@ export function compileSettings(
   const unknownFields = choice('Unknown fields', 'refused', 'ignored')
   const conditionalRequests = flag('Conditional requests')
   const idempotencyHeader = table.scoped('Idempotency header', targets, readHeader)
+  const parents = choice('Parents', 'must exist', 'not deleted')
   const basePath = ifStated(table.single('Base path', (cell) => readFixedPath(report, cell))?.value)
 
   const everywhere = table.places
@@ -61,6 +63,7 @@ export function compileSettings(
     return {
       kind: setting.value,
       positionParameter: ifStated(position.for(route)?.value),
+      backParameter: ['cursor', 'after id'].includes(setting.value) ? ifStated(back.for(route)?.value) : undefined,
       sizeParameter: ifStated(size.for(route)?.value),
       firstPage: firstPage.for(route)?.value === '0' ? 0 : undefined,
       defaultSize,
@@ -82,6 +85,7 @@ export function compileSettings(
       unknownFields: unknownFields.for(route)?.value ?? OPEN,
       conditionalRequests: conditionalRequests.for(route)?.value === true,
       idempotencyHeader: ifStated(idempotencyHeader.for(route)?.value) || undefined,
+      parentsMustExist: parents.for(route)?.value === 'must exist',
     }),
   }
 }

@@ -1,5 +1,6 @@
 import { remember } from '../../base/memo.js'
 import { nameOf, type QueryParameter } from '../../model/endpoints.js'
+import { fieldOrMember } from '../../model/field-paths.js'
 import { ifStated, isOpen } from '../../model/open.js'
 import { type Field, isHidden, type Shape } from '../../model/resources.js'
 import type { Schema, SchemaType } from '../../model/schema.js'
@@ -17,13 +18,13 @@ import { RowReader } from './row-reader.js'
 import { isByResource, type Targets } from './scoped.js'
 import { readParameterName, readWord } from './words.js'
 
-type Meaning = Test | 'sort by'
+type Meaning = Test | 'compares' | 'sort by'
 type Common = Pick<QueryParameter, 'name' | 'description' | 'at'>
 
 const typesFor = (meaning: Meaning): readonly SchemaType[] =>
-  meaning === 'sort by' ? SCALAR_TYPES : TEST_MEANINGS[meaning].types
+  meaning === 'sort by' || meaning === 'compares' ? SCALAR_TYPES : TEST_MEANINGS[meaning].types
 
-const MEANINGS = [...TESTS, 'sort by', 'direction'] as const
+const MEANINGS = [...TESTS, 'compares', 'sort by', 'direction', 'expand'] as const
 
 const IGNORED = 'the parameter is ignored'
 
@@ -83,11 +84,25 @@ function readParameter(
     const parameter: QueryParameter = { ...common, kind: 'direction', default: ifStated(fallback) }
     return ({ does }) => (does.kind === 'list' ? parameter : undefined)
   }
+  if (meaning === 'expand') {
+    const fallback = ifStated(reader.optional('default', 'there is none', unquoted))
+    const hint = 'Name them under "embeds" in x-ninefold.'
+    return ({ resource }) =>
+      resource?.presentation.embeds.size
+        ? { ...common, kind: 'expand', default: fallback }
+        : report.addOnce('bad-parameter', common.at, `"${common.name}" has no records to expand.`, hint)
+  }
   const names = reader.needed('field', IGNORED, (cell) => itemsOf(cell))
   const byShape = new Map<Shape, QueryParameter | undefined>()
   return (route, narrowness) => {
     if (isOpen(meaning) || isOpen(names) || isOpen(route.does)) return undefined
-    if (route.resource && route.does.kind === 'list')
+    // On its own operation, a filter may also pick the records to update or delete.
+    const picks =
+      route.row.given &&
+      !isByResource(narrowness) &&
+      meaning !== 'sort by' &&
+      ['update', 'delete'].includes(route.does.kind)
+    if (route.resource && (route.does.kind === 'list' || picks))
       return remember(byShape, route.resource, (shape) => readFilter(reader, common, meaning, names, shape))
     // A resource's name stands for all its endpoints, of which only the lists are meant.
     if (isByResource(narrowness)) return undefined
@@ -123,13 +138,13 @@ function readFilter(
     )
     return { ...common, kind: 'sort', fields: fields.map(({ name }) => name), default: fallback }
   }
-  const [field, second] = fields
-  if (!field || second)
+  const [field, ...others] = fields
+  if (!field || others.some(({ schema }) => resolved(schema).type !== resolved(field.schema).type))
     return report.add(
       'bad-parameter',
       (names[1] ?? row).at,
-      'A filter tests one field.',
-      'For a search of several, give the parameter a Type and use it under Selects.',
+      'A filter tests one field, or several of one type.',
+      'For any other search, give the parameter a Type and use it under Selects.',
     )
   const { schema } = field
   const type: Schema =
@@ -138,11 +153,18 @@ function readFilter(
       : meaning === 'one of'
         ? { type: 'array', items: schema }
         : schema
-  return { ...common, kind: 'filter', field: field.name, test: meaning, default: readDefault(reader, type) }
+  return {
+    ...common,
+    kind: 'filter',
+    field: field.name,
+    orIn: others.length > 0 ? others.map(({ name }) => name) : undefined,
+    ...(meaning === 'compares' ? { test: 'equals', takesOperator: true } : { test: meaning }),
+    default: readDefault(reader, type),
+  }
 }
 
 function testedField(report: Report, shape: Shape, name: Cell, meaning: Meaning): Field | undefined {
-  const field = fieldNamed(report, shape, name)
+  const field = fieldOrMember(shape, unquoted(name)) ?? fieldNamed(report, shape, name)
   if (!field) return undefined
   const refuse = (why: string, hint: string): undefined =>
     report.add('bad-parameter', name.at, `${shape.name}.${field.name} ${why}.`, hint)

@@ -15,6 +15,7 @@ export const SETTINGS = {
     'Base path': '/api',
     Paging: 'cursor',
     'Position parameter': 'cursor',
+    'Back parameter': 'before',
     'Size parameter': 'limit',
     'First page': '0',
     'Larger page sizes': 'cut down',
@@ -26,6 +27,7 @@ export const SETTINGS = {
     'Unknown fields': 'refused',
     'Conditional requests': 'yes',
     'Idempotency header': 'Idempotency-Key',
+    Parents: 'must exist',
   },
   authentication: {
     Issuer: 'https://login.example.com/',

@@ -1,6 +1,7 @@
 import { remember } from '../../base/memo.js'
 import type { Position } from '../../base/position.js'
 import { OPEN } from '../../model/open.js'
+import { AS_STORED } from '../../model/presentation.js'
 import type { Field, Resource, Shape } from '../../model/resources.js'
 import type { Definition, Schema } from '../../model/schema.js'
 import type { Report } from '../diagnostics/report.js'
@@ -9,7 +10,7 @@ import { type Codes, readExpression, readGuard } from './expressions.js'
 import { resolved, type TypeNames } from './field-type.js'
 import { compileField, compileSchema, type FieldDraft, readRules } from './fields.js'
 import { define, hasNoId, notAResource, shapeNamed } from './names.js'
-import { EXACT, GENERATED } from './policies.js'
+import { EXACT, FILLED, GENERATED } from './policies.js'
 import { unquoted } from './quotes.js'
 import { RowReader } from './row-reader.js'
 import type { ShapeTable, Tables } from './tables.js'
@@ -120,7 +121,8 @@ function compileShape(
     schema: definition.schema,
     mustHold,
     extensible: table.given?.extensible ?? false,
-    policies: table.generated ? GENERATED : EXACT,
+    policies: table.filled ? FILLED : table.generated ? GENERATED : EXACT,
+    presentation: table.presentation ?? AS_STORED,
     description: table.description,
     at,
   }

@@ -5,6 +5,7 @@ import type { Declared } from '../../model/declared.js'
 import type { Payload } from '../../model/endpoints.js'
 import type { OrOpen } from '../../model/open.js'
 import type { Part, PartName } from '../../model/parts.js'
+import type { Presentation } from '../../model/presentation.js'
 import type { Field } from '../../model/resources.js'
 import type { Definition } from '../../model/schema.js'
 import type { Cell } from './cell.js'
@@ -70,6 +71,8 @@ export interface ShapeTable {
   /** From an OpenAPI schema. A row that names one of these fields adds to it, and needs no `type`. */
   readonly given?: { readonly fields: ReadonlyMap<string, Field>; readonly extensible: boolean }
   readonly generated?: boolean
+  readonly filled?: boolean
+  readonly presentation?: Presentation
 }
 
 export interface MoveTable {

@@ -97,5 +97,6 @@ const onlyPage = (total: number): Page => ({
   more: false,
   next: async () => undefined,
   previous: async () => undefined,
+  before: async () => undefined,
   total: async () => total,
 })

@@ -1,9 +1,10 @@
-import { entriesOf, isObject, type Json } from '../../base/json.js'
+import { entriesOf, isList, isObject, type Json, type JsonObject } from '../../base/json.js'
 import { valueAt } from '../../base/pointer.js'
 import { translateForward } from '../../engine/translate.js'
 import { inputAt } from '../../expr/declared-bodies.js'
 import type { Declared, Parameter } from '../../model/declared.js'
 import type { Endpoint } from '../../model/endpoints.js'
+import { unnested } from '../../model/presentation.js'
 import type { Resource } from '../../model/resources.js'
 import { withoutStayingBehind } from '../../schema/direction.js'
 import type { Violation } from '../../schema/explain.js'
@@ -50,10 +51,18 @@ export async function decodeDeclaredBody(
   // A client may send back what it read, so what is read-only is ignored.
   const writable =
     content.schema && violations.length === 0 ? withoutStayingBehind(content.schema, value, 'request') : value
-  const input = valueAt(writable, inputAt(endpoint))
-  if (violations.length > 0 || !resource || !isObject(input)) return { violations, input }
-  const renamed = Object.fromEntries(
-    entriesOf(input).map(([name, member]) => [endpoint.inputFields.get(name) ?? name, member]),
-  )
-  return { violations, input, sent: translateForward(contract, resource, renamed, exchange.version) }
+  const place = inputAt(endpoint)
+  const input = valueAt(writable, place)
+  if (violations.length > 0 || !resource) return { violations, input }
+  const sentIn = (given: JsonObject): JsonObject => {
+    const members = entriesOf(unnested(resource.presentation.nesting, given))
+    const renamed = Object.fromEntries(
+      members.map(([name, member]) => [endpoint.inputFields.get(name) ?? name, member]),
+    )
+    return translateForward(contract, resource, renamed, exchange.version)
+  }
+  const list = place.at(-1) === 0 ? valueAt(writable, place.slice(0, -1)) : input
+  if (endpoint.does.kind === 'create' && isList(list))
+    return { violations, input, items: list.filter(isObject).map((item) => ({ input: item, sent: sentIn(item) })) }
+  return { violations, input, sent: isObject(input) ? sentIn(input) : undefined }
 }

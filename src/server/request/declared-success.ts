@@ -1,4 +1,4 @@
-import { entriesOf, isList, isObject, type Json } from '../../base/json.js'
+import { entriesOf, isList, isObject, type Json, type JsonObject, own } from '../../base/json.js'
 import { remember } from '../../base/memo.js'
 import type { Path } from '../../base/pointer.js'
 import type { Context } from '../../engine/context.js'
@@ -7,7 +7,9 @@ import { declaredInput, declaredRecord, membersOf, recordAt } from '../../expr/d
 import type { Contract } from '../../model/contract.js'
 import { type Content, type Declared, responseFor } from '../../model/declared.js'
 import type { StatedEndpoint } from '../../model/openness.js'
+import { nested } from '../../model/presentation.js'
 import type { Resource } from '../../model/resources.js'
+import type { Schema } from '../../model/schema.js'
 import { fittingExample } from '../../schema/examples.js'
 import { propertiesOf, variantsOf } from '../../schema/flatten.js'
 import type { Reply } from '../exchange.js'
@@ -32,7 +34,7 @@ export function declaredSuccess(
   const content = mediaType === undefined ? undefined : contentIn(contentsFor(declared, status), mediaType)
   const shown =
     content && value !== undefined
-      ? shownOf(value, content, endpoint, knownNames(contract, outcome.resource))
+      ? shownOf(value, content, endpoint, outcome.resource, knownNames(contract, outcome.resource))
       : undefined
   const written = declaredReply(engine, { ...reply, value: shown, isFitted: true })
   const response = responseFor(declared, status)
@@ -48,23 +50,40 @@ export function declaredSuccess(
 const OF_THE_RECORD = /^(location|etag|link)$/
 
 /** The reply with only those members of each record that it declares. One that declares none of them is its example. */
-function shownOf(value: Json, content: Content, endpoint: StatedEndpoint, known: ReadonlySet<string>): Json {
+function shownOf(
+  value: Json,
+  content: Content,
+  endpoint: StatedEndpoint,
+  { presentation: { nesting } }: Resource,
+  known: ReadonlySet<string>,
+): Json {
   const [path, schema] = [recordAt(endpoint), declaredRecord(endpoint, content)]
   if (!path || !schema) return value
   const members = membersOf(schema)
-  const shown = members ? trimmed(value, path, (name) => members.has(name) || !known.has(name)) : value
+  const trim = (record: JsonObject, declared: ReadonlyMap<string, Schema> | undefined): JsonObject =>
+    declared ? Object.fromEntries(entriesOf(record).filter(([name]) => declared.has(name) || !known.has(name))) : record
+  const holder = nesting && members?.get(nesting.holder)
+  const shown = mapRecords(value, path, (record) => {
+    if (!nesting || !holder) return trim(record, members)
+    const whole = nested(nesting, record)
+    return trim(
+      { ...record, [nesting.holder]: trim(own(whole, nesting.holder) as JsonObject, membersOf(holder)) },
+      members,
+    )
+  })
   const isEmpty = isObject(shown) && Object.keys(shown).length === 0
   const isOther = variantsOf(schema).every(({ type }) => type !== undefined && type !== 'object') && path.length === 0
   return isEmpty || isOther ? (fittingExample(content) ?? (isOther ? null : shown)) : shown
 }
 
-function trimmed(value: Json, [step, ...rest]: Path, keeps: (name: string) => boolean): Json {
-  if (isList(value)) return step === undefined ? value : value.map((item) => trimmed(item, rest, keeps))
+/** A body with each record at `path` changed. A list there holds several. */
+function mapRecords(value: Json, path: Path, change: (record: JsonObject) => Json): Json {
+  const [step, ...rest] = path
+  if (isList(value)) return value.map((item) => mapRecords(item, rest, change))
   if (!isObject(value)) return value
-  const members = entriesOf(value)
-  if (step === undefined) return Object.fromEntries(members.filter(([name]) => keeps(name)))
+  if (step === undefined) return change(value)
   return Object.fromEntries(
-    members.map(([name, member]) => [name, name === step ? trimmed(member, rest, keeps) : member]),
+    entriesOf(value).map(([name, member]) => [name, name === step ? mapRecords(member, rest, change) : member]),
   )
 }
 

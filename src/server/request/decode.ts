@@ -1,14 +1,13 @@
 import { type Json, type JsonObject, type MutableObject, own, setOwn } from '../../base/json.js'
 import { type Path, toPointer } from '../../base/pointer.js'
 import type { Call } from '../../engine/execute.js'
-import type { Listing } from '../../engine/list.js'
 import { invalid } from '../../engine/refusal.js'
 import { isWebAddress } from '../../engine/rule-effects.js'
 import { translateBack } from '../../engine/translate.js'
 import { inputAt } from '../../expr/declared-bodies.js'
 import { type Contract, resourceNamed, shapeNamed } from '../../model/contract.js'
 import type { Parameter } from '../../model/declared.js'
-import { pagingOf } from '../../model/endpoint-facts.js'
+import { pagingOf, writesMany } from '../../model/endpoint-facts.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import type { StatedEndpoint } from '../../model/openness.js'
@@ -18,6 +17,7 @@ import { isPrivateTarget } from '../events/targets.js'
 import type { Exchange } from '../exchange.js'
 import type { Service } from '../service.js'
 import { decodeDeclaredBody, decodeDeclaredParameters } from './declared-request.js'
+import { unusedParameters } from './ignored-parameters.js'
 import type { PathParams } from './path-values.js'
 import { pathValuesOf } from './path-values.js'
 import { QueryReader } from './query.js'
@@ -49,7 +49,14 @@ export async function decodeCall(
       ? await decodeDeclaredBody(service, exchange, endpoint, resource)
       : NO_BODY
   const pathValues = pathValuesOf(endpoint, resource, raw)
-  const { params, listing, violations } = readParameters(contract, exchange, endpoint, resource, raw, pathValues)
+  const { params, listing, filters, expansions, ignored, violations } = readParameters(
+    contract,
+    exchange,
+    endpoint,
+    resource,
+    raw,
+    pathValues,
+  )
   refuseAny(endpoint, violations, body.violations)
   const call: Call = {
     endpoint,
@@ -58,6 +65,13 @@ export async function decodeCall(
     params,
     path: byField(endpoint, resource, pathValues),
     listing,
+    filters,
+    expansions,
+    ignored,
+    items: body.items?.map((item, index) => ({
+      ...item,
+      pointerTo: (place) => toPointer([...inputAt(endpoint).filter((step) => step !== 0), index, ...place]),
+    })),
     input: body.input,
     sent: body.sent ?? NOTHING,
     ifMatch: exchange.headers['if-match'],
@@ -76,7 +90,7 @@ function readParameters(
   resource: Resource | undefined,
   raw: PathParams,
   pathValues: ReadonlyMap<string, Json>,
-): { params: JsonObject; listing: Listing | undefined; violations: readonly Violation[] } {
+): Pick<Call, 'params' | 'listing' | 'filters' | 'expansions' | 'ignored'> & { violations: readonly Violation[] } {
   const { does, declared } = endpoint
   const params: MutableObject = {}
   for (const [name, value] of pathValues) setOwn(params, name, value)
@@ -87,7 +101,16 @@ function readParameters(
   const query = new QueryReader(contract, exchange, endpoint, params)
   query.readValues()
   const listing = resource && does.kind === 'list' ? query.readListing(resource) : undefined
-  return { params, listing, violations: parameters?.violations.concat(query.violations) ?? query.violations }
+  const filters =
+    resource && !listing && endpoint.parameters.length > 0 && writesMany(endpoint)
+      ? query.readFilters(resource)
+      : undefined
+  const expansions = resource?.presentation.embeds.size ? query.readExpansions(resource) : undefined
+  if (listing || filters) query.ignored.push(...unusedParameters(contract, endpoint, exchange))
+  // To leave a filter out would write to more records than were meant.
+  const refused = filters ? query.ignored.map((path) => ({ path, message: 'is not understood' })) : []
+  const violations = [...(parameters?.violations ?? []), ...query.violations, ...refused]
+  return { params, listing, filters, expansions, ignored: query.ignored, violations }
 }
 
 function byField(
@@ -140,6 +163,7 @@ function isJudgedByTables(contract: Contract, endpoint: StatedEndpoint, { name, 
   const paging = pagingOf(endpoint)
   return (
     name === paging?.positionParameter ||
+    name === paging?.backParameter ||
     name === paging?.sizeParameter ||
     endpoint.parameters.some((each) => each.name === name)
   )

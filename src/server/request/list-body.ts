@@ -64,6 +64,7 @@ export async function listBody(
       params,
       items: new RawJson(items),
       next: numbered(next),
+      previous: shows('previous') ? await page.before() : undefined,
       nextUrl,
       previousUrl,
       more,

@@ -63,7 +63,7 @@ export async function withRest(
   const wrapper = replaced(body, place, [])
 
   const textOf = async (entries: readonly Entry[]): Promise<string> => {
-    const text = await itemsOf(context, resource, entries, showingFor(context, call, resource))
+    const text = await itemsOf(context, resource, entries, showingFor(context, replyContext, resource))
     if (call.endpoint.response.kind === 'shape') return text
     const declared = replyWith(
       context,

@@ -1,11 +1,14 @@
 import { type Context, contextFor, type WriteContext } from '../../engine/context.js'
 import { execute, executeRead, onlyReads } from '../../engine/execute.js'
+import { requireParents } from '../../engine/parents.js'
 import { presume, presumedBy } from '../../engine/presume.js'
 import { Refusal } from '../../engine/refusal.js'
 import { makeMovesOf } from '../../engine/timed-moves.js'
+import { parentsOf } from '../../model/parents.js'
 import type { Reply } from '../exchange.js'
 import { runHandler } from '../handlers/run.js'
 import type { Service } from '../service.js'
+import { isBatch, performBatch } from './batch.js'
 import type { Deadline } from './deadline.js'
 import { idempotencyKeyOf, onlyOnce } from './idempotency.js'
 import { goesInPieces, withRest } from './long-list.js'
@@ -31,21 +34,24 @@ function performNow(service: Service, replyContext: ReplyContext, deadline: Dead
   const reads = handled
     ? endpoint.method === 'GET' && (onlyReads(endpoint) || endpoint.does.kind === 'custom')
     : onlyReads(endpoint)
+  const hasParents = parentsOf(engine.contract, endpoint).length > 0
   const key = idempotencyKeyOf(exchange, endpoint)
   if (reads && !presumed && !key) {
     const context: Context = contextFor(engine, engine.store.reader, call)
-    const reading = handled
-      ? runHandler(service, context, replyContext).then(unlessRefused)
-      : read(service, context, replyContext)
+    const answer = (): Promise<Reply> =>
+      handled ? runHandler(service, context, replyContext).then(unlessRefused) : read(service, context, replyContext)
+    const reading = hasParents ? requireParents(context, endpoint, call.params ?? {}).then(answer) : answer()
     return deadline ? deadline.race(reading) : reading
   }
 
   const work = async (context: WriteContext): Promise<Reply | Refusal> => {
+    if (hasParents) await requireParents(context, endpoint, call.params ?? {})
     if (presumed) {
       const origin = await presume(context, presumed, call)
       if (origin && onlyReads(endpoint)) exchange.source = origin
     }
     if (handled) return runHandler(service, context, replyContext)
+    if (isBatch(call)) return performBatch(context, replyContext)
     return respond(context, replyContext, await execute(context, call))
   }
   const written = engine.store.write(

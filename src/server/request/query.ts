@@ -3,12 +3,13 @@ import { memo } from '../../base/memo.js'
 import type { Listing } from '../../engine/list.js'
 import type { Contract } from '../../model/contract.js'
 import { pagingOf } from '../../model/endpoint-facts.js'
-import type { Paging, QueryParameter } from '../../model/endpoints.js'
+import type { Filter, Paging, QueryParameter } from '../../model/endpoints.js'
+import { fieldOrMember } from '../../model/field-paths.js'
 import type { StatedEndpoint } from '../../model/openness.js'
 import type { Field, Resource } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import type { Term } from '../../model/term.js'
-import { TEST_MEANINGS } from '../../model/term.js'
+import { TEST_MEANINGS, type Test } from '../../model/term.js'
 import { membersIn } from '../../model/versions.js'
 import type { Violation } from '../../schema/explain.js'
 import { flatten } from '../../schema/flatten.js'
@@ -16,6 +17,7 @@ import { validate } from '../../schema/validate.js'
 import type { Order } from '../../store/store.js'
 import { fromText, toText } from '../../wire/text-value.js'
 import type { Exchange } from '../exchange.js'
+import { type Comparison, comparisonIn, ordersIn } from './query-values.js'
 
 type Of<Kind> = Extract<QueryParameter, { kind: Kind }>
 
@@ -27,12 +29,20 @@ const typeOf = memo((schema: Schema): Schema => {
 
 const listOf = (value: Json | undefined): readonly Json[] => (isList(value) ? value : [value ?? null])
 
+/** A day as a bound on an instant, so that it takes in or leaves out the whole day, in UTC. */
+const asInstant = (text: string, test: Test): string =>
+  /^\d{4}-\d\d-\d\d$/.test(text)
+    ? `${text}T${test === 'at most' || test === 'above' ? '23:59:59.999' : '00:00:00'}Z`
+    : text
+
 const TEXT: Schema = { type: 'string' }
 const WHOLE_NUMBER: Schema = { type: 'integer' }
 
 /** Reads the query by the endpoint's table of parameters and its paging. */
 export class QueryReader {
   readonly violations: Violation[] = []
+  /** The parameters whose value was not understood, where OpenAPI allows it and so it cannot be refused. */
+  readonly ignored: string[] = []
   /** Whether OpenAPI declares the parameters. If so, their own schemas check them, and the fields' rules do not. */
   readonly #declared: boolean
 
@@ -58,27 +68,49 @@ export class QueryReader {
     }
   }
 
-  readListing(resource: Resource): Listing {
+  readFilters(resource: Resource): Term[] {
     const terms: Term[] = []
+    for (const parameter of this.endpoint.parameters)
+      if (parameter.kind === 'filter')
+        terms.push(...this.#filter(parameter, fieldOrMember(resource, parameter.field) as Field))
+    return terms
+  }
+
+  /** The embeds that the request asks for, each as its steps: `customer.address` gives two. */
+  readExpansions({ presentation }: Resource): string[][] {
+    return this.endpoint.parameters.flatMap(({ kind, name, default: fallback }) => {
+      const words = kind === 'expand' ? (this.#several(name) ?? (fallback ? String(fallback).split(',') : [])) : []
+      return words.flatMap((word) => {
+        // The steps before the first embed lead through the reply's wrapper, as in `data.customer`.
+        const steps = word.trim().split('.')
+        const start = steps.findIndex((step) => presentation.embeds.has(step))
+        if (start < 0) this.ignored.push(name)
+        return start < 0 ? [] : [steps.slice(start)]
+      })
+    })
+  }
+
+  readListing(resource: Resource): Listing {
+    const terms = this.readFilters(resource)
     let order: Order[] = []
     let descending: boolean | undefined
     for (const parameter of this.endpoint.parameters) {
-      if (parameter.kind === 'filter')
-        terms.push(...this.#filter(parameter, resource.fields.get(parameter.field) as Field))
-      else if (parameter.kind === 'sort') order.push(...this.#sort(parameter, resource))
+      if (parameter.kind === 'sort') order.push(...this.#sort(parameter, resource))
       else if (parameter.kind === 'direction') descending = this.#direction(parameter) ?? descending
     }
     const newestFirst =
       (order.length === 0 ? descending : undefined) ?? this.endpoint.settings.listOrder === 'newest first'
     if (descending) order = order.map(({ key }) => ({ key, descending: true }))
     const paging = pagingOf(this.endpoint)
+    const before = this.#one(paging?.backParameter)
     return {
       terms,
       order,
       newestFirst,
       paging,
       size: paging && this.#size(paging),
-      position: paging && this.#position(paging),
+      position: before ?? (paging && this.#position(paging)),
+      isBackward: before !== undefined,
     }
   }
 
@@ -100,7 +132,9 @@ export class QueryReader {
 
   #several(name: string): string[] | undefined {
     const { query } = this.exchange
-    return (query.get(name) ?? (this.#declared ? query.get(`${name}[]`) : undefined))?.join(',').split(',')
+    const isItem = (key: string): boolean => key.startsWith(name) && /^\[\d*\]$/.test(key.slice(name.length))
+    const items = this.#declared ? [...query].flatMap(([key, texts]) => (isItem(key) ? texts : [])) : []
+    return (query.get(name) ?? (items.length > 0 ? items : undefined))?.join(',').split(',')
   }
 
   #typed(name: string | undefined, schema: Schema): Json | undefined {
@@ -110,7 +144,23 @@ export class QueryReader {
     return this.#check(name as string, schema, value) ? value : undefined
   }
 
-  #filter({ name, test, default: fallback }: Of<'filter'>, field: Field): Term[] {
+  #filter(parameter: Filter, field: Field): Term[] {
+    const { name, test, takesOperator, default: fallback } = parameter
+    // A second operator or a second value to leave out narrows the list further.
+    const isRepeatable = takesOperator || (test === 'is not' && this.#declared)
+    const repeats = isRepeatable ? this.exchange.query.get(name)?.filter((text) => text !== '') : undefined
+    const given = repeats ?? (test === 'one of' ? this.#several(name) : this.#one(name))
+    const texts = listOf(given ?? fallback)
+      .filter(isScalar)
+      .map(toText)
+    const comparisons =
+      test === 'one of'
+        ? [{ test, texts }]
+        : texts.map((text) => (takesOperator ? comparisonIn(text) : { test, texts: [text] }))
+    return texts.length === 0 ? [] : comparisons.flatMap((comparison) => this.#term(parameter, field, comparison) ?? [])
+  }
+
+  #term({ name, orIn }: Filter, field: Field, { test, texts }: Comparison): Term | undefined {
     const whole = flatten(field.schema).items ?? field.schema
     const schemas = {
       'allowed value': whole,
@@ -120,42 +170,38 @@ export class QueryReader {
       text: TEXT,
     }
     const schema = schemas[TEST_MEANINGS[test].takes]
-    const given = test === 'one of' ? this.#several(name) : this.#one(name)
-    const texts = listOf(given ?? fallback)
-      .filter(isScalar)
-      .map(toText)
-    if (texts.length === 0) return []
     const values = texts
-      .map((text) => fromText(text, schema))
+      .map((text) => (this.#declared && schema.format === 'date-time' ? asInstant(text, test) : fromText(text, schema)))
       .map((value, index) => (isScalar(value) ? value : (texts[index] as string)))
-    if (!this.#declared && !values.every((value) => this.#check(name, schema, value))) return []
+    if (!this.#declared && !values.every((value) => this.#check(name, schema, value))) return undefined
     setOwn(this.params, name, test === 'one of' ? values : (values[0] as Scalar))
-    return [
-      test === 'one of' ? { field: field.name, test, values } : { field: field.name, test, value: values[0] as Scalar },
-    ]
+    return test === 'one of'
+      ? { field: field.name, orIn, test, values }
+      : { field: field.name, orIn, test, value: values[0] as Scalar }
   }
 
   #sort({ name, fields, default: fallback }: Of<'sort'>, resource: Resource): Order[] {
-    const words = this.#several(name) ?? fallback?.split(',') ?? []
+    const words = (this.#several(name) ?? fallback?.split(',') ?? []).map((word) => word.trim())
     if (words.length === 0) return []
     setOwn(this.params, name, words.join(','))
     // A field goes by its name in the request's version, or by the one in the table.
-    const known = new Map<string, string>()
+    const known = new Map(fields.filter((field) => !resource.fields.has(field)).map((member) => [member, member]))
     for (const [shown, member] of membersIn(this.contract, resource, this.exchange.version)) {
       if ('field' in member && fields.includes(member.field.name))
         known.set(member.field.name, member.field.name).set(shown, member.field.name)
     }
-    const order = new Map<string, Order>()
-    for (const word of words.map((each) => each.trim())) {
+    const plainOrder = (word: string): Order | undefined => {
       const key = known.get(word.replace(/^-/, ''))
-      if (key !== undefined) order.set(key, order.get(key) ?? { key, descending: word.startsWith('-') })
-      else if (!this.#declared)
-        return (
-          this.#refuse(name, `must be one of: ${[...known.keys()].join(', ')}; with a - before it to sort downwards`) ??
-          []
-        )
+      return key === undefined ? key : { key, descending: word.startsWith('-') }
     }
-    return [...order.values()]
+    const orders = this.#declared ? ordersIn(words.filter(Boolean), known) : words.map(plainOrder)
+    if (orders.includes(undefined) && this.#declared) this.ignored.push(name)
+    else if (orders.includes(undefined))
+      this.#refuse(name, `must be one of: ${[...known.keys()].join(', ')}; with a - before it to sort downwards`)
+    return orders.filter(
+      (order, index): order is Order =>
+        order !== undefined && orders.findIndex((other) => other?.key === order.key) === index,
+    )
   }
 
   #direction({ name, default: fallback }: Of<'direction'>): boolean | undefined {

@@ -1,3 +1,4 @@
+import type { JsonObject } from '../../base/json.js'
 import type { Context } from '../../engine/context.js'
 import type { Call } from '../../engine/execute.js'
 import type { PresentOptions } from '../../engine/present.js'
@@ -5,11 +6,13 @@ import { Refusal } from '../../engine/refusal.js'
 import { shapeNamed } from '../../model/contract.js'
 import { ifStated } from '../../model/open.js'
 import type { StatedEndpoint } from '../../model/openness.js'
+import { AS_STORED } from '../../model/presentation.js'
 import type { Resource } from '../../model/resources.js'
 import { negotiate } from '../../wire/media-type.js'
 import type { Exchange } from '../exchange.js'
 import type { Service } from '../service.js'
 import { declaredMediaType } from './declared-reply.js'
+import { locationOf } from './links.js'
 
 /** A call, and how its reply is to be written. */
 export interface ReplyContext {
@@ -39,13 +42,18 @@ export function mediaTypeFor(
   return type
 }
 
-export const showingFor = (
+export function showingFor(
   { contract }: Context,
-  { endpoint: { response }, version }: Call,
+  { call: { endpoint, version, expansions }, exchange, prefix }: ReplyContext,
   resource: Resource,
   first?: boolean,
-): PresentOptions => ({
-  shape: response.kind === 'shape' ? shapeNamed(contract, response.shape) : resource,
-  version,
-  first,
-})
+): PresentOptions {
+  const { response } = endpoint
+  const shape = response.kind === 'shape' ? shapeNamed(contract, response.shape) : resource
+  if (resource.presentation === AS_STORED) return { shape, version, first }
+  const addressOf = (of: Resource, record: JsonObject): string | undefined => {
+    const path = locationOf(contract, exchange, prefix, of, record)
+    return path && exchange.origin + path
+  }
+  return { shape, version, first, expansions, addressOf }
+}

@@ -8,6 +8,8 @@ import { recordIn } from '../../engine/selection.js'
 import { RawJson } from '../../expr/program.js'
 import { templateFor } from '../../expr/programs.js'
 import { declaredSuccessOf } from '../../model/endpoint-facts.js'
+import { nameOf } from '../../model/endpoints.js'
+import { encodePercent } from '../../wire/percent.js'
 import type { Headers, Reply } from '../exchange.js'
 import { declaredSuccess } from './declared-success.js'
 import { locationOf } from './links.js'
@@ -17,13 +19,22 @@ import { type ReplyContext, showingFor } from './reply-context.js'
 /** The reply for what an action did. */
 export async function respond(context: Context, replyContext: ReplyContext, outcome: Outcome): Promise<Reply> {
   const headers: Headers = {}
+  if (replyContext.call.ignored?.length) tellIgnored(context, replyContext.call, headers)
   if (outcome.kind === 'record' && (await describeRecord(context, replyContext, outcome, headers)) === 'not modified')
     return { status: 304, headers }
   const body = replyContext.mediaType === undefined ? undefined : await bodyFor(context, replyContext, outcome, headers)
   return replyWith(context, replyContext, headers, body, outcome)
 }
 
-async function bodyFor(
+function tellIgnored({ engine }: Context, { endpoint, ignored = [] }: Call, headers: Headers): void {
+  const names = [...new Set(ignored)].map((name) => name.replace(/[^!-~]+/g, encodePercent)).join(', ')
+  headers['Ninefold-Ignored'] = names
+  engine.warn(
+    `${nameOf(endpoint)} answered without heeding ${names}. Give it a meaning under "parameters" in an overlay.`,
+  )
+}
+
+export async function bodyFor(
   context: Context,
   replyContext: ReplyContext,
   outcome: Outcome,
@@ -31,7 +42,7 @@ async function bodyFor(
 ): Promise<string> {
   const { call } = replyContext
   const { resource } = outcome
-  const showing = showingFor(context, call, resource, outcome.kind === 'record' && outcome.created)
+  const showing = showingFor(context, replyContext, resource, outcome.kind === 'record' && outcome.created)
   if (outcome.kind === 'page') {
     const items = await itemsOf(context, resource, outcome.page.entries, showing)
     return listBody(context, replyContext, outcome.page, items, headers)

@@ -26,6 +26,8 @@ export interface DecodedBody {
   readonly input?: Json
   /** The input as fields of the record. */
   readonly sent?: JsonObject
+  /** The same for each record, where a create was sent a list of them. */
+  readonly items?: readonly { readonly input: Json; readonly sent: JsonObject }[]
 }
 
 /** Decodes a body that a shape describes. */

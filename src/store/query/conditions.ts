@@ -54,6 +54,9 @@ export function conditionOf(resourceIndexes: ResourceIndexes, term: Term): Condi
       if (!key.searched)
         throw new Error(`The store is not arranged to search "${key.name}" of ${resourceIndexes.layout.name}`)
       return { key, kind: 'containing', part: searchable(String(term.value)) }
+    case 'is not':
+    case 'ends with':
+      throw new Error(`A store cannot test "${term.test}"`)
     default:
       return term satisfies never
   }

@@ -4,6 +4,7 @@ import type { Position } from '../../base/position.js'
 import type { Contract } from '../../model/contract.js'
 import { pagingOf } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf, type Paging, type QueryParameter } from '../../model/endpoints.js'
+import { fieldOrMember } from '../../model/field-paths.js'
 import type { Schema } from '../../model/schema.js'
 import { TEST_MEANINGS } from '../../model/term.js'
 import { flatten } from '../../schema/flatten.js'
@@ -19,9 +20,10 @@ import type { Refusal } from './verdict.js'
 /** What one value of a listed query parameter must be. */
 export function parameterSchema(contract: Contract, endpoint: Endpoint, parameter: QueryParameter): Schema {
   if (parameter.kind === 'value') return parameter.schema
-  if (parameter.kind === 'direction') return TEXT
+  if (parameter.kind === 'direction' || parameter.kind === 'expand') return TEXT
   if (parameter.kind === 'sort') return sortSchema(parameter)
-  const schema = resourceOf(contract, endpoint)?.fields.get(parameter.field)?.schema ?? {}
+  const resource = resourceOf(contract, endpoint)
+  const schema = (resource && fieldOrMember(resource, parameter.field)?.schema) ?? {}
   switch (TEST_MEANINGS[parameter.test].takes) {
     case 'allowed value':
     case 'allowed values':
@@ -92,7 +94,8 @@ export function readParameters(
     const schema = parameterSchema(contract, endpoint, parameter)
     const texts = sent.get(name)
     // Where OpenAPI gives the parameter a schema of its own, that schema decides, and was checked above.
-    const more = { optional: declared.some((other) => other.name === name) }
+    const takesOperator = parameter.kind === 'filter' && parameter.takesOperator
+    const more = { optional: takesOperator || declared.some((other) => other.name === name) }
     if (texts === undefined) {
       if (parameter.default !== undefined) setOwn(params, name, parameter.default)
     } else if (parameter.kind === 'filter' && parameter.test === 'one of') {

@@ -10,6 +10,7 @@ import { parseCookies } from '../../wire/cookies.js'
 import { negotiate } from '../../wire/media-type.js'
 import { parseQuery } from '../../wire/query.js'
 import { Router } from '../../wire/router.js'
+import { spanningIn } from '../../wire/spanning.js'
 import { type HttpRequest, headerOf, splitTarget } from './message.js'
 import { badRequest, readBody } from './read-body.js'
 import { readParameters } from './read-parameters.js'
@@ -32,7 +33,7 @@ export interface Reading {
 
 export const routerOf = memo((contract: Contract) => {
   const router = new Router<Endpoint>()
-  for (const endpoint of contract.endpoints) router.add(endpoint.method, endpoint.path, endpoint)
+  for (const endpoint of contract.endpoints) router.add(endpoint.method, endpoint.path, endpoint, spanningIn(endpoint))
   return router
 })
 

@@ -11,7 +11,7 @@ const LISTED =
   /(?:one of(?: the following(?: \w+)?)?|e\.g\.|for example|such as|(?:allowed|valid|possible|supported|accepted) \w+(?: are)?|level|either)[:,]? +\[?((?:[\w./+-]+(?:,? or |, ?| ?\| ?))*[\w./+-]*\w)/gi
 
 /** The values that a text quotes or lists, as a description or an error's message may. A template such as `<id>` is none. */
-export function quotedIn(text: string): string[] {
+function quotedIn(text: string): string[] {
   const quoted = [...text.matchAll(QUOTED)].map((match) => match.slice(1).join(''))
   const listed = [...text.matchAll(LISTED)].flatMap(([, list = '']) => list.split(/,? or |, ?| ?\| ?/))
   return [...new Set([...quoted, ...listed])].filter((value) => value.length <= 80 && !/[<{].*[>}]/.test(value))

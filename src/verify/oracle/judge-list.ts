@@ -1,9 +1,10 @@
 import { isList, isScalar, type Json, type JsonObject, own } from '../../base/json.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import { fieldOrMember, stepsTo, valueIn } from '../../model/field-paths.js'
 import { ifStated } from '../../model/open.js'
 import type { Resource, Shape } from '../../model/resources.js'
 import type { Term } from '../../model/term.js'
-import { TEST_MEANINGS } from '../../model/term.js'
+import { fieldsOf, TEST_MEANINGS } from '../../model/term.js'
 import { flatten } from '../../schema/flatten.js'
 import { type Claim, claimOn, showValue, type Verdict, verdictIf, verdictOn } from '../exchange/verdict.js'
 import type { Forecast } from './forecast.js'
@@ -34,9 +35,9 @@ export class Listing {
     const filters = endpoint.parameters.flatMap((parameter): [Term, Claim][] => {
       const value = own(forecast.params, parameter.name)
       if (parameter.kind !== 'filter' || value === undefined || value === null) return []
-      const { field, test, name, at } = parameter
+      const { field, orIn, test, name, at } = parameter
       const values = (isList(value) ? value : [value]).filter(isScalar)
-      const term = test === 'one of' ? { field, test, values } : { field, test, value: values[0] ?? '' }
+      const term = test === 'one of' ? { field, orIn, test, values } : { field, orIn, test, value: values[0] ?? '' }
       return [[term, { check: 'filter_ignored', subject: `${name} of ${nameOf(endpoint)}`, at }]]
     })
     const ofPath = pathTerms(endpoint, forecast).map(
@@ -93,9 +94,9 @@ export class Listing {
           stray({ ...this.#claim('selects_ignored'), at: selects.at }, `\`${selects.text}\` is false`)
       }
       for (const [term, claim] of this.#terms) {
-        const fields = own(seen, term.field) === undefined && entry?.lifecycle === 'live' ? entry.fields : seen
-        const isKnowable =
-          own(seen, term.field) !== undefined || (entry?.lifecycle === 'live' && this.#isStored(entry, term))
+        const isSeen = fieldsOf(term).every((name) => valueIn(resource, seen, name) !== undefined)
+        const fields = !isSeen && entry?.lifecycle === 'live' ? entry.fields : seen
+        const isKnowable = isSeen || (entry?.lifecycle === 'live' && this.#isStored(entry, term))
         if (!isKnowable || this.#isOwnChoice(term)) continue
         if (passesAll({ resource, fields }, [term])) verdicts.push(verdictOn(claim))
         else
@@ -114,12 +115,13 @@ export class Listing {
   }
 
   #isText(field: string): boolean {
-    const { type, format } = flatten(this.resource.fields.get(field)?.schema ?? {})
+    const { type, format } = flatten(fieldOrMember(this.resource, field)?.schema ?? {})
     return type === 'string' && !format?.startsWith('date')
   }
 
-  #isStored(entry: Entry, { field }: Term): boolean {
-    return !entry.unseen.has(field) && !this.resource.fields.get(field)?.rules.has('derived')
+  #isStored(entry: Entry, term: Term): boolean {
+    const names = fieldsOf(term).map((name) => stepsTo(this.resource, name)[0] ?? name)
+    return names.every((name) => !entry.unseen.has(name) && !this.resource.fields.get(name)?.rules.has('derived'))
   }
 
   async #isSelected(self: Entry): Promise<boolean | undefined> {
@@ -161,7 +163,7 @@ export class Listing {
   judgeOrder(values: readonly Json[]): Verdict[] {
     const sorter = this.endpoint.parameters.find(({ kind }) => kind === 'sort')
     const sort = sorter && own(this.forecast.params, sorter.name)
-    const field = typeof sort === 'string' ? this.resource.fields.get(sort.replace(/^-/, '')) : undefined
+    const field = typeof sort === 'string' ? fieldOrMember(this.resource, sort.replace(/^-/, '')) : undefined
     const turner = this.endpoint.parameters.find(({ kind }) => kind === 'direction')
     const direction = /^(asc|desc)/i.exec(String(turner && own(this.forecast.params, turner.name)))?.[1]?.toLowerCase()
     const falls = direction === undefined ? String(sort).startsWith('-') : direction === 'desc'
@@ -171,7 +173,7 @@ export class Listing {
       ? { ...this.#claim('wrong_order', `sort by ${field.name} of `), at: sorter?.at }
       : this.#claim('wrong_order')
     const verdicts: Verdict[] = []
-    const keyOf = ({ seen }: Item): Json | undefined => field && own(seen, field.name)
+    const keyOf = ({ seen }: Item): Json | undefined => field && valueIn(this.resource, seen, field.name)
     const items = this.itemsOf(values).filter((item) =>
       field ? isScalar(keyOf(item)) : item.entry && !isGone(item.entry),
     )

@@ -1,6 +1,7 @@
-import { entriesOf, isObject, isScalar, type Json, type JsonObject, own } from '../../base/json.js'
+import { entriesOf, isObject, isScalar, type Json, type JsonObject, own, stringifyJson } from '../../base/json.js'
 import { valueAt } from '../../base/pointer.js'
 import { ifStated } from '../../model/open.js'
+import { unnested } from '../../model/presentation.js'
 import { type Field, fieldWith, isHidden, type Shape } from '../../model/resources.js'
 import { membersIn } from '../../model/versions.js'
 import { type Claim, showValue, type Verdict, verdictIf, verdictOn } from '../exchange/verdict.js'
@@ -31,7 +32,9 @@ export const fieldsSeen = (
   resource: Shape,
   { value, shape, version }: RecordAppearance,
 ): JsonObject =>
-  shape || !isObject(value) ? fromVersion(forecast.situation.contract, shape ?? resource, value, version) : value
+  shape || !isObject(value)
+    ? fromVersion(forecast.situation.contract, shape ?? resource, value, version)
+    : unnested(resource.presentation.nesting, value)
 
 /** Compares a record as it is shown with what it must be. `ledger` is what its derived fields are worked out from. */
 export async function judgeValues(
@@ -61,6 +64,11 @@ export async function judgeValues(
       : actual !== undefined
     // A required field that is missing is off the schema, and is reported as that.
     if (!isShown || (actual === undefined && (isHidden(field) || shown?.required))) continue
+    if (isForShow(resource, name)) continue
+    if (resource.policies.optionalValues === 'neutral' && (own(stored, name) ?? null) === null && isNeutral(actual)) {
+      learnt.set(name, actual)
+      continue
+    }
     const expectation = field.rules.has('derived')
       ? await derive(forecast, entry, field, ledger)
       : expectations.get(name)
@@ -89,6 +97,13 @@ export async function judgeValues(
   const known = { ...entry, fields: objectOf(learnt), unseen }
   return { verdicts: [...verdicts, ...(await judgeRemoved(forecast, known, appearance, ledger))], entry: known }
 }
+
+const isNeutral = (value: Json | undefined): boolean =>
+  value !== undefined && ['null', '""', '0', 'false', '[]', '{}'].includes(stringifyJson(value))
+
+/** Whether a reply has a link or another record in a member, in place of what is stored there. */
+const isForShow = ({ presentation: { links, embeds, nesting } }: Shape, name: string): boolean =>
+  embeds.get(name)?.always === true || nesting?.holder === name || links.some((link) => link.split('.')[0] === name)
 
 async function derive(
   forecast: Forecast,

@@ -2,9 +2,11 @@ import { isScalar, type Json, own } from '../../base/json.js'
 import { resourceNamed } from '../../model/contract.js'
 import { isPresumed } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import { fieldOrMember, valueIn } from '../../model/field-paths.js'
 import { ifStated } from '../../model/open.js'
 import type { Resource } from '../../model/resources.js'
 import type { Term } from '../../model/term.js'
+import { fieldsOf } from '../../model/term.js'
 import { type Claim, claimOn } from '../exchange/verdict.js'
 import type { Forecast } from './forecast.js'
 import { type Entry, existsFor, idOf, isGone, isKeyOf } from './ledger.js'
@@ -18,7 +20,11 @@ export function pathTerms({ pathFields }: Endpoint, { params }: Forecast): Term[
 }
 
 export const passesAll = ({ resource, fields }: Pick<Entry, 'resource' | 'fields'>, terms: readonly Term[]): boolean =>
-  terms.every((term) => passes(resource.fields.get(term.field)?.schema ?? {}, own(fields, term.field), term))
+  terms.every((term) =>
+    fieldsOf(term).some((name) =>
+      passes(fieldOrMember(resource, name)?.schema ?? {}, valueIn(resource, fields, name), term),
+    ),
+  )
 
 /** Whether its ids come from a sequence with a key, so that two records may have the same one. */
 export const isNumberedApart = ({ id }: Resource): boolean => /sequence\([^)]/.test(ifStated(id.serverSets)?.text ?? '')

@@ -81,6 +81,8 @@ export function passes(schema: Schema, value: Json | undefined, term: Term): boo
     return isList(value) && value.some((item) => equals(flatten(schema).items ?? {}, item, term.value))
   if (!isScalar(value)) return false
   if (term.test === 'equals') return equals(schema, value, term.value)
+  if (term.test === 'is not') return !equals(schema, value, term.value)
+  if (term.test === 'ends with') return String(value).endsWith(String(term.value))
   if (term.test === 'contains') return String(value).toLowerCase().includes(String(term.value).toLowerCase())
   if (term.test === 'starts with') return String(value).startsWith(String(term.value))
   const order = compareValues(schema, value, term.value)

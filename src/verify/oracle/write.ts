@@ -3,6 +3,7 @@ import { fromPointer, toPointer } from '../../base/pointer.js'
 import { inputAt } from '../../expr/declared-bodies.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
+import { unnested } from '../../model/presentation.js'
 import { type Field, fieldWith, isFixed, isServerOwned, isShown, type Resource } from '../../model/resources.js'
 import { validate } from '../../schema/validate.js'
 import { payloadShape } from '../exchange/schemas.js'
@@ -29,7 +30,7 @@ export class Write {
     private readonly resource: Resource,
     private readonly version: string | undefined,
   ) {
-    const members = isObject(forecast.input) ? entriesOf(forecast.input) : []
+    const members = isObject(forecast.input) ? entriesOf(unnested(resource.presentation.nesting, forecast.input)) : []
     this.#sent = objectOf(
       members.map(([member, value]) => {
         const name = endpoint.inputFields.get(member) ?? member

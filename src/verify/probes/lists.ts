@@ -1,6 +1,8 @@
 import { isList, isObject, isScalar, type Json, own, type Scalar } from '../../base/json.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint, QueryParameter } from '../../model/endpoints.js'
+import { valueIn } from '../../model/field-paths.js'
+import { fieldsOf } from '../../model/term.js'
 import { flatten } from '../../schema/flatten.js'
 import { toText } from '../../wire/text-value.js'
 import { parameterSchema } from '../exchange/read-parameters.js'
@@ -115,13 +117,15 @@ function valuesFor(
   const each = (values: readonly Json[]): string[][] =>
     [...new Set(values.map(toText))].filter((text) => text !== '').map((text) => [text])
   if (parameter.kind === 'direction') return each(['asc', 'desc'])
+  if (parameter.kind === 'expand') return []
   if (parameter.kind !== 'filter')
     return each(
       schema.enum ??
         (schema.type === 'boolean' ? [true, false] : [sample(schema, parameter.name, context.random, context.now)]),
     )
-  const held = records.flatMap((entry) => {
-    const value = own(context.ledger.current(entry).fields, parameter.field)
+  const held = records.flatMap((entry, index) => {
+    const names = fieldsOf(parameter)
+    const value = valueIn(entry.resource, context.ledger.current(entry).fields, names[index % names.length] ?? '')
     return (isList(value) ? value : [value]).filter(isScalar)
   })
   const values = [...new Set(held)]
@@ -146,7 +150,10 @@ function valuesFor(
           (part) => part === part.trim(),
         ),
       )
+    case 'ends with':
+      return each([text.slice(-3), text.slice(0, 3), other].filter((part) => part === part.trim()))
     case 'equals':
+    case 'is not':
     case 'has':
       return each([
         ...values.slice(0, 4),

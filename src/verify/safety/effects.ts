@@ -1,6 +1,7 @@
 import { memo } from '../../base/memo.js'
 import { isPlural, nounOf, plainName, singular, wordsOf } from '../../base/words.js'
 import type { Contract } from '../../model/contract.js'
+import { writesMany } from '../../model/endpoint-facts.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { flatten, propertiesOf } from '../../schema/flatten.js'
 import { isRead } from '../exchange/message.js'
@@ -90,6 +91,7 @@ export function onlyAdds(contract: Contract, endpoint: Endpoint): boolean {
 function classify(contract: Contract, endpoint: Endpoint): Effect {
   const action = actionOf(endpoint)
   if (action === 'read' || action === 'list') return { kind: isRead(endpoint) ? 'read' : 'search' }
+  if (writesMany(endpoint)) return { kind: 'change', risk: 'it may act on many records at once' }
   if (action === 'create' || action === 'put') return { kind: 'create' }
   if (action !== undefined && action !== 'custom') return { kind: 'change' }
   const words = wordsAbout(contract, endpoint)

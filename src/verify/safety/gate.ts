@@ -1,5 +1,6 @@
 import { entriesOf } from '../../base/json.js'
 import type { Contract } from '../../model/contract.js'
+import { writesMany } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { flatten } from '../../schema/flatten.js'
 import { tryDecodePercent } from '../../wire/percent.js'
@@ -157,7 +158,8 @@ interface Route {
   readonly isDeclared: boolean
 }
 
-const isStated = (endpoint: Endpoint): boolean => ![undefined, 'custom'].includes(actionOf(endpoint))
+const isStated = (endpoint: Endpoint): boolean =>
+  ![undefined, 'custom'].includes(actionOf(endpoint)) && !writesMany(endpoint)
 
 function reasonFor({ risk }: Effect, places: readonly Place[]): string {
   if (risk !== undefined) return `${risk}: name it with --allow to send it`

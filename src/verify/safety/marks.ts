@@ -13,5 +13,3 @@ export const newMark = (): string => `ninefold${CHANCE.text(8, 'abcdefghijklmnop
 export const marksIn = (text: string): string[] => text.match(MARK)?.map((mark) => mark.toLowerCase()) ?? []
 
 export const hasMark = (value: unknown): boolean => typeof value === 'string' && marksIn(value).length > 0
-
-export const replaceMarks = (text: string, replacement: () => string): string => text.replace(MARK, replacement)

@@ -3,6 +3,7 @@ import { memo } from '../../base/memo.js'
 import { suggest } from '../../base/nearest.js'
 import type { Random } from '../../base/random.js'
 import type { Contract } from '../../model/contract.js'
+import { writesMany } from '../../model/endpoint-facts.js'
 import { type Does, type Endpoint, nameOf, showDoes } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
 import { isStatedEndpoint, type StatedEndpoint, type StatedTransition } from '../../model/openness.js'
@@ -13,7 +14,7 @@ import { rowsOf } from '../oracle/moves.js'
 export const predictable = memo((contract: Contract): readonly StatedEndpoint[] =>
   contract.endpoints
     .filter((endpoint) => isStatedEndpoint(contract, endpoint))
-    .filter(({ does }) => does.kind !== 'custom'),
+    .filter((endpoint) => endpoint.does.kind !== 'custom' && !writesMany(endpoint)),
 )
 
 /** The endpoints of which the contract says enough to send them anything. */
@@ -28,7 +29,7 @@ export const openEndpoints = memo((contract: Contract): readonly Endpoint[] =>
 )
 
 export const isOpenEndpoint = (contract: Contract, endpoint: Endpoint): boolean =>
-  !isStatedEndpoint(contract, endpoint) || endpoint.does.kind === 'custom'
+  !isStatedEndpoint(contract, endpoint) || endpoint.does.kind === 'custom' || writesMany(endpoint)
 
 const byName = memo((contract: Contract) => new Map(contract.endpoints.map((one) => [nameOf(one), one])))
 

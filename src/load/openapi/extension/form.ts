@@ -103,6 +103,16 @@ const FIELD = row({
   rules: cells('What else holds for the field.', ...FIELD_RULES),
 })
 
+const EMBED = mapping(
+  {
+    resource: cell('The resource of the other records.'),
+    by: cell('The field that holds their ids. If left out, the member itself.'),
+    whose: cell('In place of "by": their field that holds this record’s id.'),
+    always: flag('Whether it is shown without being asked for.'),
+  },
+  'resource',
+)
+
 const SHAPE = row({
   schema: {
     description: 'The schema whose properties are the fields: a name, a reference, or a place in a reply.',
@@ -114,6 +124,10 @@ const SHAPE = row({
     or(row({ mustHold: cell('An expression.'), otherwise: GUARD.otherwise as Form }, 'mustHold'), 'string'),
   ),
   generated: flag('Whether the server makes up what a record or a reply needs and nobody gave.'),
+  filled: flag('As generated, and an optional field that nobody gave is null, empty, 0 or false.'),
+  nesting: cell('The property of the schema whose own properties are fields too.', 'attributes', 'metadata'),
+  links: cells('The members that hold the record’s own address.', 'url', 'links.self'),
+  embeds: byName('The members that show other records.', EMBED),
   extensible: flag('Whether a record keeps members that are no field. If left out, whether its schema allows them.'),
 })
 
@@ -132,6 +146,7 @@ export const SETTINGS = {
   endpoints: {
     paging: cell('How lists are paged.', 'cursor', 'after id', 'offset', 'page', 'none'),
     positionParameter: cell('The query parameter that says where a page starts.'),
+    backParameter: cell('The query parameter that says before which cursor or id a page ends.'),
     sizeParameter: cell('The query parameter that gives the page size.'),
     firstPage: cell('The number of the first page: 0 or 1.'),
     largerPageSizes: cell('What becomes of a size above the largest.', 'cut down', 'refused'),
@@ -142,6 +157,7 @@ export const SETTINGS = {
     requestBodies: cell('How request bodies are written.', 'JSON', 'form', 'JSON or form'),
     unknownFields: cell('What becomes of members that are no field.', 'refused', 'ignored'),
     conditionalRequests: cell('Whether records have an ETag, for If-Match and If-None-Match.'),
+    parents: cell('Whether a generated record that a path goes through must exist.', 'must exist', 'not deleted'),
     idempotencyHeader: cell('The header whose value makes a POST safe to repeat.', 'Idempotency-Key'),
   },
   authentication: {
@@ -180,15 +196,16 @@ export const SETTINGS = {
 const OF_ENDPOINTS: Keys = {
   ...SETTINGS.endpoints,
   listBody: {
-    description: 'The template of a list, with items, next, nextUrl, previousUrl, more, total, size, offset and page.',
+    description:
+      'The template of a list, with items, next, previous, nextUrl, previousUrl, more, total, size, offset and page.',
   },
   itemBody: { description: 'The template of a reply with one record, with self.' },
   requestBody: { description: 'The template of a request, with input.' },
   parameters: byName(
     'What each query parameter does.',
     row({
-      field: cells('The field to filter by, or the fields to sort by.'),
-      meaning: cell('What it does.', ...TESTS, 'sort by', 'direction'),
+      field: cells('The fields to filter by, of which any may pass, or to sort by.'),
+      meaning: cell('What it does.', ...TESTS, 'compares', 'sort by', 'direction', 'expand'),
       type: TYPE,
       default: { description: 'Its value where the request has none.' },
     }),

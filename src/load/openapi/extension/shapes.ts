@@ -13,6 +13,7 @@ import type { Reading } from '../reading.js'
 import { referenceIn } from '../references.js'
 import { successOf } from '../responses.js'
 import { readSchema } from '../schema.js'
+import { nestingOf, presentationOf, withNested } from './presentation.js'
 import { cellOf, nameCell, rowOf } from './rows.js'
 
 const PLACE_IN_REPLY = /^([A-Z]+ \/[^#]*)(?:#(.*))?$/
@@ -22,6 +23,7 @@ export function shapeTable(name: string, node: Node, operations: readonly Operat
   const written = node.get('schema')
   const schema = written.exists ? schemaNamed(written, operations, reading) : undefined
   const { value: extensible } = node.get('extensible')
+  const nesting = nestingOf(node.get('nesting'), schema, reading)
   return {
     name: nameCell(name, node),
     fields: node
@@ -36,13 +38,17 @@ export function shapeTable(name: string, node: Node, operations: readonly Operat
     given:
       schema || extensible
         ? {
-            fields: schema ? fieldsOf(schema, node) : new Map(),
+            fields: schema ? fieldsOf(withNested(schema, nesting), node) : new Map(),
             extensible: extensible === true || (extensible !== false && !isClosed(schema ?? {})),
           }
         : undefined,
-    generated: node.get('generated').value === true,
+    generated: isGenerated(node),
+    filled: node.get('filled').value === true,
+    presentation: presentationOf(node, nesting),
   }
 }
+
+const isGenerated = (shape: Node): boolean => ['generated', 'filled'].some((key) => shape.get(key).value === true)
 
 function schemaNamed(node: Node, operations: readonly Operation[], reading: Reading): Schema | undefined {
   const { references, definitions, problems } = reading
@@ -90,7 +96,7 @@ function inReply({ declared }: Operation, pointer: string): Schema | undefined {
 
 function fieldsOf(schema: Schema, shape: Node): Map<string, Field> {
   const rows = shape.get('fields')
-  const generated = shape.get('generated').value === true
+  const generated = isGenerated(shape)
   const fields = [...propertiesOf(schema)].map(([name, property]): Field => {
     const { readOnly, writeOnly, description, default: fallback } = flatten(property)
     const row = rows.get(name)
