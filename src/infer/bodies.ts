@@ -1,7 +1,6 @@
 import type { Json } from '../base/json.js'
 import { mapping } from '../base/json.js'
 import { plainName } from '../base/words.js'
-import { propertiesOf } from '../schema/flatten.js'
 import { ANYTHING } from '../schema/members.js'
 import { constantOf, envelope } from './envelope.js'
 import { fieldFor, isJsonPatch, requestPlace } from './inputs.js'
@@ -10,14 +9,14 @@ import type { Operation } from './operation.js'
 import { isSameSchema, isViewOf, locateRecord, showPath, wrapped } from './places.js'
 import { type Suggestion, suggestion, together } from './proposal.js'
 import type { Plan } from './resource.js'
-import { hasProperties, mainOf, plainProperties, typeOf } from './schemas.js'
+import { fieldsIn, hasProperties, mainOf, plainProperties, typeOf } from './schemas.js'
 
 /** Where the record stands in a request, and which of its members have another name in the record. */
 export function requestFinding(operation: Operation, { family: { home }, hasField }: Plan): Suggestion | undefined {
   if (isJsonPatch(operation)) return undefined
   const place = requestPlace(operation, home)
   if (!place) return undefined
-  const renamed = [...propertiesOf(place.schema).keys()].flatMap((name): [string, string][] => {
+  const renamed = [...fieldsIn(place.schema).keys()].flatMap((name): [string, string][] => {
     const field = fieldFor(name, place.schema, home)
     return field === undefined || field === name || !hasField(field) ? [] : [[name, field]]
   })
@@ -49,7 +48,7 @@ export function replyFinding(operation: Operation, plan: Plan): Suggestion | und
   const renamed = [...plainProperties(place.schema)].some(
     ([, { name }]) => fieldShownAs(name, plan) !== undefined && !plan.hasField(name),
   )
-  const isSpeltOut = isReceipt || (renamed && operation.method !== 'GET' && !propertiesOf(place.schema).has(plan.key))
+  const isSpeltOut = isReceipt || (renamed && operation.method !== 'GET' && !fieldsIn(place.schema).has(plan.key))
   if (place.path.length === 0 && !isSpeltOut) return undefined
   const inner = isSpeltOut && hasProperties(place.schema) ? receipt() : '${self}'
   const itemBody = envelope(reply, place.path, inner, ({ name, schema }) =>
@@ -75,7 +74,7 @@ export function replyFinding(operation: Operation, plan: Plan): Suggestion | und
 
 /** The field that a member of a short reply repeats: its namesake, or the key for such as `petId`. */
 function fieldShownAs(name: string, { family: { home }, key, hasField }: Plan): string | undefined {
-  if (hasField(name)) return mainOf(propertiesOf(home.record).get(name) ?? ANYTHING).writeOnly ? undefined : name
+  if (hasField(name)) return mainOf(fieldsIn(home.record).get(name) ?? ANYTHING).writeOnly ? undefined : name
   if (!home.key) return undefined
   return ['id', `${home.noun}id`, plainName(key), plainName(home.key.name)].includes(plainName(name)) ? key : undefined
 }

@@ -8,6 +8,7 @@ import type { Plan } from './resource.js'
 import { isBareList, mainOf } from './schemas.js'
 
 const COPIES = /^(copy|clone|duplicate)$/
+const SAYS_MODIFIES = /^(modif(y|ies)|changes?)\b/i
 const SAYS_PARTIAL = /partial|only the|not (provided|specified|included|passed)|unchanged/i
 
 /** Whether a write to a record's own path is `update`, `replace` or `put`. */
@@ -40,6 +41,7 @@ function bringsAbout(write: Operation, { single, uses }: Collection): boolean {
 function takesWhole(put: Operation, { uses }: Collection, home: Collection): boolean {
   const body = requestPlace(put, home)?.schema
   if (!body) return false
+  if (!mainOf(body).required?.length && SAYS_MODIFIES.test(put.declared.summary ?? '')) return false
   if (uses.some(({ kind, operation }) => kind === 'change' && operation.method === 'PATCH')) return true
   if (SAYS_PARTIAL.test(put.endpoint.description ?? '')) return false
   const created = uses.flatMap(

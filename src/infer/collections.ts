@@ -4,23 +4,18 @@ import type { Action } from '../model/endpoints.js'
 import type { Schema } from '../model/schema.js'
 import { branchesOf, flatten } from '../schema/flatten.js'
 import { ANYTHING } from '../schema/members.js'
-import {
-  declaresStatus,
-  isJsonContent,
-  type Operation,
-  PARAMETER,
-  type PathParameter,
-  stemOf,
-  verbsOf,
-} from './operation.js'
+import { isBinary } from '../wire/multipart.js'
+import { filePartOf, givesBytes, namesContent, takesBytes } from './contents.js'
+import { declaresStatus, type Operation, stemOf, structuredIn, verbsOf } from './operation.js'
+import { PARAMETER, type PathParameter } from './paths.js'
 import { findList, findRecord, isSameSchema, isViewOf, locateRecord, sharedWith } from './places.js'
-import { hasProperties, isBareList, isKeyLike, itemsOf, propertyNamed } from './schemas.js'
+import { hasProperties, isBareList, isKeyLike, itemsOf, plainProperties, propertyNamed } from './schemas.js'
 
 /** What an operation's method and place in a collection suggest that it does. */
 export interface Use {
   readonly operation: Operation
-  /** `change` is `update`, `replace` or `put`, whichever the bodies suggest. */
-  readonly kind: Exclude<Action, 'update' | 'replace' | 'put'> | 'change' | 'action'
+  /** `change` is `update`, `replace` or `put`, whichever the bodies suggest. A `sweep` writes to all that its filters pick. */
+  readonly kind: Exclude<Action, 'update' | 'replace' | 'put'> | 'change' | 'action' | 'upload' | 'download' | 'sweep'
 }
 
 /** A path such as `/owners/{id}/pets` with the item path below it, or a path that stands for a single record. */
@@ -39,12 +34,17 @@ type At = (segments: readonly string[]) => readonly Operation[]
 
 const CREATING = /^(create|add|new|insert|register|upload)$/
 const LISTING = /^(list|all|search|find|query|filter)(by.+)?$/
+const IN_BULK = /^(batch|bulk)(create|add|insert)?$|^(create|add|insert)(with.+|many|batch|bulk)$/
+const NOT_CREATING = /^(updates?|deletes?|removes?|get|read|upsert)$/
 const WRITES = ['POST', 'PUT', 'PATCH']
 
 export const hasUse = ({ uses }: Collection, kind: Use['kind']): boolean => uses.some((use) => use.kind === kind)
 
 export const saysItCreates = (operation: Operation): boolean =>
-  (operation.method === 'PUT' && declaresStatus(operation, '201')) ||
+  (operation.method === 'PUT' &&
+    (declaresStatus(operation, '201') ||
+      takesBytes(operation) ||
+      operation.pathParameters.at(-1)?.place === 'query')) ||
   verbsOf(operation).some((verb) => CREATING.test(verb) || verb === 'upsert')
 
 /** Every collection of a contract, in the order of its paths. Each operation has at most one use. */
@@ -79,7 +79,7 @@ export function findCollections(operations: readonly Operation[]): Collection[] 
 }
 
 const isReadable = (operation: Operation): boolean =>
-  operation.method === 'GET' && operation.success?.content.some(isJsonContent) === true
+  operation.method === 'GET' && structuredIn(operation.success?.content) !== undefined
 
 function collectionAt(segments: readonly string[], at: At, under: At): Collection | undefined {
   const last = segments.at(-1) ?? ''
@@ -88,8 +88,12 @@ function collectionAt(segments: readonly string[], at: At, under: At): Collectio
   // A path that ends in a parameter is an item of the collection above it, if there is one.
   const own = last.includes(PARAMETER) && at(segments.slice(0, -1)).length > 0 ? [] : at(segments)
   const key = keyOf(onItem)
-  const reads = onItem.filter((one) => isReadable(one) && !itemsOf(one.reply() ?? ANYTHING))
-  if (last.includes(PARAMETER) && reads.length === 0) return undefined
+  const reads = onItem.filter(
+    (one) => isReadable(one) && !itemsOf(one.reply() ?? ANYTHING) && !isBinary(one.reply() ?? ANYTHING),
+  )
+  const isUploaded = [...onItem, ...own].some((one) => takesBytes(one) || filePartOf(one) !== undefined)
+  const downloads = isUploaded ? onItem.filter((one) => givesBytes(one) && !hasProperties(one.reply() ?? ANYTHING)) : []
+  if (last.includes(PARAMETER) && reads.length + downloads.length === 0) return undefined
   if (!key && (own.length === 0 || LISTING.test(plainName(last)))) return undefined
 
   const keys = ['id', `${noun}id`, plainName(key?.name ?? 'id')]
@@ -115,7 +119,9 @@ function collectionAt(segments: readonly string[], at: At, under: At): Collectio
     ...creates.filter((one) => createsA(one, record, noun, key)).map(used('create')),
     ...lists.map(used('list')),
     ...reads.map(used('read')),
-    ...changes.map(used('change')),
+    ...downloads.map(used('download')),
+    ...own.filter((one) => sweeps(one, record)).map(used('sweep')),
+    ...changes.filter((one) => !own.includes(one) || !sweeps(one, record)).map(used('change')),
     ...onItem.filter(({ method }) => method === 'DELETE').map(used('delete')),
   ]
   const parents = (uses[0]?.operation.pathParameters ?? []).slice(0, stemOf(segments).split(PARAMETER).length - 1)
@@ -139,6 +145,11 @@ function createsBelow(operation: Operation, record: Schema | undefined, noun: st
   return Boolean(reply && record && isSameSchema(locateRecord(reply, record, noun).schema, record))
 }
 
+/** Whether a write on the collection picks its records by parameters that are named after their fields. */
+const sweeps = ({ method, query }: Operation, record: Schema): boolean =>
+  ['DELETE', 'PATCH'].includes(method) &&
+  query.some(({ name }) => propertyNamed(record, [plainName(name), nounOf(name)]))
+
 const used =
   (kind: Use['kind']) =>
   (operation: Operation): Use => ({ kind, operation })
@@ -158,19 +169,22 @@ function narrowed(schema: Schema, others: readonly Schema[]): Schema {
   return branchesOf(flatten(schema)).find((branch) => others.some((other) => isSameSchema(branch, other))) ?? schema
 }
 
-/**
- * Whether a POST creates one record. It does not if it takes a list, or if its body and reply have nothing of the
- * record.
- */
+/** Whether a POST creates records. It does not if its body and reply have nothing of the record. */
 function createsA(operation: Operation, record: Schema, noun: string, key: PathParameter | undefined): boolean {
   const [request, reply] = [operation.request(), operation.reply()]
-  if (isBareList(request)) return false
+  if (isBareList(request)) return takesSeveral(operation, record, noun)
   const bodies = [request, reply].filter((body) => body !== undefined).filter(hasProperties)
   if (bodies.length === 0 || !hasProperties(record)) return key !== undefined
   return (
     bodies.some((body) => sharedWith(locateRecord(body, record, noun).schema, record) > 0) ||
     (key !== undefined && !reply)
   )
+}
+
+/** Whether a request is a list of records, bare or in a wrapper. */
+function takesSeveral({ request }: Operation, record: Schema, noun: string): boolean {
+  const { path, schema } = locateRecord(request() ?? ANYTHING, record, noun)
+  return path.at(-1) === 0 && sharedWith(schema, record) * 2 > plainProperties(schema).size
 }
 
 /** A path that is read and written with no id of its own, such as `/settings`. */
@@ -191,15 +205,41 @@ function singleAt(segments: readonly string[], at: At): Collection | undefined {
   return { segments, noun, single: true, parents: read.pathParameters, key: undefined, record, uses }
 }
 
-function furtherUses({ segments, single, key, noun, record }: Collection, under: At): Use[] {
+function furtherUses({ segments, single, key, noun, record, uses }: Collection, under: At): Use[] {
   if (single || !key) return []
   const searches = under(segments).filter((one) => {
     if (!isReadable(one) || !LISTING.test(plainName(one.segments.at(-1) ?? ''))) return false
     const listed = findList(one.reply() ?? ANYTHING, noun, record)
     return listed && isViewOf(listed.schema, record)
   })
-  const actions = under([...segments, PARAMETER]).filter(({ method }) => WRITES.includes(method))
-  return [...searches.map(used('list')), ...actions.map(used('action'))]
+  const batches = under(segments).filter(
+    (one) =>
+      one.method === 'POST' &&
+      IN_BULK.test(plainName(one.segments.at(-1) ?? '')) &&
+      !verbsOf(one).some((verb) => NOT_CREATING.test(verb)) &&
+      takesSeveral(one, record, noun),
+  )
+  const below = under([...segments, PARAMETER])
+  const isUpload = (one: Operation): boolean => takesBytes(one) || filePartOf(one) !== undefined
+  const uploads = below
+    .filter(
+      (one) =>
+        isUpload(one) && (namesContent(one) || below.some((other) => givesBytes(other) && other.path === one.path)),
+    )
+    .slice(0, 1)
+  const isUploaded = uploads.length > 0 || uses.some(({ operation }) => isUpload(operation))
+  const downloads = below.filter(
+    (one) => isUploaded && givesBytes(one) && (namesContent(one) || one.path === uploads[0]?.path),
+  )
+  const isServed = downloads.length > 0 || uses.some(({ kind }) => kind === 'download')
+  const stored = isServed ? uploads : []
+  return [
+    ...searches.map(used('list')),
+    ...batches.map(used('create')),
+    ...stored.map(used('upload')),
+    ...downloads.map(used('download')),
+    ...below.filter((one) => WRITES.includes(one.method) && !stored.includes(one)).map(used('action')),
+  ]
 }
 
 /** The collections that reach the same records, such as `/pets` and `/owners/{id}/pets`. */

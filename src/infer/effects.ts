@@ -98,6 +98,8 @@ export function effectOf(operation: Pick<Operation, 'segments'>, collection: Rec
   return { verb: words.join('_'), state: named[0], sets }
 }
 
+export const readsAsBeginning = (state: string): boolean => FIRST_STATES.some((words) => words.test(plainName(state)))
+
 /** The state of a new record: the default, or one whose name says that nothing has happened yet. */
 export function firstState({ schema }: Property, reached: ReadonlySet<string>): string | undefined {
   const [states, stated] = [wordsAllowed(schema), defaultOf(schema)]

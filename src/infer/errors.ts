@@ -39,7 +39,10 @@ interface Group {
  * Proposes part 7. The commonest declaration of each condition holds for the whole contract, so that it also covers
  * operations that declare none, and the others are listed as exceptions.
  */
-export function errorsTopic(operations: readonly Operation[]): Topic | undefined {
+export function errorsTopic(
+  operations: readonly Operation[],
+  namedSchema?: () => Schema | undefined,
+): Topic | undefined {
   const grouped = REFUSALS.filter(([, , canMeet]) => operations.some(canMeet)).map(
     ([condition, statuses, canMeet]) => ({
       condition,
@@ -47,8 +50,13 @@ export function errorsTopic(operations: readonly Operation[]): Topic | undefined
     }),
   )
   const groups = grouped.flatMap((one) => one.groups)
-  if (groups.length === 0) return undefined
-  const usual = commonestBody(groups)
+  const unreferred = (): Refusal | undefined => {
+    const schema = namedSchema?.()
+    const body = schema && errorBody(schema, undefined, 'not found')
+    return body && { status: 404, ...body }
+  }
+  const usual = commonestBody(groups) ?? unreferred()
+  if (groups.length === 0 && !usual) return undefined
   const rowFor = (condition: Condition, { status, code, template }: Refusal): JsonObject => ({
     condition,
     status,

@@ -26,6 +26,10 @@ export class Fields {
     return this.#fields.has(name)
   }
 
+  get id(): string | undefined {
+    return [...this.#fields].find(([, { rules }]) => rules.has('id'))?.[0]
+  }
+
   /** The fields as `x-ninefold` writes them. */
   written(): JsonObject {
     const written = new Map(

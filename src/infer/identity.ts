@@ -1,18 +1,27 @@
 import type { Json } from '../base/json.js'
 import { valueAt } from '../base/pointer.js'
-import { plainName } from '../base/words.js'
+import { plainName, wordsOf } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
 import { unquoted } from '../schema/examples.js'
-import { propertiesOf } from '../schema/flatten.js'
 import { ANYTHING } from '../schema/members.js'
 import { type Collection, hasUse } from './collections.js'
 import type { Fields } from './fields.js'
 import { idForm } from './id-form.js'
 import type { Inputs } from './inputs.js'
-import { isIdentifier, member } from './names.js'
+import { isIdentifier, member, quoted } from './names.js'
 import { isJsonContent } from './operation.js'
+import type { PathParameter } from './paths.js'
 import { locateRecord } from './places.js'
-import { isKeyLike, isNumeric, mainOf, type Property, plainProperties, propertyNamed } from './schemas.js'
+import {
+  fieldsIn,
+  isKeyLike,
+  isNumeric,
+  mainOf,
+  type Property,
+  plainProperties,
+  propertyNamed,
+  typeOf,
+} from './schemas.js'
 
 /** The field that an item's path parameter names: that of its own name, one that its name ends in, or the id. */
 export function keyProperty(
@@ -46,10 +55,40 @@ export function keyProperty(
   const elsewhere = (): Property | undefined =>
     bodies.map((body) => body && find(locateRecord(body, record, noun).schema, [])).find(Boolean)
   return (
+    (key && nameOrNumber(collection, key, inputs)) ??
     find(record, [`${noun}${name}`, `${noun}id`, 'uuid', 'uid', 'sid', 'gid', 'guid']) ??
     elsewhere() ??
     find(record, natural)
   )
+}
+
+const NAMES = ['username', 'login', 'slug', 'handle', 'name', 'key', 'code', 'path']
+const NUMBERS = ['number', 'index', 'iid', 'num', 'seq', 'sequence']
+
+/**
+ * The field that a parameter such as `{org}` or `{index}` means, where the record also has an id. Text cannot be a
+ * numeric id, and a description may say which it is.
+ */
+function nameOrNumber(
+  { record, noun, parents }: Collection,
+  key: PathParameter,
+  inputs: Inputs | undefined,
+): Property | undefined {
+  const name = plainName(key.name)
+  if (key.place === 'name') return propertyNamed(record, ['name'], isKeyLike)
+  if (name !== noun && propertyNamed(record, [name], isKeyLike)) return undefined
+  if (isNumeric(key.schema) && parents.length > 0 && NUMBERS.some((word) => name.endsWith(word)))
+    return propertyNamed(record, [...NUMBERS.filter((word) => name.endsWith(word)), ...NUMBERS], isNumeric)
+  const said = wordsOf(key.description ?? '').slice(0, 6)
+  const id = propertyNamed(record, ['id'], isKeyLike)
+  const isNoId = NAMES.some((word) => said.includes(word) || name.endsWith(word)) || (id && isNumeric(id.schema))
+  if (name.endsWith('id') || said.includes('id') || typeOf(key.schema) !== 'string' || !isNoId) return undefined
+  const texts = NAMES.flatMap((word) => propertyNamed(record, [word], (one) => typeOf(one) === 'string') ?? [])
+  const rank = ({ name: field }: Property): number =>
+    Number(name.endsWith(plainName(field))) * 4 +
+    Number(inputs?.onCreate.get(field) === 'required') * 2 +
+    Number(said.includes(field))
+  return texts.toSorted((a, b) => rank(b) - rank(a))[0]
 }
 
 interface KeyChoice {
@@ -67,12 +106,29 @@ const HIDDEN_ID = 'record_id'
 export function proposeIdentity(fields: Fields, keying: KeyChoice): string {
   const { collection, property, parentFields, inputs, givenByPath } = keying
   const parameter = collection.key?.schema ?? ANYTHING
+  if (!collection.key && property && inputs.onCreate.get(property.name) === 'required' && parentFields.length === 0) {
+    fields.add(property.name, {}, 'id')
+    return property.name
+  }
   if (!collection.key) return proposeOwnId(fields, collection, givenByPath ? undefined : property)
   const name = property?.name ?? (givenByPath ? 'record_key' : 'id')
-  const isShown = propertiesOf(collection.record).has(name)
+  const isShown = fieldsIn(collection.record).has(name)
   if (!isShown) fields.add(name, { type: isNumeric(property?.schema ?? parameter) ? 'integer' : 'string' })
   const said = `{${collection.key.name}} is ${property ? `the field ${name}` : 'in no reply'}`
   const sent = property && inputs.onCreate.get(name)
+  if (collection.key.place === 'name' && !givenByPath) return proposeResourceName(fields, keying, name)
+  if (collection.key.place === 'query' && givenByPath) {
+    fields.add(name, { serverSets: asTypeOf(property?.schema ?? parameter, collection.key) }, 'id')
+    fields.evidence.push(`${said}, which the query gives.`)
+    return name
+  }
+  const id = ownId(collection, parentFields)
+  if (!sent && !givenByPath && id && id.name !== name && NUMBERS.includes(plainName(name)) && parentFields.length > 0) {
+    proposeOwnId(fields, { ...collection, key: undefined }, id)
+    fields.add(name, { serverSets: `sequence([${parentFields.map((field) => member('self', field)).join(', ')}])` })
+    fields.evidence.push(`${said}, which the server counts below each parent.`)
+    return name
+  }
   if (!sent && !givenByPath) {
     const how = proposeServerId(fields, collection, { name, schema: property?.schema ?? parameter })
     fields.evidence.push(`${said}, which the server makes: ${how}.`)
@@ -85,19 +141,46 @@ export function proposeIdentity(fields: Fields, keying: KeyChoice): string {
   fields.evidence.push(
     `${said}, which the ${givenByPath ? 'path gives' : mustBeSent ? 'client gives' : 'client may give'}${repeats ? ', once below each parent' : ''}.`,
   )
-  if (!repeats && !changes) {
+  // Other records name this one by its id, so that stays the id where paths use a name.
+  if (!repeats && !changes && (isId || givenByPath || !id || inputs.onCreate.has(id.name))) {
     // An optional id that its own path would refuse is made anew.
     const pattern = mustBeSent || mainOf(property?.schema ?? ANYTHING).pattern ? undefined : mainOf(parameter).pattern
     fields.add(name, pattern ? { allowedValues: `/${pattern}/` } : {}, 'id')
     return name
   }
-  const own = isId ? undefined : ownId(collection, parentFields)
-  const id = proposeOwnId(fields, { ...collection, key: undefined }, givenByPath ? undefined : own)
+  const own = proposeOwnId(fields, { ...collection, key: undefined }, givenByPath || isId ? undefined : id)
   fields.add(name, { required: true }, ...(repeats ? [] : ['unique' as const]))
   if (repeats && [name, ...parentFields].every(isIdentifier)) {
     const same = [name, ...parentFields].map((field) => `${member('other', field)} == ${member('self', field)}`)
-    fields.distinctBy = `${same.join(' && ')} && ${member('other', id)} != ${member('self', id)}`
+    fields.distinctBy = `${same.join(' && ')} && ${member('other', own)} != ${member('self', own)}`
   }
+  return name
+}
+
+/** A parameter's value in an expression, as the type of a field. */
+export function asTypeOf(field: Schema, { name, schema }: PathParameter): string {
+  const value = member('params', name)
+  return isNumeric(field) === isNumeric(schema) ? value : `${isNumeric(field) ? 'int' : 'string'}(${value})`
+}
+
+/** Proposes a name such as `shelves/1/books/2`: the client's own, or one below the parent that ends in its chosen id. */
+function proposeResourceName(fields: Fields, { collection, parentFields, inputs }: KeyChoice, name: string): string {
+  const { key, noun, uses } = collection
+  const chosen = uses
+    .flatMap(({ kind, operation }) => (kind === 'create' ? operation.query : []))
+    .find((one) => plainName(one.name) === `${noun}id`)
+  const last = chosen
+    ? `(has(${member('params', chosen.name)}) ? ${member('params', chosen.name)} : random(12))`
+    : 'random(12)'
+  const parent = parentFields.at(-1)
+  const made = `${parent === undefined ? quoted(`${key?.after}/`) : `${member('self', parent)} + ${quoted(`/${key?.after}/`)}`} + ${last}`
+  const sent = member('input', name)
+  fields.add(
+    name,
+    { serverSets: inputs.onCreate.has(name) ? `has(${sent}) && ${sent}.contains('/') ? ${sent} : ${made}` : made },
+    'id',
+  )
+  fields.evidence.push(`{${key?.name}} is the field ${name}, which is a whole path.`)
   return name
 }
 

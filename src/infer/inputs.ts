@@ -1,6 +1,5 @@
 import { plainName } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
-import { propertiesOf } from '../schema/flatten.js'
 import { ANYTHING } from '../schema/members.js'
 import type { Collection, Family } from './collections.js'
 import { isIdentifier } from './names.js'
@@ -8,6 +7,7 @@ import type { Operation } from './operation.js'
 import { canHold } from './parents.js'
 import { locateRecord, type Place } from './places.js'
 import {
+  fieldsIn,
   hasOneType,
   isReadOnly,
   isRequired,
@@ -41,18 +41,23 @@ export function isJsonPatch(operation: Operation): boolean {
 
 /** The field that a member of a request is for: `FriendlyName` for `friendly_name`, `project_name` for `name`. */
 export function fieldFor(name: string, request: Schema, { record, noun }: Collection): string | undefined {
-  if (propertiesOf(record).has(name)) return name
+  if (fieldsIn(record).has(name)) return name
   const plain = plainName(name)
-  const sent = propertiesOf(request).get(name) ?? ANYTHING
+  const sent = fieldsIn(request).get(name) ?? ANYTHING
   const variants = [
     plain.startsWith(noun) ? plain.slice(noun.length) : `${noun}${plain}`,
     `${plain}id`,
-    plain.replace(/id$/, ''),
+    plain.replace(/id(s?)$/, '$1'),
+    ...(plain === 'username' ? ['login'] : []),
   ]
   const free = variants.filter((variant) => variant !== 'id' && !plainProperties(request).has(variant))
-  const alike = (schema: Schema): boolean => isScalarType(sent) && typeOf(schema) === typeOf(sent)
+  // An id may stand for a record that the reply shows whole, as `category_id` does for `category`.
+  const isWhole = (schema: Schema): boolean =>
+    /ids?$/.test(plain) && plainProperties(itemsOf(schema) ?? schema).has('id')
+  const alike = (schema: Schema): boolean =>
+    (isScalarType(sent) && typeOf(schema) === typeOf(sent)) || (isScalarType(itemsOf(sent) ?? sent) && isWhole(schema))
   const field = propertyNamed(record, [plain]) ?? propertyNamed(record, free, alike)
-  return field && !propertiesOf(request).has(field.name) ? field.name : undefined
+  return field && !fieldsIn(request).has(field.name) ? field.name : undefined
 }
 
 export function inputsOf({ home, collections }: Family): Inputs {
@@ -61,7 +66,7 @@ export function inputsOf({ home, collections }: Family): Inputs {
   for (const { kind, operation } of collections.flatMap(({ uses }) => uses)) {
     const request = kind === 'create' || kind === 'change' ? requestPlace(operation, home)?.schema : undefined
     if (!request) continue
-    for (const [name, schema] of propertiesOf(request)) {
+    for (const [name, schema] of fieldsIn(request)) {
       if (isReadOnly(schema)) continue
       const field = fieldFor(name, request, home) ?? name
       if (kind === 'change') onChange.add(field)

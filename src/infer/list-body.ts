@@ -16,16 +16,18 @@ const MORE = /^(hasmore|hasnext|hasnextpage|hasmore(items|results|pages)|more|is
 const DONE = /^(done|last|islast|islastpage)$/
 const CURSOR =
   /^(next(page)?(cursor|token|marker|key)|cursor|iterator|continuation(token)?|continue|endcursor|after|aftercursor|startingafter)$/
+const BACK_CURSOR = /^(prev(ious)?(page)?(cursor|token)|before(cursor)?|startcursor)$/
 const LINK = /^(odata)?(next|prev|previous)(page)?(url|uri|link|href)?$/
 const SIZE = /^(limit|perpage|pagesize|pagelen|itemsperpage|maxresults)$/
 
-type Role = 'cursor' | 'next link' | 'previous link' | 'next number' | 'previous number'
+type Role = 'cursor' | 'back cursor' | 'next link' | 'previous link' | 'next number' | 'previous number'
 
 /** What a member says of the pages around this one. */
 function roleOf({ names, name, schema }: Sibling, { query }: ListOperation): Role | undefined {
   const own = /^(href|url|uri|link|path)$/.test(name) ? (names.at(-2) ?? '') : name
   const isToken = CURSOR.test(name) || (/^(next)?offset$/.test(name) && names.some((one) => one.startsWith('next')))
   if (isToken && typeOf(schema) === 'string') return 'cursor'
+  if (BACK_CURSOR.test(name) && typeOf(schema) === 'string') return 'back cursor'
   if (!LINK.test(own) && own !== 'nextoffset') return undefined
   const side = own.includes('next') ? 'next' : 'previous'
   if (isNumeric(schema)) return `${side} number`
@@ -73,7 +75,8 @@ export function listBody(
 /** Rewrites an expression to give `''` or 0 in place of null, for a member that cannot be null. */
 function withoutNull(expression: string, schema: Schema): string {
   const nothing = isNumeric(schema) ? '0' : "''"
-  if (/^(next|nextUrl|previousUrl)$/.test(expression)) return `${expression} != null ? ${expression} : ${nothing}`
+  if (/^(next|previous|nextUrl|previousUrl)$/.test(expression))
+    return `${expression} != null ? ${expression} : ${nothing}`
   return expression.replace(/(^|: )null$/, `$1${nothing}`)
 }
 
@@ -97,6 +100,7 @@ function position(sibling: Sibling, role: Role | undefined, pages: Pages | undef
   if (role === 'next link') return 'nextUrl'
   if (role === 'previous link') return 'previousUrl'
   if (role === 'cursor') return kind === 'cursor' || kind === 'after id' ? 'next' : 'null'
+  if (role === 'back cursor') return pages?.back ? 'previous' : undefined
   if (role === 'next number')
     return kind === 'page'
       ? 'more ? page + 1 : null'

@@ -9,7 +9,7 @@ import { pagingFinding, queryOf } from './paging.js'
 import { findList, locateRecord, showPath } from './places.js'
 import { type Suggestion, suggestion, together } from './proposal.js'
 import type { Plan } from './resource.js'
-import { defaultOf, plainProperties } from './schemas.js'
+import { defaultOf, fieldsIn, plainProperties } from './schemas.js'
 
 const NEWEST_FIRST = /(most recent|newest|latest)[\w\s]{0,40}first|reverse[- ]chronological/i
 
@@ -23,7 +23,14 @@ export function listFinding(operation: Operation, listNoun: string, plan: Plan):
   const items =
     typeof wrapper === 'string' && further === undefined ? `items.map(item, {${quoted(wrapper)}: item})` : 'items'
   const { pages, template } = listBody(operation, place, items, isShown ? plan.key : undefined)
-  const query = queryOf(operation).filter(({ name }) => name !== pages?.position?.name && name !== pages?.size?.name)
+  const query = queryOf(operation).filter(
+    ({ name }) => ![pages?.position, pages?.back, pages?.size].some((one) => one?.name === name),
+  )
+  // A resource that the contract states may lack some fields of the schema.
+  const fields = [...fieldsIn(record)]
+  const known = fields.every(([name]) => plan.hasField(name))
+    ? record
+    : { properties: new Map(fields.filter(([name]) => plan.hasField(name))) }
   const descends = query.some(
     ({ name, schema }) => /order|direction|sort/i.test(name) && /^desc/i.test(String(defaultOf(schema))),
   )
@@ -43,10 +50,10 @@ export function listFinding(operation: Operation, listNoun: string, plan: Plan):
     totalHeader ? suggestion({ totalHeader }) : undefined,
     filtersFinding(
       query.filter(({ name }) => !/[\s,&=#]/.test(name) && !isUnstoredScope(name, plan)),
-      record,
+      known,
       noun,
     ),
-    partialFiltersFinding(query, record),
+    partialFiltersFinding(query, known),
   ])
 }
 

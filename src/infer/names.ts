@@ -1,3 +1,4 @@
+import { plainName } from '../base/words.js'
 export const pascalCase = (words: readonly string[]): string =>
   words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('')
 
@@ -12,3 +13,7 @@ export const isIdentifier = (name: string): boolean => /^[A-Za-z_]\w*$/.test(nam
 
 export const member = (holder: string, name: string): string =>
   isIdentifier(name) ? `${holder}.${name}` : `${holder}[${quoted(name)}]`
+
+/** A parameter's plain name without the object that holds it: `limit` for `pagination[limit]` or `options.limit`. */
+export const lastPartOf = (name: string): string =>
+  plainName(name.replace(/^(?:pagination|paging|pageable|options|params|filter|query)[[.](?=\w)/i, ''))

@@ -5,24 +5,15 @@ import type { Endpoint } from '../model/endpoints.js'
 import type { Schema } from '../model/schema.js'
 import { unquoted } from '../schema/examples.js'
 import { ANYTHING } from '../schema/members.js'
+import { type PathShape, shapeOfPath } from './paths.js'
 import { hasProperties, itemsOf, schemaLike } from './schemas.js'
 
-/** A path parameter, with the literal segment before it. */
-export interface PathParameter {
-  readonly name: string
-  readonly after: string
-  readonly schema: Schema
-}
-
 /** An endpoint as inference reads it. */
-export interface Operation {
+export interface Operation extends PathShape {
   readonly endpoint: Endpoint
   readonly declared: Declared
   readonly method: string
   readonly path: string
-  /** The path without the names of its parameters or a suffix such as `.json`: `['pets', '{}']`. */
-  readonly segments: readonly string[]
-  readonly pathParameters: readonly PathParameter[]
   readonly query: readonly Parameter[]
   readonly success: Response | undefined
   /** The JSON of `success`. */
@@ -33,22 +24,7 @@ export interface Operation {
 /** As much of an operation as the rules for lists need. An ordinary document can give this much too. */
 export type ListOperation = Pick<Operation, 'path' | 'pathParameters' | 'query' | 'success' | 'reply'>
 
-export const PARAMETER = '{}'
-
 export function operationOf(endpoint: Endpoint, declared: Declared): Operation {
-  const written = endpoint.path
-    .replace(/[?#].*/, '')
-    .replace(/\.json$/, '')
-    .split(/\/|:(?=\w+$)/)
-    .filter((segment) => segment !== '')
-  const segments = written.map((segment) => segment.replace(/\{[^}]*\}/g, PARAMETER))
-  const pathParameters = written.flatMap((segment, index) =>
-    [...segment.matchAll(/\{([^}]*)\}/g)].map(([, name = '']) => ({
-      name,
-      after: segments[index - 1]?.includes(PARAMETER) ? '' : (segments[index - 1] ?? ''),
-      schema: declared.parameters.find((one) => one.in === 'path' && one.name === name)?.schema ?? ANYTHING,
-    })),
-  )
   const successes = declared.responses
     .filter(({ status }) => status.startsWith('2'))
     .sort((a, b) => (a.status < b.status ? -1 : 1))
@@ -60,19 +36,29 @@ export function operationOf(endpoint: Endpoint, declared: Declared): Operation {
     declared,
     method: endpoint.method,
     path: endpoint.path,
-    segments,
-    pathParameters,
+    ...shapeOfPath(endpoint.path, declared),
     query: declared.parameters.filter((parameter) => parameter.in === 'query'),
     success,
-    reply: lazy(() => schemaIn(success?.content.find(isJsonContent))),
+    reply: lazy(() => schemaIn(structuredIn(success?.content))),
     request: lazy(() => {
       const content = declared.body?.content ?? []
-      return schemaIn(content.find(isJsonContent) ?? content.find(({ mediaType }) => /form/i.test(mediaType)))
+      return schemaIn(
+        content.find(isJsonContent) ??
+          content.find(({ mediaType }) => /form/i.test(mediaType)) ??
+          structuredIn(content),
+      )
     }),
   }
 }
 
 export const isJsonContent = ({ mediaType }: Content): boolean => /[/+]json\b(?!-seq|l)|^\*\/\*$/i.test(mediaType)
+
+/** The content that can hold a record: JSON, or else XML whose members are described. */
+export const structuredIn = (contents: readonly Content[] = []): Content | undefined =>
+  contents.find(isJsonContent) ??
+  contents.find(
+    ({ mediaType, schema }) => /[/+]xml\b/i.test(mediaType) && schema && hasProperties(itemsOf(schema) ?? schema),
+  )
 
 /** A content's schema or, where that says nothing of its members, one like its example. */
 export function schemaIn(content: Content | undefined): Schema | undefined {

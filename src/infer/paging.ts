@@ -1,6 +1,6 @@
-import { plainName } from '../base/words.js'
 import type { Parameter } from '../model/declared.js'
 import type { Paging } from '../model/endpoints.js'
+import { lastPartOf } from './names.js'
 import { type ListOperation, replyHeader } from './operation.js'
 import { type Suggestion, suggestion } from './proposal.js'
 import { defaultOf, describedAs, isNumeric, mainOf, typeOf } from './schemas.js'
@@ -9,6 +9,7 @@ import { defaultOf, describedAs, isNumeric, mainOf, typeOf } from './schemas.js'
 export interface Pages {
   readonly kind: Paging['kind']
   readonly position?: Parameter
+  readonly back?: Parameter
   readonly size?: Parameter
 }
 
@@ -17,28 +18,28 @@ const SIZES =
 const CURSOR =
   /^(page|next|start|pagination|nextpage)?(cursor|token|marker|iterator|continuation|continuationtoken|continue|skiptoken|after|next)$/
 const AFTER_ID = /^(startingafter|startafter|after|afterid|sinceid|fromid|lastid)$/
+const BACK = /^(page)?(endingbefore|before|beforeid|beforecursor|prev(ious)?(cursor|token))$/
 const OFFSET = /^(page)?(offset|skip|start|startindex|startat|from)$/
 const PAGE = /^(page|pagenumber|pagenum|pageno|pageindex|currentpage|p)$/
 const USUAL_SIZE = 20
 
 const aboutIt = (parameter: Parameter): string => `${parameter.description ?? ''} ${describedAs(parameter.schema)}`
 
-/** Query parameters, with each member of a `deepObject` as one of its own: `page[size]`. */
-export const queryOf = ({ query }: ListOperation): Parameter[] =>
-  query.flatMap((parameter) => {
-    const members = parameter.style === 'deepObject' ? mainOf(parameter.schema).properties : undefined
-    if (!members) return [parameter]
-    const own = typeOf(parameter.schema) === 'object' ? [] : [parameter]
-    return [
-      ...own,
-      ...[...members].map(([name, schema]) => ({
-        ...parameter,
-        name: `${parameter.name}[${name}]`,
-        schema,
-        required: false,
-      })),
-    ]
-  })
+/** Query parameters, with each member of an object as one of its own: `page[size]`, or `size` if it is exploded. */
+export const queryOf = ({ query }: ListOperation): Parameter[] => query.flatMap((parameter) => membersOf(parameter, 0))
+
+function membersOf(parameter: Parameter, depth: number): Parameter[] {
+  const { name: holder, style, explode, mediaType, schema: whole } = parameter
+  const isSpread = style === 'form' && explode && mediaType === undefined && typeOf(whole) === 'object' && depth === 0
+  const members = (style === 'deepObject' || isSpread) && depth < 2 ? mainOf(whole).properties : undefined
+  if (!members) return [parameter]
+  return [
+    ...(typeOf(whole) === 'object' ? [] : [parameter]),
+    ...[...members].flatMap(([name, schema]) =>
+      membersOf({ ...parameter, name: isSpread ? name : `${holder}[${name}]`, schema, required: false }, depth + 1),
+    ),
+  ]
+}
 
 /** What a list's body has a place for. */
 type Carried = Readonly<Record<'cursor' | 'link' | 'lastId' | 'offset', boolean>>
@@ -47,7 +48,7 @@ type Carried = Readonly<Record<'cursor' | 'link' | 'lastId' | 'offset', boolean>
 export function findPages(operation: ListOperation, carries: Carried): Pages | undefined {
   const query = queryOf(operation)
   const named = (names: RegExp, suits: (parameter: Parameter) => boolean): Parameter | undefined =>
-    query.find((parameter) => names.test(plainName(parameter.name)) && suits(parameter))
+    query.find((parameter) => names.test(lastPartOf(parameter.name)) && suits(parameter))
   const counts = ({ schema }: Parameter): boolean => isNumeric(schema)
   const mayCount = (parameter: Parameter): boolean =>
     counts(parameter) || (typeOf(parameter.schema) === 'string' && !parameter.required)
@@ -76,18 +77,20 @@ export function findPages(operation: ListOperation, carries: Carried): Pages | u
     ['after id', afterId],
   ]
   const [kind, position] = choices.find(([, parameter]) => parameter) ?? ['offset', undefined]
-  return position || size ? { kind, position: position || undefined, size } : undefined
+  const back = position && (kind === 'cursor' || kind === 'after id') ? named(BACK, isToken) : undefined
+  return position || size ? { kind, position: position || undefined, back, size } : undefined
 }
 
 export function pagingFinding(pages: Pages | undefined): Suggestion {
   if (!pages) return suggestion({ paging: 'none' })
-  const { kind, position, size } = pages
-  const names = [position, size].flatMap((parameter) => parameter?.name ?? [])
+  const { kind, position, back, size } = pages
+  const names = [position, back, size].flatMap((parameter) => parameter?.name ?? [])
   const fromZero = kind === 'page' && position && (defaultOf(position.schema) ?? mainOf(position.schema).minimum) === 0
   return suggestion(
     {
       paging: kind,
       positionParameter: position?.name,
+      backParameter: back?.name,
       firstPage: fromZero ? 0 : undefined,
       sizeParameter: size?.name,
       defaultPageSize: defaultSize(pages),

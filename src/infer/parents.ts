@@ -1,7 +1,8 @@
 import { nounOf, nounWords, plainName } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
 import type { Collection } from './collections.js'
-import type { PathParameter } from './operation.js'
+import type { PathParameter } from './paths.js'
+import { PARAMETER } from './paths.js'
 import { allows, isKeyLike, isNumeric, mainOf, type Property, propertyNamed, typeOf } from './schemas.js'
 
 // Names that mean the record's own field, so a parent's parameter is never matched to a field by one of them.
@@ -36,3 +37,11 @@ export function parentFieldName({ name, after }: PathParameter): string {
 }
 
 const isVersion = (segment: string): boolean => /^(api|v?\d[\w.-]*)$/.test(segment)
+
+/** The `{owner}` of `/repos/{owner}/{repo}`: a first part of the key, which other paths have as a parent. */
+export function ownerOf({ segments, parents, key }: Collection): PathParameter | undefined {
+  const [only, other] = parents
+  return key && !other && segments.at(-1) === PARAMETER && only?.after !== '' && !isVersion(only?.after ?? '')
+    ? only
+    : undefined
+}

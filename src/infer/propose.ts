@@ -2,36 +2,43 @@ import { nounWords } from '../base/words.js'
 import type { Contract } from '../model/contract.js'
 import { ifStated, isOpen } from '../model/open.js'
 import { isResource, type Resource } from '../model/resources.js'
+import type { Schema } from '../model/schema.js'
 import { type Family, findCollections } from './collections.js'
+import { embedsFinding, Targets } from './embeds.js'
 import { endpointFinding } from './endpoints.js'
 import { errorsTopic } from './errors.js'
 import { groupIntoFamilies } from './families.js'
 import { pascalCase } from './names.js'
-import { operationOf, PARAMETER } from './operation.js'
+import { operationOf } from './operation.js'
+import { PARAMETER } from './paths.js'
 import { byConvention, type Proposal, type Topic } from './proposal.js'
+import { withQueryKeys } from './query-keys.js'
 import { type Plan, planAround, planResource } from './resource.js'
 import { withoutStated } from './stated.js'
 
 /** All that a contract's OpenAPI suggests of what the contract leaves open. */
-export function propose(contract: Contract): Topic[] {
+export function propose(contract: Contract, errorSchema?: () => Schema | undefined): Topic[] {
   const operations = contract.endpoints.flatMap((endpoint) =>
     endpoint.declared ? [operationOf(endpoint, endpoint.declared)] : [],
   )
   const names = new Set(contract.shapes.keys())
-  const resources = groupIntoFamilies(findCollections(operations)).flatMap((family): Topic[] => {
+  const planned = groupIntoFamilies(findCollections(withQueryKeys(operations))).flatMap((family) => {
     const stated = statedResource(contract, family)
     const { plan, root } = stated
       ? { plan: planAround(stated, family), root: undefined }
       : planResource(freeName(family, names), family)
     const proposals = endpointProposals(plan)
-    return proposals.length === 0
-      ? []
-      : [{ title: plan.name, proposals: root ? [byConvention(root), ...proposals] : proposals }]
+    return proposals.length === 0 ? [] : [{ plan, root, proposals }]
+  })
+  const targets = new Targets(planned.map(({ plan }) => plan))
+  const resources = planned.map(({ plan, root, proposals }): Topic => {
+    const roots = root ? [root, embedsFinding(plan, targets) ?? []].flat() : []
+    return { title: plan.name, proposals: [...roots.map((one) => byConvention(one)), ...proposals] }
   })
   const isSilent =
     contract.parts.errors.state === 'open' &&
     contract.endpoints.every(({ errors }) => errors.rules.length === 0 && isOpen(errors.body))
-  const errors = isSilent ? errorsTopic(operations) : undefined
+  const errors = isSilent ? errorsTopic(operations, errorSchema) : undefined
   return errors ? [...resources, errors] : resources
 }
 

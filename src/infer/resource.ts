@@ -1,17 +1,35 @@
+import { plainName } from '../base/words.js'
 import { fieldWith, type Resource } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
-import { flatten, propertiesOf } from '../schema/flatten.js'
+import { branchesOf, flatten } from '../schema/flatten.js'
 import type { Family } from './collections.js'
 import { type Collection, hasUse, saysItCreates } from './collections.js'
+import { CONTENT_FIELD } from './contents.js'
 import { constantOf } from './envelope.js'
 import { Fields } from './fields.js'
 import { keyProperty, proposeFurtherId, proposeIdentity } from './identity.js'
+import type { Inputs } from './inputs.js'
 import { inputsOf } from './inputs.js'
-import type { PathParameter } from './operation.js'
-import { canHold, parentFieldName, parentProperty } from './parents.js'
+import { linksIn } from './links.js'
+import { member, quoted } from './names.js'
+import type { Operation } from './operation.js'
+import { canHold, ownerOf, parentFieldName, parentProperty } from './parents.js'
+import type { PathParameter } from './paths.js'
 import { type Suggestion, suggestion } from './proposal.js'
 import { schemaReference } from './schema-reference.js'
-import { defaultOf, definitionOf, exampleOf, isRequired, mainOf, typeOf } from './schemas.js'
+import {
+  defaultOf,
+  definitionOf,
+  exampleOf,
+  fieldsIn,
+  hasProperties,
+  isKeyLike,
+  isRequired,
+  mainOf,
+  nestIn,
+  propertyNamed,
+  typeOf,
+} from './schemas.js'
 import { proposeStates } from './states.js'
 import { proposeTimestamps } from './timestamps.js'
 
@@ -21,6 +39,7 @@ export interface Plan {
   readonly family: Family
   /** The field that an item's path selects by. */
   readonly key: string
+  readonly id: string
   /** Whether a record is created by writing to its own path. */
   readonly createdByPath: boolean
   /** Whether actions are moves of a state machine. Otherwise they set the state like any field. */
@@ -42,18 +61,39 @@ export function planResource(name: string, family: Family): { plan: Plan; root: 
   const property = keyProperty(home, parentFields, inputs)
   const key = proposeIdentity(fields, { collection: home, property, parentFields, inputs, givenByPath })
   proposeFurtherId(fields, home, parentFields, inputs)
+  proposeOwner(fields, family, parentFields, key)
+  proposeUniqueName(fields, family, inputs)
+  if (family.collections.some((collection) => hasUse(collection, 'download')))
+    fields.add(CONTENT_FIELD, { type: 'string' })
   proposeTimestamps(fields, home.record, inputs)
   proposeConstants(fields, home.record)
   const moves = givenByPath ? undefined : proposeStates(fields, family, inputs)
   const distinct = fields.distinctBy && [
     { mustHold: `!records.${name}.exists(other, ${fields.distinctBy})`, otherwise: 'duplicate' },
   ]
-  const resource = { schema, generated: true, fields: fields.written(), mustHold: distinct }
+  const links = home.key && hasUse(home, 'read') ? linksIn(home, inputs).filter((link) => !fields.has(link)) : []
+  const resource = {
+    schema,
+    [canBeFilled(home.record) && schema !== undefined ? 'filled' : 'generated']: true,
+    nesting: schema && nestIn(home.record)?.name,
+    links: links.length > 0 ? links : undefined,
+    fields: fields.written(),
+    mustHold: distinct,
+  }
   const shown = definitionOf(home.record)?.name
   const origin = `The ${home.single ? 'record at' : 'records below'} ${pathOf(home)}${shown ? `, shown as ${shown}` : ''}.`
-  const hasField = (field: string): boolean => propertiesOf(home.record).has(field) || fields.has(field)
+  const hasField = (field: string): boolean => fieldsIn(home.record).has(field) || fields.has(field)
   return {
-    plan: { name, family, key, createdByPath, hasMoves: moves !== undefined, hasField, parentField },
+    plan: {
+      name,
+      family,
+      key,
+      id: fields.id ?? key,
+      createdByPath,
+      hasMoves: moves !== undefined,
+      hasField,
+      parentField,
+    },
     root: suggestion(
       { resources: { [name]: resource }, states: moves && { [name]: moves } },
       origin,
@@ -76,7 +116,16 @@ export function planAround(resource: Resource, family: Family): Plan {
   )?.name
   const key = named !== undefined && hasField(named) ? named : resource.id.name
   const hasMoves = fieldWith(resource, 'state') !== undefined
-  return { name: resource.name, family, key, createdByPath: isCreatedByPath(family), hasMoves, hasField, parentField }
+  return {
+    name: resource.name,
+    family,
+    key,
+    id: resource.id.name,
+    createdByPath: isCreatedByPath(family),
+    hasMoves,
+    hasField,
+    parentField,
+  }
 }
 
 function pathOf({ segments, parents }: Collection): string {
@@ -95,7 +144,11 @@ function isCreatedByPath({ home, collections }: Family): boolean {
 
 /** Gives each parent a field: the record's own if it has one that can hold the value, and else a hidden one. */
 function proposeParents(fields: Fields, { home, collections }: Family): (parent: PathParameter) => string {
-  const parents = collections.flatMap((collection) => collection.parents)
+  const owner = ownerOf(home)
+  const isOwner = (parent: PathParameter): boolean =>
+    collections.some((one) => !one.key && one.parents.includes(parent))
+  const meant = (parent: PathParameter): PathParameter => (owner && isOwner(parent) ? owner : parent)
+  const parents = collections.flatMap((collection) => collection.parents).map(meant)
   const names = new Map<string, string>()
   for (const parent of parents) {
     const hidden = parentFieldName(parent)
@@ -107,8 +160,46 @@ function proposeParents(fields: Fields, { home, collections }: Family): (parent:
     names.set(hidden, isUsable ? own.name : hidden)
     if (!isUsable) fields.add(hidden, { type: 'string' }, 'write-only')
   }
-  return (parent) => names.get(parentFieldName(parent)) ?? parentFieldName(parent)
+  return (parent) => names.get(parentFieldName(meant(parent))) ?? parentFieldName(parent)
 }
+
+/** Whether any optional member may be added to a record. In a union, one could make it fit another alternative. */
+function canBeFilled(record: Schema): boolean {
+  const flat = flatten(record)
+  const binding = [flat.conditional, flat.not, flat.maxProperties, flat.dependentRequired, flat.dependentSchemas]
+  return branchesOf(flat).length === 0 && binding.every((keyword) => keyword === undefined)
+}
+
+/**
+ * Proposes what shows the `{owner}` of `/repos/{owner}/{repo}`, since a client builds that path from the reply. Where a
+ * create has no owner in its path, it is the caller.
+ */
+function proposeOwner(fields: Fields, { home }: Family, [field]: readonly string[], key: string): void {
+  const owner = ownerOf(home)
+  if (!owner || field === undefined || fieldsIn(home.record).has(field)) return
+  fields.add(field, { serverSets: "caller.id != null ? caller.id : 'me'" })
+  const holder = propertyNamed(home.record, [plainName(owner.name)], hasProperties)
+  const login = holder && propertyNamed(holder.schema, ['login', 'username', 'slug', 'name'], isKeyLike)
+  if (holder && login)
+    fields.add(holder.name, { serverSets: `{${quoted(login.name)}: ${member('self', field)}}` }, 'recomputed')
+  const whole = propertyNamed(home.record, ['fullname', 'fullpath'], (one) => typeOf(one) === 'string')
+  if (whole && whole.name !== key && typeOf(fieldsIn(home.record).get(key) ?? {}) === 'string')
+    fields.add(whole.name, { serverSets: `${member('self', field)} + '/' + ${member('self', key)}` }, 'recomputed')
+}
+
+/** A create that declares 409, for a record whose key the server makes, conflicts on the name. */
+function proposeUniqueName(fields: Fields, { home }: Family, { onCreate }: Inputs): void {
+  const isConflicting = home.uses.some(({ kind, operation }) => kind === 'create' && saysNameIsTaken(operation))
+  const name = propertyNamed(home.record, ['username', 'email', 'slug', 'name'], (one) => typeOf(one) === 'string')
+  if (!isConflicting || !name || !onCreate.has(name.name) || fields.has(name.name) || home.parents.length > 0) return
+  fields.add(name.name, {}, 'unique')
+  fields.evidence.push(`Its create declares a 409 for a ${name.name} that exists already.`)
+}
+
+const saysNameIsTaken = ({ declared }: Operation): boolean =>
+  /already|exists|duplicate|taken|in use|unique/i.test(
+    declared.responses.find(({ status }) => status === '409')?.description ?? '',
+  )
 
 /** Gives a default to an optional constant such as `object: customer`, since clients tell what a record is by it. */
 function proposeConstants(fields: Fields, record: Schema): void {

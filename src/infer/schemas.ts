@@ -1,5 +1,5 @@
 import { entriesOf, isList, isObject, type Json, type Scalar } from '../base/json.js'
-import { memo } from '../base/memo.js'
+import { memo, remember } from '../base/memo.js'
 import { plainName } from '../base/words.js'
 import type { Definition, Schema, SchemaType } from '../model/schema.js'
 import { branchesOf, flatten, propertiesOf, variantsOf } from '../schema/flatten.js'
@@ -57,8 +57,10 @@ export const allows = (schema: Schema, value: Scalar): boolean =>
 
 export const isReadOnly = (schema: Schema): boolean => Boolean(flatten(schema).readOnly ?? mainOf(schema).readOnly)
 
-export const isRequired = (holder: Schema, name: string): boolean =>
-  formsOf(holder).some(({ required }) => required?.includes(name))
+export function isRequired(holder: Schema, name: string): boolean {
+  const nest = propertiesOf(holder).has(name) ? undefined : nestIn(holder)
+  return formsOf(nest?.schema ?? holder).some(({ required }) => required?.includes(name))
+}
 
 export const wordsAllowed = (schema: Schema): string[] => [
   ...new Set(formsOf(schema).flatMap((variant) => variant.enum?.filter((value) => typeof value === 'string') ?? [])),
@@ -82,8 +84,36 @@ function standsFor(schema: Schema, within: readonly Schema[]): Definition | unde
   return only && !other ? standsFor(only, [...within, schema]) : undefined
 }
 
-/** An object's properties by their plain names. */
-export const plainProperties = (schema: Schema): ReadonlyMap<string, Property> => byPlainName(propertiesOf(schema))
+/** The member that holds a record's fields, as `attributes` does in JSON:API and `metadata` in Kubernetes. */
+export function nestIn(schema: Schema): Property | undefined {
+  const outer = propertiesOf(schema)
+  const name = NESTS.find((one) => outer.has(one))
+  const inner = outer.get(name ?? '')
+  // A schema that was read off an example has no place, so the overlay could not refer to its members.
+  if (name === undefined || !inner?.at || !hasProperties(inner) || itemsOf(inner)) return undefined
+  const isNest =
+    name === 'metadata'
+      ? propertiesOf(inner).has('name') && !outer.has('id') && !outer.has('name')
+      : name === 'attributes' || outer.size <= MOST_BESIDE_A_NEST
+  return isNest ? { name, schema: inner } : undefined
+}
+
+const NESTS = ['attributes', 'metadata', 'properties', 'fields']
+const MOST_BESIDE_A_NEST = 8
+
+/** A record's properties, with those in its nest. */
+export function fieldsIn(schema: Schema): ReadonlyMap<string, Schema> {
+  const outer = propertiesOf(schema)
+  return remember(unnestedProperties, outer, () => {
+    const nest = nestIn(schema)
+    return nest ? new Map([...outer, ...[...propertiesOf(nest.schema)].filter(([name]) => !outer.has(name))]) : outer
+  })
+}
+
+const unnestedProperties = new WeakMap<ReadonlyMap<string, Schema>, ReadonlyMap<string, Schema>>()
+
+/** Those by their plain names. */
+export const plainProperties = (schema: Schema): ReadonlyMap<string, Property> => byPlainName(fieldsIn(schema))
 
 // Cached by the properties and not the schema, so that all references to one definition share the work.
 const byPlainName = memo((properties: ReadonlyMap<string, Schema>) => {

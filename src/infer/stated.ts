@@ -16,6 +16,7 @@ export function withoutStated(keys: JsonObject, endpoint: Endpoint): JsonObject 
     listBody: templates.list,
     paging: paged,
     positionParameter: paged,
+    backParameter: paged,
     sizeParameter: paged,
     firstPage: paged,
     defaultPageSize: paged,

@@ -8,6 +8,10 @@ import { propose } from './propose.js'
 import { byRank } from './source.js'
 import { aroundWritten, neededByWritten } from './written.js'
 
+/** How contracts name the schema of their errors, which some then refer to from no operation. */
+const ERROR_NAME =
+  /^(?:api|http|generic|standard)?[-_.]?(?:error|problem)(?:[-_]?(?:response|body|model|details?|message|dto))?$/i
+
 /** A contract with proposals applied, and a record of which were kept and dropped. */
 export interface Proposed {
   /** The contract with the overlay applied. */
@@ -29,7 +33,12 @@ export async function withProposals(loaded: Loaded): Promise<Proposed> {
     return { loaded: withGuesses, inferred: guessed, topics: [], dropped: [], hasGuesses }
   }
   const topics =
-    loaded.openapi && !loaded.diagnostics.some(isError) ? aroundWritten(loaded, propose(loaded.contract)) : []
+    loaded.openapi && !loaded.diagnostics.some(isError)
+      ? aroundWritten(
+          loaded,
+          propose(loaded.contract, () => loaded.openapi?.schemaNamed(ERROR_NAME)),
+        )
+      : []
   const all = topics.flatMap(({ proposals }) => proposals)
   const needed = await neededByWritten(loaded, all)
   const further = all.filter((one) => !needed.proposals.includes(one))

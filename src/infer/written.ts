@@ -62,7 +62,9 @@ export async function neededByWritten(
   proposals: readonly Proposal[],
 ): Promise<{ loaded: Loaded; proposals: readonly Proposal[] }> {
   const { contract, openapi, diagnostics } = loaded
-  const namesIn = ({ keys }: Proposal): string[] => Object.keys(asObject(keys.resources))
+  // A proposal of embeds only adds to a resource, and needs others.
+  const namesIn = ({ keys }: Proposal): string[] =>
+    entriesOf(asObject(keys.resources)).flatMap(([name, resource]) => (asObject(resource).embeds ? [] : [name]))
   const inferred = new Set(proposals.flatMap(namesIn))
   const waiting = inferred.size > 0 ? waitingFor(loaded) : new Map<string, string>()
   if (!openapi || waiting.size === 0) return { loaded, proposals: [] }

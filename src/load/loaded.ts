@@ -3,6 +3,7 @@ import type { Diagnostic } from '../base/diagnostic.js'
 import type { Json } from '../base/json.js'
 import type { Contract } from '../model/contract.js'
 import type { PartName } from '../model/parts.js'
+import type { Schema } from '../model/schema.js'
 
 /** A note on how one thing in an ordinary document was interpreted, or why it could not be. */
 export interface Note {
@@ -57,6 +58,8 @@ export interface Loaded {
   readonly openapi?: {
     /** After overlays, with each operation in its place under `paths`, wherever it was written. */
     readonly document: Json
+    /** The first of the document's named schemas whose name fits. */
+    schemaNamed(name: RegExp): Schema | undefined
     /** The contract after one more overlay. No file is read again, and this contract stays as it is. */
     withOverlay(overlay: Json): Promise<Loaded>
   }

@@ -67,6 +67,7 @@ function compile(stage: Stage): Loaded {
   const { contract, diagnostics } = compileContract({ ...tables, sources: files.texts, lacksRows })
   if (options.thorough) lint(files, description, problems)
   const all = [...ofOverlays, ...description.problems.list(), ...problems.list(), ...diagnostics]
+  const { definitions } = description
   return {
     contract,
     // Sorting needs each position, which costs a second parse, so it is skipped where a quick start matters.
@@ -74,6 +75,7 @@ function compile(stage: Stage): Loaded {
     sources: files.texts,
     openapi: {
       document: root.value as Json,
+      schemaNamed: (wanted) => definitions.named(definitions.names.find((name) => wanted.test(name)) ?? '')?.schema,
       withOverlay: async (overlay) =>
         compile(await overlaid({ ...stage, root, description }, nodeOf(overlay, IN_MEMORY))),
     },
