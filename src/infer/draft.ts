@@ -1,7 +1,8 @@
 import { entriesOf, isList, isObject, isScalar, type Json, type JsonObject } from '../base/json.js'
 import { writeYaml } from '../load/yaml/write-yaml.js'
 import type { Contract } from '../model/contract.js'
-import { nameOf } from '../model/endpoints.js'
+import { isPresumed, resourceOf } from '../model/endpoint-facts.js'
+import { type Endpoint, nameOf } from '../model/endpoints.js'
 import { isOpen } from '../model/open.js'
 import { headOf, targetOf } from './overlay.js'
 import type { Proposal } from './proposal.js'
@@ -26,6 +27,7 @@ export function draftText({ loaded: { contract }, topics, dropped }: Proposed): 
     [...comment(INTRODUCTION.join(' '), ''), ...blockLines(headOf(contract), ''), 'actions:'],
     ...actions,
     leftOut(dropped),
+    uncreatedLines(contract),
     stillOpen(contract),
   ]
   return blocks
@@ -47,6 +49,27 @@ function leftOut(dropped: readonly Proposal[]): string[] {
     ...dropped.flatMap(({ endpoint, evidence }) =>
       listed(`${endpoint ? `${nameOf(endpoint)}: ` : ''}${evidence[0] ?? ''}`),
     ),
+  ]
+}
+
+/** The reads of one record that nothing creates. Such a read makes up a record for any id, which may be a missed link. */
+export const readsOfUncreated = (contract: Contract): Endpoint[] =>
+  contract.endpoints.filter((endpoint) => {
+    const resource = resourceOf(contract, endpoint)
+    return (
+      endpoint.does.kind === 'read' &&
+      /\}\W*$/.test(endpoint.path) &&
+      resource !== undefined &&
+      isPresumed(contract, resource)
+    )
+  })
+
+function uncreatedLines(contract: Contract): string[] {
+  const names = readsOfUncreated(contract).map(nameOf)
+  if (names.length === 0) return []
+  return [
+    '# Warning: nothing creates what these read, so any id gives a made-up record. If an operation does, give it "does":',
+    ...names.flatMap(listed),
   ]
 }
 

@@ -5,7 +5,7 @@ import type { Collection } from './collections.js'
 import { isIdentifier } from './names.js'
 import type { Operation } from './operation.js'
 import { defaultOf, hasOneType, type Property, propertyNamed, typeOf, wordsAllowed } from './schemas.js'
-import { nowFor } from './timestamps.js'
+import { nowFor, UPDATED } from './timestamps.js'
 
 /** What an action such as `POST /orders/{id}/cancel` does to its record. */
 interface Effect {
@@ -92,7 +92,9 @@ export function effectOf(operation: Pick<Operation, 'segments'>, collection: Rec
   set(flags(verb), flag('true'))
   if (undone) set(flags(undone), flag('false'))
   set(
-    outcomesOf(verb).flatMap((outcome) => [`${outcome}at`, `${outcome}on`]),
+    outcomesOf(verb)
+      .flatMap((outcome) => [`${outcome}at`, `${outcome}on`])
+      .filter((name) => !UPDATED.test(name)),
     nowFor,
   )
   return { verb: words.join('_'), state: named[0], sets }

@@ -91,7 +91,13 @@ export function errorsTopic(
 
 /** The different ways in which operations declare a condition, commonest first. */
 function groupRefusals(operations: readonly Operation[], condition: Condition, statuses: readonly number[]): Group[] {
-  const named = operations.map((operation) => statuses.find((status) => declaresStatus(operation, String(status))))
+  // A contract that names 409 elsewhere means that a create which has only 422 answers a duplicate with that.
+  const isCareful = condition === 'duplicate' && operations.some((operation) => declaresStatus(operation, '409'))
+  const named = operations.map((operation) =>
+    [...statuses, ...(isCareful && operation.method === 'POST' ? [422] : [])].find((status) =>
+      declaresStatus(operation, String(status)),
+    ),
+  )
   // Under `default` or `4XX`, the status that the contract names most elsewhere, or else the plainest.
   const uses = (status: number): number => named.filter((one) => one === status).length
   const [otherwise = 400] = statuses.toSorted((a, b) => uses(b) - uses(a) || a - b)

@@ -4,6 +4,7 @@ import type { FieldRule } from '../model/field-rules.js'
 import type { Schema } from '../model/schema.js'
 import { propertiesOf } from '../schema/flatten.js'
 import { ANYTHING } from '../schema/members.js'
+import { isIdentifier, member } from './names.js'
 import { itemsOf, typeOf } from './schemas.js'
 
 /** What is proposed for a resource's fields, as several rules add to it. */
@@ -24,6 +25,14 @@ export class Fields {
 
   has(name: string): boolean {
     return this.#fields.has(name)
+  }
+
+  /** Says that no two records have the same values in these fields, as long as `condition` holds. */
+  distinguish(names: readonly string[], condition?: string): void {
+    const { id } = this
+    if (id === undefined || !names.every(isIdentifier)) return
+    const same = names.map((name) => `${member('other', name)} == ${member('self', name)}`)
+    this.distinctBy = [...same, `${member('other', id)} != ${member('self', id)}`, condition ?? []].flat().join(' && ')
   }
 
   get id(): string | undefined {

@@ -8,7 +8,7 @@ import { type Collection, hasUse } from './collections.js'
 import type { Fields } from './fields.js'
 import { idForm } from './id-form.js'
 import type { Inputs } from './inputs.js'
-import { isIdentifier, member, quoted } from './names.js'
+import { member, quoted } from './names.js'
 import { isJsonContent } from './operation.js'
 import type { PathParameter } from './paths.js'
 import { locateRecord } from './places.js'
@@ -148,12 +148,9 @@ export function proposeIdentity(fields: Fields, keying: KeyChoice): string {
     fields.add(name, pattern ? { allowedValues: `/${pattern}/` } : {}, 'id')
     return name
   }
-  const own = proposeOwnId(fields, { ...collection, key: undefined }, givenByPath || isId ? undefined : id)
+  proposeOwnId(fields, { ...collection, key: undefined }, givenByPath || isId ? undefined : id)
   fields.add(name, { required: true }, ...(repeats ? [] : ['unique' as const]))
-  if (repeats && [name, ...parentFields].every(isIdentifier)) {
-    const same = [name, ...parentFields].map((field) => `${member('other', field)} == ${member('self', field)}`)
-    fields.distinctBy = `${same.join(' && ')} && ${member('other', own)} != ${member('self', own)}`
-  }
+  if (repeats) fields.distinguish([name, ...parentFields])
   return name
 }
 

@@ -1,4 +1,3 @@
-import { plainName } from '../base/words.js'
 import { fieldWith, type Resource } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
 import { branchesOf, flatten } from '../schema/flatten.js'
@@ -8,28 +7,14 @@ import { CONTENT_FIELD } from './contents.js'
 import { constantOf } from './envelope.js'
 import { Fields } from './fields.js'
 import { keyProperty, proposeFurtherId, proposeIdentity } from './identity.js'
-import type { Inputs } from './inputs.js'
 import { inputsOf } from './inputs.js'
 import { linksIn } from './links.js'
-import { member, quoted } from './names.js'
-import type { Operation } from './operation.js'
 import { canHold, ownerOf, parentFieldName, parentProperty } from './parents.js'
 import type { PathParameter } from './paths.js'
 import { type Suggestion, suggestion } from './proposal.js'
+import { proposeName, proposeOwner, proposeUniqueName } from './record-names.js'
 import { schemaReference } from './schema-reference.js'
-import {
-  defaultOf,
-  definitionOf,
-  exampleOf,
-  fieldsIn,
-  hasProperties,
-  isKeyLike,
-  isRequired,
-  mainOf,
-  nestIn,
-  propertyNamed,
-  typeOf,
-} from './schemas.js'
+import { defaultOf, definitionOf, exampleOf, fieldsIn, isRequired, mainOf, nestIn, typeOf } from './schemas.js'
 import { proposeStates } from './states.js'
 import { proposeTimestamps } from './timestamps.js'
 
@@ -62,7 +47,8 @@ export function planResource(name: string, family: Family): { plan: Plan; root: 
   const key = proposeIdentity(fields, { collection: home, property, parentFields, inputs, givenByPath })
   proposeFurtherId(fields, home, parentFields, inputs)
   proposeOwner(fields, family, parentFields, key)
-  proposeUniqueName(fields, family, inputs)
+  proposeName(fields, family, key, inputs)
+  proposeUniqueName(fields, family, parentFields, inputs)
   if (family.collections.some((collection) => hasUse(collection, 'download')))
     fields.add(CONTENT_FIELD, { type: 'string' })
   proposeTimestamps(fields, home.record, inputs)
@@ -169,37 +155,6 @@ function canBeFilled(record: Schema): boolean {
   const binding = [flat.conditional, flat.not, flat.maxProperties, flat.dependentRequired, flat.dependentSchemas]
   return branchesOf(flat).length === 0 && binding.every((keyword) => keyword === undefined)
 }
-
-/**
- * Proposes what shows the `{owner}` of `/repos/{owner}/{repo}`, since a client builds that path from the reply. Where a
- * create has no owner in its path, it is the caller.
- */
-function proposeOwner(fields: Fields, { home }: Family, [field]: readonly string[], key: string): void {
-  const owner = ownerOf(home)
-  if (!owner || field === undefined || fieldsIn(home.record).has(field)) return
-  fields.add(field, { serverSets: "caller.id != null ? caller.id : 'me'" })
-  const holder = propertyNamed(home.record, [plainName(owner.name)], hasProperties)
-  const login = holder && propertyNamed(holder.schema, ['login', 'username', 'slug', 'name'], isKeyLike)
-  if (holder && login)
-    fields.add(holder.name, { serverSets: `{${quoted(login.name)}: ${member('self', field)}}` }, 'recomputed')
-  const whole = propertyNamed(home.record, ['fullname', 'fullpath'], (one) => typeOf(one) === 'string')
-  if (whole && whole.name !== key && typeOf(fieldsIn(home.record).get(key) ?? {}) === 'string')
-    fields.add(whole.name, { serverSets: `${member('self', field)} + '/' + ${member('self', key)}` }, 'recomputed')
-}
-
-/** A create that declares 409, for a record whose key the server makes, conflicts on the name. */
-function proposeUniqueName(fields: Fields, { home }: Family, { onCreate }: Inputs): void {
-  const isConflicting = home.uses.some(({ kind, operation }) => kind === 'create' && saysNameIsTaken(operation))
-  const name = propertyNamed(home.record, ['username', 'email', 'slug', 'name'], (one) => typeOf(one) === 'string')
-  if (!isConflicting || !name || !onCreate.has(name.name) || fields.has(name.name) || home.parents.length > 0) return
-  fields.add(name.name, {}, 'unique')
-  fields.evidence.push(`Its create declares a 409 for a ${name.name} that exists already.`)
-}
-
-const saysNameIsTaken = ({ declared }: Operation): boolean =>
-  /already|exists|duplicate|taken|in use|unique/i.test(
-    declared.responses.find(({ status }) => status === '409')?.description ?? '',
-  )
 
 /** Gives a default to an optional constant such as `object: customer`, since clients tell what a record is by it. */
 function proposeConstants(fields: Fields, record: Schema): void {

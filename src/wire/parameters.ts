@@ -40,7 +40,8 @@ export function decodeParameters(
   for (const parameter of parameters) {
     let message: string | undefined
     try {
-      const value = reader.read(parameter)
+      const read = reader.read(parameter)
+      const value = read === undefined && isEmptyWhenAbsent(parameter) ? {} : read
       if (value !== undefined) values.set(parameter, value)
       message = problemWith(parameter, value)
     } catch (error) {
@@ -52,14 +53,16 @@ export function decodeParameters(
   return { values, violations }
 }
 
-function problemWith(
-  { required, schema, allowEmptyValue, explode, in: place }: Parameter,
-  value: Json | undefined,
-): string | undefined {
-  // An object whose members stand by themselves in the query looks the same when it is empty as when it is absent.
-  const mayBeEmpty = (): boolean =>
-    explode && propertiesOf(schema).size > 0 && validate(schema, {}, 'request').length === 0
-  if (value === undefined) return required && !(place === 'query' && mayBeEmpty()) ? 'is required' : undefined
+/** Whether it is a required object that may be empty, since a query with none of its members is how that is written. */
+const isEmptyWhenAbsent = ({ required, schema, explode, in: place }: Parameter): boolean =>
+  required &&
+  explode &&
+  place === 'query' &&
+  propertiesOf(schema).size > 0 &&
+  validate(schema, {}, 'request').length === 0
+
+function problemWith({ required, schema, allowEmptyValue }: Parameter, value: Json | undefined): string | undefined {
+  if (value === undefined) return required ? 'is required' : undefined
   const [first] = value === '' && allowEmptyValue ? [] : validate(schema, value, 'request')
   return first && (first.path === '' ? first.message : `at ${first.path} ${first.message}`)
 }

@@ -28,7 +28,15 @@ describe('updates', () => {
   test('a PUT of what create takes replaces, but keeps what it cannot send', async () => {
     const { api, kite, read } = await withKite({ 'PUT /kites/{id}': { body: ref('Draft') } })
     await api('PUT /kites/1', { name: 'Box' })
-    expect(await read()).toEqual({ id: 1, name: 'Box', serial: kite.serial })
+    expect(await read()).toEqual({
+      id: 1,
+      name: 'Box',
+      serial: kite.serial,
+      archived: false,
+      colour: '',
+      status: 'draft',
+      tags: [],
+    })
   })
 
   test.each(['PUT', 'PATCH', 'POST'])('a %s with a body of its own changes what it sends', async (method) => {
@@ -187,7 +195,7 @@ describe('records that nothing creates', () => {
   test('are not made up beside given ones', async () => {
     const api = await mocked(beaches)
     await api.service.setData({ Beach: [{ id: 'e', name: 'East' }] })
-    expect((await api('GET /beaches')).body).toEqual([{ id: 'e', name: 'East' }])
+    expect((await api('GET /beaches')).body).toEqual([{ id: 'e', name: 'East', windy: false }])
     expect((await api('GET /beaches/west')).status).toBe(404)
   })
 

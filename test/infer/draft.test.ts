@@ -98,7 +98,8 @@ test('what the contract states is kept, and the rest is inferred around it', asy
 })
 
 test('a proposal that clashes with the contract costs only itself, and the draft names it', async () => {
-  const resources = { Kite: { fields: { id: { type: 'integer', rules: 'id', serverSets: 'sequence()' } } } }
+  const id = { type: 'integer', rules: 'id', serverSets: 'sequence()' }
+  const resources = { Kite: { fields: { id, name: { type: 'string', rules: 'write-only' } } } }
   const clashing = { ...operations, 'GET /kites': { ...operations['GET /kites'], query: { name: string } } }
   const api = await mocked(clashing, { Kite }, { 'x-ninefold': { resources } })
   expect((await api('POST /kites', { name: 'Delta' })).headers['ninefold-source']).toBe('inferred')

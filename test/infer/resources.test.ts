@@ -31,7 +31,7 @@ describe('ids', () => {
 
   test('a client may choose an id that is not read-only, and the server counts around it', async () => {
     const api = await kites(object({ id: integer, name: string }))
-    expect((await api('POST /kites', { id: 1 })).body).toEqual({ id: 1 })
+    expect((await api('POST /kites', { id: 1 })).body).toEqual({ id: 1, name: '' })
     expect((await api('POST /kites', {})).body).toEqual({ id: 2 })
     expect((await api('POST /kites', { id: 2 })).status).toBe(409)
   })
@@ -43,7 +43,7 @@ describe('ids', () => {
       'GET /boards/{board}/labels/{label_name}': { reply: Label },
       'PATCH /boards/{board}/labels/{label_name}': { body: Label, reply: Label },
     })
-    expect((await api('POST /boards/a/labels', { name: 'bug' })).body).toEqual({ name: 'bug' })
+    expect((await api('POST /boards/a/labels', { name: 'bug' })).body).toEqual({ name: 'bug', colour: '' })
     expect((await api('POST /boards/b/labels', { name: 'bug' })).status).toBe(200)
     expect((await api('POST /boards/a/labels', { name: 'bug' })).status).toBe(409)
     await api('PATCH /boards/a/labels/bug', { name: 'fault' })
@@ -97,7 +97,11 @@ describe('wrappers', () => {
     const tail = object({ id: string, name: string })
     const reply = object({ id: integer, name: string, tail })
     const api = await mocked({ 'POST /kites': { body: object({ tail }), reply }, 'GET /kites/{id}': { reply } })
-    expect((await api('POST /kites', { tail: { name: 'Long' } })).body).toEqual({ id: 1, tail: { name: 'Long' } })
+    expect((await api('POST /kites', { tail: { name: 'Long' } })).body).toEqual({
+      id: 1,
+      name: '',
+      tail: { name: 'Long' },
+    })
   })
 
   test('JSON:API attributes merge', async () => {
@@ -122,7 +126,7 @@ describe('wrappers', () => {
 })
 
 describe('fields', () => {
-  test('what is required is made up once, and what is optional stays out', async () => {
+  test('what is required is made up once, and what is optional is neutral', async () => {
     const reply = object({
       'id!': string,
       friendly_name: string,
@@ -144,6 +148,7 @@ describe('fields', () => {
       serial,
       created_at,
       friendly_name: 'Delta',
+      note: '',
       size: 3,
       object: 'kite',
       updated: expect.closeTo(Date.now() / 1000, -2),
@@ -218,7 +223,7 @@ describe('parents', () => {
   test('a body cannot take a record from the parent in its path', async () => {
     const api = await tails()
     await api('POST /kites/a/tails', {})
-    expect((await api('PUT /kites/a/tails/1', { kiteId: 'b' })).body).toEqual({ id: 1, kiteId: 'a' })
+    expect((await api('PUT /kites/a/tails/1', { kiteId: 'b' })).body).toEqual({ id: 1, kiteId: 'a', name: '' })
     expect((await api('PUT /kites/b/tails/1', {})).status).toBe(404)
   })
 })

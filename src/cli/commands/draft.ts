@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import type { Command } from 'commander'
 import { Failure } from '../../base/failure.js'
+import { counted } from '../../base/quantity.js'
 import { loadAny } from '../../document/open.js'
-import { draftText } from '../../infer/draft.js'
+import { draftText, readsOfUncreated } from '../../infer/draft.js'
 import { withProposals } from '../../infer/with-proposals.js'
 import { isOpen } from '../../model/open.js'
 import { type ContractOptions, loadOptionsFrom, withContract } from '../contract-argument.js'
@@ -41,6 +42,9 @@ async function draft(file: string, options: ContractOptions & { readonly output?
   const open = endpoints.filter(({ does }) => isOpen(does)).length
   const { size } = proposed.inferred
   say(`Operations: ${endpoints.length - size - open} stated, ${size} proposed, ${open} still open.`)
+  const uncreated = readsOfUncreated(proposed.loaded.contract).length
+  if (uncreated > 0)
+    say(`Nothing creates the records of ${counted(uncreated, 'read')}. The draft lists them at its end.`)
 }
 
 /** Backs up an existing file before a draft replaces it, since an earlier draft may hold someone's corrections. */

@@ -159,6 +159,9 @@ function isJudgedByTables(contract: Contract, endpoint: StatedEndpoint, { name, 
     return true
   if (place === 'path')
     return endpoint.pathFields.has(name) && !['custom', 'create', 'put'].includes(endpoint.does.kind)
+  // A filter with operators may be given twice, for its two bounds, whatever its schema says.
+  if (endpoint.parameters.some((each) => each.name === name && each.kind === 'filter' && each.takesOperator))
+    return true
   if (place !== 'query' || endpoint.lead === 'declaration') return false
   const paging = pagingOf(endpoint)
   return (
