@@ -5,11 +5,13 @@ const layers =
 // Each large library is known to one folder, so that it can be replaced and is loaded only when needed.
 const homes = {
   'ajv|ajv-formats': 'schema',
+  '@rgrove/parse-xml': 'wire',
   '@marcbachmann/cel-js|decimal.js': 'expr',
   'json-p3|js-yaml': 'load',
   '@photostructure/sqlite|pg': 'store',
   'markdown-it|jsonrepair|shell-quote': 'document',
   jose: 'server',
+  'http-proxy-agent|https-proxy-agent': 'proxy',
   commander: 'cli',
 }
 

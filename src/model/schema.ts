@@ -13,6 +13,14 @@ export interface Definition {
   readonly schema: Schema
 }
 
+/** How a value is written in XML: OpenAPI's `xml` object, as 3.2 spells it. */
+export interface Xml {
+  readonly name?: string
+  readonly prefix?: string
+  readonly namespace?: string
+  readonly nodeType?: 'element' | 'attribute' | 'text' | 'cdata' | 'none'
+}
+
 /**
  * JSON Schema 2020-12, in one spelling whatever the source: a single `type` (several become `anyOf`), `nullable` for
  * "or null", `enum` for `const`, `{}` for `true` and `{ not: {} }` for `false`.
@@ -73,6 +81,7 @@ export interface Schema {
   readonly deprecated?: boolean
   readonly contentMediaType?: string
   readonly contentEncoding?: string
+  readonly xml?: Xml
   readonly title?: string
   readonly description?: string
   readonly at?: Position

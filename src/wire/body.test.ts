@@ -186,10 +186,10 @@ it.each<[string, Json, string, string | Buffer]>([
   expect(await decodeBody(Buffer.from(body), contentType, {})).toEqual(value)
 })
 
-it('writes XML, but holds only its text to a schema', () => {
+it('writes XML with legal names, and holds it to a schema that describes it', () => {
   const schema = named('Kite', () => object({}))
   expect(encodeBody({ 'a b': ['<', 1] }, { mediaType: 'application/xml', schema }).body).toContain(
-    '<Kite><a_b>&#60;</a_b><a_b>1</a_b></Kite>',
+    '<Kite><a_b>&lt;</a_b><a_b>1</a_b></Kite>',
   )
-  expect([schema, string].map((one) => isCheckable('application/xml', { schema: one }))).toEqual([false, true])
+  expect([schema, string, {}].map((one) => isCheckable('text/xml', { schema: one }))).toEqual([true, true, false])
 })

@@ -1,15 +1,17 @@
 import type { Awaitable } from '../base/awaitable.js'
 import { isList, isObject, type Json, stringifyJson } from '../base/json.js'
 import type { Content } from '../model/declared.js'
-import { decodeCharset, fromBinary, toBinary } from './charset.js'
+import { charsetOfXml, decodeCharset, fromBinary, toBinary } from './charset.js'
 import { EventStreamParser, type StreamEvent, writeEvent } from './event-stream.js'
 import { decodeForm, encodeForm, type Form } from './form.js'
 import { readJson } from './json-text.js'
 import { CEILINGS, type Ceilings, Malformed } from './malformed.js'
-import { essenceOf, isFormType, isJsonType, parseMediaType } from './media-type.js'
+import { essenceOf, isFormType, isJsonType, isXmlType, parseMediaType } from './media-type.js'
 import { decodeMultipart, encodeMultipart, isBinary } from './multipart.js'
 import { fromText, toText, typesOf } from './text-value.js'
-import { writeXml } from './xml.js'
+import { describesXml } from './xml/layout.js'
+import { readXml } from './xml/read.js'
+import { writeXml } from './xml/write.js'
 
 export { Malformed }
 
@@ -25,13 +27,16 @@ function kindOf(mediaType: string): Kind {
   if (essence === 'text/event-stream') return 'events'
   if (/[/+-](?:ndjson|jsonl|jsonlines)$/.test(essence)) return 'JSON lines'
   if (/[/+]json-seq$/.test(essence)) return 'JSON sequence'
-  if (/[/+]xml$/.test(essence)) return 'XML'
+  if (isXmlType(essence)) return 'XML'
   return /^text\/|[/+-](?:yaml|javascript|graphql|sdp|jwt)$/.test(essence) ? 'text' : 'binary'
 }
 
-/** Whether what `decodeBody` gives can be held to the schema. It cannot where an object is sent as XML or CSV. */
+export const isBinaryType = (mediaType: string): boolean => kindOf(mediaType) === 'binary'
+
+/** Whether what `decodeBody` gives can be held to the schema. It cannot where an object is sent as CSV. */
 export function isCheckable(contentType: string, { schema = {} }: Form): boolean {
-  const isOpaque = ['XML', 'text', 'binary'].includes(kindOf(contentType))
+  const kind = kindOf(contentType)
+  const isOpaque = kind === 'XML' ? !describesXml(schema) : kind === 'text' || kind === 'binary'
   return !isOpaque || (typesOf(schema).size > 0 && !typesOf(schema).has('object') && !typesOf(schema).has('array'))
 }
 
@@ -56,7 +61,9 @@ function decode(bytes: Buffer, contentType: string, content: Form, ceilings: Cei
   const kind = kindOf(contentType)
   if (kind === 'multipart') return decodeMultipart(bytes, contentType, content, ceilings)
   if (kind === 'binary' || (kind === 'text' && content.schema && isBinary(content.schema))) return fromBinary(bytes)
-  const text = decodeCharset(bytes, parseMediaType(contentType)?.parameters.get('charset'))
+  const charset = parseMediaType(contentType)?.parameters.get('charset')
+  const text = decodeCharset(bytes, charset ?? (kind === 'XML' ? charsetOfXml(bytes) : undefined))
+  if (kind === 'XML' && content.schema && describesXml(content.schema)) return readXml(text, content.schema, ceilings)
   switch (kind) {
     case 'JSON':
       return readJson(text, ceilings)
@@ -96,8 +103,8 @@ export function encodeBody(
       return { contentType, body: items.map((item) => writeEvent(asEvent(item))).join('') }
     case 'XML':
       return {
-        contentType,
-        body: typeof value === 'string' ? value : writeXml(content.schema?.ref?.name ?? 'root', value),
+        contentType: contentType.replace(/(;\s*charset=)(?!"?utf-8)[^;]*/i, '$1utf-8'),
+        body: isDocument(value) ? value : writeXml(value, content.schema ?? {}),
       }
     case 'text':
       return { contentType: `${contentType.replace(/;\s*charset=[^;]*/i, '')}; charset=utf-8`, body: toText(value) }
@@ -105,6 +112,9 @@ export function encodeBody(
       return { contentType, body: typeof value === 'string' ? toBinary(value) : toText(value) }
   }
 }
+
+/** Whether a value is XML already, as an example often is, or is no body at all. */
+const isDocument = (value: Json): value is string => typeof value === 'string' && /^\s*(?:<|$)/.test(value)
 
 const FOR_RANGE = new Map(
   Object.entries({ 'text/*': 'text/plain', 'image/*': 'image/png', 'multipart/*': 'multipart/form-data' }),

@@ -18,6 +18,16 @@ export function decodeCharset(bytes: Buffer, charset = 'utf-8'): string {
   return text
 }
 
+/** The charset that an XML document names itself, by a byte-order mark or in its declaration. */
+export function charsetOfXml(bytes: Buffer): string | undefined {
+  const start = bytes.toString('latin1', 0, 200)
+  if (start.startsWith('\xff\xfe')) return 'utf-16le'
+  if (start.startsWith('\xfe\xff')) return 'utf-16be'
+  const declared = /^<\?xml\s[^>]*?encoding\s*=\s*["']([\w.-]+)/.exec(start)?.[1]
+  // What could be read here is not UTF-16, though a writer that wrote to a string says so.
+  return declared?.toLowerCase().startsWith('utf-16') ? undefined : declared
+}
+
 /** Binary data as text with one character for each byte, so that its length is its size. */
 export const fromBinary = (bytes: Buffer): string => bytes.toString('latin1')
 

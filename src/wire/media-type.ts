@@ -42,6 +42,8 @@ export function isJsonType(text: string): boolean {
   return essence.endsWith('/json') || essence.endsWith('+json')
 }
 
+export const isXmlType = (text: string): boolean => /[/+]xml$/.test(essenceOf(text))
+
 export const isFormType = (text: string): boolean => essenceOf(text) === 'application/x-www-form-urlencoded'
 
 /** How closely a range describes a type: 0 if it does not. A parameter counts only where both have it. */
@@ -104,6 +106,9 @@ export function negotiate(accept: string | undefined, offered: readonly string[]
   })
 }
 
+const PLAIN_JSON = ['application/json']
+const PLAIN_XML = ['application/xml', 'text/xml']
+
 function liking(ranges: readonly MediaType[], offer: string): number {
   const type = parseMediaType(offer)
   if (!type) return 0
@@ -111,10 +116,11 @@ function liking(ranges: readonly MediaType[], offer: string): number {
   const match = (range: MediaType): number => closeness(range, type) || Math.min(closeness(type, range), 1)
   const range = best(ranges, match)
   if (range) return weightOf(range) && weightOf(range) * 1e6 + match(range)
-  // As a last resort, a client that reads JSON is served by a type that is built on it, and the other way round.
+  // As a last resort, a client that reads JSON or XML is served by a type that is built on it, and the other way round.
+  const [isOfFamily, plain] = isXmlType(offer) ? [isXmlType, PLAIN_XML] : [isJsonType, PLAIN_JSON]
   const isKin = ({ essence }: MediaType): boolean =>
-    essence !== type.essence && [essence, type.essence].includes('application/json') && isJsonType(essence)
-  return isJsonType(offer) ? Math.max(0, ...ranges.filter(isKin).map(weightOf)) : 0
+    essence !== type.essence && (plain.includes(essence) || plain.includes(type.essence)) && isOfFamily(essence)
+  return isOfFamily(offer) ? Math.max(0, ...ranges.filter(isKin).map(weightOf)) : 0
 }
 
 function weightOf({ parameters }: MediaType): number {

@@ -5,6 +5,7 @@ import type { Reading } from './reading.js'
 import { referenceIn } from './references.js'
 import { CONSTRAINTS, type Draft, each, isTrue, type Keyword, typesIn } from './schema-constraints.js'
 import { ANNOTATIONS, defaultOf, enumOf } from './schema-values.js'
+import { readXmlObject } from './xml.js'
 
 const CONSTRAINS = /^(?:nullable|(?:read|write)Only|enum|pattern|required|properties|default|(?:min|max)[A-Za-z]+)$/
 
@@ -48,6 +49,7 @@ const OF_ANY_TYPE = new Map<string, Keyword>([
     const branches = isObject(member.value) ? [member] : member.items()
     if (branches.length > 0) draft[key] = branches.map((branch) => readSchema(branch, reading))
   }),
+  ['xml', (draft, member) => Object.assign(draft, { xml: readXmlObject(member) })],
   ['not', (draft, member, reading) => Object.assign(draft, { not: readSchema(member, reading) })],
   [
     'if',
@@ -109,6 +111,7 @@ function onlyReference(node: Node, reading: Reading): Schema {
   const description = node.get('description').text
   if (ref) schema.ref = ref
   if (description) schema.description = description
+  if (node.get('xml').exists) schema.xml = readXmlObject(node.get('xml'))
   return schema
 }
 

@@ -1,11 +1,14 @@
-import type { Json } from '../../base/json.js'
+import { isList, type Json } from '../../base/json.js'
 import { Random } from '../../base/random.js'
 import type { Engine } from '../../engine/context.js'
 import { Refusal } from '../../engine/refusal.js'
 import { type Content, type Declared, responseFor } from '../../model/declared.js'
+import type { Schema } from '../../model/schema.js'
 import { fit } from '../../schema/fit.js'
+import { propertiesOf } from '../../schema/flatten.js'
 import { encodeBody } from '../../wire/body.js'
-import { isJsonType, negotiate } from '../../wire/media-type.js'
+import { isJsonType, isXmlType, negotiate } from '../../wire/media-type.js'
+import { takesList } from '../../wire/xml/layout.js'
 import type { Exchange, Reply } from '../exchange.js'
 
 const typeOf = ({ mediaType }: Content): string => (mediaType === '*/*' ? 'application/json' : mediaType)
@@ -14,7 +17,7 @@ const typeOf = ({ mediaType }: Content): string => (mediaType === '*/*' ? 'appli
 export function contentsFor(declared: Declared, status: number): readonly Content[] {
   const contents = responseFor(declared, status)?.content ?? []
   const json = contents.filter((content) => isJsonType(typeOf(content)))
-  return json.length > 0 ? [...json, ...contents.filter(({ mediaType }) => /[/+]xml\b/.test(mediaType))] : contents
+  return json.length > 0 ? [...json, ...contents.filter(({ mediaType }) => isXmlType(mediaType))] : contents
 }
 
 export const contentIn = (contents: readonly Content[], mediaType: string): Content | undefined =>
@@ -29,9 +32,19 @@ export function declaredMediaType(exchange: Exchange, declared: Declared, status
   return chosen
 }
 
-/** An error in the contract's media type, unless the operation declares only others for this status. */
-export function declaredError(engine: Engine, reply: DeclaredReply & { mediaType: string }, message: string): Reply {
+/**
+ * An error in the contract's media type, unless the operation declares only others for this status, or declares XML
+ * too and the client prefers that.
+ */
+export function declaredError(
+  engine: Engine,
+  reply: DeclaredReply & { mediaType: string },
+  message: string,
+  accept: string | undefined,
+): Reply {
   const offered = contentsFor(reply.declared, reply.status).map(typeOf)
+  const preferred = negotiate(accept, offered)
+  if (preferred !== undefined && isXmlType(preferred)) return declaredReply(engine, { ...reply, mediaType: preferred })
   const mediaType = offered.find(isJsonType) ?? offered.find((type) => WORDED.test(type))
   if (mediaType === undefined || offered.includes(reply.mediaType)) return declaredReply(engine, reply)
   const isText = /^text\/(plain|html)/.test(mediaType)
@@ -63,10 +76,17 @@ export function declaredReply(
 ): Reply {
   if (mediaType === undefined || value === undefined) return { status, headers: {} }
   const { schema, encoding } = contentIn(contentsFor(declared, status), mediaType) ?? {}
+  const shown = schema && isXmlType(mediaType) ? inRootOf(schema, value) : value
   const fitted =
     isFitted && schema
-      ? fit(schema, value, { random: Random.seeded(seed), now: clock.now(), direction: 'reply' })
-      : value
+      ? fit(schema, shown, { random: Random.seeded(seed), now: clock.now(), direction: 'reply' })
+      : shown
   const { contentType, body } = encodeBody(fitted, { mediaType, schema, encoding })
   return { status, headers: { 'Content-Type': contentType }, body }
+}
+
+/** A list as the member of the object that holds it. XML needs a root, so it often declares one where JSON does not. */
+function inRootOf(schema: Schema, value: Json): Json {
+  const holder = isList(value) && [...propertiesOf(schema)].find(([, property]) => takesList(property))
+  return holder ? { [holder[0]]: value } : value
 }

@@ -27,6 +27,7 @@ import type { ErrorToWord, Wording } from '../handlers/types.js'
 import { tell } from '../log.js'
 import type { Service } from '../service.js'
 import { declaredError } from './declared-reply.js'
+import { inClientsForm } from './xml-problem.js'
 
 /** The refusal of a request that the contract says too little about. It is answered with 501. */
 export class LeftOpen extends Refusal {
@@ -120,16 +121,19 @@ async function statedError(service: Service, exchange: Exchange, refusal: Refusa
     (wording.body as Json | undefined) ??
     (template && (await templateFor(engine.contract, template).evaluate(values, new StoreHost(context))))
   if (value === undefined)
-    return problem(
-      status,
-      message,
-      { code, fields: fields.length > 0 ? values.fields : undefined },
-      { 'Ninefold-Open': 'errors' },
+    return inClientsForm(
+      exchange,
+      problem(
+        status,
+        message,
+        { code, fields: fields.length > 0 ? values.fields : undefined },
+        { 'Ninefold-Open': 'errors' },
+      ),
     )
   const mediaType = errors.mediaType ?? 'application/json'
   if (endpoint?.declared && wording.body === undefined) {
     const reply = { declared: endpoint.declared, status, mediaType, value, isFitted: false, seed: refusal.condition }
-    return declaredError(engine, reply, message)
+    return declaredError(engine, reply, message, exchange.headers.accept)
   }
   return { status, headers: { 'Content-Type': mediaType }, body: stringifyJson(value) }
 }
