@@ -36,7 +36,7 @@ export function decodeText(bytes: Uint8Array, file: string): string {
   return text.replace(/\r\n?/g, '\n')
 }
 
-function readBytes(file: string): Buffer {
+export function readBytes(file: string): Buffer {
   try {
     if (statSync(file).size <= LARGEST_FILE) return readFileSync(file)
   } catch (error) {

@@ -11,6 +11,7 @@ import { tell } from '../server/log.js'
 import type { MockOptions } from '../server/options.js'
 import { callersOf, fingerprintOf, handlersOf, logOf } from '../server/start.js'
 import type { MockDefinition } from './definition.js'
+import { examplePairer } from './paired-examples.js'
 import type { Passes } from './passes.js'
 import { sampleResponders } from './sample-responders.js'
 
@@ -33,6 +34,7 @@ export async function defineMock(stated: Loaded, options: MockOptions, passes: P
     stated,
     handlers,
     quotesRules: true,
+    pairExamples: options.dynamic ? undefined : examplePairer(contract, inferred),
     inferred,
     findings: topics.flatMap(findingsIn),
     notes: stated.document?.notes ?? [],

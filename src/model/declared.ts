@@ -13,6 +13,8 @@ export interface Declared {
   readonly sunset?: number
   /** Where the operation's own `servers` differ from the contract's. */
   readonly basePath?: string
+  /** The further base paths that its `servers` allow, as path templates. Operations with the same servers share the list. */
+  readonly otherBasePaths?: readonly string[]
   readonly parameters: readonly Parameter[]
   readonly body?: Body
   readonly responses: readonly Response[]

@@ -7,6 +7,7 @@ import type { Caller } from '../model/authentication.js'
 import type { Endpoint } from '../model/endpoints.js'
 import { parseQuery } from '../wire/query.js'
 
+/** Header values by name. `Set-Cookie` has one cookie a line, since its values cannot be joined by commas. */
 export type Headers = Record<string, string>
 
 export interface Reply {

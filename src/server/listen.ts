@@ -3,6 +3,7 @@ import { createServer, type Server, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { setImmediate } from 'node:timers/promises'
 import { codeOf, Failure, messageOf } from '../base/failure.js'
+import { withCookieLines } from '../wire/cookies.js'
 import type { Ceilings } from './ceilings.js'
 import { Exchange, type Reply, type Responder } from './exchange.js'
 import { oneAtATime } from './pipelining.js'
@@ -94,7 +95,7 @@ function send(
   const bodiless = status === 204 || status === 304
   const size = body === undefined ? 0 : Buffer.byteLength(body)
   if (!stream && !bodiless) all['Content-Length'] = String(size)
-  response.writeHead(status, all)
+  response.writeHead(status, withCookieLines(all))
   if (stream && exchange.method !== 'HEAD') {
     response.flushHeaders()
     return

@@ -17,7 +17,7 @@ import { Metrics } from './operations/metrics.js'
 import { answerOwnPath, OWN_PREFIX } from './operations/own-paths.js'
 import { answer } from './request/answer.js'
 import { refuse } from './request/refuse.js'
-import { routesOf } from './routes.js'
+import { Routes } from './routes.js'
 import type { Service } from './service.js'
 
 /** What stays the same for as long as the process serves. */
@@ -32,7 +32,7 @@ export interface RuntimeOptions extends Pick<Service, 'readJwt' | 'targets' | 'c
 /** What an edit of the contract, or of a file beside it, replaces. */
 export interface Definition
   extends Claimant,
-    Pick<Service, 'directory' | 'handlers' | 'quotesRules' | 'sampleResponderFor'> {
+    Pick<Service, 'directory' | 'handlers' | 'quotesRules' | 'pairExamples' | 'sampleResponderFor'> {
   readonly contract: Contract
   /** Changes whenever the contract's text does. */
   readonly fingerprint: string
@@ -185,7 +185,7 @@ async function serviceFor(
   return {
     command,
     engine,
-    routes: routesOf(contract, alsoWithoutBase),
+    routes: new Routes(contract, alsoWithoutBase),
     readJwt,
     targets,
     ceilings,
@@ -195,6 +195,7 @@ async function serviceFor(
     directory,
     handlers,
     quotesRules,
+    pairExamples: definition.pairExamples,
     sampleResponderFor,
   }
 }

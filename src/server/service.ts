@@ -1,8 +1,7 @@
 import type { ServerResponse } from 'node:http'
-import type { Json } from '../base/json.js'
+import type { Json, JsonObject } from '../base/json.js'
 import type { Engine } from '../engine/context.js'
 import type { Endpoint } from '../model/endpoints.js'
-import type { Router } from '../wire/router.js'
 import type { Directory } from './auth/directory.js'
 import type { JwtReader } from './auth/jwt.js'
 import type { Ceilings } from './ceilings.js'
@@ -12,16 +11,31 @@ import type { Targets } from './events/targets.js'
 import type { Exchange, Reply } from './exchange.js'
 import type { HandlerSet } from './handlers/types.js'
 import type { Log } from './log.js'
-import type { Route } from './routes.js'
+import type { Routes } from './routes.js'
 
 /** Answers a valid request in the engine's place. It is given the path's values, by parameter. */
 export type SampleResponder = (pathValues: ReadonlyMap<string, Json>) => Reply
+
+/**
+ * Answers a request that has been received, with a named example or else by `run`, which checks and performs it. `extra`
+ * adds members to the record that `run` writes.
+ */
+export type ExamplePairer = (
+  service: Service,
+  request: {
+    readonly exchange: Exchange
+    readonly endpoint: Endpoint
+    readonly params: ReadonlyMap<string, string>
+    readonly isOpen: boolean
+  },
+  run: (extra?: JsonObject) => Promise<Reply>,
+) => Promise<Reply>
 
 /** All that answering a request needs. */
 export interface Service {
   readonly command: Command
   readonly engine: Engine
-  readonly routes: Router<Route>
+  readonly routes: Routes
   readonly directory: Directory
   readonly readJwt: JwtReader | undefined
   readonly handlers: HandlerSet | undefined
@@ -33,6 +47,8 @@ export interface Service {
   readonly dueMoves: DueMoves
   /** Whether a refusal may quote its rule to the client, as a mock's does. */
   readonly quotesRules?: boolean
+  /** Under `mock` only. */
+  readonly pairExamples?: ExamplePairer
   /** Picks a sample responder for a request, under `mock` only. `runnable` says whether the engine could answer. */
   readonly sampleResponderFor?: (
     engine: Engine,

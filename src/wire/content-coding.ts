@@ -5,7 +5,7 @@ import { showSize } from '../base/quantity.js'
 import { tokensOf } from './raw-headers.js'
 
 /** A body that can be read, or why it cannot, as in "its body is larger than 8 MiB". */
-export type Seen = Buffer | { readonly unseen: string }
+export type Seen = Buffer | { readonly unseen: string; readonly cause?: 'size' | 'coding' | 'damage' }
 
 type Decoder = (bytes: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>
 
@@ -20,18 +20,26 @@ const DECODERS = new Map<string, Decoder>([
   ['br', promisify(brotliDecompress)],
 ])
 
-export const tooLarge = (ceiling: number): Seen => ({ unseen: `is larger than ${showSize(ceiling)}` })
+/** How many codings a body may have, since each may take as much work as a whole body. */
+const MOST_CODINGS = 4
+
+export const tooLarge = (ceiling: number): Seen => ({ unseen: `is larger than ${showSize(ceiling)}`, cause: 'size' })
 
 /** A body with its `Content-Encoding` undone. `ceiling` limits the decoded size. */
 export async function decompress(body: Buffer, contentEncoding: string | undefined, ceiling: number): Promise<Seen> {
   let bytes = body
-  for (const coding of bytes.length === 0 ? [] : tokensOf(contentEncoding).reverse()) {
+  const codings = bytes.length === 0 ? [] : tokensOf(contentEncoding).reverse()
+  if (codings.length > MOST_CODINGS)
+    return { unseen: `has more than ${MOST_CODINGS} encodings of gzip, deflate or br`, cause: 'coding' }
+  for (const coding of codings) {
     const decode = DECODERS.get(coding.toLowerCase())
-    if (!decode) return { unseen: 'has an encoding other than gzip, deflate or br' }
+    if (!decode) return { unseen: 'has an encoding other than gzip, deflate or br', cause: 'coding' }
     try {
       bytes = await decode(bytes, { maxOutputLength: ceiling })
     } catch (error) {
-      return codeOf(error) === 'ERR_BUFFER_TOO_LARGE' ? tooLarge(ceiling) : { unseen: 'cannot be decompressed' }
+      return codeOf(error) === 'ERR_BUFFER_TOO_LARGE'
+        ? tooLarge(ceiling)
+        : { unseen: 'cannot be decompressed', cause: 'damage' }
     }
   }
   return bytes

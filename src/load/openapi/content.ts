@@ -2,8 +2,11 @@ import { isList, type Json, parseJson } from '../../base/json.js'
 import { lazy } from '../../base/memo.js'
 import type { Content, Encoding, Example, Style } from '../../model/declared.js'
 import type { Schema } from '../../model/schema.js'
-import type { Node } from '../yaml/node.js'
+import { isBinaryType } from '../../wire/body.js'
+import { fromBinary } from '../../wire/charset.js'
+import { Node } from '../yaml/node.js'
 import type { Reading } from './reading.js'
+import type { References } from './references.js'
 import { schemaIn } from './schema.js'
 
 const STYLES: readonly Style[] = [
@@ -37,7 +40,7 @@ export function readContent(owner: Node, reading: Reading): Content[] {
         },
         itemSchema: schemaIn(node.get('itemSchema'), reading),
         encoding: encoding.length > 0 ? new Map(encoding.map(([name, how]) => [name, readEncoding(how)])) : undefined,
-        examples: readExamples(node, reading).map((example) => asMeant(example, mediaType, schema)),
+        examples: readExamples(node, reading, mediaType).map((example) => asMeant(example, mediaType, schema)),
         at: written.at,
       }
     })
@@ -50,7 +53,7 @@ function readEncoding(node: Node): Encoding {
   return { contentType: node.get('contentType').text, style, explode: flagIn(node.get('explode')) }
 }
 
-export function readExamples(node: Node, { references }: Reading): Example[] {
+export function readExamples(node: Node, { references }: Reading, mediaType = 'text/plain'): Example[] {
   const found = ['example', 'x-example'].flatMap((key): Example[] => {
     const { value } = node.get(key)
     return value === undefined ? [] : [{ value }]
@@ -61,9 +64,17 @@ export function readExamples(node: Node, { references }: Reading): Example[] {
     const given = ['dataValue', 'value', 'serializedValue']
       .map((key) => example.get(key).value)
       .find((one) => one !== undefined)
-    if (given !== undefined) found.push({ name, value: given })
+    const value = given === undefined ? externalValueOf(example, mediaType, references) : given
+    if (value !== undefined) found.push({ name, value })
   }
   return isList(examples.value) ? [...found, ...examples.value.map((item) => ({ value: item }))] : found
+}
+
+/** The value of an example that is in a file of its own. The survey has reported a file that cannot be read. */
+function externalValueOf(example: Node, mediaType: string, references: References): Json | undefined {
+  const found = example.get('externalValue').text ? references.external(example) : undefined
+  if (!Buffer.isBuffer(found)) return found instanceof Node ? found.value : undefined
+  return isBinaryType(mediaType) ? fromBinary(found) : new TextDecoder().decode(found)
 }
 
 /** Parses an example of JSON that is given as text, as published ones often are, unless its schema is a string. */

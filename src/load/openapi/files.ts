@@ -2,7 +2,7 @@ import { isAbsolute, relative } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { Failure, messageOf } from '../../base/failure.js'
 import { remember } from '../../base/memo.js'
-import { readTextFile } from '../../base/text-file.js'
+import { readBytes, readTextFile } from '../../base/text-file.js'
 import type { Node } from '../yaml/node.js'
 import { nodeOf, type Parsed, parseLeniently } from '../yaml/read-yaml.js'
 import type { Source } from '../yaml/source.js'
@@ -11,6 +11,9 @@ import { fetchText } from './fetch-text.js'
 const PROSE = /\.(?:md|markdown|txt)$/i
 const MOST_FETCHED = 5000
 const FETCHED_AT_ONCE = 8
+
+/** The fragment that asks `open` for a file's bytes, as text with one character for each, instead of its parsed content. */
+export const AS_BYTES = '#bytes'
 
 /** The failure for a remote file that has not been fetched. */
 export class NotFetched extends Failure {}
@@ -47,6 +50,7 @@ export class Files {
       try {
         const path = fileURLToPath(address)
         const file = isAbsolute(this.entry.source.file) ? path : relative('.', path)
+        if (address.hash === AS_BYTES) return this.#keep(readBytes(file), file)
         return this.#parse(readTextFile(file), file, address)
       } catch (error) {
         return asFailure(error)
@@ -71,7 +75,12 @@ export class Files {
       throw new Failure(`At most ${MOST_FETCHED} files are fetched.`, 'Refer to copies on disk.')
     }
     const { text, address } = await fetchText(href)
-    return this.#parse(text, href, address)
+    return href.endsWith(AS_BYTES) ? this.#keep(Buffer.from(text), href) : this.#parse(text, href, address)
+  }
+
+  #keep(bytes: Buffer, file: string): Node {
+    if (!this.texts.has(file)) this.texts.set(file, bytes.toString())
+    return nodeOf(bytes.toString('latin1'), file)
   }
 
   #parse(text: string, file: string, address: URL): Node {

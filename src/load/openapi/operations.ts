@@ -12,7 +12,7 @@ import { parameterNodes, readParameters } from './parameters.js'
 import type { Reading } from './reading.js'
 import { type LinkTarget, readResponses } from './responses.js'
 import { isSet } from './schema-constraints.js'
-import { basePathOf } from './servers.js'
+import { basePathOf, otherBasePathsOf } from './servers.js'
 import { swaggerBody } from './swagger-bodies.js'
 
 interface Written {
@@ -159,6 +159,9 @@ function declare(
     deprecated: isSet(node.get('deprecated')),
     sunset: Date.parse(node.get('x-sunset').text ?? '') || undefined,
     basePath: ownBasePath === basePath ? undefined : ownBasePath,
+    get otherBasePaths(): readonly string[] | undefined {
+      return otherBasePathsOf([node, pathItem], reading)
+    },
     get parameters(): Parameter[] {
       return parameters()
     },

@@ -5,7 +5,7 @@ import { nearest } from '../../base/nearest.js'
 import { fromPointer } from '../../base/pointer.js'
 import { Node } from '../yaml/node.js'
 import type { Source } from '../yaml/source.js'
-import type { Files } from './files.js'
+import { AS_BYTES, type Files } from './files.js'
 import { baseOf, identifiedIn, mayHaveIdentifiers, urlOf } from './identifiers.js'
 
 const LONGEST_CHAIN = 100
@@ -56,7 +56,19 @@ export class References {
     return this.follow(node.get(key))
   }
 
-  #byFile(from: Node, reference: string): Node | Failure {
+  /**
+   * What an example's `externalValue` names, by the rules for a reference: the value in a file of JSON or YAML, and the
+   * bytes of any other.
+   */
+  external(example: Node): Node | Buffer | Failure {
+    const from = example.get('externalValue')
+    const reference = from.text ?? ''
+    if (/#.|\.(?:json|ya?ml)(?:\?|$)/i.test(reference)) return this.locate(from, reference)
+    const found = this.#byFile(from, reference, AS_BYTES)
+    return found instanceof Node ? Buffer.from(found.text ?? '', 'latin1') : found
+  }
+
+  #byFile(from: Node, reference: string, form = ''): Node | Failure {
     const [file, fragment] = split(reference)
     const base = this.files.addressOf(from.source)
     if (file === '' && from.source === this.root.source)
@@ -66,7 +78,8 @@ export class References {
     if (base.protocol !== 'file:' && address.protocol === 'file:') {
       return new Failure('A remote file may not refer to one on this machine.', 'Refer to a copy of both on disk.')
     }
-    const opened = file === '' && base.protocol !== 'file:' ? rootOf(from) : this.files.open(address)
+    const opened =
+      file === '' && base.protocol !== 'file:' ? rootOf(from) : this.files.open(new URL(address.href + form))
     if (!(opened instanceof Node)) return opened
     const root = opened === this.files.entry ? this.root : opened
     return this.#within(root, fragment, baseOf(root, address))

@@ -1,4 +1,4 @@
-import type { Failure } from '../../base/failure.js'
+import { Failure } from '../../base/failure.js'
 import { isList, type JsonObject } from '../../base/json.js'
 import { remember } from '../../base/memo.js'
 import { Node } from '../yaml/node.js'
@@ -92,6 +92,11 @@ export function survey(references: References, isSwagger: boolean, problems: Ope
           const node = start.within(path)
           if (reach(node, kind)) unresolved.set(value, [node, kind])
           else known?.add(member)
+        }
+        if (key === 'externalValue' && kind === 'opaque' && typeof member === 'string') {
+          const example = start.within(path)
+          const found = references.external(example)
+          if (found instanceof Failure) report(example.get(key), found, problems)
         }
         if (key[0] === 'x' && kind !== 'schemas' && EXTENSION.test(key))
           extensions.set(member, [key, start.within([...path, key])])

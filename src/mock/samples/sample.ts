@@ -35,7 +35,7 @@ const WITHOUT_BODY = [204, 205, 304]
 /** A reply that the operation declares, made without any record. Throws a `NoSample`. */
 export function sampleReply(declared: Declared, asked: Asked): Sample {
   const { status, response } = chooseResponse(declared, asked.preference ?? {})
-  const headers = response ? declaredHeaders(response, asked.making) : {}
+  const headers = response ? declaredHeaders(response, asked.making, asked.preference?.example) : {}
   const offered = WITHOUT_BODY.includes(status) ? [] : (response?.content ?? [])
   if (offered.length === 0) return { status, headers, source: 'generated' }
   const content = chooseContent(offered, asked)
@@ -45,6 +45,21 @@ export function sampleReply(declared: Declared, asked: Asked): Sample {
   return { status, headers: { ...headers, 'content-type': contentType }, body, source }
 }
 
+/** The reply with a named example, exactly as it is written. */
+export function pairedReply(
+  { response, code, example }: { response: Response; code: number; example: string },
+  accept: string | undefined,
+  making: GenerateOptions,
+): Omit<Sample, 'source'> {
+  const asked = { preference: { example }, accept, pathValues: new Map(), making }
+  const content = chooseContent(response.content, asked)
+  const { contentType, body } = encodeBody(chooseValue(content, asked).value, {
+    ...content,
+    mediaType: typeOf(content),
+  })
+  return { status: code, headers: { ...declaredHeaders(response, making, example), 'content-type': contentType }, body }
+}
+
 function chooseResponse(declared: Declared, { code, example }: Preference): { status: number; response?: Response } {
   if (code !== undefined) {
     const response = responseFor(declared, code)
@@ -52,27 +67,29 @@ function chooseResponse(declared: Declared, { code, example }: Preference): { st
     const statuses = declared.responses.map(({ status }) => status).join(', ')
     throw new NoSample('not found', `This operation declares no ${code} reply. It has: ${statuses}.`)
   }
-  const ranked = declared.responses.toSorted((a, b) => rank(a) - rank(b))
-  const named = example === undefined ? undefined : ranked.find(({ content }) => content.some(hasExample(example)))
+  const responses = ranked(declared)
+  const named = example === undefined ? undefined : responses.find(({ content }) => content.some(hasExample(example)))
   if (example !== undefined && !named)
     throw noExample(
       example,
-      ranked.flatMap(({ content }) => content),
+      responses.flatMap(({ content }) => content),
     )
-  const response = named ?? ranked[0]
+  const response = named ?? responses[0]
   return { status: response ? statusOf(response) : 204, response }
 }
 
-const statusOf = ({ status }: Response): number => Number(status.replace('XX', '00')) || 200
+export const statusOf = ({ status }: Response): number => Number(status.replace('XX', '00')) || 200
 
-// Orders replies for sampling: successes, then redirects, then `default`, and only then refusals.
+/** The replies in the order for sampling: successes, then redirects, then `default`, and only then refusals. */
+export const ranked = ({ responses }: Declared): Response[] => responses.toSorted((a, b) => rank(a) - rank(b))
+
 function rank(response: Response): number {
   if (response.status === 'default') return 399.5
   const status = statusOf(response)
   return status < 200 ? 600 : status + (response.status.endsWith('XX') ? 98 : 0)
 }
 
-const hasExample =
+export const hasExample =
   (name: string) =>
   ({ examples }: Content): boolean =>
     examples.some((example) => example.name === name)
@@ -95,7 +112,7 @@ function chooseContent(offered: readonly Content[], { accept, preference }: Aske
 }
 
 /** The media type to reply with. Where the contract gives a range, this picks one concrete type. */
-function typeOf({ mediaType, schema }: Content): string {
+export function typeOf({ mediaType, schema }: Content): string {
   if (!mediaType.includes('*')) return mediaType
   if (mediaType.startsWith('text/')) return 'text/plain'
   if (mediaType.startsWith('image/')) return 'image/png'

@@ -1,28 +1,17 @@
 import type { Caller, TokenScheme } from '../../model/authentication.js'
-import type { Contract } from '../../model/contract.js'
-import { responseFor } from '../../model/declared.js'
+import { type Declared, responseFor } from '../../model/declared.js'
 import { ifStated } from '../../model/open.js'
 import { flatten, propertiesOf } from '../../schema/flatten.js'
-import { parseMediaType } from '../../wire/media-type.js'
 import { type Exchange, type Headers, jsonReply, type Reply } from '../exchange.js'
 import { countAgainst } from '../request/admit.js'
 import { receiveOwn } from '../request/receive.js'
 import type { Service } from '../service.js'
 import { identify } from './authenticate.js'
 import { basicPair } from './credentials.js'
+import { TokenError, tokenOperationOf, tokenParameters } from './token-request.js'
 import { newToken } from './tokens.js'
 
 const UNCACHED: Headers = { 'Cache-Control': 'no-store', Pragma: 'no-cache' }
-
-/** An error in RFC 6749's own format, which no contract changes. */
-class TokenError extends Error {
-  constructor(
-    readonly code: 'invalid_request' | 'invalid_client' | 'invalid_grant' | 'unsupported_grant_type',
-    description: string,
-  ) {
-    super(description)
-  }
-}
 
 export async function issueToken(service: Service, exchange: Exchange, scheme: TokenScheme): Promise<Reply> {
   const { limits } = service.engine.contract
@@ -31,13 +20,14 @@ export async function issueToken(service: Service, exchange: Exchange, scheme: T
   await receiveOwn(exchange, limits.bodySize, service.ceilings)
   exchange.source = 'stated'
   try {
-    const form = formIn(exchange)
+    const declared = tokenOperationOf(service.engine.contract, scheme)
+    const form = await tokenParameters(exchange, scheme, declared, service.ceilings)
     const caller = await callerFor(service, exchange, scheme, form)
     exchange.caller = caller
     const lifetime = ifStated(scheme.lifetime)
     const token = {
       access_token: await newToken(service, scheme, caller),
-      token_type: bearerAsDeclared(service.engine.contract, scheme),
+      token_type: bearerAsDeclared(declared),
       expires_in: lifetime === undefined ? undefined : Math.floor(lifetime / 1000),
       // A token always has all of its caller's roles, so a client that asked for a scope is told what it got.
       scope: form.has('scope') && !service.directory.admitsAll ? caller.roles.join(' ') : form.get('scope'),
@@ -56,26 +46,11 @@ export async function issueToken(service: Service, exchange: Exchange, scheme: T
  * The `token_type` to send: "Bearer", spelt as the OpenAPI document declares it. The standard allows any letter case,
  * but a document may allow only one.
  */
-function bearerAsDeclared({ endpoints, basePath }: Contract, { tokenPath }: TokenScheme): string {
-  const { declared } =
-    endpoints.find(
-      ({ method, path, declared }) =>
-        method === 'POST' && declared && [path, (declared.basePath ?? basePath) + path].includes(tokenPath),
-    ) ?? {}
+function bearerAsDeclared(declared: Declared | undefined): string {
   const schema = declared && responseFor(declared, 200)?.content[0]?.schema
   const type = schema && propertiesOf(schema).get('token_type')
   const words = type && flatten(type).enum?.filter((word) => typeof word === 'string')
   return words?.find((word) => word.toLowerCase() === 'bearer') ?? 'Bearer'
-}
-
-function formIn({ headers, body }: Exchange): ReadonlyMap<string, string> {
-  if (body && parseMediaType(headers['content-type'] ?? '')?.essence !== 'application/x-www-form-urlencoded') {
-    throw new TokenError('invalid_request', 'Send the request as application/x-www-form-urlencoded.')
-  }
-  const given = [...new URLSearchParams(body?.toString() ?? '')].filter(([, value]) => value !== '')
-  const form = new Map(given)
-  if (form.size < given.length) throw new TokenError('invalid_request', 'A parameter is given more than once.')
-  return form
 }
 
 async function callerFor(

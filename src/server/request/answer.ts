@@ -1,8 +1,10 @@
+import type { JsonObject } from '../../base/json.js'
 import { memo } from '../../base/memo.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
 import { openPartFor, type StatedEndpoint } from '../../model/openness.js'
+import { encodeLiteral } from '../../wire/path-template.js'
 import { issueToken } from '../auth/token-endpoint.js'
 import { openStream } from '../events/stream.js'
 import type { Exchange, Reply } from '../exchange.js'
@@ -10,6 +12,7 @@ import type { Service } from '../service.js'
 import { admit } from './admit.js'
 import { Deadline } from './deadline.js'
 import { decodeCall, decodeOpen } from './decode.js'
+import { decompressBody, isCompressed } from './decompress.js'
 import { perform } from './perform.js'
 import { receive, takeArrived } from './receive.js'
 import { LeftOpen, refuse } from './refuse.js'
@@ -20,7 +23,7 @@ import { findRoute } from './route.js'
 export async function answer(service: Service, exchange: Exchange): Promise<Reply> {
   let deadline: Deadline | undefined
   try {
-    const { route, params } = findRoute(service, exchange)
+    const { route, params, otherBase } = findRoute(service, exchange)
     if (route.kind === 'token') return await issueToken(service, exchange, route.scheme)
     if (route.kind === 'stream') return await openStream(service, exchange, route.access)
 
@@ -35,10 +38,17 @@ export async function answer(service: Service, exchange: Exchange): Promise<Repl
     const awaitsBody = exchange.hasBody && !takeArrived(exchange, endpoint.limits.bodySize, service.ceilings)
     deadline = Deadline.for(awaitsBody, endpoint, service.ceilings)
     if (awaitsBody) await receive(exchange, endpoint.limits.bodySize, service.ceilings, deadline)
-    if (sampleResponder && open) return sampleResponder(await decodeOpen(service, exchange, endpoint, params))
-    const { call, pathValues } = await decodeCall(service, exchange, stated, params)
-    if (sampleResponder) return sampleResponder(pathValues)
-    return await perform(service, { exchange, call, mediaType, prefix: route.prefix }, deadline)
+    if (isCompressed(exchange)) await decompressBody(exchange, endpoint.limits.bodySize, service.ceilings)
+    const prefix = otherBase === undefined ? route.prefix : encodeLiteral(otherBase)
+    const run = async (extra?: JsonObject): Promise<Reply> => {
+      if (sampleResponder && open) return sampleResponder(await decodeOpen(service, exchange, endpoint, params))
+      const { call: asked, pathValues } = await decodeCall(service, exchange, stated, params)
+      if (sampleResponder) return sampleResponder(pathValues)
+      const call = extra ? { ...asked, sent: { ...extra, ...asked.sent } } : asked
+      return await perform(service, { exchange, call, mediaType, prefix }, deadline)
+    }
+    return await (service.pairExamples?.(service, { exchange, endpoint, params, isOpen: open !== undefined }, run) ??
+      run())
   } catch (error) {
     return refuse(service, exchange, error)
   } finally {

@@ -12,13 +12,7 @@ export async function parseBody(
   contents: readonly Content[],
   ceilings: Ceilings,
 ): Promise<{ value: Json; content: Content }> {
-  const { 'content-type': contentType = 'application/octet-stream', 'content-encoding': coding = 'identity' } =
-    exchange.headers
-  if (coding.toLowerCase() !== 'identity') {
-    throw new Refusal('wrong media type', 'The body must not be compressed.', {
-      headers: { 'Accept-Encoding': 'identity' },
-    })
-  }
+  const contentType = exchange.headers['content-type'] ?? 'application/octet-stream'
   const content = contentFor(contents, contentType)
   if (!content) {
     const types = contents.map(({ mediaType }) => mediaType)

@@ -4,6 +4,7 @@ import type { Limit } from '../../model/limits.js'
 import type { Ceilings } from '../ceilings.js'
 import type { Exchange } from '../exchange.js'
 import { Deadline } from './deadline.js'
+import { decompressBody, isCompressed } from './decompress.js'
 
 /**
  * Takes a body that has already arrived whole, as most have, and returns whether it did. This avoids the cost of the
@@ -53,6 +54,7 @@ export async function receiveOwn(exchange: Exchange, limit: Limit | undefined, c
   const deadline = Deadline.for(exchange.hasBody, undefined, ceilings)
   try {
     if (exchange.hasBody) await receive(exchange, limit, ceilings, deadline)
+    if (isCompressed(exchange)) await decompressBody(exchange, limit, ceilings)
   } finally {
     deadline?.end()
   }

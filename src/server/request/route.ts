@@ -11,7 +11,10 @@ import { LeftOpen } from './refuse.js'
 import { selectVersion } from './version.js'
 
 /** Finds the route, and the version, which also marks the errors of a path that has no route. */
-export function findRoute({ routes, engine }: Service, exchange: Exchange): { route: Route; params: PathParams } {
+export function findRoute(
+  { routes, engine }: Service,
+  exchange: Exchange,
+): { route: Route; params: PathParams; otherBase?: string } {
   const { contract } = engine
   if (contract.endpoints.length === 0 && !isSettled(contract.parts.endpoints)) {
     throw new LeftOpen(
@@ -42,7 +45,7 @@ export function findRoute({ routes, engine }: Service, exchange: Exchange): { ro
   if (endpoint && !existsIn(contract, endpoint, version)) {
     throw new Refusal('not found', `This endpoint exists only since version ${endpoint.since}.`, { at: endpoint.at })
   }
-  return { route: found.value, params: found.params }
+  return { route: found.value, params: found.params, otherBase: match.otherBase }
 }
 
 /**
