@@ -11,7 +11,7 @@ const homes = {
   '@photostructure/sqlite|pg': 'store',
   'markdown-it|jsonrepair|shell-quote': 'document',
   jose: 'server',
-  'http-proxy-agent|https-proxy-agent': 'proxy',
+  'https-proxy-agent': 'proxy',
   commander: 'cli',
 }
 

@@ -480,3 +480,101 @@ describe('the command', () => {
     expect(own).toMatchObject({ status: 2, stderr: expect.stringContaining('own address') })
   })
 })
+
+describe('a command line of Prism’s', () => {
+  async function started(answer, flags) {
+    const upstream = await upstreamOf(answer)
+    const args = flags.split(' ').map((arg) => ({ SPEC: petsFile(), URL: upstream.url })[arg] ?? arg)
+    const running = await start(['proxy', '-p', '0', ...args])
+    return Object.assign(clientFor(running.url), running, { upstream })
+  }
+  const asking = (origin) => ({ headers: { origin, 'access-control-request-method': 'POST' } })
+  const allowed = ({ headers }) => headers['access-control-allow-origin']
+  const [LOCAL, FAR] = ['http://localhost:3000', 'https://app.example']
+
+  test.each([
+    ['SPEC URL', LOCAL, undefined],
+    ['SPEC --cors URL', LOCAL, FAR],
+    ['--cors true SPEC URL -m false', LOCAL, FAR],
+    [`SPEC URL --cors ${FAR}`, undefined, FAR],
+    ['SPEC --cors false URL', undefined, undefined],
+  ])('answers CORS with %s', async (flags, local, far) => {
+    const api = await started(answering(200, { name: 'Rex' }), flags)
+    for (const [origin, expected] of [
+      [LOCAL, local],
+      [FAR, far],
+    ]) {
+      const preflight = await api('OPTIONS /pets', undefined, asking(origin))
+      expect([preflight.status, allowed(preflight)]).toEqual([expected ? 204 : 200, expected])
+      expect(allowed(await api('GET /pets/1', undefined, { headers: { origin } }))).toBe(expected)
+    }
+  })
+
+  test('leaves a service’s own CORS alone, unless origins are named', async () => {
+    const own = (_, response) => response.writeHead(204, { 'Access-Control-Allow-Origin': 'https://own.example' }).end()
+    const [silent, named] = [await pets(own), await pets(own, { cors: ['*'] })]
+    for (const line of ['OPTIONS /pets', 'GET /anything/a']) {
+      expect(allowed(await silent(line, undefined, asking(LOCAL)))).toBe('https://own.example')
+      expect(allowed(await named(line, undefined, asking(LOCAL)))).toBe(LOCAL)
+    }
+  })
+
+  test('answers a 501 as a mock would', async () => {
+    const api = await started(answering(501, {}), 'SPEC URL -d --seed 7 --ignoreExamples --errors=false -v warn')
+    const sample = await api('GET /v1/pets/1')
+    expect(sample).toMatchObject({ status: 200, headers: { 'ninefold-source': 'generated' } })
+    expect(sample.json.name).toEqual(expect.any(String))
+    expect((await api('GET /v1/pets/1')).json).toEqual(sample.json)
+    expect((await api('POST /pets', { name: 'Rex' }, { headers: { prefer: 'code=400' } })).json).toHaveProperty(
+      'message',
+    )
+    expect((await api.stop('SIGTERM')).status).toBe(0)
+
+    const strict = await started(answering(501, {}), 'SPEC URL')
+    expect((await strict('POST /pets', { name: 7 })).status).toBe(400)
+    expect((await strict('GET /unknown')).status).toBe(501)
+    expect((await (await started(answering(501, {}), 'SPEC URL --no-mock'))('GET /pets/1')).status).toBe(501)
+  })
+
+  test('passes an invalid request on with --validate-request=false, and logs from a level', async () => {
+    const flags = 'SPEC URL --errors --validate-request=false --verboseLevel=error --multiprocess'
+    const api = await started(answering(201, { name: 'Rex' }), flags)
+    const reply = await api('POST /pets', { name: 7 })
+    expect([reply.status, reply.headers['sl-violations']]).toEqual([201, undefined])
+    expect((await api('GET /unknown')).status).toBe(404)
+    const { stderr } = await api.stop('SIGTERM')
+    expect(stderr).toContain('GET /unknown')
+    expect(stderr).not.toContain('POST /pets')
+  })
+
+  test('reaches the service through --upstream-proxy', async () => {
+    const between = await upstreamOf((incoming, response) => incoming.pipe(response.writeHead(201, JSON_TYPE)))
+    const api = await started(echo, `SPEC URL --upstream-proxy ${between.url.replace('//', '//ann:pw@')}`)
+    expect((await api('POST /pets?a=1', { name: 'Rex' })).json).toEqual({ name: 'Rex' })
+    expect(between.seen).toMatchObject([
+      { url: `${api.upstream.url}/pets?a=1`, headers: { 'proxy-authorization': `Basic ${btoa('ann:pw')}` } },
+    ])
+    expect(api.upstream.seen).toEqual([])
+  })
+
+  test('asks that proxy for a tunnel to an https service', async () => {
+    const [between, service] = [await upstreamOf(echo), await upstreamOf(echo)]
+    const asked = []
+    between.server.on('connect', ({ url }, socket) => socket.end('HTTP/1.1 403 No\r\n\r\n', () => asked.push(url)))
+    const api = await proxyOf(petsFile(), service.url.replace('http', 'https'), { upstreamProxy: new URL(between.url) })
+    expect((await api('GET /pets/1')).status).toBe(403)
+    expect(asked).toEqual([new URL(service.url).host])
+  })
+})
+
+test.each([
+  ['', '/v2/pets/1'],
+  ['/api/v1', '/api/v2/pets/1'],
+  ['/api', '/api/pets/1'],
+])('a request under another server’s base path is checked, and goes to "%s"', async (prefix, expected) => {
+  const upstream = await upstreamOf(answering(200, { name: 7 }))
+  const file = scratch().file('pets.yaml', PETS.replace("/v1' }", "/v1' }, { url: /v2 }"))
+  const api = await proxyOf(file, upstream.url + prefix)
+  await api('GET /v2/pets/1')
+  expect([upstream.seen[0].url, api.found()]).toEqual([expected, ['service reply_off_schema']])
+})

@@ -13,7 +13,7 @@ import { type Refusal, showReply, showValue, type Verdict } from '../verify/exch
 import type { Seen } from '../wire/content-coding.js'
 import { parseQuery } from '../wire/query.js'
 import type { Destination } from './destination.js'
-import { faultsOf, withUnseenBody, withUnseenCauses } from './refusals.js'
+import { faultsOf, isOfAccess, withoutValidation, withUnseenBody, withUnseenCauses } from './refusals.js'
 import { maskFor, withoutBulk } from './secrets.js'
 import { ofClient, ofService, type Violation } from './violation.js'
 
@@ -47,8 +47,11 @@ export class Inspection {
     )
   }
 
-  /** Checks the request, and records the client's violations. `size` is how many bytes of the body have arrived. */
-  checkRequest(body: Seen, size: number): Promise<void> {
+  /**
+   * Checks the request, and records the client's violations. `size` is how many bytes of the body have arrived. Without
+   * `validates`, only its route and its credential are checked.
+   */
+  checkRequest(body: Seen, size: number, validates: boolean): Promise<void> {
     return this.attempt(async () => {
       const { method = 'GET', headers } = this.request
       const exemption = this.#exemption()
@@ -58,8 +61,10 @@ export class Inspection {
       const target = this.destination.below
       const read = await readRequest(this.contract, { method, target, headers, body: isSeen ? body : NO_BYTES })
       const reading = isSeen ? read : withUnseenBody(read, Math.max(size, Number(headers['content-length'] ?? 0)))
-      this.#reading = reading
-      const faults = faultsOf(reading).filter(({ optional }) => isSeen || !optional)
+      this.#reading = validates ? reading : withoutValidation(reading)
+      const faults = faultsOf(reading).filter(
+        (fault) => (isSeen || !fault.optional) && (validates || isOfAccess(fault)),
+      )
       this.due = faults.filter(({ optional }) => !optional)
       if (faults.length === 0) return
       const mask = this.#mask([])

@@ -5,7 +5,7 @@ import type { Violation } from './violation.js'
 
 /** How a request was answered. */
 export interface Answer {
-  readonly outcome: 'passed' | 'refused' | 'replaced' | 'unanswered' | 'abandoned'
+  readonly outcome: 'passed' | 'refused' | 'replaced' | 'mocked' | 'preflight' | 'unanswered' | 'abandoned'
   /** The status that the client got. It is 499, as in nginx, if the client disconnected first. */
   readonly status: number
   /** The status that the service gave, if it was asked and answered. */

@@ -2,9 +2,11 @@ import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import type { Duplex } from 'node:stream'
 import { Failure } from '../base/failure.js'
+import { lazy } from '../base/memo.js'
 import type { Loaded } from '../load/loaded.js'
 import type { Contract } from '../model/contract.js'
 import { bind, GRACE, KEEP_ALIVE, urlOf } from '../server/listen.js'
+import type { Origins } from '../server/operations/cors.js'
 import { oneAtATime } from '../server/pipelining.js'
 import type { Report } from './proxied-exchange.js'
 import { Relay, type Setting } from './relay.js'
@@ -17,6 +19,13 @@ export interface ProxyOptions {
   readonly port: number
   /** Answer a breaking request with its error, and a breaking reply with a 500. */
   readonly errors?: boolean
+  /** Whether a request's parameters and body are checked. They are by default. */
+  readonly validateRequest?: boolean
+  /** The origins for which the proxy answers CORS in the service's place. See `Cors` for the default. */
+  readonly cors?: Origins
+  /** An HTTP proxy through which the upstream is reached. */
+  readonly upstreamProxy?: URL
+  readonly sampleFor?: Setting['sampleFor']
   /** How long the upstream may be silent before its reply begins. */
   readonly timeout: number
   /** The largest body that is checked, compressed or not. */
@@ -35,11 +44,16 @@ export interface RunningProxy {
 export async function proxy(loaded: Loaded, address: URL, options: ProxyOptions): Promise<RunningProxy> {
   const { contract } = loaded
   const tally = new Tally(contract)
+  const wording = lazy(() => withErrors(loaded))
   const setting: Setting = {
     contract,
-    upstream: new Upstream(address, options.timeout),
+    upstream: await Upstream.at(address, options.timeout, options.upstreamProxy),
     maxBody: options.maxBody,
-    refusing: options.errors ? await withErrors(loaded) : undefined,
+    refusing: options.errors ? await wording() : undefined,
+    wording,
+    validatesRequests: options.validateRequest ?? true,
+    cors: options.cors,
+    sampleFor: options.sampleFor,
     report: (entry) => {
       tally.count(entry)
       options.report(entry)

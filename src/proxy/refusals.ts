@@ -24,6 +24,16 @@ export const faultsOf = ({ refusals, request }: Reading): Refusal[] =>
     refusal.error === 'wrong media type' && request.body.length > 0 ? { ...refusal, optional: false } : refusal,
   )
 
+/** Whether a fault is in the route or the credential, which are checked even where requests are not validated. */
+export const isOfAccess = ({ error }: Refusal): boolean =>
+  error === 'not found' || error === 'wrong method' || error === 'unauthenticated'
+
+/** The reading of a request that is not validated. The service may refuse it for its faults, or accept it. */
+export const withoutValidation = (reading: Reading): Reading => ({
+  ...reading,
+  refusals: reading.refusals.map((refusal) => (isOfAccess(refusal) ? refusal : { ...refusal, optional: true })),
+})
+
 /** Corrects the reading of a request that was read without its body, of which only the size is known. */
 export function withUnseenBody(reading: Reading, size: number): Reading {
   const { endpoint } = reading

@@ -1,10 +1,15 @@
 import { type ClientRequest, type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http'
 import type { Contract } from '../model/contract.js'
+import type { Endpoint } from '../model/endpoints.js'
 import type { Reply } from '../server/exchange.js'
+import type { Origins } from '../server/operations/cors.js'
 import { problem } from '../server/request/refuse.js'
+import { splitTarget } from '../verify/exchange/message.js'
 import { essenceOf, isJsonType } from '../wire/media-type.js'
-import { pairsOf } from '../wire/raw-headers.js'
+import type { RawParameters } from '../wire/parameters.js'
+import { type Header, pairsOf } from '../wire/raw-headers.js'
 import { Body } from './body.js'
+import { Cors } from './cors.js'
 import { type Destination, destinationOf } from './destination.js'
 import { eventJudgeFor, watchEvents } from './events.js'
 import { endToEnd, headOf, statusLine, without } from './headers.js'
@@ -14,6 +19,12 @@ import { brokenReply, statedError } from './stated-error.js'
 import type { Upstream } from './upstream.js'
 import { isError, VIOLATIONS_HEADER, violationsHeader } from './violation.js'
 
+/** A request that the service answered with 501. */
+export interface Unimplemented extends RawParameters {
+  readonly endpoint: Endpoint
+  readonly body: Buffer | undefined
+}
+
 /** The configuration and the upstream that all exchanges of a proxy share. */
 export interface Setting {
   readonly contract: Contract
@@ -22,6 +33,12 @@ export interface Setting {
   readonly maxBody: number
   /** With `--errors`, the contract whose part 7 words the refusals. */
   readonly refusing: Contract | undefined
+  /** That same contract, for a breaking request that the service does not implement. */
+  readonly wording: () => Promise<Contract>
+  readonly validatesRequests: boolean
+  readonly cors: Origins | undefined
+  /** Makes the reply that stands in for a 501. If there is none, the 501 is passed on. */
+  readonly sampleFor: ((request: Unimplemented) => Promise<Reply | undefined>) | undefined
   readonly report: Report
 }
 
@@ -45,6 +62,7 @@ export class Relay {
   readonly #inspection: Inspection
   readonly #proxied: ProxiedExchange
   readonly #body: Body
+  readonly #cors: Cors
   #failure: unknown
 
   constructor(
@@ -57,12 +75,15 @@ export class Relay {
     this.#inspection = new Inspection(contract, request, this.#destination)
     this.#proxied = new ProxiedExchange(request, this.#destination.path, this.#inspection, report)
     this.#body = new Body(request, maxBody)
+    this.#cors = new Cors(request, setting.cors)
   }
 
   async run(): Promise<void> {
     const { refusing, upstream } = this.setting
     const { target } = this.#destination
     if (target === undefined) return this.#answer(problem(400, LEADS_OUT), 'refused', LEADS_OUT)
+    const { preflight, overrules } = this.#cors
+    if (preflight && overrules) return this.#answerPreflight(preflight)
     if (refusing) {
       if (this.request.headers.expect) this.response.writeContinue()
       await this.#body.settled
@@ -73,7 +94,17 @@ export class Relay {
     try {
       const outgoing = this.#send(target)
       const reply = await replyTo(outgoing)
+      if (preflight && !('access-control-allow-origin' in reply.headers)) {
+        outgoing.destroy()
+        return this.#answerPreflight(preflight)
+      }
       if (!refusing) await this.#checkRequest()
+      const sample = reply.statusCode === 501 ? await this.#sample() : undefined
+      if (sample) {
+        outgoing.destroy()
+        this.#inspection.unchecked.add('the service does not implement it, so the reply is a sample')
+        return this.#answer(sample, 'mocked', 'In place of the service’s 501.', 501)
+      }
       await this.#passBack(reply, outgoing)
     } catch (error) {
       if (!refusing) await this.#checkRequest()
@@ -84,7 +115,25 @@ export class Relay {
   }
 
   async #checkRequest(): Promise<void> {
-    await this.#inspection.checkRequest(await this.#body.seen(), this.#body.size)
+    await this.#inspection.checkRequest(await this.#body.seen(), this.#body.size, this.setting.validatesRequests)
+  }
+
+  #answerPreflight(reply: Reply): void {
+    this.#inspection.unchecked.add('it is a CORS preflight')
+    this.#answer(reply, 'preflight', 'Answered by the proxy.')
+  }
+
+  /** What a mock would answer: the error for a breaking request, or else a sample. */
+  async #sample(): Promise<Reply | undefined> {
+    const { sampleFor, wording } = this.setting
+    const { match, below } = this.#destination
+    const { endpoint, due } = this.#inspection
+    if (!sampleFor || !endpoint || match.kind !== 'found') return undefined
+    const seen = await this.#body.seen()
+    const body = Buffer.isBuffer(seen) && seen.length > 0 ? seen : undefined
+    const { query } = splitTarget(below)
+    const sample = await sampleFor({ endpoint, path: match.params, query, headers: this.request.headers, body })
+    return sample && due.length > 0 ? statedError(await wording(), endpoint, due) : sample
   }
 
   async #refuse(contract: Contract): Promise<void> {
@@ -168,16 +217,20 @@ export class Relay {
     this.response.writeHead(
       reply.statusCode ?? 502,
       reply.statusMessage,
-      [...without(endToEnd(reply), dropped), ...added].flat(),
+      this.#cors.addTo([...without(endToEnd(reply), dropped), ...added]).flat(),
     )
   }
 
   /** Answers in the upstream's place. `served` is the status that the upstream gave, if it gave one. */
   #answer({ status, headers, body = '' }: Reply, outcome: Answer['outcome'], reason: string, served?: number): void {
     this.#body.discard()
-    const violations = Object.fromEntries(violationsHeader(this.#inspection.violations))
-    const all = { ...headers, ...violations, 'Content-Length': Buffer.byteLength(body) }
-    this.response.writeHead(status, STATUS_CODES[status], all).end(body)
+    const own = Object.entries(headers).flatMap(([name, value]) =>
+      value.split('\n').map((line): Header => [name, line]),
+    )
+    const length: Header[] =
+      status === 204 || status === 304 ? [] : [['Content-Length', String(Buffer.byteLength(body))]]
+    const all = this.#cors.addTo([...own, ...violationsHeader(this.#inspection.violations), ...length])
+    this.response.writeHead(status, STATUS_CODES[status], all.flat()).end(body)
     this.#proxied.begin({ outcome, status, served, reason })
   }
 }

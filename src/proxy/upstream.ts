@@ -4,6 +4,7 @@ import { codeOf } from '../base/failure.js'
 import { showDuration } from '../base/quantity.js'
 import { connectionProblem, NoReply } from '../verify/http/no-reply.js'
 import type { Header } from '../wire/raw-headers.js'
+import { authorizationFor, tunnellingAgent } from './forward-proxy.js'
 import { endToEnd, without } from './headers.js'
 
 // How long an idle connection is kept. It is shorter than servers keep one, so that no request is sent on a
@@ -21,16 +22,24 @@ const USUALLY_BODILESS = ['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE']
 export class Upstream {
   /** The URL's path, without a slash at its end. */
   readonly prefix: string
-  readonly #protocol: typeof http | typeof https
-  readonly #agent: http.Agent
 
-  constructor(
+  private constructor(
     readonly url: URL,
     private readonly timeOut: number,
+    private readonly agent: http.Agent,
+    /** The forward proxy through which it is reached, if any. */
+    private readonly via: URL | undefined,
   ) {
     this.prefix = url.pathname.replace(/\/+$/, '')
-    this.#protocol = url.protocol === 'https:' ? https : http
-    this.#agent = new this.#protocol.Agent({ keepAlive: true, timeout: IDLE })
+  }
+
+  /** The client for `url`. With `via`, it connects to that HTTP proxy, and asks it for `url` alone. */
+  static async at(url: URL, timeOut: number, via: URL | undefined): Promise<Upstream> {
+    const agent =
+      via && url.protocol === 'https:'
+        ? await tunnellingAgent(via, timeOut)
+        : new (protocolOf(via ?? url).Agent)({ keepAlive: true, timeout: IDLE })
+    return new Upstream(url, timeOut, agent, via)
   }
 
   /** Begins the same request at the upstream. It fails with `NoReply` if the connection stays silent for too long. */
@@ -39,11 +48,13 @@ export class Upstream {
     const isFramed = 'content-length' in headers || 'transfer-encoding' in headers
     // Without a `Content-Length`, Node would send a request that has no body as chunked.
     const framing = isFramed || USUALLY_BODILESS.includes(method) ? [] : ['Content-Length', '0']
-    const outgoing = this.#protocol.request(this.url, {
+    const relay = this.url.protocol === 'http:' ? this.via : undefined
+    const added = relay ? [...more, ...authorizationFor(relay)] : more
+    const outgoing = protocolOf(relay ?? this.url).request(relay?.origin ?? this.url, {
       method,
-      path: target,
-      headers: ['Host', this.url.host, ...without(endToEnd(request), ['host']).flat(), ...framing, ...more.flat()],
-      agent: this.#agent,
+      path: relay ? this.url.origin + (target.startsWith('/') ? target : '') : target,
+      headers: ['Host', this.url.host, ...without(endToEnd(request), ['host']).flat(), ...framing, ...added.flat()],
+      agent: this.agent,
       timeout: this.timeOut,
       maxHeaderSize: LARGEST_HEAD,
     })
@@ -61,13 +72,16 @@ export class Upstream {
   /** What to tell the client when the upstream gave no whole reply. */
   failure(error: unknown): { status: number; reason: string } {
     const status = error instanceof NoReply && error.isTimeOut ? 504 : 502
-    return { status, reason: `No reply from ${this.url.origin}: ${causeOf(error)}.` }
+    const through = this.via ? ` through ${this.via.origin}` : ''
+    return { status, reason: `No reply from ${this.url.origin}${through}: ${causeOf(error)}.` }
   }
 
   close(): void {
-    this.#agent.destroy()
+    this.agent.destroy()
   }
 }
+
+const protocolOf = ({ protocol }: URL): typeof http | typeof https => (protocol === 'https:' ? https : http)
 
 function causeOf(error: unknown): string {
   const code = codeOf(error) ?? ''

@@ -26,12 +26,16 @@ describe('a compressed request', () => {
     const api = await served(
       {
         resources: { Note: 'Field | Type | Rules | Server sets\nid | integer | id | sequence()\ntext | string | |' },
-        endpoints: 'Method | Path | Does\nPOST | /notes | create Note',
+        endpoints:
+          'Method | Path | Does | Request | Response | Status\nPOST | /notes | create Note | Note | Note | 201',
       },
-      { allowOpen: true, ceilings: { bodySize: 1000 } },
+      { ceilings: { bodySize: 1000 } },
     )
     return (coding, body) =>
-      api('POST /notes', undefined, { body, headers: { 'content-type': 'application/json', 'content-encoding': coding } })
+      api('POST /notes', undefined, {
+        body,
+        headers: { 'content-type': 'application/json', 'content-encoding': coding },
+      })
   }
 
   test.each([
@@ -92,7 +96,9 @@ describe('an externalValue', () => {
   })
 
   test('is fetched only when asked, and is a warning if it cannot be followed', async () => {
-    const source = await mocked(plainOpenApi({ 'GET /sky': { reply: object({ sky: string }), example: { sky: 'far' } } }))
+    const source = await mocked(
+      plainOpenApi({ 'GET /sky': { reply: object({ sky: string }), example: { sky: 'far' } } }),
+    )
     const remote = contractWith('application/json', `${source.url}/sky`)
     const codes = async (file) => (await loadContract(file)).diagnostics.map(({ code }) => code)
     expect(await codes(remote)).toContain('remote-reference')
@@ -120,7 +126,11 @@ describe('named examples', () => {
             heavy: { kg: 999 },
           }),
           responses: {
-            200: replies(object({ price: integer }), { first: { price: 5 }, large: { price: 20 }, rush: { price: 30 } }),
+            200: replies(object({ price: integer }), {
+              first: { price: 5 },
+              large: { price: 20 },
+              rush: { price: 30 },
+            }),
             400: replies(Fault, { default: { message: 'No.' }, empty: { message: 'Empty.' } }),
             default: replies({}, { heavy: { status: 409 } }),
           },
@@ -204,7 +214,13 @@ describe('servers', () => {
   test('allow no other, and those of an operation hold for it alone', async () => {
     const upload = { servers: [{ url: '/up' }, { url: '/up2' }] }
     const api = await mocked(plainOpenApi({ ...BOATS, 'POST /ping': upload }, { Boat }, { servers }))
-    const requests = ['GET /demo/v9/boats', 'GET /a/b/v1/boats', 'GET /up2/boats', 'POST /sandbox/ping', 'POST /up2/ping']
+    const requests = [
+      'GET /demo/v9/boats',
+      'GET /a/b/v1/boats',
+      'GET /up2/boats',
+      'POST /sandbox/ping',
+      'POST /up2/ping',
+    ]
     const replies = await Promise.all(requests.map((line) => api(line)))
     expect(replies.map(({ status }) => status)).toEqual([404, 404, 404, 404, 204])
   })

@@ -1,10 +1,11 @@
-import { type Command, InvalidArgumentError } from 'commander'
+import { type Command, InvalidArgumentError, Option } from 'commander'
 import picocolors from 'picocolors'
 import { Failure, messageOf } from '../../base/failure.js'
 import { parseDuration, parseSize, showDuration, showSize } from '../../base/quantity.js'
 import { loadAny } from '../../document/open.js'
+import type { Contract } from '../../model/contract.js'
 import type { Entry, Report } from '../../proxy/proxied-exchange.js'
-import { proxy } from '../../proxy/proxy.js'
+import { type ProxyOptions, proxy } from '../../proxy/proxy.js'
 import { showSummary, showViolation } from '../../proxy/show-summary.js'
 import { isError } from '../../proxy/violation.js'
 import { CEILINGS } from '../../server/ceilings.js'
@@ -14,13 +15,27 @@ import { banner } from '../banner.js'
 import { type ContractOptions, loadOptionsFrom, withContract } from '../contract-argument.js'
 import { LOG_FORMATS, type LogFormat, logAsJson, logIn } from '../logs.js'
 import { colors, EXIT, writeResult } from '../output.js'
-import { addSwitch, option, withAddress } from '../service-options.js'
+import { acceptPrismSpellings } from '../prism-spellings.js'
+import { addOrigins, addSwitch, option, withAddress } from '../service-options.js'
 import { stopOnSignal } from '../stop-on-signal.js'
+
+/** Prism's log levels, from the one that shows most. */
+const LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const
+
+type Level = (typeof LEVELS)[number]
 
 interface ProxyFlags extends ContractOptions {
   readonly host: string
   readonly port: number
   readonly errors?: boolean
+  readonly validateRequest?: boolean
+  readonly cors?: string[] | false
+  readonly upstreamProxy?: string
+  readonly mock: boolean
+  readonly dynamic?: boolean
+  readonly ignoreExamples?: boolean
+  readonly seed?: string
+  readonly verboseLevel: Level
   readonly timeout: number
   readonly maxBody: number
   readonly log: LogFormat
@@ -50,6 +65,26 @@ const amountUpTo =
 export function define(command: Command): void {
   withAddress(withContract(command)).argument('<url>', 'the service; the only address contacted')
   addSwitch(command, '--errors', 'answer a breaking request with its stated error, and a breaking reply with a 500')
+  addSwitch(
+    command,
+    '--validate-request',
+    'check parameters and bodies (default); =false checks only routes and credentials',
+  )
+  command
+    .addOption(
+      option('--cors <origin>', 'answer CORS for this origin in the service’s place; alone, for any').argParser(
+        addOrigins,
+      ),
+    )
+    .option('--no-cors', 'leave CORS to the service, even for pages on this machine')
+    .addOption(option('--upstream-proxy <url>', 'reach the service through this HTTP proxy'))
+    .option('--no-mock', 'pass a 501 on, in place of answering it with a sample')
+    .addOption(option('--seed <number>', 'make the generated data of samples repeatable'))
+  addSwitch(command, '-d, --dynamic', 'make samples of generated data in place of examples')
+  addSwitch(command, '--ignore-examples', 'the same, with the same data each time')
+  // Prism's flags that change nothing here.
+  for (const flags of ['-m, --multiprocess', '--json-schema-faker-fill-properties'])
+    command.addOption(new Option(flags).hideHelp())
   command
     .addOption(
       option('--timeout <duration>', 'how long the service may be silent before a 504')
@@ -62,22 +97,41 @@ export function define(command: Command): void {
         .argParser(amountUpTo(LARGEST_BODY, parseSize, 'Give a size of up to 256MiB, such as 16MiB.')),
     )
     .addOption(option('--log <format>', 'how to write the log, on standard error').choices(LOG_FORMATS).default('text'))
+    .addOption(option('-v, --verbose-level <level>', 'the least that the log shows').choices(LEVELS).default('info'))
     .option('--json', 'write the summary as JSON')
     .option('-o, --output <file>', 'write the summary to a file')
     .addHelpText('after', EXAMPLES)
     .action(run)
+  acceptPrismSpellings(command)
+  acceptCorsBeforeUrl(command)
+}
+
+/** Reads `--cors URL` as a bare `--cors` and the service's URL, if that would otherwise be missing. */
+function acceptCorsBeforeUrl(command: Command): void {
+  const parse = command.parseOptions.bind(command)
+  command.parseOptions = (args) => {
+    const parsed = parse(args)
+    const next = args.includes('--cors') ? args[args.lastIndexOf('--cors') + 1] : undefined
+    if (parsed.operands.length !== 1 || !next?.startsWith('http') || parsed.operands.includes(next)) return parsed
+    command.setOptionValueWithSource('cors', ['*'], 'cli')
+    return { ...parsed, operands: [...parsed.operands, next] }
+  }
 }
 
 async function run(file: string, address: string, flags: ProxyFlags): Promise<void> {
   const { errors, json, output } = flags
   const upstream = upstreamAt(address)
+  const upstreamProxy = flags.upstreamProxy ? proxyAt(flags.upstreamProxy) : undefined
   const loaded = await loadAny(file, loadOptionsFrom(flags))
   // A file that cannot be written must be found out before the traffic, not after it.
   if (output !== undefined) writeResult('', output)
   const log = logIn(flags.log)
   const { url, close } = await proxy(loaded, upstream, {
     ...flags,
-    report: reportTo(log, flags.log),
+    cors: flags.cors === false ? [] : flags.cors,
+    upstreamProxy,
+    sampleFor: flags.mock ? samplesOf(loaded.contract, flags) : undefined,
+    report: reportTo(log, flags.log, flags.verboseLevel),
     onFault: (error) => tell(log, 'error', messageOf(error)),
   })
   stopOnSignal(async () => {
@@ -103,9 +157,30 @@ function upstreamAt(address: string): URL {
   }
 }
 
-function reportTo(log: Log, format: LogFormat): Report {
+function proxyAt(address: string): URL {
+  if (/^https?:\/\//i.test(address) && URL.canParse(address)) return new URL(address)
+  // The address is not quoted, since it may hold a password.
+  throw new Failure('--upstream-proxy is not an http or https URL.', 'Write it as http://user:password@host:port.')
+}
+
+/** The samples that stand in for a 501. Their code is loaded at the first one. */
+function samplesOf(contract: Contract, { dynamic, ignoreExamples, seed }: ProxyFlags): ProxyOptions['sampleFor'] {
+  const options = {
+    dynamic: Boolean(dynamic || ignoreExamples),
+    seed: dynamic || !ignoreExamples ? seed : (seed ?? ''),
+  }
+  return async (request) => (await import('../../api/proxy-samples.js')).sampleFor(contract, request, options)
+}
+
+function levelOf({ violations, outcome }: Omit<Entry, 'isLate'>): Level {
+  if (outcome === 'unanswered' || violations.some(isError)) return 'error'
+  return outcome === 'mocked' || violations.length > 0 ? 'warn' : 'info'
+}
+
+function reportTo(log: Log, format: LogFormat, least: Level): Report {
   if (format === 'none') return () => {}
   return ({ isLate, ...entry }: Entry) => {
+    if (LEVELS.indexOf(levelOf(entry)) < LEVELS.indexOf(least)) return
     const request = { kind: 'request', time: Date.now(), ...entry } as const
     if (format === 'json')
       return logAsJson(

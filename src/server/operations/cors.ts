@@ -5,7 +5,7 @@ import { OWN_PREFIX } from './own-paths.js'
 /** The origins that may call the service. `*` is any page, and `local` is any page that this machine serves. */
 export type Origins = readonly string[]
 
-function isAllowed(origin: string, origins: Origins): boolean {
+export function isAllowed(origin: string, origins: Origins): boolean {
   if (origins.includes('*') || origins.includes(origin)) return true
   return origins.includes('local') && URL.canParse(origin) && isLoopback(new URL(origin).hostname)
 }
@@ -40,7 +40,7 @@ export function withCors(respond: Responder, origins: Origins, withCookies: bool
   }
 }
 
-function preflight({ method, headers }: Exchange): Reply | undefined {
+export function preflight({ method, headers }: Pick<Exchange, 'method' | 'headers'>): Reply | undefined {
   const { 'access-control-request-method': asked, 'access-control-request-headers': names } = headers
   if (method !== 'OPTIONS' || asked === undefined) return undefined
   return {
