@@ -1,5 +1,5 @@
 import { type Json, type JsonObject, type MutableObject, setOwn } from '../base/json.js'
-import type { Definition, Schema } from '../model/schema.js'
+import type { Definition, Schema, Xml } from '../model/schema.js'
 
 const PLAIN = [
   ...['title', 'description', 'type', 'format', 'enum', 'minLength', 'maxLength', 'pattern', 'minimum', 'maximum'],
@@ -41,8 +41,16 @@ export function toJsonSchema(schema: Schema, refer: (definition: Definition) => 
     'discriminator',
     discriminator && { propertyName: discriminator.property, mapping: toObject(discriminator.mapping, refer) },
   )
+  put('xml', schema.xml && xmlObject(schema.xml))
   return schema.nullable ? orNull(schema, json) : json
 }
+
+/** The `xml` object as OpenAPI 3.1 spells it, which has no way to say the other node types. */
+const xmlObject = ({ nodeType, ...names }: Xml): JsonObject => ({
+  ...names,
+  ...(nodeType === 'attribute' && { attribute: true }),
+  ...(nodeType === 'element' && { wrapped: true }),
+})
 
 function toObject<T>(map: ReadonlyMap<string, T> | undefined, write: (value: T) => Json): JsonObject | undefined {
   return map && Object.fromEntries([...map].map(([name, value]) => [name, write(value)]))
