@@ -29,12 +29,17 @@ const termsFor = (address: Address, values: Values): Term[] =>
     value: isScalar(value) ? value : toText(value),
   }))
 
-/** Refuses a path that goes through a deleted record or, where the contract asks for that, through any that is not there. */
-export async function requireParents(context: Context, endpoint: Endpoint, params: JsonObject): Promise<void> {
+/** Refuses a path that goes through a deleted record or, where that is asked for, through any that is not there. */
+export async function requireParents(
+  context: Context,
+  endpoint: Endpoint,
+  params: JsonObject,
+  isStrict = false,
+): Promise<void> {
   for (const parent of parentsOf(context.contract, endpoint)) {
     const { resource, parameters } = parent
     const values = parameters.map((name) => own(params, name))
-    const mustExist = endpoint.settings.parentsMustExist && !isPresumed(context.contract, resource)
+    const mustExist = (isStrict || endpoint.settings.parentsMustExist) && !isPresumed(context.contract, resource)
     if (!mustExist && !(await context.store.getValue('presumed', markOf(context, parent, values), context.now)))
       continue
     if ((await countIn(context, searchFor(context, resource, termsFor(parent, values)))) === 0)

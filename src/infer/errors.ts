@@ -7,7 +7,7 @@ import type { Schema } from '../model/schema.js'
 import { unquoted } from '../schema/examples.js'
 import { type ErrorBody, errorBody } from './error-body.js'
 import { codeFor } from './error-values.js'
-import { declaresStatus, isJsonContent, type Operation, requestHeader, schemaIn } from './operation.js'
+import { declaresStatus, type Operation, requestHeader, schemaIn, structuredIn } from './operation.js'
 import { byConvention, suggestion, type Topic } from './proposal.js'
 import { hasProperties } from './schemas.js'
 
@@ -126,7 +126,7 @@ function groupRefusals(operations: readonly Operation[], condition: Condition, s
 const largestFirst = (a: Group, b: Group): number => b.endpoints.length - a.endpoints.length
 
 const declaredIn = memo(({ status, content: contents }: Response) => {
-  const content = contents.find(isJsonContent)
+  const content = structuredIn(contents)
   const reference = content?.schema?.ref?.schema
   const schema = reference && hasProperties(reference) ? reference : schemaIn(content)
   // An example under `default` may be of any error, so it gives no code.

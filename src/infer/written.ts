@@ -37,7 +37,11 @@ export function aroundWritten(loaded: Loaded, topics: readonly Topic[]): Topic[]
     const { endpoint, keys } = proposal
     if (endpoint) return aroundOperation(proposal, writtenFor(loaded, endpoint))
     const unwritten = without(asObject(keys.states), (name) => own(states, name) !== undefined)
-    return [{ ...proposal, keys: { ...keys, states: entriesOf(unwritten).length > 0 ? unwritten : undefined } }]
+    // An overlay can add to a list of settings, but not to a lone mapping.
+    const endpoints = isObject(writtenAt(loaded, []).endpoints) ? undefined : keys.endpoints
+    return [
+      { ...proposal, keys: { ...keys, endpoints, states: entriesOf(unwritten).length > 0 ? unwritten : undefined } },
+    ]
   }
   return topics.map((topic) => ({ ...topic, proposals: topic.proposals.flatMap(around) }))
 }

@@ -38,6 +38,8 @@ export interface ServeOptions extends ServiceOptions {
 export interface MockOptions extends ServiceOptions {
   /** Makes ids and generated data repeatable. */
   readonly seed?: number | string
+  /** Answers 404 below an inferred parent that does not exist. Otherwise only a deleted one is 404. */
+  readonly strictParents?: boolean
   /** Answers with generated data in place of examples. */
   readonly dynamic?: boolean
   /** Takes up changes to the contract, the callers and the handlers. */

@@ -40,12 +40,14 @@ function performNow(service: Service, replyContext: ReplyContext, deadline: Dead
     const context: Context = contextFor(engine, engine.store.reader, call)
     const answer = (): Promise<Reply> =>
       handled ? runHandler(service, context, replyContext).then(unlessRefused) : read(service, context, replyContext)
-    const reading = hasParents ? requireParents(context, endpoint, call.params ?? {}).then(answer) : answer()
+    const reading = hasParents
+      ? requireParents(context, endpoint, call.params ?? {}, service.strictParents).then(answer)
+      : answer()
     return deadline ? deadline.race(reading) : reading
   }
 
   const work = async (context: WriteContext): Promise<Reply | Refusal> => {
-    if (hasParents) await requireParents(context, endpoint, call.params ?? {})
+    if (hasParents) await requireParents(context, endpoint, call.params ?? {}, service.strictParents)
     if (presumed) {
       const origin = await presume(context, presumed, call)
       if (origin && onlyReads(endpoint)) exchange.source = origin
