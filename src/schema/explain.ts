@@ -9,6 +9,7 @@ import { allowedValues, leavesOf, likelyBranches } from './meant-branch.js'
 import { schemaForItem, schemasForMember } from './members.js'
 import { uncheckedTexts } from './patterns/timed.js'
 import { enumRule, rulesOf, TYPES } from './rules.js'
+import { limitsUnevaluated, schemaForUnevaluated, unevaluatedBy } from './unevaluated.js'
 
 const MOST_VIOLATIONS = 1000
 const LONGEST_NAME = 200
@@ -71,7 +72,10 @@ class Explanation {
       if (anyOf) this.#choice(part, anyOf, place)
       if (oneOf) this.#choice(part, oneOf, place)
     }
-    if (isObject(value)) this.#unevaluated(schema, value, path)
+    for (const part of parts.filter(limitsUnevaluated)) {
+      const including = parts.filter((other) => other !== part && partsOf(other).includes(part))
+      this.#unevaluated(part, place, [...outer.within, ...including])
+    }
   }
 
   #items(schema: Schema, list: readonly Json[], path: Path): void {
@@ -111,13 +115,14 @@ class Explanation {
     }
   }
 
-  #unevaluated(schema: Schema, object: JsonObject, path: Path): void {
-    const flat = flatten(schema)
-    if (flat.unevaluatedProperties === undefined) return
-    for (const [name, member] of entriesOf(object)) {
-      if (propertiesOf(schema).has(name) || (schemasForMember(flat, name) || [flat]).length > 0) continue
-      if (flat.unevaluatedProperties) this.visit(flat.unevaluatedProperties, member, [...path, name])
-      else this.#report([...path, name], UNKNOWN)
+  #unevaluated(schema: Schema, { value, path }: Place, around: readonly Schema[]): void {
+    const inner = schemaForUnevaluated(schema, value)
+    if (inner === undefined) return
+    const check = (part: Schema) => (entry: Json) => this.#accepts(part, entry)
+    const verdicts = { direction: this.direction, nested: check, inPlace: check }
+    for (const [key, entry] of unevaluatedBy(schema, { schemas: around, excused: [] }, verdicts)(value)) {
+      if (inner) this.visit(inner, entry, [...path, key])
+      else this.#report([...path, key], UNKNOWN)
     }
   }
 

@@ -1,9 +1,11 @@
 import { entriesOf, isObject } from '../base/json.js'
-import { memo } from '../base/memo.js'
+import { lazy, memo } from '../base/memo.js'
 import type { Schema } from '../model/schema.js'
-import type { AjvSchema, Check } from './ajv.js'
+import { type AjvSchema, type Check, compileWithAjv } from './ajv.js'
 import { type Direction, namesStayingBehind } from './direction.js'
+import { type Enclosure, enclosedBy, forCondition, NO_ENCLOSURE } from './enclosure.js'
 import { branchesOf, withoutSubtypes } from './flatten.js'
+import { limitsUnevaluated, schemaForUnevaluated, unevaluatedBy } from './unevaluated.js'
 
 /** What Ajv is given as functions. */
 interface Checks {
@@ -11,15 +13,6 @@ interface Checks {
   own(schema: Schema): Check
   /** For a whole schema inside this one. */
   nested(schema: Schema): Check
-}
-
-/** What the schemas that enclose one, and apply to the same value, need of it. */
-interface Enclosure {
-  readonly schemas: readonly Schema[]
-  /** Properties that do not travel in this direction. */
-  readonly excused: readonly string[]
-  /** Ajv must see which members and items are evaluated. */
-  readonly tracked: boolean
 }
 
 const APPLICATORS = [
@@ -59,16 +52,28 @@ export function toAjvSchema(root: Schema, direction: Direction | undefined, chec
     schema === undefined ? undefined : nested(schema || NO_MEMBER)
 
   function level(schema: Schema, outer: Enclosure): Record<string, unknown> {
-    const enclosure = {
-      schemas: [...outer.schemas, schema],
-      excused: [...outer.excused, ...namesStayingBehind(schema, direction)],
-      tracked: outer.tracked || schema.unevaluatedProperties !== undefined || schema.unevaluatedItems !== undefined,
-    }
-    return {
+    const enclosure = enclosedBy(schema, outer, direction)
+    const keywords = {
       ...items(schema),
       ...members(schema, enclosure),
       ...combinations(withoutSubtypes(schema, outer.schemas), enclosure),
     }
+    return limitsUnevaluated(schema) ? { allOf: [keywords, { passes: unevaluated(schema, outer) }] } : keywords
+  }
+
+  function unevaluated(schema: Schema, outer: Enclosure): Check {
+    const entriesLeft = unevaluatedBy(schema, outer, { direction, nested: checks.nested, inPlace: checkInPlace })
+    const checkOf = memo(checks.nested)
+    return (value) => {
+      const inner = schemaForUnevaluated(schema, value)
+      return inner === undefined || entriesLeft(value).every(([, entry]) => inner && checkOf(inner)(entry))
+    }
+  }
+
+  function checkInPlace(schema: Schema, enclosure: Enclosure): Check {
+    if (standsAlone(schema, enclosure)) return checks.nested(schema)
+    const check = lazy(() => compileWithAjv(inPlace(schema, enclosure)))
+    return (value) => check()(value)
   }
 
   const items = (schema: Schema): Record<string, unknown> => ({
@@ -77,7 +82,6 @@ export function toAjvSchema(root: Schema, direction: Direction | undefined, chec
     contains: optional(schema.contains),
     minContains: schema.minContains,
     maxContains: schema.maxContains,
-    unevaluatedItems: optional(schema.unevaluatedItems),
   })
 
   function members(schema: Schema, enclosure: Enclosure): Record<string, unknown> {
@@ -96,7 +100,6 @@ export function toAjvSchema(root: Schema, direction: Direction | undefined, chec
       ...(looked && { passes: looked }),
       patternProperties: toObject(patterns, nested),
       additionalProperties: optional(schema.additionalProperties),
-      unevaluatedProperties: optional(schema.unevaluatedProperties),
       propertyNames: optional(schema.propertyNames),
       dependentRequired: toObject(dependentRequired, (names) => names.filter((name) => !isExcused(name))),
       dependentSchemas: toObject(dependentSchemas, (inner) => inPlace(inner, enclosure)),
@@ -117,7 +120,7 @@ export function toAjvSchema(root: Schema, direction: Direction | undefined, chec
     const [anyOf, oneOf] = isTagged ? [schema.oneOf, undefined] : [schema.anyOf, schema.oneOf]
     const part = (inner: Schema | undefined): AjvSchema | undefined => inner && inPlace(inner, enclosure)
     const condition = (inner: Schema | undefined): AjvSchema | undefined =>
-      inner && inPlace(inner, { ...enclosure, excused: [] })
+      inner && inPlace(inner, forCondition(enclosure))
     return {
       allOf: (ref ? [ref.schema, ...allOf] : allOf).map(part),
       anyOf: anyOf?.map(part),
@@ -137,13 +140,13 @@ export function toAjvSchema(root: Schema, direction: Direction | undefined, chec
     return schema.nullable ? { anyOf: [{ type: 'null' }, whole] } : whole
   }
 
-  function standsAlone(schema: Schema, { schemas, excused, tracked }: Enclosure): boolean {
-    if (tracked || schemas.some((outer) => reachOf(schema).has(outer))) return false
+  function standsAlone(schema: Schema, { schemas, excused }: Enclosure): boolean {
+    if (schemas.some((outer) => reachOf(schema).has(outer))) return false
     const own = excused.length === 0 ? [] : namesStayingBehind(schema, direction)
     return excused.every((name) => own.includes(name))
   }
 
-  return level(root, { schemas: [], excused: [], tracked: false })
+  return level(root, NO_ENCLOSURE)
 }
 
 function toObject<T>(

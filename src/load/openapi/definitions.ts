@@ -2,6 +2,7 @@ import { basename } from 'node:path'
 import { lazy, remember } from '../../base/memo.js'
 import type { Definition, Schema } from '../../model/schema.js'
 import { Node } from '../yaml/node.js'
+import { type DynamicScope, meaningOf, NO_SCOPE, scopeUsedBy, scopeWithin } from './dynamic-scope.js'
 import { type References, referenceIn } from './references.js'
 
 /** Keys that say where a schema is used, not what it is. */
@@ -12,11 +13,14 @@ export class Definitions {
   readonly #byName = new Map<string, Node>()
   readonly #names = new Map<unknown, string>()
   readonly #made = new Map<unknown, Definition>()
+  /** The further definitions of schemas whose dynamic references are redirected, and the scope of each by its name. */
+  readonly #variants = new Map<unknown, { scope: DynamicScope; definition: Definition }[]>()
+  readonly #scopes = new Map<string, DynamicScope>()
 
   constructor(
     private readonly references: References,
     referredTo: readonly Node[],
-    private readonly read: (node: Node) => Schema,
+    private readonly read: (node: Node, scope: DynamicScope) => Schema,
   ) {
     const { root } = references
     const components = [
@@ -31,34 +35,71 @@ export class Definitions {
     return [...this.#byName.keys()]
   }
 
-  named(name: string): Definition | undefined {
+  named(name: string, outer?: DynamicScope): Definition | undefined {
     const node = this.#byName.get(name)
-    return node && this.at(node)
+    return node && this.at(node, this.#scopes.get(name) ?? outer)
   }
 
-  at(place: Node): Definition {
-    const node = this.#home(place)
-    return remember(this.#made, node.value, () => {
-      const build = lazy(() => this.read(node))
-      return {
-        name: this.#nameOf(node),
-        declared: true,
-        get schema(): Schema {
-          return build()
-        },
-      }
-    })
+  /** A definition such as `Page_Pet`. It has its name only once a schema that uses it is read, so this reads them. */
+  variantNamed(name: string): Definition | undefined {
+    if (!this.names.some((base) => name.startsWith(`${base}_`))) return undefined
+    for (const known of this.#byName.keys()) void this.named(known)?.schema
+    return this.named(name)
+  }
+
+  /** The definition of the schema at `place`, when it is reached with the scope `outer`. */
+  at(place: Node, outer: DynamicScope = NO_SCOPE): Definition {
+    const way = this.#wayHome(place)
+    const node = way.at(-1) ?? place
+    const scope = this.#redirections(
+      node,
+      way.reduce((scope, step) => scopeWithin(step, scope), outer),
+    )
+    if (scope.size === 0) return remember(this.#made, node.value, () => this.#define(this.#nameOf(node), node, scope))
+    const variants = remember(this.#variants, node.value, () => [])
+    const known = variants.find((variant) => isSameScope(variant.scope, scope))
+    if (known) return known.definition
+    const meanings = [...scope.values()].map((anchor) => this.#nameOf(this.#home(meaningOf(anchor, this.references))))
+    const name = this.#freeName([this.#nameOf(node), ...meanings].join('_'))
+    const definition = this.#define(name, node, scope)
+    this.#byName.set(name, node)
+    this.#scopes.set(name, scope)
+    variants.push({ scope, definition })
+    return definition
+  }
+
+  #define(name: string, node: Node, scope: DynamicScope): Definition {
+    const build = lazy(() => this.read(node, scope))
+    return {
+      name,
+      declared: true,
+      get schema(): Schema {
+        return build()
+      },
+    }
+  }
+
+  /** What a scope makes a schema mean that it would not mean by itself. For most schemas that is nothing. */
+  #redirections(node: Node, scope: DynamicScope): DynamicScope {
+    if (scope.size === 0) return scope
+    const own = scopeWithin(node, NO_SCOPE)
+    const differing = [...scope].filter(([name, anchor]) => own.get(name)?.value !== anchor.value)
+    return differing.length > 0 ? scopeUsedBy(node, new Map(differing), this.references) : NO_SCOPE
   }
 
   /**
-   * The node that defines a schema. A component that only refers to another file resolves to the schema there, so that
-   * both ways of reaching it give one definition.
+   * The nodes from this one to the one that defines its schema. A component that only refers to another file resolves
+   * to the schema there, so that both ways of reaching it give one definition.
    */
-  #home(node: Node): Node {
+  #wayHome(node: Node): Node[] {
     const reference = referenceIn(node)
-    if (reference === undefined || reference.startsWith('#') || node.entries().length > 1) return node
+    if (reference === undefined || reference.startsWith('#') || node.entries().length > 1) return [node]
     const target = this.references.locate(node, reference)
-    return target instanceof Node && this.references.follow(node).exists ? this.#home(target) : node
+    return target instanceof Node && this.references.follow(node).exists ? [node, ...this.#wayHome(target)] : [node]
+  }
+
+  #home(node: Node): Node {
+    return this.#wayHome(node).at(-1) ?? node
   }
 
   #nameOf(node: Node): string {
@@ -68,10 +109,18 @@ export class Definitions {
   }
 
   #name(node: Node, wanted: string): string {
-    let name = wanted
-    for (let count = 2; this.#byName.has(name); count++) name = `${wanted}${count}`
+    const name = this.#freeName(wanted)
     this.#byName.set(name, node)
     if (!this.#names.has(node.value)) this.#names.set(node.value, name)
     return name
   }
+
+  #freeName(wanted: string): string {
+    let name = wanted
+    for (let count = 2; this.#byName.has(name); count++) name = `${wanted}${count}`
+    return name
+  }
 }
+
+const isSameScope = (a: DynamicScope, b: DynamicScope): boolean =>
+  a.size === b.size && [...a].every(([name, anchor]) => b.get(name)?.value === anchor.value)

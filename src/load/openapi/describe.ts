@@ -25,7 +25,7 @@ export function describe(files: Files, root: Node): Description {
   const references = new References(files, root)
   const { schemas, extensions } = survey(references, version === 2, problems)
   checkPlaces(extensions, root, problems)
-  const definitions = new Definitions(references, schemas, (node) => readSchema(node, reading))
+  const definitions = new Definitions(references, schemas, (node, scope) => readSchema(node, { ...reading, scope }))
   const reading: Reading = { version, references, definitions, problems }
   const basePath = basePathOf(root, reading) ?? ''
   return { ...reading, basePath, ...readOperations(basePath, reading) }

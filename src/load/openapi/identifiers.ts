@@ -5,10 +5,16 @@ import type { Source } from '../yaml/source.js'
 
 /** Whether a file may have an `$id`, a `$self` or an anchor. Most have none, and need not be walked for them. */
 export const mayHaveIdentifiers: (source: Source) => boolean = memo(({ text }: Source) =>
-  /\$(?:id|self|anchor|dynamicAnchor)["']?\s*:/.test(text),
+  /\$(?:id|self|anchor|dynamicAnchor|recursiveAnchor)["']?\s*:/.test(text),
 )
 
 const LITERALS = new Set(['example', 'examples', 'default', 'enum', 'const'])
+
+/** The items and members of a node that may be or hold schemas, which leaves out those that are only data. */
+export const subschemasOf = (node: Node): Node[] => [
+  ...node.items(),
+  ...node.entries().flatMap(([key, member]) => (!LITERALS.has(key) || node.key === 'properties' ? [member] : [])),
+]
 
 export const urlOf = (text: string, base: URL): URL | undefined =>
   URL.canParse(text, base.href) ? new URL(text, base) : undefined

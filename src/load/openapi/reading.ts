@@ -1,5 +1,6 @@
 import type { Definitions } from './definitions.js'
 import type { OpenApiDiagnostics } from './diagnostics.js'
+import type { DynamicScope } from './dynamic-scope.js'
 import type { References } from './references.js'
 
 /** All that reading one part of a document needs to know of the whole. */
@@ -8,4 +9,6 @@ export interface Reading {
   readonly references: References
   readonly definitions: Definitions
   readonly problems: OpenApiDiagnostics
+  /** Inside a schema, what its dynamic references lead to. */
+  readonly scope?: DynamicScope
 }

@@ -20,11 +20,19 @@ export const ANNOTATIONS: readonly [string, Keyword][] = [
   }),
 ]
 
-/** Reads `enum` or `const`. A value that fits no type of the schema is converted, since it could never be sent. */
+/** Reads `enum` and `const`. A value that fits no type of the schema is converted, since it could never be sent. */
 export function enumOf(node: Node, types: readonly SchemaType[], reading: Reading): readonly Json[] | undefined {
   const constant = node.get('const')
-  const list = constant.value === undefined ? reading.references.member(node, 'enum') : node.withItems([constant])
-  if (!isList(list.value) || list.value.length === 0) return undefined
+  const listed = valuesIn(reading.references.member(node, 'enum'), types, reading)
+  if (constant.value === undefined) return listed
+  const only = valuesIn(node.withItems([constant]), types, reading)
+  return listed ? only?.filter((value) => listed.some((other) => sameJson(value, other))) : only
+}
+
+function valuesIn(list: Node, types: readonly SchemaType[], reading: Reading): readonly Json[] | undefined {
+  if (!isList(list.value)) return undefined
+  // Before 3.1 an enum needs a value, and an empty one is how generators say that there is none.
+  if (list.value.length === 0 && reading.version < 3.1) return undefined
   return list.value.map((value, index) => {
     if (value === null || fits(value, types) || types.includes('array')) return value
     const [item, message] = [list.get(index), `This allowed value is not of the type ${types.join(' or ')}.`]

@@ -1,6 +1,8 @@
+import { Failure } from '../../base/failure.js'
 import { isList, isObject } from '../../base/json.js'
 import type { Definition, Schema, SchemaType } from '../../model/schema.js'
 import { Node } from '../yaml/node.js'
+import { dynamicReferenceIn, meaningOf, NO_SCOPE, scopeWithin } from './dynamic-scope.js'
 import type { Reading } from './reading.js'
 import { referenceIn } from './references.js'
 import { CONSTRAINTS, type Draft, each, isTrue, type Keyword, typesIn } from './schema-constraints.js'
@@ -9,6 +11,18 @@ import { ANNOTATIONS, defaultOf, enumOf } from './schema-values.js'
 const CONSTRAINS = /^(?:nullable|(?:read|write)Only|enum|pattern|required|properties|default|(?:min|max)[A-Za-z]+)$/
 
 const COMBINES = /^(?:\$ref|\$\w+Ref|allOf|anyOf|oneOf|not|if)$/
+
+/** The keywords whose meaning depends on which others of them stand in the same schema. */
+const INTERDEPENDENT = [
+  ...['properties', 'patternProperties', 'additionalProperties', 'unevaluatedProperties', 'dependentSchemas'],
+  ...['prefixItems', 'items', 'contains', 'minContains', 'maxContains', 'unevaluatedItems'],
+]
+
+const otherMembers =
+  (key: 'additionalProperties' | 'unevaluatedProperties'): Keyword =>
+  (draft, member, reading) => {
+    draft[key] = member.value === false ? false : readSchema(member, reading)
+  }
 
 /** The keywords that bear on one type of value. Where a schema has several types, each alternative gets them. */
 const OF_ONE_TYPE = new Map<string, Keyword>([
@@ -19,10 +33,8 @@ const OF_ONE_TYPE = new Map<string, Keyword>([
     for (const name of written.keys()) schemas.set(name, readSchema(written.get(name), reading))
     draft[key] = schemas
   }),
-  ...each(['additionalProperties', 'unevaluatedProperties'], (key) => (draft, member, reading) => {
-    draft[key] = member.value === false ? false : readSchema(member, reading)
-  }),
-  ...each(['contains', 'propertyNames', 'unevaluatedItems'], (key) => (draft, member, reading) => {
+  ['additionalProperties', otherMembers('additionalProperties')],
+  ...each(['contains', 'propertyNames'], (key) => (draft, member, reading) => {
     draft[key] = readSchema(member, reading)
   }),
   ...each(['items', 'prefixItems', 'additionalItems'], (key) => (draft, member, reading, schema) => {
@@ -40,7 +52,7 @@ const OF_ONE_TYPE = new Map<string, Keyword>([
 
 const OF_ANY_TYPE = new Map<string, Keyword>([
   ...ANNOTATIONS,
-  ...each(['$ref', '$dynamicRef', '$recursiveRef'], () => (draft, _, reading, schema) => {
+  ...each(['$ref'], () => (draft, _, reading, schema) => {
     const ref = definitionFor(schema, reading)
     if (ref) draft.ref = ref
   }),
@@ -48,7 +60,11 @@ const OF_ANY_TYPE = new Map<string, Keyword>([
     const branches = isObject(member.value) ? [member] : member.items()
     if (branches.length > 0) draft[key] = branches.map((branch) => readSchema(branch, reading))
   }),
-  ['not', (draft, member, reading) => Object.assign(draft, { not: readSchema(member, reading) })],
+  ...each(['not', 'unevaluatedItems'], (key) => (draft, member, reading) => {
+    draft[key] = readSchema(member, reading)
+  }),
+  // The unevaluated keywords bear on one type, but must stay beside the `$ref` or `allOf` whose members they count.
+  ['unevaluatedProperties', otherMembers('unevaluatedProperties')],
   [
     'if',
     (draft, member, reading, schema) => {
@@ -62,9 +78,10 @@ export const schemaIn = (node: Node, reading: Reading): Schema | undefined =>
   node.exists ? readSchema(node, reading) : undefined
 
 /** A schema of any version of OpenAPI, in the model's one spelling. What it refers to is read only when needed. */
-export function readSchema(node: Node, reading: Reading): Schema {
+export function readSchema(node: Node, outer: Reading): Schema {
   const { value } = node
-  if (!isObject(value)) return withoutKeywords(node, reading)
+  if (!isObject(value)) return withoutKeywords(node, outer)
+  const reading = readingWithin(node, outer)
   if (referenceIn(node) !== undefined && reading.version < 3.1) return onlyReference(node, reading)
   const listed = typesIn(node.get('type'), reading)
   const types = listed.filter((type) => type !== 'null')
@@ -79,6 +96,7 @@ export function readSchema(node: Node, reading: Reading): Schema {
     if (value[key] !== null)
       (ofOneType ?? OF_ANY_TYPE.get(key))?.(ofOneType ? typed : schema, node.get(key), reading, node)
   }
+  if (value.$dynamicRef || value.$recursiveRef) addDynamicReference(schema, node, reading)
   if (value.discriminator) addDiscriminator(schema, node.get('discriminator'), reading)
   if (choices.length > 1) addChoice(schema, choices, typed)
   else if (choices[0]) schema.type = choices[0]
@@ -88,6 +106,12 @@ export function readSchema(node: Node, reading: Reading): Schema {
   const isNullable = types.length < listed.length || isTrue(value.nullable) || isTrue(value['x-nullable'])
   if (isNullable && !keepsNull) addNull(schema, node.get('enum'), reading)
   return schema.anyOf || schema.oneOf ? withoutNullBranch(schema) : schema
+}
+
+function readingWithin(node: Node, reading: Reading): Reading {
+  const outer = reading.scope ?? NO_SCOPE
+  const scope = scopeWithin(node, outer)
+  return scope === outer ? reading : { ...reading, scope }
 }
 
 function withoutKeywords(node: Node, { problems }: Reading): Schema {
@@ -112,20 +136,30 @@ function onlyReference(node: Node, reading: Reading): Schema {
   return schema
 }
 
-function definitionFor(node: Node, { references, definitions }: Reading): Definition | undefined {
-  const reference = referenceIn(node) ?? node.get('$dynamicRef').text
-  if (reference === undefined) {
-    // Of the schemas that a recursive or dynamic reference might mean, the one that it is written in is taken.
-    let around = node.get('$recursiveRef').exists ? node.parent : undefined
-    while (around && around.get('$recursiveAnchor').value !== true) around = around.parent
-    return around && definitions.at(around)
+function definitionFor(node: Node, { references, definitions, scope }: Reading): Definition | undefined {
+  const reference = referenceIn(node)
+  const target = reference === undefined ? undefined : references.locate(node, reference)
+  return target instanceof Node && references.follow(target).exists ? definitions.at(target, scope) : undefined
+}
+
+/** Reads a `$dynamicRef` or `$recursiveRef` as a plain reference to what it means in this scope. */
+function addDynamicReference(schema: Draft, node: Node, reading: Reading): void {
+  const { references, definitions, problems, scope = NO_SCOPE } = reading
+  const { target, name } = dynamicReferenceIn(node, references) ?? {}
+  if (target instanceof Failure) {
+    const { text, at } = node.get('$dynamicRef')
+    problems.add('broken-reference', at, `Cannot follow "${text}". ${target.message}`, target.hint)
+  } else if (target) {
+    const anchor = (name === undefined ? undefined : scope.get(name)) ?? target
+    const ref = definitions.at(meaningOf(anchor, references), scopeWithin(anchor, scope))
+    if (schema.ref) schema.allOf = [...(schema.allOf ?? []), { ref }]
+    else schema.ref = ref
   }
-  const target = references.locate(node, reference)
-  return target instanceof Node && references.follow(target).exists ? definitions.at(target) : undefined
 }
 
 /** Reads a `discriminator`. A branch that the mapping does not mention is mapped from its own name. */
-function addDiscriminator(schema: Draft, discriminator: Node, { references, definitions, problems }: Reading): void {
+function addDiscriminator(schema: Draft, discriminator: Node, reading: Reading): void {
+  const { references, definitions, problems, scope } = reading
   const property = discriminator.text ?? discriminator.get('propertyName').text
   if (property === undefined) return
   const mapping = new Map<string, Definition>()
@@ -133,7 +167,7 @@ function addDiscriminator(schema: Draft, discriminator: Node, { references, defi
     const target = /[#/]|\.(?:json|ya?ml)$/.test(text)
       ? references.locate(discriminator.get('mapping').get(value), text)
       : undefined
-    const definition = target instanceof Node ? definitions.at(target) : definitions.named(text)
+    const definition = target instanceof Node ? definitions.at(target, scope) : definitions.named(text, scope)
     if (definition) mapping.set(value, definition)
     else
       problems.add('broken-reference', at, `"${value}" is mapped to no schema.`, 'Name a component, or refer to one.')
@@ -159,7 +193,7 @@ function addNull(schema: Draft, list: Node, { problems }: Reading): void {
 
 /** Sets a schema's enum. On a list, an enum of plain values goes on the items, since it can only be meant for them. */
 function addValues(schema: Draft, values: NonNullable<Schema['enum']>): void {
-  if (schema.type !== 'array' || values.some(isList)) schema.enum = values
+  if (schema.type !== 'array' || values.length === 0 || values.some(isList)) schema.enum = values
   else schema.items = { enum: values, ...schema.items }
 }
 
@@ -173,6 +207,8 @@ function withoutNullBranch(schema: Draft): Schema {
     return schema
   const [only] = others
   if (!only || others.length > 1) return { ...rest, [key]: others, nullable: true }
-  const clashes = Object.keys(rest).some((name) => name in only && !['at', 'title', 'description'].includes(name))
+  const clashes =
+    Object.keys(rest).some((name) => name in only && !['at', 'title', 'description'].includes(name)) ||
+    [rest, only].every((side) => INTERDEPENDENT.some((name) => name in side))
   return clashes ? { ...rest, allOf: [only], nullable: true } : { ...only, ...rest, nullable: true }
 }

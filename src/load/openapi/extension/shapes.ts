@@ -50,7 +50,7 @@ function schemaNamed(node: Node, operations: readonly Operation[], reading: Read
   const text = referenceIn(node) ?? node.text
   const find = (): Schema | undefined => {
     if (text === undefined) return readSchema(node, reading)
-    const named = definitions.named(text)
+    const named = definitions.named(text) ?? definitions.variantNamed(text)
     if (named) return named.schema
     const [, endpoint, pointer = ''] = PLACE_IN_REPLY.exec(text) ?? []
     if (endpoint) {
