@@ -1,7 +1,7 @@
-import { entriesOf, isList, isObject, type Json, type JsonObject, own, setOwn } from '../base/json.js'
+import { entriesOf, isObject, type Json, type JsonObject, own, setOwn } from '../base/json.js'
 import { suggest } from '../base/nearest.js'
 import { type Path, toPointer, valueAt } from '../base/pointer.js'
-import { type Contract, resourcesOf } from '../model/contract.js'
+import { resourcesOf } from '../model/contract.js'
 import { type Field, fieldWith, type Resource } from '../model/resources.js'
 import type { Violation } from '../schema/explain.js'
 import type { Transaction } from '../store/store.js'
@@ -10,10 +10,10 @@ import { assemble } from './assemble.js'
 import { violationsAsSent } from './checks.js'
 import { compute, raiseCounter } from './compute.js'
 import { contextFor, type DraftContext, type Engine, type Stored, type WriteContext } from './context.js'
+import { recordsIn } from './data-file.js'
 import { complete } from './made-up-values.js'
 import { unknownMembers, withoutFields } from './members.js'
 import { rowsFor } from './moves.js'
-import { referencesFrom } from './reference-places.js'
 import { brokenReferences } from './references.js'
 import { invalid, Refusal, reasonsFor } from './refusal.js'
 import { isWebAddress } from './rule-effects.js'
@@ -58,10 +58,9 @@ export async function importData(engine: Engine, transaction: Transaction, data:
     }
   }
   const inserted: { at: Path; resource: Resource; stored: Stored }[] = []
-  for (const [resource, records] of listsIn(engine.contract, data)) {
-    const ids = new Set(records.map((record) => valueAt(record, [resource.id.name])))
-    for (const [index, given] of records.entries()) {
-      const at = [resource.name, index]
+  for (const [resource, records] of recordsIn(engine.contract, data)) {
+    const ids = new Set(records.map(({ given }) => valueAt(given, [resource.id.name])))
+    for (const { at, given } of records) {
       await attempt(at, async (context) => {
         inserted.push({ at, resource, stored: await insert(context, resource, given, tenant, ids) })
       })
@@ -77,36 +76,6 @@ export async function importData(engine: Engine, transaction: Transaction, data:
     })
   }
   if (violations.length > 0) throw invalid(violations)
-}
-
-/**
- * The data file's lists of records. Each resource comes after those that it refers to, where possible, since `Server
- * sets` may follow a reference.
- */
-function listsIn(contract: Contract, data: Json): [Resource, readonly Json[]][] {
-  if (!isObject(data))
-    throw invalid([{ path: '', message: 'must be an object with a list of records for each resource' }])
-  const resources = new Map(resourcesOf(contract).map((resource) => [resource.name, resource]))
-  const violations = entriesOf(data).flatMap(([name, records]) => {
-    if (!resources.has(name))
-      return [
-        { path: toPointer([name]), message: `is not a resource of this contract. ${suggest(name, resources.keys())}` },
-      ]
-    return isList(records) || records === null
-      ? []
-      : [{ path: toPointer([name]), message: 'must be a list of records' }]
-  })
-  if (violations.length > 0) throw invalid(violations)
-  const lists: [Resource, readonly Json[]][] = []
-  const visit = (name: string): void => {
-    const resource = resources.get(name)
-    if (!resource || !resources.delete(name)) return
-    for (const { target } of referencesFrom(contract, resource)) visit(target)
-    const records = own(data, name)
-    if (isList(records)) lists.push([resource, records])
-  }
-  for (const name of Object.keys(data)) visit(name)
-  return lists
 }
 
 async function insert(

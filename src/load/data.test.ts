@@ -12,7 +12,7 @@ test('reads a file that Windows saved, with exact integers', () => {
 test.each([
   ['', /is empty/],
   ['[{"id": 1}]', /does not name any resource/],
-  ['{"Pet": {"id": 1}}', /"Pet" is not a list/],
+  ['{"Pet": 1}', /"Pet" is neither a list of records nor one record/],
   ['{"Pet": [{},\n3]}', /:2:1: Item 2 of "Pet" is not a record/],
   ['{"Pet": [],\n"Pet": []}', /:2:2: .*written twice/],
 ])('refuses %j', (text, message) => {
