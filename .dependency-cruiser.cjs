@@ -1,6 +1,8 @@
 // Lowest first: a folder imports only from the folders before it.
 const layers =
-  'base model schema wire expr load infer store engine server verify emit document diff proxy mock api cli'.split(' ')
+  'base model schema wire expr load infer store engine server verify emit json-server document diff proxy mock api cli'.split(
+    ' ',
+  )
 
 // Each large library is known to one folder, so that it can be replaced and is loaded only when needed.
 const homes = {

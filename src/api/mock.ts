@@ -62,13 +62,14 @@ export async function mockLoaded(
     tell(logOf(options), 'warning', `Authentication is open, so anyone who can reach ${host} can call this mock.`)
   }
   const definition = await defineMock(loaded, options, new Passes())
+  const data = options.data ?? loaded.jsonServer?.records
   const mode = {
     db,
     allowPrivateWebhooks: true,
     alsoWithoutBase: true,
     random: seed === undefined ? Random.secure() : Random.seeded(seed),
   }
-  const { runtime, url, controls } = await start(definition, options, mode, async (opened) => {
+  const { runtime, url, controls } = await start(definition, { ...options, data }, mode, async (opened) => {
     const controls = await Mock.open(opened, definition, seed)
     const service = withCors((exchange) => controls.respond(exchange), cors, true)
     const respond: Responder = (exchange) => {

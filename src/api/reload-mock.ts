@@ -14,7 +14,7 @@ const explained = (error: unknown): string => `${messageOf(error)}${error instan
 
 /** Reloads the mock when the contract or a file beside it changes. If that fails, the last good contract stays. */
 export function reloadOnChange(first: Loaded, options: MockOptions, mock: Mock, since: number): Promise<Watcher> {
-  const { file } = first.contract
+  const { file } = first.jsonServer ?? first.contract
   const beside = [...(options.overlays ?? []), options.callers, options.handlers].filter(
     (each) => typeof each === 'string',
   )
@@ -22,8 +22,11 @@ export function reloadOnChange(first: Loaded, options: MockOptions, mock: Mock, 
     try {
       const loaded = await loadAny(file, options)
       watcher.add([...loaded.sources.keys()])
-      await mock.replace(await defineMock(loaded, options, mock.definition.passes))
-      tell(logOf(options), 'notice', `Reloaded ${file}. The records are kept.`)
+      const definition = await defineMock(loaded, options, mock.definition.passes)
+      // An edit of a json-server file is an edit of its records, unless they are kept elsewhere.
+      const records = options.data === undefined && (options.db ?? 'memory') === 'memory' && loaded.jsonServer?.records
+      await (records ? mock.startAgain(definition, records) : mock.replace(definition))
+      tell(logOf(options), 'notice', `Reloaded ${file}. The records are ${records ? 'those of the file' : 'kept'}.`)
     } catch (error) {
       // Read again for the positions, which the console needs and the failure has only as text. Watch the sources too,
       // since the fix may be in a new file.

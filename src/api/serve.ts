@@ -33,12 +33,17 @@ export async function serveLoaded(
   loaded: Loaded,
   options: ServeOptions,
 ): Promise<Served & { db: string; made: MadeCallers | undefined }> {
-  const { contract, document } = loaded
+  const { contract, document, jsonServer } = loaded
   // A reading can be wrong, and a service that keeps real data should rest only on what a person has seen.
   if (document)
     throw new Failure(
       `${contract.file} is an ordinary document, and serve runs only what is stated exactly.`,
       `Run "${draftCommand(contract.file)}", check what it read, and serve that file.`,
+    )
+  if (jsonServer)
+    throw new Failure(
+      `${jsonServer.file} is a json-server file, and serve runs only what is stated exactly.`,
+      `Run "ninefold mock" on it. Or write its contract with "ninefold draft", and serve that with --data ${jsonServer.file}.`,
     )
   const { host = DEFAULT_HOST, cors = [], allowPrivateWebhooks = false } = options
   checkGuarded(contract, host, options)

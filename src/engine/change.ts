@@ -26,12 +26,15 @@ export async function change(
   const immutables: Violation[] = []
   // A body that replaces a record need not repeat what the path says of it.
   const inPath = mode === 'whole' ? [...(write.path ?? [])].filter(([{ schema }]) => !schema.items) : []
-  const sent = { ...Object.fromEntries(inPath.map(([{ name }, value]) => [name, value])), ...write.sent }
+  // A shallow patch is the whole record again, with the members that were sent in place of their old values.
+  const isShallow = mode === 'patch' && resource.policies.patches === 'shallow'
+  const unsent = isShallow ? stored.record : Object.fromEntries(inPath.map(([{ name }, value]) => [name, value]))
+  const sent = { ...unsent, ...write.sent }
   const record = assemble(
     {
       contract,
       version: inputs.version,
-      mode,
+      mode: isShallow ? 'whole' : mode,
       trusted: write.trusted,
       onImmutable(path, { rules }) {
         if (rules.has('immutable') || resource.policies.changedKeys === 'refused')

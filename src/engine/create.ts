@@ -1,10 +1,10 @@
-import { type JsonObject, type MutableObject, own, type Scalar, sameJson, setOwn } from '../base/json.js'
+import { type Json, type JsonObject, type MutableObject, own, type Scalar, sameJson, setOwn } from '../base/json.js'
 import type { Assignment, Expression, Guard } from '../model/expression.js'
 import { type Field, fieldWith, isServerOwned, type Resource, type Shape } from '../model/resources.js'
 import { fromText } from '../wire/text-value.js'
 import { assemble } from './assemble.js'
 import { checkOfComputed, checkSent } from './checks.js'
-import { applySets, compute, recompute } from './compute.js'
+import { applySets, compute, raiseCounter, recompute } from './compute.js'
 import { type DraftContext, type Stored, subjectOf, type WriteContext, withDraft } from './context.js'
 import { evaluate } from './evaluate.js'
 import { enforce } from './guards.js'
@@ -41,7 +41,8 @@ export async function create(context: WriteContext, resource: Resource, write: W
     } catch (error) {
       // An id that the server drew may be taken: by chance, or by a record from the data file.
       const isTaken = error instanceof Duplicate && error.field === resource.id
-      if (!isTaken || givesId(write, resource.id) || tries === TRIES_FOR_AN_ID) throw error
+      if (!isTaken || givesId(write, resource.id) || keptId(resource, write.sent) || tries === TRIES_FOR_AN_ID)
+        throw error
     }
   }
 }
@@ -49,9 +50,15 @@ export async function create(context: WriteContext, resource: Resource, write: W
 const givesId = ({ path, trusted, sent }: Write, id: Field): boolean =>
   path?.has(id) || ((trusted || !isServerOwned(id)) && own(sent, id.name) !== undefined)
 
+/** The id that a client chose where the server would set one. Forms send null, 0 or empty text for "none". */
+const keptId = ({ id, policies }: Resource, sent: JsonObject): Json | undefined =>
+  (policies.sentIds === 'kept' && own(sent, id.name)) || undefined
+
 function propose(context: WriteContext, resource: Resource, { sent, trusted, path }: Write): MutableObject {
   const { contract, inputs } = context
   const record = assemble({ contract, version: inputs.version, mode: 'whole', trusted }, resource, sent)
+  const id = keptId(resource, sent)
+  if (id) setOwn(record, resource.id.name, id)
   for (const [field, value] of path ?? [])
     if (field.serverSets === undefined || resource.policies.paths === 'trusted') setOwn(record, field.name, value)
   for (const rule of HOLDERS) {
@@ -88,6 +95,7 @@ async function createOnce(context: DraftContext, write: Write): Promise<Stored> 
   const changesLater = Boolean(sets?.length || firstMoves.length > 1 || firstMoves[0]?.sets.length)
   if (changesLater) await computeWhatCanBe(context)
   else await computeAll(context)
+  if (typeof keptId(draft.resource, write.sent) === 'number') await raiseCounter(context, draft.resource.id)
   checkPath(context, write)
   if (guard) await enforce(context, guard, 'forbidden', subjectOf(draft))
   if (firstMoves.length > 0) await takeMove(context, await chooseMove(context, 'create'))

@@ -21,7 +21,7 @@ import { asHeld, childrenIn, valuesAt } from './parents.js'
 import { exists } from './references.js'
 import { internal, invalid, Refusal } from './refusal.js'
 import { remove } from './remove.js'
-import { entriesIn, isExact, narrowedSearch, type Search, searchFor } from './search.js'
+import { entriesIn, isExact, narrowedSearch, type Search, searchFor, withMemberFilters } from './search.js'
 import { queryOf, storedIn } from './selection.js'
 import { afterDueMoves, isPastAfter } from './timed-moves.js'
 
@@ -40,6 +40,8 @@ export interface Call extends RequestInputs {
   readonly filters?: readonly Term[]
   /** The embeds that the reply is to show, each as its steps. */
   readonly expansions?: readonly (readonly string[])[]
+  /** The embeds whose records a delete is to take with it. */
+  readonly cascades?: readonly string[]
   /** The declared query parameters that were sent and are not understood. */
   readonly ignored?: readonly string[]
   readonly ifMatch?: string
@@ -73,7 +75,9 @@ export async function executeRead(context: Context, call: Call, inPieces = false
   if (call.listing) {
     if (call.path.size > 0) await checkParents(context, call)
     if (guard) await enforce(context, guard, 'forbidden')
-    const search = await searchOf(context, resource, call, call.listing.terms)
+    const { terms, memberFilters } = call.listing
+    const byFields = await searchOf(context, resource, call, terms)
+    const search = memberFilters?.length ? await withMemberFilters(context, byFields, memberFilters) : byFields
     const page = await list(context, search, call.listing, selects, inPieces)
     return { kind: 'page', resource, page }
   }
@@ -184,7 +188,7 @@ async function deleteRecord(
   context: WriteContext,
   resource: Resource,
   stored: Stored,
-  { endpoint }: Call,
+  { endpoint, cascades }: Call,
 ): Promise<Outcome> {
   const draft = { resource, stored, record: {}, removed: true }
   await enforce({ ...context, draft }, endpoint.guard, 'forbidden', {
@@ -194,7 +198,7 @@ async function deleteRecord(
   })
   const record =
     endpoint.response.kind === 'none' ? stored.record : await withShownDerived(context, resource, stored.record)
-  await remove(context, resource, stored)
+  await remove(context, resource, stored, cascades)
   return { kind: 'deleted', resource, record }
 }
 

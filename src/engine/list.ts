@@ -1,4 +1,5 @@
 import { own, type Scalar } from '../base/json.js'
+import type { MemberFilter } from '../model/any-member.js'
 import type { Paging } from '../model/endpoints.js'
 import type { Expression } from '../model/expression.js'
 import type { Resource } from '../model/resources.js'
@@ -16,6 +17,7 @@ import { recordIn, selectionIn, type Window } from './selection.js'
 /** What a request asks of a list. */
 export interface Listing {
   readonly terms: readonly Term[]
+  readonly memberFilters?: readonly MemberFilter[]
   readonly order: readonly Order[]
   readonly newestFirst: boolean
   readonly paging?: Paging

@@ -47,5 +47,9 @@ export async function markDeleted(context: WriteContext, resource: Resource, rec
     await context.store.setValue('presumed', markOf(context, address, valuesAt(address, record)), 'deleted', null)
 }
 
+/** The records whose fields hold these values. */
+export const storedAt = (context: Context, address: Address, values: Values): AsyncIterable<Stored> =>
+  storedAmong(context, searchFor(context, address.resource, termsFor(address, values)))
+
 export const childrenIn = (context: Context, children: Children, parent: JsonObject): AsyncIterable<Stored> =>
-  storedAmong(context, searchFor(context, children.resource, termsFor(children, valuesAt(children.parent, parent))))
+  storedAt(context, children, valuesAt(children.parent, parent))

@@ -8,6 +8,7 @@ import { type Field, fieldsWith, type Resource } from '../model/resources.js'
 import type { Row } from '../store/store.js'
 import { forgetSubscriber } from './audience/subscribers.js'
 import { paced, rowsIn } from './batches.js'
+import { change } from './change.js'
 import { violationsOf } from './checks.js'
 import { recompute } from './compute.js'
 import type { DraftContext, Stored, WriteContext } from './context.js'
@@ -15,7 +16,7 @@ import { only } from './evaluate.js'
 import { raiseEvents } from './events.js'
 import { layoutFor } from './layout.js'
 import { RulesAtStake } from './must-hold.js'
-import { childrenIn, markDeleted } from './parents.js'
+import { childrenIn, markDeleted, storedAt } from './parents.js'
 import { type ReferencePlace, referencesFrom, termFor } from './reference-places.js'
 import { Refusal } from './refusal.js'
 import { checkAcrossRecords, put } from './save.js'
@@ -44,8 +45,13 @@ const referrersOf = (contract: Contract, { name }: Resource, rule: 'cascade' | '
       target === name && (rule === 'in use' ? !rules.has('cascade') && !rules.has('detach') : rules.has(rule)),
   )
 
-/** Deletes a record, with all that cascades from it. */
-export async function remove(context: WriteContext, resource: Resource, stored: Stored): Promise<void> {
+/** Deletes a record, with all that cascades from it, and with the records of the embeds that `cascades` names. */
+export async function remove(
+  context: WriteContext,
+  resource: Resource,
+  stored: Stored,
+  cascades: readonly string[] = [],
+): Promise<void> {
   const { contract, store } = context
   const doomed = new Map([[stored.row.seq, doom(resource, stored)]])
   for await (const target of paced(doomed.values())) {
@@ -92,7 +98,27 @@ export async function remove(context: WriteContext, resource: Resource, stored: 
     await checkAcrossRecords(within(context, now.row), shape, now, { shape, self: now.record, old })
   }
   await atStake.check()
+  for (const target of doomed.values())
+    if (target.resource.presentation.embeds.size > 0)
+      await releaseEmbedded(context, target, target.row.seq === stored.row.seq ? cascades : [])
   if (resource.policies.children === 'below') await removeChildren(context, resource, stored.record)
+}
+
+/** Deletes or detaches the records that a deleted one embeds, as each embed's `onDelete` says. */
+async function releaseEmbedded(
+  context: WriteContext,
+  { resource, id }: PendingDelete,
+  cascades: readonly string[],
+): Promise<void> {
+  for (const [name, { resource: other, whose, onDelete }] of resource.presentation.embeds) {
+    const action = cascades.includes(name) ? 'cascade' : onDelete
+    if (whose === undefined || !action) continue
+    const dependent = resourceNamed(context.contract, other)
+    for await (const stored of storedAt(context, { resource: dependent, fields: [whose] }, [id])) {
+      if (action === 'cascade') await remove(context, dependent, stored)
+      else await change(context, dependent, stored, 'patch', { sent: { [whose]: null }, trusted: true, actions: [] })
+    }
+  }
 }
 
 async function removeChildren(context: WriteContext, resource: Resource, record: JsonObject): Promise<void> {

@@ -3,10 +3,11 @@ import type { Awaitable } from '../base/awaitable.js'
 import { isScalar, type JsonObject, type Scalar } from '../base/json.js'
 import { lazy } from '../base/memo.js'
 import { programFor } from '../expr/programs.js'
+import type { MemberFilter } from '../model/any-member.js'
 import type { Contract } from '../model/contract.js'
 import type { Expression } from '../model/expression.js'
 import { fieldOrMember, stepsTo, valueIn } from '../model/field-paths.js'
-import type { Field, Resource } from '../model/resources.js'
+import type { Resource } from '../model/resources.js'
 import type { Term } from '../model/term.js'
 import { fieldsOf } from '../model/term.js'
 import type { Key } from '../store/layout.js'
@@ -16,6 +17,7 @@ import { BATCH, giveWay, paced } from './batches.js'
 import type { Context, Stored } from './context.js'
 import { evaluate, requestBindings, StoreHost, withShownDerived } from './evaluate.js'
 import { isKey, keyOf, layoutFor } from './layout.js'
+import { asFilter, memberIn, passesFilter } from './member-filters.js'
 import { internal } from './refusal.js'
 import { queryOf, recordIn, selectionIn, storeCanTest, storedIn, type Window } from './selection.js'
 
@@ -26,6 +28,7 @@ export interface Search {
   readonly selection: Selection | undefined
   readonly terms: readonly Term[]
   readonly selects: Expression | undefined
+  readonly memberFilters?: readonly MemberFilter[]
 }
 
 export function searchFor(context: Context, resource: Resource, terms: readonly Term[], selects?: Expression): Search {
@@ -50,7 +53,24 @@ export async function narrowedSearch(
   return searchFor(context, resource, [...terms, ...narrowing.terms], narrowing.exact ? undefined : selects)
 }
 
-export const isExact = ({ terms, selects }: Search): boolean => terms.length === 0 && selects === undefined
+/** The search with a request's filters on any member, but for the doubtful ones whose member no record has. */
+export async function withMemberFilters(
+  context: Context,
+  search: Search,
+  filters: readonly MemberFilter[],
+): Promise<Search> {
+  const { resource } = search
+  const unseen = new Set(filters.filter(({ isDoubtful, member = '' }) => isDoubtful && !resource.fields.has(member)))
+  for await (const [, json] of unseen.size > 0 ? scan(context, searchFor(context, resource, []), {}) : []) {
+    const record = recordIn(json)
+    for (const filter of unseen) if (memberIn(record, filter.member ?? '') !== undefined) unseen.delete(filter)
+    if (unseen.size === 0) break
+  }
+  return { ...search, memberFilters: filters.filter((filter) => !unseen.has(filter)) }
+}
+
+export const isExact = ({ terms, selects, memberFilters }: Search): boolean =>
+  terms.length === 0 && selects === undefined && !memberFilters?.length
 
 const storeCanSort = ({ contract }: Context, { resource }: Search, { order = [] }: Window): boolean =>
   order.every(({ key }) => isKey(contract, resource, key))
@@ -169,15 +189,18 @@ const isSifted = (contract: Contract, resource: Resource, { field, test, orIn }:
 
 export async function matches(
   context: Context,
-  { resource, terms, selects }: Search,
+  { resource, terms, selects, memberFilters }: Search,
   record: JsonObject,
 ): Promise<boolean> {
+  if (memberFilters && !memberFilters.every((filter) => passesFilter(filter, record))) return false
   if (terms.length > 0) {
     const whole = await withShownDerived(context, resource, record, holdersOf(resource, terms.flatMap(fieldsOf)))
     const isPassed = (term: Term): boolean =>
-      fieldsOf(term).some((name) =>
-        passes(keyFor(resource, name, 'value' in term ? term.value : term.values[0]), term, whole),
-      )
+      resource.policies.comparisons === 'as written' && !term.orIn && !typedKey(resource, term.field)
+        ? passesFilter(asFilter(term), whole)
+        : fieldsOf(term).some((name) =>
+            passes(keyFor(resource, name, 'value' in term ? term.value : term.values[0]), term, whole),
+          )
     if (!terms.every(isPassed)) return false
   }
   return !selects || (await evaluate(context, selects, { shape: resource, self: record })) === true
@@ -186,8 +209,14 @@ export async function matches(
 /** The key by which a field is compared. A field with no single type is compared as the type of `like`. */
 function keyFor(resource: Resource, name: string, like: Scalar | null | undefined): Key {
   const kind = typeof like === 'string' ? 'text' : typeof like === 'boolean' ? 'boolean' : 'number'
-  const path = stepsTo(resource, name)
-  return keyOf(fieldOrMember(resource, name) as Field, path) ?? { name, path, kind, searched: false }
+  return typedKey(resource, name) ?? { name, path: stepsTo(resource, name), kind, searched: false }
+}
+
+function typedKey(resource: Resource, name: string): Key | undefined {
+  // A request may sort a schemaless resource by any name, and `fieldOrMember` would remember each.
+  const field =
+    resource.policies.comparisons === 'as written' ? resource.fields.get(name) : fieldOrMember(resource, name)
+  return field && keyOf(field, stepsTo(resource, name))
 }
 
 /** Below 0 if `a` comes before `b` in a list. */

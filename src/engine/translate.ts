@@ -40,10 +40,14 @@ export function translateForward(
       )
       setOwn(translated, traits.name, inner)
     } else if (traits) setOwn(translated, traits.name, value)
+    else if (isSendableId(shape, name)) setOwn(translated, name, value)
     else if (shape.extensible && !members.has(name) && !shape.fields.has(name)) setOwn(translated, name, value)
   }
   return translated
 }
+
+const isSendableId = ({ policies, fields }: Shape, name: string): boolean =>
+  policies.sentIds === 'kept' && fields.get(name)?.rules.has('id') === true
 
 /** A place in a record, in the names that `version` has for its steps. */
 export function translateBack(contract: Contract, root: Shape, path: Path, version: string | undefined): Path {

@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import type { Diagnostic } from '../base/diagnostic.js'
-import type { Json } from '../base/json.js'
+import type { Json, JsonObject } from '../base/json.js'
 import type { Contract } from '../model/contract.js'
 import type { PartName } from '../model/parts.js'
 
@@ -62,4 +62,6 @@ export interface Loaded {
   }
   /** Only for an ordinary document. `contract` then holds its readings, and no guess. */
   readonly document?: DocumentReading
+  /** Only for a json-server file. `contract` is then that of `draft`, the OpenAPI document that was made from it. */
+  readonly jsonServer?: { readonly file: string; readonly draft: string; readonly records: JsonObject }
 }

@@ -25,7 +25,7 @@ export class Mock {
   private constructor(
     readonly runtime: Runtime,
     public definition: MockDefinition,
-    private readonly atStart: JsonObject,
+    private atStart: JsonObject,
     private readonly seed: number | string | undefined,
   ) {
     this.#reseed()
@@ -80,6 +80,15 @@ export class Mock {
       await importData(engine, transaction, data, directory.onlyTenant)
     })
     this.writes++
+  }
+
+  /** Replaces the contract and all records, and makes those the ones that `reset` restores. */
+  async startAgain(definition: MockDefinition, data: Json): Promise<void> {
+    // The old records need not fit the new contract.
+    await this.setData({})
+    await this.replace(definition)
+    await this.setData(data)
+    this.atStart = await this.data()
   }
 
   /** Moves the clock forward, and resolves once the moves that fall due are made. */

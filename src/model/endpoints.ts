@@ -1,5 +1,6 @@
 import type { Json } from '../base/json.js'
 import type { Position } from '../base/position.js'
+import type { MemberTest } from './any-member.js'
 import type { Access } from './authentication.js'
 import type { Declared } from './declared.js'
 import type { Errors } from './errors.js'
@@ -43,6 +44,10 @@ export type QueryParameter = { readonly name: string; readonly description?: str
   | { readonly kind: 'direction'; readonly default?: string }
   /** Names the resource's embeds that the reply is to show. */
   | { readonly kind: 'expand'; readonly default?: string }
+  /** Names the resource's embeds whose records a delete takes with it. */
+  | { readonly kind: 'cascade'; readonly default?: undefined }
+  /** Filters or sorts by whichever member the request names. */
+  | { readonly kind: 'any member'; readonly meaning: MemberTest | 'sort by'; readonly default?: undefined }
   | { readonly kind: 'value'; readonly schema: Schema; readonly default?: Json }
 )
 
@@ -51,6 +56,8 @@ export interface Paging {
   readonly positionParameter?: string
   /** The parameter that asks for the page before a cursor or an id. */
   readonly backParameter?: string
+  /** The parameter that gives the offset before which the page ends, in place of a size. */
+  readonly endParameter?: string
   readonly sizeParameter?: string
   /** The number of the first page, where it is not 1. */
   readonly firstPage?: number
@@ -133,6 +140,7 @@ export type Filter = Extract<QueryParameter, { kind: 'filter' }>
 
 /** A parameter's `Meaning`, as its column writes it. */
 export function meaningOf(parameter: QueryParameter): string | undefined {
+  if (parameter.kind === 'any member') return parameter.meaning
   if (parameter.kind === 'filter') return parameter.takesOperator ? 'compares' : parameter.test
   return parameter.kind === 'sort' ? 'sort by' : parameter.kind === 'value' ? undefined : parameter.kind
 }

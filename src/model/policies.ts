@@ -24,6 +24,12 @@ export interface Policies {
   readonly uncreatedRecords: 'none' | 'made up'
   /** A reply that OpenAPI declares: the record as it is, or cut down and filled up to fit the declaration. */
   readonly declaredReplies: 'as stored' | 'fitted'
+  /** An id in a request that creates a record, where the server would set one. */
+  readonly sentIds: 'ignored' | 'kept'
+  /** How `update` takes a member: by RFC 7396, or as its whole new value, also where that is an object or null. */
+  readonly patches: 'merged' | 'shallow'
+  /** How a filter compares a member that has no type: as the type of the filter's value, or so that `1` is `"1"`. */
+  readonly comparisons: 'by type' | 'as written'
   /** Whether the rules of the fields also hold for a value of this shape inside another record. */
   readonly nestedValues: 'ruled' | 'plain'
 }

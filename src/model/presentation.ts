@@ -26,6 +26,8 @@ export interface Embed {
   readonly whose?: string
   /** Whether it is shown without being asked for. */
   readonly always: boolean
+  /** With `whose`: whether deleting this record deletes those, or clears their field. Otherwise they stay as they are. */
+  readonly onDelete?: 'cascade' | 'detach'
   readonly at: Position
 }
 

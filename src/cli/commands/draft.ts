@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
+import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { Failure } from '../../base/failure.js'
 import { loadAny } from '../../document/open.js'
@@ -32,9 +33,12 @@ async function draft(file: string, options: ContractOptions & { readonly output?
       'Run "ninefold check" on it to see what it leaves open, and what to write.',
     )
   const proposed = await withProposals(loaded)
-  const text = loaded.document?.draft() ?? draftText(proposed)
+  const text = loaded.jsonServer?.draft ?? loaded.document?.draft() ?? draftText(proposed)
+  if (loaded.jsonServer && options.output !== undefined && resolve(options.output) === resolve(file))
+    throw new Failure(`${file} holds the records, and would be overwritten.`, 'Name another file after -o.')
   if (options.output !== undefined) keepEarlier(options.output, text)
   writeResult(text, options.output)
+  if (loaded.jsonServer) return say(`The records stay in ${file}. Run the draft with --data ${file}.`)
   if (loaded.document)
     return say(`${countNotes(loaded.document.notes)}. The Notes column gives each row’s source, or says "Guess".`)
   const { endpoints } = proposed.loaded.contract

@@ -176,9 +176,15 @@ function compareMeanings(
           .join() === fieldsOf(fresh).join() &&
         (fresh.takesOperator || !old.takesOperator) &&
         (old.test === fresh.test || (old.test === 'equals' && fresh.test === 'one of'))
-      : old.kind === fresh.kind
+      : old.kind === fresh.kind && meaningOf(old) === meaningOf(fresh)
   const show = (row: QueryParameter): string =>
-    quoted(row.kind === 'filter' ? `${fieldsOf(row).join(' or ')} ${meaningOf(row)}` : row.kind)
+    quoted(
+      row.kind === 'filter'
+        ? `${fieldsOf(row).join(' or ')} ${meaningOf(row)}`
+        : row.kind === 'any member'
+          ? row.meaning
+          : row.kind,
+    )
   const text = `the query parameter ${quoted(fresh.name)} now means ${show(fresh)} (was ${show(old)})`
   if (!isSame) changes.add('parameter-meaning-changed', { ...subject, old: old.at, new: fresh.at }, text)
 }

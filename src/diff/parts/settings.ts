@@ -59,6 +59,7 @@ export function compareSettings(comparison: Comparison, pair: Pair): void {
       report(before === undefined ? 'setting-relaxed' : 'paging-changed', name, before, after)
     named('Position parameter', was.positionParameter, is.positionParameter)
     named('Back parameter', was.backParameter, is.backParameter)
+    named('End parameter', was.endParameter, is.endParameter)
     named('Size parameter', was.sizeParameter, is.sizeParameter)
     if (was.kind === 'page' && is.kind === 'page')
       report('paging-changed', 'First page', `${was.firstPage ?? 1}`, `${is.firstPage ?? 1}`)

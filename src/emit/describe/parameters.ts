@@ -1,3 +1,4 @@
+import { ANY_MEMBER } from '../../model/any-member.js'
 import type { Contract } from '../../model/contract.js'
 import { pagingOf, resourceOf, writesExisting } from '../../model/endpoint-facts.js'
 import type { Endpoint, Paging, QueryParameter } from '../../model/endpoints.js'
@@ -17,7 +18,10 @@ import { fieldSchema } from './views.js'
 /** Every parameter that the tables give an endpoint. */
 export const parametersOf = (contract: Contract, endpoint: Endpoint, version: string | undefined): WireParameter[] => [
   ...pathParameters(contract, endpoint),
-  ...endpoint.parameters.map((row) => queryParameter(contract, endpoint, row, version)),
+  // A pattern such as `*_gte` stands for endless names, which OpenAPI cannot list.
+  ...endpoint.parameters
+    .filter(({ kind, name }) => kind !== 'any member' || !name.includes(ANY_MEMBER))
+    .map((row) => queryParameter(contract, endpoint, row, version)),
   ...pagingParameters(contract, endpoint),
   ...versionParameters(contract, endpoint.path, version),
   ...headerParameters(endpoint),
@@ -75,6 +79,9 @@ function queryParameter(
   if (row.kind === 'value') return made(row.schema)
   if (row.kind === 'direction') return made(TEXT, 'Which way the list runs: `asc` or `desc`.')
   if (row.kind === 'expand') return made(TEXT, 'The other records to show, joined by commas.')
+  if (row.kind === 'cascade') return made(TEXT, 'The other records to delete too, joined by commas.')
+  if (row.kind === 'any member')
+    return made(TEXT, row.meaning === 'sort by' ? 'The members to sort by.' : 'A value to look for in every member.')
   const resource = resourceOf(contract, endpoint)
   if (row.kind === 'sort') {
     const names = row.fields.flatMap((field) =>
@@ -129,6 +136,7 @@ function pagingParameters(contract: Contract, endpoint: Endpoint): WireParameter
   return [
     ...made(paging.positionParameter, positionSchema(contract, endpoint), POSITIONS[kind]),
     ...made(paging.backParameter, positionSchema(contract, endpoint), 'The cursor or id before which the page ends.'),
+    ...made(paging.endParameter, positionSchema(contract, endpoint), 'The offset before which the page ends.'),
     ...made(paging.sizeParameter, size, `The most records that a page holds.${cut}`),
   ]
 }

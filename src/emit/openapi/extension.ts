@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/group-by.js'
 import { canonicalJson, type Json, type JsonObject, mapping, unlessEmpty } from '../../base/json.js'
 import { innermost } from '../../load/tables/field-type.js'
-import { EXACT, FILLED } from '../../load/tables/policies.js'
+import { EXACT, FILLED, SCHEMALESS } from '../../load/tables/policies.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
@@ -131,8 +131,9 @@ function shapeEntry(contract: Contract, shape: Shape, components: Components): J
   const tabular = maker.tabularShape({ ...shape, policies: EXACT })
   const common = {
     mustHold: listOf(mustHoldRows(shape)),
-    generated: shape.policies !== EXACT || undefined,
+    generated: shape.policies.missingValues === 'made up' || undefined,
     filled: shape.policies === FILLED || undefined,
+    schemaless: shape.policies === SCHEMALESS || undefined,
     ...presentationKeys(shape),
   }
   if (losses.list().length === 0 && maker.madeShapes().length === 0) {

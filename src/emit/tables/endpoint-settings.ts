@@ -29,6 +29,7 @@ export function endpointSettings(contract: Contract): Setting[] {
     ...setting('Paging', NOT_SHOWN, ({ paging }) => stated(paging === 'none' ? paging : ifStated(paging)?.kind)),
     ...pagingSetting(contract, 'Position parameter', ({ positionParameter }) => stated(positionParameter)),
     ...pagingSetting(contract, 'Back parameter', ({ backParameter }) => stated(backParameter)),
+    ...pagingSetting(contract, 'End parameter', ({ endParameter }) => stated(endParameter)),
     ...pagingSetting(contract, 'Size parameter', ({ sizeParameter }) => stated(sizeParameter)),
     ...pagingSetting(contract, 'First page', ({ firstPage }) => orOpen(firstPage, number), number(1)),
     ...pagingSetting(

@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/group-by.js'
+import { ANY_MEMBER } from '../../model/any-member.js'
 import type { Access } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import { type Endpoint, meaningOf, type Payload, type QueryParameter, showDoes } from '../../model/endpoints.js'
@@ -56,7 +57,9 @@ function parameterRow(parameter: QueryParameter): Row {
           : words(parameter.field)
         : kind === 'sort'
           ? list(parameter.fields.map(words))
-          : undefined,
+          : kind === 'any member'
+            ? code(ANY_MEMBER)
+            : undefined,
     meaning: orOpen(meaningOf(parameter), words),
     type: kind === 'value' ? typeCell(parameter.schema) : undefined,
     default: jsonValue(parameter.default),

@@ -1,7 +1,7 @@
 import { isObject, type Json } from '../../base/json.js'
 import { remember } from '../../base/memo.js'
 import type { Position } from '../../base/position.js'
-import { EXACT } from '../../load/tables/policies.js'
+import { EXACT, SCHEMALESS } from '../../load/tables/policies.js'
 import { type Contract, shapeOf } from '../../model/contract.js'
 import type { FieldRule } from '../../model/field-rules.js'
 import { AS_STORED } from '../../model/presentation.js'
@@ -52,7 +52,9 @@ export class ShapeMaker {
   tabularShape(shape: Shape): Shape {
     if (shape.extensible) this.losses.note('That records keep members which are no field', shape.name)
     if (shape.presentation !== AS_STORED) this.losses.note('`nesting`, `links` and `embeds`', shape.name)
-    if (shape.policies !== EXACT) this.losses.note('That the server makes up missing values (`generated`)', shape.name)
+    if (shape.policies === SCHEMALESS) this.losses.note('That records are kept as sent (`schemaless`)', shape.name)
+    else if (shape.policies !== EXACT)
+      this.losses.note('That the server makes up missing values (`generated`)', shape.name)
     const fields = [...shape.fields.values()].map((field) => this.#tabularField(shape.name, field))
     return { ...shape, fields: new Map(fields.map((field) => [field.name, field])) }
   }

@@ -26,6 +26,7 @@ export function checkParameters(
     ),
     { name: paging?.positionParameter, job: 'gives the position', at: paging?.at ?? at },
     { name: paging?.backParameter, job: 'pages backwards', at: paging?.at ?? at },
+    { name: paging?.endParameter, job: 'gives the end', at: paging?.at ?? at },
     { name: paging?.sizeParameter, job: 'gives the page size', at: paging?.at ?? at },
     ...parameters.map(({ name, at }) => ({ name, job: 'has a row of its own', at })),
   ]

@@ -2,7 +2,7 @@ import { basename } from 'node:path'
 import { lazy, remember } from '../../base/memo.js'
 import type { Definition, Schema } from '../../model/schema.js'
 import { Node } from '../yaml/node.js'
-import { type DynamicScope, meaningOf, NO_SCOPE, scopeUsedBy, scopeWithin } from './dynamic-scope.js'
+import { anchoredSchema, type DynamicScope, NO_SCOPE, scopeUsedBy, scopeWithin } from './dynamic-scope.js'
 import { type References, referenceIn } from './references.js'
 
 /** Keys that say where a schema is used, not what it is. */
@@ -59,7 +59,9 @@ export class Definitions {
     const variants = remember(this.#variants, node.value, () => [])
     const known = variants.find((variant) => isSameScope(variant.scope, scope))
     if (known) return known.definition
-    const meanings = [...scope.values()].map((anchor) => this.#nameOf(this.#home(meaningOf(anchor, this.references))))
+    const meanings = [...scope.values()].map((anchor) =>
+      this.#nameOf(this.#home(anchoredSchema(anchor, this.references))),
+    )
     const name = this.#freeName([this.#nameOf(node), ...meanings].join('_'))
     const definition = this.#define(name, node, scope)
     this.#byName.set(name, node)

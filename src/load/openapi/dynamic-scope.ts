@@ -83,7 +83,7 @@ export function dynamicReferenceIn(node: Node, references: References): DynamicR
 }
 
 /** The schema that an anchor stands for. One that only adds its name to a `$ref` stands for what that leads to. */
-export function meaningOf(anchor: Node, references: References): Node {
+export function anchoredSchema(anchor: Node, references: References): Node {
   const reference = anchor.keys().length === 2 && anchor.get('$dynamicAnchor').exists ? referenceIn(anchor) : undefined
   const target = reference === undefined ? undefined : references.locate(anchor, reference)
   return target instanceof Node ? target : anchor

@@ -2,7 +2,7 @@ import { Failure } from '../../base/failure.js'
 import { isList, isObject } from '../../base/json.js'
 import type { Definition, Schema, SchemaType } from '../../model/schema.js'
 import { Node } from '../yaml/node.js'
-import { dynamicReferenceIn, meaningOf, NO_SCOPE, scopeWithin } from './dynamic-scope.js'
+import { anchoredSchema, dynamicReferenceIn, NO_SCOPE, scopeWithin } from './dynamic-scope.js'
 import type { Reading } from './reading.js'
 import { referenceIn } from './references.js'
 import { CONSTRAINTS, type Draft, each, isTrue, type Keyword, typesIn } from './schema-constraints.js'
@@ -151,7 +151,7 @@ function addDynamicReference(schema: Draft, node: Node, reading: Reading): void 
     problems.add('broken-reference', at, `Cannot follow "${text}". ${target.message}`, target.hint)
   } else if (target) {
     const anchor = (name === undefined ? undefined : scope.get(name)) ?? target
-    const ref = definitions.at(meaningOf(anchor, references), scopeWithin(anchor, scope))
+    const ref = definitions.at(anchoredSchema(anchor, references), scopeWithin(anchor, scope))
     if (schema.ref) schema.allOf = [...(schema.allOf ?? []), { ref }]
     else schema.ref = ref
   }

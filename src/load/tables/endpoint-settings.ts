@@ -30,6 +30,7 @@ export function compileSettings(
   const paging = choice('Paging', 'cursor', 'after id', 'offset', 'page', 'none')
   const position = parameter('Position parameter')
   const back = parameter('Back parameter')
+  const end = parameter('End parameter')
   const size = parameter('Size parameter')
   const firstPage = choice('First page', '0', '1')
   const totalHeader = table.scoped('Total header', targets, readHeader)
@@ -64,6 +65,7 @@ export function compileSettings(
       kind: setting.value,
       positionParameter: ifStated(position.for(route)?.value),
       backParameter: ['cursor', 'after id'].includes(setting.value) ? ifStated(back.for(route)?.value) : undefined,
+      endParameter: setting.value === 'offset' ? ifStated(end.for(route)?.value) : undefined,
       sizeParameter: ifStated(size.for(route)?.value),
       firstPage: firstPage.for(route)?.value === '0' ? 0 : undefined,
       defaultSize,

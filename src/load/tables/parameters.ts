@@ -1,4 +1,5 @@
 import { remember } from '../../base/memo.js'
+import { ANY_MEMBER } from '../../model/any-member.js'
 import { nameOf, type QueryParameter } from '../../model/endpoints.js'
 import { fieldOrMember } from '../../model/field-paths.js'
 import { ifStated, isOpen } from '../../model/open.js'
@@ -6,6 +7,7 @@ import { type Field, isHidden, type Shape } from '../../model/resources.js'
 import type { Schema, SchemaType } from '../../model/schema.js'
 import { SCALAR_TYPES, TEST_MEANINGS, TESTS, type Test } from '../../model/term.js'
 import type { Report } from '../diagnostics/report.js'
+import { anyMemberParameter } from './any-member.js'
 import type { Cell } from './cell.js'
 import { readType, resolved } from './field-type.js'
 import { readDefault } from './fields.js'
@@ -24,7 +26,7 @@ type Common = Pick<QueryParameter, 'name' | 'description' | 'at'>
 const typesFor = (meaning: Meaning): readonly SchemaType[] =>
   meaning === 'sort by' || meaning === 'compares' ? SCALAR_TYPES : TEST_MEANINGS[meaning].types
 
-const MEANINGS = [...TESTS, 'compares', 'sort by', 'direction', 'expand'] as const
+const MEANINGS = [...TESTS, 'matches', 'compares', 'sort by', 'direction', 'expand', 'cascade'] as const
 
 const IGNORED = 'the parameter is ignored'
 
@@ -91,6 +93,25 @@ function readParameter(
       resource?.presentation.embeds.size
         ? { ...common, kind: 'expand', default: fallback }
         : report.addOnce('bad-parameter', common.at, `"${common.name}" has no records to expand.`, hint)
+  }
+  if (meaning === 'cascade') {
+    const hint = 'Give it to a delete whose resource has an embed with "whose".'
+    return ({ does, resource }) =>
+      does.kind === 'delete' && [...(resource?.presentation.embeds.values() ?? [])].some(({ whose }) => whose)
+        ? { ...common, kind: 'cascade' }
+        : report.addOnce('bad-parameter', common.at, `"${common.name}" has no records to delete.`, hint)
+  }
+  if (row.field && unquoted(row.field) === ANY_MEMBER)
+    return (route) =>
+      isOpen(meaning) || route.does.kind !== 'list' ? undefined : anyMemberParameter(known, common, meaning, route)
+  if (meaning === 'matches') {
+    report.add(
+      'bad-parameter',
+      common.at,
+      '"matches" works only on any member.',
+      'Write * as the field, or use "contains".',
+    )
+    return () => undefined
   }
   const names = reader.needed('field', IGNORED, (cell) => itemsOf(cell))
   const byShape = new Map<Shape, QueryParameter | undefined>()

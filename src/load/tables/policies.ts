@@ -11,6 +11,9 @@ export const EXACT: Policies = {
   children: 'apart',
   uncreatedRecords: 'none',
   declaredReplies: 'as stored',
+  sentIds: 'ignored',
+  patches: 'merged',
+  comparisons: 'by type',
   nestedValues: 'ruled',
 }
 
@@ -25,8 +28,21 @@ export const GENERATED: Policies = {
   children: 'below',
   uncreatedRecords: 'made up',
   declaredReplies: 'fitted',
+  sentIds: 'ignored',
+  patches: 'merged',
+  comparisons: 'by type',
   nestedValues: 'plain',
 }
 
 /** What `filled: true` adds to that. */
 export const FILLED: Policies = { ...GENERATED, optionalValues: 'neutral' }
+
+/** What `schemaless: true` means: the resource keeps what clients send as they sent it, as a document store does. */
+export const SCHEMALESS: Policies = {
+  ...EXACT,
+  emptyValues: 'left out',
+  changedKeys: 'ignored',
+  sentIds: 'kept',
+  patches: 'shallow',
+  comparisons: 'as written',
+}

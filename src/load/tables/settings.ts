@@ -16,6 +16,7 @@ export const SETTINGS = {
     Paging: 'cursor',
     'Position parameter': 'cursor',
     'Back parameter': 'before',
+    'End parameter': 'end',
     'Size parameter': 'limit',
     'First page': '0',
     'Larger page sizes': 'cut down',

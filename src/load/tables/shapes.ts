@@ -10,7 +10,7 @@ import { type Codes, readExpression, readGuard } from './expressions.js'
 import { resolved, type TypeNames } from './field-type.js'
 import { compileField, compileSchema, type FieldDraft, readRules } from './fields.js'
 import { define, hasNoId, notAResource, shapeNamed } from './names.js'
-import { EXACT, FILLED, GENERATED } from './policies.js'
+import { EXACT, FILLED, GENERATED, SCHEMALESS } from './policies.js'
 import { unquoted } from './quotes.js'
 import { RowReader } from './row-reader.js'
 import type { ShapeTable, Tables } from './tables.js'
@@ -121,7 +121,7 @@ function compileShape(
     schema: definition.schema,
     mustHold,
     extensible: table.given?.extensible ?? false,
-    policies: table.filled ? FILLED : table.generated ? GENERATED : EXACT,
+    policies: table.filled ? FILLED : table.generated ? GENERATED : table.schemaless ? SCHEMALESS : EXACT,
     presentation: table.presentation ?? AS_STORED,
     description: table.description,
     at,

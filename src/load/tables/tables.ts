@@ -72,6 +72,7 @@ export interface ShapeTable {
   readonly given?: { readonly fields: ReadonlyMap<string, Field>; readonly extensible: boolean }
   readonly generated?: boolean
   readonly filled?: boolean
+  readonly schemaless?: boolean
   readonly presentation?: Presentation
 }
 

@@ -31,6 +31,22 @@ export function linearMatcher({ native, tree }: Syntax): LinearMatcher | undefin
   }
 }
 
+/** The bounds on a pattern that a client sends, which runs on every record of a list. */
+const [LONGEST_SENT, MOST_STEPS_SENT] = [256, 1024]
+
+/** A test in any letter case for a pattern that a client sent. There is none if RE2 cannot take it, or it is too large. */
+export function caselessMatcher(pattern: string): ((text: string) => boolean) | undefined {
+  if (pattern.length > LONGEST_SENT) return undefined
+  const { RE2JS, RE2JSException } = requireNow('re2js') as typeof Re2
+  try {
+    const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern), RE2JS.CASE_INSENSITIVE)
+    return compiled.programSize() <= MOST_STEPS_SENT ? (text) => compiled.test(text) : undefined
+  } catch (error) {
+    if (error instanceof RE2JSException) return undefined
+    throw error
+  }
+}
+
 function spell(node: AST.Node): string {
   switch (node.type) {
     case 'Pattern':

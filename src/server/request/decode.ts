@@ -49,7 +49,7 @@ export async function decodeCall(
       ? await decodeDeclaredBody(service, exchange, endpoint, resource)
       : NO_BODY
   const pathValues = pathValuesOf(endpoint, resource, raw)
-  const { params, listing, filters, expansions, ignored, violations } = readParameters(
+  const { params, listing, filters, expansions, cascades, ignored, violations } = readParameters(
     contract,
     exchange,
     endpoint,
@@ -67,6 +67,7 @@ export async function decodeCall(
     listing,
     filters,
     expansions,
+    cascades,
     ignored,
     items: body.items?.map((item, index) => ({
       ...item,
@@ -90,7 +91,9 @@ function readParameters(
   resource: Resource | undefined,
   raw: PathParams,
   pathValues: ReadonlyMap<string, Json>,
-): Pick<Call, 'params' | 'listing' | 'filters' | 'expansions' | 'ignored'> & { violations: readonly Violation[] } {
+): Pick<Call, 'params' | 'listing' | 'filters' | 'expansions' | 'cascades' | 'ignored'> & {
+  violations: readonly Violation[]
+} {
   const { does, declared } = endpoint
   const params: MutableObject = {}
   for (const [name, value] of pathValues) setOwn(params, name, value)
@@ -106,11 +109,12 @@ function readParameters(
       ? query.readFilters(resource)
       : undefined
   const expansions = resource?.presentation.embeds.size ? query.readExpansions(resource) : undefined
+  const cascades = expansions && resource && does.kind === 'delete' ? query.readCascades(resource) : undefined
   if (listing || filters) query.ignored.push(...unusedParameters(contract, endpoint, exchange))
   // To leave a filter out would write to more records than were meant.
   const refused = filters ? query.ignored.map((path) => ({ path, message: 'is not understood' })) : []
   const violations = [...(parameters?.violations ?? []), ...query.violations, ...refused]
-  return { params, listing, filters, expansions, ignored: query.ignored, violations }
+  return { params, listing, filters, expansions, cascades, ignored: query.ignored, violations }
 }
 
 function byField(
@@ -164,6 +168,7 @@ function isJudgedByTables(contract: Contract, endpoint: StatedEndpoint, { name, 
   return (
     name === paging?.positionParameter ||
     name === paging?.backParameter ||
+    name === paging?.endParameter ||
     name === paging?.sizeParameter ||
     endpoint.parameters.some((each) => each.name === name)
   )

@@ -18,7 +18,7 @@ const tables = memo((contract: Contract) =>
       declared: new Set(inQuery.flatMap(({ name, schema }) => [name, ...propertiesOf(schema).keys()])),
       used: new Set([
         ...parameters.map(({ name }) => name),
-        ...[paging?.positionParameter, paging?.backParameter, paging?.sizeParameter],
+        ...[paging?.positionParameter, paging?.backParameter, paging?.endParameter, paging?.sizeParameter],
         ...[...texts.matchAll(/\bparams(?:\.(\w+)|\['([^']+)')/g)].map(([, plain, quoted]) => plain ?? quoted),
         ...contract.authentication.schemes.map((scheme) => (scheme.kind === 'API key' ? scheme.parameter : undefined)),
         selector?.in === 'query' ? selector.name : undefined,

@@ -23,12 +23,13 @@ export function queryWithoutKeys(exchange: Exchange, { access }: StatedEndpoint)
 export function pageUrl(
   exchange: Exchange,
   endpoint: StatedEndpoint,
-  { positionParameter, backParameter = '', kind, firstPage = 1 }: Paging,
+  { positionParameter, backParameter = '', endParameter = '', kind, firstPage = 1 }: Paging,
   position: Position,
 ): string | undefined {
   if (positionParameter === undefined) return undefined
   const query = queryWithoutKeys(exchange, endpoint)
   query.delete(backParameter)
+  query.delete(endParameter)
   if (typeof position === 'object') query.delete(positionParameter)
   else query.set(positionParameter, toText(kind === 'page' ? Number(position) - 1 + firstPage : position))
   const path = exchange.path.replace(

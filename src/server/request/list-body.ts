@@ -47,7 +47,13 @@ export async function listBody(
   const previousUrl = linkHeader || shows('previousUrl') ? urlOf(await page.previous()) : undefined
   const total = totalHeader !== undefined || shows('total') ? await page.total() : undefined
 
-  if (linkHeader && (nextUrl ?? previousUrl)) headers.Link = writeLinkHeader({ next: nextUrl, prev: previousUrl })
+  // The last page is named only where the records are counted anyway.
+  const pages =
+    paging?.kind === 'page' && totalHeader !== undefined && page.size && Math.ceil(Number(total) / page.size)
+  if (linkHeader && (nextUrl ?? previousUrl)) {
+    const ends = pages ? { first: urlOf(1), last: urlOf(pages) } : undefined
+    headers.Link = writeLinkHeader({ next: nextUrl, prev: previousUrl, ...ends })
+  }
   if (totalHeader !== undefined) headers[totalHeader] = String(total)
   if (!template) return items
 

@@ -17,6 +17,7 @@ import { validate } from '../../schema/validate.js'
 import type { Order } from '../../store/store.js'
 import { fromText, toText } from '../../wire/text-value.js'
 import type { Exchange } from '../exchange.js'
+import { memberFiltersIn } from './member-query.js'
 import { type Comparison, comparisonIn, ordersIn } from './query-values.js'
 
 type Of<Kind> = Extract<QueryParameter, { kind: Kind }>
@@ -90,26 +91,44 @@ export class QueryReader {
     })
   }
 
+  /** The embeds whose records the request asks to have deleted too. */
+  readCascades({ presentation }: Resource): string[] {
+    return this.endpoint.parameters.flatMap(({ kind, name }) => {
+      const words = kind === 'cascade' ? (this.#several(name) ?? []) : []
+      if (words.some((word) => !presentation.embeds.get(word)?.whose)) this.ignored.push(name)
+      return words
+    })
+  }
+
   readListing(resource: Resource): Listing {
     const terms = this.readFilters(resource)
     let order: Order[] = []
-    let descending: boolean | undefined
+    let directions: boolean[] = []
+    let filtersAnyMember = false
     for (const parameter of this.endpoint.parameters) {
       if (parameter.kind === 'sort') order.push(...this.#sort(parameter, resource))
-      else if (parameter.kind === 'direction') descending = this.#direction(parameter) ?? descending
+      else if (parameter.kind === 'direction') directions = this.#directions(parameter) ?? directions
+      else if (parameter.kind === 'any member' && parameter.meaning === 'sort by')
+        order.push(...this.#sortByAny(parameter))
+      else if (parameter.kind === 'any member') filtersAnyMember = true
     }
     const newestFirst =
-      (order.length === 0 ? descending : undefined) ?? this.endpoint.settings.listOrder === 'newest first'
-    if (descending) order = order.map(({ key }) => ({ key, descending: true }))
+      (order.length === 0 ? directions[0] : undefined) ?? this.endpoint.settings.listOrder === 'newest first'
+    const isTurned = (index: number): boolean => directions[directions.length > 1 ? index : 0] === true
+    order = order.map((one, index) => (isTurned(index) ? { key: one.key, descending: true } : one))
+    const members = filtersAnyMember ? memberFiltersIn(this.exchange, this.endpoint) : undefined
+    if (members) this.violations.push(...members.violations)
     const paging = pagingOf(this.endpoint)
     const before = this.#one(paging?.backParameter)
+    const position = before ?? (paging && this.#position(paging))
     return {
       terms,
+      memberFilters: members?.filters,
       order,
       newestFirst,
       paging,
-      size: paging && this.#size(paging),
-      position: before ?? (paging && this.#position(paging)),
+      size: paging && this.#size(paging, position),
+      position,
       isBackward: before !== undefined,
     }
   }
@@ -204,19 +223,28 @@ export class QueryReader {
     )
   }
 
-  #direction({ name, default: fallback }: Of<'direction'>): boolean | undefined {
+  #sortByAny({ name }: Of<'any member'>): Order[] {
+    const words = (this.#several(name) ?? []).map((word) => word.trim()).filter(Boolean)
+    return words.map((word) => ({ key: word.replace(/^-/, ''), descending: word.startsWith('-') }))
+  }
+
+  /** Whether each key of the sort is to fall, as in `desc,asc`. One word alone stands for all. */
+  #directions({ name, default: fallback }: Of<'direction'>): boolean[] | undefined {
     const text = this.#one(name) ?? fallback
     if (text === undefined) return undefined
     setOwn(this.params, name, text)
-    if (/^(asc|desc)/i.test(text)) return /^desc/i.test(text)
+    if (/^(asc|desc)/i.test(text)) return text.split(',').map((word) => /^\s*desc/i.test(word))
     return this.#declared ? undefined : this.#refuse(name, 'must be asc or desc')
   }
 
-  #size({ sizeParameter: name, defaultSize, largestSize, cutDown }: Paging): number | undefined {
-    const size = this.#atLeast(name, 1)
+  #size(paging: Paging, position: string | number | undefined): number | undefined {
+    const { sizeParameter, endParameter, defaultSize, largestSize, cutDown } = paging
+    const end = this.#atLeast(endParameter, 0)
+    const name = end === undefined ? sizeParameter : endParameter
+    const size = end === undefined ? this.#atLeast(name, 1) : Math.max(0, end - Number(position ?? 0))
     if (size === undefined) return defaultSize ?? largestSize
     if (largestSize === undefined || size <= largestSize) return size
-    return cutDown ? largestSize : this.#refuse(name as string, `must be at most ${largestSize}`)
+    return cutDown ? largestSize : this.#refuse(name as string, `must be at most ${largestSize + (end ?? size) - size}`)
   }
 
   #position({ kind, positionParameter: name, firstPage = 1 }: Paging): string | number | undefined {

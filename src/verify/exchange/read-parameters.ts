@@ -20,8 +20,8 @@ import type { Refusal } from './verdict.js'
 /** What one value of a listed query parameter must be. */
 export function parameterSchema(contract: Contract, endpoint: Endpoint, parameter: QueryParameter): Schema {
   if (parameter.kind === 'value') return parameter.schema
-  if (parameter.kind === 'direction' || parameter.kind === 'expand') return TEXT
   if (parameter.kind === 'sort') return sortSchema(parameter)
+  if (parameter.kind !== 'filter') return TEXT
   const resource = resourceOf(contract, endpoint)
   const schema = (resource && fieldOrMember(resource, parameter.field)?.schema) ?? {}
   switch (TEST_MEANINGS[parameter.test].takes) {

@@ -117,7 +117,7 @@ function valuesFor(
   const each = (values: readonly Json[]): string[][] =>
     [...new Set(values.map(toText))].filter((text) => text !== '').map((text) => [text])
   if (parameter.kind === 'direction') return each(['asc', 'desc'])
-  if (parameter.kind === 'expand') return []
+  if (parameter.kind === 'expand' || parameter.kind === 'any member') return []
   if (parameter.kind !== 'filter')
     return each(
       schema.enum ??

@@ -109,6 +109,7 @@ const EMBED = mapping(
     by: cell('The field that holds their ids. If left out, the member itself.'),
     whose: cell('In place of "by": their field that holds this record’s id.'),
     always: flag('Whether it is shown without being asked for.'),
+    onDelete: cell('With "whose": what deleting this record does to those.', 'cascade', 'detach'),
   },
   'resource',
 )
@@ -125,6 +126,7 @@ const SHAPE = row({
   ),
   generated: flag('Whether the server makes up what a record or a reply needs and nobody gave.'),
   filled: flag('As generated, and an optional field that nobody gave is null, empty, 0 or false.'),
+  schemaless: flag('Whether records are kept as clients send them, ids too, and can be filtered by any member.'),
   nesting: cell('The property of the schema whose own properties are fields too.', 'attributes', 'metadata'),
   links: cells('The members that hold the record’s own address.', 'url', 'links.self'),
   embeds: byName('The members that show other records.', EMBED),
@@ -147,6 +149,7 @@ export const SETTINGS = {
     paging: cell('How lists are paged.', 'cursor', 'after id', 'offset', 'page', 'none'),
     positionParameter: cell('The query parameter that says where a page starts.'),
     backParameter: cell('The query parameter that says before which cursor or id a page ends.'),
+    endParameter: cell('The query parameter that gives the offset before which a page ends.'),
     sizeParameter: cell('The query parameter that gives the page size.'),
     firstPage: cell('The number of the first page: 0 or 1.'),
     largerPageSizes: cell('What becomes of a size above the largest.', 'cut down', 'refused'),
@@ -204,8 +207,8 @@ const OF_ENDPOINTS: Keys = {
   parameters: byName(
     'What each query parameter does.',
     row({
-      field: cells('The fields to filter by, of which any may pass, or to sort by.'),
-      meaning: cell('What it does.', ...TESTS, 'compares', 'sort by', 'direction', 'expand'),
+      field: cells('The fields to filter by, of which any may pass, or to sort by. * is any member.'),
+      meaning: cell('What it does.', ...TESTS, 'matches', 'compares', 'sort by', 'direction', 'expand', 'cascade'),
       type: TYPE,
       default: { description: 'Its value where the request has none.' },
     }),

@@ -33,7 +33,7 @@ export function withNested(schema: Schema, nesting: Nesting | undefined): Schema
   }
 }
 
-export function presentationOf(shape: Node, nesting: Nesting | undefined): Presentation | undefined {
+export function presentationOf(shape: Node, nesting: Nesting | undefined, reading: Reading): Presentation | undefined {
   const written = shape.get('links')
   const links = written.text?.split(/\s*,\s*/) ?? written.items().flatMap(({ text }) => text ?? [])
   const embeds = shape
@@ -44,8 +44,23 @@ export function presentationOf(shape: Node, nesting: Nesting | undefined): Prese
       const by = row.get('by').text ?? (whose === undefined ? name : undefined)
       return [
         name,
-        { resource: row.get('resource').text ?? '', by, whose, always: row.get('always').value === true, at: row.at },
+        {
+          resource: row.get('resource').text ?? '',
+          by,
+          whose,
+          always: row.get('always').value === true,
+          onDelete: onDeleteOf(row, reading),
+          at: row.at,
+        },
       ]
     })
   return nesting || links.length + embeds.length > 0 ? { nesting, links, embeds: new Map(embeds) } : undefined
+}
+
+function onDeleteOf(embed: Node, { problems }: Reading): Embed['onDelete'] {
+  const { exists, text, at } = embed.get('onDelete')
+  if (!exists) return undefined
+  if ((text === 'cascade' || text === 'detach') && embed.get('whose').exists) return text
+  const hint = 'Write "cascade" or "detach", in an embed that has "whose".'
+  return void problems.add('bad-x-ninefold', at, '"onDelete" cannot have this value here.', hint)
 }

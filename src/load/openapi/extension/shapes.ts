@@ -22,7 +22,10 @@ const PLACE_IN_REPLY = /^([A-Z]+ \/[^#]*)(?:#(.*))?$/
 export function shapeTable(name: string, node: Node, operations: readonly Operation[], reading: Reading): ShapeTable {
   const written = node.get('schema')
   const schema = written.exists ? schemaNamed(written, operations, reading) : undefined
-  const { value: extensible } = node.get('extensible')
+  const schemaless = node.get('schemaless').value === true
+  const { value: extensible = schemaless || undefined } = node.get('extensible')
+  if (schemaless && isGenerated(node))
+    reading.problems.add('bad-x-ninefold', node.at, `${name} cannot be both schemaless and generated.`, 'Keep one.')
   const nesting = nestingOf(node.get('nesting'), schema, reading)
   return {
     name: nameCell(name, node),
@@ -44,7 +47,8 @@ export function shapeTable(name: string, node: Node, operations: readonly Operat
         : undefined,
     generated: isGenerated(node),
     filled: node.get('filled').value === true,
-    presentation: presentationOf(node, nesting),
+    schemaless,
+    presentation: presentationOf(node, nesting, reading),
   }
 }
 
