@@ -9,7 +9,12 @@ const CONDITIONS = [
   { condition: 'malformed', status: 400 },
   { condition: 'invalid', status: 400 },
   { condition: 'not found', status: 404 },
+  { condition: 'wrong method', status: 405 },
+  { condition: 'not acceptable', status: 406 },
   { condition: 'duplicate', status: 409 },
+  { condition: 'too large', status: 413 },
+  { condition: 'wrong media type', status: 415 },
+  { condition: 'internal', status: 500 },
 ]
 
 /** An OpenAPI document with `x-ninefold` that answers as json-server does for this file. */

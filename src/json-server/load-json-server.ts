@@ -20,7 +20,7 @@ export async function loadJsonServer(file: string, options: LoadOptions = {}): P
   if (!root || isPartOfOpenApi(root)) return undefined
   const database = explained(file, () => readDatabase(root))
   // Through JSON, so that the members with no value are left out.
-  const draft = writeYaml(parseJson(stringifyJson(contractFor(database, basename(file)))))
+  const draft = writeYaml(parseJson(stringifyJson(contractFor(database, basename(file)))), { flowLevel: 5 })
   // Positions are in the draft, so they must not carry the name of the file itself.
   const loaded = await loadOpenApi(draft, `${file} (draft)`, options)
   const records = Object.fromEntries(database.collections.map(({ name, records }) => [name, records]))
