@@ -146,6 +146,7 @@ describe('lists', () => {
       '_sort=author.town&_order=desc': [2, 1, 7],
       '_sort=views,title&_order=desc,asc': [7, 1, 2],
       '_sort=-views,-id': [7, 1, 2],
+      '_sort=live': [2, 1, 7],
       '_sort=nothing': [1, 2, 7],
       '_limit=2': [1, 2],
       '_start=1&_limit=1': [2],
@@ -247,6 +248,18 @@ describe('the contract', () => {
     expect((await run(['export', file, '--to', 'openapi', '-o', file])).stderr).toContain('would be overwritten')
     await expect(served(file)).rejects.toThrow('is a json-server file')
   })
+})
+
+test.each([
+  ['schemaless: true', 'generated: true\n      schemaless: true', /cannot be both schemaless and generated/],
+  ['schemaless: true', 'extensible: true', /lists no schemaless resource/],
+  ['title: {examples', 'title: {writeOnly: true, examples', /has a hidden value/],
+  ["{field: '*', meaning: matches}", '{field: title, meaning: matches}', /works only on any member/],
+  ["{field: '*', meaning: matches}", "{field: '*', meaning: has}", /cannot work on any member/],
+  ['onDelete: cascade', 'onDelete: keep', /"onDelete" cannot have this value/],
+])('a draft with %j changed to %j is refused', async (before, after, message) => {
+  const { stdout } = await run(['draft', fileOf(BLOG)])
+  await expect(mocked(scratch().file('api.yaml', stdout.replace(before, after)))).rejects.toThrow(message)
 })
 
 test.each([

@@ -5,7 +5,7 @@ import { valueAt } from '../base/pointer.js'
 import type { MemberFilter, MemberTest } from '../model/any-member.js'
 import type { Term } from '../model/term.js'
 import { caselessMatcher } from '../schema/patterns/linear.js'
-import { withoutCase } from '../store/keys/values.js'
+import { isNumeric, withoutCase } from '../store/keys/values.js'
 
 /** A record's member by a name that may have dots. A member whose own name has them is meant first. */
 export const memberIn = (record: JsonObject, name: string): Json | undefined =>
@@ -15,7 +15,7 @@ export const memberIn = (record: JsonObject, name: string): Json | undefined =>
 export function passesFilter(filter: MemberFilter, record: JsonObject): boolean {
   const { member, test } = filter
   const held = member === undefined ? record : memberIn(record, member)
-  const values = member === undefined ? scalarsIn(held) : isObject(held) ? [] : scalarsIn(held)
+  const values = member === undefined ? scalarsIn(held) : valuesOf(held)
   const checks = checksOf(filter)
   const isMet = values.some((value) => checks.some((check) => check(value)))
   return test === 'is not' ? held !== undefined && held !== null && !isMet : isMet
@@ -29,6 +29,18 @@ export const asFilter = memo(
     texts: ('value' in term ? [term.value] : term.values).map(String),
   }),
 )
+
+/** The texts for which a record passes `equals` on this member. */
+export const textsAt = (record: JsonObject, member: string): string[] => valuesOf(memberIn(record, member)).map(String)
+
+/** The order of values of no known type: numbers, then the rest by their text, and last those that are missing. */
+export function compareUntyped(a: Scalar | null, b: Scalar | null): number {
+  if (isNumeric(a) && isNumeric(b)) return Number(a > b) - Number(a < b)
+  const rankOf = (value: Scalar | null): number => (value === null ? 2 : isNumeric(value) ? 0 : 1)
+  return rankOf(a) - rankOf(b) || compareText(String(a), String(b))
+}
+
+const valuesOf = (member: Json | undefined): Scalar[] => (isObject(member) ? [] : scalarsIn(member))
 
 function scalarsIn(value: Json | undefined): Scalar[] {
   if (value === undefined || value === null) return []
@@ -49,7 +61,7 @@ const isWritten =
 const compared = (holds: (sign: number) => boolean) => (text: string) => {
   const number = /^-?\d{1,40}(?:\.\d+)?$/.test(text) ? exactNumber(text) : Number(text)
   return (value: Scalar): boolean =>
-    typeof value === 'number' || typeof value === 'bigint'
+    isNumeric(value)
       ? !Number.isNaN(number) && holds(Number(value > number) - Number(value < number))
       : holds(compareText(String(value), text))
 }

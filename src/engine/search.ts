@@ -17,7 +17,7 @@ import { BATCH, giveWay, paced } from './batches.js'
 import type { Context, Stored } from './context.js'
 import { evaluate, requestBindings, StoreHost, withShownDerived } from './evaluate.js'
 import { isKey, keyOf, layoutFor } from './layout.js'
-import { asFilter, memberIn, passesFilter } from './member-filters.js'
+import { asFilter, compareUntyped, memberIn, passesFilter } from './member-filters.js'
 import { internal } from './refusal.js'
 import { queryOf, recordIn, selectionIn, storeCanTest, storedIn, type Window } from './selection.js'
 
@@ -196,7 +196,7 @@ export async function matches(
   if (terms.length > 0) {
     const whole = await withShownDerived(context, resource, record, holdersOf(resource, terms.flatMap(fieldsOf)))
     const isPassed = (term: Term): boolean =>
-      resource.policies.comparisons === 'as written' && !term.orIn && !typedKey(resource, term.field)
+      !term.orIn && isUntyped(resource, term.field)
         ? passesFilter(asFilter(term), whole)
         : fieldsOf(term).some((name) =>
             passes(keyFor(resource, name, 'value' in term ? term.value : term.values[0]), term, whole),
@@ -212,6 +212,10 @@ function keyFor(resource: Resource, name: string, like: Scalar | null | undefine
   return typedKey(resource, name) ?? { name, path: stepsTo(resource, name), kind, searched: false }
 }
 
+/** Whether this is a member of a schemaless record that has no type to be compared by. */
+const isUntyped = (resource: Resource, name: string): boolean =>
+  resource.policies.comparisons === 'as written' && !typedKey(resource, name)
+
 function typedKey(resource: Resource, name: string): Key | undefined {
   // A request may sort a schemaless resource by any name, and `fieldOrMember` would remember each.
   const field =
@@ -223,7 +227,9 @@ function typedKey(resource: Resource, name: string): Key | undefined {
 export function comparePlaces(resource: Resource, { order = [], newestFirst }: Window, a: Place, b: Place): number {
   for (const [index, { key, descending }] of order.entries()) {
     const [left = null, right = null] = [a.values[index], b.values[index]]
-    const sign = compare(keyFor(resource, key, left ?? right), left, right)
+    const sign = isUntyped(resource, key)
+      ? compareUntyped(left, right)
+      : compare(keyFor(resource, key, left ?? right), left, right)
     if (sign !== 0) return descending ? -sign : sign
   }
   return newestFirst ? b.seq - a.seq : a.seq - b.seq
