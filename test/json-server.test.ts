@@ -242,10 +242,12 @@ describe('the contract', () => {
     expect(idsOf(await api('GET /comments'))).toEqual([3, 4])
   })
 
-  test('is never written over the file, and `serve` asks for it', async () => {
+  test('is never written over the file, and neither `serve` nor `verify` takes the file', async () => {
     const file = fileOf(BLOG)
     expect((await run(['draft', file, '-o', file])).stderr).toContain('would be overwritten')
     expect((await run(['export', file, '--to', 'openapi', '-o', file])).stderr).toContain('would be overwritten')
+    const { url } = await mocked(file)
+    expect((await run(['verify', file, '--base-url', url])).stderr).toContain('states no rule to verify')
     await expect(served(file)).rejects.toThrow('is a json-server file')
   })
 })

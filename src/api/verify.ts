@@ -32,6 +32,11 @@ export async function verify(source: ContractSource, options: VerifyOptions): Pr
     throw new Failure(`"${options.maxTime}" is no time to run for.`, 'Give a duration, such as 30s or "2 minutes".')
   const accepted = options.accept === undefined ? [] : readTextFile(options.accept).split('\n')
   const loaded = await loadedFrom(source, options)
+  if (loaded.jsonServer)
+    throw new Failure(
+      `${loaded.jsonServer.file} is a json-server file, which holds records and states no rule to verify.`,
+      'Name the service’s contract: OpenAPI, or Markdown.',
+    )
   const callers = typeof given === 'string' ? readCallers(given) : given
   if (callers) checkCallers(loaded.contract, callers, typeof given === 'string' ? given : 'The list of callers')
   const inference = infer ? await (await import('../infer/with-proposals.js')).withProposals(loaded) : undefined
