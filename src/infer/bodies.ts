@@ -2,6 +2,8 @@ import type { Json } from '../base/json.js'
 import { mapping } from '../base/json.js'
 import { plainName } from '../base/words.js'
 import { ANYTHING } from '../schema/members.js'
+import type { Use } from './collections.js'
+import { CONTENT_FIELD, filePartOf, takesBytes } from './contents.js'
 import { constantOf, envelope } from './envelope.js'
 import { fieldFor, isJsonPatch, requestPlace } from './inputs.js'
 import { member } from './names.js'
@@ -77,4 +79,15 @@ function fieldShownAs(name: string, { family: { home }, key, hasField }: Plan): 
   if (hasField(name)) return mainOf(fieldsIn(home.record).get(name) ?? ANYTHING).writeOnly ? undefined : name
   if (!home.key) return undefined
   return ['id', `${home.noun}id`, plainName(key), plainName(home.key.name)].includes(plainName(name)) ? key : undefined
+}
+
+/** How an operation stores or serves the bytes, where some operation of its family serves them. */
+export function contentFinding({ kind, operation }: Use, plan: Plan): Suggestion | undefined {
+  if (!plan.hasField(CONTENT_FIELD)) return undefined
+  if (kind === 'download') return suggestion({ itemBody: `\${self.${CONTENT_FIELD}}` }, 'It serves what was uploaded.')
+  const part = filePartOf(operation)
+  if (!['create', 'change', 'upload'].includes(kind) || (part === undefined && !takesBytes(operation))) return undefined
+  return part === undefined
+    ? suggestion({ sets: { [CONTENT_FIELD]: 'input' } }, 'Its body is the content.')
+    : suggestion({ inputFields: { [part]: CONTENT_FIELD } }, `The part "${part}" is the content.`)
 }

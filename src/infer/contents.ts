@@ -2,10 +2,7 @@ import { plainName } from '../base/words.js'
 import type { Content } from '../model/declared.js'
 import { propertiesOf } from '../schema/flatten.js'
 import { isBinary } from '../wire/multipart.js'
-import type { Use } from './collections.js'
 import { isJsonContent, type Operation } from './operation.js'
-import { type Suggestion, suggestion } from './proposal.js'
-import type { Plan } from './resource.js'
 import { itemsOf } from './schemas.js'
 
 // An upload's bytes are kept in one more field of its record, and served from there.
@@ -32,14 +29,3 @@ export function filePartOf({ declared }: Operation): string | undefined {
 }
 
 export const namesContent = ({ segments }: Operation): boolean => OF_CONTENT.test(plainName(segments.at(-1) ?? ''))
-
-/** How an operation stores or serves the bytes, where some operation of its family serves them. */
-export function contentFinding({ kind, operation }: Use, plan: Plan): Suggestion | undefined {
-  if (!plan.hasField(CONTENT_FIELD)) return undefined
-  if (kind === 'download') return suggestion({ itemBody: `\${self.${CONTENT_FIELD}}` }, 'It serves what was uploaded.')
-  const part = filePartOf(operation)
-  if (!['create', 'change', 'upload'].includes(kind) || (part === undefined && !takesBytes(operation))) return undefined
-  return part === undefined
-    ? suggestion({ sets: { [CONTENT_FIELD]: 'input' } }, 'Its body is the content.')
-    : suggestion({ inputFields: { [part]: CONTENT_FIELD } }, `The part "${part}" is the content.`)
-}

@@ -8,7 +8,7 @@ import { type Suggestion, suggestion } from './proposal.js'
 import type { Plan } from './resource.js'
 import { definitionOf, fieldsIn, isKeyLike, itemsOf, plainProperties, propertyNamed } from './schemas.js'
 
-export const EXPANDING = /^(expand|embed|include|populate|with)$/
+const EXPANDING = /^(expand|embed|include|populate|with)$/
 
 /** The resources that other records can name by an id, by their schemas and their nouns. */
 export class Targets {
