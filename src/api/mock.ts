@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises'
 import { Random } from '../base/random.js'
 import { Refusal } from '../engine/refusal.js'
 import type { Loaded } from '../load/loaded.js'
+import { isRemote } from '../load/read-source.js'
 import { advanceIn, answerControl } from '../mock/controls.js'
 import { defineMock } from '../mock/define.js'
 import type { Fault } from '../mock/faults.js'
@@ -51,6 +52,10 @@ export async function mock(contract: ContractSource, options: MockOptions = {}):
   }
 }
 
+/** Whether there is a file to watch. A contract at a URL is read once, unless a file beside it changes. */
+const hasLocalFile = ({ sources }: Loaded, { callers, handlers }: MockOptions): boolean =>
+  [...sources.keys(), callers, handlers].some((file) => typeof file === 'string' && !isRemote(file))
+
 export async function mockLoaded(
   loaded: Loaded,
   options: MockOptions,
@@ -69,7 +74,7 @@ export async function mockLoaded(
     random: seed === undefined ? Random.secure() : Random.seeded(seed),
   }
   const { runtime, url, controls } = await start(definition, options, mode, async (opened) => {
-    const controls = await Mock.open(opened, definition, seed)
+    const controls = await Mock.open(opened, definition, options)
     const service = withCors((exchange) => controls.respond(exchange), cors, true)
     const respond: Responder = (exchange) => {
       if (!exchange.path.startsWith(OWN_PREFIX)) return service(exchange)
@@ -78,11 +83,12 @@ export async function mockLoaded(
     return { controls, respond }
   })
   // Start the watcher late, so that the first reply does not wait for it. It catches up on changes that it missed.
-  const watching = options.watch
-    ? setTimeout(WATCH_AFTER).then(async () =>
-        (await import('./reload-mock.js')).reloadOnChange(loaded, options, controls, began),
-      )
-    : undefined
+  const watching =
+    options.watch && hasLocalFile(loaded, options)
+      ? setTimeout(WATCH_AFTER).then(async () =>
+          (await import('./reload-mock.js')).reloadOnChange(loaded, options, controls, began),
+        )
+      : undefined
   return {
     url,
     token,

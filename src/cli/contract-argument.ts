@@ -12,7 +12,7 @@ export interface ContractOptions {
 
 export const withContract = (command: Command): Command =>
   withLoadOptions(
-    command.argument('<contract>', 'a document or a contract in Markdown or plain text, or OpenAPI as JSON or YAML'),
+    command.argument('<contract>', 'a file or URL: a document or contract in Markdown or plain text, or OpenAPI'),
   )
 
 /** Adds the options for loading a contract, without the argument, for a command that names its contracts itself. */

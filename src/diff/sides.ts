@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Failure } from '../base/failure.js'
 import type { Position } from '../base/position.js'
-import { readTextFile } from '../base/text-file.js'
 import { loadAny } from '../document/open.js'
 import { isOpenApi } from '../load/load.js'
 import type { Loaded, LoadOptions } from '../load/loaded.js'
+import { readSource } from '../load/read-source.js'
 import { Revision } from './revision.js'
 
 /** One of the two contracts. */
@@ -48,7 +48,7 @@ function sourceOf(name: string, folders: string[]): Source {
 }
 
 const takesOverlays = ({ file, revision }: Source): Promise<boolean> =>
-  asNamed(revision, async () => isOpenApi(readTextFile(file), file))
+  asNamed(revision, async () => isOpenApi((await readSource(file)).text, file))
 
 /** Loads one contract. An overlay is taken from the revision too, if it is there, so that a change to it is found. */
 async function loadSide({ file, revision }: Source, options: LoadOptions): Promise<Side> {

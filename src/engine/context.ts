@@ -19,6 +19,13 @@ export interface Engine {
   readonly callers: KnownCallers
   /** Warns the operator of a fault in the contract that a request has worked around. */
   readonly warn: (message: string) => void
+  hooks?: EngineHooks
+}
+
+/** Where the one who runs an engine may take part in its work. */
+export interface EngineHooks {
+  /** How to generate the records that nothing creates, where the contract's examples are not to be used for them. */
+  readonly insteadOfExamples?: { readonly varied: boolean }
 }
 
 export interface KnownCallers {

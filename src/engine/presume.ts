@@ -55,10 +55,10 @@ export async function presume(context: WriteContext, resource: Resource, call: C
   const parents = new Map([...path].filter(([{ name }]) => list && [...list.pathFields.values()].includes(name)))
   const listKey = ['list', ...[...parents].flatMap(([{ name }, value]) => [name, value])]
   if (list && parents.size === list.pathFields.size && (await getMark(listKey)) === undefined) {
-    await setMark(listKey, originOf(list))
+    await setMark(listKey, originOf(context, list))
     for (const sample of samplesOf(context, list)) await add(context, resource, sample, parents)
   }
-  if (call.listing) return originOf(call.endpoint)
+  if (call.listing) return originOf(context, call.endpoint)
 
   const itemKey = ['item', ...path.values()]
   const read = endpointThat(contract, resource, 'read')
@@ -67,23 +67,32 @@ export async function presume(context: WriteContext, resource: Resource, call: C
     if (!(await select(context, call))) await add(context, resource, (read && samplesOf(context, read)[0]) ?? {}, path)
     tag = await setMark(itemKey, (await select(context, call))?.tag ?? '')
   }
-  return read && tag === (await select(context, call))?.tag ? originOf(read) : undefined
+  return read && tag === (await select(context, call))?.tag ? originOf(context, read) : undefined
 }
 
-function exampleOf(endpoint: Endpoint): JsonObject[] {
+function exampleOf({ engine }: WriteContext, endpoint: Endpoint): JsonObject[] {
+  if (engine.hooks?.insteadOfExamples) return []
   const [content, place] = [successContent(endpoint), shownAt(endpoint)]
   const shown = content && place && valueAt(fittingExample(content), place)
   return (isList(shown) ? shown : [shown]).filter(isObject)
 }
 
-const originOf = (endpoint: Endpoint): Origin => (exampleOf(endpoint).length > 0 ? 'example' : 'generated')
+const originOf = (context: WriteContext, endpoint: Endpoint): Origin =>
+  exampleOf(context, endpoint).length > 0 ? 'example' : 'generated'
 
-function samplesOf({ engine: { random }, now }: WriteContext, endpoint: Endpoint): JsonObject[] {
-  const examples = exampleOf(endpoint)
+function samplesOf(context: WriteContext, endpoint: Endpoint): JsonObject[] {
+  const { engine, now } = context
+  const examples = exampleOf(context, endpoint)
   if (examples.length > 0) return examples
   const several = endpoint.does.kind === 'list'
   const schema = declaredRecord(endpoint) ?? {}
-  const making = { random, now, direction: 'reply', optional: true } as const
+  const making = {
+    random: engine.random,
+    now,
+    direction: 'reply',
+    optional: true,
+    ...engine.hooks?.insteadOfExamples,
+  } as const
   return Array.from({ length: several ? GENERATED_ITEMS : 1 }, () => generate(schema, making)).filter(isObject)
 }
 

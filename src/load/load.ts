@@ -1,19 +1,19 @@
 import { extname } from 'node:path'
 import { Failure } from '../base/failure.js'
 import { counted } from '../base/quantity.js'
-import { readTextFile } from '../base/text-file.js'
 import { isError } from './diagnostics/report.js'
 import { showDiagnostics } from './diagnostics/show.js'
 import type { Loaded, LoadOptions } from './loaded.js'
+import { readSource } from './read-source.js'
 
 const MOST_ERRORS_SHOWN = 20
 
 /** Reads a contract, whatever is wrong in it. Throws a `Failure` only for a file that is missing or unusable. */
 export async function readContract(file: string, options: LoadOptions = {}): Promise<Loaded> {
-  const text = readTextFile(file)
+  const { text, address } = await readSource(file)
   if (isOpenApi(text, file)) {
     const { loadOpenApi } = await import('./openapi/load-openapi.js')
-    return loadOpenApi(text, file, options)
+    return loadOpenApi(text, file, options, address)
   }
   if (options.overlays?.length) {
     throw new Failure(

@@ -41,7 +41,7 @@ export async function defineMock(stated: Loaded, options: MockOptions, passes: P
     directory: passes.beside(directory, callers),
     fingerprint,
     guessedFingerprint: hasGuesses || stated.document ? fingerprint : undefined,
-    sampleResponderFor: sampleResponders(contract, options.dynamic ?? false),
+    sampleResponderFor: sampleResponders(contract, options),
   }
 }
 

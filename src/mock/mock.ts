@@ -5,10 +5,12 @@ import { exportData, importData } from '../engine/data.js'
 import { nameOf } from '../model/endpoints.js'
 import { masked } from '../model/secrets.js'
 import type { Exchange, Reply } from '../server/exchange.js'
+import type { MockOptions } from '../server/options.js'
 import type { Runtime } from '../server/runtime.js'
 import type { FailedReload, MockDefinition } from './definition.js'
 import { Faults } from './faults.js'
 import { Journal } from './journal.js'
+import { withViolations } from './samples/broken-example.js'
 
 export const MOST_DELIVERIES = 1000
 
@@ -26,19 +28,21 @@ export class Mock {
     readonly runtime: Runtime,
     public definition: MockDefinition,
     private readonly atStart: JsonObject,
-    private readonly seed: number | string | undefined,
+    private readonly options: MockOptions,
   ) {
+    this.#hookEngine()
     this.#reseed()
   }
 
   /** Creates a mock, and saves the present records as those that `reset` restores. */
-  static async open(runtime: Runtime, definition: MockDefinition, seed: number | string | undefined): Promise<Mock> {
-    return new Mock(runtime, definition, await exportData(runtime.service.engine), seed)
+  static async open(runtime: Runtime, definition: MockDefinition, options: MockOptions): Promise<Mock> {
+    return new Mock(runtime, definition, await exportData(runtime.service.engine), options)
   }
 
   async replace(definition: MockDefinition): Promise<void> {
     await this.runtime.replace(definition)
     this.definition = definition
+    this.#hookEngine()
     this.noteReload(undefined)
   }
 
@@ -50,10 +54,11 @@ export class Mock {
   async respond(exchange: Exchange): Promise<Reply> {
     const { definition } = this
     const { service, respond } = this.runtime
-    const reply =
+    let reply =
       (this.faults.waiting.length > 0 && (await this.faults.meet(service, exchange))) || (await respond(exchange))
     if (exchange.source === 'stated' && exchange.endpoint && definition.inferred.has(nameOf(exchange.endpoint)))
       exchange.source = 'inferred'
+    if (exchange.source === 'example') reply = withViolations(exchange, reply, this.options.errors ?? false)
     if (exchange.source) exchange.replyHeaders['Ninefold-Source'] = exchange.source
     if (exchange.method !== 'GET' || exchange.source !== 'stated') this.writes++
     this.journal.add(definition, exchange, reply)
@@ -110,7 +115,16 @@ export class Mock {
     )
   }
 
+  /** Sets the engine's hooks. Each reload makes a new engine. */
+  #hookEngine(): void {
+    const { dynamic = false, ignoreExamples } = this.options
+    this.runtime.service.engine.hooks = {
+      insteadOfExamples: dynamic || ignoreExamples ? { varied: dynamic } : undefined,
+    }
+  }
+
   #reseed(): void {
-    if (this.seed !== undefined) this.runtime.service.engine.random = Random.seeded(`${this.seed} after the start`)
+    const { seed } = this.options
+    if (seed !== undefined) this.runtime.service.engine.random = Random.seeded(`${seed} after the start`)
   }
 }

@@ -5,6 +5,7 @@ import type { Declared } from '../model/declared.js'
 import type { Endpoint } from '../model/endpoints.js'
 import { ifStated } from '../model/open.js'
 import type { SampleResponder, Service } from '../server/service.js'
+import { generationFor, type SampleOptions } from './samples/generation.js'
 import { NoSample, preferenceOf } from './samples/preference.js'
 import { sampleReply } from './samples/sample.js'
 
@@ -39,7 +40,7 @@ function describe(
  * Makes the sample responders, which answer where behaviour is open or a request states a preference. They change no
  * records. With `dynamic` they give generated data in place of examples, unless a request prefers otherwise.
  */
-export function sampleResponders(contract: Contract, dynamic: boolean): Service['sampleResponderFor'] {
+export function sampleResponders(contract: Contract, options: SampleOptions): Service['sampleResponderFor'] {
   return ({ random, clock }, exchange, endpoint, runnable): SampleResponder | undefined => {
     const preference = asSample(() => preferenceOf(exchange.headers, exchange.query))
     if (runnable && !preference) return undefined
@@ -52,10 +53,9 @@ export function sampleResponders(contract: Contract, dynamic: boolean): Service[
     return (pathValues) => {
       if (stated || !declared) throw stated
       const asked = {
-        preference: { dynamic, ...preference },
+        ...generationFor({ random, clock }, exchange, options, preference),
         accept: exchange.headers.accept,
         pathValues,
-        making: { random, now: clock.now() },
       }
       const { source, ...reply } = asSample(() => sampleReply(declared, asked))
       exchange.source = source

@@ -13,6 +13,12 @@ export interface Definition {
   readonly schema: Schema
 }
 
+/** What `x-faker` asks for: a method of the faker library, such as `person.firstName`, and its arguments. */
+export interface FakerCall {
+  readonly method: string
+  readonly args: readonly Json[]
+}
+
 /**
  * JSON Schema 2020-12, in one spelling whatever the source: a single `type` (several become `anyOf`), `nullable` for
  * "or null", `enum` for `const`, `{}` for `true` and `{ not: {} }` for `false`.
@@ -68,6 +74,7 @@ export interface Schema {
 
   readonly default?: Json
   readonly examples?: readonly Json[]
+  readonly faker?: FakerCall
   readonly readOnly?: boolean
   readonly writeOnly?: boolean
   readonly deprecated?: boolean

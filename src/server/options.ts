@@ -40,6 +40,10 @@ export interface MockOptions extends ServiceOptions {
   readonly seed?: number | string
   /** Answers with generated data in place of examples. */
   readonly dynamic?: boolean
+  /** Answers from the schemas in place of examples, with the same reply for the same request. */
+  readonly ignoreExamples?: boolean
+  /** Answers 500 in place of a preferred example that breaks its schema. */
+  readonly errors?: boolean
   /** Takes up changes to the contract, the callers and the handlers. */
   readonly watch?: boolean
   /** The token that the test controls require. Away from loopback, one is generated if none is given. */

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto'
 import { existsSync, statSync } from 'node:fs'
 import { join, parse, relative, sep } from 'node:path'
 import type { Loaded } from '../../load/loaded.js'
+import { isRemote } from '../../load/read-source.js'
 import { type Log, tell } from '../../server/log.js'
 import { FOLDER, isSameFile, type Place, placesFor, writeLabel } from './places.js'
 
@@ -14,6 +15,8 @@ export interface ChosenStore {
 /** Chooses the store when none is given: `.ninefold/<name>.db`, unless another contract of that name has it. */
 export async function defaultStore(loaded: Loaded, log: Log): Promise<ChosenStore> {
   const { file, title } = loaded.contract
+  // A contract at a URL cannot be moved or looked for, so the URL alone names its store.
+  if (isRemote(file)) return { db: join(FOLDER, `url-${hash('sha256', file).slice(0, 8)}.db`) }
   const label = { file: relative('.', file).replaceAll(sep, '/'), title }
   const { name } = parse(file)
   const places = placesFor(name)

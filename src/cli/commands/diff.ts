@@ -23,7 +23,7 @@ Exits with 1 if a change breaks a client and is not accepted.`
 
 export function define(command: Command): void {
   withLoadOptions(command)
-    .argument('<old>', 'the contract that clients rely on: a file, or git-ref:path')
+    .argument('<old>', 'the contract that clients rely on: a file, a URL, or git-ref:path')
     .argument('<new>', 'the contract that is to replace it, in either form')
     .addOption(
       new Option('--format <format>', 'how to write the changes').choices(Object.keys(REPORTS)).default('text'),

@@ -2,10 +2,13 @@ import { type Command, Option } from 'commander'
 import { mockLoaded } from '../../api/mock.js'
 import { loadAny } from '../../document/open.js'
 import { rolesOf } from '../../server/auth/directory.js'
+import { logOf } from '../../server/start.js'
 import { showLocation } from '../../store/location.js'
 import { addressesOf } from '../addresses.js'
 import { banner, endpointsFact } from '../banner.js'
 import { writeResult } from '../output.js'
+import { addPrismFlags, fromLevel, noteIdleFlags, type PrismFlags } from '../prism-flags.js'
+import { acceptPrismSpellings } from '../prism-spellings.js'
 import { without } from '../quick-start.js'
 import {
   addOrigins,
@@ -17,7 +20,7 @@ import {
 } from '../service-options.js'
 import { stopOnSignal } from '../stop-on-signal.js'
 
-interface MockFlags extends ServiceFlags {
+interface MockFlags extends ServiceFlags, PrismFlags {
   readonly cors?: string[] | false
   readonly seed?: string
   readonly dynamic?: boolean
@@ -42,6 +45,7 @@ export function define(command: Command): void {
   // A mock allows both anyway. It takes them so that one line of flags serves either command.
   for (const flag of ['--allow-open', '--allow-private-webhooks']) command.addOption(new Option(flag).hideHelp())
   addSwitch(command, '-d, --dynamic', 'answer with generated data in place of examples')
+  addPrismFlags(command)
   command
     .addHelpText(
       'after',
@@ -54,35 +58,22 @@ Examples:
   curl http://127.0.0.1:4010/_ninefold/clock -d '{"advance": "31 minutes"}'`,
     )
     .action(run)
-  acceptBareCors(command)
-}
-
-/**
- * Lets `--cors` be used without a value, as in Prism, even before the contract. Unless an origin follows, it allows any
- * origin.
- */
-function acceptBareCors(command: Command): void {
-  const parse = command.parseOptions.bind(command)
-  const isOrigin = (next = ''): boolean => /^(https?:\/\/[^/]*\/?$|\*|local(,|$)|https?:.*,)/i.test(next)
-  command.parseOptions = (args) =>
-    parse(
-      args.map((arg, index) =>
-        arg === '--cors=false'
-          ? '--no-cors'
-          : arg === '--cors=true' || (arg === '--cors' && !isOrigin(args[index + 1]))
-            ? '--cors=*'
-            : arg,
-      ),
-    )
+  acceptPrismSpellings(command)
 }
 
 async function run(file: string, flags: MockFlags): Promise<void> {
-  const { cors, seed, dynamic, watch, controlToken } = flags
+  const { cors, seed, dynamic, ignoreExamples, errors, watch, controlToken, verboseLevel } = flags
+  const shared = serviceOptionsFrom(flags, 'text')
+  const log = verboseLevel ? fromLevel(verboseLevel, logOf(shared)) : logOf(shared)
+  noteIdleFlags(flags, log)
   const options = {
-    ...serviceOptionsFrom(flags, 'text'),
+    ...shared,
+    log,
     cors: cors === false ? [] : cors,
     seed,
     dynamic,
+    ignoreExamples,
+    errors,
     watch,
     controlToken,
   }

@@ -5,8 +5,12 @@ import { decodeText } from '../../base/text-file.js'
 const LARGEST = 32 * 1024 ** 2
 const TIME_OUT = 30_000
 
-/** The text at an address, and the address that it came from after redirects. Throws a `Failure`. */
-export async function fetchText(href: string): Promise<{ text: string; address: URL }> {
+/** The text at an address, and the address that it came from after redirects. Throws a `Failure` about `subject`. */
+export async function fetchText(
+  href: string,
+  subject = 'It',
+  hint = 'Check the address, or refer to a copy on disk.',
+): Promise<{ text: string; address: URL }> {
   try {
     const reply = await fetch(href, { signal: AbortSignal.timeout(TIME_OUT) })
     if (!reply.ok) {
@@ -23,6 +27,6 @@ export async function fetchText(href: string): Promise<{ text: string; address: 
     return { text: decodeText(Buffer.concat(chunks), href), address: new URL(reply.url) }
   } catch (error) {
     const cause = error instanceof Error && error.cause ? error.cause : error
-    throw new Failure(`It cannot be fetched: ${messageOf(cause)}.`, 'Check the address, or refer to a copy on disk.')
+    throw new Failure(`${subject} cannot be fetched: ${messageOf(cause)}.`, hint)
   }
 }

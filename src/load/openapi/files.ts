@@ -26,8 +26,8 @@ export class Files {
   readonly #wanted = new Set<string>()
   #fetched = 0
 
-  constructor(text: string, file: string) {
-    const address = pathToFileURL(file)
+  /** `address` is where the main file was fetched from, if it is not on disk. */
+  constructor(text: string, file: string, address: URL = pathToFileURL(file)) {
     this.entry = this.#parse(text, file, address)
     this.#opened.set(address.href, this.entry)
   }
@@ -54,9 +54,9 @@ export class Files {
     })
   }
 
-  /** Fetches the remote files that have been asked for. False if there were none. */
-  async fetchWanted(): Promise<boolean> {
-    const wanted = [...this.#wanted]
+  /** Fetches the remote files that have been asked for, or only those at `origin`. False if there were none. */
+  async fetchWanted(origin?: string): Promise<boolean> {
+    const wanted = [...this.#wanted].filter((href) => origin === undefined || new URL(href).origin === origin)
     const queue = wanted.values()
     this.#wanted.clear()
     const work = async (): Promise<void> => {

@@ -29,13 +29,14 @@ interface Stage {
   readonly description?: Description
 }
 
-export async function loadOpenApi(text: string, file: string, options: LoadOptions): Promise<Loaded> {
-  const files = new Files(text, file)
+/** A document that was fetched from `address` has its references to the same origin fetched too. */
+export async function loadOpenApi(text: string, file: string, options: LoadOptions, address?: URL): Promise<Loaded> {
+  const files = new Files(text, file, address)
   const isSwagger = versionOf(files.entry, new OpenApiDiagnostics()) === 2
   const fetchFor = async (root: Node): Promise<void> => {
-    if (!options.fetchRefs) return
+    if (!options.fetchRefs && !address) return
     do survey(new References(files, root), isSwagger, new OpenApiDiagnostics())
-    while (await files.fetchWanted())
+    while (await files.fetchWanted(options.fetchRefs ? undefined : address?.origin))
   }
   let stage: Stage = { files, options, root: files.entry, ofOverlays: [] }
   await fetchFor(stage.root)

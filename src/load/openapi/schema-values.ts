@@ -1,4 +1,4 @@
-import { isList, type Json, sameJson } from '../../base/json.js'
+import { entriesOf, isList, isObject, type Json, sameJson } from '../../base/json.js'
 import type { SchemaType } from '../../model/schema.js'
 import { TYPES } from '../../schema/rules.js'
 import type { Node } from '../yaml/node.js'
@@ -17,6 +17,10 @@ export const ANNOTATIONS: readonly [string, Keyword][] = [
   ...each(['example', 'x-example', 'examples'], (key) => (draft, { value = null }) => {
     const examples = key !== 'examples' ? [value] : isList(value) ? value : []
     draft.examples = [...(draft.examples ?? []), ...examples]
+  }),
+  ...each(['x-faker', 'faker'], () => (draft, { value }) => {
+    const [method, args = []] = isObject(value) ? (entriesOf(value)[0] ?? []) : [value]
+    if (typeof method === 'string') draft.faker = { method, args: isList(args) ? args : args === null ? [] : [args] }
   }),
 ]
 

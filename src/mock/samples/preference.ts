@@ -7,12 +7,14 @@ export interface Preference {
   readonly example?: string
   /** Whether to generate data even where there is an example. */
   readonly dynamic?: boolean
+  /** Makes generated data the same for the same request. */
+  readonly seed?: string
 }
 
 const NAMES = ['code', 'example', 'dynamic'] as const
 const PAIR = /([^\s,;=]+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^,;]*))/g
 
-/** What `Prefer` (RFC 7240) asks for, or else `__code`, `__example` and `__dynamic`. Throws a `NoSample`. */
+/** What `Prefer` (RFC 7240) asks for, or else `__code` and its like in the query. Throws a `NoSample`. */
 export function preferenceOf(
   headers: IncomingHttpHeaders,
   query: ReadonlyMap<string, readonly string[]>,
@@ -20,7 +22,8 @@ export function preferenceOf(
   const pairs = headers.prefer === undefined ? undefined : pairsIn(String(headers.prefer))
   const inHeader = NAMES.some((name) => pairs?.has(name))
   const [code, example, dynamic] = NAMES.map((name) => (inHeader ? pairs?.get(name) : query.get(`__${name}`)?.[0]))
-  if (code === undefined && example === undefined && dynamic === undefined) return undefined
+  const seed = pairs?.get('seed') ?? query.get('__seed')?.[0]
+  if (code === undefined && example === undefined && dynamic === undefined && seed === undefined) return undefined
   if (code !== undefined && !/^[2-5]\d\d$/.test(code))
     throw new NoSample('invalid', `The preferred code must be a status from 200 to 599, not "${code}".`)
   if (dynamic !== undefined && !/^(true|false)$/i.test(dynamic))
@@ -29,6 +32,7 @@ export function preferenceOf(
     ...(code !== undefined && { code: Number(code) }),
     ...(example !== undefined && { example }),
     ...(dynamic !== undefined && { dynamic: dynamic.toLowerCase() === 'true' }),
+    ...(seed !== undefined && { seed }),
   }
 }
 

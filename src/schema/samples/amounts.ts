@@ -19,6 +19,17 @@ const RANGES: readonly (readonly [RegExp, number, number])[] = [
   [having('amount cents bytes size'), 500, 9999],
 ]
 
+/** The names of numbers that differ from record to record, as a code or a version need not. */
+const MEASURE = having(
+  'amount price total cost balance fee count quantity qty size weight height width length duration score rating age',
+)
+
+/** The ranges that differ where values are to vary. */
+const VARIED_RANGES: typeof RANGES = [
+  [endingIn('count'), 0, 40],
+  [endingIn('people guests persons seats nights'), 1, 8],
+]
+
 /** Numbers that may suit a schema, the most lifelike first. */
 export function* amountsFor(flat: Schema, setting: Setting): Generator<Numeric> {
   const { random, name, now } = setting
@@ -30,9 +41,16 @@ export function* amountsFor(flat: Schema, setting: Setting): Generator<Numeric> 
   if (ID.test(name)) {
     const digits = Math.min(Math.max(String(example).length, 6), 15)
     yield random.integer(10 ** (digits - 1), 10 ** digits - 1)
-  } else yield* examples
-  if (/(?:^|_)year$/.test(name)) yield new Date(now).getUTCFullYear()
-  const [, least, most] = RANGES.find(([names]) => names.test(name)) ?? [undefined, 1, 100]
+  } else {
+    if (setting.varied && example && MEASURE.test(name)) {
+      const near = Number(example) * (0.25 + 1.75 * random.fraction())
+      yield nearestAmount(flat, Number(near.toFixed(Number.isInteger(example) ? 0 : 2)))
+    }
+    yield* examples
+  }
+  if (/(?:^|_)year$/.test(name)) yield new Date(now).getUTCFullYear() - (setting.varied ? random.integer(0, 9) : 0)
+  const ranges = setting.varied ? [...VARIED_RANGES, ...RANGES] : RANGES
+  const [, least, most] = ranges.find(([names]) => names.test(name)) ?? [undefined, 1, 100]
   const fraction = (): number => (flat.type === 'integer' || least === most ? 0 : random.integer(0, 99) / 100)
   if (!ID.test(name)) yield Number((random.integer(least, most) + fraction()).toFixed(2))
   const low = Number(flat.minimum ?? flat.exclusiveMinimum ?? Math.min(0, Number(upperBound(flat) ?? 0) - 1000))

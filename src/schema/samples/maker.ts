@@ -10,6 +10,7 @@ import { ANYTHING, bothOf, memberSchema, schemaForItem } from '../members.js'
 import { withReservedHosts } from './hosts.js'
 import { scalarsFor, typeFor } from './scalars.js'
 import { endingIn, ID, snakeCase } from './setting.js'
+import { fakedFor } from './x-faker.js'
 
 /** Where in the whole a value goes. */
 interface Place {
@@ -23,6 +24,7 @@ interface Place {
   readonly isItem?: boolean
   /** Values that will not do, as `canonicalJson`, because a list must not repeat them. */
   readonly taken?: ReadonlySet<string>
+  readonly objectSeed?: number
 }
 
 /** Which optional parts an object or a list gets. */
@@ -37,7 +39,8 @@ const DEEPEST = 24
 const [ENOUGH_VALUES, MOST_VALUES] = [400, 50_000]
 const MOST_PLANS = 24
 const NEVER_NULL = endingIn('^id ^sid ^uuid created(?:_at|_on|_time)? updated(?:_at|_on|_time)?')
-const USUALLY_NULL = /(?:^|_)(?:deleted|cancell?ed|archived|closed|failed|failure|errors?|next|prev|previous)(?:_|$)/
+export const USUALLY_NULL =
+  /(?:^|_)(?:deleted|cancell?ed|archived|closed|failed|failure|errors?|next|prev|previous)(?:_|$)/
 
 /** Makes one value, by proposing candidates at each level until the validator accepts one. */
 export class Maker {
@@ -50,7 +53,14 @@ export class Maker {
 
   whole(schema: Schema): Json {
     const { name = '', optional = false } = this.making
-    return this.#make(schema, { name: snakeCase(name), owner: '', depth: 0, examples: [], optional })
+    return this.#make(schema, {
+      name: snakeCase(name),
+      owner: '',
+      depth: 0,
+      examples: [],
+      optional,
+      objectSeed: this.#seed(),
+    })
   }
 
   /** A member or an item that is missing from a value of `owner`, with nothing optional. */
@@ -58,6 +68,10 @@ export class Maker {
     const examples = membersNamed(flatten(owner).examples ?? [], name)
     const place = { name: snakeCase(name), owner: snakeCase(owner.ref?.name ?? ''), depth: 1, optional: false }
     return this.#make(schema, { ...place, examples, taken })
+  }
+
+  #seed(): number | undefined {
+    return this.making.varied ? this.making.random.fraction() : undefined
   }
 
   #make(schema: Schema, place: Place): Json {
@@ -82,6 +96,7 @@ export class Maker {
   #prefersNull(schema: Schema, { name, depth, optional, isItem }: Place): boolean {
     if (depth === 0 || isItem || NEVER_NULL.test(name) || !allowsNull(schema)) return false
     if (this.making.direction === 'request') return depth > DEEPEST_OPTIONAL
+    if (optional && flatten(schema).faker) return false
     return !optional || !this.#hasRoom(depth) || USUALLY_NULL.test(name) || flatten(schema).default === null
   }
 
@@ -98,6 +113,9 @@ export class Maker {
       for (const plan of plans) {
         const place = { ...outer, examples: [...givenIn(plan, outer.name), ...outer.examples] }
         const type = typeFor(plan, place.examples[0])
+        // An example that the contract gives outranks `x-faker`, unless values are to vary.
+        if (round === 0 && plan.faker && (this.making.varied || place.examples.length === 0))
+          yield* fakedFor(plan, { ...this.making, ...place })
         if (!plan.enum && (type === 'object' || type === 'array')) {
           if (round === 0) yield* this.#asGiven(plan, place)
           yield this.#build(plan, type, extent, { ...place, owner })
@@ -127,6 +145,7 @@ export class Maker {
   *#asGiven(plan: Schema, { examples }: Place): Generator<Json> {
     const isOpaque = !plan.properties?.size && !plan.items
     const { direction } = this.making
+    if (this.making.varied && !isOpaque) return
     for (const given of isOpaque ? examples : plan.default === undefined ? [] : [plan.default]) {
       if (given !== null) yield withReservedHosts(direction ? withoutStayingBehind(plan, given, direction) : given)
     }
@@ -143,6 +162,7 @@ export class Maker {
       optional: place.optional && !recurs,
       isItem: false,
       taken: undefined,
+      objectSeed: this.#seed(),
     }
     this.#underWay.push(plan)
     const value =
@@ -201,7 +221,8 @@ export class Maker {
   #list(plan: Schema, extent: Extent, place: Place): Json {
     const { minItems = 0, maxItems = Number.POSITIVE_INFINITY, contains, minContains = 1, prefixItems = [] } = plan
     const isWanted = extent === 'all' || place.depth === 1 || this.#shunsEmpty(plan)
-    const wanted = extent === 'some' ? this.making.random.integer(1, 3) : Number(isWanted)
+    const { random, varied } = this.making
+    const wanted = extent === 'some' || (varied && isWanted) ? random.integer(1, 3) : Number(isWanted)
     const needed = Math.max(minItems, contains ? minContains : 0)
     const count = Math.min(Math.max(needed, wanted, prefixItems.length), maxItems, MOST_VALUES)
     const examples = place.examples.filter(isList)
@@ -216,7 +237,9 @@ export class Maker {
         examples: shown,
         isItem: true,
         taken: plan.uniqueItems ? taken : undefined,
+        objectSeed: this.#seed(),
       })
+      if (varied && index >= Math.max(needed, prefixItems.length) && taken.has(canonicalJson(value))) break
       if (index >= needed && !accepts(schema, value, this.making.direction)) break
       taken.add(canonicalJson(value))
       list.push(value)
@@ -248,4 +271,6 @@ export interface GenerateOptions {
   readonly direction?: Direction
   /** Fills optional properties and lists too, near the top of the value. */
   readonly optional?: boolean
+  /** Makes values differ as real records do, with the faker library, where otherwise the most usual one is taken. */
+  readonly varied?: boolean
 }

@@ -7,6 +7,8 @@ import { textsFor } from './texts.js'
 const BEGINNING = having('active new created draft pending open available enabled queued requires ok succe\\w+')
 const ENDING = having('cancel\\w* delete\\w* fail\\w* error\\w* expired closed archived disabled inactive un\\w+')
 const USUALLY_TRUE = having('enabled active success ok valid available visible')
+/** Truths that do not vary, since a client would take the other value for a failure or for a further page. */
+const STEADY = having('success ok more next deleted removed error livemode')
 
 /** The type of a schema, or the one that its other keywords suggest. */
 export function typeFor(flat: Schema, example?: Json): SchemaType {
@@ -21,12 +23,20 @@ export function typeFor(flat: Schema, example?: Json): SchemaType {
 
 /** Values that may suit a schema that lists them, or that is for a scalar, the most lifelike first. */
 export function* scalarsFor(flat: Schema, type: SchemaType, setting: Setting): Generator<Json> {
+  if (setting.varied) yield* byChance(flat, type, setting)
   if (flat.enum) yield* [...setting.examples, ...byLikelihood(flat.enum, setting)]
   else if (type === 'string') yield* textsFor(flat, setting)
   else if (type === 'integer' || type === 'number') yield* amountsFor(flat, setting)
   else if (type === 'null') yield null
   else
     yield* [...setting.examples.filter((one) => typeof one === 'boolean'), USUALLY_TRUE.test(setting.name), true, false]
+}
+
+/** Any of an enum's values, or now and then the less usual truth. */
+function* byChance({ enum: values = [] }: Schema, type: SchemaType, { name, random }: Setting): Generator<Json> {
+  const choices = values.filter((value) => value !== null && value !== '')
+  if (choices.length > 0) yield random.pick(choices)
+  else if (type === 'boolean' && !STEADY.test(name)) yield USUALLY_TRUE.test(name) === random.fraction() < 0.7
 }
 
 /**

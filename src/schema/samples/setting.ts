@@ -11,6 +11,9 @@ export interface Setting {
   readonly owner: string
   /** Examples from its own schema and from those around it. They are not known to be valid. */
   readonly examples: readonly Json[]
+  readonly varied?: boolean
+  /** With `varied`, a number that the members of one object share, so that they can be about the same person. */
+  readonly objectSeed?: number
 }
 
 export const snakeCase = (name: string): string =>

@@ -7,6 +7,7 @@ import { textFromPattern } from './from-pattern.js'
 import { HOST, MAIL_DOMAIN, withReservedHosts } from './hosts.js'
 import { endingIn, ID, type Setting } from './setting.js'
 import { instantFor, TIME, writeInstant } from './times.js'
+import { variedText } from './varied.js'
 import { BY_FORMAT, BY_NAME, HOST_NAME, slug, title, word } from './vocabulary.js'
 
 const LONGEST_TEXT = 2 ** 20
@@ -29,6 +30,8 @@ export function* textsFor(flat: Schema, setting: Setting): Generator<string> {
   const byFormat = BY_FORMAT.get(flat.contentEncoding ?? flat.format ?? '')
   const timeFormat = timeFormatOf(flat, name, examples[0])
   if (timeFormat) yield writeInstant(instantFor(setting), timeFormat)
+  const varied = setting.varied && !HOST_NAME.test(name) ? variedText(flat.format, setting) : undefined
+  if (varied !== undefined) yield* [varied, ...shortened(varied, flat)]
   if (byFormat && FRESH_FORMATS.has(flat.format ?? '')) yield byFormat(setting)
   if (HOST_NAME.test(name)) yield* lifelike(setting)
   if (ID.test(name)) {
@@ -48,6 +51,13 @@ function timeFormatOf({ format }: Schema, name: string, example: string | undefi
   if (format !== undefined && /^(?:date|time$|http-date)/.test(format)) return format
   if (example !== undefined) return /^\d{4}-\d\d-\d\dT.*(?:Z|[+-]\d\d:\d\d)$/.test(example) ? 'date-time' : undefined
   return TIME.test(name) ? 'date-time' : DATE.test(name) ? 'date' : undefined
+}
+
+/** Plainer and shorter forms of a text, for a schema that refuses it as it is. */
+function shortened(text: string, { maxLength }: Schema): string[] {
+  const cut =
+    maxLength !== undefined && text.length > maxLength ? text.slice(0, maxLength + 1).replace(/\W+\w*$/, '') : text
+  return text.includes('@') ? [] : [cut, cut.toLowerCase().replace(/[^a-z\d]+/g, '-')]
 }
 
 function* lifelike(setting: Setting): Generator<string> {
