@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { setTimeout } from 'node:timers/promises'
+import { Failure } from '../base/failure.js'
 import { Random } from '../base/random.js'
 import { Refusal } from '../engine/refusal.js'
 import type { Loaded } from '../load/loaded.js'
@@ -7,7 +8,7 @@ import { isRemote } from '../load/read-source.js'
 import { advanceIn, answerControl } from '../mock/controls.js'
 import { defineMock } from '../mock/define.js'
 import type { Fault } from '../mock/faults.js'
-import { Mock } from '../mock/mock.js'
+import { MOST_FILLED, Mock } from '../mock/mock.js'
 import { Passes } from '../mock/passes.js'
 import { isSettled } from '../model/parts.js'
 import type { Responder } from '../server/exchange.js'
@@ -62,6 +63,9 @@ export async function mockLoaded(
 ): Promise<RunningService & { controls: Mock; token: string | undefined }> {
   const began = Date.now()
   const { host = DEFAULT_HOST, db = 'memory', cors = ['local'], seed } = options
+  const { fill = 0 } = options
+  if (!Number.isInteger(fill) || fill < 0 || fill > MOST_FILLED)
+    throw new Failure(`A list cannot be filled with ${fill} records.`, `Give a whole number from 0 to ${MOST_FILLED}.`)
   const token = options.controlToken ?? (isLoopback(host) ? undefined : randomBytes(18).toString('hex'))
   if (!isLoopback(host) && !isSettled(loaded.contract.parts.authentication)) {
     tell(logOf(options), 'warning', `Authentication is open, so anyone who can reach ${host} can call this mock.`)

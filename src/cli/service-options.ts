@@ -39,7 +39,7 @@ export function addSwitch(command: Command, flags: string, description: string):
   })
 }
 
-const wholeNumberUpTo =
+export const wholeNumberUpTo =
   (most: number) =>
   (text: string): number => {
     if (/^\d+$/.test(text) && Number(text) <= most) return Number(text)

@@ -26,6 +26,10 @@ export interface Engine {
 export interface EngineHooks {
   /** How to generate the records that nothing creates, where the contract's examples are not to be used for them. */
   readonly insteadOfExamples?: { readonly varied: boolean }
+  /** Whether a subscription with this address is to get deliveries. */
+  readonly deliversTo?: (url: string) => boolean
+  /** Hears of each write that has actions, inside its transaction, which may yet be undone. */
+  readonly onWrite?: (context: WriteContext, actions: readonly string[], change: Change) => Promise<void>
 }
 
 export interface KnownCallers {

@@ -18,6 +18,7 @@ export async function raiseEvents(
   holder: Holder,
   subject: Change,
 ): Promise<void> {
+  if (actions.length > 0) await context.engine.hooks?.onWrite?.(context, actions, subject)
   const rules = context.contract.events.rules.filter(
     ({ when }) =>
       !isOpen(when) && when.some(({ action, resource }) => resource === subject.shape.name && actions.includes(action)),
@@ -61,6 +62,8 @@ async function addDeliveries(context: WriteContext, resource: Resource, event: S
   for (const subscription of (await store.rows(selection)).map(storedIn)) {
     const types = (wanted && own(subscription.record, wanted.name)) ?? event.type
     if (!(isList(types) ? types.includes(event.type) : types === event.type)) continue
+    const url = own(subscription.record, fieldWith(resource, 'webhook url')?.name ?? '')
+    if (context.engine.hooks?.deliversTo?.(String(url)) === false) continue
     const body = await bodyFor(context, event, await subscribersOf(context, resource, subscription), 'webhook')
     if (body !== undefined)
       await store.addDelivery({

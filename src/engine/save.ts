@@ -41,7 +41,7 @@ const hasConsequences = memo((contract: Contract) =>
 export async function save(context: DraftContext, actions: readonly string[]): Promise<Stored> {
   const { resource, stored: before, record } = context.draft
   if (!before) refuseUnnameable(context)
-  if (!hasConsequences(context.contract)(resource)) return put(context)
+  if (!hasConsequences(context.contract)(resource) && !context.engine.hooks?.onWrite) return put(context)
   const written = withDraft(context, undefined)
   const atStake = isReadByRules(context.contract, resource)
     ? new RulesAtStake(written, (seq) => seq === before?.row.seq)

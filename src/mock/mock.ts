@@ -2,17 +2,23 @@ import { randomUUID } from 'node:crypto'
 import { type Json, type JsonObject, parseJson } from '../base/json.js'
 import { Random } from '../base/random.js'
 import { exportData, importData } from '../engine/data.js'
+import { readData } from '../load/data.js'
 import { nameOf } from '../model/endpoints.js'
 import { masked } from '../model/secrets.js'
+import { isMadeUp } from '../schema/samples/hosts.js'
 import type { Exchange, Reply } from '../server/exchange.js'
 import type { MockOptions } from '../server/options.js'
 import type { Runtime } from '../server/runtime.js'
 import type { FailedReload, MockDefinition } from './definition.js'
 import { Faults } from './faults.js'
+import type { Filler } from './fill/filler.js'
 import { Journal } from './journal.js'
 import { withViolations } from './samples/broken-example.js'
 
 export const MOST_DELIVERIES = 1000
+
+/** The most records that `fill` gives a list. */
+export const MOST_FILLED = 10_000
 
 /** What `mock` adds to a service: the state that tests can read and set. */
 export class Mock {
@@ -23,20 +29,30 @@ export class Mock {
   failedReload: FailedReload | undefined
   /** Rises whenever a request or a control may have changed the records. */
   writes = 0
+  #atStart: JsonObject = {}
+  /** The filler of the start, which a reset goes back to, and the one that is at work now. */
+  #firstFiller: Filler | undefined
+  #filler: Filler | undefined
 
   private constructor(
     readonly runtime: Runtime,
     public definition: MockDefinition,
-    private readonly atStart: JsonObject,
     private readonly options: MockOptions,
   ) {
     this.#hookEngine()
     this.#reseed()
   }
 
-  /** Creates a mock, and saves the present records as those that `reset` restores. */
+  /** Creates a mock, fills its lists if asked to, and saves its records as those that `reset` restores. */
   static async open(runtime: Runtime, definition: MockDefinition, options: MockOptions): Promise<Mock> {
-    return new Mock(runtime, definition, await exportData(runtime.service.engine), options)
+    const mock = new Mock(runtime, definition, options)
+    if (options.fill) {
+      const data = typeof options.data === 'string' ? readData(options.data) : options.data
+      await mock.fill(options.fill, Object.keys(data ?? {}))
+    }
+    mock.#firstFiller = mock.#filler
+    mock.#atStart = await mock.data()
+    return mock
   }
 
   async replace(definition: MockDefinition): Promise<void> {
@@ -54,6 +70,7 @@ export class Mock {
   async respond(exchange: Exchange): Promise<Reply> {
     const { definition } = this
     const { service, respond } = this.runtime
+    if (this.#filler) await this.#filler.before(exchange)
     let reply =
       (this.faults.waiting.length > 0 && (await this.faults.meet(service, exchange))) || (await respond(exchange))
     if (exchange.source === 'stated' && exchange.endpoint && definition.inferred.has(nameOf(exchange.endpoint)))
@@ -67,7 +84,9 @@ export class Mock {
 
   async reset(): Promise<void> {
     this.runtime.service.engine.clock.reset()
-    await this.setData(this.atStart)
+    await this.setData(this.#atStart)
+    this.#filler = this.#firstFiller
+    this.#filler?.reset()
     this.faults.clear()
     this.journal.clear()
     this.#reseed()
@@ -84,6 +103,19 @@ export class Mock {
       await transaction.clear()
       await importData(engine, transaction, data, directory.onlyTenant)
     })
+    this.#filler = undefined
+    this.writes++
+  }
+
+  /** Gives each list `count` generated records. Resources that have records, or that `given` names, are left alone. */
+  async fill(count: number, given: readonly string[] = []): Promise<void> {
+    const { Filler } = await import('./fill/filler.js')
+    const { engine, directory } = this.runtime.service
+    const stored = await engine.store.reader.resources()
+    const filler = new Filler(this.runtime, count, this.options.seed ?? randomUUID(), new Set([...given, ...stored]))
+    // The callers that the console makes up share a tenant, and the first of them has every role.
+    await filler.start(directory.admitsAll ? this.definition.callers.slice(0, 1) : this.definition.callers)
+    this.#filler ??= filler
     this.writes++
   }
 
@@ -120,6 +152,8 @@ export class Mock {
     const { dynamic = false, ignoreExamples } = this.options
     this.runtime.service.engine.hooks = {
       insteadOfExamples: dynamic || ignoreExamples ? { varied: dynamic } : undefined,
+      // A subscription that was filled in has an address that leads nowhere, and would only fail at every event.
+      deliversTo: (url) => !(this.#firstFiller ?? this.#filler) || !isMadeUp(url),
     }
   }
 

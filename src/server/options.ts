@@ -38,6 +38,8 @@ export interface ServeOptions extends ServiceOptions {
 export interface MockOptions extends ServiceOptions {
   /** Makes ids and generated data repeatable. */
   readonly seed?: number | string
+  /** How many generated records each list starts with. The resources that `data` gives are left alone. */
+  readonly fill?: number
   /** Answers with generated data in place of examples. */
   readonly dynamic?: boolean
   /** Answers from the schemas in place of examples, with the same reply for the same request. */

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander'
 import { mockLoaded } from '../../api/mock.js'
 import { loadAny } from '../../document/open.js'
+import { MOST_FILLED } from '../../mock/mock.js'
 import { rolesOf } from '../../server/auth/directory.js'
 import { logOf } from '../../server/start.js'
 import { showLocation } from '../../store/location.js'
@@ -16,6 +17,7 @@ import {
   option,
   type ServiceFlags,
   serviceOptionsFrom,
+  wholeNumberUpTo,
   withServiceOptions,
 } from '../service-options.js'
 import { stopOnSignal } from '../stop-on-signal.js'
@@ -23,6 +25,7 @@ import { stopOnSignal } from '../stop-on-signal.js'
 interface MockFlags extends ServiceFlags, PrismFlags {
   readonly cors?: string[] | false
   readonly seed?: string
+  readonly fill?: number
   readonly dynamic?: boolean
   readonly watch: boolean
   readonly controlToken?: string
@@ -31,6 +34,11 @@ interface MockFlags extends ServiceFlags, PrismFlags {
 export function define(command: Command): void {
   withServiceOptions(command, 'memory')
   command
+    .addOption(
+      option('--fill <count>', 'start each list with this many generated records').argParser(
+        wholeNumberUpTo(MOST_FILLED),
+      ),
+    )
     .addOption(option('--seed <number>', 'make ids and generated data repeatable'))
     .addOption(
       option('--cors <origin>', 'let pages from this origin call the mock; alone, from any (default: local)').argParser(
@@ -52,7 +60,7 @@ export function define(command: Command): void {
       `
 Examples:
   ninefold mock spec.md
-  ninefold mock openapi.yaml
+  ninefold mock openapi.yaml --fill 20
   ninefold mock orders.md --data records.json --seed 1
   curl -X POST http://127.0.0.1:4010/_ninefold/reset
   curl http://127.0.0.1:4010/_ninefold/clock -d '{"advance": "31 minutes"}'`,
@@ -62,7 +70,7 @@ Examples:
 }
 
 async function run(file: string, flags: MockFlags): Promise<void> {
-  const { cors, seed, dynamic, ignoreExamples, errors, watch, controlToken, verboseLevel } = flags
+  const { cors, fill, seed, dynamic, ignoreExamples, errors, watch, controlToken, verboseLevel } = flags
   const shared = serviceOptionsFrom(flags, 'text')
   const log = verboseLevel ? fromLevel(verboseLevel, logOf(shared)) : logOf(shared)
   noteIdleFlags(flags, log)
@@ -70,6 +78,7 @@ async function run(file: string, flags: MockFlags): Promise<void> {
     ...shared,
     log,
     cors: cors === false ? [] : cors,
+    fill,
     seed,
     dynamic,
     ignoreExamples,

@@ -27,6 +27,7 @@ const MEASURE = having(
 /** The ranges that differ where values are to vary. */
 const VARIED_RANGES: typeof RANGES = [
   [endingIn('count'), 0, 40],
+  [endingIn('price total cost balance fee'), 5, 500],
   [endingIn('people guests persons seats nights'), 1, 8],
 ]
 

@@ -7,6 +7,9 @@ import { entriesOf, isList, isObject, type Json } from '../../base/json.js'
 export const HOST = 'example.invalid'
 export const MAIL_DOMAIN = 'example.com'
 
+/** Whether a URL is one that was made up, and so leads nowhere. */
+export const isMadeUp = (url: string): boolean => URL.canParse(url) && new URL(url).hostname === HOST
+
 /** The value with a reserved name or address in place of each one that may be somebody's. */
 export function withReservedHosts(value: Json): Json {
   if (isList(value)) return value.map(withReservedHosts)

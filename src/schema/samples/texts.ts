@@ -7,7 +7,7 @@ import { textFromPattern } from './from-pattern.js'
 import { HOST, MAIL_DOMAIN, withReservedHosts } from './hosts.js'
 import { endingIn, ID, type Setting } from './setting.js'
 import { instantFor, TIME, writeInstant } from './times.js'
-import { variedText } from './varied.js'
+import { variedTexts } from './varied.js'
 import { BY_FORMAT, BY_NAME, HOST_NAME, slug, title, word } from './vocabulary.js'
 
 const LONGEST_TEXT = 2 ** 20
@@ -30,8 +30,8 @@ export function* textsFor(flat: Schema, setting: Setting): Generator<string> {
   const byFormat = BY_FORMAT.get(flat.contentEncoding ?? flat.format ?? '')
   const timeFormat = timeFormatOf(flat, name, examples[0])
   if (timeFormat) yield writeInstant(instantFor(setting), timeFormat)
-  const varied = setting.varied && !HOST_NAME.test(name) ? variedText(flat.format, setting) : undefined
-  if (varied !== undefined) yield* [varied, ...shortened(varied, flat)]
+  const varied = setting.varied && !HOST_NAME.test(name) ? variedTexts(flat.format, setting) : []
+  yield* [...varied, ...varied.flatMap((text) => shortened(text, flat))]
   if (byFormat && FRESH_FORMATS.has(flat.format ?? '')) yield byFormat(setting)
   if (HOST_NAME.test(name)) yield* lifelike(setting)
   if (ID.test(name)) {

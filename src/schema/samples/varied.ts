@@ -2,8 +2,7 @@ import type { Faker, SexType } from '@faker-js/faker'
 import { Random } from '../../base/random.js'
 import { fakerFor } from './faker.js'
 import { HOST, MAIL_DOMAIN } from './hosts.js'
-import { endingIn, having, type Setting } from './setting.js'
-import { PEOPLE } from './vocabulary.js'
+import { endingIn, type Setting } from './setting.js'
 
 type Make = (faker: Faker, setting: Setting) => string
 
@@ -31,10 +30,13 @@ const email = ofPerson(({ first, last }) => `${letters(first)}.${letters(last)}@
 const company: Make = (faker) => faker.company.name()
 const product: Make = ({ commerce }) => commerce.productName()
 const phrase: Make = (faker) => capitalised(`${faker.company.buzzAdjective()} ${faker.company.buzzNoun()}`)
-const slug: Make = ({ word }) => `${letters(word.adjective())}-${letters(word.noun())}`
+const tag: Make = (faker) => letters(faker.company.buzzAdjective())
+const slug: Make = (faker) => `${letters(faker.color.human())}-${letters(faker.company.buzzNoun())}`
 const sentence: Make = (faker) =>
   `${faker.company.catchPhrase()} to ${faker.company.buzzVerb()} ${faker.company.buzzAdjective()} ${faker.company.buzzNoun()}.`
 
+const ROLES =
+  'author owner customer client recipient sender assignee guest holder patient student teacher driver buyer seller'
 const GOODS = endingIn('products? items? goods tools? skus? variants? listings?')
 
 /** How to name a thing, by what it is. */
@@ -47,15 +49,14 @@ const BY_KIND: readonly (readonly [RegExp, Make])[] = [
   [endingIn('songs? tracks? albums?'), ({ music }) => music.songName()],
   [endingIn('recipes? dish(?:es)? meals?'), ({ food }) => food.dish()],
   [endingIn('categor(?:y|ies) departments?'), ({ commerce }) => commerce.department()],
-  [endingIn('tags? labels? topics?'), ({ word }) => letters(word.noun())],
+  [endingIn('tags? labels? topics?'), tag],
   [endingIn('repos? repositor(?:y|ies) buckets? branch(?:es)? channels? packages? queues?'), slug],
   [endingIn('domains? hosts? zones?'), (faker, setting) => `${slug(faker, setting)}.${HOST}`],
   [endingIn('files? attachments? documents? uploads?'), ({ system }) => system.commonFileName()],
   [endingIn('cit(?:y|ies) locations? stations? venues?'), ({ location }) => location.city()],
   [endingIn('countr(?:y|ies)'), ({ location }) => location.country()],
   [endingIn('tasks? todos? issues? tickets?'), (faker) => faker.company.buzzPhrase().replace(/^./, capitalised)],
-  [PEOPLE, fullName],
-  [having('people patient student teacher driver client buyer seller sender assignee agent vet profile'), fullName],
+  [endingIn(`${ROLES} users? people person contacts? members? employees? admins? profiles? vets? agents?`), fullName],
 ]
 
 /** The words that a schema's name has beside its noun. */
@@ -74,7 +75,7 @@ const BY_NAME: readonly (readonly [RegExp, Make])[] = [
   [endingIn('last_?name family_name surname'), ofPerson(({ last }) => last)],
   [endingIn('middle_name nickname'), ({ person }) => person.firstName()],
   [endingIn('user_?name login handle'), ofPerson(({ first, last, number }) => letters(first + last[0]) + number)],
-  [endingIn('full_?name author'), fullName],
+  [endingIn(`full_?name by ${ROLES}`), fullName],
   [endingIn('file_?name'), ({ system }) => system.commonFileName()],
   [endingIn('company organi[sz]ation business employer brand manufacturer vendor supplier'), company],
   [endingIn('job_title occupation profession'), ({ person }) => person.jobTitle()],
@@ -93,12 +94,26 @@ const BY_NAME: readonly (readonly [RegExp, Make])[] = [
   [endingIn('genre'), ({ book }) => book.genre()],
   [endingIn('isbn'), ({ commerce }) => commerce.isbn({ separator: '' })],
   [endingIn('slug'), slug],
-  [endingIn('tags? tag_list labels keywords?'), ({ word }) => letters(word.noun())],
+  [
+    endingIn('image photo picture avatar logo thumbnail'),
+    (faker, setting) => `https://${HOST}/${slug(faker, setting)}.jpg`,
+  ],
+  [endingIn('tags? tag_list labels keywords?'), tag],
 ]
 
-/** A text from faker that suits the field's name or its format, if faker has something for it. */
-export function variedText(format: string | undefined, setting: Setting): string | undefined {
+const PHONE = endingIn('phone phone_number mobile telephone fax')
+
+/** Texts that suit the field's name or its format, if there is a kind of text for it. */
+export function variedTexts(format: string | undefined, setting: Setting): string[] {
+  if (PHONE.test(setting.name)) {
+    // The numbers from 555-0100 to 555-0199 are set aside for fiction in every area.
+    const [area, line] = [
+      setting.random.pick([202, 212, 312, 415, 503, 617]),
+      `01${setting.random.text(2, '0123456789')}`,
+    ]
+    return [`+1${area}555${line}`, `${area}555${line}`, `${area}-555-${line}`]
+  }
   const make =
     format === 'email' ? email : format ? undefined : BY_NAME.find(([names]) => names.test(setting.name))?.[1]
-  return make?.(fakerFor(setting), setting)
+  return make ? [make(fakerFor(setting), setting)] : []
 }

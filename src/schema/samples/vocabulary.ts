@@ -39,7 +39,7 @@ const secret: Make = ({ random }) => `${random.text(21)}Aa1`
 const base64: Make = (setting) => Buffer.from(title(setting)).toString('base64')
 
 export const HOST_NAME = endingIn('host host_?name domains? domain_name fqdn')
-export const PEOPLE = having('user customer person contact author owner member employee guest admin holder recipient')
+const PEOPLE = having('user customer person contact author owner member employee guest admin holder recipient')
 
 export const BY_FORMAT: ReadonlyMap<string, Make> = new Map(
   Object.entries<Make>({
