@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
 import { rowAttributes } from '../keys.js'
-import type { ShownDelivery, ShownEvent } from '../shared.js'
+import type { DeclaredWebhooks, ShownDelivery, ShownEvent } from '../shared.js'
 import { ask, withQuery } from '../state/controls.js'
 import { useAction, useMock } from '../state/mock.js'
 import { linkTo, type Route, shiftTo } from '../state/route.js'
@@ -12,8 +13,29 @@ import { Badge, Empty } from '../widgets/labels.js'
 import { Search } from '../widgets/search.js'
 import { Split } from '../widgets/split.js'
 import { Trouble } from '../widgets/trouble.js'
+import { SendWebhook } from './send-webhook.js'
 
-export function EventsView({ params: { filter = '', event } }: Pick<Route, 'params'>): VNode | null {
+export function EventsView({ params }: Pick<Route, 'params'>): VNode {
+  const { pulse } = useMock()
+  const [isSending, setSending] = useState(false)
+  const { value: declared } = useAnswer<DeclaredWebhooks>('GET webhooks', `${pulse.contract} ${isSending}`)
+  const sender = Boolean(declared?.webhooks.length) && (
+    <button type="button" onClick={() => setSending(true)}>
+      Send a webhook…
+    </button>
+  )
+  return (
+    <>
+      <Events params={params} sender={sender} />
+      {isSending && declared && <SendWebhook declared={declared} onClose={() => setSending(false)} />}
+    </>
+  )
+}
+
+function Events({
+  params: { filter = '', event },
+  sender,
+}: Pick<Route, 'params'> & { sender: VNode | false }): VNode | null {
   const { overview, pulse } = useMock()
   // The end of an attempt is not in the pulse, so this asks each second.
   const second = Math.floor(useNow() / 1000)
@@ -25,6 +47,7 @@ export function EventsView({ params: { filter = '', event } }: Pick<Route, 'para
       <Empty title={types > 0 ? 'No events yet' : 'No events'}>
         {types > 0 ? 'Each one is shown here as it is raised, with its deliveries. ' : 'The contract states none. '}
         <a href={linkTo('contract', { part: 'events' })}>See part 6</a>
+        {sender && <span class="offer">{sender}</span>}
       </Empty>
     )
   }
@@ -37,11 +60,14 @@ export function EventsView({ params: { filter = '', event } }: Pick<Route, 'para
       chosen={chosen?.id}
       back={linkTo('events', { filter })}
       tools={
-        <Search
-          label="Filter the events"
-          value={filter}
-          onSearch={(text) => shiftTo(linkTo('events', { filter: text }))}
-        />
+        <>
+          <Search
+            label="Filter the events"
+            value={filter}
+            onSearch={(text) => shiftTo(linkTo('events', { filter: text }))}
+          />
+          {sender}
+        </>
       }
       list={
         <>

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact'
 import { rowAttributes } from '../keys.js'
 import type { RecordPage } from '../shared.js'
-import { withQuery } from '../state/controls.js'
-import { useMock } from '../state/mock.js'
+import { ask, withQuery } from '../state/controls.js'
+import { useAction, useMock } from '../state/mock.js'
 import { linkTo, type Route, shiftTo } from '../state/route.js'
 import { useAnswer } from '../state/use-answer.js'
 import { showCount } from '../text/format.js'
@@ -77,11 +77,7 @@ function Browser({ resource, params }: { resource: string } & Pick<Route, 'param
       {page && page.records.length > 0 && <RecordTable page={page} sort={sort} link={link} />}
       {page?.records.length === 0 && (
         <Empty title={filter || page.total > 0 ? 'No record here' : `No ${resource} yet`}>
-          {filter || page.total > 0 ? (
-            <a href={linkTo('records', { resource })}>Show all</a>
-          ) : (
-            'Make one here or through the endpoints. It is shown as soon as it is stored.'
-          )}
+          {filter || page.total > 0 ? <a href={linkTo('records', { resource })}>Show all</a> : <FillOffer />}
         </Empty>
       )}
       {page && page.records.length > 0 && <Pager page={page} link={link} />}
@@ -90,6 +86,22 @@ function Browser({ resource, params }: { resource: string } & Pick<Route, 'param
         <OpenRecord key={open} seq={open} resource={resource} fields={page.fields} onClose={close} />
       )}
     </section>
+  )
+}
+
+function FillOffer(): VNode {
+  const { run, error, busy } = useAction()
+  const fill = (): void => run(() => ask('POST console/fill').then(() => 'Filled the empty lists.'))
+  return (
+    <>
+      Make one here or through the endpoints, or start the mock with <code>--fill 10</code>.
+      <span class="offer">
+        <button type="button" disabled={busy} onClick={fill}>
+          Fill the empty lists
+        </button>
+      </span>
+      <Trouble error={error} />
+    </>
   )
 }
 

@@ -12,6 +12,7 @@ const TONES = new Map<string, Tone>([
   ['open', 'open'],
   ['unread', 'open'],
   ['pending', 'open'],
+  ['held', 'open'],
   ['warning', 'open'],
   ['error', 'bad'],
   ['failed', 'bad'],

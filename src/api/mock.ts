@@ -5,7 +5,7 @@ import { Random } from '../base/random.js'
 import { Refusal } from '../engine/refusal.js'
 import type { Loaded } from '../load/loaded.js'
 import { isRemote } from '../load/read-source.js'
-import { advanceIn, answerControl } from '../mock/controls.js'
+import { advanceIn, answerControl, webhookControls } from '../mock/controls.js'
 import { defineMock } from '../mock/define.js'
 import type { Fault } from '../mock/faults.js'
 import { MOST_FILLED, Mock } from '../mock/mock.js'
@@ -34,6 +34,15 @@ export interface Mocked extends RunningService {
   /** Moves the clock on by a duration such as `31 minutes`, and resolves once the moves that fall due are made. */
   advance(duration: string): Promise<void>
   injectFault(fault: Fault): void
+  /** The latest deliveries of webhooks and callbacks, oldest first. */
+  deliveries(): Promise<Record<string, unknown>[]>
+  /** Replaces the addresses that get the webhooks that OpenAPI declares, until a reset. */
+  setWebhookUrls(urls: readonly string[]): Promise<void>
+  /** Sends a declared webhook or callback now, and resolves with its deliveries once they have ended. */
+  sendWebhook(
+    name: string,
+    options?: { url?: string; id?: string | number; body?: unknown },
+  ): Promise<Record<string, unknown>[]>
 }
 
 /** Runs a contract for development and tests: as `serve` does, with inferred behaviour and test controls. */
@@ -50,6 +59,9 @@ export async function mock(contract: ContractSource, options: MockOptions = {}):
     setData: (data) => controls.setData(asJson(data)).catch(explained),
     advance: async (duration) => controls.advance(advanceIn(controls, duration)),
     injectFault: (fault) => controls.faults.add(controls.runtime.service.engine.contract, asJson(fault)),
+    deliveries: () => controls.deliveries(),
+    setWebhookUrls: async (urls) => void (await webhookControls(controls)).setUrls({ urls }),
+    sendWebhook: async (name, demand) => (await webhookControls(controls)).send(asJson({ ...demand, name })),
   }
 }
 
@@ -71,6 +83,14 @@ export async function mockLoaded(
     tell(logOf(options), 'warning', `Authentication is open, so anyone who can reach ${host} can call this mock.`)
   }
   const definition = await defineMock(loaded, options, new Passes())
+  for (const entry of options.webhookUrls ?? []) {
+    const fault = (await import('../mock/webhooks/urls.js')).faultOfWebhookUrl(definition.contract, entry)
+    if (fault)
+      throw new Failure(
+        `The webhook address ${entry} ${fault}.`.replace(/\?\.$/, '?'),
+        'Correct or remove --webhook-url.',
+      )
+  }
   const mode = {
     db,
     allowPrivateWebhooks: true,
@@ -101,6 +121,7 @@ export async function mockLoaded(
       controls.faults.clear()
       await (await watching)?.close()
       await runtime.close()
+      await controls.announcer?.reset()
     },
   }
 }

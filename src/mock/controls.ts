@@ -11,6 +11,7 @@ import { decodeBody, Malformed } from '../wire/body.js'
 import { CONSOLE_PREFIX, Controls, RECEIVER_PATH } from './control-table.js'
 import { requireOwnPage, requireToken } from './guard.js'
 import type { Mock } from './mock.js'
+import type { WebhookControls } from './webhooks/controls.js'
 
 /** The body limit of the controls. A data file may be much larger than any request to the service. */
 const LARGEST_BODY = 256 * 1024 * 1024
@@ -45,7 +46,13 @@ const controls = new Controls(OWN_PREFIX, {
   'GET /requests': ({ mock, exchange }) =>
     mock.journal.since(Number(exchange.query.get('after')?.[0]) || 0).map((entry) => entry.logged()),
   'GET /deliveries': ({ mock }) => mock.deliveries(),
+  'GET /webhooks': ({ mock }) => webhookControls(mock).then(({ list }) => list()),
+  'PUT /webhooks': ({ mock, body }) => webhookControls(mock).then(({ setUrls }) => setUrls(body)),
+  'POST /webhooks/send': ({ mock, body }) => webhookControls(mock).then(({ send }) => send(body)),
 })
+
+export const webhookControls = async (mock: Mock): Promise<WebhookControls> =>
+  (await import('./webhooks/controls.js')).controlsOf(mock.definition.contract, await mock.loadAnnouncer())
 
 export function advanceIn({ runtime }: Mock, written: Json | undefined): number {
   const duration = typeof written === 'string' ? parseDuration(written) : undefined

@@ -14,6 +14,7 @@ import { Faults } from './faults.js'
 import type { Filler } from './fill/filler.js'
 import { Journal } from './journal.js'
 import { withViolations } from './samples/broken-example.js'
+import type { Announcer } from './webhooks/announcer.js'
 
 export const MOST_DELIVERIES = 1000
 
@@ -29,6 +30,8 @@ export class Mock {
   failedReload: FailedReload | undefined
   /** Rises whenever a request or a control may have changed the records. */
   writes = 0
+  /** Sends the webhooks and callbacks that OpenAPI declares. It is loaded only when there is a need. */
+  announcer: Announcer | undefined
   #atStart: JsonObject = {}
   /** The filler of the start, which a reset goes back to, and the one that is at work now. */
   #firstFiller: Filler | undefined
@@ -39,13 +42,13 @@ export class Mock {
     public definition: MockDefinition,
     private readonly options: MockOptions,
   ) {
-    this.#hookEngine()
     this.#reseed()
   }
 
   /** Creates a mock, fills its lists if asked to, and saves its records as those that `reset` restores. */
   static async open(runtime: Runtime, definition: MockDefinition, options: MockOptions): Promise<Mock> {
     const mock = new Mock(runtime, definition, options)
+    await mock.#hookEngine()
     if (options.fill) {
       const data = typeof options.data === 'string' ? readData(options.data) : options.data
       await mock.fill(options.fill, Object.keys(data ?? {}))
@@ -58,7 +61,7 @@ export class Mock {
   async replace(definition: MockDefinition): Promise<void> {
     await this.runtime.replace(definition)
     this.definition = definition
-    this.#hookEngine()
+    await this.#hookEngine()
     this.noteReload(undefined)
   }
 
@@ -78,6 +81,7 @@ export class Mock {
     if (exchange.source === 'example') reply = withViolations(exchange, reply, this.options.errors ?? false)
     if (exchange.source) exchange.replyHeaders['Ninefold-Source'] = exchange.source
     if (exchange.method !== 'GET' || exchange.source !== 'stated') this.writes++
+    if (exchange.source && reply.status < 400) this.announcer?.afterSuccess(exchange, reply)
     this.journal.add(definition, exchange, reply)
     return reply
   }
@@ -87,6 +91,7 @@ export class Mock {
     await this.setData(this.#atStart)
     this.#filler = this.#firstFiller
     this.#filler?.reset()
+    await this.announcer?.reset()
     this.faults.clear()
     this.journal.clear()
     this.#reseed()
@@ -125,8 +130,22 @@ export class Mock {
     return this.runtime.catchUp()
   }
 
-  /** The latest webhook deliveries, oldest first. */
+  async loadAnnouncer(): Promise<Announcer> {
+    const { Announcer } = await import('./webhooks/announcer.js')
+    this.announcer ??= new Announcer(this.runtime, this.options)
+    return this.announcer
+  }
+
+  /** The latest deliveries, oldest first: those of stated events, and then those of declared webhooks and callbacks. */
   async deliveries(): Promise<JsonObject[]> {
+    const stored = await this.#storedDeliveries()
+    if (!this.announcer) return stored
+    const { listedDelivery } = await import('./webhooks/controls.js')
+    const declared = this.announcer.outbox.deliveries.map((each) => listedDelivery(this.definition.contract, each))
+    return [...stored, ...declared].slice(-MOST_DELIVERIES)
+  }
+
+  async #storedDeliveries(): Promise<JsonObject[]> {
     const { contract, store } = this.runtime.service.engine
     const deliveries = (await store.reader.deliveries(MOST_DELIVERIES)).toReversed()
     return Promise.all(
@@ -148,12 +167,14 @@ export class Mock {
   }
 
   /** Sets the engine's hooks. Each reload makes a new engine. */
-  #hookEngine(): void {
+  async #hookEngine(): Promise<void> {
+    const sends = this.definition.contract.events.rules.some(({ declared }) => declared)
     const { dynamic = false, ignoreExamples } = this.options
     this.runtime.service.engine.hooks = {
       insteadOfExamples: dynamic || ignoreExamples ? { varied: dynamic } : undefined,
       // A subscription that was filled in has an address that leads nowhere, and would only fail at every event.
       deliversTo: (url) => !(this.#firstFiller ?? this.#filler) || !isMadeUp(url),
+      onWrite: sends ? (await this.loadAnnouncer()).onWrite : undefined,
     }
   }
 

@@ -16,8 +16,17 @@ export interface Declared {
   readonly parameters: readonly Parameter[]
   readonly body?: Body
   readonly responses: readonly Response[]
+  readonly callbacks?: readonly Callback[]
   /** Where the operation stands in the document, for an overlay to aim at. */
   readonly documentPath: Path
+}
+
+/** A request that the service sends after an operation. */
+export interface Callback {
+  readonly name: string
+  /** Where it goes, with runtime expressions such as `{$request.body#/url}`. */
+  readonly address: string
+  readonly declared: Declared
 }
 
 export type Style =

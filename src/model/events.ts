@@ -38,3 +38,9 @@ export interface Events {
   /** Where each setting is written, by its name. */
   readonly places: ReadonlyMap<string, Position>
 }
+
+/** The events that OpenAPI declares under `webhooks`. The other declared ones are callbacks, which stand under `paths`. */
+export const webhooksOf = ({ rules }: Events): (EventRule & { readonly declared: Declared })[] =>
+  rules.flatMap(({ declared, ...rule }) =>
+    declared && declared.documentPath[0] !== 'paths' ? { ...rule, declared } : [],
+  )

@@ -46,6 +46,10 @@ export interface MockOptions extends ServiceOptions {
   readonly ignoreExamples?: boolean
   /** Answers 500 in place of a preferred example that breaks its schema. */
   readonly errors?: boolean
+  /** Where the webhooks that OpenAPI declares are sent: a URL for all of them, or `name=URL` for some. */
+  readonly webhookUrls?: readonly string[]
+  /** Sends declared webhooks and callbacks to addresses that are not loopback too. */
+  readonly allowRemoteWebhooks?: boolean
   /** Takes up changes to the contract, the callers and the handlers. */
   readonly watch?: boolean
   /** The token that the test controls require. Away from loopback, one is generated if none is given. */

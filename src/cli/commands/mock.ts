@@ -1,7 +1,11 @@
 import { type Command, Option } from 'commander'
 import { mockLoaded } from '../../api/mock.js'
+import { counted } from '../../base/quantity.js'
 import { loadAny } from '../../document/open.js'
-import { MOST_FILLED } from '../../mock/mock.js'
+import { MOST_FILLED, type Mock } from '../../mock/mock.js'
+import { type Contract, shapeNamed } from '../../model/contract.js'
+import { isPresumed } from '../../model/endpoint-facts.js'
+import { webhooksOf } from '../../model/events.js'
 import { rolesOf } from '../../server/auth/directory.js'
 import { logOf } from '../../server/start.js'
 import { showLocation } from '../../store/location.js'
@@ -27,6 +31,8 @@ interface MockFlags extends ServiceFlags, PrismFlags {
   readonly seed?: string
   readonly fill?: number
   readonly dynamic?: boolean
+  readonly webhookUrl?: string[]
+  readonly allowRemoteWebhooks?: boolean
   readonly watch: boolean
   readonly controlToken?: string
 }
@@ -46,12 +52,18 @@ export function define(command: Command): void {
       ),
     )
     .option('--no-cors', 'let no page call the mock')
+    .addOption(
+      option('--webhook-url <[name=]url>', 'send the webhooks that OpenAPI declares here (repeatable)').argParser(
+        (url: string, earlier: string[] = []) => [...earlier, url],
+      ),
+    )
     .option('--no-watch', 'do not reload when the contract changes')
     .addOption(
       option('--control-token <token>', 'what the test controls ask for (default: none on loopback, else made up)'),
     )
   // A mock allows both anyway. It takes them so that one line of flags serves either command.
   for (const flag of ['--allow-open', '--allow-private-webhooks']) command.addOption(new Option(flag).hideHelp())
+  addSwitch(command, '--allow-remote-webhooks', 'send declared webhooks and callbacks beyond loopback too')
   addSwitch(command, '-d, --dynamic', 'answer with generated data in place of examples')
   addPrismFlags(command)
   command
@@ -69,6 +81,23 @@ Examples:
   acceptPrismSpellings(command)
 }
 
+/** Says how many records were filled in, or offers to where the lists are empty. */
+async function recordsFact({ runtime, definition }: Mock, { fill }: MockFlags): Promise<(readonly [string, string])[]> {
+  const { contract } = definition
+  if (fill) return [['Records', `generated, ${fill} for each list`]]
+  const hasLists = contract.endpoints.some(
+    (each) => each.does.kind === 'list' && !isPresumed(contract, shapeNamed(contract, each.does.resource)),
+  )
+  const isEmpty = hasLists && (await runtime.service.engine.store.reader.resources()).length === 0
+  return isEmpty ? [['Records', 'none yet; --fill 10 starts each list with 10']] : []
+}
+
+function webhooksFact({ events }: Contract, { webhookUrl }: MockFlags): (readonly [string, string])[] {
+  const { length } = webhooksOf(events)
+  const where = webhookUrl ? `, sent to ${counted(webhookUrl.length, 'URL')}` : '; --webhook-url URL receives them'
+  return length > 0 ? [['Webhooks', `${length} declared${where}`]] : []
+}
+
 async function run(file: string, flags: MockFlags): Promise<void> {
   const { cors, fill, seed, dynamic, ignoreExamples, errors, watch, controlToken, verboseLevel } = flags
   const shared = serviceOptionsFrom(flags, 'text')
@@ -83,6 +112,8 @@ async function run(file: string, flags: MockFlags): Promise<void> {
     dynamic,
     ignoreExamples,
     errors,
+    webhookUrls: flags.webhookUrl,
+    allowRemoteWebhooks: flags.allowRemoteWebhooks,
     watch,
     controlToken,
   }
@@ -90,6 +121,7 @@ async function run(file: string, flags: MockFlags): Promise<void> {
   const loaded = await without('turbo-inlining', () => loadAny(file, options))
   const { url, token, controls, close } = await without('turbofan', () => mockLoaded(loaded, options))
   stopOnSignal(close)
+  const records = await recordsFact(controls, flags)
   const { contract, inferred, directory } = controls.definition
   const admitsAll = directory.admitsAll && contract.authentication.schemes.length > 0
   const { local } = addressesOf(url)
@@ -101,6 +133,8 @@ async function run(file: string, flags: MockFlags): Promise<void> {
         contract.endpoints.some(({ declared }) => declared) ? 'examples or generated data' : '501',
       ),
       ...(flags.db === undefined ? [] : [['Store', showLocation(flags.db)] as const]),
+      ...records,
+      ...webhooksFact(contract, flags),
       ...(admitsAll ? [['Callers', 'any credential of the stated form, with every role'] as const] : []),
       ['Console', `${local}/_ninefold/`],
       ...(token !== undefined && controlToken === undefined

@@ -2,7 +2,7 @@ import { isObject } from '../../base/json.js'
 import { lazy, remember } from '../../base/memo.js'
 import { nearest } from '../../base/nearest.js'
 import type { Path } from '../../base/pointer.js'
-import type { Body, Declared, Parameter, Response } from '../../model/declared.js'
+import type { Body, Callback, Declared, Parameter, Response } from '../../model/declared.js'
 import { nameOf } from '../../model/endpoints.js'
 import { literalsOf, splitTemplate } from '../../wire/path-template.js'
 import { Node } from '../yaml/node.js'
@@ -121,19 +121,27 @@ function sentRequests(answered: readonly Operation[], reading: Reading): [string
       .entries()
       .flatMap(([name, item]) => within(name, item, [key, name])),
   )
-  const callbacks = answered.flatMap(({ node, documentPath }) =>
-    references
-      .member(node, 'callbacks')
-      .entries()
-      .flatMap(([name, callback]) =>
-        references
-          .follow(callback)
-          .entries()
-          .flatMap(([url, item]) => within(name, item, [...documentPath, 'callbacks', name, url])),
-      ),
-  )
+  const callbacks = answered.flatMap((operation) => callbacksOf(operation, reading))
   // Operations may share a callback.
-  return [...webhooks, ...new Map(callbacks.map((callback) => [callback[1].node.value, callback])).values()]
+  const distinct = new Map(callbacks.map((callback) => [callback.node.value, callback]))
+  return [...webhooks, ...[...distinct.values()].map((callback): [string, Written] => [callback.name, callback])]
+}
+
+function callbacksOf({ node, documentPath }: Written, reading: Reading): (Written & Omit<Callback, 'declared'>)[] {
+  const { references } = reading
+  return references
+    .member(node, 'callbacks')
+    .entries()
+    .flatMap(([name, callback]) =>
+      references
+        .follow(callback)
+        .entries()
+        .flatMap(([address, item]) =>
+          operationsIn(references.follow(item), [...documentPath, 'callbacks', name, address], reading).map(
+            (written) => ({ ...written, name, address }),
+          ),
+        ),
+    )
 }
 
 function declare(
@@ -148,6 +156,14 @@ function declare(
   const parameters = lazy(() => readParameters(nodes(), path, node, reading))
   const body = lazy(() => readBody(written, reading) ?? swaggerBody(nodes(), node, reading))
   const responses = lazy(() => readResponses(node, targetOf, reading))
+  // Only an operation that the service answers has callbacks to send. A callback's own may lead back to itself.
+  const callbacks = lazy(() =>
+    (path === undefined ? [] : callbacksOf(written, reading)).map(({ name, address, ...callback }) => ({
+      name,
+      address,
+      declared: declare(callback, undefined, basePath, targetOf, reading),
+    })),
+  )
   const ownBasePath = basePathOf(node, reading) ?? basePathOf(pathItem, reading)
   return {
     operationId: node.get('operationId').text,
@@ -167,6 +183,9 @@ function declare(
     },
     get responses(): Response[] {
       return responses()
+    },
+    get callbacks(): Callback[] {
+      return callbacks()
     },
     documentPath,
   }

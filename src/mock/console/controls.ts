@@ -25,6 +25,9 @@ import { openedStream, streamExample, streamNamed, waysIntoStream } from './stre
 
 const LINES_AROUND = 10
 
+/** How many records the page's button gives each empty list. */
+const FILLED = 10
+
 /** The controls that only the page uses. They are no part of the interface, and may change in any release. */
 export const consoleControls: Controls = new Controls(CONSOLE_PREFIX, {
   'GET /pulse': pulse,
@@ -41,6 +44,7 @@ export const consoleControls: Controls = new Controls(CONSOLE_PREFIX, {
       sort: text(asked.exchange, 'sort'),
       offset: whole(asked.exchange, 'offset'),
     }),
+  'POST /fill': ({ mock }) => mock.fill(FILLED).then(() => null),
   'GET /blank': (asked) => examplesFor(asked).record(resourceIn(asked)),
   'GET /record': (asked) => openRecord(engineOf(asked), whole(asked.exchange, 'seq'), examplesFor(asked)),
   'POST /records': (asked) =>
@@ -76,8 +80,13 @@ export const consoleControls: Controls = new Controls(CONSOLE_PREFIX, {
 
   'GET /requests': ({ mock }) => mock.journal.since(0).map(({ listed }) => listed),
   'GET /request': openRequest,
-  'GET /events': (asked) => latestEvents(engineOf(asked)),
-  'POST /resend': (asked) => resend(engineOf(asked), whole(asked.exchange, 'delivery')).then(() => null),
+  'GET /events': (asked) => latestEvents(engineOf(asked), asked.mock.announcer),
+  async 'POST /resend'(asked) {
+    const stored = whole(asked.exchange, 'delivery')
+    if (stored || !asked.mock.announcer) await resend(engineOf(asked), stored)
+    else await asked.mock.announcer.resend(text(asked.exchange, 'delivery'))
+    return null
+  },
 })
 
 const engineOf = ({ mock }: ControlRequest): Engine => mock.runtime.service.engine

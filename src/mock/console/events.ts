@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/group-by.js'
 import { type JsonObject, own, parseJson } from '../../base/json.js'
 import { remember } from '../../base/memo.js'
 import { recordsOf } from '../../engine/audience/event-body.js'
@@ -8,12 +9,34 @@ import type { FieldRule } from '../../model/field-rules.js'
 import { fieldWith } from '../../model/resources.js'
 import { masked } from '../../model/secrets.js'
 import { MOST_DELIVERIES } from '../mock.js'
+import type { Announcer } from '../webhooks/announcer.js'
+import { attemptsOf } from '../webhooks/controls.js'
 import type { ShownDelivery, ShownEvent } from './protocol.js'
 
 const MOST_EVENTS = 200
 
-/** The latest events with their deliveries, newest first. */
-export async function latestEvents(engine: Engine): Promise<ShownEvent[]> {
+/** The latest events with their deliveries, newest first. Declared webhooks and callbacks are among them. */
+export async function latestEvents(engine: Engine, announcer: Announcer | undefined): Promise<ShownEvent[]> {
+  const all = [...(announcer ? declaredEvents(engine, announcer) : []), ...(await storedEvents(engine))]
+  return all.toSorted((a, b) => b.time - a.time).slice(0, MOST_EVENTS)
+}
+
+function declaredEvents({ contract }: Engine, { raised, outbox }: Announcer): ShownEvent[] {
+  const byEvent = groupBy(outbox.deliveries, (delivery) => delivery.raised)
+  return raised.toReversed().map((event) => ({
+    id: event.id,
+    type: event.message.name,
+    time: event.time,
+    about: event.about,
+    body: masked(contract, event.body ?? null),
+    deliveries: (byEvent.get(event) ?? []).map((delivery) => {
+      const { id, request, state, outcome = '', time } = delivery
+      return { id, url: request.url.href, state, attempts: attemptsOf(delivery), outcome, due: time }
+    }),
+  }))
+}
+
+async function storedEvents(engine: Engine): Promise<ShownEvent[]> {
   const { reader } = engine.store
   const events = await reader.eventsAfter(Math.max(0, (await reader.lastPosition()) - MOST_EVENTS), MOST_EVENTS)
   const byEvent = new Map(events.map(({ id }): [string, ShownDelivery[]] => [id, []]))

@@ -221,12 +221,19 @@ export type OpenedRequest = LoggedRequest & {
 }
 
 export type ShownDelivery = {
-  readonly id: number
+  /** A number for a delivery of a stated event, and a text for one of a declared webhook or callback. */
+  readonly id: number | string
   readonly url?: string
-  readonly state: 'pending' | 'delivered' | 'failed'
+  readonly state: 'pending' | 'delivered' | 'failed' | 'held'
   readonly attempts: number
   readonly outcome: string
   readonly due: number
+}
+
+/** What `GET /_ninefold/webhooks` gives. Unlike the other types here, it is public. */
+export type DeclaredWebhooks = {
+  readonly urls: readonly string[]
+  readonly webhooks: readonly { readonly name: string; readonly kind: string; readonly when: readonly string[] }[]
 }
 
 export type ShownEvent = {

@@ -68,7 +68,9 @@ export const schemaToFill: (contract: Contract) => (resource: Resource) => Schem
 export function valuesFor(context: Context, resource: Resource, number: number, isSparse: boolean): JsonObject {
   const { contract, engine, now } = context
   const { random } = engine
-  const making = { random, now, optional: true, varied: true } as const
+  // Where the engine makes up what is missing, it judges values as a reply shows them.
+  const direction = resource.policies.missingValues === 'made up' ? 'reply' : undefined
+  const making = { random, now, direction, optional: true, varied: true } as const
   const made = generate(schemaToFill(contract)(resource), making)
   const values: MutableObject = {}
   for (const [name, value] of isObject(made) ? entriesOf(made) : []) {

@@ -12,13 +12,14 @@ export interface Receipt {
   readonly retryAfter: string | undefined
 }
 
-/** Posts a body. It follows no redirect, and reads nothing of the reply's body. */
+/** Posts a body, or sends it by another method. It follows no redirect, and reads nothing of the reply's body. */
 export async function post(
   url: URL,
   headers: Headers,
-  body: string,
+  body: string | Buffer | undefined,
   targets: Targets,
   signal: AbortSignal,
+  method = 'POST',
 ): Promise<Receipt> {
   const addresses = await Promise.race([addressesOf(url, targets), aborted(signal)])
   const { request } = await (url.protocol === 'https:' ? import('node:https') : import('node:http'))
@@ -28,12 +29,11 @@ export async function post(
   }
   return new Promise((resolve, reject) => {
     const sent = {
-      'Content-Type': 'application/json',
-      'Content-Length': Buffer.byteLength(body),
+      ...(body !== undefined && { 'Content-Type': 'application/json', 'Content-Length': Buffer.byteLength(body) }),
       'User-Agent': 'Ninefold',
       ...headers,
     }
-    const outgoing = request(url, { method: 'POST', headers: sent, agent: false, lookup, signal }, (reply) => {
+    const outgoing = request(url, { method, headers: sent, agent: false, lookup, signal }, (reply) => {
       resolve({ status: reply.statusCode ?? 0, retryAfter: reply.headers['retry-after'] })
       reply.destroy()
     })
