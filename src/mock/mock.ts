@@ -81,7 +81,7 @@ export class Mock {
     if (exchange.source === 'example') reply = withViolations(exchange, reply, this.options.errors ?? false)
     if (exchange.source) exchange.replyHeaders['Ninefold-Source'] = exchange.source
     if (exchange.method !== 'GET' || exchange.source !== 'stated') this.writes++
-    if (exchange.source && reply.status < 400) this.announcer?.afterSuccess(exchange, reply)
+    if (this.announcer && exchange.source && reply.status < 400) await this.announcer.afterSuccess(exchange, reply)
     this.journal.add(definition, exchange, reply)
     return reply
   }

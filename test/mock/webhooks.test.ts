@@ -156,6 +156,16 @@ describe('a webhook', () => {
     expect((await api.service.deliveries()).map(({ body }) => body.quantity)).toEqual([2])
   })
 
+  test('follows an operation that stores nothing, with what was sent', async () => {
+    const pet = object({ 'name!': string })
+    const { api, heard } = await shop(
+      { newPet: sent(pet), petDeleted: sent(pet) },
+      { operations: { 'POST /pets': { body: pet } } },
+    )
+    await api('POST /pets', { name: 'Rex' })
+    expect(await heard(1)).toEqual([{ name: 'Rex' }])
+  })
+
   test('is not sent for filled or loaded records, or for a preferred reply', async () => {
     const { api, heard } = await shop(byType('order.created'), { fill: 3 })
     await api('POST /orders', { item: 'Mug' }, { prefer: 'code=201' })

@@ -106,7 +106,7 @@ export class Announcer {
   }
 
   /** Sends what follows from a request that has succeeded: the webhooks of its writes, and its operation's callbacks. */
-  afterSuccess(exchange: Exchange, reply: Reply): void {
+  async afterSuccess(exchange: Exchange, reply: Reply): Promise<void> {
     const { engine, routes, log } = this.runtime.service
     const { endpoint, inputs, parsed } = exchange
     if (!endpoint || exchange.header(DELIVERY_HEADER) !== undefined) return
@@ -119,11 +119,19 @@ export class Announcer {
       namesSubscription(lastWordOf(endpoint))
     )
       this.#subscribed = [...this.#subscribed, parsed].slice(-MOST_KEPT)
+    const match = routes.match(exchange.method, exchange.path, exchange.search)
+    const answered: Answered = { exchange, reply, params: match.kind === 'found' ? match.params : new Map() }
+    for (const message of webhookMessages(engine.contract).filter(({ operations }) => operations?.includes(endpoint))) {
+      const receivers = await this.#receiversOf(
+        contextFor(engine, engine.store.reader, { caller: exchange.caller }),
+        message,
+        undefined,
+      )
+      this.#announce({ subject: subjectOfExchange(endpoint, answered), messages: [{ message, receivers }] })
+    }
     // A create that the engine answers without a write is a repeat under an idempotency key, and has called back already.
     if (endpoint.does.kind === 'create' && writes.length === 0 && /stated|inferred/.test(exchange.source ?? '')) return
     for (const message of callbackMessages(engine.contract, endpoint)) {
-      const match = routes.match(exchange.method, exchange.path, exchange.search)
-      const answered: Answered = { exchange, reply, params: match.kind === 'found' ? match.params : new Map() }
       const addresses = addressesIn(message.after?.address ?? '', answered).slice(0, MOST_ADDRESSES)
       if (!addresses.every(isWebAddress))
         tell(

@@ -11,6 +11,7 @@ import { allowsNull, flatten, propertiesOf } from '../../schema/flatten.js'
 import { generate } from '../../schema/generate.js'
 import { withReservedHosts } from '../../schema/samples/hosts.js'
 import type { GenerateOptions } from '../../schema/samples/maker.js'
+import { ID, snakeCase } from '../../schema/samples/setting.js'
 import type { Message } from './catalogue.js'
 import { isOfEnvelope, withEnvelope } from './envelope.js'
 import { type Place, placeOfRecord } from './record-place.js'
@@ -131,7 +132,8 @@ function withRecord(
   if (isEnvelope) known.delete('id')
   // Where most members are not the record's, they tell of the event, and so they stay.
   const isRecord =
-    [...properties.keys()].filter((name) => known.has(plainName(name))).length >= properties.size / 2 && !isEnvelope
+    [...properties.keys()].filter((name) => known.has(plainName(name))).length >= Math.min(properties.size / 2, 3) &&
+    !isEnvelope
   const members = [...properties].flatMap(([name, property]): [string, Json][] => {
     const [value, old] = [known.get(plainName(name)), isObject(before) ? own(before, name) : undefined]
     const suited = suiting(property, value)
@@ -140,7 +142,8 @@ function withRecord(
     const isNeeded = flatten(schema).required?.includes(name) || flatten(property).enum?.length === 1
     if (old !== undefined && path.length === 0 && isOfEnvelope(name) && !resource?.fields.has(name))
       return [[name, old]]
-    if (old === undefined || (isRecord && !isNeeded)) return []
+    if (old === undefined || (!isNeeded && (isRecord || resource?.fields.has(name) || ID.test(snakeCase(name)))))
+      return []
     return [[name, isRecord && allowsNull(property) && flatten(property).type ? null : old]]
   })
   return Object.fromEntries(members)

@@ -13,7 +13,7 @@ import type { Schema } from '../../model/schema.js'
 import { casesOf } from '../../schema/cases.js'
 import { flatten, propertiesOf } from '../../schema/flatten.js'
 import { holdsRecordOf } from './record-place.js'
-import { plainVerbsIn, readName, type Trigger, triggerFor } from './triggers.js'
+import { openOperationsFor, plainVerbsIn, readName, type Trigger, triggerFor } from './triggers.js'
 
 /** A request that the contract says the service sends. A webhook whose body has several types gives one for each. */
 export interface Message {
@@ -28,6 +28,8 @@ export interface Message {
   /** The resource that it is about, if that can be told. */
   readonly resource: Resource | undefined
   readonly triggers: readonly Trigger[]
+  /** The operations that store nothing, and that it follows for lack of a write. */
+  readonly operations?: readonly Endpoint[]
   /** A condition of part 6, where `x-ninefold` states when it is sent. */
   readonly onlyIf?: Expression
   /** Whether `x-ninefold` states when it is sent, so that the engine delivers it to stated subscriptions. */
@@ -42,7 +44,11 @@ export const namesEvent = (member: string): boolean =>
 
 /** The webhooks of a contract, each with the writes that it tells of. */
 export const webhookMessages: (contract: Contract) => readonly Message[] = memo((contract: Contract) =>
-  webhooksOf(contract.events).flatMap((rule) => messagesFor(contract, rule)),
+  webhooksOf(contract.events)
+    .flatMap((rule) => messagesFor(contract, rule))
+    .map((message) =>
+      message.triggers.length > 0 ? message : { ...message, operations: openOperationsFor(contract, message.name) },
+    ),
 )
 
 /** The callbacks that follow an operation. */
@@ -64,8 +70,8 @@ export const allMessages = (contract: Contract): Message[] => [
 ]
 
 /** What sends a message by itself, in a few words each. */
-export const showWhen = ({ after, triggers }: Message): string[] =>
-  after ? [nameOf(after.endpoint)] : triggers.map(({ shown }) => shown)
+export const showWhen = ({ after, triggers, operations = [] }: Message): string[] =>
+  after ? [nameOf(after.endpoint)] : [...triggers.map(({ shown }) => shown), ...operations.map(nameOf)]
 
 function messagesFor(contract: Contract, rule: EventRule & { readonly declared: Declared }): Message[] {
   const { type: key, declared } = rule

@@ -3,6 +3,7 @@ import { plainName, singular, wordsOf } from '../../base/words.js'
 import type { Change } from '../../engine/context.js'
 import type { Contract } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import { isOpen } from '../../model/open.js'
 import type { Resource } from '../../model/resources.js'
 import { flatten } from '../../schema/flatten.js'
 import { endpointsOf, lastWordOf, resourcesByNoun } from '../resource-names.js'
@@ -25,6 +26,7 @@ export interface Trigger {
 const CREATED = /^(?:create|created|creation|new|add|added|insert|inserted|registered)$/
 const UPDATED = /^(?:update|updated|change|changed|modify|modified|edit|edited)$/
 const DELETED = /^(?:delete|deleted|deletion|remove|removed|destroy|destroyed)$/
+const VERBS_OF_METHODS = new Map(Object.entries({ POST: CREATED, PUT: UPDATED, PATCH: UPDATED, DELETE: DELETED }))
 
 /** The words of a name that say only that it is a webhook's. */
 const FILLER = /^(?:on|was|is|has|been|event|webhook|hook|notification|notify|callback|publish|payload|post|v\d+)$/
@@ -58,12 +60,43 @@ export function readName(contract: Contract, name: string): { resources: readonl
       // What stands before the noun is the verb, as in `newPet`, or else a namespace, as in `billing.invoice.paid`.
       const [before, after] = [meant(words.slice(0, from)), meant(words.slice(from + length))]
       const isFiller = noun.every((word) => FILLER.test(word))
-      if (resources) readings.push({ resources, outcome: after.length > 0 ? after : before, isFiller })
+      if (resources)
+        readings.push({
+          resources: inNamespace(contract, resources, before),
+          outcome: after.length > 0 ? after : before,
+          isFiller,
+        })
     }
   }
   // In `OrderCreatedEvent`, `Event` is no resource, although the contract may have one of that name.
   const isOwnNoun = words.filter((word) => !FILLER.test(word)).length <= 1
   return readings.filter(({ isFiller }) => !isFiller || isOwnNoun)
+}
+
+/** Of the resources that share a noun, those whose paths have a word of the namespace, or else all. */
+function inNamespace(contract: Contract, resources: readonly Resource[], namespace: string[]): readonly Resource[] {
+  const within = resources.filter((resource) =>
+    endpointsOf(contract, resource).some(({ path }) =>
+      wordsOf(path).some((word) => namespace.includes(singular(word))),
+    ),
+  )
+  return within.length > 0 ? within : resources
+}
+
+/** The operations with no stated or inferred behaviour whose method and path say what a name says, as `POST /pets` does for `newPet`. */
+export function openOperationsFor({ endpoints }: Contract, name: string): Endpoint[] {
+  const words = wordsOf(name).filter((word) => !FILLER.test(word))
+  return endpoints.filter(({ does, method, path }) => {
+    const [last = '', previous = ''] = path
+      .split(/[/:]/)
+      .filter((segment) => /^[^{]/.test(segment))
+      .reverse()
+    const verbs = VERBS_OF_METHODS.get(method)
+    if (!isOpen(does) || !verbs) return false
+    const rest = stems(words.filter((word) => !verbs.test(word)).join(' '))
+    if (words.some((word) => verbs.test(word))) return ` ${rest}`.endsWith(` ${stems(last)}`)
+    return method === 'POST' && ` ${rest}`.endsWith(` ${stems(previous)} ${stems(last)}`)
+  })
 }
 
 /** The words of a name that can stand for a write to any resource. */
@@ -106,7 +139,13 @@ export function triggerFor(contract: Contract, resource: Resource, outcome: read
     const verbs = does.kind === 'move' ? [does.move] : does.kind === 'create' ? firstWords : [lastWordOf(endpoint)]
     return verbs.some((each) => stems(each) === wanted)
   })
-  if (endpoints.length === 0) return undefined
-  const fits = ({ endpoint }: Write): boolean => endpoints.some((each) => each === endpoint)
-  return { resource, shown: endpoints.map(nameOf).join(', '), fits }
+  if (endpoints.length > 0) {
+    const fits = ({ endpoint }: Write): boolean => endpoints.some((each) => each === endpoint)
+    return { resource, shown: endpoints.map(nameOf).join(', '), fits }
+  }
+  // A state that is free text may become any word.
+  const free = fields.find((field) => /^(?:status|state)$/i.test(field.name) && !flatten(field.schema).enum)
+  if (!free || outcome.length > 1) return undefined
+  const fits = (it: Write): boolean => stems(String(own(it.self, free.name))) === wanted && changes(it, free.name)
+  return { resource, shown: `${name}.${free.name} becomes ${verb}`, fits }
 }
