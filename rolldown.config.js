@@ -8,7 +8,7 @@ const inSource = (file) => relative('src', file).replaceAll(sep, '/')
 
 // Each of these folders becomes one file, and the first that fits a module takes it. The rest is split by who imports it.
 const FOLDER =
-  /^(?!mock\/(?:console|fill|webhooks|resource-names))(?:load\/(?:markdown|openapi|overlay|yaml)|store\/(?:postgres|sqlite|dump)|base|model|schema|expr|wire|load|infer|store|engine|server|mock)(?=\/)/
+  /^(?!mock\/(?:console|fill|webhooks|resource-names|samples\/broken-example))(?:load\/(?:markdown|openapi|overlay|yaml)|store\/(?:postgres|sqlite|dump)|base|model|schema|expr|wire|load|infer|store|engine|server|mock)(?=\/)/
 
 /** Node takes longer to find and link hundreds of small modules than to run them, so dist/ holds a few large ones. */
 export default defineConfig({

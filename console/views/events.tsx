@@ -20,8 +20,8 @@ export function EventsView({ params }: Pick<Route, 'params'>): VNode {
   const [isSending, setSending] = useState(false)
   const { value: declared } = useAnswer<DeclaredWebhooks>('GET webhooks', `${pulse.contract} ${isSending}`)
   const sender = Boolean(declared?.webhooks.length) && (
-    <button type="button" onClick={() => setSending(true)}>
-      Send a webhook…
+    <button type="button" aria-label="Send a webhook" onClick={() => setSending(true)}>
+      Send…
     </button>
   )
   return (

@@ -13,7 +13,7 @@ import type { FailedReload, MockDefinition } from './definition.js'
 import { Faults } from './faults.js'
 import type { Filler } from './fill/filler.js'
 import { Journal } from './journal.js'
-import { withViolations } from './samples/broken-example.js'
+import { preferenceOf } from './samples/preference.js'
 import type { Announcer } from './webhooks/announcer.js'
 
 export const MOST_DELIVERIES = 1000
@@ -78,7 +78,11 @@ export class Mock {
       (this.faults.waiting.length > 0 && (await this.faults.meet(service, exchange))) || (await respond(exchange))
     if (exchange.source === 'stated' && exchange.endpoint && definition.inferred.has(nameOf(exchange.endpoint)))
       exchange.source = 'inferred'
-    if (exchange.source === 'example') reply = withViolations(exchange, reply, this.options.errors ?? false)
+    const named = exchange.source === 'example' ? preferenceOf(exchange.headers, exchange.query)?.example : undefined
+    if (named !== undefined) {
+      const { withViolations } = await import('./samples/broken-example.js')
+      reply = withViolations(exchange, reply, named, this.options.errors ?? false)
+    }
     if (exchange.source) exchange.replyHeaders['Ninefold-Source'] = exchange.source
     if (exchange.method !== 'GET' || exchange.source !== 'stated') this.writes++
     if (this.announcer && exchange.source && reply.status < 400) await this.announcer.afterSuccess(exchange, reply)

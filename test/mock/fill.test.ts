@@ -92,6 +92,19 @@ test('a list below a parameter that names no record is filled for each value', a
   expect(await listed('north')).toEqual(north)
 })
 
+test('a record names an earlier one as its parent, and lists the records that name it', async () => {
+  const Folder = object({ 'id!': id, parent_id: { type: ['string', 'null'] }, 'files!': list(ref('File')) })
+  const File = object({ 'id!': id, 'folder_id!': string })
+  const operations = { ...crud('/folders', 'Folder'), ...crud('/files', 'File') }
+  const data = await (await mocked(operations, { Folder, File }, {}, { fill: 5 })).service.data()
+  for (const folder of data.Folder) {
+    expect([undefined, null, ...distinct(data.Folder, 'id')].filter((each) => each !== folder.id)).toContain(
+      folder.parent_id,
+    )
+    expect(folder.files).toEqual(data.File.filter((file) => file.folder_id === folder.id))
+  }
+})
+
 test('x-faker gives a field its values', async () => {
   const Product = object({ 'id!': id, size: { ...integer, 'x-faker': { 'datatype.number': { min: 700, max: 701 } } } })
   const api = await mocked(crud('/products', 'Product'), { Product }, {}, { fill: 8 })

@@ -80,7 +80,9 @@ export class Linker {
   }
 
   async #candidates({ target }: Link): Promise<readonly JsonObject[]> {
-    const all = await this.recordsOf(target)
+    const stored = await this.recordsOf(target)
+    // A record of its own kind that is linked afterwards could close a circle of parents.
+    const all = this.self && target === this.resource ? [] : stored
     const shared = [...this.#chosen].filter(([name]) => target.fields.has(name) && name !== target.id.name)
     const agreeing = all.filter((record) => shared.every(([name, value]) => sameJson(own(record, name), value)))
     return agreeing.length > 0 ? agreeing : all

@@ -53,7 +53,7 @@ export function linkOf(contract: Contract, holder: Resource, name: string, schem
   const shown = [...target.fields.values()].filter((field) => !isHidden(field))
   const named = (...names: string[]): Field | undefined => shown.find((field) => names.includes(plainName(field.name)))
   const id = isHidden(target.id) ? (named('id') ?? target.id) : target.id
-  if (!hasSuffix) return mayBeId(words.join('_'), value, id) ? { target, key: id } : undefined
+  if (!hasSuffix) return mayBeId(words.join('_'), schema, id) ? { target, key: id } : undefined
   const key = named(last, plainName(name))
   return ID_WORDS.has(last) ? { target, key: key ?? id } : key && { target, key }
 }
@@ -72,10 +72,15 @@ function targetOf(contract: Contract, holder: Resource, words: string[], hasSuff
 
 /** Whether a member that is named after a resource holds a record's id, unlike an `email` beside a resource `Email`. */
 function mayBeId(name: string, schema: Schema, id: Field): boolean {
-  const { format, description = '' } = flatten(schema)
-  if (propertiesOf(schema).size > 0) return propertiesOf(schema).has(id.name)
+  const value = itemsOf(schema) ?? schema
+  if (propertiesOf(value).size > 0) return propertiesOf(value).has(id.name)
+  const { format } = flatten(value)
   if (format !== undefined && format !== flatten(id.schema).format) return false
-  return /\bid(?:entifier)?s?\b/i.test(description) || !BY_NAME.some(([names]) => names.test(name))
+  const described = [schema, value].map((each) => flatten(each).description ?? '').join(' ')
+  if (/\bid(?:entifier)?s?\b/i.test(described)) return true
+  const examples = [schema, value].flatMap((each) => flatten(each).examples ?? []).flat()
+  const isWords = /\b(?:types?|names?)\b/i.test(described) || examples.some((example) => !/\d/.test(String(example)))
+  return !isWords && !BY_NAME.some(([names]) => names.test(name))
 }
 
 /** The field by which the records in one of `holder`'s lists name it in turn, as a pet in `pets` names its owner. */

@@ -8,7 +8,7 @@ import { withKeys } from '../../engine/made-up-values.js'
 import { Refusal, reasonsFor } from '../../engine/refusal.js'
 import { put } from '../../engine/save.js'
 import { queryOf, recordIn, selectionIn, storedIn } from '../../engine/selection.js'
-import { isHidden, type Resource } from '../../model/resources.js'
+import type { Resource } from '../../model/resources.js'
 import type { Row } from '../../store/store.js'
 import { endpointsOf } from '../resource-names.js'
 import { type Collection, levelsOf } from './collections.js'
@@ -34,6 +34,7 @@ interface Made {
   readonly seq: number
   readonly now: number
   readonly state: string | undefined
+  readonly fixed: JsonObject
   readonly unlinked: JsonObject
 }
 
@@ -76,19 +77,17 @@ export class FillRun {
       }
       if (refusal && this.#number === 0) break
     }
-    const [reason] = refusal ? reasonsFor(refusal, '') : []
-    return (
-      reason &&
-      `${this.#number} of ${wanted * lists.length} ${resource.name} records were made, and then one ${reason.path ? `failed: ${reason.path.slice(1)} ` : ''}${reason.message}`
-    )
+    if (!refusal) return undefined
+    const reasons = reasonsFor(refusal, '').map(({ path, message }) => `${path.slice(1) || 'it'} ${message}`)
+    return `${this.#number} of ${wanted * lists.length} ${resource.name} records were made. Of the next, ${reasons[0]}`
   }
 
   /** Makes the links and moves that needed later records, and starts each record's timers from the present. */
   async finish(): Promise<void> {
-    for (const { resource, seq, now, state, unlinked } of this.#made.toReversed()) {
+    for (const { resource, seq, now, state, fixed, unlinked } of this.#made.toReversed()) {
       const context = { ...this.context, now }
       let stored = storedIn((await context.store.row(seq)) as Row)
-      const linker = new Linker(context, resource, this.#recordsOf, {}, seq, stored.record)
+      const linker = new Linker(context, resource, this.#recordsOf, fixed, seq, stored.record)
       const linked = await linker.link(schemaToFill(context.contract)(resource), unlinked)
       const sent = Object.fromEntries(Object.entries(linked).filter(([name]) => !linker.unlinked.has(name)))
       if (Object.keys(sent).length > 0) {
@@ -176,12 +175,11 @@ export class FillRun {
     const state = machine?.states[this.#number % machine.states.length]
     const stored =
       state === undefined ? created : await bringToState(context, resource, created, state, this.#recordsOf)
-    for (const key of keys)
-      if (!isHidden(key) || own(fixed, key.name) === undefined)
-        this.#taken.add(`${key.name} ${own(stored.record, key.name)}`)
-    ;(await this.#recordsOf(resource)).push(stored.record)
+    for (const key of keys) this.#taken.add(`${key.name} ${own(stored.record, key.name)}`)
+    const records = await this.#recordsOf(resource)
+    records.push(stored.record)
     const unlinked = Object.fromEntries([...linker.unlinked].map((name) => [name, own(values, name)]))
-    this.#made.push({ resource, seq: stored.row.seq, now: writing.now, state, unlinked })
+    this.#made.push({ resource, seq: stored.row.seq, now: writing.now, state, fixed, unlinked })
     this.#number++
     return stored
   }

@@ -119,7 +119,13 @@ export function withFreeKeys(keys: readonly Field[], values: JsonObject, taken: 
     const value = own(values, name)
     if (typeof value !== 'string' || !taken.has(`${name} ${value}`)) return []
     const [, stem = '', rest = ''] = /^([^@]*)(.*)$/s.exec(value) ?? []
-    const free = ['-', ''].map((joint) => `${stem}${joint}${taken.size + 1}${rest}`).find((one) => accepts(schema, one))
+    const number = taken.size + 1
+    const letters = [...number.toString(26)]
+      .map((digit) => String.fromCharCode(97 + Number.parseInt(digit, 26)))
+      .join('')
+    const free = [`-${number}`, number, letters]
+      .map((ending) => stem + ending + rest)
+      .find((one) => accepts(schema, one))
     return free === undefined ? [] : [[name, free]]
   })
   return { ...values, ...Object.fromEntries(freed) }

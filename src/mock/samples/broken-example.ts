@@ -6,14 +6,13 @@ import { validate } from '../../schema/validate.js'
 import type { Exchange, Reply } from '../../server/exchange.js'
 import { problem } from '../../server/request/refuse.js'
 import { isJsonType } from '../../wire/media-type.js'
-import { preferenceOf } from './preference.js'
 
 /**
  * Marks a reply whose example breaks its schema with `sl-violations`, or with `isError` replaces it by a 500. Only an
  * example that a request names can be broken, since the others are chosen for fitting.
  */
-export function withViolations(exchange: Exchange, reply: Reply, isError: boolean): Reply {
-  const violations = violationsOf(exchange, reply)
+export function withViolations(exchange: Exchange, reply: Reply, name: string, isError: boolean): Reply {
+  const violations = violationsOf(exchange, reply, name)
   if (violations.length === 0) return reply
   const headers = Object.fromEntries(violationsHeader(violations))
   if (!isError) return { ...reply, headers: { ...reply.headers, ...headers } }
@@ -21,9 +20,8 @@ export function withViolations(exchange: Exchange, reply: Reply, isError: boolea
   return problem(500, detail, { validation: violations.map(inPrismForm) }, headers)
 }
 
-function violationsOf({ endpoint, headers, query }: Exchange, reply: Reply): Violation[] {
-  const name = preferenceOf(headers, query)?.example
-  if (name === undefined || !endpoint?.declared || !isJsonType(reply.headers['content-type'] ?? '')) return []
+function violationsOf({ endpoint }: Exchange, reply: Reply, name: string): Violation[] {
+  if (!endpoint?.declared || !isJsonType(reply.headers['content-type'] ?? '')) return []
   for (const { mediaType, schema, examples } of responseFor(endpoint.declared, reply.status)?.content ?? []) {
     const example = examples.find((each) => each.name === name)
     if (!example || !schema || !(isJsonType(mediaType) || mediaType.includes('*'))) continue

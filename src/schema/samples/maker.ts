@@ -231,7 +231,9 @@ export class Maker {
     for (let index = 0; index < count; index++) {
       const item = schemaForItem(plan, index) ?? ANYTHING
       const schema = contains && index >= count - minContains ? bothOf(item, contains) : item
-      const shown = examples.flatMap((example) => example.slice(index, index + 1))
+      const shown = examples.flatMap((example) =>
+        example.slice(varied ? Math.min(index, example.length - 1) : index, index + 1),
+      )
       const value = this.#make(schema, {
         ...place,
         examples: shown,

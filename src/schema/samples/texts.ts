@@ -30,7 +30,7 @@ export function* textsFor(flat: Schema, setting: Setting): Generator<string> {
   const byFormat = BY_FORMAT.get(flat.contentEncoding ?? flat.format ?? '')
   const timeFormat = timeFormatOf(flat, name, examples[0])
   if (timeFormat) yield writeInstant(instantFor(setting), timeFormat)
-  const varied = setting.varied && !HOST_NAME.test(name) ? variedTexts(flat.format, setting) : []
+  const varied = setting.varied && !HOST_NAME.test(name) ? variedTexts(flat, setting) : []
   yield* [...varied, ...varied.flatMap((text) => shortened(text, flat))]
   if (byFormat && FRESH_FORMATS.has(flat.format ?? '')) yield byFormat(setting)
   if (HOST_NAME.test(name)) yield* lifelike(setting)

@@ -1,8 +1,9 @@
 import type { Faker, SexType } from '@faker-js/faker'
 import { Random } from '../../base/random.js'
+import type { Schema } from '../../model/schema.js'
 import { fakerFor } from './faker.js'
 import { HOST, MAIL_DOMAIN } from './hosts.js'
-import { endingIn, type Setting } from './setting.js'
+import { endingIn, ID, type Setting } from './setting.js'
 
 type Make = (faker: Faker, setting: Setting) => string
 
@@ -101,10 +102,11 @@ const BY_NAME: readonly (readonly [RegExp, Make])[] = [
   [endingIn('tags? tag_list labels keywords?'), tag],
 ]
 
+const MAIL_HEADER = /^(?:from|to|cc|bcc|reply_to)$/
 const PHONE = endingIn('phone phone_number mobile telephone fax')
 
 /** Texts that suit the field's name or its format, if there is a kind of text for it. */
-export function variedTexts(format: string | undefined, setting: Setting): string[] {
+export function variedTexts({ format, description = '' }: Schema, setting: Setting): string[] {
   if (PHONE.test(setting.name)) {
     // The numbers from 555-0100 to 555-0199 are set aside for fiction in every area.
     const [area, line] = [
@@ -113,7 +115,10 @@ export function variedTexts(format: string | undefined, setting: Setting): strin
     ]
     return [`+1${area}555${line}`, `${area}555${line}`, `${area}-555-${line}`]
   }
-  const make =
-    format === 'email' ? email : format ? undefined : BY_NAME.find(([names]) => names.test(setting.name))?.[1]
+  const isEmail =
+    format === 'email' ||
+    /^\S+@\S+\.\w+$/.test(ID.test(setting.name) ? '' : String(setting.examples[0])) ||
+    (MAIL_HEADER.test(setting.name) && (/mail/.test(setting.owner) || /e-?mail/i.test(description)))
+  const make = isEmail ? email : format ? undefined : BY_NAME.find(([names]) => names.test(setting.name))?.[1]
   return make ? [make(fakerFor(setting), setting)] : []
 }
