@@ -6,7 +6,7 @@ const layers =
 
 // Each large library is known to one folder, so that it can be replaced and is loaded only when needed.
 const homes = {
-  'ajv|ajv-formats': 'schema',
+  'ajv|ajv-formats|@faker-js/faker': 'schema',
   '@rgrove/parse-xml': 'wire',
   '@marcbachmann/cel-js|decimal.js': 'expr',
   'json-p3|js-yaml': 'load',

@@ -19,6 +19,17 @@ export interface Engine {
   readonly callers: KnownCallers
   /** Warns the operator of a fault in the contract that a request has worked around. */
   readonly warn: (message: string) => void
+  hooks?: EngineHooks
+}
+
+/** Where the one who runs an engine may take part in its work. */
+export interface EngineHooks {
+  /** How to generate the records that nothing creates, where the contract's examples are not to be used for them. */
+  readonly insteadOfExamples?: { readonly varied: boolean }
+  /** Whether a subscription with this address is to get deliveries. */
+  readonly deliversTo?: (url: string) => boolean
+  /** Hears of each write that has actions, inside its transaction, which may yet be undone. */
+  readonly onWrite?: (context: WriteContext, actions: readonly string[], change: Change) => Promise<void>
 }
 
 export interface KnownCallers {

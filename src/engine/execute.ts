@@ -8,6 +8,7 @@ import { type Field, isHidden, type Resource, type Shape } from '../model/resour
 import type { Term } from '../model/term.js'
 import { validate } from '../schema/validate.js'
 import type { Row } from '../store/store.js'
+import { fromText } from '../wire/text-value.js'
 import { change, checkInputReferences, move } from './change.js'
 import { entityTag, matchesStrongly, matchesWeakly } from './conditional.js'
 import type { Context, RequestInputs, Stored, WriteContext } from './context.js'
@@ -234,7 +235,19 @@ export async function select(context: Context, call: Call): Promise<Row | undefi
   if (found.length > 1)
     throw internal(new Error(`the path and Selects pick more than one ${resource.name}`), call.endpoint.at)
   const [first] = found
+  const byId = first ? undefined : asById(resource, call)
+  if (byId) return select(context, byId)
   return first && ('seq' in first ? first : context.store.row(first[0]))
+}
+
+/** The call with the id in place of the name in its path, since many services that take a name take the id too. */
+function asById({ id, policies }: Resource, call: Call): Call | undefined {
+  const parts = [...call.path]
+  const [field, value] = parts.pop() ?? []
+  const isName = field && field !== id && !isHidden(field) && !isHidden(id) && typeof value === 'string'
+  if (policies.paths !== 'trusted' || !isName || call.endpoint.does.kind === 'put' || !call.endpoint.path.endsWith('}'))
+    return undefined
+  return { ...call, path: new Map([...parts, [id, fromText(value, id.schema)]]) }
 }
 
 /** Throws the `not found` refusal for a call. A missing parent is reported before the record that it would hold. */

@@ -34,7 +34,7 @@ export async function defineMock(stated: Loaded, options: MockOptions, passes: P
     stated,
     handlers,
     quotesRules: true,
-    pairExamples: options.dynamic ? undefined : examplePairer(contract, inferred),
+    pairExamples: options.dynamic || options.ignoreExamples ? undefined : examplePairer(contract, inferred),
     strictParents: options.strictParents,
     inferred,
     findings: topics.flatMap(findingsIn),
@@ -44,7 +44,7 @@ export async function defineMock(stated: Loaded, options: MockOptions, passes: P
     directory: passes.beside(directory, callers),
     fingerprint,
     guessedFingerprint: hasGuesses || stated.document ? fingerprint : undefined,
-    sampleResponderFor: sampleResponders(contract, options.dynamic ?? false),
+    sampleResponderFor: sampleResponders(contract, options),
   }
 }
 

@@ -2,15 +2,24 @@ import { randomUUID } from 'node:crypto'
 import { type Json, type JsonObject, parseJson } from '../base/json.js'
 import { Random } from '../base/random.js'
 import { exportData, importData } from '../engine/data.js'
+import { readData } from '../load/data.js'
 import { nameOf } from '../model/endpoints.js'
 import { masked } from '../model/secrets.js'
+import { isMadeUp } from '../schema/samples/hosts.js'
 import type { Exchange, Reply } from '../server/exchange.js'
+import type { MockOptions } from '../server/options.js'
 import type { Runtime } from '../server/runtime.js'
 import type { FailedReload, MockDefinition } from './definition.js'
 import { Faults } from './faults.js'
+import type { Filler } from './fill/filler.js'
 import { Journal } from './journal.js'
+import { preferenceOf } from './samples/preference.js'
+import type { Announcer } from './webhooks/announcer.js'
 
 export const MOST_DELIVERIES = 1000
+
+/** The most records that `fill` gives a list. */
+export const MOST_FILLED = 10_000
 
 /** What `mock` adds to a service: the state that tests can read and set. */
 export class Mock {
@@ -21,24 +30,38 @@ export class Mock {
   failedReload: FailedReload | undefined
   /** Rises whenever a request or a control may have changed the records. */
   writes = 0
+  /** Sends the webhooks and callbacks that OpenAPI declares. It is loaded only when there is a need. */
+  announcer: Announcer | undefined
+  #atStart: JsonObject = {}
+  /** The filler of the start, which a reset goes back to, and the one that is at work now. */
+  #firstFiller: Filler | undefined
+  #filler: Filler | undefined
 
   private constructor(
     readonly runtime: Runtime,
     public definition: MockDefinition,
-    private atStart: JsonObject,
-    private readonly seed: number | string | undefined,
+    private readonly options: MockOptions,
   ) {
     this.#reseed()
   }
 
-  /** Creates a mock, and saves the present records as those that `reset` restores. */
-  static async open(runtime: Runtime, definition: MockDefinition, seed: number | string | undefined): Promise<Mock> {
-    return new Mock(runtime, definition, await exportData(runtime.service.engine), seed)
+  /** Creates a mock, fills its lists if asked to, and saves its records as those that `reset` restores. */
+  static async open(runtime: Runtime, definition: MockDefinition, options: MockOptions): Promise<Mock> {
+    const mock = new Mock(runtime, definition, options)
+    await mock.#hookEngine()
+    if (options.fill) {
+      const data = typeof options.data === 'string' ? readData(options.data) : options.data
+      await mock.fill(options.fill, Object.keys(data ?? {}))
+    }
+    mock.#firstFiller = mock.#filler
+    mock.#atStart = await mock.data()
+    return mock
   }
 
   async replace(definition: MockDefinition): Promise<void> {
     await this.runtime.replace(definition)
     this.definition = definition
+    await this.#hookEngine()
     this.noteReload(undefined)
   }
 
@@ -50,19 +73,29 @@ export class Mock {
   async respond(exchange: Exchange): Promise<Reply> {
     const { definition } = this
     const { service, respond } = this.runtime
-    const reply =
+    if (this.#filler) await this.#filler.before(exchange)
+    let reply =
       (this.faults.waiting.length > 0 && (await this.faults.meet(service, exchange))) || (await respond(exchange))
     if (exchange.source === 'stated' && exchange.endpoint && definition.inferred.has(nameOf(exchange.endpoint)))
       exchange.source = 'inferred'
+    const named = exchange.source === 'example' ? preferenceOf(exchange.headers, exchange.query)?.example : undefined
+    if (named !== undefined) {
+      const { withViolations } = await import('./samples/broken-example.js')
+      reply = withViolations(exchange, reply, named, this.options.errors ?? false)
+    }
     if (exchange.source) exchange.replyHeaders['Ninefold-Source'] = exchange.source
     if (exchange.method !== 'GET' || exchange.source !== 'stated') this.writes++
+    if (this.announcer && exchange.source && reply.status < 400) await this.announcer.afterSuccess(exchange, reply)
     this.journal.add(definition, exchange, reply)
     return reply
   }
 
   async reset(): Promise<void> {
     this.runtime.service.engine.clock.reset()
-    await this.setData(this.atStart)
+    await this.setData(this.#atStart)
+    this.#filler = this.#firstFiller
+    this.#filler?.reset()
+    await this.announcer?.reset()
     this.faults.clear()
     this.journal.clear()
     this.#reseed()
@@ -79,6 +112,19 @@ export class Mock {
       await transaction.clear()
       await importData(engine, transaction, data, directory.onlyTenant)
     })
+    this.#filler = undefined
+    this.writes++
+  }
+
+  /** Gives each list `count` generated records. Resources that have records, or that `given` names, are left alone. */
+  async fill(count: number, given: readonly string[] = []): Promise<void> {
+    const { Filler } = await import('./fill/filler.js')
+    const { engine, directory } = this.runtime.service
+    const stored = await engine.store.reader.resources()
+    const filler = new Filler(this.runtime, count, this.options.seed ?? randomUUID(), new Set([...given, ...stored]))
+    // The callers that the console makes up share a tenant, and the first of them has every role.
+    await filler.start(directory.admitsAll ? this.definition.callers.slice(0, 1) : this.definition.callers)
+    this.#filler ??= filler
     this.writes++
   }
 
@@ -88,7 +134,7 @@ export class Mock {
     await this.setData({})
     await this.replace(definition)
     await this.setData(data)
-    this.atStart = await this.data()
+    this.#atStart = await this.data()
   }
 
   /** Moves the clock forward, and resolves once the moves that fall due are made. */
@@ -97,8 +143,22 @@ export class Mock {
     return this.runtime.catchUp()
   }
 
-  /** The latest webhook deliveries, oldest first. */
+  async loadAnnouncer(): Promise<Announcer> {
+    const { Announcer } = await import('./webhooks/announcer.js')
+    this.announcer ??= new Announcer(this.runtime, this.options)
+    return this.announcer
+  }
+
+  /** The latest deliveries, oldest first: those of stated events, and then those of declared webhooks and callbacks. */
   async deliveries(): Promise<JsonObject[]> {
+    const stored = await this.#storedDeliveries()
+    if (!this.announcer) return stored
+    const { listedDelivery } = await import('./webhooks/controls.js')
+    const declared = this.announcer.outbox.deliveries.map((each) => listedDelivery(this.definition.contract, each))
+    return [...stored, ...declared].slice(-MOST_DELIVERIES)
+  }
+
+  async #storedDeliveries(): Promise<JsonObject[]> {
     const { contract, store } = this.runtime.service.engine
     const deliveries = (await store.reader.deliveries(MOST_DELIVERIES)).toReversed()
     return Promise.all(
@@ -119,7 +179,20 @@ export class Mock {
     )
   }
 
+  /** Sets the engine's hooks. Each reload makes a new engine. */
+  async #hookEngine(): Promise<void> {
+    const sends = this.definition.contract.events.rules.some(({ declared }) => declared)
+    const { dynamic = false, ignoreExamples } = this.options
+    this.runtime.service.engine.hooks = {
+      insteadOfExamples: dynamic || ignoreExamples ? { varied: dynamic } : undefined,
+      // A subscription that was filled in has an address that leads nowhere, and would only fail at every event.
+      deliversTo: (url) => !(this.#firstFiller ?? this.#filler) || !isMadeUp(url),
+      onWrite: sends ? (await this.loadAnnouncer()).onWrite : undefined,
+    }
+  }
+
   #reseed(): void {
-    if (this.seed !== undefined) this.runtime.service.engine.random = Random.seeded(`${this.seed} after the start`)
+    const { seed } = this.options
+    if (seed !== undefined) this.runtime.service.engine.random = Random.seeded(`${seed} after the start`)
   }
 }

@@ -40,8 +40,18 @@ export interface MockOptions extends ServiceOptions {
   readonly seed?: number | string
   /** Answers 404 below an inferred parent that does not exist. Otherwise only a deleted one is 404. */
   readonly strictParents?: boolean
+  /** How many generated records each list starts with. The resources that `data` gives are left alone. */
+  readonly fill?: number
   /** Answers with generated data in place of examples. */
   readonly dynamic?: boolean
+  /** Answers from the schemas in place of examples, with the same reply for the same request. */
+  readonly ignoreExamples?: boolean
+  /** Answers 500 in place of a preferred example that breaks its schema. */
+  readonly errors?: boolean
+  /** Where the webhooks that OpenAPI declares are sent: a URL for all of them, or `name=URL` for some. */
+  readonly webhookUrls?: readonly string[]
+  /** Sends declared webhooks and callbacks to addresses that are not loopback too. */
+  readonly allowRemoteWebhooks?: boolean
   /** Takes up changes to the contract, the callers and the handlers. */
   readonly watch?: boolean
   /** The token that the test controls require. Away from loopback, one is generated if none is given. */
