@@ -3,9 +3,9 @@ import { type Log, type LogEntry, tell } from '../server/log.js'
 import { addSwitch, option } from './service-options.js'
 
 /** Prism's log levels, from the one that shows most. */
-const LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const
+export const LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const
 
-type Level = (typeof LEVELS)[number]
+export type Level = (typeof LEVELS)[number]
 
 /** The options that `addPrismFlags` adds. */
 export interface PrismFlags {

@@ -58,7 +58,7 @@ export async function presume(context: WriteContext, resource: Resource, call: C
     await setMark(listKey, originOf(context, list))
     for (const sample of samplesOf(context, list)) await add(context, resource, sample, parents)
   }
-  if (call.listing) return originOf(context, call.endpoint)
+  if (call.listing || call.filters) return originOf(context, call.endpoint)
 
   const itemKey = ['item', ...path.values()]
   const read = endpointThat(contract, resource, 'read')

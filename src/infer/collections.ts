@@ -66,7 +66,7 @@ export function findCollections(operations: readonly Operation[]): Collection[] 
     for (const { operation } of uses) taken.add(operation)
     return collection && uses.length > 0 ? [{ ...collection, uses }] : []
   }
-  const paths = [...starts.values()].filter((segments) => segments.length > 0)
+  const paths = [...starts.values()].filter((segments) => segments.length > 0 || at([PARAMETER]).length > 0)
   const found = paths.flatMap((segments) => claim(collectionAt(segments, at, under) ?? singleAt(segments, at)))
   // What is left below a collection or an item may be a further way to reach its records.
   return found.map((collection) => ({
@@ -192,7 +192,7 @@ function singleAt(segments: readonly string[], at: At): Collection | undefined {
   const own = at(segments)
   const [last, read] = [segments.at(-1) ?? '', own.find(isReadable)]
   const reply = own.some(({ method }) => WRITES.includes(method)) ? read?.reply() : undefined
-  if (!read || !reply || last.includes(PARAMETER) || !hasProperties(reply)) return undefined
+  if (!read || !reply || last === '' || last.includes(PARAMETER) || !hasProperties(reply)) return undefined
   const noun = nounOf(last)
   const record = findRecord(reply, noun, ['id']).schema
   const writes = own.filter((one) => {

@@ -167,7 +167,8 @@ function filterRow(parameter: Parameter, record: Schema, noun: string): JsonObje
     const same = test === 'equals' || test === 'is not' ? equals(of) : undefined
     if (test === 'equals')
       return same?.meaning === 'equals' && name.endsWith('in') ? { ...same, meaning: 'one of' } : same
-    if (test === 'is not') return same && same.meaning !== 'has' ? { ...same, meaning: test } : undefined
+    if (test === 'is not')
+      return same && same.meaning !== 'has' && typeOf(given) !== 'boolean' ? { ...same, meaning: test } : undefined
     const onText = TEST_MEANINGS[test].takes === 'text'
     const found = field([of, `${of}at`], (schema) =>
       onText

@@ -5,7 +5,16 @@ import { nounOf, plainName } from '../base/words.js'
 import type { Schema } from '../model/schema.js'
 import { propertiesOf } from '../schema/flatten.js'
 import { ANYTHING } from '../schema/members.js'
-import { definitionOf, hasProperties, isKeyLike, itemsOf, plainProperties, propertyNamed, typeOf } from './schemas.js'
+import {
+  definitionOf,
+  hasProperties,
+  isKeyLike,
+  isScalarType,
+  itemsOf,
+  plainProperties,
+  propertyNamed,
+  typeOf,
+} from './schemas.js'
 
 /** Where in a body a record, or a list of records, stands. */
 export interface Place {
@@ -79,7 +88,7 @@ export function isViewOf(schema: Schema, record: Schema): boolean {
   return shared >= 3 && shared >= 0.75 * plainProperties(schema).size
 }
 
-/** The place in a body that is most like a known record. A member that is one of the record's fields wraps nothing. */
+/** The place in a body that is most like a known record. A member that is one of the record's objects wraps nothing. */
 export const locateRecord = (body: Schema, record: Schema, noun: string): Place =>
   remember(located(body), record, () => likestPlace(body, record, noun))
 
@@ -90,7 +99,7 @@ function likestPlace(body: Schema, record: Schema, noun: string): Place {
   const whole: Place = items && !hasProperties(body) ? { path: [0], schema: items } : { path: [], schema: body }
   if (isSameSchema(whole.schema, record)) return whole
   const mayWrap = (name: string, schema: Schema): boolean =>
-    !plainProperties(record).has(plainName(name)) || isSameSchema(schema, record)
+    !propertyNamed(record, [plainName(name)], (field) => !isScalarType(field)) || isSameSchema(schema, record)
   const wrappersIn = (place: Place): Place[] => holdersIn(place, mayWrap)
   const outer = wrappersIn(whole)
   const inner = outer.filter((holder) => WRAPPER.test(plainName(keyOf(holder)))).flatMap(wrappersIn)

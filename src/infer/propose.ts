@@ -14,6 +14,7 @@ import { PARAMETER } from './paths.js'
 import { byConvention, type Proposal, type Topic } from './proposal.js'
 import { withQueryKeys } from './query-keys.js'
 import { type Plan, planAround, planResource } from './resource.js'
+import { definitionOf } from './schemas.js'
 import { withoutStated } from './stated.js'
 
 /** All that a contract's OpenAPI suggests of what the contract leaves open. */
@@ -64,6 +65,7 @@ function statedResource({ shapes }: Contract, family: Family): Resource | undefi
 /** Candidate names for a resource: from the last word of the path, then with more and more of the path before it. */
 function namesFor({ home }: Family): string[] {
   const literals = home.segments.filter((segment) => !segment.includes(PARAMETER))
+  if (literals.length === 0) literals.push(definitionOf(home.record)?.name ?? '')
   const names = literals.map((_, index) =>
     pascalCase(literals.slice(-1 - index).flatMap(nounWords))
       .normalize('NFD')

@@ -15,14 +15,10 @@ import { banner } from '../banner.js'
 import { type ContractOptions, loadOptionsFrom, withContract } from '../contract-argument.js'
 import { LOG_FORMATS, type LogFormat, logAsJson, logIn } from '../logs.js'
 import { colors, EXIT, writeResult } from '../output.js'
+import { LEVELS, type Level } from '../prism-flags.js'
 import { acceptPrismSpellings } from '../prism-spellings.js'
 import { addOrigins, addSwitch, option, withAddress } from '../service-options.js'
 import { stopOnSignal } from '../stop-on-signal.js'
-
-/** Prism's log levels, from the one that shows most. */
-const LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const
-
-type Level = (typeof LEVELS)[number]
 
 interface ProxyFlags extends ContractOptions {
   readonly host: string
