@@ -14,7 +14,18 @@ import type { PathParameter } from './paths.js'
 import { type Suggestion, suggestion } from './proposal.js'
 import { proposeName, proposeOwner, proposeUniqueName } from './record-names.js'
 import { schemaReference } from './schema-reference.js'
-import { defaultOf, definitionOf, exampleOf, fieldsIn, isRequired, mainOf, nestIn, typeOf } from './schemas.js'
+import {
+  allows,
+  defaultOf,
+  definitionOf,
+  exampleOf,
+  fieldsIn,
+  isRequired,
+  mainOf,
+  nestIn,
+  propertyNamed,
+  typeOf,
+} from './schemas.js'
 import { proposeStates } from './states.js'
 import { proposeTimestamps } from './timestamps.js'
 
@@ -53,6 +64,7 @@ export function planResource(name: string, family: Family): { plan: Plan; root: 
     fields.add(CONTENT_FIELD, { type: 'string' })
   proposeTimestamps(fields, home.record, inputs)
   proposeConstants(fields, home.record)
+  proposeActive(fields, home.record)
   const moves = givenByPath ? undefined : proposeStates(fields, family, inputs)
   const distinct = fields.distinctBy && [
     { mustHold: `!records.${name}.exists(other, ${fields.distinctBy})`, otherwise: 'duplicate' },
@@ -154,6 +166,19 @@ function canBeFilled(record: Schema): boolean {
   const flat = flatten(record)
   const binding = [flat.conditional, flat.not, flat.maxProperties, flat.dependentRequired, flat.dependentSchemas]
   return branchesOf(flat).length === 0 && binding.every((keyword) => keyword === undefined)
+}
+
+/** Has a new record start as active. The neutral value of such a flag would switch it off. */
+function proposeActive(fields: Fields, record: Schema): void {
+  const flag = propertyNamed(record, ['active', 'isactive', 'enabled', 'isenabled'], (one) => typeOf(one) === 'boolean')
+  if (
+    flag &&
+    !isRequired(record, flag.name) &&
+    !fields.has(flag.name) &&
+    defaultOf(flag.schema) === undefined &&
+    allows(flag.schema, true)
+  )
+    fields.add(flag.name, { default: true })
 }
 
 /** Gives a default to an optional constant such as `object: customer`, since clients tell what a record is by it. */

@@ -32,7 +32,7 @@ describe('ids', () => {
   test('a client may choose an id that is not read-only, and the server counts around it', async () => {
     const api = await kites(object({ id: integer, name: string }))
     expect((await api('POST /kites', { id: 1 })).body).toEqual({ id: 1, name: '' })
-    expect((await api('POST /kites', {})).body).toEqual({ id: 2 })
+    expect((await api('POST /kites', {})).body).toEqual({ id: 2, name: '' })
     expect((await api('POST /kites', { id: 2 })).status).toBe(409)
   })
 
