@@ -1,6 +1,6 @@
 // Lowest first: a folder imports only from the folders before it.
 const layers =
-  'base model schema wire expr load infer store engine server verify emit json-server document diff proxy mock api cli'.split(
+  'base model schema wire expr load infer store engine server verify emit json-server document diff har proxy mock learn api cli'.split(
     ' ',
   )
 
@@ -13,6 +13,7 @@ const homes = {
   '@photostructure/sqlite|pg': 'store',
   'markdown-it|jsonrepair|shell-quote': 'document',
   jose: 'server',
+  'stream-json': 'har',
   'https-proxy-agent': 'proxy',
   commander: 'cli',
 }
