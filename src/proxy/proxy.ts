@@ -9,6 +9,7 @@ import { bind, GRACE, KEEP_ALIVE, urlOf } from '../server/listen.js'
 import type { Origins } from '../server/operations/cors.js'
 import { oneAtATime } from '../server/pipelining.js'
 import type { Report } from './proxied-exchange.js'
+import { Recorder, type Recording, type RecordOptions } from './record/recorder.js'
 import { Relay, type Setting } from './relay.js'
 import { type Summary, Tally } from './summary.js'
 import { declineUpgrade, isWebSocket, tunnel } from './tunnel.js'
@@ -31,12 +32,16 @@ export interface ProxyOptions {
   /** The largest body that is checked, compressed or not. */
   readonly maxBody: number
   readonly report: Report
+  /** The HAR file to which the traffic is written. */
+  readonly record?: RecordOptions
   /** Called on an error in the proxy itself. Only the exchange in which it happened is dropped. */
   readonly onFault: (error: unknown) => void
 }
 
 export interface RunningProxy {
   readonly url: string
+  /** The recording as it was at the start, if there is one. */
+  readonly recording: Recording | undefined
   /** Takes no more requests, ends the streams, and waits a while for the rest. */
   close(): Promise<Summary>
 }
@@ -90,6 +95,13 @@ export async function proxy(loaded: Loaded, address: URL, options: ProxyOptions)
       'Start the service there, and give the proxy another --port.',
     )
   }
+  try {
+    // The file is opened last, so that a proxy that cannot start leaves an earlier recording where it is.
+    if (options.record) setting.recorder = new Recorder(options.record, contract, options.maxBody, options.onFault)
+  } catch (error) {
+    server.close()
+    throw error
+  }
 
   async function close(): Promise<Summary> {
     const closed = new Promise((resolve) => server.close(resolve))
@@ -105,9 +117,10 @@ export async function proxy(loaded: Loaded, address: URL, options: ProxyOptions)
     clearTimeout(timer)
     setting.upstream.close()
     await Promise.all(relays.values())
-    return tally.summary()
+    await setting.recorder?.close()
+    return { ...tally.summary(), ...(setting.recorder && { recording: setting.recorder.recording }) }
   }
-  return { url, close }
+  return { url, recording: setting.recorder?.recording, close }
 }
 
 /**

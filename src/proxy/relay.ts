@@ -15,6 +15,7 @@ import { eventJudgeFor, watchEvents } from './events.js'
 import { endToEnd, headOf, statusLine, without } from './headers.js'
 import { Inspection } from './inspection.js'
 import { type Answer, ProxiedExchange, type Report } from './proxied-exchange.js'
+import type { Recorder } from './record/recorder.js'
 import { brokenReply, statedError } from './stated-error.js'
 import type { Upstream } from './upstream.js'
 import { isError, VIOLATIONS_HEADER, violationsHeader } from './violation.js'
@@ -40,6 +41,8 @@ export interface Setting {
   /** Makes the reply that stands in for a 501. If there is none, the 501 is passed on. */
   readonly sampleFor: ((request: Unimplemented) => Promise<Reply | undefined>) | undefined
   readonly report: Report
+  /** With `--record`, what writes the traffic down. */
+  recorder?: Recorder
 }
 
 const STREAM_TYPE = /^text\/event-stream$|[/+-](?:ndjson|jsonl|jsonlines|json-seq|mixed-replace)$/
@@ -63,6 +66,7 @@ export class Relay {
   readonly #proxied: ProxiedExchange
   readonly #body: Body
   readonly #cors: Cors
+  readonly #began = performance.now()
   #failure: unknown
 
   constructor(
@@ -105,7 +109,7 @@ export class Relay {
         this.#inspection.unchecked.add('the service does not implement it, so the reply is a sample')
         return this.#answer(sample, 'mocked', 'In place of the service’s 501.', 501)
       }
-      await this.#passBack(reply, outgoing)
+      await this.#passBack(reply, outgoing, target)
     } catch (error) {
       if (!refusing) await this.#checkRequest()
       if (this.response.destroyed) return this.#proxied.begin(ABANDONED)
@@ -161,13 +165,22 @@ export class Relay {
     return outgoing
   }
 
-  async #passBack(reply: IncomingMessage, outgoing: ClientRequest): Promise<void> {
-    const { contract, maxBody, refusing } = this.setting
+  async #passBack(reply: IncomingMessage, outgoing: ClientRequest, target: string): Promise<void> {
+    const { contract, maxBody, refusing, recorder, upstream } = this.setting
     const inspection = this.#inspection
     const { statusCode: status = 502, headers } = reply
     const type = essenceOf(headers['content-type'] ?? '')
     const [isJson, isStream] = [isJsonType(type), STREAM_TYPE.test(type)]
     if (reply.destroyed) throw reply.errored
+    recorder?.follow({
+      request: this.request,
+      body: this.#body,
+      began: this.#began,
+      service: upstream.url,
+      target,
+      reply,
+      isStream,
+    })
     const body = new Body(reply, isJson ? maxBody : GLIMPSE)
     const judge = type === 'text/event-stream' ? eventJudgeFor(contract, this.#destination, reply) : undefined
     const watched = judge && watchEvents(reply, judge, inspection, maxBody, () => this.#proxied.update())

@@ -1,6 +1,7 @@
 import { showPosition } from '../base/position.js'
 import { counted } from '../base/quantity.js'
 import { type Palette, someOf } from '../verify/reports/text.js'
+import type { Recording } from './record/recorder.js'
 import type { Coverage, Summary, ViolationSummary } from './summary.js'
 import { isError, type Violation } from './violation.js'
 
@@ -26,8 +27,24 @@ export function showSummary(summary: Summary, colors: Palette): string {
       .join('\n'),
     showCoverage(summary.endpoints, colors),
     showTotal(summary, colors),
+    summary.recording ? showRecording(summary.recording) : '',
   ]
   return blocks.filter((block) => block !== '').join('\n\n')
+}
+
+/** The command that makes a contract of a recording. */
+export function learnCommand(file: string): string {
+  const word = /^[\w./\\:-]+$/.test(file) ? file : `'${file.replaceAll("'", "'\\''")}'`
+  return `ninefold learn ${word} -o contract.md`
+}
+
+export function showRecording({ file, exchanges, lost }: Recording): string {
+  const missing = lost > 0 ? `; ${lost} more could not be written` : ''
+  const next =
+    exchanges > 0
+      ? `Next: ${learnCommand(file)}`
+      : 'Record again, and send the client’s requests to the proxy’s address.'
+  return `Recorded ${counted(exchanges, 'exchange')} in ${file}${missing}.\n${next}`
 }
 
 function showFinding(finding: ViolationSummary, colors: Palette): string {

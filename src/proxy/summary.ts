@@ -2,6 +2,7 @@ import { remember } from '../base/memo.js'
 import type { Contract } from '../model/contract.js'
 import { nameOf } from '../model/endpoints.js'
 import type { Entry } from './proxied-exchange.js'
+import type { Recording } from './record/recorder.js'
 import { isError, type Violation } from './violation.js'
 
 /** The violations with one cause. The message is that of the first. */
@@ -27,6 +28,7 @@ export interface Summary {
   readonly unchecked: readonly { readonly reason: string; readonly count: number }[]
   /** Every endpoint of the contract. */
   readonly endpoints: readonly Coverage[]
+  readonly recording?: Recording
 }
 
 /**

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import picocolors from 'picocolors'
 import { Failure, messageOf } from '../../base/failure.js'
@@ -6,7 +7,7 @@ import { loadAny } from '../../document/open.js'
 import type { Contract } from '../../model/contract.js'
 import type { Entry, Report } from '../../proxy/proxied-exchange.js'
 import { type ProxyOptions, proxy } from '../../proxy/proxy.js'
-import { showSummary, showViolation } from '../../proxy/show-summary.js'
+import { learnCommand, showRecording, showSummary, showViolation } from '../../proxy/show-summary.js'
 import { isError } from '../../proxy/violation.js'
 import { CEILINGS } from '../../server/ceilings.js'
 import { type Log, tell } from '../../server/log.js'
@@ -14,7 +15,7 @@ import { parseAddress } from '../../verify/http/client.js'
 import { banner } from '../banner.js'
 import { type ContractOptions, loadOptionsFrom, withContract } from '../contract-argument.js'
 import { LOG_FORMATS, type LogFormat, logAsJson, logIn } from '../logs.js'
-import { colors, EXIT, writeResult } from '../output.js'
+import { colors, EXIT, say, writeResult } from '../output.js'
 import { LEVELS, type Level } from '../prism-flags.js'
 import { acceptPrismSpellings } from '../prism-spellings.js'
 import { addOrigins, addSwitch, option, withAddress } from '../service-options.js'
@@ -37,6 +38,7 @@ interface ProxyFlags extends ContractOptions {
   readonly log: LogFormat
   readonly json?: boolean
   readonly output?: string
+  readonly record?: string
 }
 
 const EXAMPLES = `
@@ -44,6 +46,7 @@ Stop it with Ctrl-C or SIGTERM to get the summary. It exits with 1 if there were
 
 Examples:
   ninefold proxy contract.md http://127.0.0.1:8080
+  ninefold proxy contract.md http://127.0.0.1:8080 --record traffic.har
   ninefold proxy openapi.yaml https://staging.example.com/v1 --errors
   ninefold proxy openapi.yaml http://127.0.0.1:8080 --log json --json -o summary.json`
 
@@ -74,6 +77,7 @@ export function define(command: Command): void {
     )
     .option('--no-cors', 'leave CORS to the service, even for pages on this machine')
     .addOption(option('--upstream-proxy <url>', 'reach the service through this HTTP proxy'))
+    .addOption(option('--record <file>', 'write the traffic to a HAR file, with credentials masked'))
     .option('--no-mock', 'pass a 501 on, in place of answering it with a sample')
     .addOption(option('--seed <number>', 'make the generated data of samples repeatable'))
   addSwitch(command, '-d, --dynamic', 'make samples of generated data in place of examples')
@@ -114,18 +118,21 @@ function acceptCorsBeforeUrl(command: Command): void {
   }
 }
 
-async function run(file: string, address: string, flags: ProxyFlags): Promise<void> {
-  const { errors, json, output } = flags
+async function run(file: string, address: string, flags: ProxyFlags, command: Command): Promise<void> {
+  const { errors, json, output, record } = flags
+  if (record && output !== undefined && resolve(record) === resolve(output))
+    throw new Failure(`--record and -o both name ${record}.`, 'Give the summary a file of its own.')
   const upstream = upstreamAt(address)
   const upstreamProxy = flags.upstreamProxy ? proxyAt(flags.upstreamProxy) : undefined
   const loaded = await loadAny(file, loadOptionsFrom(flags))
   // A file that cannot be written must be found out before the traffic, not after it.
   if (output !== undefined) writeResult('', output)
   const log = logIn(flags.log)
-  const { url, close } = await proxy(loaded, upstream, {
+  const { url, recording, close } = await proxy(loaded, upstream, {
     ...flags,
     cors: flags.cors === false ? [] : flags.cors,
     upstreamProxy,
+    record: record ? { file: record, version: command.parent?.version() ?? '' } : undefined,
     sampleFor: flags.mock ? samplesOf(loaded.contract, flags) : undefined,
     report: reportTo(log, flags.log, flags.verboseLevel),
     onFault: (error) => tell(log, 'error', messageOf(error)),
@@ -135,14 +142,20 @@ async function run(file: string, address: string, flags: ProxyFlags): Promise<vo
     const text =
       output === undefined ? `\n${showSummary(summary, colors)}` : showSummary(summary, picocolors.createColors(false))
     writeResult(json ? JSON.stringify(summary, undefined, 2) : text, output)
+    if (summary.recording && (json || output !== undefined)) say(showRecording(summary.recording))
     process.exitCode = summary.violations.some(isError) ? EXIT.findings : EXIT.holds
   })
+  if (recording?.earlier) say(`${recording.file} was there already. It is kept as ${recording.earlier}.`)
+  const whereTo = recording && `${recording.file}, with credentials masked\nAfterwards: ${learnCommand(recording.file)}`
   const greeting = banner(loaded, loaded.contract, url, [
     ['Upstream', address],
     ['Mode', errors ? 'violations are answered with errors' : 'violations are reported and passed on'],
+    ...(whereTo ? [['Recording', whereTo] as const] : []),
   ])
   // One line is easy to skip for whatever reads the JSON after it.
-  writeResult(json && output === undefined ? `listening on ${url}` : greeting)
+  const isBrief = json && output === undefined
+  if (isBrief && whereTo) say(`Recording to ${whereTo}`)
+  writeResult(isBrief ? `listening on ${url}` : greeting)
 }
 
 function upstreamAt(address: string): URL {
