@@ -63,9 +63,9 @@ async function bytesOf(
   const isInline = Buffer.isBuffer(text) && text.length > 0
   const isBase64 = (encoding ?? _encoding) === 'base64'
   const saved = !isInline ? await files.get(textOf(_file)) : isBase64 ? fromBase64(text) : text
-  if (!saved || (isInline && text.length >= FIREFOX_LIMIT && saved.length < size)) return undefined
-  const bytes = await uncompressed(saved, headers['content-encoding'])
-  return bytes && inUtf8(bytes, type)
+  const bytes = saved && (await uncompressed(saved, headers['content-encoding']))
+  if (!bytes || (isInline && text.length >= FIREFOX_LIMIT && bytes.length < size)) return undefined
+  return inUtf8(bytes, type)
 }
 
 /** Firefox may say `base64` of a text that is not, so such a text is taken as it is. */
