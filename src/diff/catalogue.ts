@@ -76,6 +76,7 @@ export const CHANGES = {
     'shape-removed': safe('One is gone. What that does to an endpoint is listed by itself.'),
     'shape-renamed': safe('A resource has another name, which no client sees.'),
     'unseen-field-changed': safe('A field differs, but no request, reply or event shows it.'),
+    'first-records-changed': safe('A new store starts with other records. A store that has records keeps them.'),
     'rule-added': breaks('A field has a new rule, such as `unique` or `immutable`.'),
     'rule-removed': breaks('A field has lost a rule that clients rely on, such as `cascade` or `tenant`.'),
     'rule-lifted': safe('A field is no longer `unique` or `immutable`.'),

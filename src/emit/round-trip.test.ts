@@ -3,6 +3,7 @@ import { Validator } from '@seriousme/openapi-schema-validator'
 import { describe, expect, test } from 'vitest'
 import { inProject, scratch } from '../../test/support/command.js'
 import { contractIn, errorsIn, exampleText } from '../../test/support/examples.js'
+import { FORGE_TEXT } from '../../test/support/forge.js'
 import { loadOpenApi, plain } from '../../test/support/openapi.js'
 import { stringifyJson } from '../base/json.js'
 import { diff } from '../diff/diff.js'
@@ -66,6 +67,9 @@ describe.each(
     expectLossless(contract, version),
   )
 })
+
+test('paths through references, expanded references, first records and replies lose nothing', () =>
+  expectLossless(contractIn(FORGE_TEXT)))
 
 test('an open contract stays open', () =>
   expectLossless(contractIn('# Nothing yet\n\n## 1. What the service does\n\nTBD\n')))

@@ -76,6 +76,8 @@ export interface RequestInputs {
   readonly version?: string
   readonly input?: Json
   readonly params?: JsonObject
+  /** The scheme, host and port by which the client reached the service, if an expression may read them. */
+  readonly origin?: string
   /** Turns a place in the record into the place in the body as it was sent. */
   readonly pointerTo?: (path: Path) => string
 }

@@ -1,5 +1,5 @@
 import { groupBy } from '../base/group-by.js'
-import { entriesOf, isList, isObject, type Json } from '../base/json.js'
+import { entriesOf, isList, isObject, type Json, mapping } from '../base/json.js'
 import { suggest } from '../base/nearest.js'
 import { type Path, toPointer } from '../base/pointer.js'
 import { nounOf } from '../base/words.js'
@@ -46,6 +46,16 @@ export function recordsIn(contract: Contract, data: Json): [Resource, readonly G
   }
   for (const name of byResource.keys()) visit(name)
   return lists
+}
+
+/** The data that a store starts with: a data file's, and the first records of each resource that it does not name. */
+export function withFirstRecords(contract: Contract, data: Json | undefined): Json | undefined {
+  if (data !== undefined && !isObject(data)) return data
+  const named = new Set(Object.keys(data ?? {}).flatMap((key) => resourcesCalled(contract, key)))
+  const first = mapping(
+    resourcesOf(contract).map(({ name, firstRecords }) => [name, named.has(name) ? undefined : firstRecords?.records]),
+  )
+  return first ? { ...first, ...data } : data
 }
 
 function recordsUnder(key: string, value: Json): GivenRecord[] {

@@ -125,12 +125,21 @@ async function recordsAfterWrite(
 }
 
 /** Whether the record exists for the caller of `context`, in its snapshot if it has one. */
-export async function existsIn(context: Context, name: string, id: Json | undefined): Promise<boolean> {
+export const existsIn = async (context: Context, name: string, id: Json | undefined): Promise<boolean> =>
+  (await recordIfThere(context, name, id, new Set())) !== undefined
+
+/** These fields of a record, if it exists in that sense. */
+export async function recordIfThere(
+  context: Context,
+  name: string,
+  id: Json | undefined,
+  fields: ReadonlySet<string>,
+): Promise<JsonObject | undefined> {
   const field = resourceNamed(context.contract, name).id.name
   const found = isScalar(id)
-    ? await recordsAfterWrite(context, name, [{ field, test: 'equals', value: id }], new Set())
+    ? await recordsAfterWrite(context, name, [{ field, test: 'equals', value: id }], fields)
     : []
-  return found.some((record) => own(record, field) === id)
+  return found.find((record) => own(record, field) === id)
 }
 
 export function only(record: JsonObject, fields: readonly string[]): JsonObject {
@@ -144,10 +153,10 @@ const NOBODY: JsonObject = { id: null, roles: [], tenant: null }
 const callerValue = memo(({ id, roles, tenant }: Caller): JsonObject => ({ id, roles, tenant: tenant ?? null }))
 
 export const requestBindings = (
-  { inputs: { caller, input, params } }: Context,
+  { inputs: { caller, input, params, origin = '' } }: Context,
   self?: Bindings[string],
   old?: JsonObject,
-): Bindings => ({ caller: caller ? callerValue(caller) : NOBODY, input, params, self, old })
+): Bindings => ({ caller: caller ? callerValue(caller) : NOBODY, input, params, origin, self, old })
 
 /** The bindings for an expression. In `self` and `old`, only the derived fields that `reads` uses are computed. */
 export function bindingsFor(context: Context, reads: Reads, subject: Subject | undefined): Awaitable<Bindings> {

@@ -19,6 +19,7 @@ import { patchFor } from './json-patch.js'
 import { type Listing, list, type Page } from './list.js'
 import { beyondTheRequest, withKeys } from './made-up-values.js'
 import { asHeld, childrenIn, valuesAt } from './parents.js'
+import { type LookedUp, pathFor, termAmong } from './path-lookups.js'
 import { exists } from './references.js'
 import { internal, invalid, Refusal } from './refusal.js'
 import { remove } from './remove.js'
@@ -31,6 +32,8 @@ export interface Call extends RequestInputs {
   readonly endpoint: StatedEndpoint
   /** The values of the path's parameters, by the field that each names. One may be of the wrong type. */
   readonly path: ReadonlyMap<Field, Json>
+  /** Where the path goes through references: for each that it leaves a choice for, the ids that fit. */
+  readonly among?: LookedUp['among']
   /** The input as fields of the record. */
   readonly sent: JsonObject
   /** Whether a handler has added to `sent`, which may then set the server's own fields. */
@@ -62,10 +65,11 @@ export type Outcome =
   | { readonly kind: 'deleted'; readonly resource: Resource; readonly record: JsonObject }
   | { readonly kind: 'page'; readonly resource: Resource; readonly page: Page }
 
-export const onlyReads = ({ does }: StatedEndpoint): boolean => does.kind === 'read' || does.kind === 'list'
+export const onlyReads = ({ does }: StatedEndpoint): boolean =>
+  does.kind === 'read' || does.kind === 'list' || does.kind === 'reply'
 
 export const resourceOf = ({ contract }: Context, { endpoint: { does } }: Call): Resource => {
-  if (does.kind === 'custom') throw new Error('a custom endpoint has no action to run')
+  if (!('resource' in does)) throw new Error(`an endpoint that does "${does.kind}" has no action to run`)
   return resourceNamed(contract, does.resource)
 }
 
@@ -93,7 +97,7 @@ export function execute(context: WriteContext, call: Call): Promise<Outcome> {
   const resource = resourceOf(context, call)
   if (call.endpoint.does.kind !== 'create') return executeOnRecord(context, resource, call)
   // A body that is the record itself, with nothing in the path, needs nothing looked up first.
-  const isBare = shapeSent(context, call) === resource && call.path.size === 0
+  const isBare = shapeSent(context, call) === resource && call.path.size === 0 && !call.among
   return isBare ? createWith(context, resource, call, call.sent) : prepareAndCreate(context, resource, call)
 }
 
@@ -111,7 +115,14 @@ const writeOf = (context: Context, call: Call, sent: JsonObject, ...actions: str
   actions,
 })
 
-async function prepareAndCreate(context: WriteContext, resource: Resource, call: Call): Promise<Outcome> {
+/** The call for one record, whose own references settle what the path leaves a choice for. */
+const settledBy = (context: Context, call: Call, record: JsonObject): Call =>
+  call.among?.size
+    ? { ...call, path: pathFor(context, { path: call.path, among: call.among }, record), among: undefined }
+    : call
+
+async function prepareAndCreate(context: WriteContext, resource: Resource, asked: Call): Promise<Outcome> {
+  const call = settledBy(context, asked, asked.sent)
   const sent = await sentBy(context, resource, call, undefined)
   await checkPathForCreate(context, resource, call)
   return createWith(context, resource, call, sent)
@@ -131,8 +142,9 @@ async function executeOnRecord(context: WriteContext, resource: Resource, call: 
   if (settings.conditionalRequests) await checkPreconditions(context, resource, row, call)
   if (!row) return prepareAndCreate(context, resource, call)
   const sent = await sentBy(context, resource, call, row)
-  const write = (...actions: string[]): Write => writeOf(context, call, sent, ...actions)
   const stored = storedIn(row)
+  const write = (...actions: string[]): Write =>
+    writeOf(context, settledBy(context, call, stored.record), sent, ...actions)
   if (does.kind === 'delete') return deleteRecord(context, resource, stored, call)
   const written =
     does.kind === 'move'
@@ -206,13 +218,18 @@ async function deleteRecord(
 export function searchOf(
   context: Context,
   resource: Resource,
-  { path, endpoint }: Call,
+  { path, among, endpoint }: Call,
   filters: readonly Term[],
 ): Search | Promise<Search> {
   const terms = [...filters]
   for (const [{ name, schema }, value] of path) {
     if (!isScalar(value)) return { resource, selection: undefined, terms: [], selects: undefined }
     terms.push({ field: name, test: schema.items ? 'has' : 'equals', value })
+  }
+  for (const [{ reference }, ids] of among ?? []) {
+    const term = termAmong(reference, ids)
+    if (!term) return { resource, selection: undefined, terms: [], selects: undefined }
+    terms.push(term)
   }
   return endpoint.selects
     ? narrowedSearch(context, resource, terms, endpoint.selects)
@@ -244,7 +261,13 @@ export async function select(context: Context, call: Call): Promise<Row | undefi
 function asById({ id, policies }: Resource, call: Call): Call | undefined {
   const parts = [...call.path]
   const [field, value] = parts.pop() ?? []
-  const isName = field && field !== id && !isHidden(field) && !isHidden(id) && typeof value === 'string'
+  const isName =
+    field &&
+    field !== id &&
+    call.endpoint.pathFields.size > 0 &&
+    !isHidden(field) &&
+    !isHidden(id) &&
+    typeof value === 'string'
   if (policies.paths !== 'trusted' || !isName || call.endpoint.does.kind === 'put' || !call.endpoint.path.endsWith('}'))
     return undefined
   return { ...call, path: new Map([...parts, [id, fromText(value, id.schema)]]) }
@@ -287,7 +310,7 @@ async function checkPreconditions(
   context: Context,
   resource: Resource,
   row: Row | undefined,
-  { ifMatch, ifNoneMatch }: Call,
+  { ifMatch, ifNoneMatch, expansions }: Call,
 ): Promise<void> {
   const subject = row && { shape: resource, self: storedIn(row).record }
   if (ifMatch !== undefined && !(row && (await matchesStrongly(context, resource, row, ifMatch)))) {
@@ -295,7 +318,11 @@ async function checkPreconditions(
       subject,
     })
   }
-  if (ifNoneMatch !== undefined && row && matchesWeakly(await entityTag(context, resource, row), ifNoneMatch)) {
+  if (
+    ifNoneMatch !== undefined &&
+    row &&
+    matchesWeakly(await entityTag(context, resource, row, expansions), ifNoneMatch)
+  ) {
     throw new Refusal('stale', `This ${resource.name} exists, and If-None-Match asks that it does not.`, { subject })
   }
 }

@@ -7,6 +7,7 @@ import { sharedRulesOf } from '../expr/shared-rules.js'
 import { type Contract, resourcesOf } from '../model/contract.js'
 import type { Endpoint } from '../model/endpoints.js'
 import { isOpen } from '../model/open.js'
+import { allLookups, fieldsSelectedBy, type Lookup, lookupsOf } from '../model/path-lookups.js'
 import { type Field, fieldWith, type Resource } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
 import { TEST_MEANINGS } from '../model/term.js'
@@ -45,6 +46,19 @@ const endpointsOn = memo(({ endpoints }: Contract) =>
   groupBy(endpoints, ({ does }) => (!isOpen(does) && 'resource' in does ? does.resource : undefined)),
 )
 
+const lookupsOn = memo((contract: Contract) =>
+  groupBy(
+    contract.endpoints.flatMap((endpoint) => allLookups(lookupsOf(contract, endpoint))),
+    ({ target }) => target,
+  ),
+)
+
+/** The index by which a path finds the records of a lookup. The store finds one by its id already. */
+function indexFor({ target, parameters, further }: Lookup): string[] {
+  const fields = [...further.map(({ reference }) => reference), ...parameters.values()]
+  return fields.includes(target.id) ? [] : fields.map(({ name }) => name)
+}
+
 function layOut(contract: Contract, resource: Resource): ResourceLayout {
   const endpoints = endpointsOn(contract).get(resource.name) ?? []
   const references = referencesFrom(contract, resource).map(({ key }) => key)
@@ -52,6 +66,7 @@ function layOut(contract: Contract, resource: Resource): ResourceLayout {
     ...[...resource.fields.values()].filter(({ rules }) => rules.has('unique')).map(({ name }) => [name]),
     ...references.map(({ name }) => [name]),
     ...endpoints.flatMap((endpoint) => indexesFor(endpoint, resource)),
+    ...(lookupsOn(contract).get(resource) ?? []).map(indexFor),
     ...[...searchesIn(contract, resource.name), ...searchesBack(contract, resource)].flatMap(
       ({ equal, has, ranged }) => [
         ...has.map((name) => [name]),
@@ -65,9 +80,7 @@ function layOut(contract: Contract, resource: Resource): ResourceLayout {
     ),
   )
   const keys = new Map(references.map((key) => [key.name, key]))
-  const inPaths = endpoints.flatMap(({ pathFields }) =>
-    [...pathFields.values()].filter((name) => name !== resource.id.name),
-  )
+  const inPaths = endpoints.flatMap(fieldsSelectedBy).filter((name) => name !== resource.id.name)
   for (const name of [...wanted.flat(), ...inPaths, ...searched]) {
     const field = resource.fields.get(name)
     const key = field && !field.rules.has('derived') && keyOf(field)
@@ -93,21 +106,22 @@ const searchesBack = (contract: Contract, resource: Resource): Search[] =>
  * The indexes that an endpoint needs: the path's fields, alone and with each filter, each sort, and each pair of an
  * equality and a sort.
  */
-function indexesFor({ pathFields, parameters }: Endpoint, { id }: Resource): string[][] {
-  const path = [...pathFields.values()]
+function indexesFor(endpoint: Endpoint, { id }: Resource): string[][] {
+  const { parameters, settings } = endpoint
+  const path = fieldsSelectedBy(endpoint)
   // The store finds a record by its id already.
   if (path.includes(id.name) && parameters.length === 0) return []
   const filters = parameters
     .filter((parameter) => parameter.kind === 'filter')
     .filter(({ test, orIn }) => TEST_MEANINGS[test].index !== 'none' && !orIn)
-  const sorts = parameters.flatMap((parameter) => (parameter.kind === 'sort' ? parameter.fields : []))
+  const sorts = [
+    ...parameters.flatMap((parameter) => (parameter.kind === 'sort' ? parameter.fields.map((field) => [field]) : [])),
+    ...(settings.sortedBy.length > 0 ? [settings.sortedBy.map(({ key }) => key)] : []),
+  ]
   const pairs = filters
     .filter(({ test }) => TEST_MEANINGS[test].index === 'equal')
-    .flatMap(({ field }) => sorts.map((sort) => [field, sort]))
-  return [[], ...filters.map(({ field }) => [field]), ...sorts.map((sort) => [sort]), ...pairs].map((names) => [
-    ...path,
-    ...names,
-  ])
+    .flatMap(({ field }) => sorts.map((sort) => [field, ...sort]))
+  return [[], ...filters.map(({ field }) => [field]), ...sorts, ...pairs].map((names) => [...path, ...names])
 }
 
 function usable(wanted: readonly (readonly string[])[], keys: ReadonlyMap<string, Key>, { id }: Resource): string[][] {

@@ -3,13 +3,13 @@ import { type JsonObject, own, setOwn } from '../base/json.js'
 import { memo } from '../base/memo.js'
 import type { Contract } from '../model/contract.js'
 import { ifStated } from '../model/open.js'
-import { isStatedTransition, type StatedTransition } from '../model/openness.js'
+import { isStatedTransition, openPairsFor, type StatedTransition } from '../model/openness.js'
 import type { Resource } from '../model/resources.js'
-import type { StateMachine } from '../model/states.js'
+import type { StateMachine, Transition } from '../model/states.js'
 import { applySets } from './compute.js'
 import { type DraftContext, type Subject, subjectOf } from './context.js'
 import { holds, refusalBy } from './guards.js'
-import { Refusal } from './refusal.js'
+import { LeftOpen, Refusal } from './refusal.js'
 
 const statedRows = memo(({ transitions }: StateMachine) => transitions.filter(isStatedTransition))
 
@@ -48,9 +48,19 @@ export async function chooseMove(context: DraftContext, move: string, to?: strin
   const state = stored && stateIn(machine, stored.record)
   const candidates = rowsFor(machine, move).filter((row) => to === undefined || row.to === to)
   const rows = candidates.filter(({ from }) => state === undefined || from.includes(state))
-  const chosen = await firstAllowed(context, machine, rows)
+  const open = state === undefined ? [] : openPairsFor(machine, move, state)
+  // An update says where it goes, so a stated row that goes there comes before any open one.
+  const comesFirst = (row: Transition): boolean =>
+    to !== undefined || open.every((other) => machine.transitions.indexOf(row) < machine.transitions.indexOf(other))
+  const chosen = await firstAllowed(context, machine, open.length > 0 ? rows.filter(comesFirst) : rows)
   if (chosen) return chosen
   const subject = guardSubject(context)
+  if (open[0])
+    throw new LeftOpen(
+      'states',
+      `The contract leaves open what "${move}" does to a ${resource.name} that is ${state}.`,
+      open[0].at,
+    )
   if (rows[0]?.guard) throw refusalBy(rows[0].guard, 'illegal move', subject)
   const from = [...new Set(candidates.flatMap((row) => row.from))].join(' or ')
   const asked = to === undefined ? `"${move}"` : `changing it to ${to}`

@@ -7,6 +7,7 @@ import {
   own,
   setOwn,
   stringifyJson,
+  unlessEmpty,
 } from '../base/json.js'
 import { memo, remember } from '../base/memo.js'
 import type { Contract } from '../model/contract.js'
@@ -17,13 +18,14 @@ import { type View, within } from './audience/view.js'
 import type { Context, Engine } from './context.js'
 import { embedded } from './embed.js'
 import { evaluate, withShownDerived } from './evaluate.js'
+import { type Expanding, expanded } from './expand.js'
 import { isDescribed, shownIn } from './members.js'
 import { editShapes, shapesUnder, shapeWithin } from './nesting.js'
 import { recordIn } from './selection.js'
 import { isSetAside } from './set-aside.js'
 
 /** How a record is shown. */
-export interface PresentOptions {
+export interface PresentOptions extends Expanding {
   /** The resource, or another shape that has some of its fields. */
   readonly shape: Shape
   readonly version: string | undefined
@@ -31,7 +33,7 @@ export interface PresentOptions {
   readonly first?: boolean
   /** Limits which of the shape's fields are shown. By default there is no limit. */
   readonly view?: View
-  /** The embeds to show, each as its steps, besides those that are always shown. Without it, none is. */
+  /** The embeds and references that the request asks for, each as its steps. Without it, no embed is shown. */
   readonly expansions?: readonly (readonly string[])[]
   /** The address of a record, for its `links`. */
   readonly addressOf?: (resource: Resource, record: JsonObject) => string | undefined
@@ -57,8 +59,8 @@ async function present(
     showing,
   )
   const { links, embeds } = source.presentation
-  const { expansions, addressOf, version } = showing
-  for (const [name, embed] of expansions ? embeds : []) {
+  const { expansions, addressOf, version, view = 'whole' } = showing
+  for (const [name, embed] of expansions && view === 'whole' ? embeds : []) {
     const asked = expansions?.filter(([first]) => first === name) ?? []
     if (asked.length === 0 && !embed.always) continue
     // An embedded record embeds only what is asked for, or two that name each other would never end.
@@ -103,8 +105,12 @@ export function presentText(
 
 const asStored = memo((_: Engine) => memo((_: Shape) => new Map<string | undefined, boolean>()))
 
-export function isShownAsStored(engine: Engine, resource: Shape, { shape, version }: PresentOptions): boolean {
-  if (shape !== resource || resource.presentation !== AS_STORED) return false
+export function isShownAsStored(
+  engine: Engine,
+  resource: Shape,
+  { shape, version, expansions }: PresentOptions,
+): boolean {
+  if (shape !== resource || expansions?.length || resource.presentation !== AS_STORED) return false
   const { contract, leftovers } = engine
   return remember(
     asStored(engine)(resource),
@@ -125,13 +131,32 @@ function isPlain(contract: Contract, shape: Shape, version: string | undefined):
         member.field.name === name &&
         !isHidden(member.field) &&
         !isDescribed(contract, member.field.schema) &&
-        !member.field.rules.has('derived'),
+        !member.field.rules.has('derived') &&
+        !member.field.rules.has('expanded'),
     )
   )
 }
 
 const hides = (field: Field | undefined, first: boolean | undefined): boolean =>
   field !== undefined && !isShown(field, first ?? false)
+
+/**
+ * The reference whose records a field is to show, if any. A `Response` that has no reference where the record has an
+ * expanded one describes those records.
+ */
+function referenceToExpand(field: Field, stored: Field | undefined, { expansions }: PresentOptions): Field | undefined {
+  const reference = (field.schema.items ?? field.schema).reference === undefined ? stored : field
+  if (reference === undefined || (reference.schema.items ?? reference.schema).reference === undefined) return undefined
+  return reference.rules.has('expanded') || expansions?.some(([first]) => first === field.name) ? reference : undefined
+}
+
+function withRecords(context: Context, reference: Field, held: Json, showing: PresentOptions): Promise<Json> {
+  const { version, addressOf, expansions = [] } = showing
+  const deeper = expansions.flatMap(([first, ...rest]) => (first === reference.name && rest.length > 0 ? [rest] : []))
+  return expanded(context, reference, held, showing, (shape, record, inner) =>
+    present(context, shape, record, { ...inner, shape, version, addressOf, expansions: unlessEmpty(deeper) }),
+  )
+}
 
 /** Takes the members that a shape has in a version from `value`, whose fields are all derived already. */
 export async function project(
@@ -141,7 +166,7 @@ export async function project(
   showing: PresentOptions,
 ): Promise<JsonObject> {
   const { contract } = context
-  const { shape, version, first, view = 'whole' } = showing
+  const { shape, version, first, view = 'whole', callers, followed } = showing
   const inner: MutableObject = { ...value }
   const shown: MutableObject = {}
   for (const [name, member] of membersIn(contract, shape, version)) {
@@ -157,9 +182,16 @@ export async function project(
     // What the record's own field hides stays hidden, whatever type the shown field has.
     if (stored && typeof given === 'object' && (!nested || nested !== shapeWithin(contract, stored.schema)))
       setOwn(inner, field.name, shownIn(contract, stored, given, first ?? false))
+    const reference = given === undefined || given === null ? undefined : referenceToExpand(field, stored, showing)
+    if (reference) setOwn(inner, field.name, await withRecords(context, reference, given as Json, showing))
     if (nested) {
       await editShapes(contract, inner, field, async (_, object) => {
-        const projected = await project(context, nested, { ...object }, { shape: nested, version, first, view: inView })
+        const projected = await project(
+          context,
+          nested,
+          { ...object },
+          { shape: nested, version, first, view: inView, callers, followed },
+        )
         for (const key of Object.keys(object)) delete object[key]
         for (const [key, each] of entriesOf(projected)) setOwn(object, key, each)
       })

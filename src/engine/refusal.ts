@@ -1,6 +1,7 @@
 import { messageOf } from '../base/failure.js'
 import type { Position } from '../base/position.js'
 import { type Condition, isCondition } from '../model/errors.js'
+import type { PartName } from '../model/parts.js'
 import type { Violation } from '../schema/explain.js'
 import type { Subject } from './context.js'
 
@@ -60,3 +61,14 @@ export const refusalNamed = (name: string, fallback: Condition, message: string,
 /** A refusal as a list of places, for a report to the person who runs the service. It shows the private cause too. */
 export const reasonsFor = ({ details, message, cause }: Refusal, path: string): readonly Violation[] =>
   details.fields ?? [{ path, message: `is refused: ${cause === undefined ? message : messageOf(cause)}` }]
+
+/** The refusal of a request that the contract says too little about. It is answered with 501. */
+export class LeftOpen extends Refusal {
+  constructor(
+    readonly part: PartName,
+    message: string,
+    at: Position | undefined,
+  ) {
+    super('internal', message, { at })
+  }
+}

@@ -38,6 +38,8 @@ const EFFECTS: Readonly<Record<FieldRule, Effect>> = {
   'read-only': {},
   'write-only': {},
   'shown once': {},
+  // `expand.ts` shows its records.
+  expanded: {},
   // `remove.ts` and `events.ts` read these.
   cascade: {},
   detach: {},

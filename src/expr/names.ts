@@ -2,6 +2,7 @@ import type { Contract } from '../model/contract.js'
 import type { Endpoint, QueryParameter } from '../model/endpoints.js'
 import { fieldOrMember } from '../model/field-paths.js'
 import { ifStated, isOpen } from '../model/open.js'
+import { fieldInPath } from '../model/path-lookups.js'
 import type { Shape } from '../model/resources.js'
 import { isHidden, isShown } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
@@ -9,7 +10,7 @@ import { TEST_MEANINGS } from '../model/term.js'
 import { defaultVersionOf, membersIn } from '../model/versions.js'
 import { flatten } from '../schema/flatten.js'
 import { declaredInput } from './declared-bodies.js'
-import { recordSchema } from './record-schema.js'
+import { recordSchema, shownRecordSchema } from './record-schema.js'
 
 const TEXT: Schema = { type: 'string' }
 const OPTIONAL_TEXT: Schema = { type: 'string', nullable: true }
@@ -22,7 +23,7 @@ const objectWith = (members: Iterable<readonly [string, Schema]>): Schema => ({
 })
 
 export function shapeFor(contract: Contract, { does }: Endpoint): Shape | undefined {
-  return isOpen(does) || does.kind === 'custom' ? undefined : contract.shapes.get(does.resource)
+  return 'resource' in does ? contract.shapes.get(does.resource) : undefined
 }
 
 export const selfSchema = (shape: Shape | undefined): Schema => (shape ? recordSchema(shape) : {})
@@ -49,7 +50,10 @@ export function paramsSchema(contract: Contract, endpoint: Endpoint): Schema {
   return objectWith([
     ...inPath,
     ...declared.map(({ name, schema }) => [name, schema] as const),
-    ...[...endpoint.pathFields].map(([name, field]) => [name, fieldSchema(shape, field)] as const),
+    ...inPath.flatMap(([name]) => {
+      const found = fieldInPath(contract, endpoint, name)
+      return found ? [[name, fieldSchema(found.shape, found.field.name)] as const] : []
+    }),
     ...endpoint.parameters.map((parameter) => [parameter.name, querySchema(shape, parameter)] as const),
   ])
 }
@@ -80,7 +84,7 @@ export function shownSchema(contract: Contract, endpoint: Endpoint): Schema {
   const response = ifStated(endpoint.response)
   const shape = response?.kind === 'shape' ? contract.shapes.get(response.shape) : shapeFor(contract, endpoint)
   if (!shape) return {}
-  const schema = recordSchema(shape)
+  const schema = shownRecordSchema(contract, shape)
   if (!['create', 'put'].includes(ifStated(endpoint.does)?.kind ?? '')) return schema
   const shownOnce = [...shape.fields.values()].filter((field) => isHidden(field) && isShown(field, true))
   if (shownOnce.length === 0) return schema
@@ -90,13 +94,15 @@ export function shownSchema(contract: Contract, endpoint: Endpoint): Schema {
 
 /** A record under its newest names, and those of the version that events are sent in. */
 export function eventRecordSchema(contract: Contract, shape: Shape): Schema {
-  const schema = recordSchema(shape)
+  const schema = shownRecordSchema(contract, shape)
   const members = [...membersIn(contract, shape, contract.events.version ?? defaultVersionOf(contract))]
   const properties = members.map(
     ([name, member]) => [name, ('field' in member && schema.properties?.get(member.field.name)) || {}] as const,
   )
   return { ...schema, properties: new Map([...(schema.properties ?? []), ...properties]) }
 }
+
+export const ORIGIN: Readonly<Record<string, Schema>> = { origin: TEXT }
 
 export const EVENT: Schema = objectWith(
   Object.entries({ id: TEXT, type: TEXT, time: { type: 'string', format: 'date-time' } }),
@@ -115,6 +121,7 @@ export const PAGE: Readonly<Record<string, Schema>> = {
 }
 
 export const ERROR: Readonly<Record<string, Schema>> = {
+  ...ORIGIN,
   status: INTEGER,
   code: TEXT,
   message: TEXT,

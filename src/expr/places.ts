@@ -14,6 +14,7 @@ import {
   eventRecordSchema,
   hasInput,
   inputSchema,
+  ORIGIN,
   PAGE,
   paramsSchema,
   selfSchema,
@@ -130,15 +131,22 @@ class Survey {
     const [shape, action] = [shapeFor(contract, endpoint), actionOf(endpoint)]
     const facts = { shape, endpoint }
     const names = (): Names => this.writing(shape, [endpoint], !['create', 'read', 'list'].includes(action))
-    const hasRecord = isOpen(endpoint.does) || (action !== 'list' && action !== 'custom')
+    const hasRecord = isOpen(endpoint.does) || (action !== 'list' && 'resource' in endpoint.does)
     this.note(selects, 'Selects', facts, () => ({ ...names(), old: undefined }))
     this.rules(guard, sets, facts, hasRecord ? names : () => ({ ...names(), self: undefined, old: undefined }))
     const shown = (): Schema => shownSchema(contract, endpoint)
     this.note(templates.request, 'Request body', { endpoint }, () => ({ input: () => [{}] }))
-    this.note(templates.item, 'reply', { endpoint }, () => ({ self: () => [shown()] }))
+    this.note(templates.item, 'reply', { endpoint }, () => ({ self: () => [shown()], ...fixed(ORIGIN) }))
+    this.note(templates.reply, 'reply', { endpoint }, () => ({
+      ...names(),
+      self: undefined,
+      old: undefined,
+      ...fixed(ORIGIN),
+    }))
     this.note(templates.list, 'reply', { endpoint }, () => ({
       items: () => [{ type: 'array', items: shown() }],
       ...fixed(PAGE),
+      ...fixed(ORIGIN),
       params: () => [paramsSchema(contract, endpoint)],
     }))
   }
@@ -157,12 +165,17 @@ class Survey {
       }
     }
     const records = (): Schema[] => [...shapes].map((shape) => (shape ? eventRecordSchema(contract, shape) : {}))
-    this.note(body, 'reply', {}, () => ({ event: () => [EVENT], self: records, old: records }))
+    this.note(body, 'reply', {}, () => ({ event: () => [EVENT], self: records, old: records, ...fixed(ORIGIN) }))
   }
 
   private errors({ rules, body }: Errors, endpoints: readonly Endpoint[]): void {
     const records = (): Schema[] => [...this.contract.shapes.values()].filter(isResource).map(selfSchema)
-    const names = (): Names => ({ ...this.writing(undefined, endpoints, true), self: records, old: records })
+    const names = (): Names => ({
+      ...this.writing(undefined, endpoints, true),
+      self: records,
+      old: records,
+      ...fixed(ORIGIN),
+    })
     this.note(body, 'reply', {}, () => fixed(ERROR))
     for (const rule of rules) {
       this.note(rule.body, 'reply', {}, () => fixed(ERROR))
@@ -185,9 +198,9 @@ class Survey {
     return (this.#byShape.get(shape) ?? []).filter((endpoint) => wanted(actionOf(endpoint)))
   }
 
-  /** The names in scope when a record is read: only `self` and `caller`, since some reads have no request at all. */
+  /** The names in scope when a record is read: no more than these, since some reads have no request at all. */
   private reading(shape: Shape | undefined): Names {
-    return { self: () => [selfSchema(shape)], caller: this.#caller }
+    return { self: () => [selfSchema(shape)], caller: this.#caller, ...fixed(ORIGIN) }
   }
 
   /**

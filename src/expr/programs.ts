@@ -37,3 +37,10 @@ export function scopeFor(contract: Contract, source: Expression | Template): Sco
   if (!place) throw new Error(`the expression at ${showPosition(source.at)} is not part of the contract`)
   return place.scope()
 }
+
+/** Whether any expression may read `origin`. Most contracts have none, and their requests need not work it out. */
+export const mayReadOrigin: (contract: Contract) => boolean = memo((contract: Contract) =>
+  [...placesOf(contract).keys()].some((source) =>
+    ('json' in source ? stringifyJson(source.json) : source.text).includes('origin'),
+  ),
+)

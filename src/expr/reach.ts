@@ -18,7 +18,7 @@ export interface Reach {
 }
 
 /** The names whose values come from a request or the clock, and not from what is stored. */
-const REQUEST_NAMES = ['old', 'input', 'params', 'caller', 'now']
+const REQUEST_NAMES = ['old', 'input', 'params', 'caller', 'now', 'origin']
 
 /** The formula of a derived field, and the shape that is its `self`. */
 export interface Formula {

@@ -3,6 +3,7 @@ import type { Contract } from './contract.js'
 import type { Declared } from './declared.js'
 import type { Endpoint, Paging } from './endpoints.js'
 import { ifStated } from './open.js'
+import { fieldsSelectedBy } from './path-lookups.js'
 import { type Field, fieldWith, isShown, type Shape } from './resources.js'
 import type { Transition } from './states.js'
 import { isBefore } from './versioning.js'
@@ -22,6 +23,20 @@ export function pagingOf({ does, settings }: Endpoint): Paging | undefined {
   const paging = ifStated(settings.paging)
   return does.kind === 'list' && paging !== 'none' ? paging : undefined
 }
+
+/** The names of an endpoint's own parameters and those of its paging. */
+export function parameterNamesOf(endpoint: Endpoint): string[] {
+  const paging = pagingOf(endpoint)
+  const ofPaging = [paging?.positionParameter, paging?.backParameter, paging?.endParameter, paging?.sizeParameter]
+  return [...endpoint.parameters.map(({ name }) => name), ...ofPaging.filter((name) => name !== undefined)]
+}
+
+/** Whether the endpoint is a list whose parameters may be members of a JSON body. */
+export const takesParametersInBody = (endpoint: Endpoint): boolean =>
+  endpoint.method !== 'GET' &&
+  endpoint.method !== 'HEAD' &&
+  endpoint.does.kind === 'list' &&
+  parameterNamesOf(endpoint).length > 0
 
 export const existsIn = ({ versioning }: Contract, { since }: Endpoint, version: string | undefined): boolean =>
   since === undefined || version === undefined || !isBefore(versioning, version, since)
@@ -73,8 +88,18 @@ export function scopedParents(contract: Contract, endpoint: Endpoint): { field: 
 
 /** The fields that a request need not hold although they are required: those that the path or `Sets` gives, or that `replace` keeps. */
 export function fieldsGiven(contract: Contract, endpoint: Endpoint): string[] {
-  const { does, pathFields, sets } = endpoint
+  const { does, sets } = endpoint
   const replaced = does.kind === 'replace' || does.kind === 'put' ? resourceOf(contract, endpoint) : undefined
   const kept = [...(replaced?.fields.values() ?? [])].filter((field) => !isShown(field, true))
-  return [...pathFields.values(), ...(ifStated(sets) ?? []).map(({ field }) => field), ...kept.map(({ name }) => name)]
+  return [
+    ...fieldsSelectedBy(endpoint),
+    ...(ifStated(sets) ?? []).map(({ field }) => field),
+    ...kept.map(({ name }) => name),
+  ]
 }
+
+/** Whether an endpoint reads the resource: a `read`, a `list`, or a handler's `GET` whose `Response` is the resource. */
+export const isReadOf = ({ does, method, response }: Endpoint, { name }: Shape): boolean =>
+  does.kind === 'custom'
+    ? method === 'GET' && response.kind === 'shape' && response.shape === name
+    : (does.kind === 'read' || does.kind === 'list') && does.resource === name

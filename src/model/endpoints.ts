@@ -14,11 +14,13 @@ export const ACTIONS = ['create', 'list', 'read', 'update', 'replace', 'put', 'd
 
 export type Action = (typeof ACTIONS)[number]
 
-/** An endpoint's `Does` cell: an action or a move on a resource, or `custom`. */
+/** An endpoint's `Does` cell: an action or a move on a resource, `reply`, or `custom`. */
 export type Does =
   | { readonly kind: Action; readonly resource: string }
   | { readonly kind: 'move'; readonly move: string; readonly resource: string }
   | { readonly kind: 'custom' }
+  /** Changes nothing, and answers with its `Reply body`. */
+  | { readonly kind: 'reply' }
 
 /** A body: none, one that a shape describes, or one that the endpoint's OpenAPI declaration describes. */
 export type Payload =
@@ -42,8 +44,11 @@ export type QueryParameter = { readonly name: string; readonly description?: str
   | { readonly kind: 'sort'; readonly fields: readonly string[]; readonly default?: string }
   /** `asc` or `desc`: turns the sort, or else the list order. */
   | { readonly kind: 'direction'; readonly default?: string }
-  /** Names the resource's embeds that the reply is to show. */
-  | { readonly kind: 'expand'; readonly default?: string }
+  /**
+   * Names the resource's embeds that the reply is to show, or those of the references in `fields`. A dot there leads on
+   * into the other record, as in `customer.address`.
+   */
+  | { readonly kind: 'expand'; readonly fields: readonly string[]; readonly default?: string }
   /** Names the resource's embeds whose records a delete takes with it. */
   | { readonly kind: 'cascade'; readonly default?: undefined }
   /** Filters or sorts by whichever member the request names. */
@@ -68,10 +73,19 @@ export interface Paging {
   readonly at: Position
 }
 
+/** One key of a `List order` such as `by -name`. */
+export interface SortKey {
+  readonly key: string
+  readonly descending: boolean
+}
+
 /** The settings of part 4 as they apply to one endpoint, after `Applies to`. */
 export interface Settings {
   readonly paging: OrOpen<Paging | 'none'>
+  /** The order of the records that no sort tells apart. */
   readonly listOrder: OrOpen<'oldest first' | 'newest first'>
+  /** The keys of a `List order` that sorts. They hold where the request asks for no sort. */
+  readonly sortedBy: readonly SortKey[]
   readonly linkHeader: boolean
   readonly locationHeader: boolean
   /** The header that gives a list's total. */
@@ -97,6 +111,7 @@ export interface Templates {
   readonly request?: Template
   readonly item?: Template
   readonly list?: Template
+  readonly reply?: Template
 }
 
 export interface Endpoint {
@@ -117,11 +132,15 @@ export interface Endpoint {
   readonly since?: string
   /** For each path parameter that selects by a field, that field. Others, such as `{version}`, are not in it. */
   readonly pathFields: ReadonlyMap<string, string>
+  /** For each path parameter that selects through references, their fields and then the field that it gives. */
+  readonly pathSteps: ReadonlyMap<string, readonly string[]>
   /** For each member of the request that has another name in the record, that name. */
   readonly inputFields: ReadonlyMap<string, string>
   readonly parameters: readonly QueryParameter[]
   readonly settings: Settings
   readonly templates: Templates
+  /** The media type of `templates.reply`, where it is not `application/json`. */
+  readonly replyMediaType?: string
   readonly limits: RequestLimits
   /** Part 7 as it applies here: the contract's own object, unless something in it is for this endpoint alone. */
   readonly errors: Errors
@@ -149,6 +168,12 @@ export const nameOf = ({ method, path }: Pick<Endpoint, 'method' | 'path'>): str
 
 /** Formats a `Does` as its column writes it, such as `create Order`. */
 export function showDoes(does: Does): string {
-  if (does.kind === 'custom') return 'custom'
+  if (!('resource' in does)) return does.kind
   return `${does.kind === 'move' ? does.move : does.kind} ${does.resource}`
 }
+
+/** A list's `List order`, as its cell writes it. */
+export const showListOrder = ({ listOrder, sortedBy }: Settings): OrOpen<string> =>
+  sortedBy.length === 0
+    ? listOrder
+    : `by ${sortedBy.map(({ key, descending }) => (descending ? `-${key}` : key)).join(', ')}`

@@ -14,6 +14,7 @@ export type FieldRule =
   | 'shown once'
   | 'cascade'
   | 'detach'
+  | 'expanded'
   | 'webhook url'
   | 'webhook events'
   | 'webhook secret'
@@ -67,6 +68,7 @@ export const RULES: Readonly<Record<FieldRule, RuleMeaning>> = {
   'shown once': { ...PLAIN, shownIn: 'the first reply' },
   cascade: { ...PLAIN, needs: 'a reference' },
   detach: { ...PLAIN, needs: 'a reference' },
+  expanded: { ...PLAIN, needs: 'a reference' },
   'webhook url': { ...PLAIN, isSingle: true, types: ['string'] },
   'webhook events': { ...PLAIN, isSingle: true, types: ['array', 'string'] },
   'webhook secret': { ...PLAIN, isSingle: true, types: ['string'] },

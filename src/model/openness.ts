@@ -1,9 +1,9 @@
 import type { Contract } from './contract.js'
 import type { Does, Endpoint } from './endpoints.js'
-import { isOpen, type Open } from './open.js'
+import { ifStated, isOpen, type Open } from './open.js'
 import type { PartName } from './parts.js'
 import { fieldWith, type Shape } from './resources.js'
-import type { Transition } from './states.js'
+import type { StateMachine, Transition } from './states.js'
 
 type Stated<T> = { readonly [Key in keyof T]: Exclude<T[Key], Open> }
 
@@ -15,6 +15,13 @@ export type StatedTransition = Stated<Omit<Transition, 'after'>> & Pick<Transiti
 export const isStatedTransition = (transition: Transition): transition is StatedTransition =>
   ![transition.from, transition.to, transition.guard, transition.sets].some(isOpen)
 
+/** Whether a row leaves open where its move leads from its states. The move's other rows hold all the same. */
+export const isOpenPair = ({ from, move, to }: Transition): boolean => move !== 'create' && !isOpen(from) && isOpen(to)
+
+/** The rows that leave this move open for a record in this state. */
+export const openPairsFor = ({ transitions }: StateMachine, move: string, state: string): Transition[] =>
+  transitions.filter((row) => row.move === move && isOpenPair(row) && ifStated(row.from)?.includes(state))
+
 /** Whether the endpoint can be run, and tested, without a guess. */
 export const isStatedEndpoint = (contract: Contract, endpoint: Endpoint): endpoint is StatedEndpoint =>
   openPartFor(contract, endpoint) === undefined
@@ -24,7 +31,7 @@ export function openPartFor(contract: Contract, endpoint: Endpoint): PartName | 
   const { does, status, request, response, access, selects, guard, sets } = endpoint
   if (isOpen(does) || [status, request, response, access, selects, guard, sets].some(isOpen)) return 'endpoints'
   if (!isOpen(access) && !access.anyone && access.requirements.length === 0) return 'authentication'
-  if (does.kind === 'custom') return undefined
+  if (!('resource' in does)) return undefined
   const resource = contract.shapes.get(does.resource)
   if (!resource || hasOpenRule(resource, does)) return 'resources'
   return hasOpenMove(contract, resource, does) ? 'states' : undefined
@@ -44,8 +51,9 @@ function hasOpenRule(resource: Shape, does: Does): boolean {
 function hasOpenMove(contract: Contract, resource: Shape, does: Does): boolean {
   const rows = (move: string): Transition[] =>
     contract.machines.get(resource.name)?.transitions.filter((row) => row.move === move) ?? []
-  const lacks = (move: string): boolean => rows(move).length === 0 || !rows(move).every(isStatedTransition)
+  const lacks = (move: string): boolean =>
+    !rows(move).some(isStatedTransition) || !rows(move).every((row) => isStatedTransition(row) || isOpenPair(row))
   if (does.kind === 'move') return lacks(does.move)
   if (creates(does) && fieldWith(resource, 'state') && lacks('create')) return true
-  return ['update', 'replace', 'put'].includes(does.kind) && !rows('update').every(isStatedTransition)
+  return ['update', 'replace', 'put'].includes(does.kind) && rows('update').length > 0 && lacks('update')
 }

@@ -3,11 +3,12 @@ import type { Access } from './authentication.js'
 import type { Contract } from './contract.js'
 import type { Parameter } from './declared.js'
 import { canBeHeld, detachedBy } from './deleting.js'
-import { existsIn, movesOf, pagingOf, resourceOf, writesExisting } from './endpoint-facts.js'
+import { existsIn, movesOf, pagingOf, resourceOf, takesParametersInBody, writesExisting } from './endpoint-facts.js'
 import type { Endpoint } from './endpoints.js'
 import { CONDITIONS, type Condition } from './errors.js'
 import type { Guard } from './expression.js'
 import { ifStated, isOpen, type OrOpen } from './open.js'
+import { fieldsSelectedBy } from './path-lookups.js'
 import { type Field, isFixed, isServerOwned } from './resources.js'
 
 /** Whether a condition can arise at an endpoint in a version. With no version, whether it can in any. */
@@ -42,7 +43,8 @@ export function refusalsAtStream(contract: Contract, version?: string): Conditio
   return (Object.keys(arises) as Condition[]).filter((condition) => arises[condition])
 }
 
-const takesBody: Arises = (_, { request }) => request.kind === 'shape' || request.kind === 'declared'
+const takesBody: Arises = (_, endpoint) =>
+  endpoint.request.kind === 'shape' || endpoint.request.kind === 'declared' || takesParametersInBody(endpoint)
 
 const creates = ({ does }: Endpoint): boolean => does.kind === 'create' || does.kind === 'put'
 
@@ -80,11 +82,15 @@ const DESCRIBES = ['type', 'title', 'description', 'examples', 'default', 'depre
  * Whether a declared parameter can make a request `invalid`. The version selector cannot, since it has errors of its
  * own. Nor can a path field, since a value that fits no record is `not found`.
  */
-function canBeBroken({ versioning }: Contract, { pathFields }: Endpoint, parameter: Parameter): boolean {
+function canBeBroken({ versioning }: Contract, { pathFields, pathSteps }: Endpoint, parameter: Parameter): boolean {
   const { name, schema, required } = parameter
   const selector = ifStated(versioning.selectedBy)
   const selecting = selector?.in !== parameter.in ? undefined : selector.in === 'path' ? 'version' : selector.name
-  if (name.toLowerCase() === selecting?.toLowerCase() || (parameter.in === 'path' && pathFields.has(name))) return false
+  if (
+    name.toLowerCase() === selecting?.toLowerCase() ||
+    (parameter.in === 'path' && (pathFields.has(name) || pathSteps.has(name)))
+  )
+    return false
   const takesAnyText =
     (schema.type ?? 'string') === 'string' &&
     Object.entries(schema).every(([keyword, value]) => value === undefined || DESCRIBES.includes(keyword))
@@ -108,7 +114,8 @@ const canBeForbidden: Arises = (contract, endpoint) => {
 const canBeNotFound: Arises = (contract, endpoint, version) => {
   const { does, handler } = endpoint
   if (!existsIn(contract, endpoint, version ?? contract.versioning.versions[0]?.name)) return true
-  if (does.kind === 'open' || does.kind === 'custom') return handler !== undefined
+  if (!('resource' in does)) return handler !== undefined
+  if (endpoint.pathSteps.size > 0) return true
   if (does.kind !== 'list' && !creates(endpoint)) return true
   const mustAgree = creates(endpoint) && resourceOf(contract, endpoint)?.policies.paths !== 'trusted'
   return fieldsInPath(contract, endpoint).some(
@@ -117,11 +124,11 @@ const canBeNotFound: Arises = (contract, endpoint, version) => {
 }
 
 /** Matches an expression that generates an id. Such an id is never a duplicate: the server retries if it is taken. */
-const DRAWS = /\b(?:random|uuid|sequence)\s*\(/
+const DRAWS = /\b(?:random|uuid|sequence|any)\s*\(/
 
 const canBeDuplicate: Arises = (contract, endpoint) => {
   if (!writes(endpoint)) return false
-  const { does, pathFields, selects } = endpoint
+  const { does, selects } = endpoint
   const set = [endpoint, ...movesOf(contract, endpoint)].flatMap(({ sets }) => ifStated(sets) ?? [])
   const canChange = (field: Field): boolean =>
     field.rules.has('recomputed') ||
@@ -131,7 +138,8 @@ const canBeDuplicate: Arises = (contract, endpoint) => {
     const computed = ifStated(id.serverSets)
     if (does.kind === 'create') return computed ? !DRAWS.test(computed.text) : !id.rules.has('read-only')
     // `put` replaces the record that has the id, unless something more selects and so hides it.
-    const selectsById = !selects && pathFields.size === 1 && fieldsInPath(contract, endpoint).includes(id)
+    const selectsById =
+      !selects && fieldsSelectedBy(endpoint).length === 1 && fieldsInPath(contract, endpoint).includes(id)
     return does.kind === 'put' && !isServerOwned(id) && !selectsById
   }
   return fieldsOf(contract, endpoint).some((field) =>
@@ -159,7 +167,8 @@ const ARISES: Readonly<Record<Condition, Arises>> = {
   forbidden: canBeForbidden,
   'not found': canBeNotFound,
   'wrong method': () => false,
-  'not acceptable': (_, { response }) => response.kind === 'shape' || response.kind === 'declared',
+  'not acceptable': (_, { response, templates }) =>
+    response.kind === 'shape' || response.kind === 'declared' || templates.reply !== undefined,
   'wrong media type': takesBody,
   duplicate: canBeDuplicate,
   'in use': (contract, { does }) => does.kind === 'delete' && canBeHeld(contract, does.resource),

@@ -1,4 +1,4 @@
-import type { Json } from '../base/json.js'
+import type { Json, JsonObject } from '../base/json.js'
 import { memo, remember } from '../base/memo.js'
 import type { Position } from '../base/position.js'
 import type { Expression, Guard } from './expression.js'
@@ -23,6 +23,12 @@ export interface Field {
   readonly at: Position
 }
 
+/** A resource's first records, in the form of a data file. */
+export interface FirstRecords {
+  readonly records: readonly JsonObject[]
+  readonly at: Position
+}
+
 /** A named set of fields. A shape with an id is a `Resource`. */
 export interface Shape {
   readonly name: string
@@ -35,6 +41,8 @@ export interface Shape {
   readonly extensible: boolean
   readonly policies: Policies
   readonly presentation: Presentation
+  /** The records that an empty store starts with. */
+  readonly firstRecords?: FirstRecords
   readonly description?: string
   readonly at: Position
 }

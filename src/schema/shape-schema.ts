@@ -1,13 +1,14 @@
 import { lazy, memo, remember } from '../base/memo.js'
 import { type Contract, shapeOf } from '../model/contract.js'
+import { expandedSchema, expansionOf, isExpandedWhole, targetOf } from '../model/expansion.js'
 import { type Field, isServerOwned, isShown, type Shape } from '../model/resources.js'
 import type { Definition, Schema } from '../model/schema.js'
 import { type Member, membersIn } from '../model/versions.js'
 
 /** One way in which a shape appears on the wire. */
 export interface View {
-  /** `whole` is the body of `create`, `replace`, `put` or a move; `patch` that of `update`. */
-  readonly use: 'whole' | 'patch' | 'reply' | 'first reply'
+  /** `whole` is the body of `create`, `replace`, `put` or a move; `patch` that of `update`. A `part` is a reply that may lack any field. */
+  readonly use: 'whole' | 'patch' | 'reply' | 'first reply' | 'part'
   readonly version: string | undefined
   /** Whether unknown members are refused, at any depth. */
   readonly closed: boolean
@@ -53,7 +54,7 @@ function objectSchema(contract: Contract, shape: Shape, view: View, given: Reado
   }
 }
 
-const isReply = ({ use }: View): boolean => use === 'reply' || use === 'first reply'
+const isReply = ({ use }: View): boolean => use !== 'whole' && use !== 'patch'
 
 function isPresent(member: Member, view: View): boolean {
   if (!isReply(view) || !('field' in member)) return true
@@ -61,14 +62,14 @@ function isPresent(member: Member, view: View): boolean {
 }
 
 function isRequired(field: Field, view: View): boolean {
-  if (isReply(view)) return field.required
+  if (isReply(view)) return field.required && view.use !== 'part'
   return view.use === 'whole' && field.required && field.default === undefined && !isServerOwned(field)
 }
 
 function memberSchema(contract: Contract, member: Member, view: View): Schema {
   if (!('field' in member)) return { readOnly: true, at: member.was.at }
   const { field } = member
-  const schema = valueSchema(contract, field.schema, view)
+  const schema = (isReply(view) && asRecords(contract, field, view)) || valueSchema(contract, field.schema, view)
   return {
     ...schema,
     nullable: schema.nullable || (view.use === 'patch' && !field.required),
@@ -77,6 +78,19 @@ function memberSchema(contract: Contract, member: Member, view: View): Schema {
     description: field.description ?? schema.description,
     at: field.at,
   }
+}
+
+/** The use in which a reply shows the records of an expanded field. */
+export const useOfExpanded = (contract: Contract, field: Field): 'reply' | 'part' =>
+  isExpandedWhole(contract, field) ? 'reply' : 'part'
+
+/** The schema of a reference that a reply may show as records. */
+function asRecords(contract: Contract, field: Field, view: View): Schema | undefined {
+  const target = expansionOf(contract, field) === 'never' ? undefined : targetOf(contract, field)
+  return (
+    target &&
+    expandedSchema(contract, field, shapeSchema(contract, target, { ...view, use: useOfExpanded(contract, field) }))
+  )
 }
 
 /** The schema of a field's value, with each shape in it as the view has it. */

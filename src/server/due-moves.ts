@@ -4,12 +4,15 @@ import type { Call, Outcome } from '../engine/execute.js'
 import { LONGEST_HELD } from '../engine/list.js'
 import { isOverdue } from '../engine/timed-moves.js'
 import { placesOf } from '../expr/places.js'
+import { templateFor } from '../expr/programs.js'
 import { reachOf } from '../expr/reach.js'
 import { rulesReading } from '../expr/shared-rules.js'
 import type { Contract } from '../model/contract.js'
 import { resourceOf } from '../model/endpoint-facts.js'
+import { expansionOf, fieldsShownUnder, mayExpand, targetOf } from '../model/expansion.js'
 import { ifStated } from '../model/open.js'
 import type { StatedEndpoint } from '../model/openness.js'
+import { allLookups, lookupsOf } from '../model/path-lookups.js'
 import type { Row } from '../store/store.js'
 
 /**
@@ -35,6 +38,7 @@ export class DueMoves {
     if (!this.#making) return undefined
     const isSearch =
       endpoint.selects ||
+      endpoint.pathSteps.size > 0 ||
       (listing &&
         (listing.terms.length + listing.order.length + path.size > 0 || (listing.size ?? Infinity) > LONGEST_HELD))
     const waits =
@@ -71,6 +75,14 @@ const readsTimed = memo((contract: Contract) =>
       return isRun && 'text' in source ? [...reachOf(contract, source, shape).fetched.keys()] : []
     })
     const bound = resource ? rulesReading(contract, resource.name).map((rule) => rule.resource.name) : []
-    return [...fetched, ...bound].some((name) => isTimed(contract, name))
+    const shown = resource && mayExpand(contract, resource) ? fieldsShownUnder(contract, resource) : []
+    const others = [
+      ...shown.flatMap((field) => (expansionOf(contract, field) === 'never' ? [] : (targetOf(contract, field) ?? []))),
+      ...allLookups(lookupsOf(contract, endpoint)).map(({ target }) => target),
+    ]
+    const inReply = endpoint.templates.reply ? templateFor(contract, endpoint.templates.reply).fetches : []
+    return [...fetched, ...bound, ...others.map(({ name }) => name), ...inReply.map((fetch) => fetch.resource)].some(
+      (name) => isTimed(contract, name),
+    )
   }),
 )

@@ -8,6 +8,7 @@ import { showPosition } from '../base/position.js'
 import type { Random } from '../base/random.js'
 import { readTextFile } from '../base/text-file.js'
 import { importData } from '../engine/data.js'
+import { withFirstRecords } from '../engine/data-file.js'
 import { Refusal } from '../engine/refusal.js'
 import { checkCallers, readCallers } from '../load/callers.js'
 import { readData } from '../load/data.js'
@@ -93,7 +94,7 @@ export async function start<Front extends { readonly respond: Responder }>(
       },
       definition,
     )
-    if (data !== undefined) await loadData(runtime, data, typeof options.data === 'string' ? options.data : undefined)
+    await loadData(runtime, data, typeof options.data === 'string' ? options.data : undefined)
     const front = await prepare(runtime)
     return { ...front, runtime, url: await runtime.listen(front.respond, { host, port, proxies: trustProxy }) }
   } catch (error) {
@@ -104,22 +105,27 @@ export async function start<Front extends { readonly respond: Responder }>(
 
 async function loadData(
   { service: { engine, directory, log } }: Runtime,
-  data: Json,
+  given: Json | undefined,
   file: string | undefined,
 ): Promise<void> {
+  const data = withFirstRecords(engine.contract, given)
+  if (data === undefined) return
   try {
     const loaded = await engine.store.write(async (transaction) => {
       if ((await transaction.resources()).length > 0) return false
       await importData(engine, transaction, data, directory.onlyTenant)
       return true
     })
-    if (!loaded) tell(log, 'notice', `The store has records already, so ${file ?? 'the data'} is not loaded.`)
+    if (!loaded && given !== undefined)
+      tell(log, 'notice', `The store has records already, so ${file ?? 'the data'} is not loaded.`)
   } catch (error) {
-    throw error instanceof Refusal ? dataFailure(error, file) : error
+    throw error instanceof Refusal
+      ? dataFailure(error, file, given === undefined ? 'A first record' : undefined)
+      : error
   }
 }
 
-export function dataFailure({ details, message }: Refusal, file?: string): Failure {
+export function dataFailure({ details, message }: Refusal, file?: string, what = file ?? 'The data'): Failure {
   const root = file === undefined ? undefined : readYaml(readTextFile(file), file)
   const lines = (details.fields ?? [{ path: '', message }]).map((violation) => {
     const steps = fromPointer(violation.path)
@@ -133,7 +139,7 @@ export function dataFailure({ details, message }: Refusal, file?: string): Failu
     return `  ${node ? `${showPosition(node.at)}: ` : ''}${place || 'It'} ${violation.message}`
   })
   return new Failure(
-    `${file ?? 'The data'} breaks the contract, so none of it was loaded:\n${lines.join('\n')}`,
+    `${what} breaks the contract, so none of it was loaded:\n${lines.join('\n')}`,
     'Mend these records.',
   )
 }

@@ -2,6 +2,7 @@ import { showDate } from '../../base/instant.js'
 import { existsIn } from '../../model/endpoint-facts.js'
 import { type Does, type Endpoint, meaningOf, nameOf, type QueryParameter, showDoes } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
+import { writtenPathFields } from '../../model/path-lookups.js'
 import { fieldsOf } from '../../model/term.js'
 import { parameterNames } from '../../wire/path-template.js'
 import {
@@ -109,7 +110,7 @@ function compareDeclared(
 }
 
 function isSameAction({ names }: Comparison, old: Does, fresh: Does): boolean {
-  if (old.kind === 'custom' || fresh.kind === 'custom') return old.kind === fresh.kind
+  if (!('resource' in old) || !('resource' in fresh)) return old.kind === fresh.kind
   return (
     names.shape(old.resource) === fresh.resource &&
     showDoes({ ...old, resource: '' }) === showDoes({ ...fresh, resource: '' })
@@ -132,12 +133,12 @@ function compareBehaviour(comparison: Comparison, subject: Subject, [old, fresh]
   const resource = 'resource' in actions[0] ? actions[0].resource : undefined
   for (const column of ['status', 'request', 'response'] as const)
     bothStated(comparison, cellOf(subject, `the ${column}`), old[column], fresh[column])
-  const [olds, news] = [old, fresh].map(({ path, pathFields }) =>
-    parameterNames(path).map((name) => pathFields.get(name)),
+  const [olds, news] = [old, fresh].map((endpoint) =>
+    parameterNames(endpoint.path).map((name) => writtenPathFields(endpoint).get(name)),
   )
   for (const [index, was] of olds?.entries() ?? []) {
     const is = news?.[index]
-    if ((was && names.field(resource, was)) !== is)
+    if ((was && renamedSteps(comparison, resource, was)) !== is)
       changes.add('action-changed', subject, `the field that the path selects by ${quotedNowAndWas(was, is)}`)
   }
   for (const member of new Set([...old.inputFields.keys(), ...fresh.inputFields.keys()])) {
@@ -157,18 +158,38 @@ function compareBehaviour(comparison: Comparison, subject: Subject, [old, fresh]
   }
   for (const pair of pairUp(old.parameters, fresh.parameters, ({ name }) => name).pairs)
     compareMeanings(comparison, subject, resource, pair)
-  for (const kind of ['request', 'item', 'list'] as const) {
+  for (const kind of ['request', 'item', 'list', 'reply'] as const) {
     compareTemplates(comparison, cellOf(subject, `the ${kind} body`), old.templates[kind], fresh.templates[kind])
   }
 }
 
+/** The new name of a field, or of one that is reached through references, as `repo.name` is. */
+function renamedSteps(comparison: Comparison, resource: string | undefined, name: string): string {
+  const fields = comparison.before.shapes.get(resource ?? '')?.fields
+  const [first = '', ...rest] = fields?.has(name) ? [name] : name.split('.')
+  const { schema = {} } = fields?.get(first) ?? {}
+  const further = rest.length > 0 ? [renamedSteps(comparison, (schema.items ?? schema).reference, rest.join('.'))] : []
+  return [comparison.names.field(resource, first), ...further].join('.')
+}
+
 /** Compares what a query parameter means. A sort's fields are its allowed values, and are compared as those. */
 function compareMeanings(
-  { changes, names }: Comparison,
+  comparison: Comparison,
   subject: Subject,
   resource: string | undefined,
   [old, fresh]: readonly [QueryParameter, QueryParameter],
 ): void {
+  const { changes, names } = comparison
+  const site = { ...subject, old: old.at, new: fresh.at }
+  if (old.kind === 'expand' && fresh.kind === 'expand') {
+    const lost = old.fields.filter((name) => !fresh.fields.includes(renamedSteps(comparison, resource, name)))
+    if (lost.length > 0)
+      changes.add(
+        'parameter-meaning-changed',
+        site,
+        `the query parameter ${quoted(fresh.name)} no longer expands ${listed(lost)}`,
+      )
+  }
   const isSame =
     old.kind === 'filter' && fresh.kind === 'filter'
       ? fieldsOf(old)
@@ -186,5 +207,5 @@ function compareMeanings(
           : row.kind,
     )
   const text = `the query parameter ${quoted(fresh.name)} now means ${show(fresh)} (was ${show(old)})`
-  if (!isSame) changes.add('parameter-meaning-changed', { ...subject, old: old.at, new: fresh.at }, text)
+  if (!isSame) changes.add('parameter-meaning-changed', site, text)
 }

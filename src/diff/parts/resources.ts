@@ -1,3 +1,4 @@
+import { sameJson } from '../../base/json.js'
 import { fieldSchema } from '../../emit/describe/views.js'
 import { innermost } from '../../load/tables/field-type.js'
 import type { Guard } from '../../model/expression.js'
@@ -28,6 +29,10 @@ export function compareResources(comparison: Comparison, shown: ReadonlySet<stri
     compareUnseen(comparison, pair, shown)
     suggestRenames(comparison, pair)
     compareMustHold(comparison, subject, old.mustHold, fresh.mustHold)
+    if (!sameJson(old.firstRecords?.records, fresh.firstRecords?.records)) {
+      const site = { ...subject, old: old.firstRecords?.at ?? old.at, new: fresh.firstRecords?.at ?? fresh.at }
+      changes.add('first-records-changed', site, `the first records of ${subject.words} have changed`)
+    }
   }
 }
 
@@ -41,6 +46,7 @@ const LOSS_OF: Readonly<Record<FieldRule, 'rule-lifted' | 'rule-removed' | 'on t
   'read-only': 'on the wire',
   'write-only': 'on the wire',
   'shown once': 'on the wire',
+  expanded: 'on the wire',
   id: 'rule-removed',
   recomputed: 'rule-removed',
   derived: 'rule-removed',

@@ -1,5 +1,5 @@
 import { pagingOf, writesExisting } from '../../model/endpoint-facts.js'
-import { type Endpoint, nameOf, type Paging } from '../../model/endpoints.js'
+import { type Endpoint, nameOf, type Paging, showListOrder } from '../../model/endpoints.js'
 import type { PartName } from '../../model/parts.js'
 import type { Code } from '../catalogue.js'
 import { bothStated, type Subject } from '../cells.js'
@@ -48,7 +48,7 @@ export function compareSettings(comparison: Comparison, pair: Pair): void {
     const kindOf = (paging: Paging | 'none' | undefined): string | undefined =>
       paging === 'none' ? paging : paging?.kind
     report('paging-changed', 'Paging', kindOf(was), kindOf(is))
-    const orders = stated('List order', old.listOrder, fresh.listOrder)
+    const orders = stated('List order', showListOrder(old), showListOrder(fresh))
     if (orders) report('setting-changed', 'List order', ...orders)
     offer('Link header', old.linkHeader, fresh.linkHeader)
     header('Total header', old.totalHeader, fresh.totalHeader)

@@ -1,3 +1,4 @@
+import { scopeFor } from '../../expr/programs.js'
 import type { Contract } from '../../model/contract.js'
 import type { Body, Content, Encoding } from '../../model/declared.js'
 import { fieldsGiven, resourceOf } from '../../model/endpoint-facts.js'
@@ -7,6 +8,7 @@ import { fieldWith, type Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { defaultVersionOf } from '../../model/versions.js'
 import { flatten } from '../../schema/flatten.js'
+import { isJsonType } from '../../wire/media-type.js'
 import { COUNT, content, TEXT } from './described.js'
 import { templateSchema } from './template-schema.js'
 import { type Use, viewOf } from './views.js'
@@ -62,6 +64,14 @@ const repliesWithList = ({ does, response }: Endpoint): boolean =>
   does.kind === 'list' || (response.kind === 'shape' && response.listed === true)
 
 export function replyContent(contract: Contract, endpoint: Endpoint, version: string | undefined): Content[] {
+  const { templates, replyMediaType = JSON_TYPE, at } = endpoint
+  if (templates.reply) {
+    const names = Object.fromEntries(scopeFor(contract, templates.reply).names)
+    const schema = isJsonType(replyMediaType)
+      ? templateSchema(contract, templates.reply, { names: {}, others: names })
+      : TEXT
+    return [content(replyMediaType, schema, at)]
+  }
   const item = itemSchema(contract, endpoint, version)
   if (!item) return []
   const schema = repliesWithList(endpoint) ? listSchema(contract, endpoint, item) : oneSchema(contract, endpoint, item)

@@ -1,12 +1,15 @@
+import { mainContent } from '../../expr/declared-bodies.js'
 import type { Contract } from '../../model/contract.js'
 import type { Body, Declared } from '../../model/declared.js'
-import { isDeclared, resourceOf } from '../../model/endpoint-facts.js'
+import { isDeclared, resourceOf, takesParametersInBody } from '../../model/endpoint-facts.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
+import { propertiesOf } from '../../schema/flatten.js'
 import { requestBody } from './bodies.js'
 import { errorsOf } from './conditions.js'
-import { type Described, joined, keyOf, type WireResponse } from './described.js'
+import { type Described, joined, keyOf, type WireParameter, type WireResponse } from './described.js'
 import { errorReplies } from './error-replies.js'
+import { parameterBody } from './parameter-body.js'
 import { parametersOf, versionParameters } from './parameters.js'
 import { successReplies } from './success-replies.js'
 
@@ -25,7 +28,7 @@ export function describeEndpoint(contract: Contract, endpoint: Endpoint, version
   const parameters = parametersOf(contract, endpoint, version)
   const successes = successReplies(contract, endpoint, version)
   const errors = errorReplies(contract, endpoint, errorsOf(contract, endpoint, version))
-  const body = requestBody(contract, endpoint, version)
+  const body = requestBody(contract, endpoint, version) ?? parameterBody(endpoint, parameters)
   if (!declared) {
     const tags = resource ? [resource.name] : []
     return { tags, deprecated: false, parameters, body, responses: [...successes, ...errors], documentPath: [] }
@@ -44,7 +47,11 @@ export function describeEndpoint(contract: Contract, endpoint: Endpoint, version
     ...headingOf(declared),
     parameters: tablesLead
       ? joined(parameters, declared.parameters, keyOf)
-      : joined(declared.parameters, parameters, keyOf),
+      : joined(
+          declared.parameters,
+          parameters.filter((parameter) => !isInDeclaredBody(endpoint, parameter)),
+          keyOf,
+        ),
     body: bodyOf(endpoint, body),
     responses: coversErrors ? replies : joined(replies, errors, statusOf),
   }
@@ -57,8 +64,14 @@ function headingOf(declared: Declared): Omit<Declared, 'parameters' | 'body' | '
 }
 
 function bodyOf({ request, declared }: Endpoint, fromShape: Body | undefined): Body | undefined {
-  return request.kind === 'none' ? undefined : (fromShape ?? declared?.body)
+  return request.kind === 'none' ? fromShape : (fromShape ?? declared?.body)
 }
+
+/** Whether a parameter of a list is a member of the body that OpenAPI declares, and so needs no place in the query. */
+const isInDeclaredBody = (endpoint: Endpoint, { name, in: place }: WireParameter): boolean =>
+  place === 'query' &&
+  takesParametersInBody(endpoint) &&
+  propertiesOf(mainContent(endpoint.declared?.body?.content)?.schema ?? {}).has(name.split('.')[0] ?? '')
 
 /** The reply with the wording and the further headers that OpenAPI declares for its status. */
 function withDeclared(reply: WireResponse, declared: readonly WireResponse[]): WireResponse {

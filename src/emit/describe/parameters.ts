@@ -4,6 +4,7 @@ import { pagingOf, resourceOf, writesExisting } from '../../model/endpoint-facts
 import type { Endpoint, Paging, QueryParameter } from '../../model/endpoints.js'
 import { fieldOrMember } from '../../model/field-paths.js'
 import { ifStated } from '../../model/open.js'
+import { fieldInPath } from '../../model/path-lookups.js'
 import type { Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import type { Test } from '../../model/term.js'
@@ -28,13 +29,12 @@ export const parametersOf = (contract: Contract, endpoint: Endpoint, version: st
 ]
 
 function pathParameters(contract: Contract, endpoint: Endpoint): WireParameter[] {
-  const resource = resourceOf(contract, endpoint)
   const selectsVersion = ifStated(contract.versioning.selectedBy)?.in === 'path'
   return parameterNames(endpoint.path)
     .filter((name) => !(selectsVersion && name === 'version'))
     .map((name) => {
-      const field = resource?.fields.get(endpoint.pathFields.get(name) ?? '')
-      const schema = resource && field ? fieldSchema(resource, field, valuesOf(field.schema)) : TEXT
+      const { shape, field } = fieldInPath(contract, endpoint, name) ?? {}
+      const schema = shape && field ? fieldSchema(shape, field, valuesOf(field.schema)) : TEXT
       return parameter({ name, in: 'path', schema, description: field?.description, at: endpoint.at })
     })
 }
@@ -78,7 +78,11 @@ function queryParameter(
     })
   if (row.kind === 'value') return made(row.schema)
   if (row.kind === 'direction') return made(TEXT, 'Which way the list runs: `asc` or `desc`.')
-  if (row.kind === 'expand') return made(TEXT, 'The other records to show, joined by commas.')
+  if (row.kind === 'expand')
+    return made(
+      TEXT,
+      `The other records to show, joined by commas${row.fields.length > 0 ? `: ${row.fields.map((field) => `\`${field}\``).join(', ')}` : ''}.`,
+    )
   if (row.kind === 'cascade') return made(TEXT, 'The other records to delete too, joined by commas.')
   if (row.kind === 'any member')
     return made(TEXT, row.meaning === 'sort by' ? 'The members to sort by.' : 'A value to look for in every member.')

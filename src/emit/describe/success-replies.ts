@@ -1,4 +1,5 @@
 import { STATUS_CODES } from 'node:http'
+import { sameJson } from '../../base/json.js'
 import { type Path, toPointer } from '../../base/pointer.js'
 import { locate } from '../../expr/holes.js'
 import type { Contract } from '../../model/contract.js'
@@ -6,6 +7,7 @@ import type { Link } from '../../model/declared.js'
 import { existsIn, pagingOf, resourceOf } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { ifStated, isOpen } from '../../model/open.js'
+import { fieldInPath } from '../../model/path-lookups.js'
 import { fieldWith, isHidden } from '../../model/resources.js'
 import { replyContent, shapeIn } from './bodies.js'
 import { COUNT, impliedHeader, type WireParameter, type WireResponse } from './described.js'
@@ -77,9 +79,24 @@ function linksFrom(contract: Contract, endpoint: Endpoint, version: string | und
     for (const [parameter, name] of target.pathFields) {
       const selecting = resource?.fields.get(name)
       const field = resource === created ? selecting : selecting?.schema.reference === created.name ? id : undefined
-      const shown = field && !isHidden(field) ? nameIn(contract, created, field.name, version) : undefined
+      const shown =
+        field && !isHidden(field) && !field.rules.has('expanded')
+          ? nameIn(contract, created, field.name, version)
+          : undefined
       if (shown === undefined) return []
       parameters.set(parameter, `$response.body#${toPointer([...root, shown])}`)
+    }
+    for (const [parameter, steps] of target.pathSteps) {
+      const found = steps.length === 2 ? fieldInPath(contract, target, parameter) : undefined
+      const shown =
+        found?.shape === created && !isHidden(found.field)
+          ? nameIn(contract, created, found.field.name, version)
+          : undefined
+      // The new record's own path may have given the same references.
+      const asked = resource === created ? [...endpoint.pathSteps].find(([, own]) => sameJson(own, steps)) : undefined
+      if (shown !== undefined) parameters.set(parameter, `$response.body#${toPointer([...root, shown])}`)
+      else if (asked) parameters.set(parameter, `$request.path.${asked[0]}`)
+      else return []
     }
     const leads = parameters.size > 0 && target !== endpoint && existsIn(contract, target, version)
     return leads ? [{ name: nameOf(target), endpoint: nameOf(target), parameters }] : []

@@ -2,7 +2,9 @@ import { entriesOf, isList, isObject, type Json, type Scalar } from '../../base/
 import type { Position } from '../../base/position.js'
 import { compile } from '../../expr/compile.js'
 import { optionalName, piecesOf, wholeHole } from '../../expr/holes.js'
+import { shownRecordSchema } from '../../expr/record-schema.js'
 import type { Contract } from '../../model/contract.js'
+import { mayExpand } from '../../model/expansion.js'
 import type { Template } from '../../model/expression.js'
 import type { Shape } from '../../model/resources.js'
 import type { Schema, SchemaType } from '../../model/schema.js'
@@ -15,6 +17,8 @@ interface TemplateScope {
   readonly names: Readonly<Record<string, Schema>>
   /** The shape of `self`. An expression reads its fields by their newest names, whatever version `self` is shown in. */
   readonly record?: Shape
+  /** Further names that expressions may read. They are the expressions' own schemas, so none is shown whole. */
+  readonly others?: Readonly<Record<string, Schema>>
 }
 
 /** The expression of a string that is nothing but `${expression}`. */
@@ -48,13 +52,21 @@ function typeOf(value: Scalar): SchemaType {
 }
 
 function holeSchema(contract: Contract, text: string, filling: TemplateScope, at: Position): Schema {
-  const names = new Map(Object.entries(filling.names))
+  const names = new Map<string, Schema>([['origin', TEXT], ...Object.entries(filling.names)])
   const whole = names.get(text)
   if (whole) return whole
-  if (filling.record) names.set('self', { ref: viewOf(contract, filling.record, { use: 'stored' }) })
+  if (filling.record)
+    names.set('self', {
+      ref: viewOf(contract, filling.record, { use: mayExpand(contract, filling.record) ? 'first reply' : 'stored' }),
+    })
   const member = memberAt({ properties: names, required: [...names.keys()] }, text.split('.'))
   if (member) return member
-  if (filling.record) names.set('self', filling.record.schema)
+  if (filling.record)
+    names.set(
+      'self',
+      mayExpand(contract, filling.record) ? shownRecordSchema(contract, filling.record) : filling.record.schema,
+    )
+  for (const [name, schema] of Object.entries(filling.others ?? {})) names.set(name, schema)
   try {
     return compile({ text, at }, { contract, names }).schema
   } catch {

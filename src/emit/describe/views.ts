@@ -2,16 +2,18 @@ import { lazy, memo, remember } from '../../base/memo.js'
 import { programFor } from '../../expr/programs.js'
 import { innermost } from '../../load/tables/field-type.js'
 import { type Contract, shapeOf } from '../../model/contract.js'
+import { expandedSchema, expansionOf, mayExpand, targetOf } from '../../model/expansion.js'
 import { type Field, isHidden, isServerOwned, isShown, type Shape } from '../../model/resources.js'
 import type { Definition, Schema } from '../../model/schema.js'
 import { type Member, membersIn } from '../../model/versions.js'
-import { shapeSchema, type View } from '../../schema/shape-schema.js'
+import { shapeSchema, useOfExpanded, type View } from '../../schema/shape-schema.js'
 import { pascalCase } from '../names.js'
 
 /** Each use of a shape, and what it adds to the shape's name. */
 const SUFFIXES = {
   reply: '',
   'first reply': 'Created',
+  part: 'Part',
   stored: 'Record',
   whole: 'Input',
   replacement: 'Replacement',
@@ -92,18 +94,21 @@ function plainest(
   const shapes = shapesWithin(contract, shape)
   const fields = shapes.flatMap((one) => [...one.fields.values()])
   const isVersioned =
-    version !== versions.at(-1)?.name && changes.some((change) => shapes.some(({ name }) => name === change.shape))
+    version !== versions.at(-1)?.name &&
+    changes.some((change) => mayExpand(contract, shape) || shapes.some(({ name }) => name === change.shape))
   const needless = given.filter((name) => use !== 'patch' && mustBeSent(shape.fields.get(name)))
   const isSentAsShown =
     !closed &&
+    !mayExpand(contract, shape) &&
     needless.length === 0 &&
     !isVersioned &&
     fields.every((field) => field.default === undefined && !isServerOwned(field) && !isHidden(field))
   const whole = isSentAsShown ? 'reply' : 'whole'
   const uses: Record<Use, Use> = {
     reply: 'reply',
+    part: 'part',
     'first reply': fields.some((field) => isShown(field, true) && !isShown(field, false)) ? 'first reply' : 'reply',
-    stored: fields.some(isHidden) ? 'stored' : 'reply',
+    stored: fields.some(isHidden) || mayExpand(contract, shape) ? 'stored' : 'reply',
     whole,
     replacement: movesByUpdate(contract, shape) ? 'replacement' : whole,
     patch: 'patch',
@@ -171,7 +176,13 @@ function memberSchema(
   const { field } = member
   const moves = field.rules.has('state') && use !== 'whole' && movesByUpdate(contract, shape)
   if (isRequest && isServerOwned(field) && !moves) return undefined
-  const shown = fieldSchema(shape, field, withViews(contract, schema, viewing))
+  const target =
+    isRequest || use === 'stored' || expansionOf(contract, field) === 'never' ? undefined : targetOf(contract, field)
+  const record = target && viewOf(contract, target, { use: useOfExpanded(contract, field), version: viewing.version })
+  const value = record
+    ? { ...expandedSchema(contract, field, { ref: record }), description: field.description }
+    : withViews(contract, schema, viewing)
+  const shown = fieldSchema(shape, field, value)
   return { ...shown, readOnly: undefined, clearable: use === 'patch' && !field.required }
 }
 

@@ -35,9 +35,9 @@ export function fenced(language: string, text: string): string {
   return `${fence}${language}\n${text}\n${fence}`
 }
 
-export const templateBlocks = (templates: readonly Setting[]): string[] =>
-  templates.flatMap(({ name, value, appliesTo }) => [
-    `### ${name}${forWhom(appliesTo)}`,
+export const templateBlocks = (templates: readonly (Setting & { readonly mediaType?: string })[]): string[] =>
+  templates.flatMap(({ name, value, appliesTo, mediaType }) => [
+    `### ${name}${forWhom(appliesTo)}${mediaType === undefined ? '' : ` as ${mediaType}`}`,
     fenced('json', value.markdown),
   ])
 

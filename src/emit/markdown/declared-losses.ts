@@ -1,8 +1,10 @@
 import { successOf } from '../../expr/declared-bodies.js'
 import type { Contract } from '../../model/contract.js'
 import type { Declared, Response } from '../../model/declared.js'
+import { takesParametersInBody } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
+import { writtenPathFields } from '../../model/path-lookups.js'
 import { defaultVersionOf } from '../../model/versions.js'
 import { flatten } from '../../schema/flatten.js'
 import { isJsonType } from '../../wire/media-type.js'
@@ -53,13 +55,16 @@ export function noteDeclared(contract: Contract, endpoint: Endpoint, declared: D
   note(
     'The type of a path parameter that selects by no field',
     declared.parameters.some(
-      (one) => one.in === 'path' && !endpoint.pathFields.has(one.name) && flatten(one.schema).type !== 'string',
+      (one) => one.in === 'path' && !writtenPathFields(endpoint).has(one.name) && flatten(one.schema).type !== 'string',
     ),
   )
-  note('That a request body is optional', declared.body?.required === false)
+  note('That a request body is optional', declared.body?.required === false && !takesParametersInBody(endpoint))
   note(
     'Media types other than JSON and forms',
-    contents.some(({ mediaType }) => !isJsonType(mediaType) && !mediaType.includes('x-www-form-urlencoded')),
+    contents.some(
+      ({ mediaType }) =>
+        !isJsonType(mediaType) && mediaType !== endpoint.replyMediaType && !mediaType.includes('x-www-form-urlencoded'),
+    ),
   )
   note(
     'Further statuses of success',

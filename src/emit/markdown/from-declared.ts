@@ -7,6 +7,7 @@ import type { Declared, Parameter } from '../../model/declared.js'
 import { resourceOf } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf, type Payload } from '../../model/endpoints.js'
 import { ifStated, isOpen, OPEN, type OrOpen } from '../../model/open.js'
+import { writtenPathFields } from '../../model/path-lookups.js'
 import { isHidden, type Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { propertiesOf } from '../../schema/flatten.js'
@@ -86,7 +87,10 @@ function fromDeclared(
     return OPEN
   }
   const input = endpoint.request.kind === 'declared' ? shapeFor(declaredInput(endpoint), 'Request') : undefined
-  const reply = endpoint.response.kind === 'declared' ? shapeFor(declaredRecord(endpoint), 'Response') : undefined
+  const reply =
+    endpoint.response.kind === 'declared' && !endpoint.templates.reply
+      ? shapeFor(declaredRecord(endpoint), 'Response')
+      : undefined
   const isForm = mainContent(declared.body?.content)?.mediaType.startsWith('application/x-www-form-urlencoded')
   const known = new Set(parametersOf(contract, endpoint, undefined).map((parameter) => parameter.name))
   const queries = declared.parameters.filter((parameter) => parameter.in === 'query' && !known.has(parameter.name))
@@ -99,7 +103,7 @@ function fromDeclared(
       ...read.map(({ name, schema, at }) => ({ kind: 'value', name, schema: plainType(schema), at }) as const),
     ],
     request: payloadOf(endpoint.request, input),
-    response: payloadOf(endpoint.response, reply),
+    response: endpoint.templates.reply ? { kind: 'none' } : payloadOf(endpoint.response, reply),
     settings: isForm ? { ...endpoint.settings, requestBodies: 'form' } : endpoint.settings,
     access: withScopesAsRoles(endpoint.access),
     description: maker.described(
@@ -130,7 +134,8 @@ function withScopesAsRoles(access: OrOpen<Access>): OrOpen<Access> {
  * name, and a member of a request sets the field of its name.
  */
 function isNamedAfterFields(contract: Contract, endpoint: Endpoint): boolean {
-  const { declared, path, pathFields, inputFields, handler } = endpoint
+  const { declared, path, inputFields, handler } = endpoint
+  const pathFields = writtenPathFields(endpoint)
   if (!declared || !resourceOf(contract, endpoint)) return true
   const isVersion = (name: string): boolean =>
     name === 'version' && ifStated(contract.versioning.selectedBy)?.in === 'path'
@@ -150,13 +155,14 @@ function opened(endpoint: Endpoint, losses: Losses): Endpoint {
     sets: [],
     parameters: [],
     pathFields: new Map(),
+    pathSteps: new Map(),
     templates: {},
   }
 }
 
 /** The path as Markdown has it, where a parameter is named after the field that it selects by. */
-export const pathOf = ({ path, pathFields }: Endpoint): string =>
-  path.replace(/\{([^}]*)\}/g, (_, name) => `{${pathFields.get(name) ?? name}}`)
+export const pathOf = (endpoint: Endpoint): string =>
+  endpoint.path.replace(/\{([^}]*)\}/g, (_, name) => `{${writtenPathFields(endpoint).get(name) ?? name}}`)
 
 /** Whether a body has just the fields that a record shows. It is then that resource, and needs no shape of its own. */
 function isRecord(resource: Shape, schema: Schema): boolean {

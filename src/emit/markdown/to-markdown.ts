@@ -1,10 +1,11 @@
+import { stringifyJson } from '../../base/json.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { PARTS, type Part, type PartName } from '../../model/parts.js'
 import { type Exported, Losses } from '../losses.js'
 import { authenticationSettings, roleRows, schemeRows } from '../tables/authentication.js'
 import { words } from '../tables/cell.js'
-import { endpointSettings, endpointTemplates } from '../tables/endpoint-settings.js'
+import { endpointSettings, endpointTemplates, replyTemplates } from '../tables/endpoint-settings.js'
 import { endpointRow, parameterRows } from '../tables/endpoints.js'
 import { errorRows, errorTemplates } from '../tables/errors.js'
 import { eventRow, eventSettings, eventTemplates } from '../tables/events.js'
@@ -12,7 +13,7 @@ import { limitSettings } from '../tables/limits.js'
 import { fieldRow, moveRows, mustHoldRows } from '../tables/resources.js'
 import { settingsOf } from '../tables/scope.js'
 import { changeRows, versioningSettings, versionRows } from '../tables/versioning.js'
-import { errorBodyTitle, heading, paragraphs, settingsTable, table, templateBlocks } from './blocks.js'
+import { errorBodyTitle, fenced, heading, paragraphs, settingsTable, table, templateBlocks } from './blocks.js'
 import { type Tabular, tabular } from './from-declared.js'
 import { stateDiagram } from './state-diagram.js'
 import { unfitEndpoints } from './unfit-endpoints.js'
@@ -57,6 +58,9 @@ const RULES: Record<PartName, (written: Tabular) => string[]> = {
       ...paragraphs(shape.description),
       ...table([...shape.fields.values()].map(fieldRow)),
       ...table(mustHoldRows(shape)),
+      ...(shape.firstRecords
+        ? [heading(`Records of ${shape.name}`), fenced('json', stringifyJson(shape.firstRecords.records, 2))]
+        : []),
     ]),
   states: ({ contract }) =>
     [...contract.machines.values()].flatMap((machine) => [
@@ -71,7 +75,7 @@ const RULES: Record<PartName, (written: Tabular) => string[]> = {
       ...settingsOf({ 'Base path': contract.basePath ? words(contract.basePath) : undefined }),
       ...endpointSettings(contract),
     ]),
-    ...templateBlocks(endpointTemplates(contract)),
+    ...templateBlocks([...endpointTemplates(contract), ...replyTemplates(contract)]),
   ],
   authentication: ({ contract }) => [
     ...table(schemeRows(contract)),

@@ -6,13 +6,14 @@ import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
 import { PARTS, type PartName } from '../../model/parts.js'
+import { writtenPathFields } from '../../model/path-lookups.js'
 import type { Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { Losses } from '../losses.js'
 import { camelCase } from '../names.js'
 import { authenticationSettings, schemeRows } from '../tables/authentication.js'
 import type { Cell, Row } from '../tables/cell.js'
-import { endpointSettings, endpointTemplates } from '../tables/endpoint-settings.js'
+import { endpointSettings, endpointTemplates, replyTemplates } from '../tables/endpoint-settings.js'
 import { endpointRow, parameterRows } from '../tables/endpoints.js'
 import { errorMediaTypes, errorRows, errorTemplates } from '../tables/errors.js'
 import { eventRow, eventSettings, eventTemplates } from '../tables/events.js'
@@ -62,7 +63,7 @@ const settingEntries = (settings: readonly Setting[]): Entry[] =>
 
 /** The `x-ninefold` of an operation. One that only OpenAPI describes has none. */
 export function operationExtension(contract: Contract, endpoint: Endpoint): JsonObject | undefined {
-  const { declared, does, request, response, access, pathFields, inputFields } = endpoint
+  const { declared, does, request, response, access, inputFields } = endpoint
   const { method, path, description, ...row } = endpointRow(contract, endpoint)
   // The operation's own `security` says that much, unless no scheme is there for the others to name.
   const isInSecurity = !isOpen(access) && access.anyone && contract.authentication.schemes.length > 0
@@ -73,8 +74,8 @@ export function operationExtension(contract: Contract, endpoint: Endpoint): Json
   return compact({
     ...valuesOf({ ...row, roles }),
     request: row.request?.value ?? none(request),
-    response: row.response?.value ?? none(response),
-    pathFields: mapping([...pathFields].filter(([name, field]) => name !== field)),
+    response: row.response?.value ?? (endpoint.templates.reply ? undefined : none(response)),
+    pathFields: mapping([...writtenPathFields(endpoint)].filter(([name, field]) => name !== field)),
     inputFields: mapping(inputFields),
   })
 }
@@ -91,6 +92,10 @@ export function rootExtension(
     states: mapping([...machines.values()].map((machine) => [machine.resource, listOf(moveRows(machine))])),
     endpoints: scopedMappings([
       ...settingEntries([...endpointSettings(contract), ...endpointTemplates(contract)]),
+      ...replyTemplates(contract).map(({ appliesTo, value, mediaType }) => ({
+        appliesTo,
+        members: { replyBody: value.value, replyMediaType: mediaType },
+      })),
       ...parameterEntries(contract),
     ]),
     authentication: compact({
@@ -135,6 +140,7 @@ function shapeEntry(contract: Contract, shape: Shape, components: Components): J
     filled: shape.policies === FILLED || undefined,
     schemaless: shape.policies === SCHEMALESS || undefined,
     ...presentationKeys(shape),
+    records: shape.firstRecords?.records,
   }
   if (losses.list().length === 0 && maker.madeShapes().length === 0) {
     return {

@@ -8,6 +8,7 @@ import type { Guard } from '../../model/expression.js'
 import { ifStated, isOpen, type OrOpen } from '../../model/open.js'
 import { isStatedEndpoint } from '../../model/openness.js'
 import type { PartName } from '../../model/parts.js'
+import { writtenPathFields } from '../../model/path-lookups.js'
 import type { Transition } from '../../model/states.js'
 import { camelCase, Names, pascalCase } from '../names.js'
 import { eventSettings } from '../tables/events.js'
@@ -24,7 +25,7 @@ const plural = (noun: string): string =>
 /** What an endpoint does in a few words, such as `list orders`. */
 function phraseOf({ does, handler, method }: Endpoint): string | undefined {
   if (isOpen(does)) return undefined
-  if (does.kind === 'custom') return handler && spoken(handler)
+  if (!('resource' in does)) return handler && spoken(handler)
   // An update behind DELETE is a deletion to the client.
   const verb = does.kind === 'move' ? spoken(does.move) : method === 'DELETE' ? 'delete' : does.kind
   return `${verb} ${does.kind === 'list' ? plural(spoken(does.resource)) : spoken(does.resource)}`
@@ -47,7 +48,7 @@ export function operationIdsOf(endpoints: readonly Endpoint[]): Map<string, stri
     const { method, path, declared, handler } = endpoint
     const byPath = camelCase(`${method.toLowerCase()} ${path.replaceAll('{', 'by ')}`)
     const plain = camelCase(phraseOf(endpoint) ?? byPath)
-    const by = [...endpoint.pathFields.keys()].map(pascalCase).join('And')
+    const by = [...writtenPathFields(endpoint).keys()].map(pascalCase).join('And')
     const wishes = [
       plain,
       ...(handler ? [camelCase(handler)] : []),

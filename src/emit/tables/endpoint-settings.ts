@@ -1,7 +1,8 @@
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint, Paging, Templates } from '../../model/endpoints.js'
+import { nameOf, showListOrder } from '../../model/endpoints.js'
 import { ifStated, type OrOpen } from '../../model/open.js'
-import { type Cell, NOT_SHOWN, number, orOpen, templateCell, words, yesOrNo } from './cell.js'
+import { type Cell, list, NOT_SHOWN, number, orOpen, templateCell, words, yesOrNo } from './cell.js'
 import { type Setting, scoped } from './scope.js'
 
 function pagedBy({ settings: { paging } }: Endpoint): Paging | undefined {
@@ -38,7 +39,7 @@ export function endpointSettings(contract: Contract): Setting[] {
       ({ cutDown }) => (cutDown ? words('cut down') : undefined),
       words('refused'),
     ),
-    ...setting('List order', NOT_SHOWN, ({ listOrder }) => stated(listOrder)),
+    ...setting('List order', NOT_SHOWN, (settings) => stated(showListOrder(settings))),
     ...flag('Link header', 'linkHeader'),
     ...setting('Total header', words('none'), ({ totalHeader }) => stated(totalHeader)),
     ...setting('Parents', words('not deleted'), ({ parentsMustExist }) =>
@@ -63,7 +64,20 @@ export function endpointTemplates(contract: Contract): Setting[] {
     })
   return [
     ...kind('List body', 'list', ({ does }) => does.kind === 'list'),
-    ...kind('Item body', 'item', ({ does, response }) => does.kind !== 'list' && response.kind !== 'none'),
+    ...kind(
+      'Item body',
+      'item',
+      ({ does, response }) => does.kind !== 'list' && does.kind !== 'reply' && response.kind !== 'none',
+    ),
     ...kind('Request body', 'request', ({ request }) => request.kind !== 'none'),
   ]
 }
+
+/** The `Reply body` of each endpoint that has one, with its media type. */
+export const replyTemplates = ({ endpoints }: Contract): (Setting & { readonly mediaType?: string })[] =>
+  endpoints.flatMap((endpoint) => {
+    const value = templateCell(endpoint.templates.reply)
+    return value
+      ? { name: 'Reply body', value, appliesTo: list([words(nameOf(endpoint))]), mediaType: endpoint.replyMediaType }
+      : []
+  })

@@ -55,7 +55,7 @@ function parameterRow(parameter: QueryParameter): Row {
         ? parameter.orIn
           ? list(fieldsOf(parameter).map(words))
           : words(parameter.field)
-        : kind === 'sort'
+        : kind === 'sort' || kind === 'expand'
           ? list(parameter.fields.map(words))
           : kind === 'any member'
             ? code(ANY_MEMBER)

@@ -2,7 +2,6 @@ import { groupBy } from '../../base/group-by.js'
 import { canonicalJson } from '../../base/json.js'
 import type { Contract } from '../../model/contract.js'
 import { type Endpoint, nameOf, showDoes } from '../../model/endpoints.js'
-import { isOpen } from '../../model/open.js'
 import { type Cell, list, words } from './cell.js'
 
 /** One row of a table of settings or limits, or one template. */
@@ -25,8 +24,7 @@ export const inBatches = <Item>(items: readonly Item[], most = MOST_IN_A_CELL): 
 
 /** The `Applies to` cell for exactly these endpoints. It names each by what it does, unless another does the same. */
 export function appliesTo({ endpoints }: Contract, chosen: readonly Endpoint[]): Cell | undefined {
-  const doing = ({ does }: Endpoint): string | undefined =>
-    isOpen(does) || does.kind === 'custom' ? undefined : showDoes(does)
+  const doing = ({ does }: Endpoint): string | undefined => ('resource' in does ? showDoes(does) : undefined)
   const among = new Set(chosen)
   const shared = new Set(endpoints.filter((endpoint) => !among.has(endpoint)).map(doing)).add(undefined)
   const names = chosen.map((endpoint) => (shared.has(doing(endpoint)) ? nameOf(endpoint) : (doing(endpoint) as string)))

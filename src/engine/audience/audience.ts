@@ -2,10 +2,12 @@ import { type JsonObject, own } from '../../base/json.js'
 import { ExpressionFailed } from '../../expr/failed.js'
 import { admits, type Caller } from '../../model/authentication.js'
 import { scopedParents } from '../../model/endpoint-facts.js'
+import { lookupsOf } from '../../model/path-lookups.js'
 import type { Resource } from '../../model/resources.js'
 import type { Holder } from '../../store/store.js'
 import { type Context, contextFor } from '../context.js'
 import { evaluate, existsIn } from '../evaluate.js'
+import { pathValuesFor } from '../path-values.js'
 import { Refusal } from '../refusal.js'
 import { isUnread, type Reader, readersOf, scopesOf } from './readers.js'
 import { paramsFor } from './requests.js'
@@ -66,9 +68,11 @@ async function isTheirs(context: Context, resource: Resource, holder: Holder, re
 async function shows(context: Context, resource: Resource, reader: Reader, self: JsonObject): Promise<boolean> {
   for (const { field, target } of scopedParents(context.contract, reader.endpoint))
     if (!(await existsIn(context, target, own(self, field.name)))) return false
+  const lookedUp = await pathValuesFor(context, lookupsOf(context.contract, reader.endpoint), self)
+  if (!lookedUp) return false
   if (reader.rules.length === 0) return true
   const holdWith = async (params: JsonObject): Promise<boolean> => {
-    const asked = { ...context, inputs: { caller: context.inputs.caller, params } }
+    const asked = { ...context, inputs: { caller: context.inputs.caller, params: { ...params, ...lookedUp } } }
     for (const rule of reader.rules) if ((await evaluate(asked, rule, { shape: resource, self })) !== true) return false
     return true
   }

@@ -7,14 +7,14 @@ import { showInstant } from '../../expr/values/time.js'
 import type { Caller } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import { ifStated } from '../../model/open.js'
-import { isResource, type Resource } from '../../model/resources.js'
+import { fieldWith, isResource, type Resource } from '../../model/resources.js'
 import { defaultVersionOf, membersIn } from '../../model/versions.js'
 import type { StoredEvent } from '../../store/store.js'
 import type { Change, Context, Snapshot } from '../context.js'
 import { derivedIn, StoreHost, withShownDerived } from '../evaluate.js'
 import { mayHide, withoutHidden } from '../members.js'
 import { shapesUnder } from '../nesting.js'
-import { isShownAsStored, projectForTemplate } from '../present.js'
+import { isShownAsStored, type PresentOptions, projectForTemplate } from '../present.js'
 import { holderOf } from '../selection.js'
 import { askedBy, ifFailed, viewForAll } from './audience.js'
 import { isUnread, readersOf, scopesOf } from './readers.js'
@@ -69,7 +69,7 @@ const forms = memo((contract: Contract) =>
       shared: new Set(
         derived.flatMap((each) => (each.reaches.length > 0 && !personal.includes(each) ? [each.name] : [])),
       ),
-      varies: forEach.some(isPersonal),
+      varies: forEach.some(isPersonal) || shapes.some((shape) => fieldWith(shape, 'expanded')),
       deciding: new Set([
         ...[...readersOf(contract, resource), ...scopesOf(contract, resource)].flatMap(({ rules }) =>
           rules.flatMap((rule) => [...reachOf(contract, rule, resource).own]),
@@ -178,7 +178,7 @@ export async function bodyFor(
   const host = new ReceiverHost(receiver, callers)
   const records = { self: await derived(self), old: old && (await derived(old)) }
   // A template that cannot do without a field is not for a receiver that may not read it.
-  const body = await write(receiver, host, event, resource, records, views).catch(ifFailed(undefined))
+  const body = await write(receiver, host, event, resource, { ...records, callers }, views).catch(ifFailed(undefined))
   // The stored body has what the template looked up as it was at the write, in the record's own tenant.
   return isAsStored && !host.hasWithheld && (event.tenant !== '' || !callers[0]?.tenant) ? event.body : body
 }
@@ -189,13 +189,13 @@ async function write(
   host: StoreHost,
   { id, type, time }: Heading,
   resource: Resource,
-  { self, old }: Records,
+  { self, old, callers }: Records & Pick<PresentOptions, 'callers'>,
   [view = 'whole', oldView = 'whole']: readonly View[],
   json?: string,
 ): Promise<string> {
   const { contract, engine } = context
   const event = { id, type, time: showInstant(time) }
-  const showing = { shape: resource, version: versionOf(contract), view }
+  const showing = { shape: resource, version: versionOf(contract), view, callers }
   const asStored = json !== undefined && isShownAsStored(engine, resource, showing)
   const shown = asStored ? self : await projectForTemplate(context, resource, self, showing)
   const template = ifStated(contract.events.body)
@@ -204,6 +204,6 @@ async function write(
     old && !isNothing(oldView)
       ? await projectForTemplate(context, resource, old, { ...showing, view: oldView })
       : undefined
-  const bindings = { event, self: asStored ? new RawJson(json) : shown, old: before }
+  const bindings = { event, origin: '', self: asStored ? new RawJson(json) : shown, old: before }
   return templateFor(contract, template).write(bindings, host)
 }

@@ -1,9 +1,10 @@
 import { memo } from '../../base/memo.js'
 import { reachOf } from '../../expr/reach.js'
 import type { Contract } from '../../model/contract.js'
-import type { Endpoint } from '../../model/endpoints.js'
+import { isReadOf } from '../../model/endpoint-facts.js'
 import type { Expression } from '../../model/expression.js'
 import { isStatedEndpoint, type StatedEndpoint } from '../../model/openness.js'
+import { allLookups, lookupsOf } from '../../model/path-lookups.js'
 import { isHidden, type Resource } from '../../model/resources.js'
 import { viewAt } from './endpoint-view.js'
 import { isNothing, type View } from './view.js'
@@ -16,21 +17,16 @@ export interface Reader {
   readonly rules: readonly Expression[]
 }
 
-/**
- * Whether an endpoint reads the resource: a `read`, a `list`, or a handler's `GET` whose `Response` is the resource.
- */
-const reads = ({ does, method, response }: Endpoint, { name }: Resource): boolean =>
-  does.kind === 'custom'
-    ? method === 'GET' && response.kind === 'shape' && response.shape === name
-    : (does.kind === 'read' || does.kind === 'list') && does.resource === name
-
 export const isUnread = ({ endpoints }: Contract, resource: Resource): boolean =>
-  !endpoints.some((endpoint) => reads(endpoint, resource))
+  !endpoints.some((endpoint) => isReadOf(endpoint, resource))
 
 /** Whether a reader's request must hold a hidden value, as a share link does. An event's receiver cannot give one. */
 function asksSecret(contract: Contract, resource: Resource, { endpoint, rules }: Reader): boolean {
   const inPath = [...endpoint.pathFields.values()].flatMap((name) => resource.fields.get(name) ?? [])
-  const secrets = inPath.filter((field) => isHidden(field) && !field.rules.has('tenant') && !field.rules.has('owner'))
+  const lookedUp = allLookups(lookupsOf(contract, endpoint)).flatMap(({ parameters }) => [...parameters.values()])
+  const secrets = [...inPath, ...lookedUp].filter(
+    (field) => isHidden(field) && !field.rules.has('tenant') && !field.rules.has('owner'),
+  )
   return (
     (secrets.length > 0 && resource.policies.paths === 'checked') ||
     rules
@@ -42,7 +38,7 @@ function asksSecret(contract: Contract, resource: Resource, { endpoint, rules }:
 const readers = memo((contract: Contract) =>
   memo((resource: Resource) =>
     contract.endpoints.flatMap((endpoint): Reader[] => {
-      if (!reads(endpoint, resource) || !isStatedEndpoint(contract, endpoint)) return []
+      if (!isReadOf(endpoint, resource) || !isStatedEndpoint(contract, endpoint)) return []
       const rules = [endpoint.selects, endpoint.guard?.holds].filter((rule) => rule !== undefined)
       const reader = { endpoint, view: viewAt(contract, endpoint, resource), rules }
       return isNothing(reader.view) || asksSecret(contract, resource, reader) ? [] : [reader]

@@ -32,7 +32,8 @@ export async function paramsFor(
   }
   const read = rules.flatMap((rule) => [...programFor(contract, rule).fieldsOf('params')])
   // No request has a path with a step missing.
-  const isGiven = (name: string): boolean => path.some(([given, value]) => given === name && value !== null)
+  const isGiven = (name: string): boolean =>
+    endpoint.pathSteps.has(name) || path.some(([given, value]) => given === name && value !== null)
   if (read.some((name) => name !== 'version' && endpoint.path.includes(`{${name}}`) && !isGiven(name))) return []
   let all: JsonObject[] = [Object.fromEntries(path)]
   for (const parameter of endpoint.parameters.filter(({ name }) => read.includes(name))) {
@@ -64,14 +65,14 @@ function choicesFor(parameter: QueryParameter, self: JsonObject): readonly Json[
 
 /** For each path parameter that is no field, the value of the record that `Selects` equates it with. */
 const addressesIn = memo((contract: Contract) =>
-  memo(({ selects, path, pathFields }: StatedEndpoint): [string, Program][] => {
+  memo(({ selects, path, pathFields, pathSteps }: StatedEndpoint): [string, Program][] => {
     if (!selects) return []
     const scope = { ...scopeFor(contract, selects), result: undefined, selects: false }
     const solve = (parameter: Node, value: Node): [string, Program][] => {
       if (parameter.kind !== 'field' || !isName(parameter.of, 'params')) return []
       const [{ field }, names] = [parameter, namesIn(value)]
       const isKnown = names.length > 0 && names.every((name) => name === 'self' || name === 'caller')
-      return isKnown && path.includes(`{${field}}`) && !pathFields.has(field)
+      return isKnown && path.includes(`{${field}}`) && !pathFields.has(field) && !pathSteps.has(field)
         ? [[field, compile(selects, scope, value)]]
         : []
     }

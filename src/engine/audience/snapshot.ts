@@ -4,6 +4,7 @@ import { reachOf } from '../../expr/reach.js'
 import { type WayBack, waysBack } from '../../expr/search/ways-back.js'
 import { type Contract, resourceNamed } from '../../model/contract.js'
 import { scopedParents } from '../../model/endpoint-facts.js'
+import { type Lookup, lookupsOf } from '../../model/path-lookups.js'
 import { fieldWith, type Resource } from '../../model/resources.js'
 import type { Context, Snapshot } from '../context.js'
 import { only } from '../evaluate.js'
@@ -34,7 +35,18 @@ const wantedFor = memo((contract: Contract) =>
       each.ways.push(way)
       for (const name of fields) each.fields.add(name)
     }
+    const wantLookedUp = (lookups: readonly Lookup[], back: WayBack['steps']): void => {
+      for (const { target, parameters, further } of lookups) {
+        const fields = [...parameters.values(), ...further.map(({ reference }) => reference)]
+        want(
+          { from: target, steps: back },
+          fields.map(({ name }) => name),
+        )
+        wantLookedUp(further, [{ to: target, by: 'reference' }, ...back])
+      }
+    }
     for (const { endpoint, rules } of readersOf(contract, resource)) {
+      wantLookedUp(lookupsOf(contract, endpoint), [{ to: resource, by: 'reference' }])
       for (const { target } of scopedParents(contract, endpoint))
         want({ from: resourceNamed(contract, target), steps: [{ to: resource, by: 'reference' }] })
       for (const rule of rules)

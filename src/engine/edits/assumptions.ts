@@ -26,10 +26,12 @@ export function assumptionsOf(contract: Contract): string[] {
     binding,
     ...[...shapes.values()].map(({ name, extensible }) => [name, extensible]),
     ...fields.map(({ shape, field }) => [shape.name, field]),
-    ...endpoints.map(({ method, path, does, request, response, access, selects, guard, sets, handler, pathFields }) => [
-      [method, path, pathFields, does, handler],
-      [request, response, access, selects, guard, sets],
-    ]),
+    ...endpoints.map(
+      ({ method, path, does, request, response, access, selects, guard, sets, handler, pathFields, pathSteps }) => [
+        [method, path, [...pathFields, ...pathSteps], does, handler],
+        [request, response, access, selects, guard, sets],
+      ],
+    ),
     ...layoutOf(contract).flatMap(({ name, keys, indexes }) => [
       ...keys.map(({ searched, ...key }) => [name, key]),
       ...keys.filter(({ searched }) => searched).map((key) => [name, key]),

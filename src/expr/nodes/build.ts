@@ -1,6 +1,7 @@
 import type { Node, NodeOf } from '../syntax.js'
 import { ANY, BYTES } from '../types.js'
 import { field, has, index } from './access.js'
+import { anyCall } from './any.js'
 import { apply, call } from './calls.js'
 import { comparison } from './comparisons.js'
 import { type Compiled, type Compiler, constant } from './compiler.js'
@@ -44,7 +45,7 @@ export function build(node: Node, compiler: Compiler): Compiled {
   }
 }
 
-const SPECIAL_CALLS = new Map(Object.entries({ has, get, sequence }))
+const SPECIAL_CALLS = new Map(Object.entries({ has, get, sequence, any: anyCall }))
 
 function binary(node: NodeOf<'binary'>, compiler: Compiler): Compiled {
   const { operator, left, right } = node

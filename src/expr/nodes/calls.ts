@@ -41,7 +41,7 @@ const OTHER_WORDS: Readonly<Record<string, readonly string[]>> = {
 
 function hintFor(written: string, isMethod: boolean): string {
   if (written === 'now') return 'Write now without brackets.'
-  const special = ['has', 'get', 'sequence', '.all', '.exists', '.exists_one', '.filter', '.map']
+  const special = ['has', 'get', 'sequence', 'any', '.all', '.exists', '.exists_one', '.filter', '.map']
   const names = [...special, ...overloads().map(({ name }) => name)].filter((name) => /\w/.test(name))
   const meant =
     Object.keys(OTHER_WORDS).find((name) => OTHER_WORDS[name]?.includes(written.toLowerCase())) ??

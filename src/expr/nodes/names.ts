@@ -36,6 +36,7 @@ export function name(node: NodeOf<'name'>, compiler: Compiler): Compiled {
 
 const ABSENT: ReadonlyMap<string, string> = new Map([
   ['records', 'Name the resource, as in records.Booking.'],
+  ['origin', 'There is an "origin" only in a derived field, and in the templates of replies and errors.'],
   ['old', 'There is an "old" only where a stored record is being changed.'],
   ['input', 'There is an "input" only where an endpoint that leads here has a Request.'],
 ])

@@ -6,6 +6,7 @@ import { checkEndpoints } from './endpoints.js'
 import { checkSubscriptions } from './events.js'
 import { checkFields } from './fields.js'
 import { checkFilling } from './filling.js'
+import { checkFirstRecords } from './first-records.js'
 import { checkMachines } from './machines.js'
 import { listOpenPoints } from './open-points.js'
 import { checkPaths } from './paths.js'
@@ -21,6 +22,7 @@ export function checkContract(report: Report, contract: Contract, tables: Tables
   checkPaths(report, contract)
   checkEndpoints(report, contract, whole)
   if (whole) {
+    checkFirstRecords(report, contract)
     checkFilling(report, contract)
     checkSubscriptions(report, contract)
     checkUse(report, contract)

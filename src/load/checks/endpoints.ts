@@ -1,6 +1,8 @@
 import type { Contract } from '../../model/contract.js'
+import { resourceOf } from '../../model/endpoint-facts.js'
 import { type Does, type Endpoint, nameOf } from '../../model/endpoints.js'
 import { ifStated, isOpen } from '../../model/open.js'
+import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import { type Field, fieldWith, isHidden, type Shape } from '../../model/resources.js'
 import type { Report } from '../diagnostics/report.js'
 import { checkParameters } from './parameters.js'
@@ -10,13 +12,13 @@ export function checkEndpoints(report: Report, contract: Contract, whole: boolea
   for (const endpoint of contract.endpoints) {
     const { does } = endpoint
     if (isOpen(does)) continue
-    const resource = does.kind === 'custom' ? undefined : contract.shapes.get(does.resource)
+    const resource = resourceOf(contract, endpoint)
     checkBodies(report, endpoint, does)
     checkParameters(report, contract, endpoint, resource)
     if (resource && whole) checkResponse(report, contract, endpoint, resource)
     if (resource) checkAccess(report, contract, endpoint, resource)
-    if (whole && resource && created.has(resource.name) && !['create', 'list'].includes(does.kind))
-      checkSelection(report, endpoint, resource)
+    const mayBeMany = resource && (created.has(resource.name) || (resource.firstRecords?.records.length ?? 0) > 1)
+    if (whole && mayBeMany && !['create', 'list'].includes(does.kind)) checkSelection(report, endpoint, resource)
   }
 }
 
@@ -26,6 +28,11 @@ function checkBodies(report: Report, endpoint: Endpoint, does: Does): void {
     report.add('bad-payload', at, `${nameOf(endpoint)} ${message}.`, hint)
   if (response.kind === 'shape' && [204, 205, 304].includes(ifStated(status) ?? 0)) {
     refuse(`has a Response, but the status ${status} allows no body`, 'Clear Response, or make the status 200.')
+  } else if (endpoint.templates.reply && [204, 205, 304].includes(ifStated(status) ?? 0)) {
+    refuse(
+      `has a "Reply body", but the status ${status} allows no body`,
+      'Remove the template, or make the status 200.',
+    )
   } else if (request.kind === 'shape' && (method === 'GET' || method === 'HEAD')) {
     refuse('has a Request, but clients send no body with this method', 'Use query parameters, or another method.')
   } else if (
@@ -104,8 +111,8 @@ function checkAccess(report: Report, { parts }: Contract, endpoint: Endpoint, re
 
 /** Checks that an endpoint selects a single record. It is called only for a resource that can have many. */
 function checkSelection(report: Report, endpoint: Endpoint, resource: Shape): void {
-  const { pathFields, selects, handler, declared, at } = endpoint
-  const byPath = new Set(pathFields.values())
+  const { selects, handler, declared, at } = endpoint
+  const byPath = new Set(fieldsSelectedBy(endpoint))
   const selecting = [...resource.fields.values()].filter(
     ({ name, rules }) => byPath.has(name) || rules.has('owner') || rules.has('tenant'),
   )

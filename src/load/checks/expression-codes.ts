@@ -17,7 +17,7 @@ export const EXPRESSION_CODES = {
   },
   'unrepeatable-expression': {
     severity: 'error',
-    about: '`sequence`, `random`, `uuid` or `webhookSecret` is used where nothing stores its value.',
+    about: '`sequence`, `random`, `uuid`, `webhookSecret` or `any` is used where nothing stores its value.',
   },
   'set-later': { severity: 'error', about: '`Server sets` reads a field that the server has not set yet.' },
   'derived-cycle': { severity: 'error', about: 'A derived field depends on itself.' },
@@ -28,6 +28,10 @@ export const EXPRESSION_CODES = {
   'hidden-field-shown': {
     severity: 'error',
     about: 'A reply, a message or an event would show a `write-only` or `shown once` field.',
+  },
+  'origin-in-rule': {
+    severity: 'error',
+    about: 'A stored value or a guard depends on `origin`, through a derived field.',
   },
   'needs-scan': { severity: 'warning', about: 'No index can serve an expression, so it reads every record.' },
 } satisfies Catalogue

@@ -3,13 +3,17 @@ import type { Position } from '../../base/position.js'
 import { type Analysis, analyse } from '../../expr/analyse.js'
 import { CHANCE } from '../../expr/functions/functions.js'
 import { holesIn } from '../../expr/holes.js'
+import { isAnyCall, resultsOf } from '../../expr/nodes/any.js'
 import { type Place, placesOf } from '../../expr/places.js'
 import { isFatal } from '../../expr/problem.js'
-import { nodesIn } from '../../expr/syntax.js'
+import { mayReadOrigin } from '../../expr/programs.js'
+import { reachOf } from '../../expr/reach.js'
+import { type Node, nodesIn } from '../../expr/syntax.js'
 import type { Contract } from '../../model/contract.js'
 import type { Expression, Template } from '../../model/expression.js'
-import { ifStated } from '../../model/open.js'
+import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import type { Field } from '../../model/resources.js'
+import { isError } from '../diagnostics/report.js'
 import { type Computed, orderProblems } from './computed-fields.js'
 import { EXPRESSION_CODES, type ExpressionProblem } from './expression-codes.js'
 import { positionInFile, positionOfHole } from './expression-positions.js'
@@ -31,7 +35,8 @@ export function checkExpressions(contract: Contract, sources: ReadonlyMap<string
   const together = [...computed.values()].flatMap((one) =>
     inExpression(one.expression, orderProblems(one, computed, contract)),
   )
-  return [...alone, ...together]
+  const all = [...alone, ...together]
+  return all.some(isError) || !mayReadOrigin(contract) ? all : [...all, ...checkOrigin(contract)]
 }
 
 const diagnose = ({ code, message, hint }: ExpressionProblem, at: Position): Diagnostic => ({
@@ -66,8 +71,8 @@ function problemsIn(analysis: Analysis, place: Place): ExpressionProblem[] {
 }
 
 function unrepeatable({ tree }: Analysis, { kind }: Place): ExpressionProblem[] {
-  if (kind === 'Server sets' || kind === 'Sets') return []
-  const refused = ['sequence', ...(kind === 'reply' || kind === 'Message' ? [] : CHANCE.map(({ name }) => name))]
+  if (kind === 'Server sets' || kind === 'Sets') return strayAny(tree)
+  const refused = ['sequence', 'any', ...(kind === 'reply' || kind === 'Message' ? [] : CHANCE.map(({ name }) => name))]
   return nodesIn(tree).flatMap((node) => {
     if (node.kind !== 'call' || node.target || !refused.includes(node.name)) return []
     const message = `${node.name}() gives another value each time, and nothing stores it here.`
@@ -75,6 +80,30 @@ function unrepeatable({ tree }: Analysis, { kind }: Place): ExpressionProblem[] 
       kind === 'derived' ? 'Drop the rule "derived".' : 'Put it in the Server sets of a field, and read that.'
     return [{ code: 'unrepeatable-expression', message, hint, span: node }]
   })
+}
+
+/** Reports an `any()` that is not the field's value, since only the field says what it may be. */
+function strayAny(tree: Node): ExpressionProblem[] {
+  const message = 'any() gives a value for the whole field, so nothing can be computed from it.'
+  const hint = 'Let it stand alone, or as a branch of ? :. For a part of a text, use random(n).'
+  const results = resultsOf(tree)
+  return nodesIn(tree).flatMap((span) =>
+    isAnyCall(span) && !results.includes(span) ? [{ code: 'expression-type', message, hint, span }] : [],
+  )
+}
+
+/** The places that decide what is stored or allowed. */
+const RULE_PLACES: readonly Place['kind'][] = ['Server sets', 'Sets', 'guard', 'Selects']
+
+/** Reports a rule that reads `origin` through a derived field. A client writes the Host header, and so chooses it. */
+function checkOrigin(contract: Contract): Diagnostic[] {
+  const message = 'This reads a derived field that depends on "origin", which a client can choose.'
+  const hint = 'Read the stored fields that it is computed from.'
+  return [...placesOf(contract)].flatMap(([source, { kind, shape }]) =>
+    'text' in source && RULE_PLACES.includes(kind) && reachOf(contract, source, shape).names.has('origin')
+      ? diagnose({ code: 'origin-in-rule', message, hint, span: { start: 0, end: source.text.length } }, source.at)
+      : [],
+  )
 }
 
 function hiddenShown({ findings }: Analysis, { kind }: Place): ExpressionProblem[] {
@@ -88,7 +117,9 @@ function hiddenShown({ findings }: Analysis, { kind }: Place): ExpressionProblem
 }
 
 function scans({ findings }: Analysis, { shape, endpoints }: Place): ExpressionProblem[] {
-  const searches = endpoints.some(({ pathFields, does }) => pathFields.size === 0 && ifStated(does)?.kind !== 'create')
+  const searches = endpoints.some(
+    (endpoint) => fieldsSelectedBy(endpoint).length === 0 && endpoint.does.kind !== 'create',
+  )
   return findings.scans
     .filter(({ resource }) => resource !== undefined || (searches && shape))
     .map(({ resource = shape?.name, span }) => ({

@@ -28,6 +28,10 @@ const CONFLICTS: Readonly<Record<FieldRule, readonly [others: readonly Trait[], 
   'read-only': undefined,
   'shown once': undefined,
   detach: undefined,
+  expanded: [
+    ['id', 'write-only', 'shown once', 'tenant', 'owner'],
+    'Only a reference that replies show can be shown as its record.',
+  ],
   'webhook url': undefined,
   'webhook events': undefined,
   'webhook secret': undefined,
@@ -105,6 +109,8 @@ function faultInRules(field: Field): Fault | undefined {
     if (needs === 'a reference' && type && !innermost(field.schema).reference)
       return [`has the rule "${rule}", but is not a reference`, 'Give it a type such as "Customer id".']
   }
+  if (field.rules.has('expanded') && type && !(field.schema.items ?? field.schema).reference)
+    return ['has a type that the rule "expanded" cannot take', 'It needs one such as "Label id" or "list of Label id".']
   if (field.rules.has('detach') && field.schema.reference && field.required && !nullable) {
     return ['is required, so "detach" could not clear it', 'Make it optional or "… or null", or use "cascade".']
   }

@@ -2,6 +2,7 @@ import type { Contract } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
 import { isStatedEndpoint, type StatedEndpoint } from '../../model/openness.js'
+import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import { type Field, isServerOwned, type Shape } from '../../model/resources.js'
 import type { Report } from '../diagnostics/report.js'
 
@@ -46,10 +47,10 @@ const needsValue = ({ required, default: fallback, serverSets, rules }: Field): 
   !serverSets &&
   !(['state', 'tenant', 'owner'] as const).some((rule) => rules.has(rule))
 
-function givenBy({ machines }: Contract, { pathFields, sets }: StatedEndpoint, resource: Shape): Set<string> {
+function givenBy({ machines }: Contract, endpoint: StatedEndpoint, resource: Shape): Set<string> {
   const first = machines.get(resource.name)?.transitions.filter(({ move }) => move === 'create') ?? []
-  const assignments = [...sets, ...first.flatMap((row) => (isOpen(row.sets) ? [] : row.sets))]
-  return new Set([...pathFields.values(), ...assignments.map(({ field }) => field)])
+  const assignments = [...endpoint.sets, ...first.flatMap((row) => (isOpen(row.sets) ? [] : row.sets))]
+  return new Set([...fieldsSelectedBy(endpoint), ...assignments.map(({ field }) => field)])
 }
 
 const isSent = ({ inputFields }: Endpoint, sent: Shape | undefined, { name }: Field): boolean =>

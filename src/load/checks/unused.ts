@@ -52,7 +52,7 @@ const ALSO: Readonly<Record<string, readonly string[]>> = { put: ['create', 'rep
 function actionsOf({ endpoints, machines, shapes }: Contract): Set<string> {
   const done = new Set<string>()
   for (const { does } of endpoints) {
-    if (isOpen(does) || does.kind === 'custom') continue
+    if (!('resource' in does)) continue
     for (const action of does.kind === 'move' ? [does.move] : [does.kind, ...(ALSO[does.kind] ?? [])])
       done.add(`${action} ${does.resource}`)
   }

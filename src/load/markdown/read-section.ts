@@ -1,12 +1,19 @@
 import { PARTS, type PartName } from '../../model/parts.js'
 import type { Report } from '../diagnostics/report.js'
 import { type Cell, isLiteral, meansAll } from '../tables/cell.js'
-import type { Row, TableKind, TemplateBlock } from '../tables/tables.js'
+import type { Row, ShapeTable, TableKind, TemplateBlock } from '../tables/tables.js'
 import type { Block, Fence, Heading, Table } from './blocks.js'
 import { checkPlace, columnsFor, kindOf } from './columns.js'
 import { type Section, unnumbered } from './sections.js'
 import { cellsOf } from './table-rows.js'
-import { mayBeTemplate, readTemplate, readTemplateHeading, type TemplateHeading } from './templates.js'
+import {
+  mayBeTemplate,
+  readRecords,
+  readRecordsHeading,
+  readTemplate,
+  readTemplateHeading,
+  type TemplateHeading,
+} from './templates.js'
 
 /** What stands under one heading of a part. */
 export interface Passage {
@@ -14,6 +21,8 @@ export interface Passage {
   readonly tables: { readonly kind: TableKind; readonly rows: readonly Row<TableKind>[]; readonly at: Cell['at'] }[]
   readonly prose: string[]
   template?: TemplateBlock
+  /** Under `Records of X`: that name, and the records. */
+  records?: { readonly of: Cell; readonly written: ShapeTable['records'] }
   /** Whether it has a table or a template, even one that could not be read. */
   hasRules: boolean
 }
@@ -22,6 +31,7 @@ const TEMPLATE_HOMES: Readonly<Record<TemplateBlock['kind'], PartName>> = {
   'List body': 'endpoints',
   'Item body': 'endpoints',
   'Request body': 'endpoints',
+  'Reply body': 'endpoints',
   'Event body': 'events',
   'Error body': 'errors',
 }
@@ -41,13 +51,19 @@ export function readSection(report: Report, { part, blocks }: Section): Passage[
   return groups.map(({ heading, blocks }) => {
     const passage: Passage = { heading, tables: [], prose: [], hasRules: false }
     const fence = blocks.find((block): block is Fence => block.kind === 'fence' && mayBeTemplate(block))
+    const recordsOf = heading && part === 'resources' ? readRecordsHeading(unnumbered(heading.title)) : undefined
+    if (recordsOf && fence) {
+      passage.records = { of: recordsOf, written: readRecords(report, fence) }
+      passage.hasRules = true
+    }
     const mayName = heading && (fence || (part !== undefined && Object.values(TEMPLATE_HOMES).includes(part)))
     const named = mayName ? readTemplateHeading(report, unnumbered(heading.title)) : undefined
     for (const block of blocks) {
       if (block.kind === 'table') readTable(report, passage, block, part)
       else if (block.kind === 'prose')
         passage.prose.push(THEMATIC_BREAK.test(block.text.trim()) ? '' : block.text.trimEnd())
-      else if (block.kind === 'fence' && !(named && block === fence)) readFence(report, passage, block, part)
+      else if (block.kind === 'fence' && !((named || recordsOf) && block === fence))
+        readFence(report, passage, block, part)
     }
     if (named) addTemplate(report, passage, named, fence, part)
     return passage

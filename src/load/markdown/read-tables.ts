@@ -2,7 +2,8 @@ import { basename, extname } from 'node:path'
 import { PARTS, type PartName } from '../../model/parts.js'
 import type { Report } from '../diagnostics/report.js'
 import { type Cell, sliceCell } from '../tables/cell.js'
-import type { Row, SettingsPart, TableKind, Tables } from '../tables/tables.js'
+import { define, shapeNamed } from '../tables/names.js'
+import type { Row, SettingsPart, ShapeTable, TableKind, Tables } from '../tables/tables.js'
 import { saysNone, stateOfProse, wordOfCredentials } from './part-state.js'
 import { type Passage, readSection } from './read-section.js'
 import { type Section, unnumbered } from './sections.js'
@@ -22,13 +23,16 @@ export function readTables(report: Report, sections: readonly Section[], file: s
       elsewhere ? { state: 'unread', prose: '', at: elsewhere } : readPart(report, name, section, passagesOf(name)),
     ]
   })
+  const shapes = subjectsIn(report, passagesOf('resources'))
+  const records = recordsIn(report, passagesOf('resources'), shapes)
   return {
     title: read[0]?.passages.find(({ heading }) => heading)?.heading?.title.text || basename(file, extname(file)),
     file,
     markdown: true,
     parts: Object.fromEntries(parts),
-    shapes: subjectsIn(report, passagesOf('resources')).map(({ name, passages }) => ({
+    shapes: shapes.map(({ name, passages }) => ({
       name,
+      records: records.get(name.text),
       fields: rowsIn(passages, 'fields'),
       mustHold: rowsIn(passages, 'mustHold'),
       description: proseOf(passages.map(({ prose }) => ({ prose }))) || undefined,
@@ -58,6 +62,21 @@ export function readTables(report: Report, sections: readonly Section[], file: s
 
 const rowsIn = <Kind extends TableKind>(passages: readonly Passage[], kind: Kind): Row<Kind>[] =>
   passages.flatMap(({ tables }) => tables.flatMap((table) => (table.kind === kind ? (table.rows as Row<Kind>[]) : [])))
+
+/** The first records of part 2, by resource. */
+function recordsIn(
+  report: Report,
+  passages: readonly Passage[],
+  shapes: readonly { name: Cell }[],
+): Map<string, NonNullable<ShapeTable['records']>> {
+  const names = new Map(shapes.map(({ name }) => [name.text, name.text]))
+  const found = new Map<string, NonNullable<ShapeTable['records']>>()
+  for (const { of, written } of passages.flatMap(({ records }) => records ?? [])) {
+    const name = shapeNamed(report, names, of)
+    if (name !== undefined && written) define(report, found, name, written, `"Records of ${name}"`)
+  }
+  return found
+}
 
 const proseOf = (passages: readonly Pick<Passage, 'heading' | 'prose'>[]): string =>
   passages

@@ -8,7 +8,7 @@ import { resourceNamed } from './names.js'
 import { wordFor } from './words.js'
 
 /** Reads `<action> <Resource>`, where the action may be a move. Either may have spaces in it. */
-export function readAction(known: Known, cell: Cell): Exclude<Does, { kind: 'custom' }> | undefined {
+export function readAction(known: Known, cell: Cell): Extract<Does, { resource: string }> | undefined {
   const { report, tables, shapes, machines } = known
   const gaps = [...cell.text.matchAll(/ /g)].map(({ index }) => index)
   const gap = gaps.find((index) => shapes.has(cell.text.slice(index + 1))) ?? gaps.at(-1)

@@ -15,6 +15,7 @@ import type { Known } from './known.js'
 import { compileLimits } from './limits.js'
 import { compileMachines } from './machines.js'
 import { compileParameters } from './parameters.js'
+import { compileReply } from './replies.js'
 import { compileRoute } from './routes.js'
 import { Targets } from './scoped.js'
 import { compileShapes } from './shapes.js'
@@ -85,15 +86,16 @@ function assemble(known: Known, errorRows: readonly ScopedRule[]): Contract {
   const parameters = compileParameters(known, targets)
   const templates = scopeTemplates(known, targets)
   const errors = compileErrors(report, errorRows, templates['Error body'], targets)
-  const endpoints = routes.map((route) =>
-    compileEndpoint(known, route, {
+  const endpoints = routes.map((route) => ({
+    ...compileEndpoint(known, route, {
       parameters: [...(parameters.get(route)?.values() ?? [])],
       settings: settings.for(route),
       templates: templatesFor(templates, route),
       limits: limits.for(route),
       errors: errors.for(route),
     }),
-  )
+    ...(route.does.kind === 'reply' && compileReply(known, route, templates['Reply body'].for(route))),
+  }))
   // Each list of open points is the report's own, so that the checks can still add to it.
   const parts = Object.fromEntries(
     PARTS.map(({ name }) => [name, { ...tables.parts[name], open: report.openIn(name) }]),

@@ -3,6 +3,7 @@ import { ifStated, isOpen, OPEN, type OrOpen } from '../../model/open.js'
 import type { Cell } from './cell.js'
 import type { Known } from './known.js'
 import type { ScopedLimits } from './limits.js'
+import { orderFor, readListOrder } from './list-order.js'
 import { readFixedPath } from './paths.js'
 import type { Route } from './routes.js'
 import type { Scoped, Targets } from './scoped.js'
@@ -35,7 +36,7 @@ export function compileSettings(
   const firstPage = choice('First page', '0', '1')
   const totalHeader = table.scoped('Total header', targets, readHeader)
   const larger = choice('Larger page sizes', 'cut down', 'refused')
-  const listOrder = choice('List order', 'oldest first', 'newest first')
+  const listOrder = table.scoped('List order', targets, (cell) => readListOrder(report, cell))
   const linkHeader = flag('Link header')
   const locationHeader = flag('Location header')
   const requestBodies = choice('Request bodies', 'JSON', 'form', 'JSON or form')
@@ -79,7 +80,7 @@ export function compileSettings(
     for: (route) => ({
       places: new Map([...everywhere, ...table.placesFor(route), ...limits.placesFor(route)]),
       paging: pagingFor(route),
-      listOrder: listOrder.for(route)?.value ?? OPEN,
+      ...orderFor(report, route, listOrder.for(route)?.value ?? OPEN),
       linkHeader: linkHeader.for(route)?.value === true,
       locationHeader: locationHeader.for(route)?.value === true,
       totalHeader: ifStated(totalHeader.for(route)?.value) || undefined,

@@ -45,7 +45,7 @@ export function compileEndpoint(known: Known, route: Route, applied: Applied): E
     sets: reader.optional('sets', UNAVAILABLE, (cell) => readEndpointSets(known, route, cell)) ?? [],
     handler: ifStated(handler),
     since: ifStated(since),
-    pathFields: compilePathFields(known, route),
+    ...compilePathFields(known, route),
     inputFields: compileInputFields(known, route),
     ...applied,
     declared: given?.declared,

@@ -4,6 +4,7 @@ import { FIELD_RULES, type FieldRule } from '../../model/field-rules.js'
 import { ifStated } from '../../model/open.js'
 import type { Field } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
+import { allowsNull } from '../../schema/flatten.js'
 import type { Report } from '../diagnostics/report.js'
 import { readAllowedValues } from './allowed-values.js'
 import type { Cell } from './cell.js'
@@ -36,12 +37,12 @@ export function readRules(reader: RowReader<'fields'>): { rules: FieldRule[]; wh
   return { rules: words.filter((word) => word !== undefined), whole: !words.includes(undefined) }
 }
 
-export function compileSchema(names: TypeNames, { reader, given }: FieldDraft): Schema {
+export function compileSchema(names: TypeNames, { reader, given, rules }: FieldDraft): Schema {
   if (!reader) return given?.schema ?? {}
   const { report, row } = reader
   const written =
     given && !row.type ? undefined : ifStated(reader.needed('type', UNCHECKED, (cell) => readType(names, cell)))
-  const typed = (written && given ? retyped(given.schema, written) : (written ?? given?.schema)) ?? {}
+  const typed = (written && given ? retyped(given.schema, written, rules) : (written ?? given?.schema)) ?? {}
   const formatted = ifStated(reader.optional('format', UNCHECKED, (cell) => readFormat(report, cell, typed))) ?? typed
   // Without a type there is no telling what a range bounds, or what kind the values are.
   const narrow = (cell: Cell): Schema | undefined =>
@@ -51,8 +52,10 @@ export function compileSchema(names: TypeNames, { reader, given }: FieldDraft): 
 
 /**
  * Applies a written type to a field from OpenAPI. It replaces the schema, except that `X id` only adds the reference.
+ * The schema of an `expanded` field describes the records that replies show, so there it is replaced too.
  */
-function retyped(given: Schema, written: Schema): Schema {
+function retyped(given: Schema, written: Schema, rules: ReadonlySet<FieldRule>): Schema {
+  if (rules.has('expanded')) return allowsNull(given) && !written.items ? { ...written, nullable: true } : written
   const { reference } = innermost(written)
   if (reference === undefined || Boolean(given.items) !== Boolean(written.items)) return written
   return withInnermost(given, (inner) => ({ ...inner, reference }))

@@ -1,6 +1,7 @@
 import { remember } from '../../base/memo.js'
 import { ANY_MEMBER } from '../../model/any-member.js'
 import { nameOf, type QueryParameter } from '../../model/endpoints.js'
+import { referencesAlong, targetOf } from '../../model/expansion.js'
 import { fieldOrMember } from '../../model/field-paths.js'
 import { ifStated, isOpen } from '../../model/open.js'
 import { type Field, isHidden, type Shape } from '../../model/resources.js'
@@ -9,6 +10,7 @@ import { SCALAR_TYPES, TEST_MEANINGS, TESTS, type Test } from '../../model/term.
 import type { Report } from '../diagnostics/report.js'
 import { anyMemberParameter } from './any-member.js'
 import type { Cell } from './cell.js'
+import { valueCell } from './cell.js'
 import { readType, resolved } from './field-type.js'
 import { readDefault } from './fields.js'
 import { itemsOf } from './items.js'
@@ -88,11 +90,23 @@ function readParameter(
   }
   if (meaning === 'expand') {
     const fallback = ifStated(reader.optional('default', 'there is none', unquoted))
-    const hint = 'Name them under "embeds" in x-ninefold.'
-    return ({ resource }) =>
-      resource?.presentation.embeds.size
-        ? { ...common, kind: 'expand', default: fallback }
-        : report.addOnce('bad-parameter', common.at, `"${common.name}" has no records to expand.`, hint)
+    const names = reader.optional('field', IGNORED, (cell) => itemsOf(cell)) ?? []
+    const hint = 'List the references under Field, or name the records under "embeds" in x-ninefold.'
+    return ({ does, resource }) => {
+      if (isOpen(names) || (isOpen(does) && names.length > 0)) return undefined
+      if (!resource || names.length + resource.presentation.embeds.size === 0)
+        return report.addOnce('bad-parameter', common.at, `"${common.name}" has no records to expand.`, hint)
+      const fields = names.flatMap((name) => expandedName(known, resource, name) ?? [])
+      const stray = fallback?.split(',').find((word) => fields.length > 0 && !fields.includes(word.trim()))
+      if (stray !== undefined)
+        report.addOnce(
+          'bad-default',
+          common.at,
+          `"${stray}" is not a reference that this parameter offers.`,
+          `Choose from: ${fields.join(', ')}.`,
+        )
+      return { ...common, kind: 'expand', fields, default: fallback }
+    }
   }
   if (meaning === 'cascade') {
     const hint = 'Give it to a delete whose resource has an embed with "whose".'
@@ -130,6 +144,27 @@ function readParameter(
     const hint = 'To use it in expressions, clear Field and Meaning and give it a Type.'
     return report.add('bad-parameter', common.at, `${nameOf(route)} is not a list, so it cannot filter or sort.`, hint)
   }
+}
+
+/** A reference that an `expand` parameter offers, such as `customer` or `customer.address`. */
+function expandedName(known: Known, resource: Shape, cell: Cell): string | undefined {
+  const name = unquoted(cell)
+  const references = referencesAlong(known, resource, name)
+  const step = name.split('.')[references.length]
+  const last = references.at(-1)
+  const shape = (last && targetOf(known, last)) ?? resource
+  const refuse = (message: string, hint: string): undefined =>
+    known.report.addOnce('bad-parameter', cell.at, message, hint)
+  if (step !== undefined)
+    return (
+      fieldNamed(known.report, shape, valueCell(step, cell.at)) &&
+      refuse(
+        `${shape.name}.${step} is not a reference, so it cannot be expanded.`,
+        'Give it a type such as "Customer id".',
+      )
+    )
+  const hidden = references.find(isHidden)
+  return hidden ? refuse(`"${hidden.name}" is hidden, so it cannot be expanded.`, 'Take it off the list.') : name
 }
 
 function readValueType({ report, types }: Known, cell: Cell): Schema | undefined {

@@ -1,25 +1,40 @@
 import { suggest } from '../../base/nearest.js'
+import type { Position } from '../../base/position.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import { fieldWith, type Shape } from '../../model/resources.js'
 import { parameterNames } from '../../wire/path-template.js'
-import { type Cell, sliceCell } from './cell.js'
+import { type Cell, sliceCell, valueCell } from './cell.js'
 import { resolved } from './field-type.js'
 import type { Known } from './known.js'
 import { fieldNamed } from './names.js'
 import type { Route } from './routes.js'
 
-/** For each path parameter that selects by a field, that field. */
-export function compilePathFields(known: Known, route: Route): Endpoint['pathFields'] {
+/** For each path parameter that selects by a field, that field, or the steps through references that lead to it. */
+export function compilePathFields(known: Known, route: Route): Pick<Endpoint, 'pathFields' | 'pathSteps'> {
   const { report, versioning } = known
   const { resource, row } = route
   const pathFields = new Map<string, string>()
+  const pathSteps = new Map<string, readonly string[]>()
   const selector = ifStated(versioning.selectedBy)
   for (const name of parameterNames(route.path)) {
     if (!resource || (name === 'version' && selector?.in === 'path')) continue
     const renamed = row.given?.pathFields?.get(name)
-    const field = renamed ? fieldNamed(report, resource, renamed) : resource.fields.get(name)
     const at = renamed?.at ?? placeOf(name, row.path)?.at ?? row.at
+    const written = renamed?.text ?? name
+    // In OpenAPI a parameter's own name may have a dot for other reasons.
+    const isMeantAsSteps = !row.given || renamed || resource.fields.get(written.split('.')[0] ?? '')?.schema.reference
+    if (
+      !resource.fields.has(written) &&
+      written.includes('.') &&
+      isMeantAsSteps &&
+      !isOwnParameter(known, route, resource, name)
+    ) {
+      const steps = written.split('.')
+      if (checkSteps(known, resource, steps, at)) pathSteps.set(name, steps)
+      continue
+    }
+    const field = renamed ? fieldNamed(report, resource, renamed) : resource.fields.get(name)
     if (field && ['object', 'array'].includes(resolved(field.schema).type ?? '')) {
       if (!row.given || renamed)
         report.add(
@@ -37,7 +52,43 @@ export function compilePathFields(known: Known, route: Route): Endpoint['pathFie
       report.add('unknown-field', at, `${resource.name} has no field "${name}".`, hint)
     }
   }
-  return pathFields
+  return { pathFields, pathSteps }
+}
+
+/** Whether a parameter whose name starts with no field is there for a handler or an expression to read. */
+const isOwnParameter = (known: Known, route: Route, resource: Shape, name: string): boolean =>
+  !route.row.given &&
+  !resource.fields.has(name.split('.')[0] ?? '') &&
+  (route.row.handler !== undefined || isUsed(known, route, resource, name))
+
+/** Checks that each step but the last is a stored reference, and that the last is a stored value that a path can hold. */
+function checkSteps(
+  known: Known,
+  shape: Shape,
+  [name = '', ...rest]: readonly string[],
+  at: Position,
+): boolean | undefined {
+  const field = fieldNamed(known.report, shape, valueCell(name, at))
+  if (!field) return undefined
+  const refuse = (why: string, hint: string): undefined =>
+    known.report.add('bad-parameter', at, `${shape.name}.${name} ${why}.`, hint)
+  if (field.rules.has('derived'))
+    return refuse(
+      'is derived, so a path cannot look a record up by it',
+      'Name a stored field, or make this one "recomputed".',
+    )
+  if (rest.length === 0)
+    return (
+      !['object', 'array'].includes(resolved(field.schema).type ?? '') ||
+      refuse('is no value that a path can hold', 'Select by a string, a number or a boolean.')
+    )
+  const target = known.shapes.get(field.schema.reference ?? '')
+  return target
+    ? checkSteps(known, target, rest, at)
+    : refuse(
+        'is not a reference to one record, so a path cannot go through it',
+        'Give it a type such as "Customer id".',
+      )
 }
 
 /** For each member of the request that has another name in the record, that name. */

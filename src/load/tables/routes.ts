@@ -8,7 +8,7 @@ import { shapeNamed } from './names.js'
 import { readPath } from './paths.js'
 import { RowReader } from './row-reader.js'
 import type { EndpointRow } from './tables.js'
-import { keyOf, readWord } from './words.js'
+import { readWord, wordFor } from './words.js'
 
 /** As much of an endpoint as other tables need in order to name it. */
 export interface Route extends Pick<Endpoint, 'method' | 'path' | 'does' | 'request' | 'response'> {
@@ -40,7 +40,7 @@ export function compileRoute(known: Known, row: EndpointRow): Route | undefined 
   const payload = (column: 'request' | 'response'): OrOpen<Payload> =>
     reader.optional(column, UNAVAILABLE, (cell) => readPayload(known, cell, does, column)) ?? given?.[column] ?? NONE
   const [request, response] = [payload('request'), payload('response')]
-  const resource = isOpen(does) || does.kind === 'custom' ? undefined : shapes.get(does.resource)
+  const resource = 'resource' in does ? shapes.get(does.resource) : undefined
   return {
     method,
     path,
@@ -54,8 +54,10 @@ export function compileRoute(known: Known, row: EndpointRow): Route | undefined 
   }
 }
 
-const readDoes = (known: Known, cell: Cell): Does | undefined =>
-  keyOf(cell.text) === 'custom' ? { kind: 'custom' } : readAction(known, cell)
+function readDoes(known: Known, cell: Cell): Does | undefined {
+  const kind = wordFor(cell.text, ['custom', 'reply'] as const)
+  return kind ? { kind } : readAction(known, cell)
+}
 
 function readPayload(
   known: Known,
@@ -89,7 +91,7 @@ function namesOf(
   // As written, if it could not be understood: the rows that name it then need no error of their own.
   const text = stated ? showDoes(stated) : row.does && !isOpenCell(row.does) && row.does.text
   if (text) names.push({ by: 'does', text })
-  if (text && stated?.kind !== 'custom')
+  if (text && (!stated || 'resource' in stated))
     names.push({ by: 'resource', text: stated?.resource ?? text.slice(text.lastIndexOf(' ') + 1) })
   for (const by of ['request', 'response'] as const) {
     const payload = ifStated(payloads[by])

@@ -1,8 +1,9 @@
+import { isList, isObject } from '../../base/json.js'
 import { remember } from '../../base/memo.js'
 import type { Position } from '../../base/position.js'
 import { OPEN } from '../../model/open.js'
 import { AS_STORED } from '../../model/presentation.js'
-import type { Field, Resource, Shape } from '../../model/resources.js'
+import type { Field, FirstRecords, Resource, Shape } from '../../model/resources.js'
 import type { Definition, Schema } from '../../model/schema.js'
 import type { Report } from '../diagnostics/report.js'
 import type { Cell } from './cell.js'
@@ -96,6 +97,19 @@ function draftShape(report: Report, table: ShapeTable): ShapeDraft {
   return { table, fields, id, definition: { name: shape, schema: { type: 'object' } }, at }
 }
 
+function firstRecordsOf(report: Report, { name, records: written }: ShapeTable): FirstRecords | undefined {
+  if (!written) return undefined
+  const { json, at } = written
+  const records = isList(json) ? json : [json]
+  if (records.every(isObject)) return records.length > 0 ? { records, at } : undefined
+  return report.add(
+    'bad-record',
+    at,
+    `The records of ${name.text} must be a list of objects.`,
+    'Write them as [{…}, {…}].',
+  )
+}
+
 function compileShape(
   report: Report,
   draft: ShapeDraft,
@@ -123,6 +137,7 @@ function compileShape(
     extensible: table.given?.extensible ?? false,
     policies: table.filled ? FILLED : table.generated ? GENERATED : table.schemaless ? SCHEMALESS : EXACT,
     presentation: table.presentation ?? AS_STORED,
+    firstRecords: firstRecordsOf(report, table),
     description: table.description,
     at,
   }

@@ -74,6 +74,8 @@ export interface ShapeTable {
   readonly filled?: boolean
   readonly schemaless?: boolean
   readonly presentation?: Presentation
+  /** Its first records, as they are written. */
+  readonly records?: { readonly json: Json; readonly at: Position }
 }
 
 export interface MoveTable {
@@ -110,14 +112,21 @@ export interface EventRow extends Row<'events'> {
   readonly declared?: Declared
 }
 
-export const TEMPLATE_KINDS = ['List body', 'Item body', 'Request body', 'Event body', 'Error body'] as const
+export const TEMPLATE_KINDS = [
+  'List body',
+  'Item body',
+  'Request body',
+  'Reply body',
+  'Event body',
+  'Error body',
+] as const
 
 export interface TemplateBlock {
   readonly kind: (typeof TEMPLATE_KINDS)[number]
   /** Resources or endpoints. All, if there is none. */
   readonly for?: Cell
   readonly json: Json
-  /** Of an `Error body`. */
+  /** Of an `Error body` or a `Reply body`. */
   readonly mediaType?: string
   readonly at: Position
 }

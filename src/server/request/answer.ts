@@ -2,6 +2,7 @@ import type { JsonObject } from '../../base/json.js'
 import { memo } from '../../base/memo.js'
 import { contextFor } from '../../engine/context.js'
 import { requireParents } from '../../engine/parents.js'
+import { LeftOpen } from '../../engine/refusal.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
@@ -17,7 +18,7 @@ import { decodeCall, decodeOpen } from './decode.js'
 import { decompressBody, isCompressed } from './decompress.js'
 import { perform } from './perform.js'
 import { receive, takeArrived } from './receive.js'
-import { LeftOpen, refuse } from './refuse.js'
+import { refuse } from './refuse.js'
 import { mediaTypeFor } from './reply-context.js'
 import { findRoute } from './route.js'
 
@@ -52,7 +53,7 @@ export async function answer(service: Service, exchange: Exchange): Promise<Repl
       const { call: asked, pathValues } = await decodeCall(service, exchange, stated, params)
       if (sampleResponder) return sampleResponder(pathValues)
       const call = extra ? { ...asked, sent: { ...extra, ...asked.sent } } : asked
-      return await perform(service, { exchange, call, mediaType, prefix }, deadline)
+      return await perform(service, { exchange, call, pathValues, mediaType, prefix }, deadline)
     }
     return await (service.pairExamples?.(service, { exchange, endpoint, params, isOpen: open !== undefined }, run) ??
       run())

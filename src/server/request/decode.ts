@@ -5,9 +5,10 @@ import { invalid } from '../../engine/refusal.js'
 import { isWebAddress } from '../../engine/rule-effects.js'
 import { translateBack } from '../../engine/translate.js'
 import { inputAt } from '../../expr/declared-bodies.js'
+import { mayReadOrigin } from '../../expr/programs.js'
 import { type Contract, resourceNamed, shapeNamed } from '../../model/contract.js'
 import type { Parameter } from '../../model/declared.js'
-import { pagingOf, writesMany } from '../../model/endpoint-facts.js'
+import { pagingOf, takesParametersInBody, writesMany } from '../../model/endpoint-facts.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import type { StatedEndpoint } from '../../model/openness.js'
@@ -16,6 +17,7 @@ import type { Violation } from '../../schema/explain.js'
 import { isPrivateTarget } from '../events/targets.js'
 import type { Exchange } from '../exchange.js'
 import type { Service } from '../service.js'
+import { decodeParameterBody } from './body-parameters.js'
 import { decodeDeclaredBody, decodeDeclaredParameters } from './declared-request.js'
 import { unusedParameters } from './ignored-parameters.js'
 import type { PathParams } from './path-values.js'
@@ -41,14 +43,16 @@ export async function decodeCall(
 ): Promise<Decoded> {
   const { contract } = service.engine
   const { does, request } = endpoint
-  const resource = does.kind === 'custom' ? undefined : resourceNamed(contract, does.resource)
+  const resource = 'resource' in does ? resourceNamed(contract, does.resource) : undefined
   const shape = request.kind === 'shape' ? shapeNamed(contract, request.shape) : undefined
   const body = shape
     ? await decodeShapedBody(service, exchange, endpoint, shape, resource)
     : request.kind === 'declared'
       ? await decodeDeclaredBody(service, exchange, endpoint, resource)
-      : NO_BODY
-  const pathValues = pathValuesOf(endpoint, resource, raw)
+      : takesParametersInBody(endpoint)
+        ? await decodeParameterBody(service, exchange, endpoint)
+        : NO_BODY
+  const pathValues = pathValuesOf(endpoint, contract, raw)
   const { params, listing, filters, expansions, cascades, ignored, violations } = readParameters(
     contract,
     exchange,
@@ -62,6 +66,7 @@ export async function decodeCall(
     endpoint,
     caller: exchange.caller,
     version: exchange.version,
+    origin: mayReadOrigin(contract) ? exchange.origin : undefined,
     params,
     path: byField(endpoint, resource, pathValues),
     listing,
@@ -100,7 +105,7 @@ function readParameters(
   const parameters =
     declared && decodeDeclaredParameters(exchange, declared, raw, (each) => isJudgedByTables(contract, endpoint, each))
   for (const [{ name }, value] of parameters?.values ?? [])
-    if (!endpoint.pathFields.has(name)) setOwn(params, name, value)
+    if (!endpoint.pathFields.has(name) && !endpoint.pathSteps.has(name)) setOwn(params, name, value)
   const query = new QueryReader(contract, exchange, endpoint, params)
   query.readValues()
   const listing = resource && does.kind === 'list' ? query.readListing(resource) : undefined
@@ -108,7 +113,9 @@ function readParameters(
     resource && !listing && endpoint.parameters.length > 0 && writesMany(endpoint)
       ? query.readFilters(resource)
       : undefined
-  const expansions = resource?.presentation.embeds.size ? query.readExpansions(resource) : undefined
+  const expands =
+    resource && (resource.presentation.embeds.size > 0 || endpoint.parameters.some(({ kind }) => kind === 'expand'))
+  const expansions = expands ? query.readExpansions(resource) : undefined
   const cascades = expansions && resource && does.kind === 'delete' ? query.readCascades(resource) : undefined
   if (listing || filters) query.ignored.push(...unusedParameters(contract, endpoint, exchange))
   // To leave a filter out would write to more records than were meant.
@@ -162,7 +169,10 @@ function isJudgedByTables(contract: Contract, endpoint: StatedEndpoint, { name, 
   )
     return true
   if (place === 'path')
-    return endpoint.pathFields.has(name) && !['custom', 'create', 'put'].includes(endpoint.does.kind)
+    return (
+      endpoint.pathSteps.has(name) ||
+      (endpoint.pathFields.has(name) && !['custom', 'create', 'put'].includes(endpoint.does.kind))
+    )
   // A filter with operators may be given twice, for its two bounds, whatever its schema says.
   if (endpoint.parameters.some((each) => each.name === name && each.kind === 'filter' && each.takesOperator))
     return true

@@ -62,12 +62,13 @@ export async function listBody(
   const numbered = (position: Json | undefined): Json | undefined =>
     paging?.kind === 'page' && position !== undefined ? Number(position) - 1 + firstPage : position
   const number = offset === undefined ? undefined : Math.floor(offset / (size ?? Number.POSITIVE_INFINITY)) + firstPage
-  const { caller, input, params } = requestBindings(context)
+  const { caller, input, params, origin } = requestBindings(context)
   return template.write(
     {
       caller,
       input,
       params,
+      origin,
       items: new RawJson(items),
       next: numbered(next),
       previous: shows('previous') ? await page.before() : undefined,

@@ -1,6 +1,7 @@
 import { type Context, contextFor, type WriteContext } from '../../engine/context.js'
 import { execute, executeRead, onlyReads } from '../../engine/execute.js'
 import { requireParents } from '../../engine/parents.js'
+import { lookUp } from '../../engine/path-lookups.js'
 import { presume, presumedBy } from '../../engine/presume.js'
 import { Refusal } from '../../engine/refusal.js'
 import { makeMovesOf } from '../../engine/timed-moves.js'
@@ -14,6 +15,7 @@ import { idempotencyKeyOf, onlyOnce } from './idempotency.js'
 import { goesInPieces, withRest } from './long-list.js'
 import type { ReplyContext } from './reply-context.js'
 import { respond } from './respond.js'
+import { templateReply } from './template-reply.js'
 
 /** Runs the call. A write's reply is made inside its transaction, so that the two are kept, or dropped, together. */
 export function perform(service: Service, replyContext: ReplyContext, deadline: Deadline | undefined): Promise<Reply> {
@@ -35,11 +37,14 @@ function performNow(service: Service, replyContext: ReplyContext, deadline: Dead
     ? endpoint.method === 'GET' && (onlyReads(endpoint) || endpoint.does.kind === 'custom')
     : onlyReads(endpoint)
   const hasParents = parentsOf(engine.contract, endpoint).length > 0
+  const looksUp = endpoint.pathSteps.size > 0
   const key = idempotencyKeyOf(exchange, endpoint)
   if (reads && !presumed && !key) {
     const context: Context = contextFor(engine, engine.store.reader, call)
+    const answerTo = (asked: ReplyContext): Promise<Reply> =>
+      handled ? runHandler(service, context, asked).then(unlessRefused) : read(service, context, asked)
     const answer = (): Promise<Reply> =>
-      handled ? runHandler(service, context, replyContext).then(unlessRefused) : read(service, context, replyContext)
+      looksUp ? lookedUp(context, replyContext).then(answerTo) : answerTo(replyContext)
     const reading = hasParents
       ? requireParents(context, endpoint, call.params ?? {}, service.strictParents).then(answer)
       : answer()
@@ -48,13 +53,15 @@ function performNow(service: Service, replyContext: ReplyContext, deadline: Dead
 
   const work = async (context: WriteContext): Promise<Reply | Refusal> => {
     if (hasParents) await requireParents(context, endpoint, call.params ?? {}, service.strictParents)
+    const asked = looksUp ? await lookedUp(context, replyContext) : replyContext
     if (presumed) {
-      const origin = await presume(context, presumed, call)
+      const origin = await presume(context, presumed, asked.call)
       if (origin && onlyReads(endpoint)) exchange.source = origin
     }
-    if (handled) return runHandler(service, context, replyContext)
-    if (isBatch(call)) return performBatch(context, replyContext)
-    return respond(context, replyContext, await execute(context, call))
+    if (handled) return runHandler(service, context, asked)
+    if (endpoint.does.kind === 'reply') return templateReply(context, asked)
+    if (isBatch(call)) return performBatch(context, asked)
+    return respond(context, asked, await execute(context, asked.call))
   }
   const written = engine.store.write(
     (transaction) => {
@@ -66,7 +73,14 @@ function performNow(service: Service, replyContext: ReplyContext, deadline: Dead
   return handled ? written.then(unlessRefused) : (written as Promise<Reply>)
 }
 
+/** The call with the records that its path names through references. */
+async function lookedUp(context: Context, replyContext: ReplyContext): Promise<ReplyContext> {
+  const { call, pathValues } = replyContext
+  return { ...replyContext, call: { ...call, ...(await lookUp(context, call.endpoint, call.path, pathValues)) } }
+}
+
 async function read(service: Service, context: Context, replyContext: ReplyContext): Promise<Reply> {
+  if (replyContext.call.endpoint.does.kind === 'reply') return templateReply(context, replyContext)
   const outcome = await executeRead(context, replyContext.call, goesInPieces(replyContext))
   const overdue = service.dueMoves.mayBeIn(context, outcome)
     ? await service.dueMoves.overdueIn(context, outcome)

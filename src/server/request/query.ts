@@ -2,7 +2,7 @@ import { isList, isScalar, type Json, type MutableObject, type Scalar, setOwn } 
 import { memo } from '../../base/memo.js'
 import type { Listing } from '../../engine/list.js'
 import type { Contract } from '../../model/contract.js'
-import { pagingOf } from '../../model/endpoint-facts.js'
+import { pagingOf, takesParametersInBody } from '../../model/endpoint-facts.js'
 import type { Filter, Paging, QueryParameter } from '../../model/endpoints.js'
 import { fieldOrMember } from '../../model/field-paths.js'
 import type { StatedEndpoint } from '../../model/openness.js'
@@ -17,6 +17,7 @@ import { validate } from '../../schema/validate.js'
 import type { Order } from '../../store/store.js'
 import { fromText, toText } from '../../wire/text-value.js'
 import type { Exchange } from '../exchange.js'
+import { type BodyParameters, parametersInBody } from './body-parameters.js'
 import { memberFiltersIn } from './member-query.js'
 import { type Comparison, comparisonIn, ordersIn } from './query-values.js'
 
@@ -46,6 +47,8 @@ export class QueryReader {
   readonly ignored: string[] = []
   /** Whether OpenAPI declares the parameters. If so, their own schemas check them, and the fields' rules do not. */
   readonly #declared: boolean
+  /** The parameters that a list was sent in its body. */
+  readonly #inBody: BodyParameters['texts'] | undefined
 
   constructor(
     private readonly contract: Contract,
@@ -54,6 +57,9 @@ export class QueryReader {
     private readonly params: MutableObject,
   ) {
     this.#declared = endpoint.lead === 'declaration'
+    const body = takesParametersInBody(endpoint) ? parametersInBody(exchange, endpoint) : undefined
+    this.#inBody = body?.texts
+    if (body) this.violations.push(...body.violations)
   }
 
   /** Reads the parameters that only feed expressions. */
@@ -62,7 +68,7 @@ export class QueryReader {
       if (parameter.kind !== 'value') continue
       const { name, schema } = parameter
       const value = schema.items
-        ? this.#several(name)?.map((text) => fromText(text, schema.items as Schema))
+        ? this.#values(name)?.map((text) => fromText(text, schema.items as Schema))
         : this.#typed(name, schema)
       if (value !== undefined && schema.items) this.#check(name, schema, value)
       setOwn(this.params, name, value ?? parameter.default ?? null)
@@ -77,15 +83,21 @@ export class QueryReader {
     return terms
   }
 
-  /** The embeds that the request asks for, each as its steps: `customer.address` gives two. */
+  /** The embeds and references that the request asks for, each as its steps: `customer.address` gives two. */
   readExpansions({ presentation }: Resource): string[][] {
-    return this.endpoint.parameters.flatMap(({ kind, name, default: fallback }) => {
-      const words = kind === 'expand' ? (this.#several(name) ?? (fallback ? String(fallback).split(',') : [])) : []
+    return this.endpoint.parameters.flatMap((parameter) => {
+      if (parameter.kind !== 'expand') return []
+      const { name, fields, default: fallback } = parameter
+      const words = this.#several(name) ?? fallback?.split(',') ?? []
+      const isOffered = (word: string): boolean => fields.some((field) => `${field}.`.startsWith(`${word}.`))
       return words.flatMap((word) => {
         // The steps before the first embed lead through the reply's wrapper, as in `data.customer`.
         const steps = word.trim().split('.')
-        const start = steps.findIndex((step) => presentation.embeds.has(step))
-        if (start < 0) this.ignored.push(name)
+        const start = steps.findIndex(
+          (step, index) => presentation.embeds.has(step) || isOffered(steps.slice(index).join('.')),
+        )
+        if (start < 0 && (this.#declared || fields.length === 0)) this.ignored.push(name)
+        else if (start < 0) this.#refuse(name, `must be one of: ${fields.join(', ')}`)
         return start < 0 ? [] : [steps.slice(start)]
       })
     })
@@ -112,10 +124,14 @@ export class QueryReader {
         order.push(...this.#sortByAny(parameter))
       else if (parameter.kind === 'any member') filtersAnyMember = true
     }
+    const { listOrder, sortedBy } = this.endpoint.settings
     const newestFirst =
-      (order.length === 0 ? directions[0] : undefined) ?? this.endpoint.settings.listOrder === 'newest first'
-    const isTurned = (index: number): boolean => directions[directions.length > 1 ? index : 0] === true
-    order = order.map((one, index) => (isTurned(index) ? { key: one.key, descending: true } : one))
+      (order.length + sortedBy.length === 0 ? directions[0] : undefined) ?? listOrder === 'newest first'
+    const falls = (index: number): boolean | undefined => directions[directions.length > 1 ? index : 0]
+    order =
+      order.length > 0
+        ? order.map((one, index) => (falls(index) ? { key: one.key, descending: true } : one))
+        : sortedBy.map(({ key, descending }, index) => ({ key, descending: falls(index) ?? descending }))
     const members = filtersAnyMember ? memberFiltersIn(this.exchange, this.endpoint) : undefined
     if (members) this.violations.push(...members.violations)
     const paging = pagingOf(this.endpoint)
@@ -143,17 +159,26 @@ export class QueryReader {
     return !violation
   }
 
+  #texts(name: string): readonly string[] | undefined {
+    return this.#inBody?.get(name) ?? (this.exchange.search === '' ? undefined : this.exchange.query.get(name))
+  }
+
   #one(name: string | undefined): string | undefined {
-    const texts = name === undefined || this.exchange.search === '' ? undefined : this.exchange.query.get(name)
+    const texts = name === undefined ? undefined : this.#texts(name)
     if (this.#declared) return texts?.at(-1) || undefined
     return texts && texts.length > 1 ? this.#refuse(name as string, 'must be given only once') : texts?.[0]
+  }
+
+  /** The values of a parameter that takes several. A body has lists for that, so a comma there is part of a value. */
+  #values(name: string): readonly string[] | undefined {
+    return this.#inBody?.get(name) ?? this.#several(name)
   }
 
   #several(name: string): string[] | undefined {
     const { query } = this.exchange
     const isItem = (key: string): boolean => key.startsWith(name) && /^\[\d*\]$/.test(key.slice(name.length))
     const items = this.#declared ? [...query].flatMap(([key, texts]) => (isItem(key) ? texts : [])) : []
-    return (query.get(name) ?? (items.length > 0 ? items : undefined))?.join(',').split(',')
+    return (this.#texts(name) ?? (items.length > 0 ? items : undefined))?.join(',').split(',')
   }
 
   #typed(name: string | undefined, schema: Schema): Json | undefined {
@@ -167,8 +192,8 @@ export class QueryReader {
     const { name, test, takesOperator, default: fallback } = parameter
     // A second operator or a second value to leave out narrows the list further.
     const isRepeatable = takesOperator || (test === 'is not' && this.#declared)
-    const repeats = isRepeatable ? this.exchange.query.get(name)?.filter((text) => text !== '') : undefined
-    const given = repeats ?? (test === 'one of' ? this.#several(name) : this.#one(name))
+    const repeats = isRepeatable ? this.#texts(name)?.filter((text) => text !== '') : undefined
+    const given = repeats ?? (test === 'one of' ? this.#values(name) : this.#one(name))
     const texts = listOf(given ?? fallback)
       .filter(isScalar)
       .map(toText)

@@ -8,7 +8,7 @@ import { isUnread } from '../../engine/audience/readers.js'
 import { type Context, contextFor, type Subject } from '../../engine/context.js'
 import { bindingsFor, StoreHost } from '../../engine/evaluate.js'
 import { withoutFields, withoutHidden } from '../../engine/members.js'
-import { internal, Refusal } from '../../engine/refusal.js'
+import { internal, LeftOpen, Refusal } from '../../engine/refusal.js'
 import { Duplicate } from '../../engine/save.js'
 import { holderOf } from '../../engine/selection.js'
 import { isSetAside } from '../../engine/set-aside.js'
@@ -18,7 +18,6 @@ import type { Contract } from '../../model/contract.js'
 import { nameOf } from '../../model/endpoints.js'
 import { CONDITIONS, type ErrorRule, errorRuleFor } from '../../model/errors.js'
 import { ifStated } from '../../model/open.js'
-import type { PartName } from '../../model/parts.js'
 import { type Field, isResource, type Shape } from '../../model/resources.js'
 import { isSuperseded } from '../../store/superseded.js'
 import { Malformed } from '../../wire/body.js'
@@ -28,17 +27,6 @@ import { tell } from '../log.js'
 import type { Service } from '../service.js'
 import { declaredError } from './declared-reply.js'
 import { inClientsForm } from './xml-problem.js'
-
-/** The refusal of a request that the contract says too little about. It is answered with 501. */
-export class LeftOpen extends Refusal {
-  constructor(
-    readonly part: PartName,
-    message: string,
-    at: Position | undefined,
-  ) {
-    super('internal', message, { at })
-  }
-}
 
 /** Makes a problem details reply (RFC 9457). */
 export const problem = (status: number, detail: string, more?: JsonObject, headers?: Headers): Reply => ({
@@ -91,7 +79,11 @@ async function statedError(service: Service, exchange: Exchange, refusal: Refusa
   const { endpoint } = exchange
   const errors = endpoint?.errors ?? engine.contract.errors
   const rule = errorRuleFor(errors, refusal.details.code ?? refusal.condition)
-  const context = contextFor(engine, engine.store.reader, exchange.inputs ?? { caller: exchange.caller })
+  const context = contextFor(
+    engine,
+    engine.store.reader,
+    exchange.inputs ?? { caller: exchange.caller, origin: exchange.origin },
+  )
   const status = (rule && ifStated(rule.status)) ?? CONDITIONS[refusal.condition].status
   const code = rule && ifStated(rule.code)
   const stated: ErrorToWord = {
@@ -119,7 +111,11 @@ async function statedError(service: Service, exchange: Exchange, refusal: Refusa
   const template = rule && ifStated(rule.status) !== undefined ? (rule.body ?? ifStated(errors.body)) : undefined
   const value =
     (wording.body as Json | undefined) ??
-    (template && (await templateFor(engine.contract, template).evaluate(values, new StoreHost(context))))
+    (template &&
+      (await templateFor(engine.contract, template).evaluate(
+        { ...values, origin: exchange.origin },
+        new StoreHost(context),
+      )))
   if (value === undefined)
     return inClientsForm(
       exchange,

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../base/json.js'
+import type { Json, JsonObject } from '../../base/json.js'
 import type { Context } from '../../engine/context.js'
 import type { Call } from '../../engine/execute.js'
 import type { PresentOptions } from '../../engine/present.js'
@@ -18,6 +18,8 @@ import { locationOf } from './links.js'
 export interface ReplyContext {
   readonly exchange: Exchange
   readonly call: Call
+  /** The values of the path's parameters, by name. */
+  readonly pathValues: ReadonlyMap<string, Json>
   /** The media type of the reply, or `undefined` if it has no body. */
   readonly mediaType: string | undefined
   /** What came before the endpoint's own path in the request. */
@@ -27,18 +29,18 @@ export interface ReplyContext {
 export function mediaTypeFor(
   { engine }: Service,
   exchange: Exchange,
-  { response, declared, status }: StatedEndpoint,
+  { response, declared, status, templates, replyMediaType = 'application/json' }: StatedEndpoint,
 ): string | undefined {
-  if (response.kind === 'none') return undefined
-  if (response.kind === 'declared' && declared) return declaredMediaType(exchange, declared, status)
+  if (response.kind === 'none' && !templates.reply) return undefined
+  if (response.kind === 'declared' && declared && !templates.reply) return declaredMediaType(exchange, declared, status)
   const selector = ifStated(engine.contract.versioning.selectedBy)
   const { version, headers } = exchange
   const inType = selector?.in === 'media type parameter' && version !== undefined
   const type = inType
-    ? `application/json; ${selector.name}=${/^[\w.+-]+$/.test(version) ? version : JSON.stringify(version)}`
-    : 'application/json'
+    ? `${replyMediaType}; ${selector.name}=${/^[\w.+-]+$/.test(version) ? version : JSON.stringify(version)}`
+    : replyMediaType
   if (headers.accept !== undefined && !negotiate(headers.accept, [type]))
-    throw new Refusal('not acceptable', 'This endpoint answers only in application/json.')
+    throw new Refusal('not acceptable', `This endpoint answers only in ${replyMediaType}.`)
   return type
 }
 
@@ -50,7 +52,7 @@ export function showingFor(
 ): PresentOptions {
   const { response } = endpoint
   const shape = response.kind === 'shape' ? shapeNamed(contract, response.shape) : resource
-  if (resource.presentation === AS_STORED) return { shape, version, first }
+  if (resource.presentation === AS_STORED) return { shape, version, first, expansions }
   const addressOf = (of: Resource, record: JsonObject): string | undefined => {
     const path = locationOf(contract, exchange, prefix, of, record)
     return path && exchange.origin + path

@@ -12,7 +12,7 @@ import { nameOf } from '../../model/endpoints.js'
 import { encodePercent } from '../../wire/percent.js'
 import type { Headers, Reply } from '../exchange.js'
 import { declaredSuccess } from './declared-success.js'
-import { locationOf } from './links.js'
+import { addressOf } from './links.js'
 import { itemsOf, listBody } from './list-body.js'
 import { type ReplyContext, showingFor } from './reply-context.js'
 
@@ -67,11 +67,11 @@ export async function describeRecord(
   const { settings, does } = call.endpoint
   const location =
     created && settings.locationHeader
-      ? locationOf(context.contract, exchange, prefix, resource, record ?? recordIn(row.json))
+      ? await addressOf(context, exchange, prefix, resource, record ?? recordIn(row.json))
       : undefined
   if (location !== undefined) headers.Location = location
   if (!settings.conditionalRequests) return undefined
-  const tag = await entityTag(context, resource, row)
+  const tag = await entityTag(context, resource, row, call.expansions)
   headers.ETag = tag
   const isKnown = does.kind === 'read' && call.ifNoneMatch !== undefined && matchesWeakly(tag, call.ifNoneMatch)
   return isKnown ? 'not modified' : undefined

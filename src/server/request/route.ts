@@ -1,4 +1,4 @@
-import { Refusal } from '../../engine/refusal.js'
+import { LeftOpen, Refusal } from '../../engine/refusal.js'
 import { existsIn } from '../../model/endpoint-facts.js'
 import { isSettled } from '../../model/parts.js'
 import { contentFor } from '../../wire/media-type.js'
@@ -7,7 +7,6 @@ import type { Route } from '../routes.js'
 import type { Service } from '../service.js'
 import { decodeDeclaredParameters } from './declared-request.js'
 import type { PathParams } from './path-values.js'
-import { LeftOpen } from './refuse.js'
 import { selectVersion } from './version.js'
 
 /** Finds the route, and the version, which also marks the errors of a path that has no route. */

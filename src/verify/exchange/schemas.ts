@@ -20,7 +20,7 @@ export const actionOf = ({ does }: Endpoint): string | undefined => ifStated(doe
 /** The resource that the endpoint acts on, if that is stated. */
 export function resourceOf(contract: Contract, { does }: Endpoint): Shape | undefined {
   const stated = ifStated(does)
-  return stated && stated.kind !== 'custom' ? contract.shapes.get(stated.resource) : undefined
+  return stated && 'resource' in stated ? contract.shapes.get(stated.resource) : undefined
 }
 
 export function payloadShape(contract: Contract, endpoint: Endpoint, side: 'request' | 'response'): Shape | undefined {

@@ -79,6 +79,7 @@ async function act(forecast: Forecast, endpoint: StatedEndpoint, version: string
   const { does } = endpoint
   if (does.kind === 'custom') return
   const { contract, ledger } = forecast.situation
+  if (does.kind === 'reply') return checkEndpointGuard(forecast, endpoint, undefined, ledger)
   const resource = resourceNamed(contract, does.resource)
   const write = new Write(forecast, endpoint, resource, version)
   if (does.kind === 'list' || does.kind === 'create') {

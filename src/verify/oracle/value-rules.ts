@@ -40,6 +40,7 @@ const BY_RULE: Readonly<Record<FieldRule, Objecting>> = {
   'shown once': NONE,
   cascade: NONE,
   detach: NONE,
+  expanded: NONE,
   'webhook events': NONE,
 }
 

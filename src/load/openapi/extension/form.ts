@@ -42,6 +42,7 @@ const mapping = (properties: Keys, ...required: string[]): Form => ({
   type: ['object'],
   properties,
   ...(required.length > 0 && { required }),
+  ...('replyMediaType' in properties && { dependentRequired: { replyMediaType: ['replyBody'] } }),
   ...('errorMediaType' in properties && { dependentRequired: { errorMediaType: ['errorBody'] } }),
   additionalProperties: false,
 })
@@ -99,7 +100,7 @@ const FIELD = row({
     description: 'A list of values; or text with a range (1..80), a /pattern/, or several joined by ";".',
   },
   default: { description: 'Stored when the client leaves the field out.' },
-  serverSets: cell('An expression that is computed at creation.', 'uuid()', 'sequence()', 'now'),
+  serverSets: cell('An expression that is computed at creation.', 'uuid()', 'sequence()', 'now', 'any()'),
   rules: cells('What else holds for the field.', ...FIELD_RULES),
 })
 
@@ -124,6 +125,7 @@ const SHAPE = row({
     'Checked on each record that is written.',
     or(row({ mustHold: cell('An expression.'), otherwise: GUARD.otherwise as Form }, 'mustHold'), 'string'),
   ),
+  records: list('The records that an empty store starts with.', { type: ['object'] }),
   generated: flag('Whether the server makes up what a record or a reply needs and nobody gave.'),
   filled: flag('As generated, and an optional field that nobody gave is null, empty, 0 or false.'),
   schemaless: flag('Whether records are kept as clients send them, ids too, and can be filtered by any member.'),
@@ -153,7 +155,7 @@ export const SETTINGS = {
     sizeParameter: cell('The query parameter that gives the page size.'),
     firstPage: cell('The number of the first page: 0 or 1.'),
     largerPageSizes: cell('What becomes of a size above the largest.', 'cut down', 'refused'),
-    listOrder: cell('The order of a list that is not sorted.', 'oldest first', 'newest first'),
+    listOrder: cell('The order of a list that is not sorted.', 'oldest first', 'newest first', 'by name', 'by -name'),
     linkHeader: cell('Whether lists carry "next" and "prev" in a Link header.'),
     totalHeader: cell('The header that gives a list’s total.'),
     locationHeader: cell('Whether a created record’s address is sent.'),
@@ -204,10 +206,12 @@ const OF_ENDPOINTS: Keys = {
   },
   itemBody: { description: 'The template of a reply with one record, with self.' },
   requestBody: { description: 'The template of a request, with input.' },
+  replyBody: { description: 'The template of an endpoint that does "reply", with params, input, caller and origin.' },
+  replyMediaType: cell('The media type of replyBody, where it is not application/json.', 'text/plain'),
   parameters: byName(
     'What each query parameter does.',
     row({
-      field: cells('The fields to filter by, of which any may pass, or to sort by. * is any member.'),
+      field: cells('The fields to filter by, of which any may pass, to sort by, or to expand. * is any member.'),
       meaning: cell('What it does.', ...TESTS, 'matches', 'compares', 'sort by', 'direction', 'expand', 'cascade'),
       type: TYPE,
       default: { description: 'Its value where the request has none.' },
@@ -237,8 +241,9 @@ const { eventsKept: _, ...OF_ONE_REQUEST } = SETTINGS.limits
 
 const ENDPOINT: Keys = {
   does: cell(
-    '"<action> <Resource>", where the action may be a move; or "custom".',
+    '"<action> <Resource>", where the action may be a move; or "reply", or "custom".',
     ...ACTIONS.map((action) => `${action} Resource`),
+    'reply',
     'custom',
   ),
   status: cell('The status of success. If left out, the lowest that is declared.'),
@@ -256,7 +261,9 @@ const ENDPOINT: Keys = {
 
 export const OPERATION: Form = row({
   ...ENDPOINT,
-  pathFields: byName('The field that each path parameter selects by.', { type: ['string'] }),
+  pathFields: byName('The field that each path parameter selects by. Dots lead through references.', {
+    type: ['string'],
+  }),
   inputFields: byName('The field for each member of the request that has another name.', { type: ['string'] }),
   endpoint: flag('False for an operation that only documents the token path or the event stream.'),
 })

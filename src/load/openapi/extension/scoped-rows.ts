@@ -15,6 +15,7 @@ const TEMPLATES = new Map<string, TemplateBlock['kind']>([
   ['listBody', 'List body'],
   ['itemBody', 'Item body'],
   ['requestBody', 'Request body'],
+  ['replyBody', 'Reply body'],
   ['eventBody', 'Event body'],
   ['errorBody', 'Error body'],
 ])
@@ -68,8 +69,9 @@ function templatesIn({ node, appliesTo }: Group): TemplateBlock[] {
   for (const key of node.keys()) {
     const kind = TEMPLATES.get(key)
     const member = kind && node.get(key)
-    if (!kind || !member?.exists) continue
-    const mediaType = node.get('errorMediaType').text
+    // A reply may be any JSON value, null too.
+    if (!kind || !member || (kind === 'Reply body' ? member.value === undefined : !member.exists)) continue
+    const mediaType = node.get(kind === 'Reply body' ? 'replyMediaType' : 'errorMediaType').text
     templates.push({ kind, for: appliesTo, json: member.value as Json, mediaType, at: member.at })
   }
   return templates

@@ -1,4 +1,4 @@
-import { isObject } from '../../../base/json.js'
+import { isObject, type Json } from '../../../base/json.js'
 import { suggest } from '../../../base/nearest.js'
 import { fromPointer } from '../../../base/pointer.js'
 import { nameOf } from '../../../model/endpoints.js'
@@ -20,7 +20,7 @@ const PLACE_IN_REPLY = /^([A-Z]+ \/[^#]*)(?:#(.*))?$/
 
 /** One entry of `resources`. */
 export function shapeTable(name: string, node: Node, operations: readonly Operation[], reading: Reading): ShapeTable {
-  const written = node.get('schema')
+  const [written, records] = [node.get('schema'), node.get('records')]
   const schema = written.exists ? schemaNamed(written, operations, reading) : undefined
   const schemaless = node.get('schemaless').value === true
   const { value: extensible = schemaless || undefined } = node.get('extensible')
@@ -49,6 +49,7 @@ export function shapeTable(name: string, node: Node, operations: readonly Operat
     filled: node.get('filled').value === true,
     schemaless,
     presentation: presentationOf(node, nesting, reading),
+    records: records.exists ? { json: records.value as Json, at: records.at } : undefined,
   }
 }
 
