@@ -7,8 +7,11 @@ import { type Member, membersIn } from '../model/versions.js'
 
 /** One way in which a shape appears on the wire. */
 export interface View {
-  /** `whole` is the body of `create`, `replace`, `put` or a move; `patch` that of `update`. A `part` is a reply that may lack any field. */
-  readonly use: 'whole' | 'patch' | 'reply' | 'first reply' | 'part'
+  /**
+   * `whole` is the body of `create`, `replace`, `put` or a move; `patch` that of `update`. A `part` is a reply that may lack any field,
+   * as the expanded records in an `event` may: they can be gone by the time it is sent.
+   */
+  readonly use: 'whole' | 'patch' | 'reply' | 'first reply' | 'event' | 'part'
   readonly version: string | undefined
   /** Whether unknown members are refused, at any depth. */
   readonly closed: boolean
@@ -81,15 +84,19 @@ function memberSchema(contract: Contract, member: Member, view: View): Schema {
 }
 
 /** The use in which a reply shows the records of an expanded field. */
-export const useOfExpanded = (contract: Contract, field: Field): 'reply' | 'part' =>
-  isExpandedWhole(contract, field) ? 'reply' : 'part'
+export const useOfExpanded = (contract: Contract, field: Field, outer: string): 'reply' | 'part' =>
+  outer !== 'event' && outer !== 'part' && isExpandedWhole(contract, field) ? 'reply' : 'part'
 
 /** The schema of a reference that a reply may show as records. */
 function asRecords(contract: Contract, field: Field, view: View): Schema | undefined {
   const target = expansionOf(contract, field) === 'never' ? undefined : targetOf(contract, field)
   return (
     target &&
-    expandedSchema(contract, field, shapeSchema(contract, target, { ...view, use: useOfExpanded(contract, field) }))
+    expandedSchema(
+      contract,
+      field,
+      shapeSchema(contract, target, { ...view, use: useOfExpanded(contract, field, view.use) }),
+    )
   )
 }
 

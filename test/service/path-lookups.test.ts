@@ -120,3 +120,13 @@ test('an overlay can say all that of plain OpenAPI', async () => {
   expect(await names({ labels: { name: { any_: ['art', 'cost'] } }, sort: 'NAME_DESC', limit: 1 })).toEqual(['cost'])
   expect(await names({ labels: null, offset: 2 })).toEqual(['cost'])
 })
+
+test('an event is heard although the reference in its path is write-only', async () => {
+  const api = await forgeWithRepos()
+  const headers = { 'last-event-id': /^id: ?(.*)$/m.exec((await api('GET /events', undefined, { listenMs: 200 })).text)[1] }
+  await api('POST /repos/acme/web/issues', { title: 'A' })
+  await api('DELETE /orgs/acme')
+  const [event] = eventsIn((await api('GET /events', undefined, { headers, listenMs: 400 })).text)
+  expect(event.data).toMatchObject({ data: { title: 'A' }, from: '' })
+  expect(event.data.data).not.toHaveProperty('repo')
+})

@@ -45,7 +45,7 @@ function bodySchema(contract: Contract, rules: readonly [EventRule, ...EventRule
   const resources = new Set(rules.flatMap(({ when }) => ifStated(when) ?? []).map(({ resource }) => resource))
   const bodies = [...resources].flatMap((name) => {
     const record = contract.shapes.get(name)
-    const self: Schema = record ? { ref: viewOf(contract, record, { use: 'reply', version }) } : {}
+    const self: Schema = record ? { ref: viewOf(contract, record, { use: 'event', version }) } : {}
     return templateSchema(contract, body, { names: { event, self, old: { ...self, nullable: true } }, record })
   })
   return bodies.length > 1 ? { anyOf: bodies } : (bodies[0] ?? templateSchema(contract, body, { names: { event } }))

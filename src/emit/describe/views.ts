@@ -13,6 +13,7 @@ import { pascalCase } from '../names.js'
 const SUFFIXES = {
   reply: '',
   'first reply': 'Created',
+  event: 'InEvent',
   part: 'Part',
   stored: 'Record',
   whole: 'Input',
@@ -106,6 +107,7 @@ function plainest(
   const whole = isSentAsShown ? 'reply' : 'whole'
   const uses: Record<Use, Use> = {
     reply: 'reply',
+    event: mayExpand(contract, shape) ? 'event' : 'reply',
     part: 'part',
     'first reply': fields.some((field) => isShown(field, true) && !isShown(field, false)) ? 'first reply' : 'reply',
     stored: fields.some(isHidden) || mayExpand(contract, shape) ? 'stored' : 'reply',
@@ -178,7 +180,8 @@ function memberSchema(
   if (isRequest && isServerOwned(field) && !moves) return undefined
   const target =
     isRequest || use === 'stored' || expansionOf(contract, field) === 'never' ? undefined : targetOf(contract, field)
-  const record = target && viewOf(contract, target, { use: useOfExpanded(contract, field), version: viewing.version })
+  const record =
+    target && viewOf(contract, target, { use: useOfExpanded(contract, field, use), version: viewing.version })
   const value = record
     ? { ...expandedSchema(contract, field, { ref: record }), description: field.description }
     : withViews(contract, schema, viewing)

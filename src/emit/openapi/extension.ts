@@ -74,7 +74,7 @@ export function operationExtension(contract: Contract, endpoint: Endpoint): Json
   return compact({
     ...valuesOf({ ...row, roles }),
     request: row.request?.value ?? none(request),
-    response: row.response?.value ?? (endpoint.templates.reply ? undefined : none(response)),
+    response: row.response?.value ?? none(response),
     pathFields: mapping([...writtenPathFields(endpoint)].filter(([name, field]) => name !== field)),
     inputFields: mapping(inputFields),
   })

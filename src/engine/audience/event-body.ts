@@ -1,3 +1,4 @@
+import { lookupsOf } from '../../model/path-lookups.js'
 import { isList, type JsonObject, own, parseJson, stringifyJson } from '../../base/json.js'
 import { memo } from '../../base/memo.js'
 import { RawJson } from '../../expr/program.js'
@@ -75,6 +76,7 @@ const forms = memo((contract: Contract) =>
           rules.flatMap((rule) => [...reachOf(contract, rule, resource).own]),
         ),
         ...forEach.flatMap(({ own }) => [...own]),
+...readersOf(contract, resource).flatMap(({ endpoint }) => lookupsOf(contract, endpoint).map(({ reference }) => reference.name)),
       ]),
     }
   }),

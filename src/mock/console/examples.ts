@@ -1,10 +1,22 @@
-import { entriesOf, isList, isObject, type Json, type JsonObject, own, stringifyJson } from '../../base/json.js'
+import {
+  entriesOf,
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+  type MutableObject,
+  own,
+  setOwn,
+  stringifyJson,
+} from '../../base/json.js'
 import { toPointer } from '../../base/pointer.js'
 import { Random } from '../../base/random.js'
 import type { Context } from '../../engine/context.js'
+import { pathValuesFor } from '../../engine/path-values.js'
 import { resourceNamed } from '../../model/contract.js'
 import type { Content, Declared, Parameter } from '../../model/declared.js'
 import type { Endpoint } from '../../model/endpoints.js'
+import { lookupsOf } from '../../model/path-lookups.js'
 import { type Field, fieldWith, isServerOwned, type Resource } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { accepts } from '../../schema/accepts.js'
@@ -38,11 +50,16 @@ export class Examples {
     const isForOne = resource !== undefined && !['create', 'list'].includes(endpoint.does.kind)
     const subject = resource && (await subjectFor(this.context, endpoint, resource))
     if (isForOne && !subject && endpoint.does.kind !== 'put') this.#lacks.add(resource.name)
+    const lookedUp = await this.#lookedUp(endpoint, isForOne ? subject : undefined)
     const path = new Map(parameterNames(endpoint.path).map((name) => [name, name]))
     const [query, cookies, headers]: [string[], string[], [string, string][]] = [[], [], []]
     for (const parameter of wire.parameters.filter((each) => each.required)) {
       const field = parameter.in === 'path' && resource?.fields.get(endpoint.pathFields.get(parameter.name) ?? '')
-      const held = field ? await this.#inPath(field, subject, isForOne) : undefined
+      const held = field
+        ? await this.#inPath(field, subject, isForOne)
+        : parameter.in === 'path'
+          ? own(lookedUp, parameter.name)
+          : undefined
       const text = encodeParameter(parameter, held ?? this.#parameter(parameter))
       if (parameter.in === 'path') path.set(parameter.name, text)
       else if (parameter.in === 'header') headers.push([parameter.name, text])
@@ -124,6 +141,19 @@ export class Examples {
   async #inPath(field: Field, subject: JsonObject | undefined, isForOne: boolean): Promise<Json | undefined> {
     if (!isForOne && field.schema.reference !== undefined) return this.#newestId(field.schema.reference)
     return subject && (isForOne || !field.rules.has('id')) ? own(subject, field.name) : undefined
+  }
+
+  /** The values of the parameters that go through references: those of the subject, or else of the newest parents. */
+  async #lookedUp(endpoint: Endpoint, subject: JsonObject | undefined): Promise<JsonObject> {
+    const lookups = lookupsOf(this.context.contract, endpoint)
+    const references: MutableObject = {}
+    for (const { reference, target } of lookups)
+      setOwn(
+        references,
+        reference.name,
+        (subject && own(subject, reference.name)) ?? (await this.#newestId(target.name)) ?? null,
+      )
+    return (await pathValuesFor(this.context, lookups, references)) ?? {}
   }
 
   async #newestId(name: string): Promise<Json | undefined> {

@@ -9,6 +9,7 @@ import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import type { Expression } from '../../model/expression.js'
 import { ifStated } from '../../model/open.js'
+import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import type { Resource } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import type { Term } from '../../model/term.js'
@@ -48,7 +49,7 @@ export async function subjectFor(
   const ready: Term[] = machine && from.length > 0 ? [{ field: machine.field, test: 'one of', values: from }] : []
   // A resource may stand under several parents, and a record that was made under one is not found under another.
   const isInReach = (record: JsonObject): boolean =>
-    [...endpoint.pathFields.values()].every((name) => isScalar(own(record, name)))
+    fieldsSelectedBy(endpoint).every((name) => isScalar(own(record, name)))
   const reachable = async (terms: readonly Term[]): Promise<JsonObject[]> =>
     (await newest(context, resource, MOST_TRIED, terms)).filter(isInReach)
   const candidates = await reachable(ready)

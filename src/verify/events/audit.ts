@@ -5,6 +5,7 @@ import { type Claim, showValue, type Verdict, verdictOn } from '../exchange/verd
 import { type Entry, idOf, type Ledger } from '../oracle/ledger.js'
 import type { Raised } from '../oracle/raise.js'
 import type { Sight } from '../oracle/sight.js'
+import { mayComeAnyTime } from '../oracle/untimed-moves.js'
 import { judgeEvent, judgeNarrowed } from './judge-event.js'
 import { identitiesOf, type Message } from './message.js'
 
@@ -130,7 +131,9 @@ export class Audit<Event extends Raised> {
     const isWrong = best?.verdicts.some(({ departure }) => departure)
     // Anything may have happened to a record that was lost, and a handler may raise what it likes.
     const isFree =
-      records.length === 0 || records.some(({ lifecycle, born }) => lifecycle === 'lost' || born.sent < listener.since)
+      records.length === 0 ||
+      mayComeAnyTime(contract, message.type) ||
+      records.some(({ lifecycle, born }) => lifecycle === 'lost' || born.sent < listener.since)
     if (best && !(isWrong && records.length === 0))
       return this.#match(best.event, message, isFree && isWrong ? [] : best.verdicts, records.length > 0)
     const mayRepeat = message.id === undefined && listener.channel === 'webhooks' && candidates.length > 0

@@ -2,6 +2,7 @@ import { createHmac } from 'node:crypto'
 import { isObject, type Json, type JsonObject, own, sameJson } from '../../base/json.js'
 import { templateFor } from '../../expr/programs.js'
 import type { Contract } from '../../model/contract.js'
+import { mayExpand } from '../../model/expansion.js'
 import { ifStated } from '../../model/open.js'
 import { judgeRecord } from '../exchange/judge-record.js'
 import { headerOf } from '../exchange/message.js'
@@ -36,7 +37,8 @@ export async function judgeEvent(
       (field) =>
         entry?.unseen.has(field) ||
         entry?.resource.fields.get(field)?.rules.has('derived') ||
-        !entry?.resource.fields.has(field),
+        !entry?.resource.fields.has(field) ||
+        mayExpand(contract, entry.resource),
     )
   const inVersion = (entry: Entry | undefined): JsonObject | undefined =>
     entry && toVersion(contract, entry.resource, entry.fields, version)
@@ -64,7 +66,7 @@ export async function judgeEvent(
   }
   if (shown === undefined) return verdicts
   const { resource } = self
-  const form = judgeRecord(contract, resource, shown, { version, first: false })
+  const form = judgeRecord(contract, resource, shown, { version, first: false, isInEvent: true })
   const { verdicts: values } = await judgeValues(forecast, self, { value: shown, shape: resource, version }, ledger)
   // Blame the event for a fault that shows only here, not the record.
   const wrong = [...form, ...values].filter(({ departure }) => departure)

@@ -48,7 +48,7 @@ class Identity {
     const placed = [...resource.fields.values()].flatMap((field): [Field, Path][] => {
       const name = nameIn(contract, resource, field.name, eventVersion(contract))
       const path = name === undefined ? undefined : whole ? [...whole, name] : pathOf(contract, `self.${name}`)
-      return path ? [[field, path]] : []
+      return path && !field.rules.has('expanded') ? [[field, path]] : []
     })
     const isFixed = ({ rules, serverSets, schema }: Field): boolean =>
       schema.format !== 'date-time' &&

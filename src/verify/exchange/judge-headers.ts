@@ -1,6 +1,7 @@
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
+import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import { type HttpReply, headerOf } from './message.js'
 import type { Reading } from './read-request.js'
 import { actionOf, resourceOf } from './schemas.js'
@@ -49,7 +50,7 @@ export function judgeSettingHeaders(contract: Contract, endpoint: Endpoint, repl
   const showsOne = resource && action !== 'list' && action !== 'delete' && reply.body.length > 0
   if (settings.conditionalRequests && showsOne) verdicts.push(present('wrong_etag', 'ETag'))
   const reads = (other: Endpoint): boolean =>
-    actionOf(other) === 'read' && resourceOf(contract, other) === resource && other.pathFields.size > 0
+    actionOf(other) === 'read' && resourceOf(contract, other) === resource && fieldsSelectedBy(other).length > 0
   if (settings.locationHeader && action === 'create' && contract.endpoints.some(reads))
     verdicts.push(present('wrong_location', 'Location'))
   return verdicts

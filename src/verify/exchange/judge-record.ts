@@ -1,5 +1,6 @@
 import { isList, isObject, type Json, own } from '../../base/json.js'
 import { type Contract, shapeOf } from '../../model/contract.js'
+import { expansionOf, targetOf } from '../../model/expansion.js'
 import type { Shape } from '../../model/resources.js'
 import { isShown } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
@@ -13,11 +14,13 @@ export interface RecordExpectation {
   readonly version: string | undefined
   /** Whether `shown once` fields must be there (true), must not (false), or may be (undefined). */
   readonly first: boolean | undefined
+  readonly isInEvent?: boolean
 }
 
 /** Judges one value of a shape, as a reply or an event shows it. */
 export function judgeRecord(contract: Contract, shape: Shape, value: Json, showing: RecordExpectation): Verdict[] {
-  const view = { use: showing.first ? 'first reply' : 'reply', version: showing.version, closed: false } as const
+  const use = showing.isInEvent ? 'event' : showing.first ? 'first reply' : 'reply'
+  const view = { use, version: showing.version, closed: false } as const
   const claim = { check: 'reply_off_schema', subject: shape.name, at: shape.at } as const
   const members = judgeMembers(contract, shape, value, showing)
   // Skip the schema check: a record in the wrong version would fail it too, for the same cause.
@@ -39,6 +42,10 @@ function judgeMembers(contract: Contract, shape: Shape, value: Json, showing: Re
       const claim = { check: 'hidden_field_shown', subject: `${shape.name}.${member.field.name}`, at } as const
       verdicts.push(verdictIf(claim, shown === null, `no ${name}`, 'a value for it'))
     } else verdicts.push(...judgeInner(contract, schema, shown, showing))
+    const target = expansionOf(contract, member.field) === 'never' ? undefined : targetOf(contract, member.field)
+    if (target)
+      for (const record of isList(shown) ? shown : [shown])
+        verdicts.push(...judgeMembers(contract, target, record, { version, first: false }))
   }
   for (const change of contract.versioning.changes) {
     if (change.shape !== shape.name || version === undefined) continue

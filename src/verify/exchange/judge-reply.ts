@@ -1,14 +1,15 @@
 import type { Contract } from '../../model/contract.js'
 import { responseFor } from '../../model/declared.js'
-import { declaredSuccessOf } from '../../model/endpoint-facts.js'
+import { declaredSuccessOf, movesOf } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { errorRuleFor } from '../../model/errors.js'
 import { ifStated, isOpen } from '../../model/open.js'
-import { openPartFor } from '../../model/openness.js'
+import { isOpenPair, openPartFor } from '../../model/openness.js'
 import { judgeDeclaredBody, judgeDeclaredHeaders, judgeDeclaredStatus } from './judge-declared.js'
 import { ErrorReply, judgeError, judgeStrayError, showError } from './judge-error.js'
 import { judgeRetryAfter, judgeSettingHeaders, judgeVersionHeaders } from './judge-headers.js'
 import { judgeShapedBody } from './judge-success.js'
+import { judgeTemplateReply } from './judge-template-reply.js'
 import { type HttpReply, headerOf, isSuccess } from './message.js'
 import type { Reading } from './read-request.js'
 import { claimOn, type Refusal, showReply, type Verdict, verdictIf, verdictOn } from './verdict.js'
@@ -60,6 +61,8 @@ async function judgeAccepted(
   }
   const response = declared && responseFor(declared, reply.status)
   if (response) verdicts.push(...judgeDeclaredHeaders(endpoint, response, reply))
+  if (endpoint.does.kind === 'reply' && reply.status === status)
+    return [...verdicts, ...(await judgeTemplateReply(contract, endpoint, reading, reply))]
   const isWireOnly = declaredSuccessOf(endpoint) !== undefined
   if (response && isWireOnly) verdicts.push(...judgeDeclaredBody(endpoint, response, reading.request, reply))
   if (!isSuccess(reply)) return verdicts
@@ -82,7 +85,7 @@ async function judgeRefused(contract: Contract, reading: Reading, reply: HttpRep
       ...(await judgeError(error, [throttled])).verdicts,
       ...(endpoint ? judgeRetryAfter(endpoint, reply) : []),
     )
-  } else if (reply.status === 501 && endpoint && openPartFor(contract, endpoint) !== undefined) {
+  } else if (reply.status === 501 && endpoint && mayBeOpen(contract, endpoint, refusals)) {
     // What the contract leaves open need not have been built.
     return { verdicts: [] }
   } else if (isServerError(error, refusals)) {
@@ -112,6 +115,12 @@ async function judgeRefused(contract: Contract, reading: Reading, reply: HttpRep
   )
   return { verdicts, met }
 }
+
+/** Whether the contract leaves the endpoint open, or its move from some state in which the record may be. */
+const mayBeOpen = (contract: Contract, endpoint: Endpoint, refusals: readonly Refusal[]): boolean =>
+  openPartFor(contract, endpoint) !== undefined ||
+  (movesOf(contract, endpoint).some(isOpenPair) &&
+    refusals.every(({ optional, error }) => optional || error !== 'illegal move'))
 
 /**
  * Whether the reply is the service's own failure: a status of 500 or more, unless the contract gives that status to

@@ -1,10 +1,12 @@
-import { type Json, type JsonObject, type MutableObject, setOwn } from '../../base/json.js'
+import { isList, type Json, type JsonObject, type MutableObject, setOwn } from '../../base/json.js'
 import { memo } from '../../base/memo.js'
+import { valueAt } from '../../base/pointer.js'
 import type { Position } from '../../base/position.js'
 import type { Contract } from '../../model/contract.js'
-import { pagingOf } from '../../model/endpoint-facts.js'
+import { pagingOf, parameterNamesOf, takesParametersInBody } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf, type Paging, type QueryParameter } from '../../model/endpoints.js'
 import { fieldOrMember } from '../../model/field-paths.js'
+import { fieldInPath, writtenPathFields } from '../../model/path-lookups.js'
 import type { Schema } from '../../model/schema.js'
 import { TEST_MEANINGS } from '../../model/term.js'
 import { flatten } from '../../schema/flatten.js'
@@ -12,8 +14,8 @@ import { validate } from '../../schema/validate.js'
 import { decodeParameters } from '../../wire/parameters.js'
 import { tryDecodePercent } from '../../wire/percent.js'
 import { parseQuery } from '../../wire/query.js'
-import { fromText, typesOf } from '../../wire/text-value.js'
-import { type HttpRequest, splitTarget } from './message.js'
+import { fromText, toText, typesOf } from '../../wire/text-value.js'
+import { type HttpRequest, jsonOf, splitTarget } from './message.js'
 import { resourceOf } from './schemas.js'
 import type { Refusal } from './verdict.js'
 
@@ -66,10 +68,22 @@ export function readParameters(
   const params: MutableObject = {}
   const refusals: Refusal[] = []
   const { query } = splitTarget(request.target)
-  const sent = parseQuery(query)
+  const inQuery = parseQuery(query)
+  const inBody = takesParametersInBody(endpoint)
+    ? parametersInBody(endpoint, request, inQuery)
+    : new Map<string, string[]>()
+  const sent = new Map([...inQuery, ...inBody])
   const refuse = (name: string, why: string, at: Position | undefined, more?: Partial<Refusal>): void => {
     const subject = `${name} of ${nameOf(endpoint)}`
-    refusals.push({ check: 'invalid_parameter_accepted', subject, at, error: 'invalid', why, path: name, ...more })
+    refusals.push({
+      check: 'invalid_parameter_accepted',
+      subject,
+      at,
+      error: 'invalid',
+      why,
+      path: inBody.has(name) ? undefined : name,
+      ...more,
+    })
   }
   const read = (name: string, text: string, schema: Schema, at: Position, more?: Partial<Refusal>): Json => {
     const value = fromText(text, schema)
@@ -86,7 +100,7 @@ export function readParameters(
     const parameter = declared.find((one) => one.name === name)
     const isFlag =
       parameter && typesOf(parameter.schema).has('boolean') && sent.get(name)?.every((text) => FLAG.test(text))
-    refuse(name, `${name} ${message}`, parameter?.at, { optional: endpoint.pathFields.has(name) || isFlag })
+    refuse(name, `${name} ${message}`, parameter?.at, { optional: writtenPathFields(endpoint).has(name) || isFlag })
   }
 
   for (const parameter of endpoint.parameters) {
@@ -94,12 +108,15 @@ export function readParameters(
     const schema = parameterSchema(contract, endpoint, parameter)
     const texts = sent.get(name)
     // Where OpenAPI gives the parameter a schema of its own, that schema decides, and was checked above.
+    const isInDeclaredBody = takesParametersInBody(endpoint) && endpoint.lead === 'declaration'
     const takesOperator = parameter.kind === 'filter' && parameter.takesOperator
-    const more = { optional: takesOperator || declared.some((other) => other.name === name) }
+    const more = { optional: takesOperator || isInDeclaredBody || declared.some((other) => other.name === name) }
     if (texts === undefined) {
       if (parameter.default !== undefined) setOwn(params, name, parameter.default)
     } else if (parameter.kind === 'filter' && parameter.test === 'one of') {
-      const choices = texts.flatMap((text) => text.split(',')).map((text) => read(name, text, schema, at, more))
+      const choices = texts
+        .flatMap((text) => (inBody.has(name) ? text : text.split(',')))
+        .map((text) => read(name, text, schema, at, more))
       setOwn(params, name, choices)
     } else setOwn(params, name, read(name, texts[0] ?? '', schema, at, more))
   }
@@ -114,10 +131,26 @@ export function readParameters(
     setOwn(params, name, read(name, text, pagingSchemas(paging)[role], paging.at, claim))
   }
 
-  const fields = resourceOf(contract, endpoint)?.fields
   for (const [name, text] of path) {
-    const schema = fields?.get(endpoint.pathFields.get(name) ?? '')?.schema ?? TEXT
+    const schema =
+      fieldInPath(contract, endpoint, name)?.field.schema ??
+      declared.find((one) => one.in === 'path' && one.name === name)?.schema ??
+      TEXT
     setOwn(params, name, fromText(tryDecodePercent(text) ?? text, schema))
   }
   return { params, refusals }
+}
+
+/** The texts of the parameters that a list is sent in its body, but for those that the query has too. */
+function parametersInBody(
+  endpoint: Endpoint,
+  request: HttpRequest,
+  inQuery: ReadonlyMap<string, unknown>,
+): Map<string, string[]> {
+  const body = jsonOf(request)
+  const found = parameterNamesOf(endpoint).map((name): [string, string[]] => {
+    const member = valueAt(body, [name]) ?? valueAt(body, name.split('.')) ?? null
+    return [name, (isList(member) ? member : [member]).flatMap((value) => (value === null ? [] : toText(value)))]
+  })
+  return new Map(found.filter(([name, texts]) => texts.length > 0 && !inQuery.has(name)))
 }

@@ -117,9 +117,11 @@ function carriesKey(request: HttpRequest, scheme: KeyPlace): boolean {
 
 function unacceptable(contract: Contract, endpoint: Endpoint, request: HttpRequest): Refusal[] {
   const accept = headerOf(request, 'accept')
-  const offered = isDeclared(endpoint, 'response')
-    ? (endpoint.declared?.responses ?? []).flatMap(({ content }) => content.map(({ mediaType }) => mediaType))
-    : payloadShape(contract, endpoint, 'response') && ['application/json']
+  const offered = endpoint.templates.reply
+    ? [endpoint.replyMediaType ?? 'application/json']
+    : isDeclared(endpoint, 'response')
+      ? (endpoint.declared?.responses ?? []).flatMap(({ content }) => content.map(({ mediaType }) => mediaType))
+      : payloadShape(contract, endpoint, 'response') && ['application/json']
   if (!offered?.length || negotiate(accept, offered) !== undefined) return []
   return [badRequest(endpoint, 'not acceptable', `it accepts only ${accept}`, true)]
 }

@@ -10,7 +10,7 @@ import type { Template } from '../../model/expression.js'
 import { type Departure, showValue } from './verdict.js'
 
 /** Names whose values only the service knows. */
-const ALWAYS_FREE = ['now', 'records', 'get', 'random', 'uuid', 'webhookSecret', 'sequence']
+const ALWAYS_FREE = ['now', 'origin', 'records', 'get', 'random', 'uuid', 'webhookSecret', 'sequence']
 
 const NO_RECORDS: Host = {
   now: 0,
@@ -97,7 +97,7 @@ export async function render(
   world?: Pick<Host, 'now' | 'random'>,
 ): Promise<Json | undefined> {
   try {
-    return await templateFor(contract, template).evaluate(bindings, { ...NO_RECORDS, ...world })
+    return await templateFor(contract, template).evaluate({ origin: '', ...bindings }, { ...NO_RECORDS, ...world })
   } catch (error) {
     if (error instanceof ExpressionFailed) return undefined
     throw error

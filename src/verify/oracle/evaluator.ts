@@ -140,12 +140,13 @@ class Evaluation {
   async #evaluate(expression: Evaluable, { self, old, input, params }: Subject): Promise<Json> {
     const { contract, caller } = this.evaluator
     const program = expression.program ?? programFor(contract, expression)
-    this.inDoubt ||= BY_CHANCE.test(expression.text) || (program.uses('caller') && !isKnown(caller))
+    this.inDoubt ||=
+      BY_CHANCE.test(expression.text) || program.uses('origin') || (program.uses('caller') && !isKnown(caller))
     this.isTimed ||= /\bnow\b/.test(expression.text)
     const record = (name: string, entry: Entry | undefined): Promise<JsonObject> | undefined =>
       entry && program.uses(name) ? this.#read(entry, program.fieldsOf(name)) : undefined
     const bindings = { self: await record('self', self), old: await record('old', old), input, params }
-    return program.evaluate({ ...bindings, caller: callerValue(caller) }, this.#host(self))
+    return program.evaluate({ ...bindings, caller: callerValue(caller), origin: '' }, this.#host(self))
   }
 
   async #read(entry: Entry, names: ReadonlySet<string>): Promise<JsonObject> {
@@ -162,9 +163,16 @@ class Evaluation {
   }
 
   #host(self: Entry | undefined): Host {
+    const drawn = (): Random => {
+      this.inDoubt = true
+      return SAMPLES
+    }
     return {
       now: this.now,
-      random: SAMPLES,
+      // Only the branch that calls any() is in doubt.
+      get random() {
+        return drawn()
+      },
       records: (resource, terms, fields) => {
         this.inDoubt ||= !this.#knowsAll(resource, terms)
         const found = this.#existing(resource, (entry) => terms.every((term) => mayPass(entry, term)))

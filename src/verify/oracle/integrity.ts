@@ -2,6 +2,7 @@ import { isList, type Json, own, sameJson } from '../../base/json.js'
 import { toPointer, valueAt } from '../../base/pointer.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
+import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import { type Field, isServerOwned } from '../../model/resources.js'
 import { callerKeyOf } from './caller-records.js'
 import type { Forecast } from './forecast.js'
@@ -18,7 +19,7 @@ export function checkReferences(forecast: Forecast, endpoint: Endpoint, entry: E
   const { contract } = forecast.situation
   const before = forecast.target ? referencesOf(contract, forecast.target) : []
   for (const { resource, id, path, field } of referencesOf(contract, entry)) {
-    const isFromPath = !forecast.target && [...endpoint.pathFields.values()].includes(String(path[0]))
+    const isFromPath = !forecast.target && fieldsSelectedBy(endpoint).includes(String(path[0]))
     if (isFromPath || before.some((old) => old.field === field && old.id === id)) continue
     const claim = {
       check: 'dangling_reference',

@@ -1,13 +1,16 @@
 import { isList, isScalar, type Json, type JsonObject, own } from '../../base/json.js'
+import type { Position } from '../../base/position.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { fieldOrMember, stepsTo, valueIn } from '../../model/field-paths.js'
 import { ifStated } from '../../model/open.js'
-import type { Resource, Shape } from '../../model/resources.js'
+import { lookupsOf } from '../../model/path-lookups.js'
+import type { Field, Resource, Shape } from '../../model/resources.js'
 import type { Term } from '../../model/term.js'
 import { fieldsOf, TEST_MEANINGS } from '../../model/term.js'
 import { flatten } from '../../schema/flatten.js'
 import { type Claim, claimOn, showValue, type Verdict, verdictIf, verdictOn } from '../exchange/verdict.js'
 import type { Forecast } from './forecast.js'
+import { judgeExpanded } from './judge-expanded.js'
 import { fieldsSeen, judgeStranger, judgeValues } from './judge-values.js'
 import { type Entry, existsFor, idOf, isGone, type Span } from './ledger.js'
 import { absenceOf, isNumberedApart, passesAll, pathTerms } from './target.js'
@@ -76,6 +79,7 @@ export class Listing {
     const items = this.itemsOf(values)
     const verdicts: Verdict[] = []
     const entries: Entry[] = []
+    const lookedUp = lookupsOf(forecast.situation.contract, endpoint).map(({ reference }) => reference.name)
     for (const { value, seen, entry } of items) {
       const stray = (claim: Claim, why: string): void => {
         verdicts.push(
@@ -88,6 +92,7 @@ export class Listing {
       else if (entry.lifecycle === 'live') {
         const compared = await judgeValues(forecast, entry, { ...this.showing, value }, ledger)
         verdicts.push(...compared.verdicts)
+        verdicts.push(...(await judgeExpanded(forecast, endpoint, resource, { ...this.showing, value }, ledger)))
         entries.push(compared.entry)
         const selects = ifStated(endpoint.selects)
         if (selects && (await this.#isSelected(compared.entry)) === false)
@@ -97,7 +102,9 @@ export class Listing {
         const isSeen = fieldsOf(term).every((name) => valueIn(resource, seen, name) !== undefined)
         const fields = !isSeen && entry?.lifecycle === 'live' ? entry.fields : seen
         const isKnowable = isSeen || (entry?.lifecycle === 'live' && this.#isStored(entry, term))
-        if (!isKnowable || this.#isOwnChoice(term)) continue
+        // Only of a record of ours is it known where its references lead.
+        const isBeyondLedger = entry?.lifecycle !== 'live' && lookedUp.includes(term.field)
+        if (!isKnowable || isBeyondLedger || this.#isOwnChoice(term)) continue
         if (passesAll({ resource, fields }, [term])) verdicts.push(verdictOn(claim))
         else
           stray(
@@ -160,36 +167,56 @@ export class Listing {
     return [...verdicts, ...kept.map((absence) => verdictOn(absence))]
   }
 
-  judgeOrder(values: readonly Json[]): Verdict[] {
+  /** The keys that the list is sorted by, from the request or else from `List order`. Undefined if they are not known. */
+  #sortKeys(direction: string | undefined): { field: Field; falls: boolean; at?: Position }[] | undefined {
     const sorter = this.endpoint.parameters.find(({ kind }) => kind === 'sort')
     const sort = sorter && own(this.forecast.params, sorter.name)
-    const field = typeof sort === 'string' ? fieldOrMember(this.resource, sort.replace(/^-/, '')) : undefined
+    const asked =
+      typeof sort === 'string' ? [{ key: sort.replace(/^-/, ''), descending: sort.startsWith('-') }] : undefined
+    const keys = (asked ?? this.endpoint.settings.sortedBy).map(({ key, descending }) => {
+      const field = fieldOrMember(this.resource, key)
+      return (
+        field && { field, falls: direction === undefined ? descending : direction === 'desc', at: asked && sorter?.at }
+      )
+    })
+    return keys.every((key) => key !== undefined) ? keys : undefined
+  }
+
+  judgeOrder(values: readonly Json[]): Verdict[] {
     const turner = this.endpoint.parameters.find(({ kind }) => kind === 'direction')
     const direction = /^(asc|desc)/i.exec(String(turner && own(this.forecast.params, turner.name)))?.[1]?.toLowerCase()
-    const falls = direction === undefined ? String(sort).startsWith('-') : direction === 'desc'
+    const keys = this.#sortKeys(direction)
+    if (!keys) return []
+    const [first] = keys
     const stated = ifStated(this.endpoint.settings.listOrder)
-    const order = direction === undefined ? stated : field ? undefined : falls ? 'newest first' : 'oldest first'
-    const claim = field
-      ? { ...this.#claim('wrong_order', `sort by ${field.name} of `), at: sorter?.at }
+    const order =
+      direction === undefined ? stated : first ? undefined : direction === 'desc' ? 'newest first' : 'oldest first'
+    const claim = first?.at
+      ? { ...this.#claim('wrong_order', `sort by ${first.field.name} of `), at: first.at }
       : this.#claim('wrong_order')
+
     const verdicts: Verdict[] = []
-    const keyOf = ({ seen }: Item): Json | undefined => field && valueIn(this.resource, seen, field.name)
+    const keyOf = ({ seen }: Item, { name }: Field): Json | undefined => valueIn(this.resource, seen, name)
     const items = this.itemsOf(values).filter((item) =>
-      field ? isScalar(keyOf(item)) : item.entry && !isGone(item.entry),
+      first ? isScalar(keyOf(item, first.field)) : item.entry && !isGone(item.entry),
     )
     for (const [index, b] of items.entries()) {
       const a = items[index - 1]
       if (!a) continue
-      const [x, y] = [keyOf(a), keyOf(b)]
-      const rise = field && isScalar(x) && isScalar(y) ? compareValues(field.schema, y, x) : 0
-      const actual = `${showValue(x ?? (a.entry && idOf(a.entry)))} before ${showValue(y ?? (b.entry && idOf(b.entry)))}`
-      if (field && rise !== 0) {
+      const deciding = keys.find(({ field }) => keyOf(a, field) !== keyOf(b, field) || !isScalar(keyOf(a, field)))
+      const shown = (item: Item): string =>
+        showValue(first ? keyOf(item, (deciding ?? first).field) : item.entry && idOf(item.entry))
+      const actual = `${shown(a)} before ${shown(b)}`
+      if (deciding) {
+        const { field, falls } = deciding
+        const [x, y] = [keyOf(a, field), keyOf(b, field)]
+        const rise = isScalar(x) && isScalar(y) ? compareValues(field.schema, y, x) : 0
         // Compare text only where it first differs in two letters of the same case, on which every collation agrees.
-        if (this.#isText(field.name) && !differsPlainly(String(x), String(y))) continue
+        if (rise === 0 || (this.#isText(field.name) && !differsPlainly(String(x), String(y)))) continue
         verdicts.push(verdictIf(claim, rise > 0 !== falls, `${field.name} to ${falls ? 'fall' : 'rise'}`, actual))
-      } else if (order && a.entry && b.entry && x === y) {
+      } else if (order && a.entry && b.entry && !a.entry.isBorrowed && !b.entry.isBorrowed) {
         const [older, newer] = order === 'oldest first' ? [a.entry, b.entry] : [b.entry, a.entry]
-        verdicts.push(verdictIf(claim, newer.born.received > older.born.sent, field ? `ties ${order}` : order, actual))
+        verdicts.push(verdictIf(claim, newer.born.received > older.born.sent, first ? `ties ${order}` : order, actual))
       }
     }
     return verdicts

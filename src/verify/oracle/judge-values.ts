@@ -7,6 +7,7 @@ import { membersIn } from '../../model/versions.js'
 import { type Claim, showValue, type Verdict, verdictIf, verdictOn } from '../exchange/verdict.js'
 import { isKnown } from './actor.js'
 import type { Estimate } from './evaluator.js'
+import { expandedTarget, withIds } from './expanded.js'
 import type { Expectation, Forecast } from './forecast.js'
 import type { Entry, Records } from './ledger.js'
 import { fromVersion, nameIn, toVersion } from './translate.js'
@@ -27,14 +28,17 @@ export interface Comparison {
   readonly entry: Entry
 }
 
-export const fieldsSeen = (
-  forecast: Forecast,
+export function fieldsSeen(
+  { situation: { contract } }: Forecast,
   resource: Shape,
   { value, shape, version }: RecordAppearance,
-): JsonObject =>
-  shape || !isObject(value)
-    ? fromVersion(forecast.situation.contract, shape ?? resource, value, version)
-    : unnested(resource.presentation.nesting, value)
+): JsonObject {
+  const seen =
+    shape || !isObject(value)
+      ? fromVersion(contract, shape ?? resource, value, version)
+      : unnested(resource.presentation.nesting, value)
+  return withIds(contract, resource, shape ?? resource, seen, version)
+}
 
 /** Compares a record as it is shown with what it must be. `ledger` is what its derived fields are worked out from. */
 export async function judgeValues(
@@ -64,7 +68,9 @@ export async function judgeValues(
       : actual !== undefined
     // A required field that is missing is off the schema, and is reported as that.
     if (!isShown || (actual === undefined && (isHidden(field) || shown?.required))) continue
-    if (isForShow(resource, name)) continue
+    const target = actual === undefined ? expandedTarget(contract, shown, field) : undefined
+    const mayLackIds = target && (isHidden(target.id) || shape !== resource)
+    if (isForShow(resource, name) || mayLackIds) continue
     if (resource.policies.optionalValues === 'neutral' && (own(stored, name) ?? null) === null && isNeutral(actual)) {
       learnt.set(name, actual)
       continue

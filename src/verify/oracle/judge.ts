@@ -18,6 +18,7 @@ import { type Claim, claimOn, type Refusal, showReply, type Verdict, verdictOn }
 import { callerValue, isKnown } from './actor.js'
 import { Forecast, type Situation } from './forecast.js'
 import { forgetAroundHandler } from './handlers.js'
+import { judgeExpanded } from './judge-expanded.js'
 import { Listing } from './judge-list.js'
 import { judgePage } from './judge-page.js'
 import { fieldsSeen, judgeStranger, judgeValues, type RecordAppearance } from './judge-values.js'
@@ -180,7 +181,8 @@ async function judgeShown(
     result ? forecast.after : ledger,
     forecast.expectations,
   )
-  return { verdicts, entries: [entry, ...others] }
+  const expanded = await judgeExpanded(forecast, endpoint, entry.resource, appearance, ledger.with([entry, ...others]))
+  return { verdicts: [...verdicts, ...expanded], entries: [entry, ...others] }
 }
 
 async function judgeMessage(

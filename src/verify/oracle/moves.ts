@@ -2,7 +2,7 @@ import { own } from '../../base/json.js'
 import { programFor } from '../../expr/programs.js'
 import type { Contract } from '../../model/contract.js'
 import { ifStated } from '../../model/open.js'
-import { isStatedTransition, type StatedTransition } from '../../model/openness.js'
+import { isStatedTransition, openPairsFor, type StatedTransition } from '../../model/openness.js'
 import type { Draft } from './draft.js'
 import type { Forecast } from './forecast.js'
 import type { Entry, Span } from './ledger.js'
@@ -18,6 +18,15 @@ export function stateOf(contract: Contract, { resource, fields }: Entry): string
 
 export const showRow = (resource: string, { move, to }: StatedTransition, from: string | undefined): string =>
   `${move} ${resource}${from === undefined ? '' : ` from ${from}`}${move === 'update' || move === 'create' ? ` to ${to}` : ''}`
+
+/** Whether the contract leaves the move open from the record's state. If so, its outcome is not predicted. */
+export function meetsOpenPair(forecast: Forecast, target: Entry, move: string): boolean {
+  const { contract } = forecast.situation
+  const [machine, state] = [contract.machines.get(target.resource.name), stateOf(contract, target)]
+  if (!machine || openPairsFor(machine, move, state ?? '').length === 0) return false
+  forecast.unpredictableBecause ??= `the contract does not say where ${move} leads from ${state}`
+  return true
+}
 
 /** Takes the first of `rows` whose state and guard hold, or adds the refusal. `move` names the attempt. */
 export async function takeRow(

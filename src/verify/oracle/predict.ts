@@ -13,6 +13,7 @@ import { Draft } from './draft.js'
 import { Forecast, type Situation } from './forecast.js'
 import { checkMustHold, remove } from './integrity.js'
 import type { Entry } from './ledger.js'
+import { checkLookups } from './lookups.js'
 import { rowsOf, takeRow, timerOf } from './moves.js'
 import { checkRulesOfOthers } from './rules-of-others.js'
 import { findParents, findTarget } from './target.js'
@@ -82,6 +83,7 @@ async function act(forecast: Forecast, endpoint: StatedEndpoint, version: string
   if (does.kind === 'reply') return checkEndpointGuard(forecast, endpoint, undefined, ledger)
   const resource = resourceNamed(contract, does.resource)
   const write = new Write(forecast, endpoint, resource, version)
+  checkLookups(forecast, endpoint)
   if (does.kind === 'list' || does.kind === 'create') {
     findParents(forecast, endpoint, resource)
     return does.kind === 'list' ? checkEndpointGuard(forecast, endpoint, undefined, ledger) : write.create()

@@ -1,4 +1,4 @@
-import { own } from '../../base/json.js'
+import { isScalar, own } from '../../base/json.js'
 import { shownAt } from '../../expr/declared-bodies.js'
 import { programFor, templateFor } from '../../expr/programs.js'
 import type { Contract } from '../../model/contract.js'
@@ -6,12 +6,14 @@ import { scopedParents } from '../../model/endpoint-facts.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated, isOpen } from '../../model/open.js'
 import { isStatedEndpoint } from '../../model/openness.js'
-import { isHidden, type Resource } from '../../model/resources.js'
+import { allLookups, type Lookup, lookupsOf } from '../../model/path-lookups.js'
+import { fieldWith, isHidden, type Resource } from '../../model/resources.js'
 import { actionOf, payloadShape, resourceOf } from '../exchange/schemas.js'
 import { type Actor, hasRole, hasScopes, isKnown } from './actor.js'
 import { Evaluator } from './evaluator.js'
 import type { Situation } from './forecast.js'
 import { type Entry, existsFor, idOf, type Records } from './ledger.js'
+import { valueAlong } from './lookups.js'
 
 /** What the `read` and `list` endpoints show of one record to one caller. */
 export interface Sight {
@@ -71,7 +73,7 @@ async function shows(
   const needsSecret = [...endpoint.pathFields.values()].some((name) =>
     [self.resource.fields.get(name)].some((field) => field && isHidden(field)),
   )
-  let answer = mayLackAccess || needsSecret ? undefined : true
+  let answer = mayLackAccess || needsSecret || !isPlainlyReached(contract, endpoint, self, ledger) ? undefined : true
   for (const { field, target } of scopedParents(contract, endpoint)) {
     const parent = ledger.of(target).findLast((entry) => idOf(entry) === own(self.fields, field.name))
     if (parent && !existsFor(parent, actor)) return false
@@ -87,6 +89,18 @@ async function shows(
     if (surely === undefined) answer = undefined
   }
   return answer
+}
+
+/** Whether the references in the path lead to records that every caller has, by values that are no secret. */
+function isPlainlyReached(contract: Contract, endpoint: Endpoint, self: Entry, ledger: Records): boolean {
+  const isPlain = ({ target, parameters }: Lookup): boolean =>
+    !fieldWith(target, 'owner') &&
+    (!fieldWith(target, 'tenant') || fieldWith(self.resource, 'tenant') !== undefined) &&
+    ![...parameters.values()].some(isHidden)
+  return (
+    allLookups(lookupsOf(contract, endpoint)).every(isPlain) &&
+    [...endpoint.pathSteps.values()].every((steps) => isScalar(valueAlong(ledger, self, steps)))
+  )
 }
 
 function fieldsShownBy(contract: Contract, endpoint: Endpoint, resource: Resource): string[] {

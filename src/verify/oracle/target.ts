@@ -1,5 +1,6 @@
 import { isScalar, type Json, own } from '../../base/json.js'
 import { resourceNamed } from '../../model/contract.js'
+import { deletedWith } from '../../model/deleting.js'
 import { isPresumed } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { fieldOrMember, valueIn } from '../../model/field-paths.js'
@@ -10,13 +11,18 @@ import { fieldsOf } from '../../model/term.js'
 import { type Claim, claimOn } from '../exchange/verdict.js'
 import type { Forecast } from './forecast.js'
 import { type Entry, existsFor, idOf, isGone, isKeyOf } from './ledger.js'
+import { idsOf, reachedBy } from './lookups.js'
 import { passes } from './values.js'
 
-export function pathTerms({ pathFields }: Endpoint, { params }: Forecast): Term[] {
-  return [...pathFields].flatMap(([parameter, field]) => {
-    const value = own(params, parameter)
+export function pathTerms(endpoint: Endpoint, forecast: Forecast): Term[] {
+  const direct = [...endpoint.pathFields].flatMap(([parameter, field]): Term[] => {
+    const value = own(forecast.params, parameter)
     return isScalar(value) ? [{ field, test: 'equals', value }] : []
   })
+  const lookedUp = reachedBy(forecast, endpoint).map(
+    (reached): Term => ({ field: reached.lookup.reference.name, test: 'one of', values: idsOf(reached) }),
+  )
+  return [...lookedUp, ...direct]
 }
 
 export const passesAll = ({ resource, fields }: Pick<Entry, 'resource' | 'fields'>, terms: readonly Term[]): boolean =>
@@ -47,6 +53,9 @@ export function absenceOf(
   return undefined
 }
 
+const isFirstRecord = ({ firstRecords, id }: Resource, value: Json): boolean =>
+  firstRecords?.records.some((record) => own(record, id.name) === value) ?? false
+
 /** Why a reference leads nowhere for the caller, if it does. */
 export function danglingOf(
   forecast: Forecast,
@@ -55,10 +64,17 @@ export function danglingOf(
   id: Json,
   claim: Claim,
 ): (Claim & { why: string }) | undefined {
-  const { ledger, caller } = forecast.situation
+  const { contract, ledger, caller } = forecast.situation
   const named = ledger.of(resource).filter((entry) => idOf(entry) === id)
   const found = named.find((entry) => !isGone(entry) && existsFor(entry, caller))
   if (found) return undefined
+  if (named.length === 0 && isFirstRecord(resourceNamed(contract, resource), id)) {
+    const isDeletable = contract.endpoints.some(
+      ({ does }) => does.kind === 'delete' && deletedWith(contract, does.resource).has(resource),
+    )
+    if (isDeletable) forecast.unpredictableBecause ??= `a first ${resource} may have been deleted`
+    return undefined
+  }
   if (isKeyOf(caller, id) && !ledger.knowsAll(resource, caller, String(id)))
     forecast.unpredictableBecause ??= `the caller may have had this ${resource} already`
   const foreign = named.find((entry) => !isGone(entry))
@@ -119,6 +135,8 @@ export async function findTarget(
   const mayFitOthers = terms.length === 0 || (terms.length === 1 && isNumberedApart(resource))
   if (mayFitOthers && !ledger.knowsAll(name, caller, endpoint.path))
     forecast.unpredictableBecause ??= `${nameOf(endpoint)} may lead to some ${name} that verify did not make`
+  if (named.length === 0 && resource.firstRecords?.records.some((fields) => passesAll({ resource, fields }, terms)))
+    forecast.unpredictableBecause ??= `${nameOf(endpoint)} may lead to a first ${name}`
   if (named.length === 0 && isPresumed(contract, resource))
     forecast.unpredictableBecause ??= `the service makes up a ${name} that is asked for`
   const claim = { subject: nameOf(endpoint), at: endpoint.at }

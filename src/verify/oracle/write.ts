@@ -3,6 +3,7 @@ import { fromPointer, toPointer } from '../../base/pointer.js'
 import { inputAt } from '../../expr/declared-bodies.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
+import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import { unnested } from '../../model/presentation.js'
 import { type Field, fieldWith, isFixed, isServerOwned, isShown, type Resource } from '../../model/resources.js'
 import { validate } from '../../schema/validate.js'
@@ -13,7 +14,8 @@ import { Draft } from './draft.js'
 import type { Forecast } from './forecast.js'
 import { checkMustHold, checkReferences, checkUniqueness, type PointerInBody } from './integrity.js'
 import type { Entry, Records } from './ledger.js'
-import { rowsOf, stateOf, takeRow, timerOf } from './moves.js'
+import { referencesFromPath } from './lookups.js'
+import { meetsOpenPair, rowsOf, stateOf, takeRow, timerOf } from './moves.js'
 import { ownedPointers, withoutOwned } from './nested.js'
 import { nameIn, pointerIn } from './translate.js'
 import { objectionsTo } from './value-rules.js'
@@ -54,9 +56,10 @@ export class Write {
     }
     const draft = new Draft(forecast, { ...blank, lifecycle: 'live', suspect: this.#suspect() })
     const rows = rowsOf(contract, resource.name).filter(({ move }) => move === 'create')
-    const fromPath = new Map(
-      [...endpoint.pathFields].map(([parameter, field]) => [field, own(forecast.params, parameter)]),
-    )
+    const fromPath = new Map([
+      ...referencesFromPath(forecast, endpoint, this.#sent),
+      ...[...endpoint.pathFields].map(([parameter, field]) => [field, own(forecast.params, parameter)] as const),
+    ])
     for (const field of resource.fields.values()) {
       const { name, rules } = field
       if (rules.has('tenant') || rules.has('owner')) {
@@ -83,7 +86,7 @@ export class Write {
     for (const field of this.resource.fields.values()) {
       if (isServerOwned(field)) continue
       const sent = own(this.#sent, field.name)
-      const isInPath = [...this.endpoint.pathFields.values()].includes(field.name)
+      const isInPath = fieldsSelectedBy(this.endpoint).includes(field.name)
       const isLacking = nameIn(contract, this.resource, field.name, this.version) === undefined
       if (isFixed(field)) this.#keep(field, draft.get(field), sent, action)
       else if (sent !== undefined && action === 'update') this.#patch(draft, field, sent)
@@ -97,12 +100,16 @@ export class Write {
     const rows = rowsOf(contract, this.resource.name).filter(({ move }) => move === 'update')
     if (field && rows.length > 0 && to !== undefined && to !== stateOf(contract, target)) {
       if (validate(field.schema, to).length > 0) this.#refuse(field, 'invalid_value_accepted', 'is no state', true)
-      await takeRow(
-        this.forecast,
-        draft,
-        rows.filter((row) => row.to === to),
-        `update ${this.resource.name} to ${to}`,
+      const isStated = rows.some(
+        (row) => row.to === to && !row.guard && row.from.includes(stateOf(contract, target) ?? ''),
       )
+      if (isStated || !meetsOpenPair(this.forecast, target, 'update'))
+        await takeRow(
+          this.forecast,
+          draft,
+          rows.filter((row) => row.to === to),
+          `update ${this.resource.name} to ${to}`,
+        )
     }
     await this.#finish(draft, true)
   }
@@ -112,7 +119,8 @@ export class Write {
     const draft = this.#draftOf(target)
     await this.#guard(target, ledger)
     const rows = rowsOf(contract, this.resource.name).filter((row) => row.move === move)
-    await takeRow(this.forecast, draft, rows, `${move} ${this.resource.name}`)
+    if (!meetsOpenPair(this.forecast, target, move))
+      await takeRow(this.forecast, draft, rows, `${move} ${this.resource.name}`)
     await this.#finish(draft, true)
   }
 

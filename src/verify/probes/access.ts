@@ -2,6 +2,7 @@ import { secretFor } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
+import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import { isRead } from '../exchange/message.js'
 import { actionOf, resourceOf } from '../exchange/schemas.js'
 import { claimOn } from '../exchange/verdict.js'
@@ -70,7 +71,12 @@ async function tryCallers(context: ProbeContext, endpoint: Endpoint): Promise<vo
     )
   const resource = resourceOf(context.contract, endpoint)
   const isScoped = [...(resource?.fields.values() ?? [])].some(({ rules }) => rules.has('tenant') || rules.has('owner'))
-  if (isScoped && actionOf(endpoint) !== 'create' && actionOf(endpoint) !== 'list' && endpoint.pathFields.size > 0)
+  if (
+    isScoped &&
+    actionOf(endpoint) !== 'create' &&
+    actionOf(endpoint) !== 'list' &&
+    fieldsSelectedBy(endpoint).length > 0
+  )
     context.run.tally.skip(
       claimOn('foreign_record_reached', endpoint),
       'it needs a caller of another tenant or owner whom the endpoint admits',

@@ -2,10 +2,12 @@ import { preciseNow } from '../../base/clock.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
+import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import { tryDecodePercent } from '../../wire/percent.js'
 import { headerOf, isRead, splitTarget } from '../exchange/message.js'
 import { actionOf, resourceOf } from '../exchange/schemas.js'
 import { claimOn, showValue, verdictOn } from '../exchange/verdict.js'
+import { withParameter } from '../run/call.js'
 import type { Outcome, ProbeContext } from '../run/probe-context.js'
 import { endpointsFor, predictable } from '../setup/endpoints.js'
 import { unlessSkipped } from '../skip.js'
@@ -26,11 +28,13 @@ async function act(context: ProbeContext, endpoint: Endpoint): Promise<void> {
     const borrowed = context.ledger
       .of(resourceOf(context.contract, endpoint)?.name ?? '')
       .find(({ isBorrowed }) => isBorrowed)
-    await context.send(
-      borrowed
-        ? callOn(context, endpoint, context.run.callerPool.callerFor(endpoint, borrowed.by), borrowed)
-        : await prepared(context, endpoint, { isFull: true }),
-    )
+    const call = borrowed
+      ? callOn(context, endpoint, context.run.callerPool.callerFor(endpoint, borrowed.by), borrowed)
+      : await prepared(context, endpoint, { isFull: true })
+    await context.send(call)
+    for (const parameter of endpoint.parameters)
+      for (const field of parameter.kind === 'expand' ? parameter.fields : [])
+        await context.send(withParameter(call, parameter.name, field))
     return
   }
   const full =
@@ -51,7 +55,7 @@ async function followLocation(context: ProbeContext, { call, reply, entry, reque
   const { endpoint } = call
   const location = headerOf(reply, 'location')
   const reads = entry
-    ? endpointsFor(context.contract, entry.resource.name, 'read').filter(({ pathFields }) => pathFields.size > 0)
+    ? endpointsFor(context.contract, entry.resource.name, 'read').filter((read) => fieldsSelectedBy(read).length > 0)
     : []
   if (!endpoint.settings.locationHeader || location === undefined || !entry || reads.length === 0) return
   const claim = claimOn('wrong_location', endpoint)

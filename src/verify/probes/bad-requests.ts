@@ -3,11 +3,13 @@ import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { errorRuleFor } from '../../model/errors.js'
 import { ifStated } from '../../model/open.js'
+import { fieldInPath } from '../../model/path-lookups.js'
 import { flatten } from '../../schema/flatten.js'
 import { isFormType, isJsonType } from '../../wire/media-type.js'
+import { parameterNames } from '../../wire/path-template.js'
 import type { HttpRequest } from '../exchange/message.js'
 import { isRead } from '../exchange/message.js'
-import { actionOf, contentOf, resourceOf } from '../exchange/schemas.js'
+import { actionOf, contentOf } from '../exchange/schemas.js'
 import { withHeaders } from '../http/credentials.js'
 import { objectOf } from '../oracle/values.js'
 import { type Call, requestFor } from '../run/call.js'
@@ -85,15 +87,17 @@ function withMissingKey(call: Call): Call {
 function toNoRecord({ contract }: ProbeContext, base: Call): Call[] {
   const { endpoint, path } = base
   if (actionOf(endpoint) === 'put') return []
-  return [...endpoint.pathFields].flatMap(([parameter, name]) => {
-    const field = resourceOf(contract, endpoint)?.fields.get(name)
+  return parameterNames(endpoint.path).flatMap((parameter) => {
+    const { field } = fieldInPath(contract, endpoint, parameter) ?? {}
     if (
       !field ||
       own(path, parameter) === undefined ||
-      (!field.schema.reference && ['create', 'list'].includes(actionOf(endpoint) ?? ''))
+      (!field.schema.reference &&
+        !endpoint.pathSteps.has(parameter) &&
+        ['create', 'list'].includes(actionOf(endpoint) ?? ''))
     )
       return []
-    const values = [missingValue(field.schema, name), ...(endpoint.declared ? [] : ['no such id!'])]
+    const values = [missingValue(field.schema, field.name), ...(endpoint.declared ? [] : ['no such id!'])]
     return values.map((value) => ({ ...base, path: { ...path, ...objectOf([[parameter, value]]) } }))
   })
 }

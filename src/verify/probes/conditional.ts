@@ -7,6 +7,7 @@ import { headerOf } from '../exchange/message.js'
 import { actionOf } from '../exchange/schemas.js'
 import { claimOn, type Refusal, showReply, verdictIf } from '../exchange/verdict.js'
 import type { Entry } from '../oracle/ledger.js'
+import { mayMoveAnyTime } from '../oracle/untimed-moves.js'
 import { type Call, withHeader } from '../run/call.js'
 import type { Outcome, ProbeContext } from '../run/probe-context.js'
 import { foresee } from '../run/setup-context.js'
@@ -20,7 +21,7 @@ import { readBack } from './read-back.js'
 /** Probes that send made-up, outdated and current tags: in `If-Match` on writes, and `If-None-Match` on reads. */
 export const conditionalProbes = (contract: Contract): Probe[] =>
   predictable(contract)
-    .filter(({ settings, does }) => settings.conditionalRequests && !['create', 'list'].includes(does.kind))
+    .filter(({ settings, does }) => settings.conditionalRequests && !['create', 'list', 'reply'].includes(does.kind))
     .map((endpoint) =>
       endpoint.does.kind === 'read'
         ? probeOn('wrong_etag', endpoint, async (context) =>
@@ -43,6 +44,7 @@ async function revalidate(context: ProbeContext, read: Outcome): Promise<void> {
   if (tag === undefined || !entry) return
   const { reply } = await context.sendAside(withHeader(call, 'If-None-Match', tag))
   if (entry.timer && entry.timer.earliest <= preciseNow()) return
+  if (reply.status === 200 && mayMoveAnyTime(context.contract, entry) && !reply.body.equals(read.reply.body)) return
   context.note(
     verdictIf(
       claimOn('wrong_etag', call.endpoint, 'If-None-Match on '),

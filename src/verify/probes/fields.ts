@@ -13,7 +13,7 @@ import { type Call, canCarry } from '../run/call.js'
 import type { ProbeContext } from '../run/probe-context.js'
 import { foresee } from '../run/setup-context.js'
 import { type Edge, edgesOf, isWrongAsText, UNKNOWN_FIELD } from '../setup/edges.js'
-import { predictable } from '../setup/endpoints.js'
+import { lookedUpFields, predictable } from '../setup/endpoints.js'
 import { Inputs } from '../setup/inputs.js'
 import { make } from '../setup/prepare.js'
 import { unlessSkipped } from '../skip.js'
@@ -115,8 +115,9 @@ async function sendValid(context: ProbeContext, base: Call): Promise<void> {
         resourceOf(context.contract, other) === resourceOf(context.contract, endpoint) &&
         [...other.pathFields.values()].includes(field?.name ?? ''),
     )
+    const isLookedUp = field !== undefined && lookedUpFields(context.contract).has(field)
     const isUnaddressable =
-      isInPaths && edge.value !== undefined && !/^[\w@+~-][\w.@+~-]{0,254}$/.test(String(edge.value))
+      (isInPaths || isLookedUp) && edge.value !== undefined && !/^[\w@+~-][\w.@+~-]{0,254}$/.test(String(edge.value))
     if (
       seen.has(key) ||
       isNarrower ||

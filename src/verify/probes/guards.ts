@@ -3,6 +3,7 @@ import type { Endpoint } from '../../model/endpoints.js'
 import type { Expression } from '../../model/expression.js'
 import { ifStated } from '../../model/open.js'
 import type { StatedTransition } from '../../model/openness.js'
+import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import { isFixed } from '../../model/resources.js'
 import { actionOf, resourceOf } from '../exchange/schemas.js'
 import { type Claim, claimOn } from '../exchange/verdict.js'
@@ -50,7 +51,7 @@ function conditionsOf(contract: Contract): Condition[] {
       : mustHold.flatMap((rule) => ifStated(rule)?.holds ?? []).filter(mayBreak)
     return [
       ...(guard ? [{ claim: claimOn('endpoint_guard_ignored', endpoint), expression: guard.holds }] : []),
-      ...(selects && action !== 'list' && endpoint.pathFields.size > 0
+      ...(selects && action !== 'list' && fieldsSelectedBy(endpoint).length > 0
         ? [{ claim: claimOn('selects_ignored', endpoint), expression: selects }]
         : []),
       ...rows.flatMap((row) =>

@@ -49,7 +49,7 @@ async function filter(context: ProbeContext, endpoint: Endpoint): Promise<void> 
     endpoint.parameters.length > 0 ? 5 : 3,
     context.run.callerPool.callerFor(endpoint),
   )
-  if (records[0] && endpoint.parameters.some(({ kind }) => kind === 'sort'))
+  if (records[0] && (endpoint.settings.sortedBy.length > 0 || endpoint.parameters.some(({ kind }) => kind === 'sort')))
     await unlessSkipped(() => makeTwin(context, records[0] as Entry))
   const base = await listing(context, endpoint, records)
   await walk(context, base)
@@ -117,7 +117,8 @@ function valuesFor(
   const each = (values: readonly Json[]): string[][] =>
     [...new Set(values.map(toText))].filter((text) => text !== '').map((text) => [text])
   if (parameter.kind === 'direction') return each(['asc', 'desc'])
-  if (parameter.kind === 'expand' || parameter.kind === 'any member') return []
+  if (parameter.kind === 'expand') return each(parameter.fields)
+  if (parameter.kind === 'any member') return []
   if (parameter.kind !== 'filter')
     return each(
       schema.enum ??

@@ -1,5 +1,6 @@
 import { isObject, isScalar, type Json, own } from '../../base/json.js'
 import type { Endpoint } from '../../model/endpoints.js'
+import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import { shownIn } from '../exchange/judge-success.js'
 import { isSuccess, jsonOf } from '../exchange/message.js'
 import { actionOf, payloadShape, resourceOf } from '../exchange/schemas.js'
@@ -64,7 +65,7 @@ export async function expectNoNewRecord(context: ProbeContext, call: Call, claim
   const resource = resourceOf(contract, call.endpoint)
   const lists = resource ? endpointsFor(contract, resource.name, 'list') : []
   const sibling = context.made.findLast((entry) => entry.resource === resource)
-  const endpoint = lists.find(({ pathFields }) => pathFields.size === 0) ?? lists[0]
+  const endpoint = lists.find((list) => fieldsSelectedBy(list).length === 0) ?? lists[0]
   if (!resource || !endpoint) return
   const inPath = [...call.endpoint.pathFields].map(([parameter, field]) => [field, own(call.path, parameter)] as const)
   const sent = [...inPath, ...Object.entries(isObject(call.input) ? call.input : {})].filter(([name, value]) => {
@@ -96,5 +97,6 @@ export async function expectNoNewRecord(context: ProbeContext, call: Call, claim
 export async function expectNoChange(context: ProbeContext, call: Call): Promise<void> {
   const action = actionOf(call.endpoint)
   if (action === 'create') await expectNoNewRecord(context, call, claimOn('refused_write_stored', call.endpoint))
-  else if (action !== 'read' && action !== 'list') await readBack(context, await targetOf(context, call))
+  else if (action !== 'read' && action !== 'list' && action !== 'reply')
+    await readBack(context, await targetOf(context, call))
 }

@@ -1,17 +1,23 @@
 import { groupBy } from '../../base/group-by.js'
 import type { JsonObject } from '../../base/json.js'
+import { own } from '../../base/json.js'
 import { type Contract, resourceNamed, resourcesOf } from '../../model/contract.js'
 import type { StatedEndpoint } from '../../model/openness.js'
+import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import type { Resource } from '../../model/resources.js'
 import { parameterNames } from '../../wire/path-template.js'
 import { fromText } from '../../wire/text-value.js'
 import { ErrorReply } from '../exchange/judge-error.js'
-import { isAbsent, isSuccess } from '../exchange/message.js'
-import { resourceOf } from '../exchange/schemas.js'
+import { shownIn } from '../exchange/judge-success.js'
+import { isAbsent, isSuccess, jsonOf } from '../exchange/message.js'
+import { payloadShape, resourceOf } from '../exchange/schemas.js'
 import { type Actor, isKnown } from '../oracle/actor.js'
 import { callerKeyFor } from '../oracle/caller-records.js'
+import { fieldsSeen } from '../oracle/judge-values.js'
+import type { Entry } from '../oracle/ledger.js'
 import { objectOf } from '../oracle/values.js'
 import type { ProbeContext } from '../run/probe-context.js'
+import { foresee } from '../run/setup-context.js'
 import { endpointsFor, predictable } from '../setup/endpoints.js'
 import { unlessSkipped } from '../skip.js'
 import { callOn } from './calls.js'
@@ -24,7 +30,11 @@ const MOST_CALLERS = 6
  * Probes that read what is there before anything is made. Where nothing is, the oracle knows every record, and so can
  * be sure of rules that count them.
  */
-export const surveyProbes = (contract: Contract): Probe[] => [...ofCollections(contract), ...ofCallers(contract)]
+export const surveyProbes = (contract: Contract): Probe[] => [
+  ...ofCollections(contract),
+  ...ofCallers(contract),
+  ...ofFirstRecords(contract),
+]
 
 const ofCollections = (contract: Contract): Probe[] =>
   predictable(contract)
@@ -65,10 +75,14 @@ async function surveyList(context: ProbeContext, endpoint: StatedEndpoint, calle
 
 /** Adds a record that was there before to the ledger. verify can refer to it and read it, but never changes it. */
 function borrow({ ledger }: ProbeContext, resource: Resource, by: Actor | undefined, fields: JsonObject): void {
+  ledger.put(borrowed(resource, by, fields))
+}
+
+function borrowed(resource: Resource, by: Actor | undefined, fields: JsonObject): Entry {
   const span = { sent: 0, received: 0 }
   const suspect = { check: 'wrong_value', subject: resource.name } as const
   const entry = { key: Symbol(), resource, by, fields, unseen: new Set<string>(), born: span, written: span, suspect }
-  ledger.put({ ...entry, lifecycle: 'lost', isBorrowed: true })
+  return { ...entry, lifecycle: 'lost', isBorrowed: true }
 }
 
 /** Probes that look for the records whose ids are the callers' own, since the server refers other records to those. */
@@ -100,7 +114,7 @@ async function surveyCaller(
   const [caller] = alike
   const value = fromText(id, resource.id.schema)
   const reader = endpointsFor(contract, resource.name, 'read').find(
-    ({ pathFields }) => [...pathFields.values()].join() === resource.id.name,
+    (read) => fieldsSelectedBy(read).join() === resource.id.name,
   )
   const sent =
     reader &&
@@ -112,6 +126,32 @@ async function surveyCaller(
   // Where nothing can read or make the record, the service must have it from elsewhere.
   if (sent ? isSuccess(sent.reply) : !canMake) borrow(context, resource, caller, objectOf([[resource.id.name, value]]))
   else if (sent && isAbsent(sent.reply)) for (const actor of alike) ledger.noteEmpty(resource.name, actor, id)
+}
+
+/** Probes that borrow a first record of each resource of which verify can make none, for other records to refer to. */
+const ofFirstRecords = (contract: Contract): Probe[] =>
+  resourcesOf(contract).flatMap((resource): Probe[] => {
+    const [given] = resource.firstRecords?.records ?? []
+    if (!given || endpointsFor(contract, resource.name, 'create', 'put').length > 0) return []
+    const claim = { check: 'valid_request_refused', subject: `the first ${resource.name}`, at: resource.at } as const
+    return [{ claim, resources: [resource.name], run: (context) => surveyFirstRecord(context, resource, given) }]
+  })
+
+async function surveyFirstRecord(context: ProbeContext, resource: Resource, given: JsonObject): Promise<void> {
+  const { contract, ledger, run } = context
+  const [reader] = endpointsFor(contract, resource.name, 'read')
+  if (ledger.of(resource.name).length > 0) return
+  if (!reader)
+    return own(given, resource.id.name) === undefined ? undefined : borrow(context, resource, undefined, given)
+  // The service may have been started with other data, so only a read shows that the record is there.
+  const caller = run.callerPool.callerFor(reader)
+  const call = callOn(context, reader, caller, borrowed(resource, caller, given))
+  const { reply } = await context.transmit(call)
+  const [value] = isSuccess(reply) ? (shownIn(contract, reader, jsonOf(reply)) ?? []) : []
+  if (value === undefined) return
+  const appearance = { value, shape: payloadShape(contract, reader, 'response'), version: call.version }
+  const fields = { ...given, ...fieldsSeen(await foresee(context, call), resource, appearance) }
+  if (own(fields, resource.id.name) !== undefined) borrow(context, resource, caller, fields)
 }
 
 async function surveyRecord(context: ProbeContext, endpoint: StatedEndpoint, caller: Actor | undefined): Promise<void> {

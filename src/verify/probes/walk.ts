@@ -1,9 +1,14 @@
 import { isScalar, type Json } from '../../base/json.js'
+import type { Contract } from '../../model/contract.js'
 import { pagingOf } from '../../model/endpoint-facts.js'
-import { nameOf } from '../../model/endpoints.js'
+import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import { ifStated, isOpen } from '../../model/open.js'
+import { fieldsOf } from '../../model/term.js'
 import { toText } from '../../wire/text-value.js'
+import { resourceOf } from '../exchange/schemas.js'
 import { type Claim, claimOn, showReply, showValue, type Verdict, verdictIf } from '../exchange/verdict.js'
 import type { Item, Listing } from '../oracle/judge-list.js'
+import type { Entry } from '../oracle/ledger.js'
 import type { Page } from '../oracle/page.js'
 import { type Call, withParameter } from '../run/call.js'
 import type { Outcome, ProbeContext } from '../run/probe-context.js'
@@ -93,14 +98,39 @@ export async function walk(
 }
 
 /** Whether the list stayed the same during a walk. A timer that moves a record out of a filtered list shifts pages. */
-export function isSteady({ ledger }: ProbeContext, { query = [], endpoint }: Call, pages: readonly Turned[]): boolean {
+export function isSteady(
+  { contract, ledger }: ProbeContext,
+  { query = [], endpoint }: Call,
+  pages: readonly Turned[],
+): boolean {
   const [start = 0, end = 0] = [pages[0]?.span.sent, pages.at(-1)?.span.received]
   const isPlain =
-    query.length === 0 && !endpoint.selects && endpoint.parameters.every((parameter) => parameter.default === undefined)
-  return (
-    isPlain ||
-    !ledger.all().some(({ timer }) => timer && timer.earliest <= end && timer.earliest + TIMER_GRACE >= start)
+    query.length === 0 &&
+    !endpoint.selects &&
+    endpoint.settings.sortedBy.length === 0 &&
+    endpoint.parameters.every((parameter) => parameter.default === undefined)
+  const resource = resourceOf(contract, endpoint)
+  const mayMove = contract.machines.get(resource?.name ?? '')?.transitions.some(({ after }) => isOpen(after))
+  const isDue = ({ timer }: Entry): boolean =>
+    timer !== undefined && timer.earliest <= end && timer.earliest + TIMER_GRACE >= start
+  // A move with no stated time leaves a list alone unless that filters or sorts by what a move can change.
+  return isPlain || !(ledger.all().some(isDue) || (mayMove && dependsOnMoves(contract, endpoint)))
+}
+
+function dependsOnMoves(contract: Contract, endpoint: Endpoint): boolean {
+  const { selects, parameters, settings } = endpoint
+  const resource = resourceOf(contract, endpoint)
+  const used = parameters.flatMap((one) =>
+    one.kind === 'filter' ? fieldsOf(one) : one.kind === 'sort' ? one.fields : [],
   )
+  const rows = contract.machines.get(resource?.name ?? '')?.transitions ?? []
+  const set = rows.flatMap(({ after, sets }) =>
+    after === undefined ? [] : (ifStated(sets) ?? []).map(({ field }) => field),
+  )
+  const mayChange = (name: string): boolean =>
+    set.includes(name) ||
+    (['state', 'recomputed', 'derived'] as const).some((rule) => resource?.fields.get(name)?.rules.has(rule))
+  return selects !== undefined || [...used, ...settings.sortedBy.map(({ key }) => key)].some(mayChange)
 }
 
 async function judgeWalk({ items, isWhole, pages }: Walk, hasWrites: boolean): Promise<Verdict[]> {

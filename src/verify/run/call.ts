@@ -1,8 +1,10 @@
-import { entriesOf, isList, isObject, type Json, type JsonObject, own } from '../../base/json.js'
+import { entriesOf, isList, isObject, type Json, type JsonObject, own, stringifyJson } from '../../base/json.js'
+import type { Path } from '../../base/pointer.js'
 import { inputAt } from '../../expr/declared-bodies.js'
 import type { Requirement } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import type { Parameter } from '../../model/declared.js'
+import { takesParametersInBody } from '../../model/endpoint-facts.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import type { Field } from '../../model/resources.js'
@@ -20,6 +22,7 @@ import type { Intent } from '../oracle/judge.js'
 import { toVersion } from '../oracle/translate.js'
 import { objectOf, withValue } from '../oracle/values.js'
 import { levelsOf, type Place, placeAt } from '../safety/addresses.js'
+import { splitParameters } from './body-parameters.js'
 
 /** A request, in the contract's terms. */
 export interface Call extends Intent {
@@ -76,10 +79,12 @@ export function withField(call: Call, { name }: Field, value: Json | undefined):
 export function requestFor(contract: Contract, call: Call): HttpRequest {
   const { endpoint, version } = call
   const selector = call.namesVersion && version !== undefined ? ifStated(contract.versioning.selectedBy) : undefined
-  const query = [...(call.query ?? []), ...(selector?.in === 'query' ? [[selector.name, version ?? ''] as const] : [])]
+  const { query: asked, members } = splitParameters(contract, endpoint, call.query ?? [])
+  const query = [...asked, ...(selector?.in === 'query' ? [[selector.name, version ?? ''] as const] : [])]
   const pairs = query.map(([name, value]) => `${encodePercent(name)}=${encodePercent(value)}`)
+  const { replyMediaType = 'application/json' } = endpoint
   const headers: Record<string, string> = {
-    accept: endpoint.declared ? 'application/json, */*;q=0.5' : 'application/json',
+    accept: endpoint.declared ? `${replyMediaType}, */*;q=0.5` : replyMediaType,
   }
   for (const [parameter, value] of call.declared ?? []) {
     const text = encodeParameter(parameter, value)
@@ -87,11 +92,11 @@ export function requestFor(contract: Contract, call: Call): HttpRequest {
     else if (parameter.in === 'cookie') headers.cookie = headers.cookie ? `${headers.cookie}; ${text}` : text
     else pairs.push(text)
   }
-  const { contentType, body } = bodyFor(contract, call)
+  const { contentType, body } = bodyFor(contract, call, members)
   if (contentType !== undefined) headers['content-type'] = contentType
   if (selector?.in === 'header') headers[selector.name] = version ?? ''
   if (selector?.in === 'media type parameter') {
-    headers.accept = `application/json; ${selector.name}=${version}`
+    headers.accept = `${replyMediaType};  ${selector.name}=${version}`
     if (contentType !== undefined) headers['content-type'] += `; ${selector.name}=${version}`
   }
   const target = withQuery(pathFor(call), pairs.filter(Boolean).join('&'))
@@ -121,9 +126,13 @@ export function placesOf(contract: Contract, endpoint: Endpoint, path: JsonObjec
 
 function bodyFor(
   contract: Contract,
-  { endpoint, input, extra, outer, version }: Call,
+  { endpoint, input: given, extra, outer, version }: Call,
+  members: readonly [Path, Json][],
 ): { contentType?: string; body: Buffer } {
   const content = contentOf(endpoint)
+  const input = members.reduce((all, [path, value]) => withValue(all, path, value), given)
+  if (!content && takesParametersInBody(endpoint))
+    return { contentType: 'application/json', body: Buffer.from(stringifyJson(input ?? {})) }
   if (!content || input === undefined) return { body: Buffer.alloc(0) }
   const shape = payloadShape(contract, endpoint, 'request')
   const translated = shape && isObject(input) ? toVersion(contract, shape, input, version) : input

@@ -10,6 +10,7 @@ import { flatten } from '../../schema/flatten.js'
 import { actionOf } from '../exchange/schemas.js'
 import type { Departure, Verdict } from '../exchange/verdict.js'
 import type { Entry } from '../oracle/ledger.js'
+import { valueAlong } from '../oracle/lookups.js'
 import { objectOf } from '../oracle/values.js'
 import { endpointsFor } from '../setup/endpoints.js'
 import { Skip } from '../skip.js'
@@ -78,7 +79,10 @@ export function requireRightGuess({ contract, ledger, run, made }: SetupContext,
   const [reader] = endpointsFor(contract, entry.resource.name, 'read')
   const record = run.made.all.at(-1)
   if (!reader || !record) return
-  const path = objectOf([...reader.pathFields].map(([parameter, field]) => [parameter, own(entry.fields, field)]))
+  const path = objectOf([
+    ...[...reader.pathFields].map(([parameter, field]) => [parameter, own(entry.fields, field)] as const),
+    ...[...reader.pathSteps].map(([parameter, steps]) => [parameter, valueAlong(ledger, entry, steps)] as const),
+  ])
   const place = placesOf(contract, reader, path).at(-1)
   if (!place || record.pattern === undefined || record.addresses.has(place.address)) return
   ledger.archive(entry)

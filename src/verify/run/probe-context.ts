@@ -4,6 +4,7 @@ import { Random } from '../../base/random.js'
 import type { Contract } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { isStatedEndpoint } from '../../model/openness.js'
+import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import { judgeReply } from '../exchange/judge-reply.js'
 import { headerOf, isAbsent, isRead, isSuccess } from '../exchange/message.js'
 import { readRequest } from '../exchange/read-request.js'
@@ -11,7 +12,8 @@ import { actionOf, resourceOf } from '../exchange/schemas.js'
 import { type Claim, claimOn, showReply, type Verdict, verdictIf, verdictOn } from '../exchange/verdict.js'
 import { locateWritten } from '../explore/locate.js'
 import { observe } from '../explore/observe.js'
-import { type Assessment, judge, settle } from '../oracle/judge.js'
+import { type Assessment, settle } from '../oracle/judge.js'
+import { judgeAllowingMoves } from '../oracle/judge-allowing-moves.js'
 import type { Entry, Ledger } from '../oracle/ledger.js'
 import { raise } from '../oracle/raise.js'
 import { claimAddress } from '../safety/claim.js'
@@ -171,7 +173,7 @@ export class ProbeContext implements SetupContext {
     if (
       unpredictableBecause !== undefined &&
       !requiredRefusals.some(({ error }) => error === 'unauthenticated') &&
-      (requiredRefusals.length === 0 || endpoint.pathFields.size === 0)
+      (requiredRefusals.length === 0 || fieldsSelectedBy(endpoint).length === 0)
     )
       throw new Skip(unpredictableBecause)
     await claimAddress(this, call)
@@ -220,7 +222,7 @@ export class ProbeContext implements SetupContext {
   async rule(call: Call, { reply, span }: Sent, ledger: Ledger): Promise<Assessment> {
     ledger.expire(span.received)
     const situation = situationOf({ ...this, ledger }, call, span, headerOf(reply, 'date'))
-    return judge(situation, await read(this, call), reply, call)
+    return judgeAllowingMoves(situation, await read(this, call), reply, call)
   }
 
   /** Makes an assessment final: updates the ledger, adds the expected events, and records the verdicts. */

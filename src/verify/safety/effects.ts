@@ -91,6 +91,10 @@ export function onlyAdds(contract: Contract, endpoint: Endpoint): boolean {
 function classify(contract: Contract, endpoint: Endpoint): Effect {
   const action = actionOf(endpoint)
   if (action === 'read' || action === 'list') return { kind: isRead(endpoint) ? 'read' : 'search' }
+  if (action === 'reply' && (isRead(endpoint) || endpoint.method === 'POST'))
+    return { kind: isRead(endpoint) ? 'read' : 'search' }
+  if (action === 'reply')
+    return { kind: 'change', risk: 'its method says that it changes something, and the contract not what' }
   if (writesMany(endpoint)) return { kind: 'change', risk: 'it may act on many records at once' }
   if (action === 'create' || action === 'put') return { kind: 'create' }
   if (action !== undefined && action !== 'custom') return { kind: 'change' }

@@ -159,7 +159,7 @@ interface Route {
 }
 
 const isStated = (endpoint: Endpoint): boolean =>
-  ![undefined, 'custom'].includes(actionOf(endpoint)) && !writesMany(endpoint)
+  ![undefined, 'custom', 'reply'].includes(actionOf(endpoint)) && !writesMany(endpoint)
 
 function reasonFor({ risk }: Effect, places: readonly Place[]): string {
   if (risk !== undefined) return `${risk}: name it with --allow to send it`

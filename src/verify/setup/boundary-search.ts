@@ -2,6 +2,7 @@ import { isList, isObject, type Json, type Scalar } from '../../base/json.js'
 import { lazy } from '../../base/memo.js'
 import type { Path } from '../../base/pointer.js'
 import { parseDuration } from '../../base/quantity.js'
+import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import { isFixed } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { flatten, propertiesOf } from '../../schema/flatten.js'
@@ -71,7 +72,7 @@ function moveTowardBoundary(
   const isFree = (name: string): boolean => {
     const field = resource?.fields.get(name)
     const stays = actionOf(endpoint) !== 'create' && field && isFixed(field)
-    return !stays && !field?.rules.has('webhook url') && ![...endpoint.pathFields.values()].includes(name)
+    return !stays && !field?.rules.has('webhook url') && !fieldsSelectedBy(endpoint).includes(name)
   }
   let { input } = call
   const places = placesFor(schema, input).filter(

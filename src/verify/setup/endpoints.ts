@@ -7,6 +7,8 @@ import { writesMany } from '../../model/endpoint-facts.js'
 import { type Does, type Endpoint, nameOf, showDoes } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
 import { isStatedEndpoint, type StatedEndpoint, type StatedTransition } from '../../model/openness.js'
+import { allLookups, lookupsOf } from '../../model/path-lookups.js'
+import type { Field } from '../../model/resources.js'
 import { requestContents } from '../exchange/schemas.js'
 import { rowsOf } from '../oracle/moves.js'
 
@@ -53,8 +55,8 @@ export function endpointsNamed({ endpoints }: Contract, names: readonly string[]
 
 /** The predictable endpoints with one of `actions` on a resource, in that order and then by fewest conditions. */
 export function endpointsFor(contract: Contract, resource: string, ...actions: Does['kind'][]): StatedEndpoint[] {
-  const conditions = ({ selects, guard, pathFields }: Endpoint): number =>
-    Number(selects !== undefined) + Number(guard !== undefined) + pathFields.size / 10
+  const conditions = ({ selects, guard, pathFields, pathSteps }: Endpoint): number =>
+    Number(selects !== undefined) + Number(guard !== undefined) + (pathFields.size + pathSteps.size) / 10
   return actions.flatMap((action) =>
     predictable(contract)
       .filter(({ does }) => does.kind === action && 'resource' in does && does.resource === resource)
@@ -92,3 +94,13 @@ export function routeTo(
   }
   return routes.get(to)
 }
+
+/** The fields by which some path finds a record that it goes through. */
+export const lookedUpFields = memo(
+  (contract: Contract): ReadonlySet<Field> =>
+    new Set(
+      contract.endpoints.flatMap((endpoint) =>
+        allLookups(lookupsOf(contract, endpoint)).flatMap(({ parameters }) => [...parameters.values()]),
+      ),
+    ),
+)

@@ -5,6 +5,7 @@ import { shapeOf } from '../../model/contract.js'
 import type { Parameter } from '../../model/declared.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
+import { fieldInPath, fieldsSelectedBy } from '../../model/path-lookups.js'
 import { type Field, isFixed, isServerOwned, type Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { flatten, propertiesOf } from '../../schema/flatten.js'
@@ -13,12 +14,13 @@ import { actionOf, contentOf, payloadShape, resourceOf, schemaAt } from '../exch
 import { build, withNewKey } from '../explore/build.js'
 import type { Actor } from '../oracle/actor.js'
 import { type Entry, idOf } from '../oracle/ledger.js'
+import { valueAlong } from '../oracle/lookups.js'
 import { objectOf } from '../oracle/values.js'
 import type { Call } from '../run/call.js'
 import type { SetupContext } from '../run/setup-context.js'
 import { isAtRecord } from '../safety/addresses.js'
 import { Skip, UNREACHED } from '../skip.js'
-import { asWritten, isOpenEndpoint } from './endpoints.js'
+import { asWritten, isOpenEndpoint, lookedUpFields } from './endpoints.js'
 import { fits, freshValue, missingValue, sample } from './samples.js'
 
 const DEEPEST = 4
@@ -81,6 +83,7 @@ export class Inputs {
     const names = parameterNames(endpoint.path).filter((name) => !isVersion(name))
     return objectOf(
       names.map((name): [string, Json] => {
+        if (endpoint.pathSteps.has(name)) return [name, this.#lookedUp(endpoint, name, target)]
         const field = resourceOf(contract, endpoint)?.fields.get(endpoint.pathFields.get(name) ?? '')
         const declared = endpoint.declared?.parameters.find(
           (parameter) => parameter.in === 'path' && parameter.name === name,
@@ -99,6 +102,18 @@ export class Inputs {
     )
   }
 
+  /** The value of a path parameter that goes through references: those of the target, or else of a parent. */
+  #lookedUp(endpoint: Endpoint, name: string, target: Entry | undefined): Json {
+    const { contract, ledger } = this.setup
+    const [first = '', ...rest] = endpoint.pathSteps.get(name) ?? []
+    const parent = this.parents.get(resourceOf(contract, endpoint)?.fields.get(first)?.schema.reference ?? '')
+    const start = target ?? parent
+    if (!start) return missingValue(fieldInPath(contract, endpoint, name)?.field.schema ?? {}, name)
+    const value = valueAlong(ledger, ledger.current(start), target ? [first, ...rest] : rest) ?? null
+    if (value === null) throw new Skip(`the ${start.resource.name} leads to no value for {${name}}`)
+    return value
+  }
+
   #idOf(resource: string | undefined): Json | undefined {
     const parent = resource === undefined ? undefined : this.parents.get(resource)
     return parent && idOf(parent)
@@ -110,11 +125,10 @@ export class Inputs {
     const content = contentOf(endpoint)
     if (!content) return {}
     const action = actionOf(endpoint)
-    const resource = action === 'move' ? undefined : resourceOf(contract, endpoint)
-    const given = new Set([
-      ...endpoint.pathFields.values(),
-      ...(ifStated(endpoint.sets) ?? []).map(({ field }) => field),
-    ])
+    const resource = action === 'move' || action === 'list' ? undefined : resourceOf(contract, endpoint)
+    // What a list is sent besides its parameters may narrow it in ways that the contract does not say.
+    const isFull = this.isFull && action !== 'list'
+    const given = new Set([...fieldsSelectedBy(endpoint), ...(ifStated(endpoint.sets) ?? []).map(({ field }) => field)])
     const fieldFor = (name: string): Field | undefined => resource?.fields.get(endpoint.inputFields.get(name) ?? name)
     const adjust = (name: string, value: Json, schema: Schema, isNeeded: boolean): Json | undefined => {
       const field = fieldFor(name)
@@ -127,22 +141,16 @@ export class Inputs {
       return this.#special(field, schema) ?? value
     }
     if (shape) {
-      const values = this.shape(shape, action === 'update' || this.isFull, 0, resource && target?.fields)
+      const values = this.shape(shape, action === 'update' || isFull, 0, resource && target?.fields)
       const members = Object.entries(values).map(
         ([name, value]) => [name, adjust(name, value ?? null, shape.fields.get(name)?.schema ?? {}, false)] as const,
       )
       return { input: objectOf(members) }
     }
     const wrapper = inputAt(endpoint)
-    const outer = sample(
-      content.schema ?? {},
-      '',
-      this.setup.random,
-      this.setup.now,
-      this.isFull || action === 'update',
-    )
+    const outer = sample(content.schema ?? {}, '', this.setup.random, this.setup.now, isFull || action === 'update')
     const schema = schemaAt(content.schema ?? {}, wrapper) ?? {}
-    const input = valueAt(outer, wrapper) ?? sample(schema, '', this.setup.random, this.setup.now, this.isFull)
+    const input = valueAt(outer, wrapper) ?? sample(schema, '', this.setup.random, this.setup.now, isFull)
     if (!isObject(input)) return { input, outer }
     const members = Object.entries(input).map(([name, value]) => {
       const isNeeded = flatten(schema).required?.includes(name) ?? false
@@ -168,7 +176,9 @@ export class Inputs {
       if (fits(schema, secret)) return secret
     }
     if (field.schema.reference) return this.#idOf(field.schema.reference)
-    return rules.has('id') || rules.has('unique') ? freshValue(schema, name) : undefined
+    return rules.has('id') || rules.has('unique') || lookedUpFields(this.setup.contract).has(field)
+      ? freshValue(schema, name)
+      : undefined
   }
 
   shape(shape: Shape, isFull = this.isFull, depth = 0, stored?: JsonObject): JsonObject {

@@ -5,6 +5,7 @@ import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import type { Expression } from '../../model/expression.js'
 import { ifStated } from '../../model/open.js'
 import type { StatedTransition } from '../../model/openness.js'
+import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import type { Resource, Shape } from '../../model/resources.js'
 import { fromText } from '../../wire/text-value.js'
 import { actionOf, payloadShape, resourceOf } from '../exchange/schemas.js'
@@ -169,7 +170,7 @@ async function parentsFor(
     payloadShape(contract, endpoint, 'request') ?? (action === 'create' || action === 'put' ? resource : undefined)
   const inPath = target
     ? []
-    : [...endpoint.pathFields.values()].flatMap((name) => resource?.fields.get(name)?.schema.reference ?? [])
+    : fieldsSelectedBy(endpoint).flatMap((name) => resource?.fields.get(name)?.schema.reference ?? [])
   const references = [
     ...inPath.map((name) => ({ resource: name, isNeeded: true })),
     ...(shape ? referredBy(contract, shape).filter(({ isSetByServer }) => !isSetByServer) : []),
