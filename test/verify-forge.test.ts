@@ -19,8 +19,8 @@ test('a right service passes, and gets the parameters of a list in its body', as
   const text = changed(FORGE_TEXT, ['| Stream | /events |', ''])
   const report = await verify(fileOf(text), { baseUrl, callers, strict: true, seed: 1 })
   // verify writes to no record that it did not make, so it leaves PATCH /server alone.
-expect([findingsIn(report), report.reached]).toEqual([[], report.operations - 1])
-expect(passedIn(report)).toEqual(
+  expect([findingsIn(report), report.reached]).toEqual([[], report.operations - 1])
+  expect(passedIn(report)).toEqual(
     expect.arrayContaining([
       'wrong_expansion: Issue.labels',
       'wrong_expansion: Comment.issue',

@@ -3,7 +3,7 @@ import { Validator } from '@seriousme/openapi-schema-validator'
 import { describe, expect, test } from 'vitest'
 import { inProject, scratch } from '../../test/support/command.js'
 import { contractIn, errorsIn, exampleText } from '../../test/support/examples.js'
-import { FORGE_TEXT } from '../../test/support/forge.js'
+import { FORGE_OPENAPI, FORGE_OVERLAY, FORGE_TEXT } from '../../test/support/forge.js'
 import { loadOpenApi, plain } from '../../test/support/openapi.js'
 import { stringifyJson } from '../base/json.js'
 import { diff } from '../diff/diff.js'
@@ -70,6 +70,20 @@ describe.each(
 
 test('paths through references, expanded references, first records and replies lose nothing', () =>
   expectLossless(contractIn(FORGE_TEXT)))
+
+test('what an overlay says of them comes back from both forms', async () => {
+  const { contract } = await readContract(FORGE_OPENAPI, { overlays: [FORGE_OVERLAY] })
+  expect(messagesOf(contract, await throughOpenApi(contract))).toEqual([])
+  const { text } = toMarkdown(contract)
+  expect(contractIn(text).endpoints.filter(({ does }) => does.kind === 'open')).toEqual([])
+  for (const line of [
+    '/repos/{repo.name}/issues/{number}',
+    '/repos/{repo.name}/all',
+    '### Records of User',
+    'GET /health as text/plain',
+  ])
+    expect(text).toContain(line)
+})
 
 test('an open contract stays open', () =>
   expectLossless(contractIn('# Nothing yet\n\n## 1. What the service does\n\nTBD\n')))

@@ -68,7 +68,7 @@ describe('in Markdown', () => {
   test('a place decides the names', () => {
     const names = (field) => [...scopeFor(contract, expression('Post', field)).names.keys()]
     expect(names('created')).toEqual(['self', 'input', 'params', 'caller'])
-    expect(names('byline')).toEqual(['self', 'caller'])
+    expect(names('byline')).toEqual(['self', 'caller', 'origin'])
   })
 
   test('a value is written as its field asks', () => expect(evaluate('Post', 'created', {})).toBe(1899374400))

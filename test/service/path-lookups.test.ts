@@ -123,7 +123,9 @@ test('an overlay can say all that of plain OpenAPI', async () => {
 
 test('an event is heard although the reference in its path is write-only', async () => {
   const api = await forgeWithRepos()
-  const headers = { 'last-event-id': /^id: ?(.*)$/m.exec((await api('GET /events', undefined, { listenMs: 200 })).text)[1] }
+  const headers = {
+    'last-event-id': /^id: ?(.*)$/m.exec((await api('GET /events', undefined, { listenMs: 200 })).text)[1],
+  }
   await api('POST /repos/acme/web/issues', { title: 'A' })
   await api('DELETE /orgs/acme')
   const [event] = eventsIn((await api('GET /events', undefined, { headers, listenMs: 400 })).text)

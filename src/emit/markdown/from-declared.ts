@@ -45,7 +45,8 @@ export function tabular(contract: Contract, unfit: ReadonlySet<Endpoint>, losses
       unfit.has(original) || !isNamedAfterFields(contract, original) ? opened(original, losses) : original
     const { declared, method, path } = endpoint
     const route = `${method} ${path.replace(/\{[^}]*\}/g, '{}')}`
-    if (!declared) openParameters.set(endpoint, [])
+    if (!declared)
+      openParameters.set(pathOf(endpoint) === path ? endpoint : { ...endpoint, path: pathOf(endpoint) }, [])
     else if (METHODS.includes(method) && !ODD_PATH.test(path) && !routes.has(route)) {
       openParameters.set(...fromDeclared(contract, endpoint, declared, maker, losses))
     } else losses.note('A whole endpoint, because of its method or its path', nameOf(endpoint))

@@ -61,6 +61,9 @@ function scopedMappings(entries: readonly Entry[]): Json | undefined {
 const settingEntries = (settings: readonly Setting[]): Entry[] =>
   settings.map((setting) => ({ ...setting, members: members([setting]) }))
 
+const renamedInPath = (endpoint: Endpoint): JsonObject | undefined =>
+  mapping([...writtenPathFields(endpoint)].filter(([name, field]) => name !== field))
+
 /** The `x-ninefold` of an operation. One that only OpenAPI describes has none. */
 export function operationExtension(contract: Contract, endpoint: Endpoint): JsonObject | undefined {
   const { declared, does, request, response, access, inputFields } = endpoint
@@ -75,7 +78,7 @@ export function operationExtension(contract: Contract, endpoint: Endpoint): Json
     ...valuesOf({ ...row, roles }),
     request: row.request?.value ?? none(request),
     response: row.response?.value ?? none(response),
-    pathFields: mapping([...writtenPathFields(endpoint)].filter(([name, field]) => name !== field)),
+    pathFields: renamedInPath(endpoint),
     inputFields: mapping(inputFields),
   })
 }
@@ -121,7 +124,12 @@ export function rootExtension(
   const parts = PARTS.flatMap(({ name }) => (name === 'purpose' ? [] : [[name, contract.parts[name]] as const]))
   return compact({
     ...mapping(parts.map(([name, { state }]) => [name, rules[name] ?? (state === 'none' ? 'none' : undefined)])),
-    operations: listOf(unlisted.map((endpoint) => endpointRow(contract, endpoint))),
+    operations: unlessEmpty(
+      unlisted.map((endpoint) => ({
+        ...valuesOf(endpointRow(contract, endpoint)),
+        ...compact({ pathFields: renamedInPath(endpoint) }),
+      })),
+    ),
     prose: mapping(parts.map(([name, { prose }]) => [name, /^(none\.)?$/i.test(prose.trim()) ? undefined : prose])),
   })
 }

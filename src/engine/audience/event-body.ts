@@ -1,4 +1,3 @@
-import { lookupsOf } from '../../model/path-lookups.js'
 import { isList, type JsonObject, own, parseJson, stringifyJson } from '../../base/json.js'
 import { memo } from '../../base/memo.js'
 import { RawJson } from '../../expr/program.js'
@@ -8,6 +7,7 @@ import { showInstant } from '../../expr/values/time.js'
 import type { Caller } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import { ifStated } from '../../model/open.js'
+import { lookupsOf } from '../../model/path-lookups.js'
 import { fieldWith, isResource, type Resource } from '../../model/resources.js'
 import { defaultVersionOf, membersIn } from '../../model/versions.js'
 import type { StoredEvent } from '../../store/store.js'
@@ -76,7 +76,9 @@ const forms = memo((contract: Contract) =>
           rules.flatMap((rule) => [...reachOf(contract, rule, resource).own]),
         ),
         ...forEach.flatMap(({ own }) => [...own]),
-...readersOf(contract, resource).flatMap(({ endpoint }) => lookupsOf(contract, endpoint).map(({ reference }) => reference.name)),
+        ...readersOf(contract, resource).flatMap(({ endpoint }) =>
+          lookupsOf(contract, endpoint).map(({ reference }) => reference.name),
+        ),
       ]),
     }
   }),

@@ -6,7 +6,7 @@ import type { Node } from '../yaml/node.js'
 import type { Description } from './describe.js'
 import { authenticationRows } from './extension/authentication.js'
 import { checked } from './extension/check-form.js'
-import { endpointRow, eventRows } from './extension/endpoints.js'
+import { endpointRow, eventRows, undeclaredRow } from './extension/endpoints.js'
 import { type Form, OPERATION, ROOT } from './extension/form.js'
 import { partsOf } from './extension/parts.js'
 import { cellOf, nameCell, oneOrMore, rowOf } from './extension/rows.js'
@@ -52,7 +52,7 @@ export function readTables(file: string, root: Node, reading: Description): Tabl
       ...operations.map(({ operation, extension }) =>
         endpointRow(operation, extension, access.get(operation.node), problems),
       ),
-      ...undeclared.map((node) => rowOf(node, COLUMNS.endpoints)),
+      ...undeclared.map((node) => undeclaredRow(node, problems)),
     ],
     ...scopedRows([
       ...PARTS_WITH_GROUPS.flatMap((part) => oneOrMore(written.get(part))).map((node) => ({

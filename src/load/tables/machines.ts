@@ -87,7 +87,9 @@ function compileTransition(machine: Machine, row: Row<'moves'>): Transition | un
   return {
     from: readFrom(machine, reader, move),
     move,
-    to: reader.needed('to', row.from ? `${UNAVAILABLE} from ${row.from.text}` : UNAVAILABLE, (cell) => readState(machine, cell)),
+    to: reader.needed('to', row.from ? `${UNAVAILABLE} from ${row.from.text}` : UNAVAILABLE, (cell) =>
+      readState(machine, cell),
+    ),
     after: action ? undefined : after,
     guard: readGuard(reader, reader.optional('onlyIf', UNAVAILABLE, readExpression), codes),
     sets: reader.optional('sets', UNAVAILABLE, (cell) => readSets(report, cell, resource, move === 'create')) ?? [],

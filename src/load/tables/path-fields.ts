@@ -19,7 +19,7 @@ export function compilePathFields(known: Known, route: Route): Pick<Endpoint, 'p
   const selector = ifStated(versioning.selectedBy)
   for (const name of parameterNames(route.path)) {
     if (!resource || (name === 'version' && selector?.in === 'path')) continue
-    const renamed = row.given?.pathFields?.get(name)
+    const renamed = row.pathFields?.get(name)
     const at = renamed?.at ?? placeOf(name, row.path)?.at ?? row.at
     const written = renamed?.text ?? name
     // In OpenAPI a parameter's own name may have a dot for other reasons.
@@ -58,6 +58,7 @@ export function compilePathFields(known: Known, route: Route): Pick<Endpoint, 'p
 /** Whether a parameter whose name starts with no field is there for a handler or an expression to read. */
 const isOwnParameter = (known: Known, route: Route, resource: Shape, name: string): boolean =>
   !route.row.given &&
+  !route.row.pathFields?.has(name) &&
   !resource.fields.has(name.split('.')[0] ?? '') &&
   (route.row.handler !== undefined || isUsed(known, route, resource, name))
 

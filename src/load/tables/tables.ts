@@ -86,6 +86,8 @@ export interface MoveTable {
 export interface EndpointRow extends Row<'endpoints'> {
   /** From an OpenAPI operation. With it, `method` and `path` are taken as written, and no `does` means open. */
   readonly given?: GivenEndpoint
+  /** For a path parameter, the field that it selects by, where that has another name. Only `x-ninefold` says this. */
+  readonly pathFields?: ReadonlyMap<string, Cell>
 }
 
 interface GivenEndpoint {
@@ -97,8 +99,7 @@ interface GivenEndpoint {
   readonly response: OrOpen<Payload>
   /** From `security`. A `roles` cell adds to it. Without it, access follows part 5 as in Markdown. */
   readonly access?: OrOpen<Access>
-  /** For a path parameter or a member of the request, the field, where that has another name. */
-  readonly pathFields?: ReadonlyMap<string, Cell>
+  /** For a member of the request, the field, where that has another name. */
   readonly inputFields?: ReadonlyMap<string, Cell>
 }
 

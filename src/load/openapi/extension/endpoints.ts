@@ -5,6 +5,7 @@ import type { Payload } from '../../../model/endpoints.js'
 import { OPEN } from '../../../model/open.js'
 import { parameterNames } from '../../../wire/path-template.js'
 import { type Cell, valueCell } from '../../tables/cell.js'
+import { withBraces } from '../../tables/paths.js'
 import { COLUMNS, type EndpointRow, type EventRow } from '../../tables/tables.js'
 import type { Node } from '../../yaml/node.js'
 import type { OpenApiDiagnostics } from '../diagnostics.js'
@@ -36,16 +37,22 @@ export function endpointRow(
     method: valueCell(method, at),
     path: valueCell(path, at),
     at,
+    pathFields: fieldsBy(extension.get('pathFields')),
     given: {
       declared,
       status: status ?? OPEN,
       request: declared.body ? DECLARED : hasBrokenBody ? OPEN : NONE,
       response: reply?.content.length ? DECLARED : NONE,
       access,
-      pathFields: fieldsBy(extension.get('pathFields')),
       inputFields: fieldsBy(extension.get('inputFields')),
     },
   }
+}
+
+/** The row of part 4 for an entry of `operations`. */
+export function undeclaredRow(node: Node, problems: OpenApiDiagnostics): EndpointRow {
+  checkPathFields(node.get('pathFields'), withBraces(node.get('path').text ?? ''), problems)
+  return { ...rowOf(node, COLUMNS.endpoints), pathFields: fieldsBy(node.get('pathFields')) }
 }
 
 function checkPathFields(node: Node, path: string, problems: OpenApiDiagnostics): void {

@@ -254,6 +254,9 @@ const ENDPOINT: Keys = {
   ...GUARD,
   handler: cell('The function that wraps the action.'),
   since: cell('The first version that has it.'),
+  pathFields: byName('The field that each path parameter selects by. Dots lead through references.', {
+    type: ['string'],
+  }),
   ...OF_ENDPOINTS,
   ...OF_ONE_REQUEST,
   errors: { ...mapping(ERRORS), description: 'Errors of this endpoint alone.' },
@@ -261,9 +264,6 @@ const ENDPOINT: Keys = {
 
 export const OPERATION: Form = row({
   ...ENDPOINT,
-  pathFields: byName('The field that each path parameter selects by. Dots lead through references.', {
-    type: ['string'],
-  }),
   inputFields: byName('The field for each member of the request that has another name.', { type: ['string'] }),
   endpoint: flag('False for an operation that only documents the token path or the event stream.'),
 })
