@@ -7,6 +7,7 @@ import { showInstant } from '../../expr/values/time.js'
 import type { Caller } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import { ifStated } from '../../model/open.js'
+import { lookupsOf } from '../../model/path-lookups.js'
 import { fieldWith, isResource, type Resource } from '../../model/resources.js'
 import { defaultVersionOf, membersIn } from '../../model/versions.js'
 import type { StoredEvent } from '../../store/store.js'
@@ -75,6 +76,9 @@ const forms = memo((contract: Contract) =>
           rules.flatMap((rule) => [...reachOf(contract, rule, resource).own]),
         ),
         ...forEach.flatMap(({ own }) => [...own]),
+        ...readersOf(contract, resource).flatMap(({ endpoint }) =>
+          lookupsOf(contract, endpoint).map(({ reference }) => reference.name),
+        ),
       ]),
     }
   }),
