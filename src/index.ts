@@ -1,4 +1,5 @@
 export { type ContractSummary, loadContract } from './api/contract.js'
+export { type Learned, type LearnOptions, learn } from './api/learn.js'
 export { type Mocked, mock } from './api/mock.js'
 export { type Served, serve } from './api/serve.js'
 export { type CheckResult, type Report, type VerifyEvent, type VerifyOptions, verify } from './api/verify.js'

@@ -12,6 +12,7 @@ const COMMANDS = {
   draft: 'Write a document as an exact contract, or propose what OpenAPI leaves open',
   verify: 'Test any implementation against a contract',
   proxy: 'Pass traffic through, and report where it breaks a contract',
+  learn: 'Learn a contract, or what one leaves open, from recorded traffic',
   diff: 'List the changes between two contracts, and fail on breaking ones',
   export: 'Write a contract as OpenAPI, Markdown or TypeScript types',
   dump: 'Write out everything that a store holds',

@@ -28,7 +28,12 @@ async function draw(
 }
 
 async function setField(context: DraftContext, subject: Subject, field: Field, expression: Expression): Promise<void> {
-  const value = await evaluate(context, expression, subject, (key) => draw(context, subject, field, key))
+  const { engine, draft } = context
+  const given =
+    engine.hooks?.madeUp && !draft.stored && subject.self === draft.record
+      ? engine.hooks.madeUp(draft.resource, field.name)
+      : undefined
+  const value = given ?? (await evaluate(context, expression, subject, (key) => draw(context, subject, field, key)))
   assign(subject.self, field, value, expression)
 }
 

@@ -28,6 +28,8 @@ export interface EngineHooks {
   readonly insteadOfExamples?: { readonly varied: boolean }
   /** Whether a subscription with this address is to get deliveries. */
   readonly deliversTo?: (url: string) => boolean
+  /** The value for a field of a new record, in place of the one that its expression would make up. */
+  readonly madeUp?: (resource: Resource, field: string) => Json | undefined
   /** Hears of each write that has actions, inside its transaction, which may yet be undone. */
   readonly onWrite?: (context: WriteContext, actions: readonly string[], change: Change) => Promise<void>
 }

@@ -13,14 +13,14 @@ export interface Pages {
   readonly size?: Parameter
 }
 
-const SIZES =
+export const SIZES =
   /^(page)?(limit|perpage|size|pagelen|maxresults|maxitems|maxpagesize|itemsperpage|resultsperpage|top|take|first|count|max|rows|amount|length)$/
-const CURSOR =
+export const CURSOR =
   /^(page|next|start|pagination|nextpage)?(cursor|token|marker|iterator|continuation|continuationtoken|continue|skiptoken|after|next)$/
-const AFTER_ID = /^(startingafter|startafter|after|afterid|sinceid|fromid|lastid)$/
+export const AFTER_ID = /^(startingafter|startafter|after|afterid|sinceid|fromid|lastid)$/
 const BACK = /^(page)?(endingbefore|before|beforeid|beforecursor|prev(ious)?(cursor|token))$/
-const OFFSET = /^(page)?(offset|skip|start|startindex|startat|from)$/
-const PAGE = /^(page|pagenumber|pagenum|pageno|pageindex|currentpage|p)$/
+export const OFFSET = /^(page)?(offset|skip|start|startindex|startat|from)$/
+export const PAGE = /^(page|pagenumber|pagenum|pageno|pageindex|currentpage|p)$/
 const USUAL_SIZE = 20
 
 const aboutIt = (parameter: Parameter): string => `${parameter.description ?? ''} ${describedAs(parameter.schema)}`

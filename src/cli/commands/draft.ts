@@ -1,4 +1,3 @@
-import { existsSync, readFileSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { Failure } from '../../base/failure.js'
@@ -8,6 +7,7 @@ import { draftText, readsOfUncreated } from '../../infer/draft.js'
 import { withProposals } from '../../infer/with-proposals.js'
 import { isOpen } from '../../model/open.js'
 import { type ContractOptions, loadOptionsFrom, withContract } from '../contract-argument.js'
+import { keepEarlier } from '../keep-earlier.js'
 import { countNotes } from '../notes-report.js'
 import { say, writeResult } from '../output.js'
 
@@ -49,15 +49,4 @@ async function draft(file: string, options: ContractOptions & { readonly output?
   const uncreated = readsOfUncreated(proposed.loaded.contract).length
   if (uncreated > 0)
     say(`Nothing creates the records of ${counted(uncreated, 'read')}. The draft lists them at its end.`)
-}
-
-/** Backs up an existing file before a draft replaces it, since an earlier draft may hold someone's corrections. */
-function keepEarlier(file: string, text: string): void {
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return
-  const earlier = readFileSync(file, 'utf8')
-  if (['', text.trim()].includes(earlier.trim())) return
-  let number = 1
-  while (existsSync(`${file}.${number}.bak`)) number++
-  writeResult(earlier, `${file}.${number}.bak`)
-  say(`${file} was there already. It is kept as ${file}.${number}.bak.`)
 }

@@ -4,6 +4,7 @@ import { PARTS } from '../../model/parts.js'
 import { type Code, inSourceOrder, isError, Report } from '../diagnostics/report.js'
 import type { Loaded } from '../loaded.js'
 import { compileContract } from '../tables/compile-contract.js'
+import type { Tables } from '../tables/tables.js'
 import { readBlocks } from './blocks.js'
 import { headedEndpoints } from './headed-endpoints.js'
 import { readTables } from './read-tables.js'
@@ -61,6 +62,12 @@ export function loadMarkdown(text: string, file: string, moved?: (at: Position) 
   // Skip this after errors: a faulty row is missing from the contract, so its heading would seem to have no row.
   const unread = diagnostics.some(isError) ? [] : headedEndpoints(sections, contract)
   return { contract, diagnostics: inSourceOrder([...diagnostics, ...unread]), sources }
+}
+
+/** The rows of a contract as they are written. `source` is the text that `loadMarkdown` kept for it. */
+export function tablesIn(source: string, file: string): Tables {
+  const report = new Report()
+  return readTables(report, readSections(report, readBlocks(report, withoutAsides(report, source, file), file)), file)
 }
 
 function withPlaces<T>(value: T, moved: (at: Position) => Position): T {

@@ -1,0 +1,133 @@
+import { entriesOf, isList, isObject, type Json, stringifyJson } from '../../base/json.js'
+import { remember } from '../../base/memo.js'
+import { wordsOf } from '../../base/words.js'
+import type { Entry } from '../../har/entry.js'
+import { isSecretName } from '../../har/secrets.js'
+import { parseCookies } from '../../wire/cookies.js'
+import { credentialsOf } from './credentials.js'
+import { bodyOf, isSuccess } from './observation.js'
+import type { Study } from './study.js'
+import { isNeutral, leavesOf, looksRandom, nameAt } from './values.js'
+
+const PERSONAL_WORD =
+  /^(e?mail|phone|mobile|tel|fax|address|street|city|zip|postcode|postal|birth\w*|dob|ssn|iban|card|passport|ip|login|username|nickname|handle|surname|firstname|lastname|fullname|displayname|author|by|bio|location|lat|latitude|lng|lon|longitude|avatar|photo|picture)$/
+const EMAIL = /[^\s@:/]+@[^\s@:/]+\.[A-Za-z]{2,}(?![\w:])/
+
+/** A word of a vocabulary, such as `in_progress`, `Native` or `4.7.3`, as against free text. */
+export const isWord = (text: string): boolean => /^[\w.:/+*-]{1,40}$/.test(text) && !looksRandom(text)
+
+/** The shortest secret that is looked for in what is written. A shorter one would be found in ordinary words. */
+const SHORTEST_SECRET = 6
+
+/** Decides which values of the traffic may be written down. */
+export class Privacy {
+  readonly #secrets = new Set<string>()
+  /** The texts that clients sent. */
+  readonly #sent = new Set<string>()
+  /** The texts that the service put, unasked, into several new records. */
+  readonly #constants = new Set<string>()
+
+  constructor({ entries, observations }: Study) {
+    for (const entry of entries) for (const secret of secretsIn(entry)) this.#secrets.add(secret)
+    const given = new Map<string, Set<Entry>>()
+    for (const { entry, sent, shown } of observations) {
+      for (const [, value] of leavesOf(sent)) if (typeof value === 'string') this.#sent.add(value)
+      for (const [, value] of entry.method === 'POST' && entry.status === 201 ? leavesOf(shown) : [])
+        if (typeof value === 'string' && !this.#sent.has(value)) remember(given, value, () => new Set()).add(entry)
+    }
+    for (const [text, creates] of given) if (creates.size > 1) this.#constants.add(text)
+  }
+
+  holdsSecret(value: Json): boolean {
+    const text = stringifyJson(value)
+    for (const secret of this.#secrets) if (text.includes(stringifyJson(secret).slice(1, -1))) return true
+    return false
+  }
+
+  isSecret(name: string, value: Json | undefined): boolean {
+    return (
+      typeof value === 'string' && value !== '' && (this.#secrets.has(value) || (isSecretName(name) && !isWord(value)))
+    )
+  }
+
+  isPersonal(path: readonly string[], value: Json | undefined): boolean {
+    if (isNeutral(value) || typeof value === 'boolean') return false
+    const [name = '', holder = ''] = path.toReversed()
+    const words = wordsOf(name)
+    const isPersonsName =
+      words.at(-1) === 'name' &&
+      (words.length > 1
+        ? /^(first|last|full|given|family|display|user|nick|real)$/.test(words[0] ?? '')
+        : /user|owner|author|customer|account|profile|contact|^me$/i.test(holder))
+    return (
+      (typeof value === 'string' && EMAIL.test(value)) ||
+      isPersonsName ||
+      [...words, ...wordsOf(holder)].some((word) => PERSONAL_WORD.test(word))
+    )
+  }
+
+  /**
+   * Whether a value that never varied may be written as a constant. `isMade` says that the service was seen to make it,
+   * so that it is not merely some old record's data.
+   */
+  allows(path: readonly string[], value: Json, isMade: boolean): boolean {
+    return leavesOf(value).every(([inner, leaf]) => {
+      const place = [...path, ...inner.filter((step) => typeof step === 'string')]
+      if (this.isSecret(nameAt(place), leaf)) return false
+      if (typeof leaf === 'string' && this.#constants.has(leaf)) return true
+      if (this.isPersonal(place, leaf)) return false
+      if (typeof leaf !== 'string' || leaf === '' || isWord(leaf)) return true
+      return isMade && !this.#sent.has(leaf)
+    })
+  }
+
+  /** The value with a stand-in for each part that may not be written. */
+  masked(path: readonly string[], value: Json): Json {
+    if (isList(value)) return value.map((item) => this.masked(path, item))
+    if (isObject(value))
+      return Object.fromEntries(entriesOf(value).map(([name, member]) => [name, this.masked([...path, name], member)]))
+    if (this.allows(path, value, true)) return value
+    if (typeof value !== 'string') return 1
+    return EMAIL.test(value) ? 'someone@example.com' : /^https?:/.test(value) ? 'https://example.com/' : 'example'
+  }
+
+  /** The value without its secrets, for a file of records. */
+  withoutSecrets(value: Json, name = ''): Json {
+    if (isList(value)) return value.map((item) => this.withoutSecrets(item, name))
+    if (isObject(value))
+      return Object.fromEntries(entriesOf(value).map(([key, member]) => [key, this.withoutSecrets(member, key)]))
+    return this.isSecret(name, value) || (typeof value === 'string' && this.holdsSecret(value)) ? 'masked' : value
+  }
+}
+
+/** The credentials of an exchange, its cookies, and the members that are named as secrets. */
+function secretsIn(entry: Entry): string[] {
+  const { request, reply } = entry
+  const credentials = credentialsOf(entry).flatMap(({ kind, secret }) =>
+    kind === 'Basic'
+      ? [
+          secret,
+          Buffer.from(secret, 'base64')
+            .toString()
+            .replace(/^[^:]*:/, ''),
+        ]
+      : [secret],
+  )
+  const cookies = [
+    request.headers.cookie ?? '',
+    ...(reply.headers['set-cookie'] ?? '').split('\n').map((line) => line.replace(/;.*/, '')),
+  ]
+    .flatMap((line) => [...parseCookies(line).values()])
+    .filter((value) => !isWord(value))
+  const members = [request, ...(isSuccess(entry) ? [reply] : [])].flatMap((message) =>
+    leavesOf(bodyOf(message)).flatMap(([path, value]) => {
+      const isMeant =
+        typeof value === 'string' && isSecretName(nameAt(path)) && (!isWord(value) || /pass|secret/i.test(nameAt(path)))
+      return isMeant ? [value] : []
+    }),
+  )
+  // A password such as "password" is a word of the language too, and is no loss.
+  return [...credentials, ...cookies, ...members].filter(
+    (text) => text.length >= SHORTEST_SECRET && !/^[a-z]{1,8}$/.test(text),
+  )
+}
