@@ -126,5 +126,6 @@ export const ERROR: Readonly<Record<string, Schema>> = {
   code: TEXT,
   message: TEXT,
   requestId: TEXT,
+  input: {},
   fields: { type: 'array', items: objectWith(Object.entries({ path: TEXT, message: TEXT })) },
 }

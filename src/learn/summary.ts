@@ -12,6 +12,7 @@ import { endpointName } from './output/names.js'
 import { showEntries } from './output/notes.js'
 import { keyOf, type Route } from './traffic/observation.js'
 import { count, distinct } from './traffic/values.js'
+import { placeOf } from './trial/compare.js'
 import type { Outcome } from './trial/replay.js'
 import type { Trial } from './trial/trial.js'
 
@@ -125,15 +126,7 @@ function missesIn(
   }
   const missed = outcomes.flatMap(([entry, { status, misses }]) => {
     if (misses.length === 0) return []
-    const places = distinct(
-      misses.map(
-        (miss) =>
-          miss
-            .replace(/^\/ok\/(body\/)?|\/$/g, '')
-            .replace(/(^|\/)[^/]*\d[^/]*(?=\/|$)/g, '$1*')
-            .replaceAll('/', '.') || 'the body',
-      ),
-    )
+    const places = distinct(misses.map((miss) => placeOf(miss) || 'the body'))
     const how =
       status === entry.status
         ? `It differs in ${places.slice(0, 3).join(', ')}${places.length > 3 ? ' and more' : ''}.`

@@ -41,13 +41,17 @@ export function explain(samples: readonly Sample[], scope: Scope, viewed?: Holde
   const given = samples.filter(({ value }) => value !== undefined && value !== null)
   const types = distinct(given.map(({ value }) => typeOf(value)))
   if (valuesIn(samples).length === 1 && isNeutral(first.value)) return constant(first.value ?? null)
-  const copied = copyFormula(samples, scope) ?? scope.more?.(samples, name)
+  const copied = ownTime(samples, scope, viewed) ?? copyFormula(samples, scope) ?? scope.more?.(samples, name)
   if (copied || types.length > 1) return copied
   if (given.length < samples.length) return nullableFormula(samples, given, scope)
   if (types[0] === 'object') return objectFormula(samples, scope)
   if (types[0] === 'list') return listFormula(samples, scope)
   return scalarFormula(samples, scope, viewed)
 }
+
+/** The time of a record's own creation or last write. In quick traffic it may equal another record's by chance. */
+const ownTime = (samples: readonly Sample[], scope: Scope, viewed: Holder | undefined): Formula | undefined =>
+  scope.isField && !viewed && samples.every(({ made }) => made) ? timeFormula(samples, scope) : undefined
 
 function scalarFormula(samples: readonly Sample[], scope: Scope, viewed: Holder | undefined): Formula | undefined {
   const [{ value = null } = {}] = samples

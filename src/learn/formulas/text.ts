@@ -33,7 +33,9 @@ export function textFormula(all: readonly Sample[], scope: Scope): Expression | 
   const samples = [...new Map(all.map((sample) => [sample.value, sample])).values()].slice(0, MOST_SEARCHED)
   const texts = samples.flatMap(({ value }) => (typeof value === 'string' && value.length <= LONGEST ? [value] : []))
   if (texts.length < samples.length) return undefined
-  const isOne = new Set(all.map(({ record, seen }) => record ?? seen)).size === 1
+  const isOne =
+    new Set(all.map(({ record, seen }) => record ?? seen)).size === 1 &&
+    (scope.isField || all[0]?.seen.route.method !== 'GET')
   const pieces = piecesOf(texts, sourcesFor(samples, texts, scope), isOne || texts.length > 1)
   const sources = pieces?.flatMap((piece) => ('source' in piece ? [piece.source] : [])) ?? []
   // The samples that were passed over may show the same text beside other values.
@@ -45,7 +47,7 @@ export function textFormula(all: readonly Sample[], scope: Scope): Expression | 
       ),
   )
   if (!pieces || sources.length === 0 || !holds) return undefined
-  const { privacy } = scope.evidence
+  const { privacy, study } = scope.evidence
   const literals = pieces.flatMap((piece) => ('literal' in piece ? [piece.literal] : []))
   const isMade = !scope.isField || texts.length > 1 || all.some(({ made }) => made)
   const isAddress = sources[0]?.atom === undefined || texts[0]?.startsWith('/')
@@ -53,15 +55,21 @@ export function textFormula(all: readonly Sample[], scope: Scope): Expression | 
   if (sources.every(({ atom }) => !atom) && texts.length === 1 && pieces.every((piece) => !('random' in piece)))
     return undefined
   const isRandom = pieces.some((piece) => 'random' in piece)
-  const text = pieces
-    .map((piece) =>
-      'literal' in piece ? quoted(piece.literal) : 'source' in piece ? piece.source.text : `random(${piece.random})`,
-    )
-    .join(' + ')
   const says = `built from ${distinct(sources.map(({ atom }) => atom?.text ?? 'the service’s address')).join(' and ')}`
   const timing = isRandom || sources.some(({ atom }) => atom?.isAtCreation) ? 'create' : 'read'
-  return { ...expression(text, says, timing), madeUp: isRandom ? {} : undefined }
+  const formulaOf = (some: readonly Piece[]): Expression => ({
+    ...expression(some.map(textOf).join(' + '), says, timing),
+    madeUp: isRandom ? {} : undefined,
+  })
+  if (timing === 'read' || !scope.hoist || !texts.every((text) => text.startsWith(study.origin)))
+    return formulaOf(pieces)
+  // No stored value may depend on the address, so only the rest is stored.
+  const rests = all.map((sample) => ({ ...sample, value: String(sample.value).slice(study.origin.length) }))
+  return expression(`origin + ${scope.hoist([...scope.path, 'path'], rests, formulaOf(pieces.slice(1)))}`, says)
 }
+
+const textOf = (piece: Piece): string =>
+  'literal' in piece ? quoted(piece.literal) : 'source' in piece ? piece.source.text : `random(${piece.random})`
 
 /** The atoms that stand somewhere in every text, those that cover the most first. */
 function sourcesFor(samples: readonly Sample[], texts: readonly string[], { atoms, evidence }: Scope): Source[] {
@@ -79,8 +87,10 @@ function sourcesFor(samples: readonly Sample[], texts: readonly string[], { atom
     return isTelling && form ? [form] : []
   })
   const lengthOf = (source: Source): number => source.texts.reduce((sum, { length }) => sum + length, 0)
+  // The first few records have the same ids as numbers. Where a record has both, people are shown the number.
+  const isId = ({ atom }: Source): number => Number(atom?.name === 'id')
   const origin = { text: 'origin', atom: undefined, texts: texts.map(() => evidence.study.origin) }
-  return [origin, ...sources.sort((a, b) => lengthOf(b) - lengthOf(a))]
+  return [origin, ...sources.sort((a, b) => lengthOf(b) - lengthOf(a) || isId(a) - isId(b))]
 }
 
 /** Cuts all texts at once into sources, literal text that they share, and runs that look random. */

@@ -50,6 +50,10 @@ export function resourcesOf(routes: readonly Route[], taken: ReadonlySet<string>
       use?.resource.uses.push(use)
     }
   }
+  for (const route of routes) {
+    const use = unansweredUse(route, addresses)
+    use?.resource.uses.push(use)
+  }
   const found = families.filter(({ resource }) => resource.uses.length > 0)
   for (const family of found) family.resource.parent = parentOf(family.resource)
   for (const family of found) family.resource.id = idOf(family)
@@ -223,6 +227,17 @@ function useOf(
   if (holder && route.method !== 'GET' && parameterCount(stem) === above?.length)
     return use(holder, 'action', above, family === holder && place?.kind === 'record')
   return undefined
+}
+
+/** The use of a route at a record's address that was only ever asked for records which are not there. */
+function unansweredUse(route: Route, addresses: readonly Address[]): Use | undefined {
+  const own = addresses.find(({ pattern }) => pattern === stemOf(route.pattern))
+  const isMissing = route.successes.length === 0 && route.seen.some(({ entry }) => entry.status === 404)
+  const action = route.method === 'GET' ? 'read' : route.method === 'DELETE' ? 'delete' : undefined
+  if (!own || !isMissing || !action) return undefined
+  const { resource, outer } = own
+  const shownAt = action === 'read' ? usesOf(resource, 'read', 'update', 'create')[0]?.shownAt : undefined
+  return { route, resource, action, shownAt, sentAt: [], own, outer }
 }
 
 const ITEM_ACTIONS: Readonly<Record<string, Action>> = {

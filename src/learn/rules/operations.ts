@@ -44,6 +44,7 @@ export const statusOf = ({ successes }: Route): number | undefined =>
 /** What a route does, and what it takes. Its reply is a rule of its own. */
 export function operationOf(evidence: Evidence, use: Use, paths: PathFields): Rule {
   const { route, resource, action, sentAt } = use
+  const isAnswered = route.successes.length > 0
   const isOfRecord = ['create', 'update', 'put'].includes(action)
   const request = action === 'list' ? {} : requestOf(evidence, route, isOfRecord ? resource.name : undefined, sentAt)
   const operation: OperationDraft = {
@@ -55,8 +56,8 @@ export function operationOf(evidence: Evidence, use: Use, paths: PathFields): Ru
   return {
     ...operationRule(keyOf(route), {}),
     adds: together(operationRule(keyOf(route), operation).adds, request),
-    says: SAYS[action],
-    entries: entriesIn(route.successes),
+    says: isAnswered ? SAYS[action] : 'It was only asked for records that were not there.',
+    entries: entriesIn(isAnswered ? route.successes : route.seen),
     onlyDescribes: true,
   }
 }

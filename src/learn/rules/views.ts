@@ -113,6 +113,7 @@ export function replyOf(evidence: Evidence, use: Use, fields: Fields): Rule {
     entries: entriesIn(route.successes),
     onlyDescribes: true,
   })
+  if (route.successes.length === 0) return rule({}, '')
   if (answered.length === 0)
     return route.successes.some(({ entry }) => entry.reply.body === undefined)
       ? rule({}, '')

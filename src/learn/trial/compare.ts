@@ -132,3 +132,10 @@ export class Comparer {
 
 /** Whether a miss was not there before, nor hidden inside one that was. */
 export const isNew = (miss: string, before: readonly string[]): boolean => !before.some((old) => miss.startsWith(old))
+
+/** A miss as a person would name its place, such as `*.owner.name`. It is empty for a status, or the body as a whole. */
+export const placeOf = (miss: string): string =>
+  miss
+    .replace(/^\/(ok\/(body\/)?)?|\/$/g, '')
+    .replace(/(^|\/)[^/]*\d[^/]*(?=\/|$)/g, '$1*')
+    .replaceAll('/', '.')

@@ -3,7 +3,9 @@ import type { Entry } from '../../har/entry.js'
 import { isError } from '../../load/diagnostics/report.js'
 import type { Loaded } from '../../load/loaded.js'
 import { type Draft, draftOf, type Rule } from '../draft.js'
-import { isNew } from './compare.js'
+import { isRefusal } from '../traffic/observation.js'
+import { count } from '../traffic/values.js'
+import { isNew, placeOf } from './compare.js'
 import { type Outcome, replay, type Setting } from './replay.js'
 
 /** A rule that was not kept, and why. */
@@ -16,6 +18,22 @@ interface State {
   readonly rules: readonly Rule[]
   readonly outcomes: ReadonlyMap<Entry, Outcome>
 }
+
+/** Tries some rules together. It gives those that it did not keep, or the reason why they fail as a whole. */
+type Attempt = (rules: readonly Rule[]) => Promise<string | Refuted[]>
+
+/** Tries rules together, and in halves where they fail together, so that a wrong one costs no other its place. */
+async function bisect(rules: readonly Rule[], attempt: Attempt): Promise<Refuted[]> {
+  const [rule] = rules
+  if (!rule) return []
+  const result = await attempt(rules)
+  if (typeof result !== 'string') return result
+  if (rules.length === 1) return [{ rule, why: result }]
+  const half = Math.ceil(rules.length / 2)
+  return [...(await bisect(rules.slice(0, half), attempt)), ...(await bisect(rules.slice(half), attempt))]
+}
+
+const showPlace = (miss: string): string => (placeOf(miss) === '' ? '' : `, at ${placeOf(miss)}`)
 
 /** Tries rules against the traffic, and keeps those that explain more of it and contradict none of it. */
 export class Trial {
@@ -38,10 +56,11 @@ export class Trial {
 
   /** Keeps those of these rules that the contract can hold. They are the frame, which no replay could do without. */
   async frame(rules: readonly Rule[]): Promise<void> {
-    await this.#bisect(rules, async (some) => {
+    await this.#settle(rules, async (some) => {
       const loaded = await this.#loaded([...this.rules, ...some])
-      if (typeof loaded !== 'string') this.#state = { ...this.#state, rules: [...this.rules, ...some] }
-      return typeof loaded === 'string' ? loaded : undefined
+      if (typeof loaded === 'string') return loaded
+      this.#state = { ...this.#state, rules: [...this.rules, ...some] }
+      return []
     })
   }
 
@@ -51,53 +70,48 @@ export class Trial {
     if (typeof outcomes !== 'string') this.#state = { rules: this.rules, outcomes }
   }
 
-  /** Tries rules together, and in halves where they fail together, so that a wrong one costs no other its place. */
+  /** Keeps those of these rules that the replay bears out. */
   async test(rules: readonly Rule[]): Promise<void> {
-    await this.#bisect(rules, async (some) => {
-      const outcomes = await this.#replayed([...this.rules, ...some])
-      if (typeof outcomes === 'string') return outcomes
-      const spoilt = this.#spoilt(outcomes)
-      if (spoilt) return spoilt
-      const gains = ({ entries, onlyDescribes }: Rule): boolean =>
-        onlyDescribes ||
-        entries.some((entry) =>
-          this.outcomes.get(entry)?.misses.some((miss) => !outcomes.get(entry)?.misses.includes(miss)),
-        )
-      const idle = some.filter((rule) => !gains(rule))
-      if (idle.length === 0) this.#state = { rules: [...this.rules, ...some], outcomes }
-      else if (some.length === 1) return 'It explains nothing more.'
-      else {
-        await this.test(some.filter(gains))
-        for (const rule of idle) await this.#giveUp(rule, 'It explains nothing more.', (next) => this.test([next]))
-      }
-      return undefined
-    })
+    await this.#settle(rules, (some) => this.#attempt(some))
   }
 
-  #spoilt(outcomes: ReadonlyMap<Entry, Outcome>): string | undefined {
-    for (const [entry, { misses, reason }] of outcomes) {
+  async #attempt(rules: readonly Rule[]): Promise<string | Refuted[]> {
+    const outcomes = await this.#replayed([...this.rules, ...rules])
+    if (typeof outcomes === 'string') return outcomes
+    const isMended = (entry: Entry): boolean =>
+      this.outcomes.get(entry)?.misses.some((miss) => !outcomes.get(entry)?.misses.includes(miss)) === true
+    const contradiction = this.#contradiction(outcomes, count(this.entries, isMended))
+    if (contradiction) return contradiction
+    const useful = rules.filter(({ entries, onlyDescribes }) => onlyDescribes || entries.some(isMended))
+    if (useful.length === rules.length) this.#state = { rules: [...this.rules, ...rules], outcomes }
+    const idle = rules.flatMap((rule) => (useful.includes(rule) ? [] : [{ rule, why: 'It explains nothing more.' }]))
+    return idle.length === 0 ? [] : [...(await bisect(useful, (some) => this.#attempt(some))), ...idle]
+  }
+
+  /**
+   * Says which exchange the twin now gets wrong. A refusal may have been right for the wrong reason, so such a loss
+   * counts only where the other exchanges do not outweigh it.
+   */
+  #contradiction(outcomes: ReadonlyMap<Entry, Outcome>, mended: number): string | undefined {
+    const spoilt = [...outcomes].flatMap(([entry, { misses, reason = '' }]) => {
       const miss = misses.find((one) => isNew(one, this.outcomes.get(entry)?.misses ?? ['/']))
-      if (miss) return `Entry ${entry.number} contradicts it, at ${miss}. ${reason ?? ''}`
-    }
-    return undefined
+      return miss ? [{ entry, why: `Entry ${entry.number} contradicts it${showPlace(miss)}. ${reason}` }] : []
+    })
+    const [first] = spoilt
+    return (spoilt.find(({ entry }) => !isRefusal(entry)) ?? (spoilt.length >= mended ? first : undefined))?.why
   }
 
-  async #bisect(
-    rules: readonly Rule[],
-    attempt: (some: readonly Rule[]) => Promise<string | undefined>,
-  ): Promise<void> {
-    const [first] = rules
-    const why = first && (await attempt(rules))
-    if (!first || !why) return
-    if (rules.length === 1) return this.#giveUp(first, why, (next) => this.#bisect([next], attempt))
-    const half = Math.ceil(rules.length / 2)
-    await this.#bisect(rules.slice(0, half), attempt)
-    await this.#bisect(rules.slice(half), attempt)
-  }
-
-  async #giveUp(rule: Rule, why: string, tryNext: (rule: Rule) => Promise<void>): Promise<void> {
-    this.refuted.push({ rule, why })
-    if (rule.otherwise) await tryNext(rule.otherwise)
+  /** A rule may need another that comes after it, so those that fail get a second try. Then their substitutes get one. */
+  async #settle(rules: readonly Rule[], attempt: Attempt): Promise<void> {
+    let failed = await bisect(rules, attempt)
+    if (failed.length < rules.length)
+      failed = await bisect(
+        failed.map(({ rule }) => rule),
+        attempt,
+      )
+    this.refuted.push(...failed)
+    const substitutes = failed.flatMap(({ rule }) => rule.otherwise ?? [])
+    if (substitutes.length > 0) await this.#settle(substitutes, attempt)
   }
 
   async #loaded(rules: readonly Rule[]): Promise<Loaded | string> {

@@ -113,7 +113,7 @@ async function statedError(service: Service, exchange: Exchange, refusal: Refusa
     (wording.body as Json | undefined) ??
     (template &&
       (await templateFor(engine.contract, template).evaluate(
-        { ...values, origin: exchange.origin },
+        { ...values, input: exchange.parsed ?? exchange.body?.toString() ?? null, origin: exchange.origin },
         new StoreHost(context),
       )))
   if (value === undefined)

@@ -65,8 +65,8 @@ export class ErrorReply {
     if (fields !== undefined && !isList(fields)) return { expected: 'a list of fields', actual: showValue(fields) }
     const code = ifStated(rule?.code)
     return departureFrom(this.contract, template, this.#body, {
-      bindings: { status: this.reply.status, code: code ?? '', message: '', requestId: '', fields: [] },
-      free: ['message', 'requestId', 'fields', ...(code === undefined ? ['code'] : [])],
+      bindings: { status: this.reply.status, code: code ?? '', message: '', requestId: '', input: null, fields: [] },
+      free: ['message', 'requestId', 'input', 'fields', ...(code === undefined ? ['code'] : [])],
     })
   }
 }

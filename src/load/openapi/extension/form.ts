@@ -233,7 +233,7 @@ const ERRORS: Keys = {
       body: { description: 'This error’s own template, in place of errorBody.' },
     }),
   ),
-  errorBody: { description: 'The template of an error, with status, code, message, requestId and fields.' },
+  errorBody: { description: 'The template of an error, with status, code, message, requestId, input and fields.' },
   errorMediaType: cell('The media type of errorBody, where it is not application/json.'),
 }
 
