@@ -11,7 +11,7 @@ import { enforce } from './guards.js'
 import { complete } from './made-up-values.js'
 import { chooseMove, rowsFor, takeMove } from './moves.js'
 import { Refusal } from './refusal.js'
-import { Duplicate, save } from './save.js'
+import { Duplicate, refuseIncomplete, save } from './save.js'
 
 /** What a request, or a handler, asks to be written. */
 export interface Write {
@@ -93,13 +93,17 @@ async function createOnce(context: DraftContext, write: Write): Promise<Stored> 
   const firstMoves = rowsFor(contract.machines.get(draft.resource.name), 'create')
   // Whether anything but `Server sets` gives the record a value.
   const changesLater = Boolean(sets?.length || firstMoves.length > 1 || firstMoves[0]?.sets.length)
-  if (changesLater) await computeWhatCanBe(context)
-  else await computeAll(context)
+  const blameRequest = (error: unknown): never => {
+    // An expression may fail only because the request lacks a field that it needs.
+    if (error instanceof Refusal && error.condition === 'internal') refuseIncomplete(context)
+    throw error
+  }
+  await (changesLater ? computeWhatCanBe(context) : computeAll(context)).catch(blameRequest)
   if (typeof keptId(draft.resource, write.sent) === 'number') await raiseCounter(context, draft.resource.id)
   checkPath(context, write)
   if (guard) await enforce(context, guard, 'forbidden', subjectOf(draft))
   if (firstMoves.length > 0) await takeMove(context, await chooseMove(context, 'create'))
-  if (sets?.length) await applySets(context, sets)
+  if (sets?.length) await applySets(context, sets).catch(blameRequest)
   if (changesLater) await recompute(context)
   if (selects) await checkSelected(context, selects)
   if (checkComputed) await checkComputed()

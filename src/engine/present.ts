@@ -14,6 +14,7 @@ import type { Contract } from '../model/contract.js'
 import { AS_STORED, nested } from '../model/presentation.js'
 import { type Field, isHidden, isShown, type Resource, type Shape } from '../model/resources.js'
 import { membersIn } from '../model/versions.js'
+import { ANYTHING } from '../schema/members.js'
 import { type View, within } from './audience/view.js'
 import type { Context, Engine } from './context.js'
 import { embedded } from './embed.js'
@@ -198,7 +199,8 @@ export async function project(
     }
     const whole = own(inner, field.name)
     const held = nested || whole === undefined || whole === null ? whole : within(inView, whole)
-    if (held !== undefined && (held !== null || shape === source)) setOwn(shown, name, held)
+    if (held !== undefined && (held !== null || shape === source || field.schema === ANYTHING))
+      setOwn(shown, name, held)
     else if (field.schema.nullable && shape.policies.emptyValues === 'null') setOwn(shown, name, null)
   }
   if (shape.extensible && view === 'whole')

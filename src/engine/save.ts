@@ -105,6 +105,13 @@ function refuseUnnameable(context: DraftContext): void {
     throw invalid([{ path: pointerIn(context, [name]), message: 'must not be empty, "." or ".."' }], { at })
 }
 
+/** Refuses a draft that lacks a field which its client had to give. */
+export function refuseIncomplete(context: DraftContext): void {
+  const { resource, record } = context.draft
+  for (const traits of traitsIn(context.contract, resource))
+    if (!traits.serverOwned && own(record, traits.name) === undefined) refuseIfNeeded(context, traits)
+}
+
 function refuseIfNeeded(context: DraftContext, { field, name, needed, serverOwned }: Traits): void {
   const { resource } = context.draft
   if (!needed && field !== resource.id) return

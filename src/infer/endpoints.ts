@@ -1,5 +1,7 @@
 import { mapping } from '../base/json.js'
 import { plainName } from '../base/words.js'
+import type { Parameter } from '../model/declared.js'
+import { ifStated } from '../model/open.js'
 import { actionFinding } from './actions.js'
 import { contentFinding, replyFinding, requestFinding } from './bodies.js'
 import { changeFinding } from './changes.js'
@@ -39,6 +41,20 @@ export function endpointFinding(use: Use, collection: Collection, plan: Plan): S
   ])
 }
 
+/** The filters that a stated list declares, and does not explain. To ignore them would give wrong lists. */
+export function statedListFinding({ kind, operation }: Use, { noun }: Collection, plan: Plan): Suggestion | undefined {
+  const { does, settings, selects } = operation.endpoint
+  if (kind !== 'list' || does.kind !== 'list' || does.resource !== plan.name) return undefined
+  const paging = Object.values(settings.paging)
+  const isUnexplained = ({ name }: Parameter): boolean =>
+    !paging.includes(name) && !ifStated(selects)?.text.includes(name)
+  const found = listFinding({ ...operation, query: operation.query.filter(isUnexplained) }, noun, plan)
+  return (
+    found &&
+    suggestion({ parameters: found.keys.parameters, selects: found.keys.selects }, 'It declares these filters.')
+  )
+}
+
 function doesFinding({ kind, operation }: Use, collection: Collection, plan: Plan): Suggestion | undefined {
   if (kind === 'action') return actionFinding(operation, plan)
   if (kind === 'change') return changeFinding(operation, collection, plan)
@@ -64,7 +80,7 @@ function selectionFinding({ kind, operation }: Use, collection: Collection, plan
   const pathFields = mapping(
     pathParameters.flatMap(({ name, place }, index): [string, string][] => {
       const parent = collection.parents[index]
-      const field = parent ? plan.parentField(parent) : key
+      const field = plan.statedField(operation, index) ?? (parent ? plan.parentField(parent) : key)
       return field === undefined || place === 'query' || place === 'within a name' ? [] : [[name, field]]
     }),
   )

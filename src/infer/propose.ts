@@ -5,7 +5,7 @@ import { isResource, type Resource } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
 import { type Family, findCollections } from './collections.js'
 import { embedsFinding, Targets } from './embeds.js'
-import { endpointFinding } from './endpoints.js'
+import { endpointFinding, statedListFinding } from './endpoints.js'
 import { errorsTopic } from './errors.js'
 import { groupIntoFamilies } from './families.js'
 import { pascalCase } from './names.js'
@@ -15,6 +15,7 @@ import { byConvention, type Proposal, type Topic } from './proposal.js'
 import { withQueryKeys } from './query-keys.js'
 import { type Plan, planAround, planResource } from './resource.js'
 import { definitionOf } from './schemas.js'
+import { siblingProposals } from './siblings.js'
 import { withoutStated } from './stated.js'
 
 /** All that a contract's OpenAPI suggests of what the contract leaves open. */
@@ -22,13 +23,16 @@ export function propose(contract: Contract, errorSchema?: () => Schema | undefin
   const operations = contract.endpoints.flatMap((endpoint) =>
     endpoint.declared ? [operationOf(endpoint, endpoint.declared)] : [],
   )
-  const names = new Set(contract.shapes.keys())
+  const [names, siblings] = [new Set(contract.shapes.keys()), siblingProposals(contract)]
   const planned = groupIntoFamilies(findCollections(withQueryKeys(operations))).flatMap((family) => {
     const stated = statedResource(contract, family)
     const { plan, root } = stated
-      ? { plan: planAround(stated, family), root: undefined }
+      ? { plan: planAround(contract, stated, family), root: undefined }
       : planResource(freeName(family, names), family)
-    const proposals = endpointProposals(plan)
+    const proposals = endpointProposals(plan).filter(({ endpoint }) => {
+      const sibling = siblings.find(({ proposal }) => proposal.endpoint === endpoint)
+      return !sibling || (sibling.resource === plan.name && !sibling.proposal.keys.selects)
+    })
     return proposals.length === 0 ? [] : [{ plan, root, proposals }]
   })
   const targets = new Targets(planned.map(({ plan }) => plan))
@@ -40,15 +44,24 @@ export function propose(contract: Contract, errorSchema?: () => Schema | undefin
     contract.parts.errors.state === 'open' &&
     contract.endpoints.every(({ errors }) => errors.rules.length === 0 && isOpen(errors.body))
   const errors = isSilent ? errorsTopic(operations, errorSchema) : undefined
-  return errors ? [...resources, errors] : resources
+  const proposed = new Set(planned.flatMap(({ proposals }) => proposals.map(({ endpoint }) => endpoint)))
+  const further = siblings.flatMap(({ proposal }) => (proposed.has(proposal.endpoint) ? [] : [proposal]))
+  return [
+    ...resources,
+    ...(further.length > 0 ? [{ title: 'Beside stated operations', proposals: further }] : []),
+    ...(errors ? [errors] : []),
+  ]
 }
 
 function endpointProposals(plan: Plan): Proposal[] {
   return plan.family.collections.flatMap((collection) =>
     collection.uses.flatMap((use) => {
       const { endpoint } = use.operation
-      const found = isOpen(endpoint.does) ? endpointFinding(use, collection, plan) : undefined
-      return found ? [byConvention({ ...found, keys: withoutStated(found.keys, endpoint) }, endpoint)] : []
+      const found = isOpen(endpoint.does)
+        ? endpointFinding(use, collection, plan)
+        : statedListFinding(use, collection, plan)
+      const keys = found && withoutStated(found.keys, endpoint)
+      return keys && Object.keys(keys).length > 0 ? [byConvention({ ...found, keys }, endpoint)] : []
     }),
   )
 }

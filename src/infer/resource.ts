@@ -1,3 +1,4 @@
+import type { Contract } from '../model/contract.js'
 import { fieldWith, type Resource } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
 import { branchesOf, flatten } from '../schema/flatten.js'
@@ -9,6 +10,7 @@ import { Fields } from './fields.js'
 import { keyProperty, proposeFurtherId, proposeIdentity } from './identity.js'
 import { inputsOf } from './inputs.js'
 import { linksIn } from './links.js'
+import type { Operation } from './operation.js'
 import { canHold, ownerOf, parentFieldName, parentProperty } from './parents.js'
 import type { PathParameter } from './paths.js'
 import { type Suggestion, suggestion } from './proposal.js'
@@ -26,6 +28,7 @@ import {
   propertyNamed,
   typeOf,
 } from './schemas.js'
+import { statedPathField } from './stated.js'
 import { proposeStates } from './states.js'
 import { proposeTimestamps } from './timestamps.js'
 
@@ -42,6 +45,8 @@ export interface Plan {
   readonly hasMoves: boolean
   hasField(name: string): boolean
   parentField(parent: PathParameter): string | undefined
+  /** The field that the contract gives this parameter of the path in other operations. */
+  statedField(operation: Operation, index: number): string | undefined
 }
 
 /** A resource for a family's records, and what `x-ninefold` says of it at the root. */
@@ -91,6 +96,7 @@ export function planResource(name: string, family: Family): { plan: Plan; root: 
       hasMoves: moves !== undefined,
       hasField,
       parentField,
+      statedField: () => undefined,
     },
     root: suggestion(
       { resources: { [name]: resource }, states: moves && { [name]: moves } },
@@ -101,7 +107,7 @@ export function planResource(name: string, family: Family): { plan: Plan; root: 
 }
 
 /** The plan for a family whose resource the contract already states. It uses only the fields that the resource has. */
-export function planAround(resource: Resource, family: Family): Plan {
+export function planAround(contract: Contract, resource: Resource, family: Family): Plan {
   const { home } = family
   const hasField = (name: string): boolean => resource.fields.has(name)
   const parentField = (parent: PathParameter): string | undefined =>
@@ -123,6 +129,7 @@ export function planAround(resource: Resource, family: Family): Plan {
     hasMoves,
     hasField,
     parentField,
+    statedField: ({ path }, index) => statedPathField(contract, resource, path, index),
   }
 }
 

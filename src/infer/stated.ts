@@ -1,6 +1,10 @@
-import { entriesOf, type JsonObject } from '../base/json.js'
+import { entriesOf, isObject, type JsonObject, mapping } from '../base/json.js'
+import type { Contract } from '../model/contract.js'
 import type { Endpoint } from '../model/endpoints.js'
 import { isOpen } from '../model/open.js'
+import { writtenPathFields } from '../model/path-lookups.js'
+import type { Resource } from '../model/resources.js'
+import { parameterNames } from '../wire/path-template.js'
 
 /** The proposed keys of an operation, less those for which the contract already has an answer. */
 export function withoutStated(keys: JsonObject, endpoint: Endpoint): JsonObject {
@@ -10,7 +14,6 @@ export function withoutStated(keys: JsonObject, endpoint: Endpoint): JsonObject 
     selects: endpoint.selects,
     sets: isOpen(endpoint.sets) || endpoint.sets.length > 0,
     inputFields: endpoint.inputFields.size > 0,
-    parameters: endpoint.parameters.length > 0,
     requestBody: templates.request,
     itemBody: templates.item,
     listBody: templates.list,
@@ -24,5 +27,23 @@ export function withoutStated(keys: JsonObject, endpoint: Endpoint): JsonObject 
     totalHeader: settings.totalHeader,
     idempotencyHeader: settings.idempotencyHeader,
   }
-  return Object.fromEntries(entriesOf(keys).filter(([key]) => !stated[key]))
+  const rows = isObject(keys.parameters) ? entriesOf(keys.parameters) : []
+  const parameters = mapping(rows.filter(([name]) => !endpoint.parameters.some((one) => one.name === name)))
+  return mapping(entriesOf({ ...keys, parameters }).filter(([key]) => !stated[key])) ?? {}
+}
+
+/** The field that a path's parameter selects by in the stated endpoints of a resource whose paths start the same. */
+export function statedPathField(
+  { endpoints }: Contract,
+  resource: Resource,
+  path: string,
+  index: number,
+): string | undefined {
+  const startOf = (template: string): string => template.split(/\{[^}]*\}/, index + 1).join('{}')
+  return endpoints
+    .filter(
+      (one) => 'resource' in one.does && one.does.resource === resource.name && startOf(one.path) === startOf(path),
+    )
+    .map((one) => writtenPathFields(one).get(parameterNames(one.path)[index] ?? ''))
+    .find(Boolean)
 }

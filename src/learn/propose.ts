@@ -1,10 +1,10 @@
 import { groupBy } from '../base/group-by.js'
-import { stringifyJson } from '../base/json.js'
+import { sameJson, stringifyJson } from '../base/json.js'
 import { type Draft, draftOf, entriesIn, operationRule, type Rule, together } from './draft.js'
 import type { Evidence } from './evidence.js'
 import type { Resource } from './history/model.js'
 import { anyoneRules, schemeRules } from './rules/authentication.js'
-import { constraintsFor } from './rules/constraints.js'
+import { constraintsFor, keyRules } from './rules/constraints.js'
 import { departuresAt } from './rules/departures.js'
 import { effectsOf, partEffectOf } from './rules/effects.js'
 import { errorRules } from './rules/errors.js'
@@ -21,6 +21,7 @@ import { PathFields } from './rules/path-fields.js'
 import { isAboutTheRequest } from './rules/refusals.js'
 import { fixedReplyOf } from './rules/replies.js'
 import { type Machine, machineOf } from './rules/states.js'
+import { unsentRules } from './rules/unsent.js'
 import { type Versions, versionRules } from './rules/versions.js'
 import { replyOf } from './rules/views.js'
 import { keyOf, type Observation } from './traffic/observation.js'
@@ -125,6 +126,12 @@ export async function proposeAll(groundwork: Groundwork, versions: Versions | un
     ]),
   )
   await explainRefusals(groundwork, machines, trial, safe)
+  const learned = draftOf(trial.rules)
+  const implied = history.resources.flatMap((resource) => [
+    ...keyRules(evidence, resource, fieldsFor(resource), paths),
+    ...unsentRules(resource, fieldsBy, learned),
+  ])
+  await trial.test(safe(implied.filter(({ adds }) => !sameJson(together(learned, adds), learned))))
   await trial.test(safe([...limitRules(evidence), ...eventRules(evidence, draftOf(trial.rules))]))
   await trial.test(safe(errorRules(evidence, trial.outcomes)))
 }
@@ -184,8 +191,8 @@ async function explainRefusals(
   }
 }
 
-/** Whether the twin took a request that the service refused, or wanted a credential where the service hid a record. */
+/** Whether the twin took a request that the service refused, failed on it, or wanted a credential where the service hid a record. */
 function isTakenOrUnknown({ outcomes }: Trial, { entry }: Observation): boolean {
   const outcome = outcomes.get(entry)
-  return outcome !== undefined && (outcome.raised === undefined || outcome.raised === 'unauthenticated')
+  return outcome !== undefined && [undefined, 'unauthenticated', 'internal'].includes(outcome.raised)
 }

@@ -29,6 +29,10 @@ export type Condition = keyof typeof CONDITIONS
 
 export const isCondition = (name: string): name is Condition => Object.hasOwn(CONDITIONS, name)
 
+export const PLAIN_BODIES = ['text', 'none'] as const
+
+export type PlainBody = (typeof PLAIN_BODIES)[number]
+
 /** One row of part 7. */
 export interface ErrorRule {
   /** Absent for one of the contract's own errors, which is raised by its code. */
@@ -40,6 +44,8 @@ export interface ErrorRule {
   readonly message?: Template
   /** This error's own body, in place of `Errors.body`. */
   readonly body?: Template
+  /** For an error that is not JSON: its message is sent as plain text, or it has no body. */
+  readonly plainBody?: PlainBody
   readonly at: Position
 }
 

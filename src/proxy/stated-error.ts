@@ -9,7 +9,7 @@ import { CONDITIONS, errorRuleFor, isCondition } from '../model/errors.js'
 import type { Template } from '../model/expression.js'
 import { ifStated } from '../model/open.js'
 import type { Reply } from '../server/exchange.js'
-import { problem } from '../server/request/refuse.js'
+import { plainError, problem } from '../server/request/refuse.js'
 import { render } from '../verify/exchange/templates.js'
 import type { Refusal } from '../verify/exchange/verdict.js'
 import { inPrismForm, type Violation } from './violation.js'
@@ -32,8 +32,16 @@ export async function statedError(
   )
   const worded = await renderAlone(contract, rule?.message, {})
   const message = typeof worded === 'string' ? worded : `The request is refused, as ${faults[0]?.why}.`
+  if (rule?.plainBody) return plainError(rule.plainBody, status, message)
   const template = stated === undefined ? undefined : (rule?.body ?? ifStated(errors.body))
-  const value = await renderAlone(contract, template, { status, code, message, requestId: randomUUID(), fields })
+  const value = await renderAlone(contract, template, {
+    status,
+    code,
+    message,
+    requestId: randomUUID(),
+    input: null,
+    fields,
+  })
   if (value === undefined)
     return problem(
       status,
@@ -52,7 +60,8 @@ async function renderAlone(
 ): Promise<Json | undefined> {
   if (!template) return undefined
   const program = templateFor(contract, template)
-  if (['self', 'old', 'input', 'params', 'caller'].some((name) => program.uses(name))) return undefined
+  if (['self', 'old', 'input', 'params', 'caller'].some((name) => program.uses(name) && !(name in bindings)))
+    return undefined
   return render(contract, template, bindings, { now: Date.now(), random: Random.secure() })
 }
 

@@ -89,7 +89,8 @@ function contentFor(
   refusals: readonly Refusal[],
   at: Position,
 ): Content[] {
-  const worded = refusals.flatMap((refusal) => {
+  const inJson = refusals.filter(({ rule }) => !rule?.plainBody)
+  const worded = inJson.flatMap((refusal) => {
     const body = refusal.rule && (refusal.rule.body ?? ifStated(errors.body))
     return body ? [{ ref: errorDefinition(contract, body), examples: exampleOf(body, refusal) }] : []
   })
@@ -102,9 +103,10 @@ function contentFor(
       examples: worded.flatMap(({ examples }) => examples),
     })
   }
-  if (worded.length < refusals.length && contents[0]?.mediaType !== 'application/problem+json') {
+  if (worded.length < inJson.length && contents[0]?.mediaType !== 'application/problem+json') {
     contents.push(content('application/problem+json', { ref: PROBLEM }, at))
   }
+  if (refusals.some(({ rule }) => rule?.plainBody === 'text')) contents.push(content('text/plain', TEXT, at))
   return contents
 }
 
@@ -112,7 +114,14 @@ const definitions = memo((_: Contract) => new Map<Template, Definition>())
 
 /** The named schema of an error body. It omits the codes, so that a new one does not break a generated client. */
 export function errorDefinition(contract: Contract, body: Template): Definition {
-  const names = { status: { type: 'integer' }, code: TEXT, message: TEXT, requestId: TEXT, fields: FIELDS } as const
+  const names = {
+    status: { type: 'integer' },
+    code: TEXT,
+    message: TEXT,
+    requestId: TEXT,
+    input: {},
+    fields: FIELDS,
+  } as const
   return remember(definitions(contract), body, () => ({
     name: 'Error',
     schema: templateSchema(contract, body, { names }),

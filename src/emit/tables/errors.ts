@@ -6,12 +6,12 @@ import { ifStated } from '../../model/open.js'
 import { type Cell, code, number, orOpen, type Row, templateCell, words } from './cell.js'
 import { appliesTo, inBatches, type Setting, scoped } from './scope.js'
 
-const errorRow = ({ condition, description, status, code: name, message, body }: ErrorRule): Row => ({
+const errorRow = ({ condition, description, status, code: name, message, body, plainBody }: ErrorRule): Row => ({
   condition: orOpen(condition ?? description, words),
   status: orOpen(status, number),
   code: orOpen(name, words),
   message: message && words(String(message.json)),
-  body: body && { ...code(stringifyJson(body.json)), value: body.json },
+  body: body ? { ...code(stringifyJson(body.json)), value: body.json } : plainBody && words(plainBody),
 })
 
 interface ScopedError {

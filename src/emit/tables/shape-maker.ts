@@ -68,7 +68,8 @@ export class ShapeMaker {
       ...field,
       schema,
       description: this.described(field.description, place.words),
-      default: fits && (field.default !== null || schema.nullable) ? field.default : undefined,
+      default:
+        fits && (field.default !== null || schema.nullable || schema.type === undefined) ? field.default : undefined,
     }
   }
 

@@ -1,6 +1,6 @@
-import { isList, isObject, isScalar, type Json, own, sameJson } from '../../base/json.js'
+import { isList, isObject, isScalar, type Json, type JsonObject, own, sameJson } from '../../base/json.js'
 import { plainName, singular, wordsOf } from '../../base/words.js'
-import { member } from '../../infer/names.js'
+import { member, quoted } from '../../infer/names.js'
 import type { Evidence } from '../evidence.js'
 import { knownAt } from '../history/knowledge.js'
 import { isAlive, type Reference, type Resource, type Tracked } from '../history/model.js'
@@ -16,6 +16,8 @@ export interface Referrers {
   /** An expression for those of the record whose id is `id`, or for all if nothing refers. */
   readonly text: string
   readonly words: readonly string[]
+  /** The members by which a list may name them. */
+  readonly keys: readonly string[]
   of(sample: Sample): Tracked[]
 }
 
@@ -57,16 +59,17 @@ export function referrersBy(
     const test = [...(reference ? [tie] : []), ...tests].join(' && ')
     return `records.${resource.name}${test && `.filter(one, ${test})`}`
   }
-  const words = wordsOf(resource.name)
+  const [words, keys] = [wordsOf(resource.name), history.keysOf(resource)]
   const narrowed = choicesOf(resource).flatMap(([name, values]) =>
     values.map((value) => ({
       resource,
+      keys,
       text: text(`${member('one', name)} == ${literal(value)}`),
       words: [...words, ...wordsOf(typeof value === 'string' ? value : name)],
       of: (sample: Sample) => all(sample).filter((one) => sameJson(knownAt(one, name, sample.seen.index), value)),
     })),
   )
-  return [{ resource, text: text(), words, of: all }, ...narrowed]
+  return [{ resource, keys, text: text(), words, of: all }, ...narrowed]
 }
 
 /** A count of other records, or a list of them or of their ids. */
@@ -84,27 +87,47 @@ export function relatedFormula(
   if (telling.length === 0 || !(areCounts || areLists)) return undefined
   const words = wordsOf(name).map(singular)
   const varies = distinct(samples.map(({ value }) => (isList(value) ? value.length : value))).length
-  const idOf = (record: Tracked, { seen }: Sample): Json | undefined =>
-    knownAt(record, record.resource.id ?? '', seen.index)
-  const shows = (item: Json, record: Tracked | undefined, sample: Sample): boolean =>
-    record !== undefined &&
-    (isObject(item) ? record.sightings.some(({ value }) => areAlike(value, item)) : item === idOf(record, sample))
-  const found = best(choices, (choice) => {
+  const shows = (item: Json, record: Tracked, { seen }: Sample, key: string): boolean =>
+    isObject(item)
+      ? record.sightings.some(({ value }) => areAlike(value, item))
+      : item === knownAt(record, key, seen.index)
+  const keyed = choices.flatMap((choice) =>
+    (areLists && choice.keys.length > 0 ? choice.keys : ['']).map((key) => ({ ...choice, key })),
+  )
+  const found = best(keyed, (choice) => {
     const shared = choice.words.filter((word) => words.includes(singular(word))).length
     const isNamed = shared > 0 || plainName(name).includes(plainName(choice.resource.name))
     if (!isNamed && varies < 3 && areCounts) return 0
     const fits = tested.every((sample) => {
       const [records, { value }] = [choice.of(sample), sample]
       return isList(value)
-        ? value.length === records.length && value.every((item) => records.some((one) => shows(item, one, sample)))
+        ? value.length === records.length &&
+            value.every((item) => records.some((one) => shows(item, one, sample, choice.key)))
         : value === records.length
     })
     return fits ? 1 + 2 * shared - choice.words.length / 2 + 2 : 0
   })
   if (!found) return undefined
-  const { text, resource } = found
+  const { text, resource, key } = found
   if (areCounts) return expression(`size(${text})`, `a count of ${resource.name} records`)
-  return telling.some(({ value }) => isList(value) && isScalar(value[0]))
-    ? expression(`${text}.map(one, ${member('one', resource.id ?? '')})`, `the ids of its ${resource.name} records`)
-    : { ...expression(text, `its ${resource.name} records`), type: `list of ${resource.name}` }
+  const lists = telling.flatMap(({ value }) => (isList(value) ? [value] : []))
+  const isSorted = lists.some(({ length }) => length > 1) && lists.every((list) => sameJson(list, list.toSorted()))
+  return lists.some(([first]) => isScalar(first))
+    ? expression(
+        `${text}.map(one, ${member('one', key)})${isSorted ? '.sort()' : ''}`,
+        `the ${key} of each of its ${resource.name} records`,
+      )
+    : recordsFormula(text, resource, lists.flat().filter(isObject))
+}
+
+/** Records as they are or, where they were shown with fewer members, with just those. */
+function recordsFormula(text: string, resource: Resource, shown: readonly JsonObject[]): Expression {
+  const names = distinct(shown.flatMap((item) => Object.keys(item)))
+  const says = `its ${resource.name} records`
+  if (sightingsOf(resource).every(({ value }) => Object.keys(value).length <= names.length))
+    return { ...expression(text, says), type: `list of ${resource.name}` }
+  return expression(
+    `${text}.map(one, {${names.map((name) => `${quoted(name)}: ${member('one', name)}`).join(', ')}})`,
+    says,
+  )
 }

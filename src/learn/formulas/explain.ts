@@ -1,4 +1,5 @@
 import { canonicalJson, entriesOf, isList, isObject, isScalar, type Json, own, sameJson } from '../../base/json.js'
+import { wordsOf } from '../../base/words.js'
 import { member } from '../../infer/names.js'
 import { isEcho } from '../history/places.js'
 import { best, commonest, count, distinct, isNeutral, typeOf } from '../traffic/values.js'
@@ -49,22 +50,26 @@ export function explain(samples: readonly Sample[], scope: Scope, viewed?: Holde
   return scalarFormula(samples, scope, viewed)
 }
 
-/** The time of a record's own creation or last write. In quick traffic it may equal another record's by chance. */
-const ownTime = (samples: readonly Sample[], scope: Scope, viewed: Holder | undefined): Formula | undefined =>
-  scope.isField && !viewed && samples.every(({ made }) => made) ? timeFormula(samples, scope) : undefined
+/**
+ * The time at which a record was made or last written: the sample's own, or else the viewed one. This is tried before
+ * any copy, since in quick traffic the times of two records agree by chance.
+ */
+function ownTime(samples: readonly Sample[], scope: Scope, viewed: Holder | undefined): Formula | undefined {
+  const own = samples.map((sample) =>
+    viewed ? { ...sample, made: viewed.recordFor(sample)?.created, record: viewed.recordFor(sample) } : sample,
+  )
+  const formula = scope.isField && own.every(({ made }) => made) ? timeFormula(own, scope) : undefined
+  if (!formula || !viewed) return formula
+  return scope.hoist && expression(scope.hoist(scope.path, own, formula, viewed), formula.says)
+}
 
 function scalarFormula(samples: readonly Sample[], scope: Scope, viewed: Holder | undefined): Formula | undefined {
   const [{ value = null } = {}] = samples
   const isSame = valuesIn(samples).length === 1
-  const made = samples.map((sample) => ({
-    ...sample,
-    made: viewed?.recordFor(sample)?.created,
-    record: viewed?.recordFor(sample),
-  }))
-  const ofViewed = viewed && made.every((sample) => sample.made) ? timeFormula(made, scope) : undefined
-  if (ofViewed && scope.hoist) return expression(scope.hoist(scope.path, made, ofViewed, viewed), ofViewed.says)
+  const isKnown = isSame && !scope.isField && scope.evidence.privacy.isConstant(value)
   const formula =
     (viewed ? undefined : timeFormula(samples, scope)) ??
+    (isKnown ? constantFormula(samples, value, scope) : undefined) ??
     textFormula(samples, scope) ??
     (isSame && sourcesOf(samples) > 1 ? constantFormula(samples, value, scope) : undefined) ??
     arithmeticFormula(samples, scope) ??
@@ -130,11 +135,14 @@ function nullableFormula(samples: readonly Sample[], given: readonly Sample[], s
   ]
   const inner = tests.length > 0 ? explain(given, scope) : undefined
   const text = inner && toExpression(inner)
-  const test = tests.find((one) => text?.includes(one))
+  const words = wordsOf(scope.path.at(-1) ?? '').filter((word) => word !== 'id')
+  const test =
+    tests.find((one) => text?.includes(one)) ??
+    best(tests, (one) => count(wordsOf(one), (word) => words.includes(word)) + Number(tests.length === 1))
   if (!inner || test === undefined) return undefined
   return {
     ...expression(`${test} == null ? null : ${text}`, `made from ${test}, or null`, timingOf(inner)),
-    type: 'type' in inner ? inner.type : undefined,
+    ...(inner.kind === 'expression' && { type: inner.type, madeUp: inner.madeUp && {} }),
   }
 }
 
@@ -166,7 +174,7 @@ function objectFormula(samples: readonly Sample[], scope: Scope): Formula | unde
   const names = distinct(samples.flatMap((sample) => Object.keys(sample.value ?? {})))
   const isEverywhere = (name: string): boolean => membersOf(samples, name).every((sample) => sample.value !== undefined)
   // An object whose members come and go is a map, and its keys are data.
-  if (count(names, isEverywhere) < 0.7 * names.length || names.some((name) => !/^[\w$@:.-]{1,60}$/.test(name)))
+  if (count(names, isEverywhere) < 0.7 * names.length || names.some((name) => !/^[\w$@#:.-]{1,60}$/.test(name)))
     return undefined
   const members = names.map((name): [string, Formula] => [
     name,
@@ -196,8 +204,10 @@ export function standIn(samples: readonly Sample[], { evidence, path }: Scope): 
       samples.map(({ value }) => value ?? null),
       canonicalJson,
     ) ?? null
-  if (typeof usual === 'object') return constant(usual === null ? null : isList(usual) ? [] : {})
   const isMade = samples.some(({ made }) => made)
+  const isShared = sourcesOf(samples.filter(({ value }) => sameJson(value, usual))) > 1
+  if (typeof usual === 'object' && !(isShared && evidence.privacy.allows(path, usual, isMade)))
+    return constant(usual === null ? null : isList(usual) ? [] : {})
   return withOrigin(
     evidence.privacy.allows(path, usual, isMade) ? usual : typeof usual === 'string' ? 'example' : 1,
     evidence.study.origin,

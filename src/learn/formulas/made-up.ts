@@ -72,9 +72,8 @@ export function sequenceFormula(
     groups.every((run) => counts(run) && (run[0].number === 1 || !run[0].record.parent?.created))
   if (isBelowParent && !isId && groups.some((run) => run.length > 1))
     return expression(write(`sequence(${parentField})`), 'counted below each parent', 'create')
-  if (isId) return madeUp(write('sequence()'), 'a number that rises')
   const start = (made[0]?.number ?? 1) - 1
-  return counts(made)
-    ? madeUp(write(start > 0 ? `sequence() + ${start}` : 'sequence()'), 'a number that counts the records')
-    : undefined
+  const text = write(start > 0 ? `sequence() + ${start}` : 'sequence()')
+  if (isId) return madeUp(text, 'a number that rises')
+  return counts(made) ? madeUp(text, 'a number that counts the records') : undefined
 }

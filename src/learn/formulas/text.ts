@@ -33,9 +33,7 @@ export function textFormula(all: readonly Sample[], scope: Scope): Expression | 
   const samples = [...new Map(all.map((sample) => [sample.value, sample])).values()].slice(0, MOST_SEARCHED)
   const texts = samples.flatMap(({ value }) => (typeof value === 'string' && value.length <= LONGEST ? [value] : []))
   if (texts.length < samples.length) return undefined
-  const isOne =
-    new Set(all.map(({ record, seen }) => record ?? seen)).size === 1 &&
-    (scope.isField || all[0]?.seen.route.method !== 'GET')
+  const isOne = new Set(all.map(({ record, seen }) => record ?? seen)).size === 1
   const pieces = piecesOf(texts, sourcesFor(samples, texts, scope), isOne || texts.length > 1)
   const sources = pieces?.flatMap((piece) => ('source' in piece ? [piece.source] : [])) ?? []
   // The samples that were passed over may show the same text beside other values.

@@ -14,7 +14,7 @@ export const nowLike = (value: Sample['value'], time = 'now'): string =>
 /** A time of creation, of the last write or of the reply, or one that is a fixed while after the creation. */
 export function timeFormula(
   samples: readonly Sample[],
-  { evidence: { times }, path, isField }: Scope,
+  { evidence: { times }, path, isField, atoms }: Scope,
 ): Expression | undefined {
   const timed = samples.flatMap((sample) => {
     const time = times.in(sample.value)
@@ -41,6 +41,23 @@ export function timeFormula(
   )
     return written
   if (dated.every(({ time, seen }) => times.isDuring(time, seen.entry))) return expression(now, 'the time of the reply')
+  const lifetime = atoms.find((atom) =>
+    timed.every((sample) => {
+      const seconds = atom.read(sample)
+      return (
+        typeof seconds === 'number' &&
+        seconds > 5 &&
+        sample.made &&
+        times.isDuring(sample.time - seconds * 1000, sample.made.entry)
+      )
+    }),
+  )
+  if (lifetime)
+    return expression(
+      nowLike(first.value, `now + duration(string(${lifetime.text}) + 's')`),
+      `${lifetime.text} seconds after the creation`,
+      isField ? 'create' : 'read',
+    )
   const wait = Math.round(((dated[0]?.time ?? 0) - times.skew - (dated[0]?.made.ended ?? 0)) / MINUTE) * MINUTE
   const isLater = wait > 0 && (varies || /expir|until|valid|due/i.test(path.at(-1) ?? ''))
   return isLater && dated.every(({ time, made }) => times.isDuring(time - wait, made))

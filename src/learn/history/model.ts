@@ -17,9 +17,9 @@ export interface Resource {
 
 /**
  * What a route does with a resource's records. An `action` is any other write to one record. A `part` reads or
- * writes one of its members, as `/issues/1/labels` does.
+ * writes one of its members, as `/issues/1/labels` does. An `aspect` reads something else about it, such as a count.
  */
-export type Action = 'create' | 'list' | 'read' | 'update' | 'put' | 'delete' | 'action' | 'part'
+export type Action = 'create' | 'list' | 'read' | 'update' | 'put' | 'delete' | 'action' | 'part' | 'aspect'
 
 export interface Use {
   readonly route: Route
@@ -45,6 +45,8 @@ export interface Address {
   readonly length: number
   /** The member that its last parameter holds. A record that is the only one at its path has none. */
   readonly key: string | undefined
+  /** Another member that the same parameter may hold, as a path may take a name or an id. */
+  readonly alias?: string
   outer: Address | undefined
 }
 

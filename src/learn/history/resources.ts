@@ -103,8 +103,8 @@ function memberFor({ stem, routes }: Collection, records: readonly JsonObject[])
         (seen) => place?.kind === 'record' && recordsAt(seen, place.at).some((one) => idNameIn(one, word)),
       ),
   )
-  const holds = ([name, value]: [string, unknown]): boolean => plainName(name) === word && Array.isArray(value)
-  return makesRecords ? undefined : records.flatMap((record) => entriesOf(record).find(holds)?.[0] ?? [])[0]
+  const isIt = ([name, value]: [string, unknown]): boolean => plainName(name) === word && Array.isArray(value)
+  return makesRecords ? undefined : records.flatMap((record) => entriesOf(record).find(isIt)?.[0] ?? [])[0]
 }
 
 function isPartOfAny(collection: Collection, all: readonly Collection[]): boolean {
@@ -132,16 +132,32 @@ function addressesOf(family: Family, _: number, all: readonly Family[]): Address
     return patterns.map((pattern) => {
       const length = parameterCount(pattern)
       const own = [...items, ...below].filter(({ route }) => route.pattern.startsWith(pattern))
-      return { pattern, resource, length, key: keyMember(family, pattern, own), outer: undefined }
+      const key = keyMember(family, pattern, own)
+      const alias = own
+        .flatMap((placed) =>
+          placed.route.successes.map((seen) => ({ ...placed, route: { ...placed.route, successes: [seen] } })),
+        )
+        .filter(
+          ({ route }) => !family.records.some((record) => holds(record, key, route.successes[0]?.values[length - 1])),
+        )
+        .slice(0, 5)
+        .map((placed) => keyMember(family, pattern, [placed]))
+        .find(
+          (other) =>
+            ![key, UNSHOWN_KEY].includes(other) &&
+            [key, other].includes(idNameIn(family.records[0] ?? {}, family.noun) ?? ''),
+        )
+      return { pattern, resource, length, key, alias, outer: undefined }
     })
   })
 }
 
+const holds = (record: JsonObject, name: string, text: string | undefined): boolean =>
+  isKey(own(record, name)) && String(own(record, name)) === text
+
 /** The member whose value the last parameter of an item's path holds. */
 function keyMember({ records, noun, collections }: Family, pattern: string, routes: readonly Placed[]): string {
   const index = parameterCount(pattern) - 1
-  const holds = (record: JsonObject, name: string, text: string | undefined): boolean =>
-    isKey(own(record, name)) && String(own(record, name)) === text
   const sent = collections
     .flatMap((one) => one.routes.flatMap(({ route }) => route.successes.map((seen) => seen.sent)))
     .filter(isObject)
@@ -208,7 +224,8 @@ function useOf(
   })
   const isNextToItem = holder && /^[/:][^/:]+$/.test(collection.stem.slice(above?.pattern.length))
   const member = isNextToItem && !exact ? memberFor(collection, holder.records) : undefined
-  if (holder && member !== undefined) return { ...use(holder, 'part', above, false), sentAt: [], member }
+  if (holder && member !== undefined)
+    return { ...use(holder, 'part', above, family === holder && place?.kind === 'record'), sentAt: [], member }
   if (family && exact?.resource === family.resource) {
     const action = ITEM_ACTIONS[route.method]
     return action && place?.kind !== 'list' ? use(family, action, exact, place !== undefined) : undefined
@@ -224,8 +241,13 @@ function useOf(
     (family !== holder || makesNew(route, place?.at, above))
   )
     return holdsRecords(collection) ? use(family, 'create', undefined, place !== undefined) : undefined
-  if (holder && route.method !== 'GET' && parameterCount(stem) === above?.length)
-    return use(holder, 'action', above, family === holder && place?.kind === 'record')
+  if (holder && parameterCount(stem) === above?.length)
+    return use(
+      holder,
+      route.method === 'GET' ? 'aspect' : 'action',
+      above,
+      family === holder && place?.kind === 'record',
+    )
   return undefined
 }
 

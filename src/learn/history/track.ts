@@ -37,7 +37,7 @@ export class History {
     const keysOf = (resource: Resource): string[] =>
       distinct([
         resource.id,
-        ...addresses.map((address) => (address?.resource === resource ? address.key : undefined)),
+        ...addresses.flatMap((address) => (address?.resource === resource ? [address.key, address.alias] : [])),
       ]).filter((key) => key !== undefined)
     this.#keys = new Map(resources.map((resource) => [resource, keysOf(resource)]))
     for (const seen of observations) {
@@ -78,7 +78,9 @@ export class History {
 
   /** The records that have had an address, the latest last. */
   #everAt(address: Address, seen: Observation): Tracked[] {
-    const { resource, key, length } = address
+    const { resource, key, alias, length } = address
+    const byAlias = alias === undefined ? [] : this.#everAt({ ...address, key: alias, alias: undefined }, seen)
+    if (byAlias.length > 0) return byAlias
     const text = seen.values[length - 1] ?? ''
     const outer = address.outer && this.#at(address.outer, seen)
     const loose = seen.values.slice(address.outer?.length ?? 0, key === undefined ? length : length - 1)
@@ -200,7 +202,7 @@ export class History {
     const gone = this.#everAt(address, seen).at(-1)
     const isMade = seen.entry.status === 201 || gone !== undefined || usesOf(resource, 'create').length === 0
     if (
-      route.method === 'PUT' &&
+      (route.method === 'PUT' || route.method === 'POST') &&
       use.action !== 'action' &&
       use.action !== 'part' &&
       address.key !== undefined &&

@@ -82,7 +82,7 @@ const errorRow = ({ condition, status, code: own, body }: ErrorDraft): Row => ({
   condition: condition === undefined ? undefined : prose(condition),
   status: status === undefined ? undefined : number(status),
   code: text(own),
-  body: body === undefined ? undefined : code(stringifyJson(body)),
+  body: body === 'text' || body === 'none' ? words(body) : body === undefined ? undefined : code(stringifyJson(body)),
 })
 
 const valueCell = (value: Json): Cell => (typeof value === 'boolean' ? yesOrNo(value) : words(String(value)))

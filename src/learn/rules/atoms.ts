@@ -108,5 +108,5 @@ export function inputAtoms(samples: readonly Sample[], sentIn: (sample: Sample) 
       }
       return [atom, ...(depth > 1 ? atomsIn(atom.text, atom.read, depth - 1) : [])]
     })
-  return atomsIn('input', sentIn, 2)
+  return [...atomsIn('input', sentIn, 2), { text: 'input', name: 'input', read: sentIn }]
 }

@@ -2,12 +2,13 @@ import { type Json, sameJson } from '../../base/json.js'
 import { member } from '../../infer/names.js'
 import type { Evidence } from '../evidence.js'
 import { choicesOf } from '../formulas/counts.js'
+import { sourcesOf } from '../formulas/explain.js'
 import { expression, type Formula, literal, type Sample } from '../formulas/formula.js'
 import { nowLike } from '../formulas/time.js'
 import { knownAt } from '../history/knowledge.js'
 import type { Resource } from '../history/model.js'
 import { isWord } from '../traffic/privacy.js'
-import { distinct } from '../traffic/values.js'
+import { leavesOf } from '../traffic/values.js'
 import type { SentField } from './sent-fields.js'
 
 /** A member that follows a choice which clients make: the time since which a record is closed, or a flag for that. */
@@ -23,13 +24,13 @@ export function byStateFormula(
       const isIn = ({ record, seen }: Sample): boolean =>
         record !== undefined && sameJson(knownAt(record, field, seen.index), state)
       const [inside, outside] = [samples.filter(isIn), samples.filter((sample) => !isIn(sample))]
-      const [other, further] = distinct(outside.map(({ value }) => value ?? null))
+      const other = outside[0] && (outside[0].value ?? null)
       const [first] = inside
       if (
         !first ||
         other === undefined ||
-        further !== undefined ||
-        inside.some(({ value }) => (value ?? null) === other)
+        outside.some(({ value }) => !sameJson(value ?? null, other)) ||
+        inside.some(({ value }) => sameJson(value ?? null, other))
       )
         continue
       const test = `${member('self', field)} == ${literal(state)}`
@@ -44,7 +45,8 @@ export function byStateFormula(
           'write',
         )
       const changed = samples.some((a) => samples.some((b) => a.record === b.record && isIn(a) !== isIn(b)))
-      if (changed && inside.every(({ value }) => value === first.value) && [first.value, other].every(isPlain))
+      const isTelling = changed || [inside, outside].every((own) => sourcesOf(own) > 1)
+      if (isTelling && inside.every(({ value }) => sameJson(value, first.value)) && [first.value, other].every(isPlain))
         return expression(`${test} ? ${literal(first.value ?? null)} : ${literal(other)}`, `decided by ${field}`)
     }
   }
@@ -52,4 +54,4 @@ export function byStateFormula(
 }
 
 const isPlain = (value: Json | undefined): boolean =>
-  typeof value === 'string' ? value === '' || isWord(value) : value === null || typeof value !== 'object'
+  leavesOf(value).every(([, leaf]) => typeof leaf !== 'string' || leaf === '' || isWord(leaf))

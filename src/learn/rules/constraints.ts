@@ -4,7 +4,7 @@ import { member } from '../../infer/names.js'
 import { entriesIn, fieldRule, operationRule, type Rule, together } from '../draft.js'
 import type { Evidence } from '../evidence.js'
 import { knownAt } from '../history/knowledge.js'
-import { isAlive, type Tracked, type Use, usesOf } from '../history/model.js'
+import { isAlive, type Resource, type Tracked, type Use, usesOf } from '../history/model.js'
 import { parentReferenceOf } from '../history/references.js'
 import type { Subjects } from '../history/track.js'
 import { keyOf, type Observation } from '../traffic/observation.js'
@@ -65,12 +65,47 @@ function requiredFor({ seen, subjects: { use }, sent }: Refused): { named: Rule[
   return { named: named.map(rule), others: named.length === 0 ? missing.slice(0, 1).map(rule) : [] }
 }
 
+/** The fields that say where a record is. */
+const scopeOf = (resource: Resource, paths: PathFields): string[] => [
+  ...[parentReferenceOf(resource)?.field ?? []].flat(),
+  ...paths.scopesOf(resource).map(({ name }) => name),
+]
+
+/** That no two records have one value of a field, among those that agree in the fields of `scope`. */
+function uniqueRule(resource: Resource, name: string, scope: readonly string[]): Pick<Rule, 'adds' | 'at'> {
+  if (scope.length === 0) return fieldRule(resource.name, name, { rules: ['unique'] })
+  const id = resource.id ?? HIDDEN_ID
+  const tests = [...scope, name].map((one) => `${member('other', one)} == ${member('self', one)}`)
+  const mustHold = `!records.${resource.name}.exists(other, ${[...tests, `${member('other', id)} != ${member('self', id)}`].join(' && ')})`
+  return {
+    adds: { resources: { [resource.name]: { mustHold: { [mustHold]: { otherwise: 'duplicate' } } } } },
+    at: ['resources', resource.name, 'mustHold', mustHold],
+  }
+}
+
+/** The rules for the keys that clients choose: a path can name one record only if each has a key of its own. */
+export function keyRules({ history }: Evidence, resource: Resource, fields: Fields, paths: PathFields): Rule[] {
+  const creates = usesOf(resource, 'create', 'put')
+  const isChosen = (name: string): boolean =>
+    creates.length > 0 &&
+    creates.every((use) => use.own?.key === name || writesAt(use).every(({ sent }) => isKey(own(sent, name))))
+  const entries = entriesIn(creates.flatMap(({ route }) => route.successes))
+  return history
+    .keysOf(resource)
+    .filter((name) => name !== resource.id && fields.types.has(name) && isChosen(name))
+    .map((name) => ({
+      ...uniqueRule(resource, name, scopeOf(resource, paths)),
+      says: `Paths name a record by its ${name}.`,
+      entries,
+      onlyDescribes: true,
+    }))
+}
+
 /** The members whose value another record had, and that no two records ever shared. */
 function uniquenessFor({ evidence, seen, subjects, sent, fields, paths }: Refused): Rule[] {
   const { resource } = subjects.use
   const parent = parentReferenceOf(resource)
-  const scopes = paths.scopesOf(resource)
-  const within = [...(parent ? [parent.field] : []), ...scopes.map(({ name }) => name)]
+  const within = scopeOf(resource, paths)
   const home = subjects.record?.parent ?? subjects.outer
   const others = resource.records.filter((record) => record !== subjects.record && isAlive(record, seen.index))
   const keys = evidence.history.keysOf(resource)
@@ -88,21 +123,15 @@ function uniquenessFor({ evidence, seen, subjects, sent, fields, paths }: Refuse
       const isBeside = (record: Tracked): boolean => record.parent === home
       const entries = entriesIn([seen, ...rivals.flatMap(({ created }) => created ?? [])])
       const everywhere = {
-        ...fieldRule(resource.name, name, { rules: ['unique'] }),
+        ...uniqueRule(resource, name, []),
         says: 'A second record with the same value was refused.',
         entries,
       }
-      const beside = (fieldNames: readonly string[], where: string): Rule => {
-        const tests = [...fieldNames, name].map((one) => `${member('other', one)} == ${member('self', one)}`)
-        const id = resource.id ?? HIDDEN_ID
-        const mustHold = `!records.${resource.name}.exists(other, ${[...tests, `${member('other', id)} != ${member('self', id)}`].join(' && ')})`
-        return {
-          adds: { resources: { [resource.name]: { mustHold: { [mustHold]: { otherwise: 'duplicate' } } } } },
-          at: ['resources', resource.name, 'mustHold', mustHold],
-          says: `A second record with the same ${name} ${where} was refused.`,
-          entries,
-        }
-      }
+      const beside = (scope: readonly string[], where: string): Rule => ({
+        ...uniqueRule(resource, name, scope),
+        says: `A second record with the same ${name} ${where} was refused.`,
+        entries,
+      })
       const shared = resource.references.filter(
         ({ field, isList }) =>
           !isList &&

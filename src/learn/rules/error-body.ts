@@ -35,6 +35,7 @@ export function errorTemplateOf(
           /^[\w$@-]{1,40}$/.test(name) ? [[name, templateAt(member, [...path, name])]] : [],
         ),
       )
+    if (path.length === 0) return '${message}'
     if (value === entry.status) return '${status}'
     if (times.in(value) !== undefined && typeof value === 'string') return '${now}'
     if (typeof value !== 'string' || value === '') return value
@@ -49,7 +50,12 @@ export function errorTemplateOf(
       !value.includes('?')
     return isFixed ? toTemplate(withOrigin(value, study.origin)) : '${message}'
   }
-  return shown === undefined ? undefined : templateAt(shown, [])
+  if (shown !== undefined) return templateAt(shown, [])
+  return entry.reply.body === undefined || entry.method === 'HEAD'
+    ? undefined
+    : entry.reply.body.length > 0
+      ? 'text'
+      : 'none'
 }
 
 /** The lists of faults in refusals, each as a template made from `fields`, by its place. */

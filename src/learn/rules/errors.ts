@@ -51,7 +51,7 @@ function nameRefusals(evidence: Evidence, outcomes: ReadonlyMap<Entry, Outcome>)
 export function errorRules(evidence: Evidence, outcomes: ReadonlyMap<Entry, Outcome>): Rule[] {
   const named = nameRefusals(evidence, outcomes)
   const usualBody = commonest(
-    named.filter(({ body }) => body !== undefined),
+    named.filter(({ body }) => typeof body === 'object'),
     ({ body }) => canonicalJson(body ?? null),
   )
   const rowOf = ({ name, status, code, body }: Named): ErrorDraft => ({

@@ -20,7 +20,7 @@ import { lastWrite } from '../history/knowledge.js'
 import { isCreated, type Resource, type Tracked, usesOf } from '../history/model.js'
 import { parentReferenceOf } from '../history/references.js'
 import { keyOf } from '../traffic/observation.js'
-import { distinct, isNeutral } from '../traffic/values.js'
+import { distinct, isKey, isNeutral } from '../traffic/values.js'
 import { ownAtoms, scopeFor } from './atoms.js'
 import { byStateFormula } from './by-state.js'
 import { membersOf, samplesOf, typeOfValues, writesOf } from './members.js'
@@ -233,21 +233,22 @@ class FieldLearner {
     )
     const earliest = first.filter(({ record }, index) => first[index - 1]?.record !== record)
     const formula = this.#explain(name, first, isStored) ?? this.#explain(name, earliest, isStored)
-    return (
-      formula ?? (earliest.some(({ value }) => value !== null && typeof value !== 'object') ? ANY_VALUE : undefined)
-    )
+    const values = distinct(earliest.map(({ value }) => value))
+    const isOwn = values.length === earliest.length && values.every((value) => isKey(value))
+    if (formula || earliest.length === 0) return formula
+    return isOwn ? ANY_VALUE : standIn(earliest, { ...this.#scope, path: [this.resource.name, name] })
   }
 
   #serverRule(name: string): Rule | undefined {
     const { resource, evidence } = this
     const all = this.#samples.get(name) ?? []
     const made = all.filter((sample) => sample.made)
-    const isKey = evidence.history.keysOf(resource).includes(name)
+    const isInPaths = evidence.history.keysOf(resource).includes(name)
     const parent = parentReferenceOf(resource)
     const counted = (): Formula | undefined => sequenceFormula(all, false, parent && member('self', parent.field))
     const whole = (samples: readonly Sample[]): Formula | undefined =>
-      (isKey || /number|index|seq|position|^iid$/i.test(name) ? counted() : undefined) ??
-      this.#explain(name, samples, isKey) ??
+      (isInPaths || /number|index|seq|position|^iid$/i.test(name) ? counted() : undefined) ??
+      this.#explain(name, samples, isInPaths) ??
       byStateFormula(evidence, resource, name, samples, this.#sent) ??
       counted()
     const exact = whole(all) ?? (made.length > 0 && made.length < all.length ? whole(made) : undefined)
@@ -259,7 +260,7 @@ class FieldLearner {
     if (!formula || (formula.kind === 'constant' && formula.value === null && all.every(({ value }) => value !== null)))
       return undefined
     const timing = timingOf(formula)
-    const isDerived = formula.kind !== 'constant' && timing === 'read' && !isKey
+    const isDerived = formula.kind !== 'constant' && timing === 'read' && !isInPaths
     if (isDerived) this.#derived.add(name)
     if (exact && (isDerived || timing === 'write')) this.#computed.add(name)
     if (formula.kind === 'expression' && formula.madeUp) this.#note(name, all)

@@ -76,12 +76,12 @@ function guardsOver({ use }: Subjects, accepted: readonly Case[]): Guard[] {
 
 /** The guards that could have refused a request for a record that exists, the likeliest first. */
 export function guardsFor(
-  { history, callers }: Evidence,
+  evidence: Evidence,
   seen: Observation,
   subjects: Subjects,
   machine: Machine | undefined,
 ): Rule[] {
-  const { use, record } = subjects
+  const [{ history, callers }, { use, record }] = [evidence, subjects]
   if (!record) return []
   const cases = use.route.successes.flatMap((one) => {
     const written = history.subjects.get(one)?.record
@@ -105,6 +105,7 @@ export function guardsFor(
           entries,
         }
       const { otherwise, draft } = errorFor(
+        evidence,
         seen,
         seen.entry.status === 409 || !text.includes('input') ? 'illegal move' : 'invalid',
         `The guard ${text} does not hold.`,

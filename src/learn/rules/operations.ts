@@ -1,8 +1,9 @@
 import { isList, isObject, type Json, type JsonObject, own } from '../../base/json.js'
 import { type Path, valueAt } from '../../base/pointer.js'
 import { wordsOf } from '../../base/words.js'
-import { pascalCase } from '../../infer/names.js'
+import { member, pascalCase } from '../../infer/names.js'
 import { isFormType } from '../../wire/media-type.js'
+import { parameterNames } from '../../wire/path-template.js'
 import {
   type ByName,
   type Draft,
@@ -14,11 +15,13 @@ import {
   together,
 } from '../draft.js'
 import type { Evidence } from '../evidence.js'
-import type { Use } from '../history/model.js'
+import { type Use, usesOf } from '../history/model.js'
 import { literalsOf } from '../history/places.js'
+import { parameterNameAt } from '../output/names.js'
 import { keyOf, type Route } from '../traffic/observation.js'
 import { commonest, distinct } from '../traffic/values.js'
 import { isRequestOffContract } from './departures.js'
+import { writesAt } from './effects.js'
 import { typeOfValues } from './members.js'
 import type { PathFields } from './path-fields.js'
 import { replaces } from './sent-fields.js'
@@ -31,15 +34,42 @@ export function moveNameOf({ route: { method, pattern } }: Use): string {
   return ACTION_WORDS.test(word) ? `mark_${word}` : method === 'DELETE' && word !== 'remove' ? `undo_${word}` : word
 }
 
+/** Whether a POST to a record's own path never succeeded on one that existed. */
+export const onlyCreates = (use: Use): boolean =>
+  use.route.method === 'POST' &&
+  writesAt(use).every(({ record, seen }) => record.created === seen) &&
+  use.route.successes.every(({ entry }) => entry.status === 201)
+
+/** The test for a parameter that may hold either of two members. */
+function eitherKey(use: Use): string[] | undefined {
+  const { own: address, route } = use
+  if (address?.alias === undefined || address.key === undefined || use.action === 'put') return undefined
+  const index = address.length - 1
+  const name = route.endpoint?.declared
+    ? parameterNames(route.endpoint.path)[index]
+    : parameterNameAt(route.pattern, index)
+  return [
+    [address.key, address.alias]
+      .map((key) => `string(${member('self', key)}) == string(${member('params', name ?? '')})`)
+      .join(' || '),
+  ]
+}
+
 function actionOf(use: Use): string {
   const { action, route } = use
   if (action === 'part') return route.method === 'GET' ? 'read' : 'update'
-  if (action === 'action') return 'update'
+  if (action === 'action' || action === 'aspect') return route.method === 'GET' ? 'read' : 'update'
+  if (action === 'put' && onlyCreates(use)) return 'create'
   return action === 'update' && replaces(use) ? 'replace' : action
 }
 
 export const statusOf = ({ successes }: Route): number | undefined =>
   commonest(successes.map(({ entry }) => entry.status))
+
+/** The status of other routes that do the same, for one that never succeeded. */
+const usualStatus = ({ history }: Evidence, { action }: Use): number | undefined =>
+  commonest(history.resources.flatMap((one) => usesOf(one, action).flatMap(({ route }) => statusOf(route) ?? []))) ??
+  200
 
 /** What a route does, and what it takes. Its reply is a rule of its own. */
 export function operationOf(evidence: Evidence, use: Use, paths: PathFields): Rule {
@@ -49,8 +79,9 @@ export function operationOf(evidence: Evidence, use: Use, paths: PathFields): Ru
   const request = action === 'list' ? {} : requestOf(evidence, route, isOfRecord ? resource.name : undefined, sentAt)
   const operation: OperationDraft = {
     does: `${actionOf(use)} ${resource.name}`,
-    status: statusOf(route),
+    status: statusOf(route) ?? usualStatus(evidence, use),
     pathFields: paths.of(use),
+    selects: eitherKey(use),
     response: route.endpoint?.declared ? undefined : use.shownAt && resource.name,
   }
   return {
@@ -70,6 +101,7 @@ const SAYS: Readonly<Record<Use['action'], string>> = {
   put: 'It made the record that its path names.',
   delete: 'It deleted the record that its path names.',
   action: 'It acted on the record that its path names.',
+  aspect: 'It told something of the record that its path names.',
   part: 'It is about one member of the record that its path names.',
 }
 
@@ -101,9 +133,9 @@ export function requestOf({ contract }: Evidence, route: Route, resource: string
   if (members.length === 0 || (isOptional && contract?.endpoints.length)) return {}
   const name = `${pascalCase([...(route.method === 'POST' ? [] : [route.method.toLowerCase()]), ...literalsOf(route.pattern).slice(-2).flatMap(wordsOf)]).replace(/^[^A-Z]+|[^A-Za-z0-9]/g, '')}Request`
   const fields: ByName<FieldDraft> = Object.fromEntries(
-    members.map((member) => [
-      member,
-      { type: typeOfValues(bodies.map((body: JsonObject) => own(body, member))), open: ['required', 'allowedValues'] },
+    members.map((one) => [
+      one,
+      { type: typeOfValues(bodies.map((body: JsonObject) => own(body, one))), open: ['required', 'allowedValues'] },
     ]),
   )
   return together({ resources: { [name]: { fields } } }, add({ request: name, settings }))

@@ -37,7 +37,11 @@ export class PathFields {
     for (const use of history.resources.flatMap(({ uses }) => uses)) {
       const { route, resource, own: address, outer } = use
       const fields = Array.from({ length: parameterCount(route.pattern) }, (_, index) =>
-        address && index >= address.length ? undefined : this.#steps(resource, route.pattern, index, address, outer),
+        address &&
+        (index >= address.length ||
+          (index === address.length - 1 && address.alias !== undefined && use.action !== 'put'))
+          ? undefined
+          : this.#steps(resource, route.pattern, index, address, outer),
       )
       this.#byUse.set(
         use,
@@ -62,12 +66,18 @@ export class PathFields {
     address: Address | undefined,
     outer: Address | undefined,
   ): string[] | undefined {
-    if (address?.key !== undefined && index === address.length - 1) return [address.key]
+    if (address?.key !== undefined && index === address.length - 1) return [this.#keyAt(address, address.key, pattern)]
     const chain = outer && index < outer.length ? chainTo(resource, outer.resource) : undefined
     const further = outer && chain && this.#steps(outer.resource, pattern, index, outer, outer.outer)
     if (chain && further) return through(chain, further)
     const prefix = pattern.split(PARAMETER, index + 1).join(PARAMETER) + PARAMETER
     return this.#byValues(resource, prefix, index) ?? this.#scope(resource, prefix, index)
+  }
+
+  /** Of the two members that an address takes, the one that this pattern's paths held. */
+  #keyAt({ resource, alias, length }: Address, key: string, pattern: string): string {
+    const [met] = alias === undefined ? [] : this.#metAt(resource, pattern, length - 1)
+    return alias !== undefined && met && String(knownAt(met.record, alias, met.at)) === met.text ? alias : key
   }
 
   /** The records that were met at paths which start so, each with the parameter's value. */

@@ -7,7 +7,8 @@ import type { Draft } from '../draft.js'
 import type { Evidence } from '../evidence.js'
 import type { Subjects } from '../history/track.js'
 import type { Observation } from '../traffic/observation.js'
-import { leavesOf, nameAt } from '../traffic/values.js'
+import type { Study } from '../traffic/study.js'
+import { commonest, leavesOf, nameAt } from '../traffic/values.js'
 import type { Fields } from './fields.js'
 import type { PathFields } from './path-fields.js'
 
@@ -89,13 +90,29 @@ export function codeOf({ shown }: Observation): string | undefined {
 
 const GENERAL_CODE = /valid|bad_?request|unprocessable|^\w*(error|exception)$|^conflict$|illegal|forbidden|not_?found/i
 
-/** What to write under `Otherwise` for a refusal: its own code if it has one, with the row for that, or else a condition. */
+/** The status that the service mostly gives a request which lacks something. It is undefined if none was seen. */
+const statusOfIncomplete = memo(({ observations }: Study): number | undefined =>
+  commonest(
+    observations
+      .filter((seen) => [400, 422].includes(seen.entry.status) && /required|missing/i.test(wordingOf(seen)))
+      .map(({ entry }) => entry.status),
+  ),
+)
+
+/**
+ * What to write under `Otherwise` for a refusal. It is a condition, unless the refusal has a code or a status that the
+ * condition would not have. It is then an error of its own, with the row for that.
+ */
 export function errorFor(
+  { study }: Evidence,
   seen: Observation,
   condition: Condition,
   description: string,
 ): { otherwise: string; draft: Draft } {
-  const code = codeOf(seen)
-  if (code === undefined || GENERAL_CODE.test(code)) return { otherwise: condition, draft: {} }
-  return { otherwise: code, draft: { errors: { [code]: { condition: description, status: seen.entry.status, code } } } }
+  const { status } = seen.entry
+  const own = codeOf(seen)
+  const isUsual = condition !== 'invalid' || (statusOfIncomplete(study) ?? status) === status
+  if (isUsual && (own === undefined || GENERAL_CODE.test(own))) return { otherwise: condition, draft: {} }
+  const code = own ?? `refused_${status}`
+  return { otherwise: code, draft: { errors: { [code]: { condition: description, status, code } } } }
 }

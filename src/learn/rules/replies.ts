@@ -3,7 +3,7 @@ import { entriesIn, type OperationDraft, operationRule, type Rule, together } fr
 import type { Evidence } from '../evidence.js'
 import { type Referrers, referrersBy, relatedFormula } from '../formulas/counts.js'
 import { explain, withOrigin } from '../formulas/explain.js'
-import { asTemplate, type Sample, type Scope, toTemplate } from '../formulas/formula.js'
+import { asTemplate, inTemplate, type Sample, type Scope, toTemplate } from '../formulas/formula.js'
 import { keyOf, type Route } from '../traffic/observation.js'
 import { distinct } from '../traffic/values.js'
 import { inputAtoms } from './atoms.js'
@@ -44,7 +44,7 @@ export function fixedReplyOf(evidence: Evidence, route: Route): Rule | undefined
   return template === undefined || stringifyJson(template).length > LONGEST_CONSTANT
     ? undefined
     : rule(
-        { replyBody: template },
+        { replyBody: template ?? inTemplate('null') },
         stringifyJson(template).includes('${') ? 'Its reply is made as shown.' : 'Its reply is always the same.',
       )
 }

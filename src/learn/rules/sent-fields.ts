@@ -48,7 +48,9 @@ export function replaces(use: Use): boolean {
         ).flatMap((name) => {
           const earlier = own(lastSent(write.record, name, write.seen.index - 1)?.sent ?? {}, name)
           const after = Object.hasOwn(write.sent, name) || isNeutral(earlier) ? undefined : shownAfter(write, name)
-          return after ? [isEcho(earlier, after.value)] : []
+          // The request may have given the member under another name.
+          const isGiven = Object.values(write.sent).some((value) => !isNeutral(value) && sameJson(value, after?.value))
+          return after && !isGiven ? [isEcho(earlier, after.value)] : []
         }),
   )
   return outcomes.length === 0 ? use.action === 'put' : outcomes.includes(false)
@@ -88,20 +90,22 @@ export function sentFieldOf(
       write && !(last && last !== write && replacing.has(last.use) && !isEcho(own(write.sent, name), sample.value))
         ? own(write.sent, name)
         : undefined
-    // An action may change a member since it was sent, and one that sends it may do with it what it likes.
+    // An action that sends a member may do with it what it likes, and any other may have changed it since.
+    const isByWrite = write && write.use.action !== 'action' && write.use.action !== 'part'
     const isFresh =
       write &&
-      write.use.action !== 'action' &&
-      write.use.action !== 'part' &&
       !record.writes.some(
         (one) =>
           one.seen.index > write.seen.index &&
           one.seen.index <= seen.index &&
           ['action', 'part'].includes(one.use.action),
       )
-    return { sample, sent: sent === null && sample.value !== null ? undefined : sent, isFresh }
+    return { sample, sent: sent === null && sample.value !== null ? undefined : sent, isByWrite, isFresh }
   })
-  const given = pairs.filter(({ sent, isFresh }) => sent !== undefined && isFresh)
+  const given = pairs.filter(
+    ({ sent, isFresh, isByWrite, sample }) =>
+      sent !== undefined && isByWrite && (isFresh || isEcho(sent, sample.value)),
+  )
   const unsent = pairs.flatMap(({ sample, sent }) => (sent === undefined ? [sample] : []))
   const isSame = (sent: Json | undefined, shown: Json | undefined): boolean =>
     isEcho(sent ?? null, shown ?? null) ||

@@ -207,8 +207,8 @@ function patternFor(value: string, accepted: readonly string[], isSure: boolean)
 }
 
 /** A `Must hold` for a refusal. */
-function mustHoldRule({ seen, subjects: { use } }: Refused, mustHold: string, says: string): Rule {
-  const { otherwise, draft } = errorFor(seen, 'invalid', says)
+function mustHoldRule({ evidence, seen, subjects: { use } }: Refused, mustHold: string, says: string): Rule {
+  const { otherwise, draft } = errorFor(evidence, seen, 'invalid', says)
   const { name } = use.resource
   return {
     adds: together(draft, { resources: { [name]: { mustHold: { [mustHold]: { otherwise } } } } }),

@@ -16,13 +16,15 @@ import type { Evidence } from '../evidence.js'
 import { explain, standIn } from '../formulas/explain.js'
 import { type Atom, inTemplate, literal, type Sample, type Scope, toTemplate } from '../formulas/formula.js'
 import { type Use, usesOf } from '../history/model.js'
+import { literalsOf } from '../history/places.js'
 import { keyOf } from '../traffic/observation.js'
 import { distinct } from '../traffic/values.js'
-import { ownAtoms } from './atoms.js'
+import { ownAtoms, scopeFor } from './atoms.js'
 import { isReplyOffContract } from './departures.js'
 import type { Fields } from './fields.js'
 import { blankedAt, isReceipt, membersAt, membersOf, omittedAt, sightingsAt } from './members.js'
 import { statusOf } from './operations.js'
+import { HIDDEN_ID } from './skeleton.js'
 
 /** A template for bodies that have `inner` at a place. What stands beside it is explained by `beside`. */
 export function around(
@@ -124,14 +126,22 @@ export function replyOf(evidence: Evidence, use: Use, fields: Fields): Rule {
   const atoms: Atom[] = membersOf(resource).flatMap((name) =>
     ownAtoms(resource, name).filter(({ isAtCreation }) => !isAtCreation),
   )
-  const scope: Scope = { evidence, path: [], atoms, holders: [], isField: false }
+  const { more } = scopeFor(evidence, resource, resource.id ?? HIDDEN_ID)
+  const scope: Scope = {
+    evidence,
+    path: [],
+    atoms,
+    holders: [],
+    isField: false,
+    more: (own, name) => more?.(own, `${literalsOf(route.pattern).at(-1)} ${name}`),
+  }
   const beside = (own: readonly Sample[], path: readonly string[]): Json => templateFor(own, { ...scope, path })
   const isMember = action === 'part' && samples.every(({ value }) => isList(value))
   if (isMember)
     return rule({ response: resource.name, settings: { itemBody: inTemplate(member('self', use.member ?? '')) } }, '')
   if (!shownAt || isReceipt(use) || (action !== 'list' && membersAt(use).length === 0))
     return rule(
-      { response: resource.name, settings: { itemBody: beside(samples, []) } },
+      { response: resource.name, settings: { itemBody: beside(samples, []) ?? inTemplate('null') } },
       'Its reply is not the record.',
     )
   const view = itemsOf(use) === 'items' || action !== 'list' ? viewOf(use, fields) : { name: resource.name, draft: {} }

@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/group-by.js'
 import { isObject, type Json } from '../../base/json.js'
+import { isPlural } from '../../base/words.js'
 import type { Entry } from '../../har/entry.js'
 import { tryDecodePercent } from '../../wire/percent.js'
 import { isSuccess, PARAMETER } from './observation.js'
@@ -34,11 +35,13 @@ const MANY = 6
 export function basePathOf(paths: readonly string[]): string {
   const split = paths.map((path) => path.split('/').slice(1))
   const [first = []] = split
-  const isShared = (text: string, index: number): boolean =>
-    (/^(api|rest|\d+)$/.test(text) || VERSION.test(text)) && split.every((segments) => segments[index] === text)
-  const end = first.findIndex((text, index) => !isShared(text, index))
-  return first
-    .slice(0, end < 0 ? first.length : end)
+  const end = first.findIndex((text, index) => split.some((segments) => segments[index] !== text))
+  const shared = end < 0 ? first : first.slice(0, end)
+  const last = shared.findLastIndex(
+    (text, index) => /^(api|rest)$/.test(text) || VERSION.test(text) || (index < 2 && /^\d$/.test(text)),
+  )
+  return shared
+    .slice(0, last + 1)
     .map((text) => `/${text}`)
     .join('')
 }
@@ -72,9 +75,20 @@ const keysIn = (body: Json | undefined, depth: number): string[] =>
     path.length <= depth && isKey(value) && KEY_NAME.test(nameAt(path)) ? [String(value)] : [],
   )
 
+/** The items of a plain list near the top of a body, as some services give the names below a path. */
+const wordsListedIn = (body: Json | undefined): string[] =>
+  leavesOf(body).flatMap(([path, value]) =>
+    path.length <= 3 &&
+    path.findIndex((step) => typeof step === 'number') === path.length - 1 &&
+    isKey(value) &&
+    /^(keys|names|ids|data|items|)$/.test(nameAt(path))
+      ? [String(value)]
+      : [],
+  )
+
 function descend(walkers: readonly Walker[], depth: number, chosen: ReadonlySet<string>): void {
   const ending = walkers.filter(({ segments, entry }) => endsAt(segments, depth) && isSuccess(entry))
-  const listed = new Set(ending.flatMap(({ shown }) => keysIn(shown, 3)))
+  const listed = new Set(ending.flatMap(({ shown }) => [...keysIn(shown, 3), ...wordsListedIn(shown)]))
   const groups = groupBy(
     walkers.filter(({ segments }) => segments.length > depth),
     ({ segments }) => segments[depth]?.text ?? '',
@@ -83,7 +97,10 @@ function descend(walkers: readonly Walker[], depth: number, chosen: ReadonlySet<
     ([text, group]) =>
       text !== '' &&
       !VERSION.test(text) &&
-      (looksLikeId(text) || isShownBy(group, text, depth) || (depth > 0 && (listed.has(text) || chosen.has(text)))),
+      (looksLikeId(text) ||
+        isShownBy(group, text, depth) ||
+        comesOrGoes(group, depth) ||
+        (depth > 0 && (listed.has(text) || chosen.has(text)))),
   )
   const values = new Set(named.map(([text]) => text))
   const usual = new Set(named.flatMap(([, group]) => signsOf(group, depth)))
@@ -94,8 +111,16 @@ function descend(walkers: readonly Walker[], depth: number, chosen: ReadonlySet<
   for (const [text, group] of depth > 0 ? groups : []) {
     const signs = signsOf(group, depth)
     const ledNowhere = group.every(({ entry }) => !isSuccess(entry)) && (named.length > 0 || ending.length > 0)
-    const isUsual = (sign: string): boolean => usual.has(sign) || (alike.get(sign)?.length ?? 0) >= MANY
-    if (text !== '' && (ledNowhere || (signs.length > 0 && signs.every(isUsual)))) values.add(text)
+    const isUsual = (sign: string): boolean =>
+      usual.has(sign) || (/^(GET|PUT) /.test(sign) && (alike.get(sign)?.length ?? 0) >= MANY)
+    if (
+      text !== '' &&
+      (ledNowhere ||
+        (signs.length > 0 &&
+          signs.some(isUsual) &&
+          signs.filter((sign) => !isUsual(sign)).every((sign) => /^(?!GET {2}|POST {2})/.test(sign))))
+    )
+      values.add(text)
   }
   const branches = groupBy([...groups.values()].flat(), ({ segments }) => {
     const { text = '', suffix = '' } = segments[depth] ?? {}
@@ -125,11 +150,25 @@ const isShownBy = (group: readonly Walker[], text: string, depth: number): boole
       endsAt(segments, depth + 1) && isSuccess(entry) && isObject(shown) && keysIn(shown, 2).includes(text),
   )
 
+/** Whether a path below a plural was found at one time, and not at another. */
+function comesOrGoes(group: readonly Walker[], depth: number): boolean {
+  const reads = group.filter(
+    ({ segments, entry }) => depth > 0 && endsAt(segments, depth + 1) && entry.method === 'GET',
+  )
+  const holder = reads[0]?.segments[depth - 1]?.text ?? ''
+  return (
+    (isPlural(holder) || /^(data|name|id|key)$/.test(holder)) &&
+    reads.some(({ entry }) => entry.status === 404) &&
+    group.some(({ segments, entry }) => endsAt(segments, depth + 1) && isSuccess(entry))
+  )
+}
+
 /** What the successes below a segment did: the rest of each path, with the members of its reply. */
 const signsOf = (group: readonly Walker[], depth: number): string[] =>
   group.flatMap(({ entry, segments, shown }) => {
     const rest = segments.slice(depth + 1).map(({ text }) => (looksLikeId(text) ? PARAMETER : text))
-    const members = isObject(shown) && keysIn(shown, 1).length > 0 ? Object.keys(shown).sort() : undefined
-    const isTelling = members !== undefined || entry.method === 'PUT'
-    return isSuccess(entry) && isTelling ? [`${entry.method} ${rest.join('/')} ${members}`] : []
+    const members = leavesOf(shown).flatMap(([path]) => (path.length <= 2 ? path.join('.').replace(/\d+/g, '') : []))
+    const isTelling = (isObject(shown) && members.length > 2) || keysIn(shown, 1).length > 0 || entry.method !== 'GET'
+    const form = isObject(shown) && keysIn(shown, 1).length > 0 ? Object.keys(shown) : distinct(members)
+    return isSuccess(entry) && isTelling ? [`${entry.method} ${rest.join('/')} ${form.sort()}`] : []
   })

@@ -44,6 +44,10 @@ export class Privacy {
     return false
   }
 
+  isConstant(value: Json | undefined): boolean {
+    return typeof value === 'string' && this.#constants.has(value)
+  }
+
   isSecret(name: string, value: Json | undefined): boolean {
     return (
       typeof value === 'string' && value !== '' && (this.#secrets.has(value) || (isSecretName(name) && !isWord(value)))
@@ -74,7 +78,7 @@ export class Privacy {
     return leavesOf(value).every(([inner, leaf]) => {
       const place = [...path, ...inner.filter((step) => typeof step === 'string')]
       if (this.isSecret(nameAt(place), leaf)) return false
-      if (typeof leaf === 'string' && this.#constants.has(leaf)) return true
+      if (this.isConstant(leaf)) return true
       if (this.isPersonal(place, leaf)) return false
       if (typeof leaf !== 'string' || leaf === '' || isWord(leaf)) return true
       return isMade && !this.#sent.has(leaf)

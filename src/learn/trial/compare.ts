@@ -9,6 +9,7 @@ import { distinct, isKey, isNeutral, looksRandom, typeOf } from '../traffic/valu
 export interface TwinReply {
   readonly status: number
   readonly headers: Readonly<Record<string, string>>
+  readonly form: 'JSON' | 'other' | 'none'
   readonly body: Json | undefined
 }
 
@@ -45,10 +46,12 @@ export class Comparer {
     const totals = Object.keys(headers).filter(
       (name) => /total/.test(name) && !/page/.test(name) && headers[name] !== twin.headers[name],
     )
-    const isKnown = body !== undefined && (real !== undefined || body.length === 0)
+    const form = real !== undefined ? 'JSON' : body?.length ? 'other' : 'none'
+    const isKnown = body !== undefined && entry.method !== 'HEAD'
     this.#aliasLinks(headers.link, twin.headers.link)
     return [
-      ...(isKnown ? this.#differences(real, twin.body, '/ok/body/', '', entry) : []),
+      ...(isKnown && form !== twin.form ? ['/ok/body/'] : []),
+      ...(form === 'JSON' && twin.form === 'JSON' ? this.#differences(real, twin.body, '/ok/body/', '', entry) : []),
       ...(relations(headers.link) === relations(twin.headers.link) ? [] : ['/ok/link/']),
       ...totals.map((name) => `/ok/${name}/`),
     ]

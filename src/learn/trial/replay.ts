@@ -16,6 +16,7 @@ import { Exchange, type Reply } from '../../server/exchange.js'
 import { Runtime } from '../../server/runtime.js'
 import { openStore } from '../../store/open.js'
 import type { Store } from '../../store/store.js'
+import { isJsonType } from '../../wire/media-type.js'
 import { isRefusal } from '../traffic/observation.js'
 import type { Times } from '../traffic/times.js'
 import { Comparer, type TwinReply } from './compare.js'
@@ -166,9 +167,6 @@ function twinReply({ status, headers, body }: Reply, { replyHeaders }: Exchange)
   const all = Object.fromEntries(
     Object.entries({ ...replyHeaders, ...headers }).map(([name, value]) => [name.toLowerCase(), value]),
   )
-  return {
-    status,
-    headers: all,
-    body: body?.length && /json/.test(all['content-type'] ?? '') ? parseJson(body.toString()) : undefined,
-  }
+  const form = !body?.length ? 'none' : isJsonType(all['content-type'] ?? '') ? 'JSON' : 'other'
+  return { status, headers: all, form, body: form === 'JSON' ? parseJson(String(body)) : undefined }
 }

@@ -1,6 +1,6 @@
 import { remember } from '../../base/memo.js'
 import { suggest } from '../../base/nearest.js'
-import { CONDITIONS, type Condition, type ErrorRule, type Errors } from '../../model/errors.js'
+import { CONDITIONS, type Condition, type ErrorRule, type Errors, PLAIN_BODIES } from '../../model/errors.js'
 import { ifStated, OPEN } from '../../model/open.js'
 import type { Report } from '../diagnostics/report.js'
 import type { Cell } from './cell.js'
@@ -46,14 +46,16 @@ function compileRule(report: Report, row: Row<'errors'>): ErrorRule | undefined 
     status: reader.needed('status', 'the usual status is sent', (cell) => readStatus(report, cell, 599)),
     code: reader.optional('code', 'the error has no code of its own', unquoted),
     message: ifStated(reader.optional('message', 'the service words it', readMessage)),
-    body: ifStated(reader.optional('body', 'it is the Error body', (cell) => readBody(report, cell))),
+    ...ifStated(reader.optional('body', 'it is the Error body', (cell) => readBody(report, cell))),
     at: cell.at,
   }
 }
 
-function readBody(report: Report, cell: Cell): ErrorRule['body'] {
+function readBody(report: Report, cell: Cell): Pick<ErrorRule, 'body' | 'plainBody'> | undefined {
+  const plainBody = wordFor(cell.text, PLAIN_BODIES)
+  if (plainBody) return { plainBody }
   const json = readValue(report, cell, { type: 'object' })
-  return json === undefined ? undefined : { json, at: cell.at }
+  return json === undefined ? undefined : { body: { json, at: cell.at } }
 }
 
 /** Compiles part 7: the errors of the whole contract, and of each endpoint. */

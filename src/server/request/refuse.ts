@@ -16,7 +16,7 @@ import { ExpressionFailed } from '../../expr/failed.js'
 import { templateFor } from '../../expr/programs.js'
 import type { Contract } from '../../model/contract.js'
 import { nameOf } from '../../model/endpoints.js'
-import { CONDITIONS, type ErrorRule, errorRuleFor } from '../../model/errors.js'
+import { CONDITIONS, type ErrorRule, errorRuleFor, type PlainBody } from '../../model/errors.js'
 import { ifStated } from '../../model/open.js'
 import { type Field, isResource, type Shape } from '../../model/resources.js'
 import { isSuperseded } from '../../store/superseded.js'
@@ -34,6 +34,11 @@ export const problem = (status: number, detail: string, more?: JsonObject, heade
   headers: { 'Content-Type': 'application/problem+json', ...headers },
   body: stringifyJson({ type: 'about:blank', title: STATUS_CODES[status], status, detail, ...more }),
 })
+
+export const plainError = (body: PlainBody, status: number, message: string): Reply =>
+  body === 'none'
+    ? { status, headers: {} }
+    : { status, headers: { 'Content-Type': 'text/plain; charset=utf-8' }, body: message }
 
 /** Answers with the contract's error for whatever stopped a request. */
 export async function refuse(service: Service, exchange: Exchange, error: unknown): Promise<Reply> {
@@ -108,6 +113,7 @@ async function statedError(service: Service, exchange: Exchange, refusal: Refusa
     fields: fields.map(({ path, message }) => ({ path, message })),
   }
 
+  if (rule?.plainBody && wording.body === undefined) return plainError(rule.plainBody, status, message)
   const template = rule && ifStated(rule.status) !== undefined ? (rule.body ?? ifStated(errors.body)) : undefined
   const value =
     (wording.body as Json | undefined) ??

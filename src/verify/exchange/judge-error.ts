@@ -1,7 +1,14 @@
 import { isList, isObject, type Json } from '../../base/json.js'
 import { valueAt } from '../../base/pointer.js'
 import type { Contract } from '../../model/contract.js'
-import { CONDITIONS, type ErrorRule, type Errors, errorRuleFor, isCondition } from '../../model/errors.js'
+import {
+  CONDITIONS,
+  type ErrorRule,
+  type Errors,
+  errorRuleFor,
+  isCondition,
+  type PlainBody,
+} from '../../model/errors.js'
 import type { Template } from '../../model/expression.js'
 import { ifStated } from '../../model/open.js'
 import { isJsonType } from '../../wire/media-type.js'
@@ -53,6 +60,7 @@ export class ErrorReply {
   }
 
   async bodyDeparture(rule: ErrorRule | undefined): Promise<Departure | undefined> {
+    if (rule?.plainBody) return this.#plainDeparture(rule.plainBody)
     const template = rule ? (rule.body ?? ifStated(this.errors.body)) : this.template
     if (!template) return undefined
     const type = headerOf(this.reply, 'content-type') ?? 'no media type'
@@ -68,6 +76,14 @@ export class ErrorReply {
       bindings: { status: this.reply.status, code: code ?? '', message: '', requestId: '', input: null, fields: [] },
       free: ['message', 'requestId', 'input', 'fields', ...(code === undefined ? ['code'] : [])],
     })
+  }
+
+  #plainDeparture(stated: PlainBody): Departure | undefined {
+    const sent =
+      this.reply.body.length === 0 ? 'none' : isJsonType(headerOf(this.reply, 'content-type') ?? '') ? 'JSON' : 'text'
+    return sent === stated
+      ? undefined
+      : { expected: stated === 'none' ? 'no body' : 'plain text', actual: showReply(this.reply) }
   }
 }
 
@@ -124,8 +140,8 @@ const nameOfRule = ({ condition, code }: ErrorRule): string => condition ?? ifSt
 
 async function judgeForm(error: ErrorReply, rule: ErrorRule): Promise<Verdict[]> {
   const { template } = error
-  if (!template) return []
-  const claim = { check: 'wrong_error_body', subject: nameOfRule(rule), at: template.at } as const
+  if (!template && !rule.plainBody) return []
+  const claim = { check: 'wrong_error_body', subject: nameOfRule(rule), at: template?.at ?? rule.at } as const
   return [verdictOn(claim, await error.bodyDeparture(rule))]
 }
 

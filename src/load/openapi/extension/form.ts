@@ -230,7 +230,9 @@ const ERRORS: Keys = {
       status: cell('The HTTP status.'),
       code: cell('The error’s code.'),
       message: cell('A template for the message.'),
-      body: { description: 'This error’s own template, in place of errorBody.' },
+      body: {
+        description: 'This error’s own template, in place of errorBody; or "text" for the message alone, or "none".',
+      },
     }),
   ),
   errorBody: { description: 'The template of an error, with status, code, message, requestId, input and fields.' },
