@@ -12,6 +12,7 @@ import {
   expression,
   type Formula,
   type Holder,
+  isMadeBy,
   type Sample,
   type Scope,
   timingOf,
@@ -105,9 +106,9 @@ function copyFormula(samples: readonly Sample[], { atoms, path }: Scope): Formul
 function constantFormula(
   samples: readonly Sample[],
   value: Json,
-  { evidence, path, isField }: Scope,
+  scope: Scope,
 ): Formula | undefined {
-  const isMade = !isField || samples.some(({ made }) => made)
+  const [{ evidence, path }, isMade] = [scope, isMadeBy(samples, scope)]
   if (!isMade && sourcesOf(samples) < 2) return undefined
   return evidence.privacy.allows(path, value, isMade) ? withOrigin(value, evidence.study.origin) : undefined
 }
@@ -198,13 +199,14 @@ function innerFormula(samples: readonly Sample[], scope: Scope, viewed?: Holder)
 }
 
 /** A value of the right type, for one that nothing explains: the usual one, if that may be written. */
-export function standIn(samples: readonly Sample[], { evidence, path }: Scope): Formula {
+export function standIn(samples: readonly Sample[], scope: Scope): Formula {
+  const { evidence, path } = scope
   const usual =
     commonest(
       samples.map(({ value }) => value ?? null),
       canonicalJson,
     ) ?? null
-  const isMade = samples.some(({ made }) => made)
+  const isMade = isMadeBy(samples, scope)
   const isShared = sourcesOf(samples.filter(({ value }) => sameJson(value, usual))) > 1
   if (typeof usual === 'object' && !(isShared && evidence.privacy.allows(path, usual, isMade)))
     return constant(usual === null ? null : isList(usual) ? [] : {})
@@ -248,7 +250,7 @@ function listFormula(samples: readonly Sample[], scope: Scope): Formula | undefi
   }
   const [length = 0, other] = lengths
   if (other !== undefined || length > MOST_ITEMS) return undefined
-  const isData = scope.isField && !samples.some(({ made }) => made)
+  const isData = !isMadeBy(samples, scope)
   if (isData && !samples.every(({ value }) => sameJson(value, samples[0]?.value))) return undefined
   const items = Array.from({ length }, (_, index) =>
     innerFormula(

@@ -65,6 +65,8 @@ export interface Scope {
   readonly holders: readonly Holder[]
   /** Whether the value is a field's, whose expression can be stored. A template's cannot. */
   readonly isField: boolean
+  /** Whether the values may be one record's own data, so that only what several records share is a constant. */
+  readonly isData?: boolean
   /** Further ways to explain a value, such as by counting other records. */
   more?(samples: readonly Sample[], name: string): Formula | undefined
   /** Gives a value inside an object a hidden field of its own, and returns the expression that reads it. */
@@ -150,3 +152,7 @@ export function describe(formula: Formula): string {
   if (formula.kind === 'constant') return 'always the same'
   return ('says' in formula && formula.says) || 'built from constants and other values'
 }
+
+/** Whether the service was seen to make these values, so that they are not just data that it held. */
+export const isMadeBy = (samples: readonly Sample[], { isField, isData }: Scope): boolean =>
+  !isData && (!isField || samples.some(({ made }) => made))

@@ -1,7 +1,7 @@
 import { isScalar } from '../../base/json.js'
 import { quoted } from '../../infer/names.js'
 import { distinct, looksRandom } from '../traffic/values.js'
-import { type Atom, type Expression, expression, type Sample, type Scope } from './formula.js'
+import { type Atom, type Expression, expression, isMadeBy, type Sample, type Scope } from './formula.js'
 
 /** One way to write an atom as text. */
 interface Source {
@@ -47,7 +47,7 @@ export function textFormula(all: readonly Sample[], scope: Scope): Expression | 
   if (!pieces || sources.length === 0 || !holds) return undefined
   const { privacy, study } = scope.evidence
   const literals = pieces.flatMap((piece) => ('literal' in piece ? [piece.literal] : []))
-  const isMade = !scope.isField || texts.length > 1 || all.some(({ made }) => made)
+  const isMade = texts.length > 1 || isMadeBy(all, scope)
   const isAddress = sources[0]?.atom === undefined || texts[0]?.startsWith('/')
   if (!(isMade || isAddress) || literals.some((text) => privacy.isPersonal([], text))) return undefined
   if (sources.every(({ atom }) => !atom) && texts.length === 1 && pieces.every((piece) => !('random' in piece)))

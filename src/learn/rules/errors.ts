@@ -22,6 +22,14 @@ interface Named {
 
 const formOf = ({ status, code, body }: Named): string => canonicalJson([status, code ?? null, body ?? null])
 
+/** Whether the service may have refused for the twin's reason. The twin may refuse only because it missed an earlier write. */
+function isCredible({ history }: Evidence, seen: Observation, name: string): boolean {
+  const { status, request } = seen.entry
+  if (name === 'not found') return status === 404 || history.subjects.get(seen)?.isMissing === true
+  if (name === 'malformed') return status === 400 || (seen.sent === undefined && Boolean(request.body?.length))
+  return name !== 'internal'
+}
+
 function nameRefusals(evidence: Evidence, outcomes: ReadonlyMap<Entry, Outcome>): Named[] {
   const refusals = evidence.study.observations.filter(({ entry }) => isRefusal(entry))
   const fieldLists = fieldListsIn(refusals)
@@ -30,7 +38,7 @@ function nameRefusals(evidence: Evidence, outcomes: ReadonlyMap<Entry, Outcome>)
     const [raised, plain] = [outcomes.get(seen.entry)?.raised, BY_STATUS.get(status)]
     // Some services answer 403 for a missing credential, or for a missing record.
     const name = plain && !(status === 403 && (raised === 'unauthenticated' || raised === 'not found')) ? plain : raised
-    return name === undefined || name === 'internal'
+    return name === undefined || (name === raised && !isCredible(evidence, seen, name))
       ? []
       : [{ seen, name, status, code: codeOf(seen), body: errorTemplateOf(evidence, seen, fieldLists) }]
   })

@@ -14,7 +14,7 @@ import {
 } from '../draft.js'
 import type { Evidence } from '../evidence.js'
 import { explain, standIn } from '../formulas/explain.js'
-import { type Atom, inTemplate, literal, type Sample, type Scope, toTemplate } from '../formulas/formula.js'
+import { type Atom, type Formula, inTemplate, literal, type Sample, type Scope, toTemplate } from '../formulas/formula.js'
 import { type Use, usesOf } from '../history/model.js'
 import { literalsOf } from '../history/places.js'
 import { keyOf } from '../traffic/observation.js'
@@ -133,17 +133,22 @@ export function replyOf(evidence: Evidence, use: Use, fields: Fields): Rule {
     atoms,
     holders: [],
     isField: false,
+    isData: action === 'aspect',
     more: (own, name) => more?.(own, `${literalsOf(route.pattern).at(-1)} ${name}`),
   }
   const beside = (own: readonly Sample[], path: readonly string[]): Json => templateFor(own, { ...scope, path })
   const isMember = action === 'part' && samples.every(({ value }) => isList(value))
   if (isMember)
     return rule({ response: resource.name, settings: { itemBody: inTemplate(member('self', use.member ?? '')) } }, '')
-  if (!shownAt || isReceipt(use) || (action !== 'list' && membersAt(use).length === 0))
-    return rule(
-      { response: resource.name, settings: { itemBody: beside(samples, []) ?? inTemplate('null') } },
-      'Its reply is not the record.',
-    )
+  if (!shownAt || isReceipt(use) || (action !== 'list' && membersAt(use).length === 0)) {
+    const replying = (formula: Formula, says: string): Rule =>
+      rule({ response: resource.name, settings: { itemBody: toTemplate(formula) ?? inTemplate('null') } }, says)
+    const [formula, otherwise] = [
+      explain(samples, scope),
+      replying(standIn(samples, scope), 'No rule explains its reply, so a value of the same type stands in.'),
+    ]
+    return formula ? { ...replying(formula, 'Its reply is not the record.'), otherwise } : otherwise
+  }
   const view = itemsOf(use) === 'items' || action !== 'list' ? viewOf(use, fields) : { name: resource.name, draft: {} }
   const isAsDeclared =
     staysDeclared(use) || (view.name === resource.name && declaresJson(use) && !isReplyOffContract(route))

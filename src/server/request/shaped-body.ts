@@ -44,7 +44,11 @@ export async function decodeShapedBody(
   const contents = remember(knownContents(endpoint), version, () => contentsOf(contract, endpoint, shape, version))
   const { schema } = contents[0] as Content & { schema: Schema }
   // An action whose request has nothing required is often sent with no body at all.
-  const mayBeEmpty = ['move', 'custom', 'reply', 'list'].includes(kind) || endpoint.settings.requestBodies !== 'JSON'
+  const isAction =
+    ['move', 'custom', 'reply', 'list'].includes(kind) ||
+    (kind === 'update' && shape !== resource && ['POST', 'DELETE'].includes(endpoint.method)) ||
+    (kind === 'create' && endpoint.path.endsWith('}'))
+  const mayBeEmpty = isAction || endpoint.settings.requestBodies !== 'JSON'
   if (!exchange.body && !mayBeEmpty) throw new Refusal('malformed', 'This endpoint needs a body.', { at: endpoint.at })
   const value = exchange.body ? (await parseBody(exchange, contents, service.ceilings)).value : {}
   const violations = validate(schema, value, 'request')
