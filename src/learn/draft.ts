@@ -22,6 +22,7 @@ export type FieldDraft = {
   readonly default?: Json
   readonly serverSets?: string
   readonly rules?: readonly string[]
+  readonly example?: Json
   /** The cells that are "not shown" unless some rule fills them. */
   readonly open?: readonly string[]
 }
@@ -81,6 +82,8 @@ export type Draft = {
   /** By the key of their route. */
   readonly operations?: ByName<OperationDraft>
   readonly schemes?: ByName<{ readonly kind: string; readonly where?: string; readonly lifetime?: string }>
+  /** Whether there may be roles, of which the traffic shows nothing. */
+  readonly hasOtherRoles?: boolean
   readonly eventTypes?: ByName<{ readonly when: readonly string[] }>
   readonly errors?: ByName<ErrorDraft>
   readonly versions?: ByName<{ readonly deprecated?: string; readonly sunset?: string }>
@@ -95,6 +98,9 @@ export type Draft = {
 }
 
 export type ByName<T> = { readonly [name: string]: T }
+
+/** The row of the errors that stands for all those which were not seen. */
+export const OTHERS = 'not shown'
 
 /** Something that the traffic suggests. */
 export interface Rule {
@@ -120,7 +126,7 @@ export interface Question {
 }
 
 /** The keys whose values replace an earlier rule's, where other objects and lists are merged. */
-const WHOLE = new Set(['default', 'body', 'pathFields', 'allowedValues'])
+const WHOLE = new Set(['default', 'body', 'pathFields', 'allowedValues', 'example'])
 
 function merged(base: Json | undefined, more: Json, isSetting: boolean): Json {
   if (isList(base) && isList(more)) return [...base, ...more.filter((item) => !base.some((one) => sameJson(one, item)))]

@@ -74,6 +74,8 @@ export interface Authentication {
   /** A scheme with an open `Kind` or `Where` is left out: it admits nobody. */
   readonly schemes: readonly Scheme[]
   readonly roles: readonly Role[]
+  /** Whether a row of the roles says "not shown": what one caller may do and see tells nothing of another. */
+  readonly hasOtherRoles?: boolean
 }
 
 /** Credentials that must all be present. A caller's roles are its scopes. */

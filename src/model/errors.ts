@@ -54,6 +54,8 @@ export interface Errors {
   readonly body: OrOpen<Template>
   /** Of the body, where it is not `application/json`. */
   readonly mediaType?: string
+  /** Whether a row says "not shown": the service may refuse for reasons that the contract does not give. */
+  readonly hasOthers?: boolean
 }
 
 /** The row for a condition, or for a code. */

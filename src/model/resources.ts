@@ -19,9 +19,19 @@ export interface Field {
   readonly default?: Json
   readonly serverSets?: OrOpen<Expression>
   readonly rules: ReadonlySet<FieldRule>
+  /** A value that a request may have, for where the other cells do not say enough. */
+  readonly example?: Json
+  /** The cells that say "not shown". The service enforces nothing for them, and `verify` assumes nothing. */
+  readonly openCells?: readonly OpenCell[]
   readonly description?: string
   readonly at: Position
 }
+
+export const OPEN_CELLS = ['required', 'allowedValues', 'rules'] as const
+
+export type OpenCell = (typeof OPEN_CELLS)[number]
+
+export const isOpenIn = (field: Field | undefined, cell: OpenCell): boolean => field?.openCells?.includes(cell) === true
 
 /** A resource's first records, in the form of a data file. */
 export interface FirstRecords {

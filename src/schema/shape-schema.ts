@@ -78,6 +78,7 @@ function memberSchema(contract: Contract, member: Member, view: View): Schema {
     nullable: schema.nullable || (view.use === 'patch' && !field.required),
     readOnly: isServerOwned(field),
     default: view.use === 'whole' ? field.default : undefined,
+    examples: field.example === undefined ? schema.examples : [field.example],
     description: field.description ?? schema.description,
     at: field.at,
   }

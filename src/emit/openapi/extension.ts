@@ -11,7 +11,7 @@ import type { Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { Losses } from '../losses.js'
 import { camelCase } from '../names.js'
-import { authenticationSettings, schemeRows } from '../tables/authentication.js'
+import { authenticationSettings, roleRows, schemeRows } from '../tables/authentication.js'
 import type { Cell, Row } from '../tables/cell.js'
 import { endpointSettings, endpointTemplates, replyTemplates } from '../tables/endpoint-settings.js'
 import { endpointRow, parameterRows } from '../tables/endpoints.js'
@@ -89,7 +89,7 @@ export function rootExtension(
   unlisted: readonly Endpoint[],
   components: Components,
 ): JsonObject | undefined {
-  const { shapes, machines, authentication, events, versioning } = contract
+  const { shapes, machines, events, versioning } = contract
   const rules: Record<Exclude<PartName, 'purpose'>, Json | undefined> = {
     resources: mapping([...shapes.values()].map((shape) => [shape.name, shapeEntry(contract, shape, components)])),
     states: mapping([...machines.values()].map((machine) => [machine.resource, listOf(moveRows(machine))])),
@@ -103,7 +103,9 @@ export function rootExtension(
     ]),
     authentication: compact({
       schemes: schemeEntries(contract),
-      roles: mapping(authentication.roles.map(({ name, description = '' }) => [name, description])),
+      roles: mapping(
+        roleRows(contract).map(({ role, description }) => [String(role?.value), description?.value ?? '']),
+      ),
       ...members(authenticationSettings(contract)),
     }),
     events: compact({

@@ -44,8 +44,10 @@ export function schemeRows({ authentication: { schemes }, parts }: Contract): Ro
   return schemes.map(schemeRow)
 }
 
-export const roleRows = ({ authentication }: Contract): Row[] =>
-  authentication.roles.map(({ name, description }) => ({ role: words(name), description: prose(description) }))
+export const roleRows = ({ authentication }: Contract): Row[] => [
+  ...authentication.roles.map(({ name, description }) => ({ role: words(name), description: prose(description) })),
+  ...(authentication.hasOtherRoles ? [{ role: NOT_SHOWN }] : []),
+]
 
 export function authenticationSettings({ authentication }: Contract): Setting[] {
   const jwt = authentication.schemes.find((scheme) => scheme.kind === 'JWT')

@@ -3,7 +3,7 @@ import { stringifyJson } from '../../base/json.js'
 import type { Contract } from '../../model/contract.js'
 import type { ErrorRule } from '../../model/errors.js'
 import { ifStated } from '../../model/open.js'
-import { type Cell, code, number, orOpen, type Row, templateCell, words } from './cell.js'
+import { type Cell, code, NOT_SHOWN, number, orOpen, type Row, templateCell, words } from './cell.js'
 import { appliesTo, inBatches, type Setting, scoped } from './scope.js'
 
 const errorRow = ({ condition, description, status, code: name, message, body, plainBody }: ErrorRule): Row => ({
@@ -30,6 +30,7 @@ export function errorRows(contract: Contract): ScopedError[] {
   ]
   return [
     ...general.map((rule) => ({ row: errorRow(rule) })),
+    ...(contract.errors.hasOthers ? [{ row: { condition: NOT_SHOWN } }] : []),
     ...narrow.flatMap(inBatches).map((group) => ({
       ...group[0],
       appliesTo: appliesTo(

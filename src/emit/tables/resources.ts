@@ -54,7 +54,8 @@ function allowedValues(schema: Schema): Cell | undefined {
   }
 }
 
-export function fieldRow({ name, schema, required, default: fallback, serverSets, rules, description }: Field): Row {
+export function fieldRow(field: Field): Row {
+  const { name, schema, required, default: fallback, serverSets, rules, example, openCells = [], description } = field
   const { format } = innermost(schema)
   return {
     field: { ...words(/^["'“‘\s]|\s$|^$|\n/.test(name) ? JSON.stringify(name) : name), value: name },
@@ -65,6 +66,8 @@ export function fieldRow({ name, schema, required, default: fallback, serverSets
     default: jsonValue(fallback),
     serverSets: orOpen(serverSets, ({ text }) => code(text)),
     rules: list([...rules].map(words)),
+    example: jsonValue(example),
+    ...Object.fromEntries(openCells.map((column) => [column, NOT_SHOWN])),
     description: prose(description),
   }
 }

@@ -103,11 +103,7 @@ function copyFormula(samples: readonly Sample[], { atoms, path }: Scope): Formul
 }
 
 /** A constant, if it may be written. An address at the service becomes one at the twin. */
-function constantFormula(
-  samples: readonly Sample[],
-  value: Json,
-  scope: Scope,
-): Formula | undefined {
+function constantFormula(samples: readonly Sample[], value: Json, scope: Scope): Formula | undefined {
   const [{ evidence, path }, isMade] = [scope, isMadeBy(samples, scope)]
   if (!isMade && sourcesOf(samples) < 2) return undefined
   return evidence.privacy.allows(path, value, isMade) ? withOrigin(value, evidence.study.origin) : undefined

@@ -1,5 +1,4 @@
-import { isObject, type JsonObject, type MutableObject, own, parseJson, stringifyJson } from '../../base/json.js'
-import { valueAt } from '../../base/pointer.js'
+import { stringifyJson } from '../../base/json.js'
 import { toOpenApi } from '../../emit/openapi/to-openapi.js'
 import { comment } from '../../infer/yaml-lines.js'
 import type { Loaded } from '../../load/loaded.js'
@@ -11,7 +10,6 @@ import type { Study } from '../traffic/study.js'
 import { type Contents, filledMarkdown, wholeMarkdown } from './markdown.js'
 import type { Notes } from './notes.js'
 import { overlayOf, overlayText } from './overlay.js'
-import { fieldRow } from './tables.js'
 import { unstated } from './unstated.js'
 
 export type FormName = 'overlay' | 'markdown' | 'openapi'
@@ -55,24 +53,8 @@ export function formFor(name: FormName, study: Study, stated: Loaded | undefined
     write(draft, notes, introduction) {
       const text = markdown(draft, notes, introduction)
       if (name === 'markdown') return text
-      const document = withOpenCells(toOpenApi(loadMarkdown(text, 'learned.md').contract).document, draft)
+      const document = toOpenApi(loadMarkdown(text, 'learned.md').contract).document
       return asJson ? stringifyJson(document, 2) : [...comment(introduction, ''), writeYaml(document)].join('\n')
     },
   }
-}
-
-/** Says "not shown" again in the cells of fields that an export writes as their defaults. */
-function withOpenCells(exported: JsonObject, { resources = {} }: Draft): JsonObject {
-  const document = parseJson(stringifyJson(exported)) as JsonObject
-  for (const [resource, { fields = {} }] of Object.entries(resources)) {
-    const rows = valueAt(document, ['x-ninefold', 'resources', resource, 'fields'])
-    for (const [name, field] of Object.entries(fields)) {
-      const row = isObject(rows) ? own(rows, name) : undefined
-      const open = Object.entries(fieldRow(name, field)).filter(
-        ([column, cell]) => cell?.value === 'not shown' && !['field', 'default'].includes(column),
-      )
-      if (isObject(row)) for (const [column] of open) (row as MutableObject)[column] = 'not shown'
-    }
-  }
-  return document
 }

@@ -28,9 +28,16 @@ const orNone = (object: JsonObject | undefined): JsonObject | undefined => mappi
 
 const shapeKeys = ({ fields = {}, mustHold, records }: ShapeDraft): JsonObject => ({
   fields: mapping(
-    Object.entries(fields).map(([name, { open: _, rules = [], required, ...cells }]) => [
+    Object.entries(fields).map(([name, { open = [], rules = [], required, example: _, ...cells }]) => [
       name,
-      { ...cells, required: required || undefined, rules: rules.length > 1 ? rules : rules[0] },
+      {
+        ...cells,
+        required: required || undefined,
+        rules:
+          rules.length > 1
+            ? rules
+            : (rules[0] ?? (open.includes('rules') && !cells.serverSets ? 'not shown' : undefined)),
+      },
     ]),
   ),
   mustHold: rowsOf(mustHold, ({ otherwise }, expression) => ({ mustHold: expression, otherwise })),

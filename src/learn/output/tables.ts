@@ -62,6 +62,7 @@ export function fieldRow(name: string, field: FieldDraft): Row {
     default: jsonValue(field.default),
     serverSets: expression(serverSets),
     rules: orOpen('rules', names(rules), serverSets !== undefined),
+    example: allowed === undefined ? jsonValue(field.example) : undefined,
   }
 }
 
@@ -79,7 +80,7 @@ export const endpointRow = (route: Route, operation: OperationDraft): Row => ({
 })
 
 const errorRow = ({ condition, status, code: own, body }: ErrorDraft): Row => ({
-  condition: condition === undefined ? undefined : prose(condition),
+  condition: condition === NOT_SHOWN.value ? NOT_SHOWN : prose(condition),
   status: status === undefined ? undefined : number(status),
   code: text(own),
   body: body === 'text' || body === 'none' ? words(body) : body === undefined ? undefined : code(stringifyJson(body)),
@@ -160,12 +161,15 @@ export class Tables {
       case 'endpoints':
         return this.#endpoints()
       case 'authentication':
-        return this.#table(draft.schemes, ['schemes'], ({ kind, where, lifetime }, name) => ({
-          scheme: words(name),
-          kind: words(kind),
-          where: text(where),
-          lifetime: text(lifetime),
-        }))
+        return [
+          ...this.#table(draft.schemes, ['schemes'], ({ kind, where, lifetime }, name) => ({
+            scheme: words(name),
+            kind: words(kind),
+            where: text(where),
+            lifetime: text(lifetime),
+          })),
+          ...table(draft.hasOtherRoles ? [{ role: NOT_SHOWN, notes: this.#note('hasOtherRoles') }] : []),
+        ]
       case 'events':
         return [
           ...this.#table(draft.eventTypes, ['eventTypes'], ({ when }, name) => ({

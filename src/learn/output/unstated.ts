@@ -5,7 +5,7 @@ import type { Endpoint } from '../../model/endpoints.js'
 import { type Errors, errorRuleFor } from '../../model/errors.js'
 import { ifStated, isOpen } from '../../model/open.js'
 import { isSettled, type PartName } from '../../model/parts.js'
-import type { ByName, Draft, OperationDraft } from '../draft.js'
+import { type ByName, type Draft, type OperationDraft, OTHERS } from '../draft.js'
 import type { Route } from '../traffic/observation.js'
 
 const only = <T>(rows: ByName<T> | undefined, keeps: (name: string) => boolean): ByName<T> =>
@@ -34,8 +34,12 @@ export function unstated(draft: Draft, contract: Contract | undefined, routes: R
     states: only(draft.states, (name) => mayAdd('states') && !machines.has(name)),
     operations: Object.fromEntries(operations),
     schemes: mayAdd('authentication') ? draft.schemes : undefined,
+    hasOtherRoles: isFree('authentication') && draft.hasOtherRoles,
     eventTypes: hasEvents ? undefined : draft.eventTypes,
-    errors: only(draft.errors, (name) => mayAdd('errors') && lacks(errors, name)),
+    errors: only(
+      draft.errors,
+      (name) => mayAdd('errors') && lacks(errors, name) && (name !== OTHERS || isFree('errors')),
+    ),
     versions: isFree('versioning') ? draft.versions : undefined,
     changes: isFree('versioning') ? draft.changes : undefined,
     settings: {

@@ -67,13 +67,14 @@ export function schemeRules({ study, contract, questions }: Evidence): Rule[] {
       : wordsOf(credential.where?.replace(/^header (X-)?|^query /, '') ?? credential.kind).join('_')
     return [
       {
-        adds: { schemes: { [name]: row } },
+        adds: { schemes: { [name]: row }, hasOtherRoles: true },
         at: ['schemes', name],
         says: `Requests with this credential succeeded${strangers.length > 0 ? ', and some with none were refused' : ''}.`,
         entries: entriesIn([...strangers.map((entry) => ({ entry })), ...group]),
         onlyDescribes: true,
         departs: Boolean(contract?.endpoints.some(({ declared }) => declared)),
       },
+      { adds: {}, at: ['hasOtherRoles'], says: 'No request names a role.', entries: [], onlyDescribes: true },
     ]
   })
 }

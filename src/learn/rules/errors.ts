@@ -2,7 +2,7 @@ import { groupBy } from '../../base/group-by.js'
 import { canonicalJson, type Json } from '../../base/json.js'
 import type { Entry } from '../../har/entry.js'
 import { isCondition } from '../../model/errors.js'
-import { type Draft, type ErrorDraft, entriesIn, operationRule, type Rule, together } from '../draft.js'
+import { type Draft, type ErrorDraft, entriesIn, OTHERS, operationRule, type Rule, together } from '../draft.js'
 import type { Evidence } from '../evidence.js'
 import { isRefusal, keyOf, type Observation, type Route } from '../traffic/observation.js'
 import { commonest, distinct } from '../traffic/values.js'
@@ -122,7 +122,16 @@ export function errorRules(evidence: Evidence, outcomes: ReadonlyMap<Entry, Outc
     ...(usualBody ? [{ ...body, adds: together(body.adds, ...general.map(({ adds }) => adds)) }] : []),
     ...general,
     ...exceptions,
+    OTHER_ERRORS,
   ]
+}
+
+const OTHER_ERRORS: Rule = {
+  adds: { errors: { [OTHERS]: { condition: OTHERS } } },
+  at: ['errors', OTHERS],
+  says: 'There may be rules that the traffic never broke. Delete this row once all are here.',
+  entries: [],
+  onlyDescribes: true,
 }
 
 /** The other routes on the same records that never showed this condition. One handler is likely to answer for them too. */

@@ -22,6 +22,7 @@ import { keyOf, type Route } from '../traffic/observation.js'
 import { commonest, distinct } from '../traffic/values.js'
 import { isRequestOffContract } from './departures.js'
 import { writesAt } from './effects.js'
+import { exampleOf } from './examples.js'
 import { typeOfValues } from './members.js'
 import type { PathFields } from './path-fields.js'
 import { replaces } from './sent-fields.js'
@@ -112,7 +113,7 @@ export const wrapped = (path: Path, inner: Json): Json =>
  * The request of a route: the contract's own where the traffic fits that, and otherwise the resource or a shape of the
  * members that were sent.
  */
-export function requestOf({ contract }: Evidence, route: Route, resource: string | undefined, sentAt: Path): Draft {
+export function requestOf(evidence: Evidence, route: Route, resource: string | undefined, sentAt: Path): Draft {
   const withBody = route.successes.filter(({ sent }) => sent !== undefined)
   const isDeclared = Boolean(route.endpoint?.declared?.body?.content.length) && !isRequestOffContract(route)
   const requestBody = sentAt.length > 0 ? wrapped(sentAt, '${input}') : undefined
@@ -130,13 +131,20 @@ export function requestOf({ contract }: Evidence, route: Route, resource: string
   const settings = { requestBody, requestBodies }
   if (resource) return add({ request: resource, settings })
   const members = distinct(bodies.flatMap((body) => Object.keys(body)))
-  if (members.length === 0 || (isOptional && contract?.endpoints.length)) return {}
+  if (members.length === 0 || (isOptional && evidence.contract?.endpoints.length)) return {}
   const name = `${pascalCase([...(route.method === 'POST' ? [] : [route.method.toLowerCase()]), ...literalsOf(route.pattern).slice(-2).flatMap(wordsOf)]).replace(/^[^A-Z]+|[^A-Za-z0-9]/g, '')}Request`
   const fields: ByName<FieldDraft> = Object.fromEntries(
-    members.map((one) => [
-      one,
-      { type: typeOfValues(bodies.map((body: JsonObject) => own(body, one))), open: ['required', 'allowedValues'] },
-    ]),
+    members.map((one) => {
+      const values = bodies.map((body: JsonObject) => own(body, one))
+      return [
+        one,
+        {
+          type: typeOfValues(values),
+          example: exampleOf(evidence, [one], values),
+          open: ['required', 'allowedValues'],
+        },
+      ]
+    }),
   )
   return together({ resources: { [name]: { fields } } }, add({ request: name, settings }))
 }

@@ -18,6 +18,7 @@ import { lastSent, lastWrite, shownAfter } from '../history/knowledge.js'
 import type { Resource, Use } from '../history/model.js'
 import { isEcho } from '../history/places.js'
 import { count, distinct, isNeutral } from '../traffic/values.js'
+import { exampleOf } from './examples.js'
 import { typeOfValues, writesOf } from './members.js'
 
 /** How a member that clients send comes back. */
@@ -167,13 +168,20 @@ export function shapeFor(
     const formula = explain(samples, { evidence, path: [name, member], atoms: [], holders: [], isField: true })
     const type = typeOfValues(objects.map(({ shown }) => own(shown, member)))
     if (formula?.kind === 'constant') return [member, { type, default: formula.value, open: ['allowedValues'] }]
+    const example = exampleOf(
+      evidence,
+      [name, member],
+      objects.map(({ sent }) => own(sent, member)),
+    )
     const isOwned =
       formula &&
       count(objects, ({ sent }) => Object.hasOwn(sent, member)) === 0 &&
       !toExpression(formula).includes('origin')
     return [
       member,
-      isOwned ? { type, serverSets: toExpression(formula), open: [] } : { type, open: ['required', 'allowedValues'] },
+      isOwned
+        ? { type, serverSets: toExpression(formula), open: [] }
+        : { type, example, open: ['required', 'allowedValues'] },
     ]
   })
   const shape = resource.name + pascalCase(nounWords(name)).replace(/[^A-Za-z0-9]/g, '')

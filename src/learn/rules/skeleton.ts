@@ -7,6 +7,7 @@ import { isAlive, isCreated, type Reference, type Resource, type Tracked, usesOf
 import { parentReferenceOf, sightingsOf, targetsOf } from '../history/references.js'
 import { isRefusal } from '../traffic/observation.js'
 import { distinct, isNeutral } from '../traffic/values.js'
+import { exampleOf } from './examples.js'
 import {
   ANY_TYPE,
   declaredMember,
@@ -61,12 +62,16 @@ export function skeletonOf(
   for (const [member, own] of samples) {
     const values = own.map(({ value }) => value)
     const open = sent.has(member) ? ['required', 'allowedValues'] : ['rules']
-    add(member, { ...typeCells(evidence, resource, member, values, sentValues(member)), open })
+    const example = sent.has(member) ? exampleOf(evidence, [name, member], sentValues(member)) : undefined
+    add(member, { ...typeCells(evidence, resource, member, values, sentValues(member)), example, open })
   }
   for (const member of unshown) {
     const cells = {
       type: typeCells(evidence, resource, member, sentValues(member), []).type,
       rules: ['write-only'],
+      example: references.some(({ field }) => field === member)
+        ? undefined
+        : exampleOf(evidence, [name, member], sentValues(member)),
       open: ['required', 'allowedValues'],
     }
     add(

@@ -14,7 +14,15 @@ import {
 } from '../draft.js'
 import type { Evidence } from '../evidence.js'
 import { explain, standIn } from '../formulas/explain.js'
-import { type Atom, type Formula, inTemplate, literal, type Sample, type Scope, toTemplate } from '../formulas/formula.js'
+import {
+  type Atom,
+  type Formula,
+  inTemplate,
+  literal,
+  type Sample,
+  type Scope,
+  toTemplate,
+} from '../formulas/formula.js'
 import { type Use, usesOf } from '../history/model.js'
 import { literalsOf } from '../history/places.js'
 import { keyOf } from '../traffic/observation.js'

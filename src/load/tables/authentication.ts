@@ -2,7 +2,7 @@ import type { Authentication, KeyPlace, Role, Scheme } from '../../model/authent
 import { SCHEME_KINDS } from '../../model/authentication.js'
 import { ifStated, isOpen } from '../../model/open.js'
 import type { Report } from '../diagnostics/report.js'
-import { type Cell, sliceCell } from './cell.js'
+import { type Cell, isOpenCell, sliceCell } from './cell.js'
 import { define } from './names.js'
 import { readFixedPath } from './paths.js'
 import { unquoted } from './quotes.js'
@@ -53,7 +53,8 @@ export function compileAuthentication(report: Report, tables: Tables): Authentic
       )
     else define(report, roles, name, { name, description: row.description?.text, at: cell.at }, `The role "${name}"`)
   }
-  return { schemes: [...schemes.values()], roles: [...roles.values()] }
+  const hasOtherRoles = tables.roles.some(({ role }) => role && isOpenCell(role)) || undefined
+  return { schemes: [...schemes.values()], roles: [...roles.values()], hasOtherRoles }
 }
 
 /**

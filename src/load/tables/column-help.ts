@@ -9,6 +9,7 @@ const SETS = '`field = expression`, or nothing'
 export const COLUMN_HELP: { readonly [Kind in TableKind]: Record<Exclude<Column<Kind>, 'description'>, string> } = {
   fields: {
     field: 'the name of the field',
+    example: 'a value that a request may have, or nothing',
     type: 'a type, such as "string", "integer" or "list of string"',
     format: 'a format, such as "email" or "date-time", or nothing',
     required: '"yes" or "no"',

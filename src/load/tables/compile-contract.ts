@@ -85,7 +85,7 @@ function assemble(known: Known, errorRows: readonly ScopedRule[]): Contract {
   const settings = compileSettings(known, targets, limits)
   const parameters = compileParameters(known, targets)
   const templates = scopeTemplates(known, targets)
-  const errors = compileErrors(report, errorRows, templates['Error body'], targets)
+  const errors = compileErrors(report, errorRows, templates['Error body'], targets, tables)
   const endpoints = routes.map((route) => ({
     ...compileEndpoint(known, route, {
       parameters: [...(parameters.get(route)?.values() ?? [])],

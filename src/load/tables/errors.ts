@@ -3,7 +3,7 @@ import { suggest } from '../../base/nearest.js'
 import { CONDITIONS, type Condition, type ErrorRule, type Errors, PLAIN_BODIES } from '../../model/errors.js'
 import { ifStated, OPEN } from '../../model/open.js'
 import type { Report } from '../diagnostics/report.js'
-import type { Cell } from './cell.js'
+import { type Cell, isOpenCell } from './cell.js'
 import { straighten, unquoted } from './quotes.js'
 import type { Route } from './routes.js'
 import { RowReader } from './row-reader.js'
@@ -64,6 +64,7 @@ export function compileErrors(
   rows: readonly ScopedRule[],
   bodies: Scoped<TemplateBlock>,
   targets: Targets,
+  { errors: written }: Tables,
 ): { general: Errors; for(route: Route): Errors } {
   const byName = new Map<string, Scoped<ErrorRule>>()
   const narrowed = new Set<Route>()
@@ -75,10 +76,12 @@ export function compileErrors(
     remember(byName, name, () => new Scoped<ErrorRule>(report, name)).add(rule, chosen)
     for (const route of chosen?.keys() ?? []) narrowed.add(route)
   }
+  const hasOthers = written.some(({ condition }) => condition && isOpenCell(condition)) || undefined
   const errorsWith = (rules: readonly ErrorRule[], block: TemplateBlock | undefined): Errors => ({
     rules,
     body: block ? templateOf(block) : OPEN,
     mediaType: block?.mediaType,
+    hasOthers,
   })
   const general = errorsWith(
     [...byName.values()].flatMap((rule) => rule.general ?? []),

@@ -1,13 +1,14 @@
-import type { Json } from '../../base/json.js'
+import { type Json, unlessEmpty } from '../../base/json.js'
 import type { Position } from '../../base/position.js'
 import { FIELD_RULES, type FieldRule } from '../../model/field-rules.js'
 import { ifStated } from '../../model/open.js'
-import type { Field } from '../../model/resources.js'
+import { type Field, OPEN_CELLS } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { allowsNull } from '../../schema/flatten.js'
-import type { Report } from '../diagnostics/report.js'
+import { validate } from '../../schema/validate.js'
+import { Report } from '../diagnostics/report.js'
 import { readAllowedValues } from './allowed-values.js'
-import type { Cell } from './cell.js'
+import { type Cell, isOpenCell } from './cell.js'
 import { readExpression } from './expressions.js'
 import { innermost, readType, resolved, type TypeNames, withInnermost } from './field-type.js'
 import { readFormat } from './formats.js'
@@ -75,9 +76,19 @@ export function compileField(report: Report, { name, rules, reader, given, at }:
     default: fallback !== undefined ? fallback : startsAsNull ? null : given?.default,
     serverSets,
     rules,
+    example: reader?.row.example && readExample(reader.row.example, schema),
+    openCells: unlessEmpty(
+      OPEN_CELLS.filter((column) => [reader?.row[column]].some((cell) => cell && isOpenCell(cell))),
+    ),
     description: reader?.row.description?.text ?? given?.description,
     at,
   }
+}
+
+/** An example is advice, and tables of other origins have columns of that name, so one that does not fit is passed over. */
+function readExample(cell: Cell, schema: Schema): Json | undefined {
+  const value = isOpenCell(cell) ? undefined : readValue(new Report(), cell, schema)
+  return value !== undefined && validate(schema, value, 'request').length === 0 ? value : undefined
 }
 
 export function readDefault(reader: RowReader<'fields'> | RowReader<'parameters'>, schema: Schema): Json | undefined {

@@ -12,7 +12,7 @@ import type { Cell } from './cell.js'
 
 /** The columns of each table, in camelCase, which is also how `x-ninefold` names them. */
 export const COLUMNS = {
-  fields: ['field', 'type', 'format', 'required', 'allowedValues', 'default', 'serverSets', 'rules'],
+  fields: ['field', 'type', 'format', 'required', 'allowedValues', 'default', 'serverSets', 'rules', 'example'],
   mustHold: ['mustHold', 'otherwise'],
   moves: ['from', 'move', 'to', 'after', 'onlyIf', 'otherwise', 'sets'],
   endpoints: [

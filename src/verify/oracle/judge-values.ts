@@ -10,6 +10,7 @@ import type { Estimate } from './evaluator.js'
 import { expandedTarget, withIds } from './expanded.js'
 import type { Expectation, Forecast } from './forecast.js'
 import type { Entry, Records } from './ledger.js'
+import { mayBeServersOwn } from './open-cells.js'
 import { fromVersion, nameIn, toVersion } from './translate.js'
 import { compareValues, objectOf, sameValue } from './values.js'
 
@@ -71,6 +72,10 @@ export async function judgeValues(
     const target = actual === undefined ? expandedTarget(contract, shown, field) : undefined
     const mayLackIds = target && (isHidden(target.id) || shape !== resource)
     if (isForShow(resource, name) || mayLackIds) continue
+    if (mayBeServersOwn(field)) {
+      learnt.set(name, actual)
+      continue
+    }
     if (resource.policies.optionalValues === 'neutral' && (own(stored, name) ?? null) === null && isNeutral(actual)) {
       learnt.set(name, actual)
       continue

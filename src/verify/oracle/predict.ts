@@ -15,6 +15,7 @@ import { checkMustHold, remove } from './integrity.js'
 import type { Entry } from './ledger.js'
 import { checkLookups } from './lookups.js'
 import { rowsOf, takeRow, timerOf } from './moves.js'
+import { refusalsForOpenCells } from './open-cells.js'
 import { checkRulesOfOthers } from './rules-of-others.js'
 import { findParents, findTarget } from './target.js'
 import { fromVersion } from './translate.js'
@@ -43,7 +44,9 @@ export async function predict(situation: Situation, reading: Reading): Promise<F
     const schema = { ref: { name: shape.name, schema: shape.schema } }
     forecast.input = withDefaults(contract, schema, forecast.input)
   }
-  if (endpoint.handler !== undefined) allowAnyRefusal(forecast, endpoint)
+  if (endpoint.handler !== undefined) allowAnyRefusal(forecast, endpoint, 'of its handler')
+  else if (endpoint.errors.hasOthers) allowAnyRefusal(forecast, endpoint, 'of a rule that is not shown')
+  else forecast.refusals.push(...refusalsForOpenCells(contract, endpoint, shape))
   forecast.isHandled = endpoint.handler !== undefined && !isRead(endpoint) && forecast.requiredRefusals.length === 0
   await act(forecast, endpoint, version)
   await checkRulesOfOthers(forecast)
@@ -54,7 +57,8 @@ function checkAccess(forecast: Forecast, endpoint: Endpoint): void {
   const { contract, caller } = forecast.situation
   const access = ifStated(endpoint.access)
   const claim = claimOn('role_ignored', endpoint)
-  const isUnsettled = !access || !isSettled(contract.parts.authentication)
+  const isUnsettled =
+    !access || !isSettled(contract.parts.authentication) || (caller && contract.authentication.hasOtherRoles)
   const mayLackScope = caller && access?.requirements.some((requirement) => !hasScopes(caller, requirement))
   if (isUnsettled || mayLackScope || !isKnown(caller)) {
     for (const error of ['unauthenticated', 'forbidden'])
@@ -64,14 +68,9 @@ function checkAccess(forecast: Forecast, endpoint: Endpoint): void {
     forecast.refusals.push({ ...claim, error: 'forbidden', why: `${caller.id} is not ${access.roles.join(' or ')}` })
 }
 
-/** Allows any of the contract's errors but `internal`, since a handler may raise them. */
-function allowAnyRefusal(forecast: Forecast, endpoint: Endpoint): void {
-  const claim = {
-    check: 'valid_request_refused',
-    subject: nameOf(endpoint),
-    why: 'of its handler',
-    optional: true,
-  } as const
+/** Allows any of the contract's errors but `internal`, for an endpoint whose rules are not all in the contract. */
+function allowAnyRefusal(forecast: Forecast, endpoint: Endpoint, why: string): void {
+  const claim = { check: 'valid_request_refused', subject: nameOf(endpoint), why, optional: true } as const
   const names = endpoint.errors.rules.map(({ condition, code }) => condition ?? ifStated(code))
   for (const error of [...names, undefined]) if (error !== 'internal') forecast.refusals.push({ ...claim, error })
 }

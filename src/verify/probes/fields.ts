@@ -3,11 +3,12 @@ import { toPointer, valueAt } from '../../base/pointer.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
-import type { Field } from '../../model/resources.js'
+import { type Field, isOpenIn } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { actionOf, fieldAt, inputSchema, payloadShape, resourceOf } from '../exchange/schemas.js'
 import { showReply, verdictIf } from '../exchange/verdict.js'
 import { idOf } from '../oracle/ledger.js'
+import { fieldsAlong, mayBeServersOwn } from '../oracle/open-cells.js'
 import { withValue } from '../oracle/values.js'
 import { type Call, canCarry } from '../run/call.js'
 import type { ProbeContext } from '../run/probe-context.js'
@@ -46,6 +47,9 @@ function fieldOf({ contract }: ProbeContext, endpoint: Endpoint, { path }: Edge)
   return actionOf(endpoint) === 'move' ? undefined : resourceOf(contract, endpoint)?.fields.get(String(path[0]))
 }
 
+const fieldsTo = ({ contract }: ProbeContext, endpoint: Endpoint, { path }: Edge): Field[] =>
+  fieldsAlong(contract, payloadShape(contract, endpoint, 'request'), path)
+
 export function edgesFor(context: ProbeContext, base: Call): Edge[] {
   const { endpoint, input = null } = base
   const edges = edgesOf(new Inputs(context, new Map(), false), schemaOf(context, base), input).flatMap(
@@ -59,8 +63,11 @@ export function edgesFor(context: ProbeContext, base: Call): Edge[] {
       return edge.value.startsWith(url) || !edge.value.includes('://') ? [edge] : []
     },
   )
-  const isStated = ({ path }: Edge): boolean =>
-    path.at(-1) !== UNKNOWN_FIELD || !isOpen(endpoint.settings.unknownFields)
+  const isStated = (edge: Edge): boolean => {
+    const fields = fieldsTo(context, endpoint, edge)
+    if (edge.path.at(-1) === UNKNOWN_FIELD) return !isOpen(endpoint.settings.unknownFields)
+    return !fields.some(mayBeServersOwn) && !((edge.value ?? null) === null && isOpenIn(fields.at(-1), 'required'))
+  }
   const isForm = endpoint.settings.requestBodies === 'form'
   const isPlain = ({ path, value }: Edge): boolean =>
     !isForm || value === undefined || isWrongAsText(valueAt(input, path), value)
@@ -121,6 +128,7 @@ async function sendValid(context: ProbeContext, base: Call): Promise<void> {
     if (
       seen.has(key) ||
       isNarrower ||
+      isOpenIn(fieldsTo(context, endpoint, edge).at(-1), 'allowedValues') ||
       isUnaddressable ||
       edge.path.length === 0 ||
       (await isInvalid(context, at(base, edge)))

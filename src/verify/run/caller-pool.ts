@@ -19,7 +19,7 @@ interface Way {
 
 /** The callers that verify can act as, and the API version that its requests use. */
 export class CallerPool {
-  /** The callers, with those whom most endpoints admit first. */
+  /** The callers, with those whom most endpoints admit first. Where the roles are not shown, only the first. */
   readonly actors: readonly Actor[]
   /** The given headers that are no credential, and so go with every request. */
   readonly commonHeaders: Readonly<Record<string, string>>
@@ -42,7 +42,9 @@ export class CallerPool {
     const company = ({ tenant }: Actor): number => callers.filter((other) => other.tenant === tenant).length
     this.actors = given.some(isCredential)
       ? [lone]
-      : callers.toSorted((a, b) => reach(b) - reach(a) || company(b) - company(a))
+      : callers
+          .toSorted((a, b) => reach(b) - reach(a) || company(b) - company(a))
+          .slice(0, contract.authentication.hasOtherRoles ? 1 : undefined)
     const { versions, selectedBy } = contract.versioning
     this.version = isOpen(selectedBy) ? defaultVersionOf(contract) : versions.at(-1)?.name
     this.#namesVersion = isOpen(contract.versioning.defaultVersion) || this.version !== defaultVersionOf(contract)

@@ -6,7 +6,7 @@ import type { Parameter } from '../../model/declared.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import { fieldInPath, fieldsSelectedBy } from '../../model/path-lookups.js'
-import { type Field, isFixed, isServerOwned, type Shape } from '../../model/resources.js'
+import { type Field, isFixed, isOpenIn, isServerOwned, type Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { flatten, propertiesOf } from '../../schema/flatten.js'
 import { parameterNames } from '../../wire/path-template.js'
@@ -15,13 +15,14 @@ import { build, withNewKey } from '../explore/build.js'
 import type { Actor } from '../oracle/actor.js'
 import { type Entry, idOf } from '../oracle/ledger.js'
 import { valueAlong } from '../oracle/lookups.js'
+import { mayBeServersOwn } from '../oracle/open-cells.js'
 import { objectOf } from '../oracle/values.js'
 import type { Call } from '../run/call.js'
 import type { SetupContext } from '../run/setup-context.js'
 import { isAtRecord } from '../safety/addresses.js'
 import { Skip, UNREACHED } from '../skip.js'
 import { asWritten, isOpenEndpoint, lookedUpFields } from './endpoints.js'
-import { fits, freshValue, missingValue, sample } from './samples.js'
+import { fits, freshLike, freshValue, harmless, missingValue, sample } from './samples.js'
 
 const DEEPEST = 4
 
@@ -177,24 +178,23 @@ export class Inputs {
     }
     if (field.schema.reference) return this.#idOf(field.schema.reference)
     return rules.has('id') || rules.has('unique') || lookedUpFields(this.setup.contract).has(field)
-      ? freshValue(schema, name)
+      ? freshLike(field.example, schema, name)
       : undefined
   }
 
   shape(shape: Shape, isFull = this.isFull, depth = 0, stored?: JsonObject): JsonObject {
-    const fields = [...shape.fields.values()].filter((field) => !isServerOwned(field))
+    const fields = [...shape.fields.values()].filter((field) => !isServerOwned(field) && !mayBeServersOwn(field))
     const wanted = fields.filter(
-      (field) => (field.required && field.default === undefined) || (isFull && depth < DEEPEST),
+      (field) =>
+        (field.required && field.default === undefined) || ((isFull || isOpenIn(field, 'required')) && depth < DEEPEST),
     )
     return objectOf(wanted.map((field) => [field.name, this.#telling(field, stored && own(stored, field.name), depth)]))
   }
 
   /** A value that is neither the stored one nor the default, where there is one, so that its effect can be seen. */
-  #telling(
-    { name, schema, required, default: fallback }: Field,
-    stored: Json | undefined,
-    depth: number,
-  ): Json | undefined {
+  #telling(field: Field, stored: Json | undefined, depth: number): Json | undefined {
+    const { name, schema, required, default: fallback, example = fallback ?? undefined } = field
+    if (isOpenIn(field, 'allowedValues') && example !== undefined) return harmless(example, schema, name)
     const values = [this.value(schema, name, required, depth)]
     const isDull = (value: Json | undefined): boolean => value !== undefined && sameJson(value, stored ?? fallback)
     while (values.length < 5 && isDull(values.at(-1))) values.push(this.value(schema, name, required, depth))

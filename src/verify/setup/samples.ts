@@ -98,6 +98,16 @@ export function freshValue(schema: Schema, name: string): Json {
   return plain()
 }
 
+/** A fresh value in the form of an example: its first word is drawn anew. */
+export function freshLike(example: Json | undefined, schema: Schema, name: string): Json {
+  const draw = (word: string): string => CHANCE.text(12, word === word.toUpperCase() ? LETTERS.toUpperCase() : LETTERS)
+  const value =
+    typeof example === 'string' && harmless(example.replace(/[A-Za-z]+(?![A-Za-z]*:\/\/)/, draw), schema, name)
+  return value && value !== example && !String(value).includes('://') && fits(schema, value)
+    ? value
+    : freshValue(schema, name)
+}
+
 /** Whether a member of that name usually names its record, so that two records may not share its value. */
 export const isNaming = (name: string): boolean => NAMING.test(wordsOf(name).at(-1) ?? '')
 

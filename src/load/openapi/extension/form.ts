@@ -102,6 +102,7 @@ const FIELD = row({
   default: { description: 'Stored when the client leaves the field out.' },
   serverSets: cell('An expression that is computed at creation.', 'uuid()', 'sequence()', 'now', 'any()'),
   rules: cells('What else holds for the field.', ...FIELD_RULES),
+  example: { description: 'A value that a request may have, for where the other keys do not say enough.' },
 })
 
 const EMBED = mapping(
