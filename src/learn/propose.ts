@@ -3,6 +3,7 @@ import { sameJson, stringifyJson } from '../base/json.js'
 import { type Draft, draftOf, entriesIn, operationRule, type Rule, together } from './draft.js'
 import type { Evidence } from './evidence.js'
 import type { Resource } from './history/model.js'
+import { isMissing } from './history/track.js'
 import { anyoneRules, schemeRules } from './rules/authentication.js'
 import { constraintsFor, keyRules } from './rules/constraints.js'
 import { departuresAt } from './rules/departures.js'
@@ -164,7 +165,7 @@ async function explainRefusals(
     )
     const rules = unexplained.flatMap((seen) => {
       const subjects = evidence.history.subjects.get(seen)
-      if (!subjects || subjects.isMissing) return []
+      if (!subjects || isMissing(subjects)) return []
       const { resource, route } = subjects.use
       const guards = guardsFor(evidence, seen, subjects, machines.get(resource)).filter(
         ({ at }) => at[0] !== 'operations' || !draft.operations?.[keyOf(route)]?.onlyIf,

@@ -4,7 +4,7 @@ import { nounWords, plainName } from '../../base/words.js'
 import { pascalCase } from '../../infer/names.js'
 import { ifStated } from '../../model/open.js'
 import { parameterNames } from '../../wire/path-template.js'
-import type { Route } from '../traffic/observation.js'
+import { type Route, takesList } from '../traffic/observation.js'
 import { best, commonest, count, distinct, isKey } from '../traffic/values.js'
 import {
   type Collection,
@@ -230,6 +230,7 @@ function useOf(
     const action = ITEM_ACTIONS[route.method]
     return action && place?.kind !== 'list' ? use(family, action, exact, place !== undefined) : undefined
   }
+  if (!exact && takesList(route)) return undefined
   const isSearch = SEARCHES.test(literalsOf(stem).at(-1) ?? '')
   if (family && place?.kind === 'list' && (route.method === 'GET' || (route.method === 'POST' && isSearch)))
     return use(family, 'list', undefined, true)

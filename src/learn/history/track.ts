@@ -16,8 +16,12 @@ export interface Subjects {
   readonly record: Tracked | undefined
   readonly outer: Tracked | undefined
   readonly listed: readonly Tracked[]
-  /** Whether the path names a record that did not exist. */
-  readonly isMissing: boolean
+}
+
+/** Whether a path names a record that did not exist, and that the request would not have made. */
+export function isMissing(subjects: Subjects | undefined): boolean {
+  const { use, outer, record } = subjects ?? {}
+  return Boolean((use?.outer && !outer) || (use?.own && !record && use.action !== 'put'))
 }
 
 const LABELS = ['name', 'key', 'slug', 'title']
@@ -72,8 +76,7 @@ export class History {
   #lookUp(seen: Observation, use: Use): Subjects {
     const outer = use.outer && this.#at(use.outer, seen)
     const record = use.own && this.#at(use.own, seen)
-    const isMissing = Boolean((use.outer && !outer) || (use.own && !record))
-    return { use, record, outer, listed: [], isMissing }
+    return { use, record, outer, listed: [] }
   }
 
   /** The records that have had an address, the latest last. */
@@ -141,7 +144,7 @@ export class History {
     const { resource, action, shownAt } = use
     const outer = use.outer && this.#surely(use.outer, seen)
     const shown = recordsAt(seen, shownAt)
-    const subjects = { use, record: undefined, outer, listed: [], isMissing: false }
+    const subjects = { use, record: undefined, outer, listed: [] }
     if (action === 'list') {
       const listed = shown.map((value) => {
         const record =

@@ -4,6 +4,7 @@ import type { Entry } from '../../har/entry.js'
 import { isCondition } from '../../model/errors.js'
 import { type Draft, type ErrorDraft, entriesIn, OTHERS, operationRule, type Rule, together } from '../draft.js'
 import type { Evidence } from '../evidence.js'
+import { isMissing } from '../history/track.js'
 import { isRefusal, keyOf, type Observation, type Route } from '../traffic/observation.js'
 import { commonest, distinct } from '../traffic/values.js'
 import type { Outcome } from '../trial/replay.js'
@@ -25,7 +26,7 @@ const formOf = ({ status, code, body }: Named): string => canonicalJson([status,
 /** Whether the service may have refused for the twin's reason. The twin may refuse only because it missed an earlier write. */
 function isCredible({ history }: Evidence, seen: Observation, name: string): boolean {
   const { status, request } = seen.entry
-  if (name === 'not found') return status === 404 || history.subjects.get(seen)?.isMissing === true
+  if (name === 'not found') return status === 404 || isMissing(history.subjects.get(seen))
   if (name === 'malformed') return status === 400 || (seen.sent === undefined && Boolean(request.body?.length))
   return name !== 'internal'
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/group-by.js'
 import { isList, isObject, type Json, type JsonObject, own } from '../../base/json.js'
 import { fromText } from '../../wire/text-value.js'
 import { entriesIn, type Rule } from '../draft.js'
@@ -6,6 +7,7 @@ import { knownAt } from '../history/knowledge.js'
 import type { Resource, Tracked } from '../history/model.js'
 import { parentReferenceOf } from '../history/references.js'
 import type { Fields } from './fields.js'
+import { byAge } from './listings.js'
 import type { PathFields } from './path-fields.js'
 import { HIDDEN_ID } from './skeleton.js'
 
@@ -53,17 +55,18 @@ export function firstRecordRules(
   fieldsBy: ReadonlyMap<Resource, Fields>,
   paths: PathFields,
 ): Rule[] {
-  return [...builtIn].map((record) => {
-    const { name } = record.resource
-    const stored = privacy.masked(
-      [name],
-      storedForm(record, fieldsBy.get(record.resource) as Fields, paths),
-    ) as JsonObject
+  return [...groupBy([...builtIn], ({ resource }) => resource)].map(([resource, own]) => {
+    const records = byAge(resource)
+      .filter((record) => builtIn.has(record))
+      .map(
+        (record) =>
+          privacy.masked([resource.name], storedForm(record, fieldsBy.get(resource) as Fields, paths)) as JsonObject,
+      )
     return {
-      adds: { resources: { [name]: { records: [stored] } } },
-      at: ['resources', name, 'records'],
-      says: 'It was the only one before the traffic, so it is taken for the service’s own.',
-      entries: entriesIn(record.sightings),
+      adds: { resources: { [resource.name]: { records } } },
+      at: ['resources', resource.name, 'records'],
+      says: 'They were there before the traffic, and are taken to come with the service.',
+      entries: entriesIn(own.flatMap(({ sightings }) => sightings)),
       onlyDescribes: true,
     }
   })

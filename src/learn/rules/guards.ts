@@ -81,26 +81,35 @@ export function guardsFor(
   subjects: Subjects,
   machine: Machine | undefined,
 ): Rule[] {
-  const [{ history, callers }, { use, record }] = [evidence, subjects]
+  const [{ history, callers, builtIn }, { use, record }] = [evidence, subjects]
   if (!record) return []
   const cases = use.route.successes.flatMap((one) => {
     const written = history.subjects.get(one)?.record
     return written && written.created !== one ? [{ seen: one, record: written }] : []
   })
-  const key = keyOf(use.route)
+  const route = keyOf(use.route)
   const isHidden = use.action === 'read' && seen.entry.status === 404
   if (isHidden && callers.of(seen.entry) === undefined) return hiddenFromStrangers(seen, subjects, record)
   const failing =
     cases.length === 0 ? [] : guardsOver(subjects, cases).filter((guard) => !guard.holds({ seen, record }))
   const named = failing.filter(({ name }) => mentions(seen, name))
-  return distinct([...named, ...failing])
+  // Among many fields, one differs between two records by chance.
+  const likely = failing.filter(
+    ({ name, text }) => cases.length > 2 || /state|status/i.test(name) || /input|size/.test(text),
+  )
+  const [key] = history.keysOf(use.resource)
+  const spared =
+    builtIn.has(record) && key !== undefined && cases.every((one) => one.record !== record)
+      ? [{ text: `${member('self', key)} != ${literal(knownAt(record, key, seen.index) ?? null)}` }]
+      : []
+  return distinct([...spared, ...named, ...likely])
     .slice(0, 2)
     .map(({ text }): Rule => {
       const says = 'It was refused where this was false, and never succeeded there.'
       const entries = entriesIn([seen, ...cases])
       if (isHidden)
         return {
-          ...operationRule(key, { selects: [text] }),
+          ...operationRule(route, { selects: [text] }),
           says: 'A record for which this is false was not found.',
           entries,
         }
@@ -112,8 +121,8 @@ export function guardsFor(
       )
       if (!machine?.moves.has(use))
         return {
-          adds: together(draft, operationRule(key, { onlyIf: text, otherwise }).adds),
-          at: ['operations', key],
+          adds: together(draft, operationRule(route, { onlyIf: text, otherwise }).adds),
+          at: ['operations', route],
           says,
           entries,
         }

@@ -1,4 +1,4 @@
-import { isList, isObject, type Json, type JsonObject, own } from '../../base/json.js'
+import { isObject, type Json, type JsonObject, own } from '../../base/json.js'
 import { type Path, valueAt } from '../../base/pointer.js'
 import { wordsOf } from '../../base/words.js'
 import { member, pascalCase } from '../../infer/names.js'
@@ -67,6 +67,12 @@ function actionOf(use: Use): string {
 export const statusOf = ({ successes }: Route): number | undefined =>
   commonest(successes.map(({ entry }) => entry.status))
 
+/** The status of a `put` on a record that exists, where the contract declares the 201 that it has for a new one. */
+const statusOfReplacing = ({ action, route }: Use): number | undefined =>
+  action === 'put' && route.endpoint?.declared?.responses.some(({ status }) => status === '201')
+    ? route.successes.find(({ entry }) => entry.status !== 201)?.entry.status
+    : undefined
+
 /** The status of other routes that do the same, for one that never succeeded. */
 const usualStatus = ({ history }: Evidence, { action }: Use): number | undefined =>
   commonest(history.resources.flatMap((one) => usesOf(one, action).flatMap(({ route }) => statusOf(route) ?? []))) ??
@@ -80,7 +86,7 @@ export function operationOf(evidence: Evidence, use: Use, paths: PathFields): Ru
   const request = action === 'list' ? {} : requestOf(evidence, route, isOfRecord ? resource.name : undefined, sentAt)
   const operation: OperationDraft = {
     does: `${actionOf(use)} ${resource.name}`,
-    status: statusOf(route) ?? usualStatus(evidence, use),
+    status: statusOfReplacing(use) ?? statusOf(route) ?? usualStatus(evidence, use),
     pathFields: paths.of(use),
     selects: eitherKey(use),
     response: route.endpoint?.declared ? undefined : use.shownAt && resource.name,
@@ -148,6 +154,3 @@ export function requestOf(evidence: Evidence, route: Route, resource: string | u
   )
   return together({ resources: { [name]: { fields } } }, add({ request: name, settings }))
 }
-
-/** Whether a route's requests are lists, each item of which is a record. */
-export const takesList = ({ successes }: Route): boolean => successes.some(({ sent }) => isList(sent))

@@ -4,7 +4,7 @@ import type { Evidence } from '../evidence.js'
 import { type Referrers, referrersBy, relatedFormula } from '../formulas/counts.js'
 import { explain, withOrigin } from '../formulas/explain.js'
 import { asTemplate, inTemplate, type Sample, type Scope, toTemplate } from '../formulas/formula.js'
-import { keyOf, type Route } from '../traffic/observation.js'
+import { keyOf, type Route, takesList } from '../traffic/observation.js'
 import { distinct } from '../traffic/values.js'
 import { inputAtoms } from './atoms.js'
 import { requestOf, statusOf } from './operations.js'
@@ -16,7 +16,7 @@ const LONGEST_CONSTANT = 4000
 export function fixedReplyOf(evidence: Evidence, route: Route): Rule | undefined {
   const { successes } = route
   const [first] = successes
-  if (!first) return undefined
+  if (!first || (takesList(route) && first.shown !== undefined)) return undefined
   const rule = (settings: OperationDraft['settings'], says: string): Rule => {
     const { adds, at } = operationRule(keyOf(route), { does: 'reply', status: statusOf(route), settings })
     return {

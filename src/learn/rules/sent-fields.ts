@@ -57,7 +57,15 @@ export function replaces(use: Use): boolean {
   return outcomes.length === 0 ? use.action === 'put' : outcomes.includes(false)
 }
 
-const TIDYINGS: readonly (readonly [apply: (text: string) => string, write: (text: string) => string])[] = [
+type Tidying = readonly [apply: (text: string) => string, write: (text: string) => string]
+
+/** A service may show stars in place of a secret that it was sent. */
+const blottingOf = (shown: Json | undefined): Tidying[] =>
+  typeof shown === 'string' && /^([*•x]{3,}|\W?(redacted|hidden|masked)\W?)$/i.test(shown)
+    ? [[() => shown, () => quoted(shown)]]
+    : []
+
+const TIDYINGS: readonly Tidying[] = [
   [(text) => text.toLowerCase(), (text) => `${text}.lower()`],
   [(text) => text.toUpperCase(), (text) => `${text}.upper()`],
   [(text) => text.trim(), (text) => `${text}.trim()`],
@@ -123,7 +131,7 @@ export function sentFieldOf(
   const [, tidy] =
     fitting.length === given.length
       ? []
-      : (TIDYINGS.find(([apply]) =>
+      : ([...TIDYINGS, ...blottingOf(given[0]?.sample.value)].find(([apply]) =>
           given.every(({ sent, sample }) =>
             typeof sent === 'string' ? apply(sent) === sample.value : isSame(sent, sample.value),
           ),

@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/group-by.js'
 import { own } from '../../base/json.js'
+import { wordsAllowed } from '../../infer/schemas.js'
 import {
   type ByName,
   type Draft,
@@ -18,7 +19,7 @@ import { isWord } from '../traffic/privacy.js'
 import { best, commonest, distinct } from '../traffic/values.js'
 import { changesAt, setsOf } from './effects.js'
 import type { Fields } from './fields.js'
-import { membersOf, samplesOf } from './members.js'
+import { declaredMember, membersOf, samplesOf } from './members.js'
 import { moveNameOf } from './operations.js'
 import { isAboutTheRequest } from './refusals.js'
 
@@ -62,8 +63,17 @@ export function machineOf(evidence: Evidence, resource: Resource, fields: Fields
     return moves === 0 ? 0 : moves + Number(/state|status|phase|stage/i.test(name))
   })
   if (field === undefined) return undefined
-  const states = statesIn(field) as string[]
+  const declared = declaredMember(resource, field, 'reply')
+  const states = distinct([...(statesIn(field) as string[]), ...(declared ? wordsAllowed(declared) : [])])
   const moves = usesOf(resource, 'action').filter((use) => isMove(use, field))
+  const updates = usesOf(resource, 'update')
+    .flatMap((use) => stepsAt(use, field))
+    .filter(({ from, to }) => from !== to)
+  // A state that clients simply write is a field like any other, unless a move was seen to be refused.
+  const wasRefused = moves.some(({ route }) =>
+    refusalsOf(route).some((seen) => isAboutTheRequest(seen) && seen.entry.status !== 404),
+  )
+  if (updates.length > 0 && !wasRefused) return undefined
   const rows = new Map<string, { row: MoveDraft; says: string; seen: readonly Observation[] }>()
   const born = resource.records.flatMap((record) =>
     record.created ? [{ seen: record.created, state: knownAt(record, field, record.created.index) }] : [],
@@ -99,13 +109,10 @@ export function machineOf(evidence: Evidence, resource: Resource, fields: Fields
       seen: [],
     })
     evidence.questions.push({
-      about: `Whether a ${resource.name} can ${move} from ${untried.join(' or ')}`,
+      about: `The move ${move} of ${resource.name} from ${untried.join(', ')}`,
       request: `${keyOf(use.route)} on one in that state.`,
     })
   }
-  const updates = usesOf(resource, 'update')
-    .flatMap((use) => stepsAt(use, field))
-    .filter(({ from, to }) => from !== to)
   for (const [to, steps] of groupBy(updates, (step) => step.to))
     rows.set(`update ${to}`, {
       row: { from: distinct(steps.map(({ from }) => from)), move: 'update', to },

@@ -1,4 +1,4 @@
-import { isDeeperThan, type Json, parseJson } from '../../base/json.js'
+import { isDeeperThan, isList, type Json, parseJson } from '../../base/json.js'
 import type { Entry, Message } from '../../har/entry.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { decodeForm } from '../../wire/form.js'
@@ -38,6 +38,9 @@ export const isSuccess = ({ status }: Entry): boolean => status >= 200 && status
 export const isRefusal = ({ status }: Entry): boolean => status >= 400
 
 export const refusalsOf = ({ seen }: Route): Observation[] => seen.filter(({ entry }) => isRefusal(entry))
+
+/** Whether a route's requests are lists, as those of bulk operations are. */
+export const takesList = ({ successes }: Route): boolean => successes.some(({ sent }) => isList(sent))
 
 /** How deep a body may be nested and still be studied. The learners recurse through it. */
 const DEEPEST = 40

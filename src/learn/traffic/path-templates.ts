@@ -51,16 +51,22 @@ export function basePathOf(paths: readonly string[]): string {
  * record shows. So are its neighbours that led nowhere, or that were answered as it was.
  */
 export function templatesOf(exchanges: readonly Unrouted[]): Templated[] {
-  const walkers = exchanges.map((exchange) => ({
-    ...exchange,
-    segments: exchange.path.split('/').slice(1).map(splitSegment),
-    result: { pattern: '', values: [] },
-  }))
-  const chosen = new Set(
-    exchanges.flatMap(({ entry, sent }) => (isSuccess(entry) && entry.method === 'POST' ? keysIn(sent, 2) : [])),
-  )
-  descend(walkers, 0, chosen)
-  return walkers.map(({ result }) => result)
+  const split = (keys: readonly string[]): Walker[] => {
+    const walkers = exchanges.map((exchange) => ({
+      ...exchange,
+      segments: exchange.path.split('/').slice(1).map(splitSegment),
+      result: { pattern: '', values: [] },
+    }))
+    descend(walkers, 0, new Set(keys))
+    return walkers
+  }
+  const isWrite = ({ entry }: Unrouted): boolean => isSuccess(entry) && ['POST', 'PUT'].includes(entry.method)
+  const sent = exchanges.filter(isWrite).flatMap((exchange) => keysIn(exchange.sent, 2))
+  // A key that a write put into one path names the same record in others.
+  const written = split(sent)
+    .filter(isWrite)
+    .flatMap(({ result }) => result.values)
+  return split([...sent, ...written]).map(({ result }) => result)
 }
 
 /** A segment without an ending such as `.json` or `:cancel`, which stays literal. */

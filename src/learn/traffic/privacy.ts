@@ -1,11 +1,11 @@
-import { entriesOf, isList, isObject, type Json, stringifyJson } from '../../base/json.js'
+import { entriesOf, isList, isObject, type Json, type JsonObject, stringifyJson } from '../../base/json.js'
 import { remember } from '../../base/memo.js'
 import { wordsOf } from '../../base/words.js'
 import type { Entry } from '../../har/entry.js'
 import { isSecretName } from '../../har/secrets.js'
 import { parseCookies } from '../../wire/cookies.js'
 import { credentialsOf } from './credentials.js'
-import { bodyOf, isSuccess } from './observation.js'
+import { bodyOf, isSuccess, type Observation } from './observation.js'
 import type { Study } from './study.js'
 import { isNeutral, leavesOf, looksRandom, nameAt } from './values.js'
 
@@ -15,6 +15,11 @@ const EMAIL = /[^\s@:/]+@[^\s@:/]+\.[A-Za-z]{2,}(?![\w:])/
 
 /** A word of a vocabulary, such as `in_progress`, `Native` or `4.7.3`, as against free text. */
 export const isWord = (text: string): boolean => /^[\w.:/+*-]{1,40}$/.test(text) && !looksRandom(text)
+
+export const isAboutPeople = (name: string): boolean =>
+  /user|owner|author|customer|client|account|profile|contact|person|people|member|employee|staff|patient|student|guest|^me$|whoami/i.test(
+    name,
+  )
 
 /** The shortest secret that is looked for in what is written. A shorter one would be found in ordinary words. */
 const SHORTEST_SECRET = 6
@@ -27,21 +32,35 @@ export class Privacy {
   /** The texts that the service put, unasked, into several new records. */
   readonly #constants = new Set<string>()
 
-  constructor({ entries, observations }: Study) {
+  /** `creates` are the exchanges that made records. */
+  constructor({ entries, observations }: Study, creates: ReadonlySet<Observation>) {
     for (const entry of entries) for (const secret of secretsIn(entry)) this.#secrets.add(secret)
     const given = new Map<string, Set<Entry>>()
-    for (const { entry, sent, shown } of observations) {
+    for (const seen of observations) {
+      const { entry, sent, shown } = seen
       for (const [, value] of leavesOf(sent)) if (typeof value === 'string') this.#sent.add(value)
-      for (const [, value] of entry.method === 'POST' && entry.status === 201 ? leavesOf(shown) : [])
+      for (const [, value] of creates.has(seen) ? leavesOf(shown) : [])
         if (typeof value === 'string' && !this.#sent.has(value)) remember(given, value, () => new Set()).add(entry)
     }
-    for (const [text, creates] of given) if (creates.size > 1) this.#constants.add(text)
+    for (const [text, makers] of given) if (makers.size > 1) this.#constants.add(text)
   }
 
   holdsSecret(value: Json): boolean {
     const text = stringifyJson(value)
     for (const secret of this.#secrets) if (text.includes(stringifyJson(secret).slice(1, -1))) return true
     return false
+  }
+
+  /** Takes the handles of the installation's own account for constants. An address that reaches a person is none. */
+  addAccount(record: JsonObject): void {
+    for (const [name, value] of entriesOf(record))
+      if (
+        typeof value === 'string' &&
+        /^[\w.-]{1,40}(@localhost)?$/.test(value) &&
+        !this.isSecret(name, value) &&
+        !looksRandom(value)
+      )
+        this.#constants.add(value)
   }
 
   isConstant(value: Json | undefined): boolean {
@@ -62,7 +81,7 @@ export class Privacy {
       words.at(-1) === 'name' &&
       (words.length > 1
         ? /^(first|last|full|given|family|display|user|nick|real)$/.test(words[0] ?? '')
-        : /user|owner|author|customer|account|profile|contact|^me$/i.test(holder))
+        : isAboutPeople(holder))
     return (
       (typeof value === 'string' && EMAIL.test(value)) ||
       isPersonsName ||

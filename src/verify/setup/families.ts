@@ -1,6 +1,6 @@
 import { memo } from '../../base/memo.js'
 import { type Contract, shapeOf } from '../../model/contract.js'
-import { isServerOwned, type Shape } from '../../model/resources.js'
+import { isOpenIn, isServerOwned, type Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { isRead } from '../exchange/message.js'
 import { callerKeyOf } from '../oracle/caller-records.js'
@@ -30,7 +30,7 @@ export function referredBy(contract: Contract, shape: Shape, depth = 0): Referre
     }
     return within(field.schema).map(({ resource, isNeeded, isSetByServer }) => ({
       resource,
-      isNeeded: isNeeded && field.required,
+      isNeeded: isNeeded && (field.required || isOpenIn(field, 'required')),
       isSetByServer: isSetByServer || isServerOwned(field),
       isOfCaller: callerKeyOf(field) !== undefined,
     }))
