@@ -123,6 +123,8 @@ export interface Rule {
 export interface Question {
   readonly about: string
   readonly request: string
+  /** The field whose changes it is about. A rule that sets that field answers it. */
+  readonly field?: { readonly resource: string; readonly name: string }
 }
 
 /** The keys whose values replace an earlier rule's, where other objects and lists are merged. */

@@ -6,7 +6,7 @@ import type { Endpoint } from '../model/endpoints.js'
 import { ifStated } from '../model/open.js'
 import { PARTS, type PartName, type PartState } from '../model/parts.js'
 import { Routes } from '../server/routes.js'
-import { draftOf, type Question, type Rule } from './draft.js'
+import { type Draft, draftOf, type Question, type Rule } from './draft.js'
 import type { Evidence } from './evidence.js'
 import { endpointName } from './output/names.js'
 import { showEntries } from './output/notes.js'
@@ -41,7 +41,7 @@ export interface Summary {
   readonly departures: readonly Remark[]
   /** The replies that the result does not reproduce, by endpoint. */
   readonly misses: readonly Remark[]
-  readonly open: readonly Question[]
+  readonly open: readonly Pick<Question, 'about' | 'request'>[]
   /** How many records were there before the traffic. They are data, and are not in the result. */
   readonly oldRecords: number
 }
@@ -72,7 +72,8 @@ const partOf = ({ at: [first, second, third] }: Rule): string =>
 
 export function summaryOf({ evidence, trial, contract, outcomes, passedOver, files, oldRecords }: Results): Summary {
   const { study, questions } = evidence
-  const { operations = {} } = draftOf(trial.rules)
+  const draft = draftOf(trial.rules)
+  const { operations = {} } = draft
   const nameOf = (route: Route): string => endpointName(route, operations[keyOf(route)])
   // The longest key first, since one may be the start of another.
   const routes = study.routes.toSorted((a, b) => b.pattern.length - a.pattern.length)
@@ -106,11 +107,25 @@ export function summaryOf({ evidence, trial, contract, outcomes, passedOver, fil
     misses: missesIn(all, contract, evidence.contract, files),
     open: [
       ...new Map(
-        questions.map(({ about, request }) => [about, { about: named(about), request: named(request) }]),
+        questions
+          .filter((one) => !isAnswered(one, draft))
+          .map(({ about, request }) => [about, { about: named(about), request: named(request) }]),
       ).values(),
     ],
     oldRecords,
   }
+}
+
+function isAnswered({ field }: Question, { resources = {}, states = {}, operations = {} }: Draft): boolean {
+  if (!field) return false
+  const rows = [
+    ...Object.values(states[field.resource] ?? {}),
+    ...Object.values(operations).filter(({ does }) => does?.endsWith(` ${field.resource}`)),
+  ]
+  return (
+    resources[field.resource]?.fields?.[field.name]?.rules?.includes('state') ||
+    rows.some(({ sets = {} }) => Object.hasOwn(sets, field.name))
+  )
 }
 
 function missesIn(
@@ -135,7 +150,7 @@ function missesIn(
     return [
       {
         entry,
-        subject: `${entry.method} ${endpointIn(routes, entry)?.path ?? '(a path that no rule has)'}`,
+        subject: `${entry.method} ${endpointIn(routes, entry)?.path ?? entry.path.replace(/[^/]*\d\d[^/]*/g, '{}')}`,
         message: isStated ? `${how} The contract states this endpoint, and is left as it is.` : how,
       },
     ]

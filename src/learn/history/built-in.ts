@@ -1,6 +1,6 @@
 import { isAboutPeople, type Privacy } from '../traffic/privacy.js'
 import { count, leavesOf } from '../traffic/values.js'
-import { birthOf, type Resource, type Tracked } from './model.js'
+import { birthOf, isCreated, type Resource, type Tracked } from './model.js'
 import type { History } from './track.js'
 
 const MOST_BUILT_IN = 5
@@ -27,10 +27,12 @@ export function builtInRecordsOf({ resources }: History, privacy: Privacy): Set<
     if (!shown || oldOnes(resource).length > most) continue
     if (isNew && isAboutPeople(resource.name)) privacy.addAccount(shown)
     const isListed = ({ sightings }: Tracked): boolean => sightings.some(({ use }) => use?.action === 'list')
+    const isRoot =
+      !isCreated(resource) && resources.some(({ parent }) => parent === resource) && !isAboutPeople(resource.name)
     const isPlain = leavesOf(shown).every(([path, value]) =>
       privacy.allows([resource.name, ...path.map(String)], value, false),
     )
-    for (const record of old) if (isSingle || (isListed(record) && (isNew || isPlain))) builtIn.add(record)
+    for (const record of old) if (isSingle || (isListed(record) && (isNew || isPlain || isRoot))) builtIn.add(record)
   }
   return builtIn
 }

@@ -3,6 +3,7 @@ import { remember } from '../../base/memo.js'
 import { valueAt } from '../../base/pointer.js'
 import { plainName } from '../../base/words.js'
 import { tryDecodePercent } from '../../wire/percent.js'
+import { idempotencyOf } from '../traffic/idempotency.js'
 import { isSuccess, type Observation, type Route } from '../traffic/observation.js'
 import { distinct, isKey } from '../traffic/values.js'
 import { knownAt } from './knowledge.js'
@@ -44,9 +45,14 @@ export class History {
         ...addresses.flatMap((address) => (address?.resource === resource ? [address.key, address.alias] : [])),
       ]).filter((key) => key !== undefined)
     this.#keys = new Map(resources.map((resource) => [resource, keysOf(resource)]))
+    const byIdempotencyKey = new Map<string, Subjects>()
     for (const seen of observations) {
       const use = uses.get(seen.route)
-      if (use) this.subjects.set(seen, isSuccess(seen.entry) ? this.#follow(seen, use) : this.#lookUp(seen, use))
+      if (!use) continue
+      const key = isSuccess(seen.entry) ? idempotencyOf(seen)?.key : undefined
+      const follow = (): Subjects => (isSuccess(seen.entry) ? this.#follow(seen, use) : this.#lookUp(seen, use))
+      // A request that is sent again with its key gets the first one's reply, and does nothing.
+      this.subjects.set(seen, key === undefined ? follow() : remember(byIdempotencyKey, key, follow))
     }
   }
 

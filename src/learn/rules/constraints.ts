@@ -32,7 +32,7 @@ export function constraintsFor(
     use.action !== 'update' && use.own?.key !== undefined ? { [use.own.key]: seen.values[use.own.length - 1] } : {}
   const refused = { evidence, seen, subjects, sent: { ...key, ...(isObject(given) && given) }, fields, paths }
   const isClash = seen.entry.status === 409 || /exist|duplicate|taken|unique|already|conflict/i.test(wordingOf(seen))
-  const [unique, missing] = [uniquenessFor(refused), requiredFor(refused)]
+  const [unique, missing] = [uniquenessFor(refused, isClash), requiredFor(refused)]
   return [
     ...(isClash ? unique : []),
     ...missing.named,
@@ -102,7 +102,7 @@ export function keyRules({ history }: Evidence, resource: Resource, fields: Fiel
 }
 
 /** The members whose value another record had, and that no two records ever shared. */
-function uniquenessFor({ evidence, seen, subjects, sent, fields, paths }: Refused): Rule[] {
+function uniquenessFor({ evidence, seen, subjects, sent, fields, paths }: Refused, isClash: boolean): Rule[] {
   const { resource } = subjects.use
   const parent = parentReferenceOf(resource)
   const within = scopeOf(resource, paths)
@@ -119,8 +119,8 @@ function uniquenessFor({ evidence, seen, subjects, sent, fields, paths }: Refuse
     .toSorted((a, b) => rank(b) - rank(a))
     .flatMap((name) => {
       const rivals = others.filter((record) => sameJson(knownAt(record, name, seen.index), own(sent, name)))
-      if (rivals.length === 0) return []
       const isBeside = (record: Tracked): boolean => record.parent === home
+      if (rivals.length === 0 || (!isClash && rivals.length > 1)) return []
       const entries = entriesIn([seen, ...rivals.flatMap(({ created }) => created ?? [])])
       const everywhere = {
         ...uniqueRule(resource, name, []),

@@ -274,6 +274,7 @@ class FieldLearner {
       evidence.questions.push({
         about: `What changes ${resource.name}.${name}`,
         request: 'Read the record before and after each kind of write.',
+        field: { resource: resource.name, name },
       })
     const isSent = writesOf(resource).some(({ sent }) => Object.hasOwn(sent, name))
     const cells: FieldDraft =

@@ -1,10 +1,11 @@
 import { groupBy } from '../../base/group-by.js'
-import type { JsonObject } from '../../base/json.js'
+import { type JsonObject, sameJson } from '../../base/json.js'
 import { entriesIn, operationRule, type Rule, together } from '../draft.js'
 import type { Evidence } from '../evidence.js'
 import { type Use, usesOf } from '../history/model.js'
 import { headerName } from '../traffic/credentials.js'
-import { keyOf, type Observation } from '../traffic/observation.js'
+import { idempotencyOf } from '../traffic/idempotency.js'
+import { isSuccess, keyOf, type Observation } from '../traffic/observation.js'
 
 /** One setting for several routes, with its evidence at the first. */
 function settingRule(uses: readonly Use[], settings: JsonObject, says: string, seen: readonly Observation[]): Rule[] {
@@ -38,15 +39,12 @@ export function headerRules({ history, study }: Evidence): Rule[] {
     return settingRule(own, { conditionalRequests: true }, 'It heeded an entity tag.', heeded)
   })
   const keyed = study.observations.flatMap((seen) => {
-    const name = Object.keys(seen.entry.request.headers).find((one) => /idempoten/.test(one))
-    return name !== undefined && seen.entry.method === 'POST'
-      ? [{ seen, name, key: `${seen.entry.path} ${seen.entry.request.headers[name]}` }]
-      : []
+    const found = isSuccess(seen.entry) ? idempotencyOf(seen) : undefined
+    return found ? [{ ...found, seen }] : []
   })
-  const repeated = [...groupBy(keyed, ({ key }) => key).values()].find(([first, second]) => {
-    const record = history.subjects.get(first.seen)?.record
-    return second && record?.created === first.seen && history.subjects.get(second.seen)?.record === record
-  })
+  const repeated = [...groupBy(keyed, ({ key }) => key).values()].find(
+    ([first, second]) => second && sameJson(first.seen.shown, second.seen.shown),
+  )
   const posts = uses.filter(
     ({ route, action }) =>
       route.method === 'POST' && action !== 'list' && keyed.some(({ seen }) => seen.route === route),
@@ -55,7 +53,7 @@ export function headerRules({ history, study }: Evidence): Rule[] {
     ? settingRule(
         posts,
         { idempotencyHeader: headerName(repeated[0].name) },
-        'A request that was sent again with its key made no second record.',
+        'A request that was sent again with its key got the same reply.',
         repeated.map(({ seen }) => seen),
       )
     : []

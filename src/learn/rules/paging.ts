@@ -129,8 +129,10 @@ function sizesOf(use: Use, listings: readonly Listing[], sizeParameter: string |
     )
   const defaultPageSize =
     unsized.find((listing) => listing.shown.length > 0 && isCut(listing))?.shown.length ?? (told && Number(told[1]))
+  const longest = Math.max(1, ...listings.map(({ shown }) => shown.length))
   const cut = listings.find(
-    (listing) => listing.shown.length > 0 && sizeIn(listing.parameters) > listing.shown.length && isCut(listing),
+    (listing) =>
+      listing.shown.length === longest && sizeIn(listing.parameters) > listing.shown.length && isCut(listing),
   )
   if (cut) return { defaultPageSize, largestPageSize: cut.shown.length, largerPageSizes: 'cut down' }
   const accepted = Math.max(1, ...listings.map(({ parameters }) => sizeIn(parameters) || 0))

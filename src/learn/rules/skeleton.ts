@@ -3,9 +3,8 @@ import { propertiesOf } from '../../schema/flatten.js'
 import { type ByName, entriesIn, type FieldDraft, fieldRule, type Rule, together } from '../draft.js'
 import type { Evidence } from '../evidence.js'
 import type { Sample } from '../formulas/formula.js'
-import { isAlive, isCreated, type Reference, type Resource, type Tracked, usesOf } from '../history/model.js'
-import { parentReferenceOf, sightingsOf, targetsOf } from '../history/references.js'
-import { isRefusal } from '../traffic/observation.js'
+import type { Resource } from '../history/model.js'
+import { sightingsOf } from '../history/references.js'
 import { distinct, isNeutral } from '../traffic/values.js'
 import { exampleOf } from './examples.js'
 import {
@@ -18,6 +17,7 @@ import {
   writesOf,
 } from './members.js'
 import type { ScopeField } from './path-fields.js'
+import { referenceCells } from './reference-fields.js'
 import type { SentField } from './sent-fields.js'
 
 /** The id of a record that shows none. */
@@ -187,83 +187,5 @@ function typeCells(
     format: isTime && plain === 'string' ? 'date-time' : undefined,
     // What is sent under this name is not what would be shown.
     rules: isAnother ? ['read-only'] : undefined,
-  }
-}
-
-/** What a delete did to the records that referred to the deleted one, and the exchanges that show it. */
-function fateOf(
-  { history }: Evidence,
-  resource: Resource,
-  reference: Reference,
-): { rule?: 'cascade' | 'detach' | 'in use'; entries: Rule['entries'] } {
-  const referrers = (target: Tracked, index: number): Tracked[] =>
-    resource.records.filter(
-      (record) => isAlive(record, index - 1) && targetsOf(history, record, reference, index - 1).includes(target),
-    )
-  const deletes = usesOf(reference.target, 'delete')
-    .flatMap(({ route }) => route.seen)
-    .flatMap((seen) => {
-      const target = history.subjects.get(seen)?.record
-      const held = target ? referrers(target, seen.index) : []
-      return held.length > 0 ? [{ seen, held }] : []
-    })
-  const done = deletes.filter(({ seen }) => !isRefusal(seen.entry))
-  const refused = deletes.filter(
-    ({ seen: { entry } }) => isRefusal(entry) && ![401, 403, 404, 412, 429].includes(entry.status),
-  )
-  if (done.length === 0) return { rule: refused.length > 0 ? 'in use' : undefined, entries: entriesIn(refused) }
-  const isMetLater = (record: Tracked, index: number): boolean =>
-    [...record.sightings, ...record.writes].some(({ seen }) => seen.index > index) ||
-    [...history.subjects].some(
-      ([seen, subjects]) => seen.index > index && subjects.record === record && !isRefusal(seen.entry),
-    )
-  const isMissed = (record: Tracked, index: number): boolean =>
-    [...history.subjects].some(
-      ([seen, subjects]) => seen.index > index && subjects.record === record && seen.entry.status === 404,
-    )
-  const stay = done.some(({ seen, held }) => held.some((record) => isMetLater(record, seen.index)))
-  const go =
-    reference === parentReferenceOf(resource) ||
-    done.some(({ seen, held }) => held.some((record) => isMissed(record, seen.index)))
-  if (go && !stay) for (const { seen, held } of done) for (const record of held) record.deleted ??= seen
-  return { rule: go && !stay ? 'cascade' : 'detach', entries: entriesIn(done) }
-}
-
-function referenceCells(
-  evidence: Evidence,
-  resource: Resource,
-  reference: Reference,
-  samples: readonly Sample[],
-): { cells: FieldDraft; says: string; entries: Rule['entries'] } {
-  const { target, isList, isHidden, isExpanded } = reference
-  const isParent = reference === parentReferenceOf(resource)
-  const values = samples.map(({ value }) => value)
-  const fate = fateOf(evidence, resource, reference)
-  const isAlways = isParent || (!isList && values.length > 0 && values.every((value) => !isNeutral(value)))
-  const rule = fate.rule ?? (isParent ? 'cascade' : isAlways ? 'in use' : 'detach')
-  if (!fate.rule && isCreated(target))
-    evidence.questions.push({
-      about: `What deleting a ${target.name} does to its ${resource.name} records`,
-      request: `Delete a ${target.name} that one refers to, and read that one.`,
-    })
-  const meant = { cascade: 'goes with it', detach: 'loses the reference', 'in use': 'keeps it from being deleted' }[
-    rule
-  ]
-  return {
-    cells: {
-      type: `${isList ? 'list of ' : ''}${target.name} id${values.includes(null) && !isParent ? ' or null' : ''}`,
-      default: isList && values.length > 0 && !values.includes(null) && !values.includes(undefined) ? [] : undefined,
-      rules: [
-        ...(isHidden || samples.length === 0 ? ['write-only'] : []),
-        ...(isExpanded ? ['expanded'] : []),
-        ...(rule === 'in use' ? [] : [rule]),
-      ],
-      open: isAlways && !isParent ? ['required'] : [],
-    },
-    says: `${isParent ? `The ${target.name} in whose path the record was made` : `Clients send the id of a ${target.name}`}.${fate.rule ? ` When that is deleted, the record ${meant}.` : ''}`.replace(
-      'When that is deleted, the record keeps',
-      'The record keeps',
-    ),
-    entries: [...fate.entries, ...entriesIn(resource.records.flatMap(({ created }) => created ?? []))],
   }
 }

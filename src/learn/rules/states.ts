@@ -88,14 +88,17 @@ export function machineOf(evidence: Evidence, resource: Resource, fields: Fields
     })
   for (const use of moves) {
     const [move, steps] = [moveNameOf(use), stepsAt(use, field)]
-    const from = distinct(steps.map((step) => step.from))
-    const refused = refusalsOf(use.route).flatMap((seen) => {
+    const tried = refusalsOf(use.route).flatMap((seen) => {
       const record = isAboutTheRequest(seen) ? evidence.history.subjects.get(seen)?.record : undefined
       const state = record && knownAt(record, field, seen.index)
-      return typeof state === 'string' && !from.includes(state) ? [{ seen, state }] : []
+      return typeof state === 'string' ? [{ seen, state }] : []
     })
+    // A step that goes nowhere is doubtful where that was also refused: a request may be missing, or out of order.
+    const isDoubtful = ({ from, to }: Step): boolean => from === to && tried.some(({ state }) => state === from)
+    const from = distinct(steps.filter((step) => !isDoubtful(step)).map((step) => step.from))
+    const refused = tried.filter(({ state }) => !from.includes(state))
     const refusedIn = distinct(refused.map(({ state }) => state))
-    const says = `It was made${refusedIn.length > 0 ? `, and refused from ${refusedIn.join(' and ')}` : ''}.`
+    const says = `It was made${refusedIn.length > 0 ? `, and refused from ${refusedIn.join(', ')}` : ''}.`
     rows.set(move, {
       row: { from, move, to: steps[0]?.to, sets: setsOf(evidence, use, fields, field).sets },
       says,
@@ -119,14 +122,16 @@ export function machineOf(evidence: Evidence, resource: Resource, fields: Fields
       says: 'An update made it.',
       seen: steps.map(({ seen }) => seen),
     })
-  for (const [to, steps] of groupBy(unaskedSteps(resource, field), (step) => step.to)) {
+  // A step to a state that some request leads to was made by a request that the recording lacks.
+  const unasked = unaskedSteps(resource, field).filter(({ to }) => ![...rows.values()].some(({ row }) => row.to === to))
+  for (const [to, steps] of groupBy(unasked, (step) => step.to)) {
     rows.set(`become ${to}`, {
       row: { from: distinct(steps.map(({ from }) => from)), move: `become_${to}`, to, after: OPEN },
       says: 'It happened with no request.',
       seen: steps.map(({ seen }) => seen),
     })
     evidence.questions.push({
-      about: `When a ${resource.name} becomes ${to} by itself`,
+      about: `When ${resource.name} records become ${to} by themselves`,
       request: 'Read one again and again until it does.',
     })
   }

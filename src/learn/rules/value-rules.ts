@@ -189,7 +189,7 @@ function patternFor(value: string, accepted: readonly string[], isSure: boolean)
   const length = distinct(accepted.map((text) => text.replace('#', '').length))
   const candidates = [
     end && `${escaped(end)}$`,
-    start && accepted.length > 1 && `^${escaped(start)}`,
+    /^https?:$/.test(start ?? '') ? '^https?:' : start && accepted.length > 1 && `^${escaped(start)}`,
     accepted.length > 1 && length.length === 1 && `^#?[0-9a-fA-F]{${length[0]}}$`,
     '^[^A-Z]*$',
     '^[^a-z]*$',

@@ -8,13 +8,14 @@ import { headerName } from '../traffic/credentials.js'
 import { bodyOf, isSuccess } from '../traffic/observation.js'
 import { isWord } from '../traffic/privacy.js'
 import { commonest, distinct, isNeutral, looksRandom } from '../traffic/values.js'
+import { omittedAt } from './members.js'
 
 /** The header by which requests choose a version, and replies name theirs. */
 export interface Versions {
   readonly header: string
   /** The version of most of the traffic. The rules describe this one. */
   readonly main: string
-  /** The exchanges in any other version, or in one that was refused. */
+  /** The successes in any other version. */
   readonly others: ReadonlySet<Entry>
   readonly entries: readonly Entry[]
 }
@@ -28,9 +29,7 @@ export function versionsIn(entries: readonly Entry[]): Versions | undefined {
   const header = commonest(echoed)
   const main = header && commonest(entries.filter(isSuccess).flatMap(({ reply }) => reply.headers[header] ?? []))
   if (!header || !main) return undefined
-  const others = entries.filter(
-    ({ request, reply }) => (reply.headers[header] ?? request.headers[header] ?? main) !== main,
-  )
+  const others = entries.filter((entry) => isSuccess(entry) && (entry.reply.headers[header] ?? main) !== main)
   return { header, main, others: new Set(others), entries }
 }
 
@@ -97,7 +96,9 @@ function changesSince({ history }: Evidence, entries: readonly Entry[], version:
           .withId(resource, id, Infinity)
           ?.sightings.findLast(({ seen }) => seen.entry.began <= entry.began)
         const shown = sighting?.value ?? {}
-        const lacking = Object.keys(shown).filter((name) => !Object.hasOwn(old, name))
+        const lacking = Object.keys(shown).filter(
+          (name) => !Object.hasOwn(old, name) && !resource.uses.some((use) => omittedAt(use).includes(name)),
+        )
         if (!sighting || (!looksRandom(String(id)) && lacking.length > Object.keys(shown).length / 3)) continue
         const gone = distinct(Object.keys(old).filter((name) => !Object.hasOwn(shown, name)))
         for (const field of lacking) {

@@ -15,7 +15,7 @@ export function looksRandom(text: string): boolean {
   return (text.match(/[A-Za-z0-9]{8,}/g) ?? []).some((run) => {
     const turns = run.match(/\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z](?![a-z]{2})/g)?.length ?? 0
     // A short run of capitals and digits is more often a name, such as that of an algorithm.
-    const isName = run.length < 20 && /[G-Z]{3}/.test(run) && !/[a-z]/.test(run)
+    const isName = run.length < 20 && /[G-Z]/.test(run) && /[A-Z]{4}/.test(run) && !/[a-z]/.test(run)
     return !isName && turns >= Math.max(3, run.length / 8)
   })
 }

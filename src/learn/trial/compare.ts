@@ -23,6 +23,8 @@ const LABELS = ['id', 'uuid', 'name', 'key', 'slug', 'title', 'kind']
  */
 export class Comparer {
   readonly #aliases = new Map<string, string>()
+  /** The ids that the twin has as the service does. None of them can stand for another. */
+  readonly #shared = new Set<string>()
 
   constructor(
     private readonly times: Times,
@@ -113,7 +115,10 @@ export class Comparer {
   }
 
   #agree(real: Json, twin: Json, name: string, entry: Entry): boolean {
-    if (real === twin) return true
+    if (real === twin) {
+      if (typeof real === 'string' && /id$|^key$/i.test(name)) this.#shared.add(real)
+      return true
+    }
     const [then, now] = [this.times.in(real), this.times.in(twin)]
     if (then !== undefined && now !== undefined) {
       // The twin's clock follows the traffic's, but the service's own may be ahead.
@@ -125,6 +130,7 @@ export class Comparer {
     }
     if (typeof real !== 'string' || typeof twin !== 'string' || twin === '') return false
     if (this.translate(real) === twin) return true
+    if (this.#shared.has(real) || this.#shared.has(twin)) return false
     const isOpaque = OPAQUE_NAME.test(name) || (looksRandom(real) && !/\s/.test(real) && twin !== 'example')
     if (isOpaque && real.includes('?')) this.#aliasQueries(real, twin)
     if (!isOpaque || (this.#aliases.has(real) && !OPAQUE_NAME.test(name))) return false

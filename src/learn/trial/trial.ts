@@ -89,16 +89,17 @@ export class Trial {
   }
 
   /**
-   * Says which exchange the twin now gets wrong. A refusal may have been right for the wrong reason, so such a loss
-   * counts only where the other exchanges do not outweigh it.
+   * Says which exchange the twin now gets wrong. The status of a refusal, or of a reply that was wrong anyway, may
+   * have been right for the wrong reason. Such a loss counts only where the mended exchanges do not outweigh it.
    */
   #contradiction(outcomes: ReadonlyMap<Entry, Outcome>, mended: number): string | undefined {
     const spoilt = [...outcomes].flatMap(([entry, { misses, reason = '' }]) => {
       const miss = misses.find((one) => isNew(one, this.outcomes.get(entry)?.misses ?? ['/']))
-      return miss ? [{ entry, why: `Entry ${entry.number} contradicts it${showPlace(miss)}. ${reason}` }] : []
+      const isSure =
+        !isRefusal(entry) && (miss?.startsWith('/ok/body/') || this.outcomes.get(entry)?.misses.length === 0)
+      return miss ? [{ isSure, why: `Entry ${entry.number} contradicts it${showPlace(miss)}. ${reason}` }] : []
     })
-    const [first] = spoilt
-    return (spoilt.find(({ entry }) => !isRefusal(entry)) ?? (spoilt.length >= mended ? first : undefined))?.why
+    return (spoilt.find(({ isSure }) => isSure) ?? (spoilt.length >= mended ? spoilt[0] : undefined))?.why
   }
 
   /** A rule may need another that comes after it, so those that fail get a second try. Then their substitutes get one. */
