@@ -43,10 +43,10 @@ const isReplayable = ({ request, reply, status }: Entry): boolean =>
 export async function learnFrom({ files, stated, form: formName, asJson, host }: LearnRequest): Promise<Lesson> {
   const traffic = await readHar(files)
   const origin = chooseOrigin(traffic.entries, stated?.contract, host)
-  const own = traffic.entries.filter((entry) => entry.origin === origin)
-  if (!own.some(isSuccess))
+  const own = traffic.entries.filter((entry) => entry.origin === origin && !entry.path.startsWith('/_ninefold/'))
+  if (!own.some((entry) => isSuccess(entry) && isReplayable(entry)))
     throw new Failure(
-      `None of the ${counted(own.length, 'request')} to ${origin} succeeded, so there is nothing to learn from.`,
+      `None of the ${counted(own.length, 'request')} to ${origin} succeeded and was recorded whole, so there is nothing to learn from.`,
       own.some((entry) => isRefusal(entry) && entry.status < 404)
         ? 'Sign in, and record the traffic again.'
         : 'Record the traffic again, or name another host with --host.',
@@ -80,7 +80,7 @@ export async function learnFrom({ files, stated, form: formName, asJson, host }:
   const outcomes = trial.outcomes.size === judged.length ? trial.outcomes : await replay(contract, judged, setting)
   const passedOver = new Map([
     ...traffic.passedOver,
-    ['requests to other hosts', traffic.entries.length - own.length],
+    ['requests to other hosts, or to a mock’s controls', traffic.entries.length - own.length],
     ['redirects, streams and others that cannot be replayed', own.length - judged.length],
   ])
   const old = oldRecordsOf(groundwork, contract)

@@ -1,5 +1,6 @@
 import { groupBy } from '../base/group-by.js'
 import { sameJson, stringifyJson } from '../base/json.js'
+import { valueAt } from '../base/pointer.js'
 import { type Draft, draftOf, entriesIn, operationRule, type Rule, together } from './draft.js'
 import type { Evidence } from './evidence.js'
 import type { Resource } from './history/model.js'
@@ -166,9 +167,9 @@ async function explainRefusals(
     const rules = unexplained.flatMap((seen) => {
       const subjects = evidence.history.subjects.get(seen)
       if (!subjects || isMissing(subjects)) return []
-      const { resource, route } = subjects.use
+      const { resource } = subjects.use
       const guards = guardsFor(evidence, seen, subjects, machines.get(resource)).filter(
-        ({ at }) => at[0] !== 'operations' || !draft.operations?.[keyOf(route)]?.onlyIf,
+        ({ at }) => valueAt(draft, [...at, 'onlyIf']) === undefined,
       )
       const constraints = constraintsFor(evidence, seen, subjects, fieldsBy.get(resource) as Fields, paths)
       const candidates =

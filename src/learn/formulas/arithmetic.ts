@@ -14,7 +14,7 @@ const pairsOf = <T>(items: readonly T[]): [T, T][] =>
   items.flatMap((a, index) => items.slice(index + 1).map((b): [T, T] => [a, b]))
 
 /** A number that is worked out from the record's own: a size, a sum over a list, a product or a sum. */
-export function arithmeticFormula(samples: readonly Sample[], { atoms }: Scope): Expression | undefined {
+export function arithmeticFormula(samples: readonly Sample[], { atoms, isField }: Scope): Expression | undefined {
   const values = distinct(samples.map(({ value }) => numberIn(value)))
   if (values.some(Number.isNaN) || (values.length < 2 && Math.abs(values[0] ?? 0) < 100)) return undefined
   const present = atoms.filter(({ holder, isAtCreation }) => !holder && !isAtCreation)
@@ -50,5 +50,9 @@ export function arithmeticFormula(samples: readonly Sample[], { atoms }: Scope):
   const term = [...overLists, ...(values.length > 2 ? combined : [])].find((one) =>
     samples.every((sample) => Math.abs(one.read(sample) - numberIn(sample.value)) < 1e-6),
   )
-  return term && expression(term.text, 'worked out from other fields')
+  // A total over the record's own list is stored, so that lists can be sorted by it.
+  return (
+    term &&
+    expression(term.text, 'worked out from other fields', isField && term.text.startsWith('sum(') ? 'write' : 'read')
+  )
 }

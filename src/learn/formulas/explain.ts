@@ -2,7 +2,7 @@ import { canonicalJson, entriesOf, isList, isObject, isScalar, type Json, own, s
 import { wordsOf } from '../../base/words.js'
 import { member } from '../../infer/names.js'
 import { isEcho } from '../history/places.js'
-import { best, commonest, count, distinct, isNeutral, typeOf } from '../traffic/values.js'
+import { best, commonest, count, distinct, isNeutral, looksRandom, typeOf } from '../traffic/values.js'
 import { arithmeticFormula } from './arithmetic.js'
 import {
   type Atom,
@@ -157,6 +157,9 @@ function viewedBy(samples: readonly Sample[], { atoms, holders }: Scope): Holder
   })
 }
 
+const isMemberName = (name: string): boolean =>
+  /^[\w$@#:.-]{1,60}$/.test(name) && !/^\d+$|\w@/.test(name) && !looksRandom(name)
+
 const membersOf = (samples: readonly Sample[], name: string): Sample[] =>
   samples.map((sample) => ({ ...sample, value: isObject(sample.value) ? own(sample.value, name) : undefined }))
 
@@ -171,8 +174,7 @@ function objectFormula(samples: readonly Sample[], scope: Scope): Formula | unde
   const names = distinct(samples.flatMap((sample) => Object.keys(sample.value ?? {})))
   const isEverywhere = (name: string): boolean => membersOf(samples, name).every((sample) => sample.value !== undefined)
   // An object whose members come and go is a map, and its keys are data.
-  if (count(names, isEverywhere) < 0.7 * names.length || names.some((name) => !/^[\w$@#:.-]{1,60}$/.test(name)))
-    return undefined
+  if (count(names, isEverywhere) < 0.7 * names.length || !names.every(isMemberName)) return undefined
   const members = names.map((name): [string, Formula] => [
     name,
     innerFormula(membersOf(samples, name), { ...scope, path: [...scope.path, name] }, viewed),

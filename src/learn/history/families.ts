@@ -2,17 +2,17 @@ import { groupBy } from '../../base/group-by.js'
 import { type JsonObject, own } from '../../base/json.js'
 import { remember } from '../../base/memo.js'
 import { isPlural, nounOf, plainName } from '../../base/words.js'
-import { PARAMETER, type Route } from '../traffic/observation.js'
+import { PARAMETER, type Route, SEARCHES } from '../traffic/observation.js'
 import { isKey, looksRandom } from '../traffic/values.js'
 import {
   areAlike,
+  echoesOf,
   endsInParameter,
   idNameIn,
   literalsOf,
   type Place,
   placeOf,
   recordsAt,
-  SEARCHES,
   stemOf,
 } from './places.js'
 
@@ -55,7 +55,7 @@ export function collectionsOf(routes: readonly Route[]): Collection[] {
 export const isBelowItem = ({ stem }: Collection): boolean => /\{\}[/:][^/:]+$/.test(stem)
 
 /** Whether anything shows that a collection holds records of its own. */
-export function holdsRecords({ routes, stem }: Collection): boolean {
+export function holdsRecords({ routes, stem, noun }: Collection): boolean {
   const has = (test: (placed: Placed) => boolean): boolean => routes.some(test)
   const isItem = ({ route }: Placed): boolean => endsInParameter(route.pattern) && stemOf(route.pattern) !== stem
   if (has(({ place, route }) => place?.kind === 'list' && route.method !== 'DELETE') || has(isItem)) return true
@@ -65,7 +65,12 @@ export function holdsRecords({ routes, stem }: Collection): boolean {
     ({ route, place }) =>
       route.method === 'POST' &&
       place?.kind === 'record' &&
-      (isPlural(literalsOf(stem).at(-1) ?? '') || route.successes.some(({ entry }) => entry.status === 201)),
+      route.successes.some(
+        (seen) =>
+          seen.entry.status === 201 ||
+          (isPlural(literalsOf(stem).at(-1) ?? '') &&
+            recordsAt(seen, place.at).some((one) => idNameIn(one, noun) || echoesOf(seen.sent, one) > 0)),
+      ),
   )
 }
 

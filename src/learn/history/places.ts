@@ -1,7 +1,7 @@
 import { entriesOf, isList, isObject, isScalar, type Json, type JsonObject, own, sameJson } from '../../base/json.js'
 import { type Path, toPointer, valueAt } from '../../base/pointer.js'
 import { nounOf, plainName } from '../../base/words.js'
-import { type Observation, PARAMETER, type Route } from '../traffic/observation.js'
+import { type Observation, PARAMETER, type Route, SEARCHES } from '../traffic/observation.js'
 import { best, commonest, count, isKey, isNeutral } from '../traffic/values.js'
 
 // Where bodies have their records.
@@ -14,7 +14,6 @@ export interface Place {
 const ID = /^(_?id|uu?id|guid|[sg]id|pk)$/i
 const HOLDS_LIST = /^(data|items|results?|records|list|entries|values?|rows|elements|content|objects|hits)$/
 const HOLDS_RECORD = /^(data|result|record|item|value)$/
-export const SEARCHES = /^(filter|search|query|list|paginate|find|lookup|all)$/
 
 /** A pattern without what makes no difference to its meaning: a final slash, or `.json`. */
 export const stemOf = (pattern: string): string => pattern.replace(/(\.json|\/)$/, '')

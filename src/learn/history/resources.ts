@@ -4,7 +4,7 @@ import { nounWords, plainName } from '../../base/words.js'
 import { pascalCase } from '../../infer/names.js'
 import { ifStated } from '../../model/open.js'
 import { parameterNames } from '../../wire/path-template.js'
-import { type Route, takesList } from '../traffic/observation.js'
+import { type Route, SEARCHES, takesList } from '../traffic/observation.js'
 import { best, commonest, count, distinct, isKey } from '../traffic/values.js'
 import {
   type Collection,
@@ -16,7 +16,7 @@ import {
   parameterCount,
 } from './families.js'
 import { type Action, type Address, type Resource, type Use, usesOf } from './model.js'
-import { endsInParameter, idNameIn, literalsOf, recordsAt, SEARCHES, sentPlaceOf, stemOf } from './places.js'
+import { endsInParameter, idNameIn, literalsOf, recordsAt, sentPlaceOf, stemOf } from './places.js'
 
 /** The name of a key that only paths hold. */
 const UNSHOWN_KEY = 'record_key'

@@ -28,7 +28,7 @@ function isCredible({ history }: Evidence, seen: Observation, name: string): boo
   const { status, request } = seen.entry
   if (name === 'not found') return status === 404 || isMissing(history.subjects.get(seen))
   if (name === 'malformed') return status === 400 || (seen.sent === undefined && Boolean(request.body?.length))
-  return name !== 'internal'
+  return name !== 'internal' && name !== 'wrong method'
 }
 
 function nameRefusals(evidence: Evidence, outcomes: ReadonlyMap<Entry, Outcome>): Named[] {

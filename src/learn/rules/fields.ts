@@ -257,12 +257,15 @@ class FieldLearner {
       (made.length > 0
         ? (this.#atFirst(name, made) ?? standIn(made, { ...this.#scope, path: [resource.name, name] }))
         : undefined)
-    if (!formula || (formula.kind === 'constant' && formula.value === null && all.every(({ value }) => value !== null)))
+    // What the service was never seen to make is data, unless it follows from other data.
+    if (!formula || (made.length === 0 && !(formula.kind === 'expression' && formula.timing === 'read')))
+      return undefined
+    if (formula.kind === 'constant' && formula.value === null && all.every(({ value }) => value !== null))
       return undefined
     const timing = timingOf(formula)
     const isDerived = formula.kind !== 'constant' && timing === 'read' && !isInPaths
     if (isDerived) this.#derived.add(name)
-    if (exact && (isDerived || timing === 'write')) this.#computed.add(name)
+    if ((exact && isDerived) || timing === 'write') this.#computed.add(name)
     if (formula.kind === 'expression' && formula.madeUp) this.#note(name, all)
     if (
       formula.kind === 'expression' &&

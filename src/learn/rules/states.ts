@@ -1,16 +1,7 @@
 import { groupBy } from '../../base/group-by.js'
 import { own } from '../../base/json.js'
 import { wordsAllowed } from '../../infer/schemas.js'
-import {
-  type ByName,
-  type Draft,
-  entriesIn,
-  fieldRule,
-  type MoveDraft,
-  operationRule,
-  type Rule,
-  together,
-} from '../draft.js'
+import { type Draft, entriesIn, fieldRule, type MoveDraft, operationRule, type Rule, together } from '../draft.js'
 import type { Evidence } from '../evidence.js'
 import { knownAt, lastWrite } from '../history/knowledge.js'
 import { isCreated, type Resource, type Use, usesOf } from '../history/model.js'
@@ -135,7 +126,6 @@ export function machineOf(evidence: Evidence, resource: Resource, fields: Fields
       request: 'Read one again and again until it does.',
     })
   }
-  const table: ByName<MoveDraft> = Object.fromEntries([...rows].map(([key, { row }]) => [key, row]))
   const does: Draft[] = moves.map(
     (use) => operationRule(keyOf(use.route), { does: `${moveNameOf(use)} ${resource.name}` }).adds,
   )
@@ -145,16 +135,21 @@ export function machineOf(evidence: Evidence, resource: Resource, fields: Fields
     rules: ['state'],
     allowedValues: states,
   })
+  const ruleWith = (write: (row: MoveDraft) => MoveDraft): Rule => ({
+    adds: together(
+      adds,
+      { states: { [resource.name]: Object.fromEntries([...rows].map(([key, { row }]) => [key, write(row)])) } },
+      ...does,
+    ),
+    at,
+    says: 'Actions move it along. These are the states that were seen.',
+    entries: entriesIn([...rows.values()].flatMap(({ seen }) => seen)),
+    onlyDescribes: true,
+  })
   return {
     field,
     moves: new Set(moves),
-    rule: {
-      adds: together(adds, { states: { [resource.name]: table } }, ...does),
-      at,
-      says: 'Actions move it along. These are the states that were seen.',
-      entries: entriesIn([...rows.values()].flatMap(({ seen }) => seen)),
-      onlyDescribes: true,
-    },
+    rule: { ...ruleWith((row) => row), otherwise: ruleWith((row) => ({ ...row, sets: undefined })) },
     notes: [...rows].map(([key, { says, seen }]) => ({
       adds: {},
       at: ['states', resource.name, key],

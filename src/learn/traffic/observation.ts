@@ -31,6 +31,9 @@ export interface Observation {
 
 export const PARAMETER = '{}'
 
+/** The last words of paths that list a collection. */
+export const SEARCHES = /^(filter|search|query|list|paginate|find|lookup|all)$/
+
 export const keyOf = ({ method, pattern }: Pick<Route, 'method' | 'pattern'>): string => `${method} ${pattern}`
 
 export const isSuccess = ({ status }: Entry): boolean => status >= 200 && status < 300

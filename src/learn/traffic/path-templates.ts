@@ -3,7 +3,7 @@ import { isObject, type Json } from '../../base/json.js'
 import { isPlural } from '../../base/words.js'
 import type { Entry } from '../../har/entry.js'
 import { tryDecodePercent } from '../../wire/percent.js'
-import { isSuccess, PARAMETER } from './observation.js'
+import { isSuccess, PARAMETER, SEARCHES } from './observation.js'
 import { distinct, isKey, leavesOf, looksRandom, nameAt } from './values.js'
 
 /** An exchange whose path no contract explains. */
@@ -93,7 +93,11 @@ const wordsListedIn = (body: Json | undefined): string[] =>
   )
 
 function descend(walkers: readonly Walker[], depth: number, chosen: ReadonlySet<string>): void {
-  const ending = walkers.filter(({ segments, entry }) => endsAt(segments, depth) && isSuccess(entry))
+  const ending = walkers.filter(
+    ({ segments, entry }) =>
+      isSuccess(entry) &&
+      (endsAt(segments, depth) || (endsAt(segments, depth + 1) && SEARCHES.test(segments[depth]?.text ?? ''))),
+  )
   const listed = new Set(ending.flatMap(({ shown }) => [...keysIn(shown, 3), ...wordsListedIn(shown)]))
   const groups = groupBy(
     walkers.filter(({ segments }) => segments.length > depth),

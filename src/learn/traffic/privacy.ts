@@ -96,7 +96,12 @@ export class Privacy {
   allows(path: readonly string[], value: Json, isMade: boolean): boolean {
     return leavesOf(value).every(([inner, leaf]) => {
       const place = [...path, ...inner.filter((step) => typeof step === 'string')]
-      if (this.isSecret(nameAt(place), leaf)) return false
+      // The keys of a map are data too.
+      if (
+        this.isSecret(nameAt(place), leaf) ||
+        inner.some((step) => EMAIL.test(String(step)) || looksRandom(String(step)))
+      )
+        return false
       if (this.isConstant(leaf)) return true
       if (this.isPersonal(place, leaf)) return false
       if (typeof leaf !== 'string' || leaf === '' || isWord(leaf)) return true
@@ -108,7 +113,11 @@ export class Privacy {
   masked(path: readonly string[], value: Json): Json {
     if (isList(value)) return value.map((item) => this.masked(path, item))
     if (isObject(value))
-      return Object.fromEntries(entriesOf(value).map(([name, member]) => [name, this.masked([...path, name], member)]))
+      return Object.fromEntries(
+        entriesOf(value)
+          .filter(([name]) => !EMAIL.test(name) && !looksRandom(name))
+          .map(([name, member]) => [name, this.masked([...path, name], member)]),
+      )
     if (this.allows(path, value, true)) return value
     if (typeof value !== 'string') return 1
     return EMAIL.test(value) ? 'someone@example.com' : /^https?:/.test(value) ? 'https://example.com/' : 'example'

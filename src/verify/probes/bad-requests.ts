@@ -56,7 +56,13 @@ async function spoil(context: ProbeContext, endpoint: Endpoint): Promise<void> {
   await sendAltered('wrong media type', (request) => withHeaders(request, { 'content-type': 'text/x-ninefold' }))
   if (ifStated(contract.versioning.selectedBy)?.in !== 'media type parameter' || !base.namesVersion)
     await sendAltered('not acceptable', (request) => withHeaders(request, { accept: 'text/x-ninefold' }))
-  if (isStated('wrong method') && contract.endpoints.find(({ path }) => path === endpoint.path) === endpoint) {
+  // A contract that admits to other refusals is not whole, so its service may also have other paths and methods.
+  const isWhole = !endpoint.errors.hasOthers
+  if (
+    isWhole &&
+    isStated('wrong method') &&
+    contract.endpoints.find(({ path }) => path === endpoint.path) === endpoint
+  ) {
     const taken = contract.endpoints.filter(({ path }) => path === endpoint.path).map(({ method }) => method)
     // Never DELETE, which a service might offer on a whole collection without saying so.
     const method = ['GET', 'PATCH', 'PUT', 'POST'].find((other) => !taken.includes(other))
@@ -67,7 +73,7 @@ async function spoil(context: ProbeContext, endpoint: Endpoint): Promise<void> {
         ),
       )
   }
-  if (isStated('not found') && endpoint === checkable(contract).find(({ method }) => method === 'GET'))
+  if (isWhole && isStated('not found') && endpoint === checkable(contract).find(({ method }) => method === 'GET'))
     await sendAltered('not found', (request) => ({
       ...request,
       target: request.target.replace(/(\?|$)/, `/${freshText()}/${freshText()}$1`),
