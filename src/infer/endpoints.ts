@@ -51,7 +51,10 @@ export function statedListFinding({ kind, operation }: Use, { noun }: Collection
   const found = listFinding({ ...operation, query: operation.query.filter(isUnexplained) }, noun, plan)
   return (
     found &&
-    suggestion({ parameters: found.keys.parameters, selects: found.keys.selects }, 'It declares these filters.')
+    suggestion(
+      { does: `list ${plan.name}`, parameters: found.keys.parameters, selects: found.keys.selects },
+      'It declares these filters.',
+    )
   )
 }
 

@@ -1,5 +1,5 @@
 import { Failure } from '../base/failure.js'
-import { entriesOf, isObject, type Json, type JsonObject, own } from '../base/json.js'
+import { entriesOf, isObject, type Json, type JsonObject, mapping, own } from '../base/json.js'
 import { suggest } from '../base/nearest.js'
 import { type Path, valueAt } from '../base/pointer.js'
 import { isError } from '../load/diagnostics/report.js'
@@ -49,10 +49,16 @@ export function aroundWritten(loaded: Loaded, topics: readonly Topic[]): Topic[]
 function aroundOperation(proposal: Proposal, written: JsonObject): Proposal[] {
   const [stated, guessed] = [actionIn(written), actionIn(proposal.keys)]
   const isWritten = (key: string): boolean => (key === 'does' ? stated : own(written, key)) !== undefined
-  if (!stated) return [{ ...proposal, keys: without(proposal.keys, isWritten) }]
+  const parameters = mapping(
+    entriesOf(
+      without(asObject(proposal.keys.parameters), (name) => own(asObject(written.parameters), name) !== undefined),
+    ),
+  )
+  const unwritten = { ...without(proposal.keys, isWritten), parameters }
+  if (!stated) return [{ ...proposal, keys: unwritten }]
   // The path and the wrappers mean the same under another action, as long as it is on the same records.
   if (stated.resource !== guessed?.resource || (stated.verb === 'list') !== (guessed.verb === 'list')) return []
-  const keys = without(proposal.keys, (key) => isWritten(key) || (key === 'sets' && stated.verb !== guessed.verb))
+  const keys = without(unwritten, (key) => key === 'sets' && stated.verb !== guessed.verb)
   const evidence = [`What it does is stated. The rest is as for "${proposal.keys.does}".`]
   return entriesOf(keys).length > 0 ? [{ ...proposal, keys, evidence }] : []
 }

@@ -8,7 +8,7 @@ import type { Loaded } from '../load/loaded.js'
 import { draftOf } from './draft.js'
 import { evidenceFrom } from './evidence.js'
 import { type FormName, formFor } from './output/forms.js'
-import { notesOf } from './output/notes.js'
+import { notesOf, shortfallsOf } from './output/notes.js'
 import { groundworkOf, proposeAll } from './propose.js'
 import { versionsIn } from './rules/versions.js'
 import { type Summary, summaryOf } from './summary.js'
@@ -54,7 +54,7 @@ export async function learnFrom({ files, stated, form: formName, asJson, host }:
   const selected = selectFrom(
     own.filter((entry) => isReplayable(entry) || entry.reply.mediaType === 'text/event-stream'),
   )
-  const versions = versionsIn(selected)
+  const [studied, versions] = [new Set(selected), versionsIn(selected)]
   const study = {
     ...studyOf(
       selected.filter((entry) => !versions?.others.has(entry)),
@@ -77,7 +77,10 @@ export async function learnFrom({ files, stated, form: formName, asJson, host }:
 
   const draft = draftOf(trial.rules)
   const { contract } = await form.load(draft)
-  const outcomes = trial.outcomes.size === judged.length ? trial.outcomes : await replay(contract, judged, setting)
+  // Past the first gap in what was studied, a record may seem old only because its create was left out.
+  const gap = own.find((entry) => isReplayable(entry) && !studied.has(entry))?.began ?? Infinity
+  const outcomes =
+    trial.outcomes.size === judged.length ? trial.outcomes : await replay(contract, judged, settingOf(groundwork, gap))
   const passedOver = new Map([
     ...traffic.passedOver,
     ['requests to other hosts, or to a mock’s controls', traffic.entries.length - own.length],
@@ -101,5 +104,9 @@ export async function learnFrom({ files, stated, form: formName, asJson, host }:
     name,
     group.map(([, record]) => groundwork.evidence.privacy.withoutSecrets(record)),
   ])
-  return { text: form.write(draft, notesOf(trial.rules, files), introduction), data: Object.fromEntries(data), summary }
+  return {
+    text: form.write(draft, notesOf([...trial.rules, ...shortfallsOf(study, outcomes)], files), introduction),
+    data: Object.fromEntries(data),
+    summary,
+  }
 }

@@ -52,6 +52,8 @@ async function run(files: string[], options: Options): Promise<void> {
   )
   if (saveData !== undefined && taken.includes(resolve(saveData)))
     throw new Failure(`${saveData} is named twice, and would be overwritten.`, 'Name another file after --save-data.')
+  if (output !== undefined && [...files, ...(options.overlay ?? [])].some((file) => resolve(file) === resolve(output)))
+    throw new Failure(`${output} is an input, and would be overwritten.`, 'Write the result to another file.')
   const to = output === undefined ? undefined : ['.md', '.markdown'].includes(ending) ? 'markdown' : 'openapi'
   const learned = await learn(files, { ...loadOptionsFrom(options), contract, to, json: ending === '.json', host })
   if (

@@ -1,7 +1,10 @@
 import { groupBy } from '../../base/group-by.js'
 import { type Path, toPointer } from '../../base/pointer.js'
 import type { Entry } from '../../har/entry.js'
-import type { Rule } from '../draft.js'
+import { entriesIn, operationRule, type Rule } from '../draft.js'
+import { keyOf } from '../traffic/observation.js'
+import type { Study } from '../traffic/study.js'
+import type { Outcome } from '../trial/replay.js'
 
 /** The evidence for the row at a place of the draft, as a sentence or two. */
 export type Notes = (...at: Path) => string | undefined
@@ -32,3 +35,12 @@ export function notesOf(rules: readonly Rule[], files: readonly string[]): Notes
     return own && [...new Set(own.map((rule) => showRule(rule, files)))].join(' ')
   }
 }
+
+/** A note for each route whose replies the rules do not all reproduce, so that a reader does not trust them too far. */
+export const shortfallsOf = ({ routes }: Study, outcomes: ReadonlyMap<Entry, Outcome>): Rule[] =>
+  routes.flatMap((route) => {
+    const entries = entriesIn(route.seen.filter(({ entry }) => outcomes.get(entry)?.misses.length))
+    return entries.length > 0
+      ? [{ ...operationRule(keyOf(route), {}), says: 'Some replies are not reproduced.', entries }]
+      : []
+  })

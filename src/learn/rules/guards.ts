@@ -51,11 +51,13 @@ function guardsOver({ use }: Subjects, accepted: readonly Case[]): Guard[] {
   })
   const byInput = inputs.flatMap((input) => [
     { text: `has(${member('input', input)})`, name: input, holds: (one: Case) => !isNeutral(sentIn(one, input)) },
-    ...members.filter((name) => accepted.some((one) => !isNeutral(before(one, name)))).map((name) => ({
-      text: `${member('input', input)} == ${member('self', name)}`,
-      name: input,
-      holds: (one: Case) => sameJson(sentIn(one, input), before(one, name)),
-    })),
+    ...members
+      .filter((name) => accepted.some((one) => !isNeutral(before(one, name))))
+      .map((name) => ({
+        text: `${member('input', input)} == ${member('self', name)}`,
+        name: input,
+        holds: (one: Case) => sameJson(sentIn(one, input), before(one, name)),
+      })),
   ])
   const byPresence = members.flatMap((name): Guard[] =>
     accepted.some((one) => isList(before(one, name)))

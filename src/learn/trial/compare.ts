@@ -104,12 +104,20 @@ export class Comparer {
     if (!labels.every((one) => byLabel.has(one)))
       return real.length > 1
         ? [at]
-        : real.flatMap((item) => this.#differences(item, twin[0], `${at}${labels[0]}/`, name, entry))
+        : real.flatMap((item) =>
+            this.#differences(item, twin[0], `${at}#${encodeURIComponent(labels[0] ?? '')}/`, name, entry),
+          )
     const order = stringifyJson(labels) === stringifyJson(twin.map(labelOf)) ? [] : [`${at}(order)/`]
     return [
       ...order,
       ...real.flatMap((item, index) =>
-        this.#differences(item, byLabel.get(labels[index] ?? ''), `${at}${labelOf(item)}/`, name, entry),
+        this.#differences(
+          item,
+          byLabel.get(labels[index] ?? ''),
+          `${at}#${encodeURIComponent(labelOf(item))}/`,
+          name,
+          entry,
+        ),
       ),
     ]
   }
@@ -146,5 +154,6 @@ export const isNew = (miss: string, before: readonly string[]): boolean => !befo
 export const placeOf = (miss: string): string =>
   miss
     .replace(/^\/(ok\/(body\/)?)?|\/$/g, '')
-    .replace(/(^|\/)[^/]*\d[^/]*(?=\/|$)/g, '$1*')
-    .replaceAll('/', '.')
+    .split('/')
+    .map((step) => (/^[A-Za-z_()-]*$/.test(step) ? step : '*'))
+    .join('.')

@@ -42,12 +42,15 @@ const rankOf = (resource: Resource, within: readonly Resource[] = []): number =>
 export function oldRecordsOf(
   { evidence, fieldsBy, paths }: Groundwork,
   contract: Contract,
+  seenBefore = Infinity,
 ): (readonly [string, JsonObject])[] {
   const resources = evidence.history.resources.toSorted((a, b) => rankOf(a) - rankOf(b))
   return resources.flatMap((resource) => {
     const shape = contract.shapes.get(resource.name)
     const isData = (record: Tracked): boolean =>
-      !birthOf(record) && !(evidence.builtIn.has(record) && shape?.firstRecords)
+      !birthOf(record) &&
+      record.first.entry.began < seenBefore &&
+      !(evidence.builtIn.has(record) && shape?.firstRecords)
     const old = shape ? byAge(resource).filter(isData) : []
     return old.map(
       (record) =>
@@ -69,7 +72,7 @@ function fitted(record: JsonObject, { fields }: Shape): JsonObject {
   return Object.fromEntries(values.filter(([, value]) => value !== undefined))
 }
 
-export function settingOf(groundwork: Groundwork): Setting {
+export function settingOf(groundwork: Groundwork, oldBefore?: number): Setting {
   const { evidence, holders, madeUp } = groundwork
   const { history, callers, study, times } = evidence
   const made = new Map(
@@ -84,7 +87,7 @@ export function settingOf(groundwork: Groundwork): Setting {
       ...[...contract.shapes.values()].flatMap(
         ({ name, firstRecords }) => firstRecords?.records.map((record) => [name, record] as const) ?? [],
       ),
-      ...oldRecordsOf(groundwork, contract),
+      ...oldRecordsOf(groundwork, contract, oldBefore),
     ],
     callerOf(entry: Entry) {
       const id = callers.of(entry) ?? 'nobody'

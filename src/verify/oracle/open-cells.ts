@@ -1,6 +1,5 @@
 import type { Path } from '../../base/pointer.js'
-import { shapesUnder, shapeWithin } from '../../engine/nesting.js'
-import type { Contract } from '../../model/contract.js'
+import { type Contract, shapeOf } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { type Field, isOpenIn, type Shape } from '../../model/resources.js'
 import type { Refusal } from '../exchange/verdict.js'
@@ -11,9 +10,14 @@ import type { Refusal } from '../exchange/verdict.js'
 export const mayBeServersOwn = (field: Field): boolean =>
   isOpenIn(field, 'rules') && !isOpenIn(field, 'required') && (!field.required || field.default !== undefined)
 
+const shapeIn = (contract: Contract, { schema }: Field): Shape | undefined => shapeOf(contract, schema.items ?? schema)
+
 /** The refusals that the open cells of a request's fields could explain. */
 export function refusalsForOpenCells(contract: Contract, endpoint: Endpoint, shape: Shape | undefined): Refusal[] {
-  const fields = shape ? [...shapesUnder(contract, shape)].flatMap((one) => [...one.fields.values()]) : []
+  const fields = [...(shape?.fields.values() ?? [])].flatMap((field) => [
+    field,
+    ...(shapeIn(contract, field)?.fields.values() ?? []),
+  ])
   const errors = [
     ...(fields.some(({ openCells }) => openCells) ? ['invalid'] : []),
     ...(fields.some((field) => isOpenIn(field, 'rules')) ? ['duplicate'] : []),
@@ -26,5 +30,5 @@ export function refusalsForOpenCells(contract: Contract, endpoint: Endpoint, sha
 export function fieldsAlong(contract: Contract, shape: Shape | undefined, path: Path): Field[] {
   const [name, ...rest] = path.filter((step) => typeof step === 'string')
   const field = name === undefined ? undefined : shape?.fields.get(name)
-  return field ? [field, ...fieldsAlong(contract, shapeWithin(contract, field.schema), rest)] : []
+  return field ? [field, ...fieldsAlong(contract, shapeIn(contract, field), rest)] : []
 }
