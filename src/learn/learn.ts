@@ -14,6 +14,7 @@ import { versionsIn } from './rules/versions.js'
 import { type Summary, summaryOf } from './summary.js'
 import { isRefusal, isSuccess } from './traffic/observation.js'
 import { chooseOrigin, selectFrom, studyOf } from './traffic/study.js'
+import { count } from './traffic/values.js'
 import { replay } from './trial/replay.js'
 import { oldRecordsOf, settingOf } from './trial/setting.js'
 import { Trial } from './trial/trial.js'
@@ -68,6 +69,11 @@ export async function learnFrom({ files, stated, form: formName, asJson, host }:
   const isOwn = ({ path }: Entry): boolean =>
     `${path}/`.startsWith(`${study.basePath}/`) || study.tokenRequests.some((one) => one.path === path)
   const judged = own.filter((entry) => isReplayable(entry) && isOwn(entry))
+  if (judged.length === 0)
+    throw new Failure(
+      `No request to ${origin} is below ${study.basePath}, the base path of the contract.`,
+      'Name the contract of this service, or leave out --contract.',
+    )
   const trial = new Trial(
     (draft) => form.load(draft),
     selected.filter((entry) => isReplayable(entry) && isOwn(entry)),
@@ -84,7 +90,8 @@ export async function learnFrom({ files, stated, form: formName, asJson, host }:
   const passedOver = new Map([
     ...traffic.passedOver,
     ['requests to other hosts, or to a mock’s controls', traffic.entries.length - own.length],
-    ['redirects, streams and others that cannot be replayed', own.length - judged.length],
+    [`requests outside ${study.basePath}`, count(own, (entry) => !isOwn(entry))],
+    ['redirects, streams and others that cannot be replayed', count(own, isOwn) - judged.length],
   ])
   const old = oldRecordsOf(groundwork, contract)
   const summary = summaryOf({

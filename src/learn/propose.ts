@@ -22,6 +22,7 @@ import { operationOf, statusOf } from './rules/operations.js'
 import { PathFields } from './rules/path-fields.js'
 import { isAboutTheRequest } from './rules/refusals.js'
 import { fixedReplyOf } from './rules/replies.js'
+import { softDeleteRules } from './rules/soft-delete.js'
 import { type Machine, machineOf } from './rules/states.js'
 import { unsentRules } from './rules/unsent.js'
 import { type Versions, versionRules } from './rules/versions.js'
@@ -123,6 +124,7 @@ export async function proposeAll(groundwork: Groundwork, versions: Versions | un
       ...all.flatMap(({ rules }) => rules.filter((rule) => !hasState(rule))),
       ...[...machines.values()].flatMap((machine) => (machine ? [machine.rule, ...machine.notes] : [])),
       ...effects,
+      ...history.resources.flatMap(softDeleteRules),
       ...headerRules(evidence),
       ...lists,
     ]),

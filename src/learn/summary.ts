@@ -74,7 +74,8 @@ export function summaryOf({ evidence, trial, contract, outcomes, passedOver, fil
   const { study, questions } = evidence
   const draft = draftOf(trial.rules)
   const { operations = {} } = draft
-  const nameOf = (route: Route): string => endpointName(route, operations[keyOf(route)])
+  const nameOf = (route: Route): string =>
+    endpointName(route, operations[keyOf(route)]).replace(' ', ` ${study.basePath}`)
   // The longest key first, since one may be the start of another.
   const routes = study.routes.toSorted((a, b) => b.pattern.length - a.pattern.length)
   const named = (text: string): string =>
@@ -139,18 +140,19 @@ function missesIn(
     const match = table?.match(method, path, search)
     return match?.kind === 'found' && match.value.kind === 'endpoint' ? match.value.endpoint : undefined
   }
-  const missed = outcomes.flatMap(([entry, { status, misses }]) => {
+  const missed = outcomes.flatMap(([entry, { status, misses, reason }]) => {
     if (misses.length === 0) return []
     const places = distinct(misses.map((miss) => placeOf(miss) || 'the body'))
     const how =
       status === entry.status
         ? `It differs in ${places.slice(0, 3).join(', ')}${places.length > 3 ? ' and more' : ''}.`
-        : `The service answered ${entry.status}, and the twin ${status}.`
+        : `The service answered ${entry.status}, and the twin ${status}.${reason && entry.status < 400 ? ` ${reason}` : ''}`
     const isStated = ifStated(endpointIn(statedRoutes, entry)?.does) !== undefined
+    const path = endpointIn(routes, entry)?.path
     return [
       {
         entry,
-        subject: `${entry.method} ${endpointIn(routes, entry)?.path ?? entry.path.replace(/[^/]*\d\d[^/]*/g, '{}')}`,
+        subject: `${entry.method} ${path === undefined ? '(a path that no rule has)' : contract.basePath + path}`,
         message: isStated ? `${how} The contract states this endpoint, and is left as it is.` : how,
       },
     ]

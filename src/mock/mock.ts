@@ -14,6 +14,7 @@ import { Faults } from './faults.js'
 import type { Filler } from './fill/filler.js'
 import { Journal } from './journal.js'
 import { preferenceOf } from './samples/preference.js'
+import { withSessionCookies } from './session-cookies.js'
 import type { Announcer } from './webhooks/announcer.js'
 
 export const MOST_DELIVERIES = 1000
@@ -83,6 +84,7 @@ export class Mock {
       const { withViolations } = await import('./samples/broken-example.js')
       reply = withViolations(exchange, reply, named, this.options.errors ?? false)
     }
+    reply = withSessionCookies(service, exchange, reply)
     if (exchange.source) exchange.replyHeaders['Ninefold-Source'] = exchange.source
     if (exchange.method !== 'GET' || exchange.source !== 'stated') this.writes++
     if (this.announcer && exchange.source && reply.status < 400) await this.announcer.afterSuccess(exchange, reply)

@@ -127,3 +127,11 @@ function weightOf({ parameters }: MediaType): number {
   const weight = Number.parseFloat(parameters.get('q') ?? '1')
   return Number.isNaN(weight) ? 1 : Math.min(Math.max(weight, 0), 1)
 }
+
+/** The types of a request body that is plain JSON, whatever conventions it follows. A patch is not among them. */
+export const PLAIN_JSON_TYPES = [
+  'application/json',
+  'application/vnd.api+json',
+  'application/hal+json',
+  'application/ld+json',
+] as const

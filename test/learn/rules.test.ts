@@ -196,6 +196,36 @@ test('a path that makes its record, and takes a name or an id, is learned', asyn
   expect(await api('POST /teams/sales')).toMatchObject({ status: 409, text: '' })
 })
 
+test('a twin signs a browser in, and brings back what a delete only hid', async () => {
+  const posts = () => {
+    const all = []
+    const secured = (answer) => (request) => (request.headers.cookie ? answer(request) : [401, { error: 'Sign in' }])
+    const onPost = (isHidden, answer) =>
+      secured(({ id }) => (all[id - 1]?.isHidden === isHidden ? answer(all[id - 1]) : [404, { error: 'No such post' }]))
+    const shown = ({ isHidden: _, ...post }) => post
+    return {
+      'POST /login': () => [204, undefined, { 'Set-Cookie': `session=${TOKEN}` }],
+      'POST /posts': secured(({ body }) => [
+        201,
+        shown(all[all.push({ id: all.length + 1, ...body, isHidden: false }) - 1]),
+      ]),
+      'GET /posts/:id': onPost(false, (post) => [200, shown(post)]),
+      'DELETE /posts/:id': onPost(false, (post) => [Object.assign(post, { isHidden: true }) && 204]),
+      'POST /posts/:id/restore': onPost(true, (post) => [200, shown(Object.assign(post, { isHidden: false }))]),
+    }
+  }
+  const visit = async (stranger) => {
+    const refused = await stranger('GET /posts/1')
+    const api = stranger.with({ cookie: (await stranger('POST /login')).headers['set-cookie'][0].split(';')[0] })
+    const statuses = [refused.status]
+    for (const title of ['One', 'Two']) await api('POST /posts', { title })
+    for (const line of ['DELETE /posts/2', 'GET /posts/2', 'POST /posts/2/restore', 'GET /posts/2'])
+      statuses.push((await api(line)).status)
+    return statuses
+  }
+  expect(await visit(await twinOf(posts, visit))).toEqual([401, 204, 404, 200, 200])
+})
+
 describe('what people stored', () => {
   const people = () => {
     const all = [
@@ -218,6 +248,15 @@ describe('what people stored', () => {
     ]
     return {
       'GET /me': () => [200, { name: 'Jonathan Harker', email: 'jon@exeter.example', session: 'Zx81Kq0Pw7Lm3Nv5Bc9R' }],
+      'GET /settings': () => [
+        200,
+        {
+          database: 'postgres://app:Bowie@db/app',
+          smtp: { pass: 'whitby' },
+          env: [{ name: 'DB_PASSWORD', value: 'munich' }],
+        },
+      ],
+      'GET /reset-password/:token': () => [200, { ok: true }],
       'GET /people': () => [200, { data: all }],
       'GET /people/:id': ({ id }) => [200, all[id - 1]],
       'GET /people/:id/diary': () => [200, { text: 'Left Munich at 8:35', by: { 'mina@whitby.example': 3 } }],
@@ -236,7 +275,8 @@ describe('what people stored', () => {
     }
   }
   const visit = async (api) => {
-    for (const path of ['/me', '/people', '/people/1', '/people/1/diary']) await api(`GET ${path}`)
+    for (const path of ['/me', '/settings', '/reset-password/arthur', '/people', '/people/1', '/people/1/diary'])
+      await api(`GET ${path}`)
     for (const name of ['quincey', 'arthur'])
       await api('POST /people', { name, email: `${name}@texas.example`, password: 'Bowie-knife-1897' })
   }
@@ -249,8 +289,8 @@ describe('what people stored', () => {
   })
 
   test('is given as data, without its secrets', async () => {
-    const { data, text, summary } = await twinOf(people, visit, { headers })
-    expect(summary.oldRecords).toBe(2)
+    const { data, text } = await twinOf(people, visit, { headers })
+    expect(JSON.stringify(data)).not.toMatch(/sk_|munich|Bowie/)
     expect(data.Person).toMatchObject([{ name: 'Mina Harker', api_key: 'masked' }, { id: 2 }])
     expect(tidy(text)).toContain('| password | string | not shown | not shown |')
   })

@@ -6,8 +6,7 @@ import { knownAt } from '../history/knowledge.js'
 import { isAlive, type Reference, type Resource, type Tracked } from '../history/model.js'
 import { areAlike } from '../history/places.js'
 import { sightingsOf, targetsOf } from '../history/references.js'
-import { isWord } from '../traffic/privacy.js'
-import { best, distinct, isNeutral } from '../traffic/values.js'
+import { best, distinct, isNeutral, isWord } from '../traffic/values.js'
 import { type Expression, expression, literal, type Sample } from './formula.js'
 
 /** Some of the records that refer to one. */

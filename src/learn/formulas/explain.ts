@@ -208,10 +208,10 @@ export function standIn(samples: readonly Sample[], scope: Scope): Formula {
   const isShared = sourcesOf(samples.filter(({ value }) => sameJson(value, usual))) > 1
   if (typeof usual === 'object' && !(isShared && evidence.privacy.allows(path, usual, isMade)))
     return constant(usual === null ? null : isList(usual) ? [] : {})
-  return withOrigin(
-    evidence.privacy.allows(path, usual, isMade) ? usual : typeof usual === 'string' ? 'example' : 1,
-    evidence.study.origin,
-  )
+  if (evidence.privacy.allows(path, usual, isMade)) return withOrigin(usual, evidence.study.origin)
+  // In a template, fixed text would claim that the service says just that.
+  const isOpen = typeof usual === 'string' && !scope.isField
+  return isOpen ? expression("'example-' + random(4)", 'made up') : constant(typeof usual === 'string' ? 'example' : 1)
 }
 
 const MOST_ITEMS = 12

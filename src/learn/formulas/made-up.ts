@@ -20,7 +20,9 @@ export function madeUpFormula(samples: readonly Sample[], { evidence, path, isFi
   if (texts.length === 0 || !isSteady || !(isSecret || texts.some(looksRandom))) return undefined
   if (texts.every((text) => UUID.test(text))) return madeUp('uuid()', 'a UUID', { format: 'uuid' })
   if (texts.every((text) => text.startsWith('whsec_'))) return madeUp('webhookSecret()', 'a secret for signing')
-  const parts = texts.map((text) => /^((?:[A-Za-z]{1,12}[_-]){0,2})([\w-]+)$/.exec(text) ?? [])
+  // What looks like a prefix in a single secret may be a part of it.
+  const form = isSecret && texts.length < 2 ? /^([a-z]{1,4}_|)([\w-]+)$/ : /^((?:[A-Za-z]{1,12}[_-]){0,2})([\w-]+)$/
+  const parts = texts.map((text) => form.exec(text) ?? [])
   const [[, prefix = '', rest = ''] = []] = parts
   const isOfOneForm =
     parts.every(([, start, end]) => start === prefix && end?.length === rest.length) && !/^masked-/.test(prefix)

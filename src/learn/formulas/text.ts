@@ -1,5 +1,6 @@
 import { isScalar } from '../../base/json.js'
 import { quoted } from '../../infer/names.js'
+import { mayHoldSecret, namesSecret } from '../traffic/secrets.js'
 import { distinct, looksRandom } from '../traffic/values.js'
 import { type Atom, type Expression, expression, isMadeBy, type Sample, type Scope } from './formula.js'
 
@@ -32,7 +33,7 @@ const MOST_SEARCHED = 40
 export function textFormula(all: readonly Sample[], scope: Scope): Expression | undefined {
   const samples = [...new Map(all.map((sample) => [sample.value, sample])).values()].slice(0, MOST_SEARCHED)
   const texts = samples.flatMap(({ value }) => (typeof value === 'string' && value.length <= LONGEST ? [value] : []))
-  if (texts.length < samples.length) return undefined
+  if (texts.length < samples.length || namesSecret(scope.path.at(-1) ?? '')) return undefined
   const isOne = new Set(all.map(({ record, seen }) => record ?? seen)).size === 1
   const pieces = piecesOf(texts, sourcesFor(samples, texts, scope), isOne || texts.length > 1)
   const sources = pieces?.flatMap((piece) => ('source' in piece ? [piece.source] : [])) ?? []
@@ -49,7 +50,8 @@ export function textFormula(all: readonly Sample[], scope: Scope): Expression | 
   const literals = pieces.flatMap((piece) => ('literal' in piece ? [piece.literal] : []))
   const isMade = texts.length > 1 || isMadeBy(all, scope)
   const isAddress = sources[0]?.atom === undefined || texts[0]?.startsWith('/')
-  if (!(isMade || isAddress) || literals.some((text) => privacy.isPersonal([], text))) return undefined
+  if (!(isMade || isAddress) || literals.some((text) => privacy.isPersonal([], text) || mayHoldSecret(text)))
+    return undefined
   if (sources.every(({ atom }) => !atom) && texts.length === 1 && pieces.every((piece) => !('random' in piece)))
     return undefined
   const isRandom = pieces.some((piece) => 'random' in piece)

@@ -91,7 +91,8 @@ export function familiesOf(collections: readonly Collection[]): Collection[][] {
         const isSame = looksRandom(String(id))
           ? haveOneNoun(other, collection) || areAlike(record, shown)
           : areAlike(record, shown)
-        if (familyOf.get(other) !== familyOf.get(collection) && isSame) join(other, collection)
+        const areApart = !haveOneNoun(other, collection) && [other, collection].every(createsAtTop)
+        if (familyOf.get(other) !== familyOf.get(collection) && isSame && !areApart) join(other, collection)
       }
       others.set(collection, record)
     }
@@ -104,6 +105,11 @@ export function familiesOf(collections: readonly Collection[]): Collection[][] {
   }
   return [...new Set(familyOf.values())].map((family) => collections.filter((one) => family.includes(one)))
 }
+
+const createsAtTop = ({ stem, routes }: Collection): boolean =>
+  !stem.includes(PARAMETER) &&
+  isPlural(literalsOf(stem).at(-1) ?? '') &&
+  routes.some(({ route, place }) => route.method === 'POST' && place?.kind === 'record')
 
 const haveOneNoun = (a: Collection, b: Collection): boolean => plainName(a.noun) === plainName(b.noun)
 

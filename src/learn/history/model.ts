@@ -86,6 +86,8 @@ export interface Tracked {
   readonly created: Observation | undefined
   readonly first: Observation
   deleted: Observation | undefined
+  /** The times for which it was deleted, and the exchanges that brought it back. */
+  readonly absences: (readonly [deleted: Observation, restored: Observation])[]
   readonly sightings: Sighting[]
   readonly writes: Write[]
   /** The members that only paths have shown. */
@@ -106,4 +108,8 @@ export const birthOf = (record: Tracked): Observation | undefined =>
 
 /** Whether a record existed when the exchange at `index` had ended. */
 export const isAlive = (record: Tracked, index: number): boolean =>
-  (birthOf(record)?.index ?? -1) <= index && lineOf(record).every(({ deleted }) => !deleted || deleted.index > index)
+  (birthOf(record)?.index ?? -1) <= index &&
+  lineOf(record).every(
+    ({ deleted, absences }) =>
+      (!deleted || deleted.index > index) && !absences.some(([from, to]) => from.index <= index && index < to.index),
+  )

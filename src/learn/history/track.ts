@@ -125,7 +125,17 @@ export class History {
   #add(resource: Resource, outer: Tracked | undefined, seen: Observation, isNew: boolean): Tracked {
     const parent = lineOf(outer).find((one) => one.resource === resource.parent)
     const created = isNew ? seen : undefined
-    const record = { resource, parent, created, first: seen, deleted: undefined, sightings: [], writes: [], inPath: {} }
+    const record = {
+      resource,
+      parent,
+      created,
+      first: seen,
+      deleted: undefined,
+      absences: [],
+      sightings: [],
+      writes: [],
+      inPath: {},
+    }
     resource.records.push(record)
     return record
   }
@@ -224,6 +234,11 @@ export class History {
       return record
     }
     if (gone?.deleted && use.action === 'read') return revive(gone)
+    if (gone?.deleted && use.action === 'action') {
+      gone.absences.push([gone.deleted, seen])
+      gone.deleted = undefined
+      return gone
+    }
     return gone?.deleted && use.action === 'delete'
       ? { ...gone, writes: [], sightings: [] }
       : this.#surely(address, seen)

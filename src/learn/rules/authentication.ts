@@ -2,6 +2,7 @@ import { groupBy } from '../../base/group-by.js'
 import { showDuration } from '../../base/quantity.js'
 import { wordsOf } from '../../base/words.js'
 import type { Entry } from '../../har/entry.js'
+import { isSignIn } from '../../mock/session-cookies.js'
 import type { Scheme } from '../../model/authentication.js'
 import { ifStated } from '../../model/open.js'
 import { entriesIn, operationRule, type Rule } from '../draft.js'
@@ -17,6 +18,10 @@ function covers(scheme: Scheme, { kind, where = 'header Authorization' }: Creden
 }
 
 export const isTurnedAway = ({ status }: Entry): boolean => status === 401 || status === 403
+
+/** Whether a client keeps the cookies that it is given, as against sending one that it was set up with. */
+const isOfBrowser = ({ request, reply }: Entry): boolean =>
+  reply.headers['set-cookie'] !== undefined || (request.headers['user-agent'] ?? '').startsWith('Mozilla')
 
 /** The schemes that the accepted credentials have, where the contract has none for them. */
 export function schemeRules({ study, contract, questions }: Evidence): Rule[] {
@@ -51,9 +56,13 @@ export function schemeRules({ study, contract, questions }: Evidence): Rule[] {
     ...groupBy(accepted, ({ credential }) => (issued.has(credential.secret) ? 'token' : schemeOf(credential))).values(),
   ].flatMap((group): Rule[] => {
     const [{ credential }] = group
-    // A browser sends its cookies whether or not they are needed.
-    const isIdle = credential.where?.startsWith('cookie') && strangers.length === 0
-    if (isIdle || contract?.authentication.schemes.some((scheme) => covers(scheme, credential))) return []
+    if (contract?.authentication.schemes.some((scheme) => covers(scheme, credential))) return []
+    const isGiven = strangers.length > 0 && entries.some((entry) => isSignIn(entry) && isSuccess(entry))
+    if (credential.where?.startsWith('cookie') && entries.some(isOfBrowser) && !isGiven) {
+      const request = 'Record the sign-in too. Without it no browser could get the cookie, so the twin asks for none.'
+      if (strangers.length > 0) questions.push({ about: `The service wants the ${credential.where}`, request })
+      return []
+    }
     const token = issued.get(credential.secret)
     const row = token
       ? {

@@ -7,8 +7,7 @@ import { expression, type Formula, literal, type Sample } from '../formulas/form
 import { nowLike } from '../formulas/time.js'
 import { knownAt } from '../history/knowledge.js'
 import type { Resource } from '../history/model.js'
-import { isWord } from '../traffic/privacy.js'
-import { leavesOf } from '../traffic/values.js'
+import { isWord, leavesOf } from '../traffic/values.js'
 import type { SentField } from './sent-fields.js'
 
 /** A member that follows a choice which clients make: the time since which a record is closed, or a flag for that. */

@@ -80,17 +80,24 @@ function effectOf(
   const sentIn = ({ seen, record }: Sample): Json | undefined =>
     record?.writes.find((write) => write.seen === seen)?.sent
   const inputs = inputAtoms(samplesOf(changes), sentIn)
-  const id: Atom[] =
-    use.resource.id === undefined
-      ? []
-      : [
-          {
-            text: member('self', use.resource.id),
-            name: 'id',
-            read: ({ record, seen }) => record && knownAt(record, use.resource.id ?? '', seen.index),
-          },
-        ]
-  const scope = { evidence, path: [use.resource.name, name], atoms: [...inputs, ...id], holders: [], isField: false }
+  const others = membersOf(use.resource).filter(
+    (other) => other !== name && (use.action === 'action' || other === use.resource.id),
+  )
+  const own = others.map(
+    (other): Atom => ({
+      text: member('self', other),
+      name: other,
+      read: ({ record, seen }) => record && knownAt(record, other, seen.index - 1),
+    }),
+  )
+  const isTime = evidence.times.in(changed[0]?.after) !== undefined
+  const scope = {
+    evidence,
+    path: [use.resource.name, name],
+    atoms: isTime ? inputs : [...inputs, ...own],
+    holders: [],
+    isField: false,
+  }
   const whole =
     use.action === 'action' || changed.length === changes.length ? explain(samplesOf(changes), scope) : undefined
   // An update that set a constant once may have done so for any reason.

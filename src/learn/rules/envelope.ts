@@ -12,6 +12,14 @@ import { around, itemsOf, templateFor } from './views.js'
 
 const PAGES = 'size == null ? 1 : (total + size - 1) / size'
 
+const FLAGS = [
+  [/more|next|truncated/, 'more'],
+  [/last|done/, '!more'],
+  [/prev/, 'previousUrl != null'],
+  [/first/, 'previousUrl == null'],
+  [/empty/, 'size(items) == 0'],
+] as const
+
 /** What each member around a list stands for, by its name and the type of its values. */
 function meaningOf(
   path: readonly string[],
@@ -31,14 +39,7 @@ function meaningOf(
   const id = use.resource.id
   const idAt = (sample: Sample, index: number): Json | undefined =>
     [shownIn(sample).at(index)].map((record) => record && knownAt(record, id ?? '', sample.seen.index))[0]
-  if (type === 'boolean')
-    return /more|next|truncated/.test(name)
-      ? 'more'
-      : /last|done/.test(name)
-        ? '!more'
-        : /prev/.test(name)
-          ? 'previousUrl != null'
-          : undefined
+  if (type === 'boolean') return FLAGS.find(([words]) => words.test(name))?.[1]
   if (/next|continu/.test(name) || name === 'cursor' || name === 'after')
     return isLink ? 'nextUrl' : paging || type === 'null' ? 'next' : undefined
   if (/^prev/.test(name))

@@ -5,8 +5,7 @@ import type { Evidence } from '../evidence.js'
 import { withOrigin } from '../formulas/explain.js'
 import { inTemplate, literal, toTemplate } from '../formulas/formula.js'
 import type { Observation } from '../traffic/observation.js'
-import { isWord } from '../traffic/privacy.js'
-import { looksRandom, nameAt } from '../traffic/values.js'
+import { isWord, looksRandom, nameAt } from '../traffic/values.js'
 import { codePlaceIn } from './refusals.js'
 
 const OF_FIELD = /^(path|field|pointer|param|parameter|property|name|attribute|key|loc|location)$/i

@@ -8,8 +8,7 @@ import type { Evidence } from '../evidence.js'
 import type { Sample } from '../formulas/formula.js'
 import type { Write } from '../history/model.js'
 import { keyOf } from '../traffic/observation.js'
-import { isWord } from '../traffic/privacy.js'
-import { distinct } from '../traffic/values.js'
+import { distinct, isWord } from '../traffic/values.js'
 import { around, templateFor } from './views.js'
 
 /** An event of a recorded stream, with the write whose record it shows. */

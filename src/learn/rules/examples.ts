@@ -1,7 +1,6 @@
 import { isList, type Json } from '../../base/json.js'
 import type { Evidence } from '../evidence.js'
-import { isWord } from '../traffic/privacy.js'
-import { commonest, count, isNeutral } from '../traffic/values.js'
+import { commonest, count, isNeutral, isWord } from '../traffic/values.js'
 
 const LARGEST_NUMBER = 1000
 
@@ -28,12 +27,15 @@ export function exampleOf(
     const item = exampleOf(evidence, path, values.filter(isList).flat())
     return item === undefined ? undefined : [item]
   }
+  if (privacy.isSecret(path.at(-1) ?? '', usual)) return undefined
   if (typeof usual === 'number')
     return usual <= LARGEST_NUMBER && privacy.allows(path, usual, false) ? usual : undefined
-  if (typeof usual !== 'string' || privacy.isSecret(path.at(-1) ?? '', usual)) return undefined
+  if (typeof usual !== 'string') return undefined
   if (times.in(usual) !== undefined) return '2040-01-15T09:30:00Z'
   if (/^https?:\/\//.test(usual)) return 'https://example.com/'
   if (/^[^\s@]+@[^\s@]+\.\w+$/.test(usual)) return 'someone@example.com'
   if (!isWord(usual)) return undefined
-  return count(values, (value) => value === usual) > 1 && privacy.allows(path, usual, false) ? usual : scrambled(usual)
+  return count(values, (value) => value === usual) > 1 && /^[A-Za-z]/.test(usual) && privacy.allows(path, usual, false)
+    ? usual
+    : scrambled(usual)
 }

@@ -57,7 +57,7 @@ export function listRules(evidence: Evidence, fieldsBy: ReadonlyMap<Resource, Fi
     }
     return [
       ...orderOf(evidence, use, listings, fields),
-      ...sortingOf(use, listings, fields),
+      ...sortingOf(evidence, use, listings, fields),
       ...filtersOf({ evidence, use, fields, listings, others, isWhole }),
       paging.paging ? withPaging : bare,
     ]

@@ -102,7 +102,7 @@ export function orderOf(
 }
 
 /** The parameters that sort a list by a field, or turn it. A contract that declares one says which other fields it takes. */
-export function sortingOf(use: Use, listings: readonly Listing[], fields: Fields): Rule[] {
+export function sortingOf({ questions }: Evidence, use: Use, listings: readonly Listing[], fields: Fields): Rule[] {
   const known = new Map(sortable(fields).map((name) => [name, name]))
   const isDeclared = use.route.endpoint?.declared !== undefined
   const rows = orderingNames(listings).flatMap((name): [string, ParameterDraft][] => {
@@ -116,8 +116,13 @@ export function sortingOf(use: Use, listings: readonly Listing[], fields: Fields
         : words.map((word) => known.get(word.replace(/^-/, ''))),
     )
     const named = keys.filter((key) => key !== undefined)
-    if (named.length === 0 || (!isDeclared && named.length < keys.length)) return []
-    return [[name, { field: isDeclared ? [...known.keys()] : named, meaning: 'sort by' }]]
+    if (named.length > 0 && (isDeclared || named.length === keys.length))
+      return [[name, { field: isDeclared ? [...known.keys()] : named, meaning: 'sort by' }]]
+    questions.push({
+      about: `How ${name} sorts ${keyOf(use.route)}`,
+      request: 'Its values are not the names of fields. The twin ignores it.',
+    })
+    return []
   })
   const parameters: ByName<ParameterDraft> = Object.fromEntries(rows)
   const used = listings.filter((listing) => rows.some(([name]) => listing.parameters.has(name)))

@@ -122,11 +122,8 @@ function sizesOf(use: Use, listings: readonly Listing[], sizeParameter: string |
       listing.parameters.size <= Number(sizeIn(listing.parameters) > 0))
   const unsized = listings.filter(({ parameters }) => Number.isNaN(sizeIn(parameters)))
   const told = unsized
-    .flatMap(({ seen }) => envelopeOf(seen, use))
-    .find(
-      ([name, value]) =>
-        /^(pagesize|perpage|limit)$/.test(plainName(name.split('.').at(-1) ?? '')) && Number(value) > 0,
-    )
+    .flatMap(({ seen, shown }) => envelopeOf(seen, use).filter(([, value]) => Number(value) > shown.length))
+    .find(([name]) => /^(pagesize|perpage|limit|size)$/.test(plainName(name.split('.').at(-1) ?? '')))
   const defaultPageSize =
     unsized.find((listing) => listing.shown.length > 0 && isCut(listing))?.shown.length ?? (told && Number(told[1]))
   const longest = Math.max(1, ...listings.map(({ shown }) => shown.length))
@@ -208,9 +205,9 @@ export function askAboutSizes({ questions }: Evidence, paged: readonly (readonly
   const list = `${use.route.method} ${use.route.pattern}`
   if (paging.defaultPageSize === undefined)
     questions.push({ about: 'The default page size', request: `${list} with no size, once it has over 100 records.` })
-  if (paging.largestPageSize === undefined)
+  if (paging.largestPageSize === undefined && paging.sizeParameter !== undefined)
     questions.push({
       about: 'The largest page size',
-      request: `${list} with ${paging.sizeParameter ?? 'the size'}=10000.`,
+      request: `${list} with ${paging.sizeParameter}=10000.`,
     })
 }

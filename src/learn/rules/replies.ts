@@ -4,6 +4,7 @@ import type { Evidence } from '../evidence.js'
 import { type Referrers, referrersBy, relatedFormula } from '../formulas/counts.js'
 import { explain, withOrigin } from '../formulas/explain.js'
 import { asTemplate, inTemplate, type Sample, type Scope, toTemplate } from '../formulas/formula.js'
+import { literalsOf } from '../history/places.js'
 import { keyOf, type Route, takesList } from '../traffic/observation.js'
 import { distinct } from '../traffic/values.js'
 import { inputAtoms } from './atoms.js'
@@ -57,7 +58,7 @@ function templateOf(evidence: Evidence, route: Route, samples: readonly Sample[]
   const hasShape = route.endpoint?.declared?.body !== undefined || route.method !== 'GET'
   const scope: Scope = {
     evidence,
-    path: [route.pattern.replace(/\W+/g, ' ').trim().split(' ').slice(-2).join('_')],
+    path: ['', literalsOf(route.pattern).at(-1) ?? ''],
     atoms: hasShape ? inputAtoms(samples, ({ seen }) => seen.sent) : [],
     holders: [],
     isField: false,

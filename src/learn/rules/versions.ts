@@ -6,8 +6,7 @@ import { type Draft, type Rule, together } from '../draft.js'
 import type { Evidence } from '../evidence.js'
 import { headerName } from '../traffic/credentials.js'
 import { bodyOf, isSuccess } from '../traffic/observation.js'
-import { isWord } from '../traffic/privacy.js'
-import { commonest, distinct, isNeutral, looksRandom } from '../traffic/values.js'
+import { commonest, distinct, isNeutral, isWord, looksRandom } from '../traffic/values.js'
 import { omittedAt } from './members.js'
 
 /** The header by which requests choose a version, and replies name theirs. */

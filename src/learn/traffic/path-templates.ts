@@ -4,6 +4,7 @@ import { isPlural } from '../../base/words.js'
 import type { Entry } from '../../har/entry.js'
 import { tryDecodePercent } from '../../wire/percent.js'
 import { isSuccess, PARAMETER, SEARCHES } from './observation.js'
+import { isAboutPeople } from './privacy.js'
 import { distinct, isKey, leavesOf, looksRandom, nameAt } from './values.js'
 
 /** An exchange whose path no contract explains. */
@@ -110,6 +111,7 @@ function descend(walkers: readonly Walker[], depth: number, chosen: ReadonlySet<
       (looksLikeId(text) ||
         isShownBy(group, text, depth) ||
         comesOrGoes(group, depth) ||
+        isSomeones(group, text, depth) ||
         (depth > 0 && (listed.has(text) || chosen.has(text)))),
   )
   const values = new Set(named.map(([text]) => text))
@@ -150,7 +152,8 @@ function descend(walkers: readonly Walker[], depth: number, chosen: ReadonlySet<
 const endsAt = (segments: Walker['segments'], depth: number): boolean =>
   segments.length === depth || (segments.length === depth + 1 && segments[depth]?.text === '')
 
-const looksLikeId = (text: string): boolean => /^\d+$|^[0-9a-f]{12,}$|@.*\./.test(text) || looksRandom(text)
+const looksLikeId = (text: string): boolean =>
+  /^\d+$|^[0-9a-f]{12,}$|@.*\.|^(?=.*\d.*\d)(?=.*[a-z]).{9,}$|[;:].*\d/.test(text) || looksRandom(text)
 
 /** Whether the record at a path has the path's last segment for a key. */
 const isShownBy = (group: readonly Walker[], text: string, depth: number): boolean =>
@@ -159,6 +162,19 @@ const isShownBy = (group: readonly Walker[], text: string, depth: number): boole
     ({ segments, entry, shown }) =>
       endsAt(segments, depth + 1) && isSuccess(entry) && isObject(shown) && keysIn(shown, 2).includes(text),
   )
+
+const USUAL_WORD =
+  /^(me|self|current|count|new|stats|bulk|batch|import|export|invite|lookup|log(in|out)|sign.?(in|out|up)|register|settings|password)$/
+
+/** Whether a segment stands where a person's name or a token does, even if it was seen only once. */
+function isSomeones([{ segments, entry }]: readonly [Walker, ...Walker[]], text: string, depth: number): boolean {
+  const holder = segments[depth - 1]?.text ?? ''
+  if (USUAL_WORD.test(text) || SEARCHES.test(text)) return false
+  return (
+    /reset|confirm$|verify$|activate$|unsubscribe$/.test(holder) ||
+    (isPlural(holder) && isAboutPeople(holder) && entry.method === 'GET' && !isPlural(text))
+  )
+}
 
 /** Whether a path below a plural was found at one time, and not at another. */
 function comesOrGoes(group: readonly Walker[], depth: number): boolean {

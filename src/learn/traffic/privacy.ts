@@ -2,19 +2,14 @@ import { entriesOf, isList, isObject, type Json, type JsonObject, stringifyJson 
 import { remember } from '../../base/memo.js'
 import { wordsOf } from '../../base/words.js'
 import type { Entry } from '../../har/entry.js'
-import { isSecretName } from '../../har/secrets.js'
-import { parseCookies } from '../../wire/cookies.js'
-import { credentialsOf } from './credentials.js'
-import { bodyOf, isSuccess, type Observation } from './observation.js'
+import type { Observation } from './observation.js'
+import { mayHoldSecret, namesSecret, secretsIn } from './secrets.js'
 import type { Study } from './study.js'
-import { isNeutral, leavesOf, looksRandom, nameAt } from './values.js'
+import { isNeutral, isWord, leavesOf, looksRandom, nameAt } from './values.js'
 
 const PERSONAL_WORD =
   /^(e?mail|phone|mobile|tel|fax|address|street|city|zip|postcode|postal|birth\w*|dob|ssn|iban|card|passport|ip|login|username|nickname|handle|surname|firstname|lastname|fullname|displayname|author|by|bio|location|lat|latitude|lng|lon|longitude|avatar|photo|picture)$/
 const EMAIL = /[^\s@:/]+@[^\s@:/]+\.[A-Za-z]{2,}(?![\w:])/
-
-/** A word of a vocabulary, such as `in_progress`, `Native` or `4.7.3`, as against free text. */
-export const isWord = (text: string): boolean => /^[\w.:/+*-]{1,40}$/.test(text) && !looksRandom(text)
 
 export const isAboutPeople = (name: string): boolean =>
   /user|owner|author|customer|client|account|profile|contact|person|people|member|employee|staff|patient|student|guest|^me$|whoami/i.test(
@@ -27,14 +22,19 @@ const SHORTEST_SECRET = 6
 /** Decides which values of the traffic may be written down. */
 export class Privacy {
   readonly #secrets = new Set<string>()
+  readonly #weak = new Set<string>()
+  readonly #origin: string
   /** The texts that clients sent. */
   readonly #sent = new Set<string>()
   /** The texts that the service put, unasked, into several new records. */
   readonly #constants = new Set<string>()
 
   /** `creates` are the exchanges that made records. */
-  constructor({ entries, observations }: Study, creates: ReadonlySet<Observation>) {
-    for (const entry of entries) for (const secret of secretsIn(entry)) this.#secrets.add(secret)
+  constructor({ entries, observations, origin }: Study, creates: ReadonlySet<Observation>) {
+    this.#origin = origin
+    // A short word, such as "password" or "none", is one of the language too, and would be found everywhere.
+    for (const secret of entries.flatMap(secretsIn))
+      if (secret.length >= SHORTEST_SECRET) (/^[a-z]{1,8}$/.test(secret) ? this.#weak : this.#secrets).add(secret)
     const given = new Map<string, Set<Entry>>()
     for (const seen of observations) {
       const { entry, sent, shown } = seen
@@ -68,9 +68,17 @@ export class Privacy {
   }
 
   isSecret(name: string, value: Json | undefined): boolean {
-    return (
-      typeof value === 'string' && value !== '' && (this.#secrets.has(value) || (isSecretName(name) && !isWord(value)))
-    )
+    if (isNeutral(value) || typeof value === 'boolean' || typeof value === 'object') return false
+    const isWeak = this.#weak.has(String(value)) && !this.isConstant(value)
+    return namesSecret(name) || this.#secrets.has(String(value)) || isWeak
+  }
+
+  /** Whether text may open something, whatever it is called. An address may, unless it is the service's own or short. */
+  #isRisky(name: string, text: string): boolean {
+    if (mayHoldSecret(text)) return true
+    if (/^[a-z]+:\/\//.test(text))
+      return !text.startsWith(this.#origin) && (looksRandom(text) || text.split('/').length > 5)
+    return looksRandom(text) && !(this.isConstant(text) && /id$/i.test(name))
   }
 
   isPersonal(path: readonly string[], value: Json | undefined): boolean {
@@ -85,6 +93,8 @@ export class Privacy {
     return (
       (typeof value === 'string' && EMAIL.test(value)) ||
       isPersonsName ||
+      (name === 'user' && typeof value === 'string') ||
+      (name !== 'id' && path.slice(1, -1).some(isAboutPeople)) ||
       [...words, ...wordsOf(holder)].some((word) => PERSONAL_WORD.test(word))
     )
   }
@@ -102,6 +112,7 @@ export class Privacy {
         inner.some((step) => EMAIL.test(String(step)) || looksRandom(String(step)))
       )
         return false
+      if (typeof leaf === 'string' && this.#isRisky(nameAt(place), leaf)) return false
       if (this.isConstant(leaf)) return true
       if (this.isPersonal(place, leaf)) return false
       if (typeof leaf !== 'string' || leaf === '' || isWord(leaf)) return true
@@ -130,36 +141,4 @@ export class Privacy {
       return Object.fromEntries(entriesOf(value).map(([key, member]) => [key, this.withoutSecrets(member, key)]))
     return this.isSecret(name, value) || (typeof value === 'string' && this.holdsSecret(value)) ? 'masked' : value
   }
-}
-
-/** The credentials of an exchange, its cookies, and the members that are named as secrets. */
-function secretsIn(entry: Entry): string[] {
-  const { request, reply } = entry
-  const credentials = credentialsOf(entry).flatMap(({ kind, secret }) =>
-    kind === 'Basic'
-      ? [
-          secret,
-          Buffer.from(secret, 'base64')
-            .toString()
-            .replace(/^[^:]*:/, ''),
-        ]
-      : [secret],
-  )
-  const cookies = [
-    request.headers.cookie ?? '',
-    ...(reply.headers['set-cookie'] ?? '').split('\n').map((line) => line.replace(/;.*/, '')),
-  ]
-    .flatMap((line) => [...parseCookies(line).values()])
-    .filter((value) => !isWord(value))
-  const members = [request, ...(isSuccess(entry) ? [reply] : [])].flatMap((message) =>
-    leavesOf(bodyOf(message)).flatMap(([path, value]) => {
-      const isMeant =
-        typeof value === 'string' && isSecretName(nameAt(path)) && (!isWord(value) || /pass|secret/i.test(nameAt(path)))
-      return isMeant ? [value] : []
-    }),
-  )
-  // A password such as "password" is a word of the language too, and is no loss.
-  return [...credentials, ...cookies, ...members].filter(
-    (text) => text.length >= SHORTEST_SECRET && !/^[a-z]{1,8}$/.test(text),
-  )
 }

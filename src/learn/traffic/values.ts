@@ -20,6 +20,9 @@ export function looksRandom(text: string): boolean {
   })
 }
 
+/** A word of a vocabulary, such as `in_progress`, `Native` or `4.7.3`, as against free text. */
+export const isWord = (text: string): boolean => /^[\w.:/+*-]{1,40}$/.test(text) && !looksRandom(text)
+
 /** Whether a value can name a record in a path or a reference. */
 export const isKey = (value: Json | undefined): value is Exclude<Scalar, boolean> =>
   isScalar(value) && typeof value !== 'boolean' && value !== ''

@@ -139,7 +139,7 @@ export class Comparer {
     if (typeof real !== 'string' || typeof twin !== 'string' || twin === '') return false
     if (this.translate(real) === twin) return true
     if (this.#shared.has(real) || this.#shared.has(twin)) return false
-    const isOpaque = OPAQUE_NAME.test(name) || (looksRandom(real) && !/\s/.test(real) && twin !== 'example')
+    const isOpaque = OPAQUE_NAME.test(name) || (looksRandom(real) && !/\s/.test(real) && !twin.startsWith('example'))
     if (isOpaque && real.includes('?')) this.#aliasQueries(real, twin)
     if (!isOpaque || (this.#aliases.has(real) && !OPAQUE_NAME.test(name))) return false
     this.#alias(real, twin)

@@ -16,6 +16,7 @@ import type { Schema } from '../../model/schema.js'
 import type { Violation } from '../../schema/explain.js'
 import { shapeSchema } from '../../schema/shape-schema.js'
 import { validate } from '../../schema/validate.js'
+import { PLAIN_JSON_TYPES } from '../../wire/media-type.js'
 import type { Exchange } from '../exchange.js'
 import type { Service } from '../service.js'
 import { parseBody } from './parse-body.js'
@@ -89,7 +90,7 @@ function contentsOf(
   const use = does.kind === 'update' || (does.kind === 'move' && isRecord) ? 'patch' : 'whole'
   const input = shapeSchema(contract, shape, { use, version, closed }, given)
   const schema = wrapped(input, templates.request?.json, inputAt(endpoint), closed)
-  const json = ['application/json', ...(does.kind === 'update' ? ['application/merge-patch+json'] : [])]
+  const json = [...PLAIN_JSON_TYPES, ...(does.kind === 'update' ? ['application/merge-patch+json'] : [])]
   const types = byEncoding(settings, json, ['application/x-www-form-urlencoded'])
   return types.map((mediaType) => ({ mediaType, schema, examples: [], at }))
 }

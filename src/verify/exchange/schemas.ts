@@ -11,7 +11,7 @@ import type { Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { flatten, propertiesOf } from '../../schema/flatten.js'
 import { shapeSchema } from '../../schema/shape-schema.js'
-import { isFormType, isJsonType } from '../../wire/media-type.js'
+import { isFormType, isJsonType, PLAIN_JSON_TYPES } from '../../wire/media-type.js'
 
 export const FORM = 'application/x-www-form-urlencoded'
 
@@ -46,7 +46,7 @@ export function inputSchema(contract: Contract, endpoint: Endpoint, version: str
 export function requestContents(endpoint: Endpoint): readonly Content[] {
   if (isDeclared(endpoint, 'request')) return endpoint.declared?.body?.content ?? []
   if (ifStated(endpoint.request)?.kind !== 'shape') return []
-  const json = ['application/json', ...(endpoint.method === 'PATCH' ? ['application/merge-patch+json'] : [])]
+  const json = [...PLAIN_JSON_TYPES, ...(endpoint.method === 'PATCH' ? ['application/merge-patch+json'] : [])]
   return byEncoding(endpoint.settings, json, [FORM]).map((mediaType) => ({ mediaType, examples: [], at: endpoint.at }))
 }
 

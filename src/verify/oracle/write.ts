@@ -254,7 +254,11 @@ export class Write {
     if (recompute) await draft.compute('recomputed')
     for (const field of resource.fields.values()) {
       const isMissing =
-        field.required && draft.get(field) === undefined && !field.schema.nullable && !field.rules.has('derived')
+        field.required &&
+        draft.get(field) === undefined &&
+        field.default !== null &&
+        !field.schema.nullable &&
+        !field.rules.has('derived')
       if (endpoint.handler !== undefined && (field.rules.has('read-only') || isMissing)) draft.leave(field)
       else if (isMissing && !draft.entry.unseen.has(field.name) && forecast.requiredRefusals.length === 0)
         forecast.unpredictableBecause ??= `nothing gives ${resource.name} its ${field.name}`
