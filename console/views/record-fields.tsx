@@ -124,6 +124,11 @@ function Field({ field, text, isFixed, fault, onText }: FieldProps): VNode {
         <input {...box} type="text" autocomplete="off" list={`${id}-ids`} />
       )}
       {reference !== undefined && !isFixed && <KnownIds id={`${id}-ids`} resource={reference} />}
+      {field.fill !== undefined && (
+        <small>
+          Older records were filled with <code>{field.fill}</code>
+        </small>
+      )}
       {fault && <p class="fault">{fault}</p>}
     </div>
   )

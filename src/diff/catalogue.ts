@@ -84,6 +84,18 @@ export const CHANGES = {
     'reference-lifted': safe('A field no longer has to refer to a record.'),
     'server-sets-changed': breaks('The server computes a field in another way.'),
   },
+  'Stored records': {
+    'stored-resource-dropped': breaks('A resource is gone, and no other is `Renamed from` it.'),
+    'stored-resources-merged': breaks('The records of two resources would become those of one.'),
+    'stored-key-changed': breaks('Another field is the `id`, `tenant` or `owner`.'),
+    'stored-value-missing': breaks('Records may lack a value that is now required.'),
+    'stored-value-unfit': breaks('Records may hold a value that is no longer allowed.'),
+    'stored-reference-broken': breaks('Records may hold a reference that leads nowhere.'),
+    'stored-value-repeated': breaks('Records may share a value that must be unique.'),
+    'stored-rule-broken': breaks('Nothing proves that the records keep a `Must hold`.'),
+    'stored-formula-fails': breaks('Nothing proves that a `Fill` or a formula gives each record an allowed value.'),
+    'stored-values-filled': safe('A `Fill` will run.'),
+  },
   States: {
     'move-added': safe('A move is new, or can be made from a further state.'),
     'move-removed': breaks('A move can no longer be made from a state.'),

@@ -40,6 +40,7 @@ interface Occurrence extends Site {
   readonly topic?: string
   /** What shows it, such as `requests`. */
   readonly within?: string
+  readonly hint?: string
 }
 
 interface Gathered {
@@ -108,6 +109,7 @@ function worded(
     part: first.part,
     breaking: isBreaking(code),
     message,
+    ...(first.hint !== undefined && { hint: first.hint }),
     endpoints,
     old: placeIn('old'),
     new: placeIn('new'),

@@ -53,7 +53,10 @@ function pairEndpoints(before: Contract, after: Contract): Pairing<Endpoint> {
   )
 }
 
-/** Pairs shapes by name, or else by an endpoint that acts on both. */
+const heirIn = ({ shapes }: Contract, former: string): string | undefined =>
+  [...shapes.values()].find(({ formerNames }) => formerNames?.some(({ name }) => name === former))?.name
+
+/** Pairs shapes by name, by `Renamed from`, or else by an endpoint that acts on both. */
 function pairShapes(before: Contract, after: Contract, endpoints: Pairing<Endpoint>): Pairing<Shape> {
   const newNames = new Map(
     endpoints.pairs.flatMap(([{ does: old }, { does: fresh }]) =>
@@ -64,6 +67,8 @@ function pairShapes(before: Contract, after: Contract, endpoints: Pairing<Endpoi
     before.shapes.values(),
     after.shapes.values(),
     ({ name }) => name,
+    ({ name }, isBefore) => (isBefore ? heirIn(after, name) : name),
+    ({ name }, isBefore) => (isBefore ? name : heirIn(before, name)),
     ({ name }, isBefore) => (isBefore ? newNames.get(name) : name),
   )
 }

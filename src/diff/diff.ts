@@ -10,6 +10,7 @@ import { compareParts } from './parts/parts.js'
 import { compareResources } from './parts/resources.js'
 import { compareStates } from './parts/states.js'
 import { compareVersioning } from './parts/versioning.js'
+import { compareStored } from './stored/stored.js'
 import { compareWire } from './wire/wire.js'
 
 /** Every change from one contract to the next. Bodies and parameters are compared on the wire, behaviour in the model. */
@@ -18,6 +19,7 @@ export function diff(before: Contract, after: Contract, now: number = Date.now()
   compareParts(comparison)
   const shown = compareWire(comparison)
   compareResources(comparison, shown)
+  compareStored(comparison)
   compareStates(comparison)
   compareEndpoints(comparison)
   compareAuthentication(comparison)

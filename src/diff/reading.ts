@@ -32,7 +32,8 @@ export function relate(
   return { admitsAll: entails(old, fresh), admitsNoMore: entails(fresh, old) }
 }
 
-function treesOf({ before, after, names }: Comparison, old: Written, fresh: Written): [Node, Node] {
+/** The trees of an old and a new expression, both in the names of the new contract. */
+export function treesOf({ before, after, names }: Comparison, old: Written, fresh: Written): [Node, Node] {
   if (names.areKept) return [parseExpression(old.text), parseExpression(fresh.text)]
   return [inNewNames(before, old, names), inNewNames(after, fresh)]
 }

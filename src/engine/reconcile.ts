@@ -1,21 +1,21 @@
-import { Failure } from '../base/failure.js'
 import { own, stringifyJson } from '../base/json.js'
-import { reachOf } from '../expr/reach.js'
 import { resourcesOf } from '../model/contract.js'
 import type { Guard } from '../model/expression.js'
-import { ifStated } from '../model/open.js'
 import type { Field, Resource } from '../model/resources.js'
 import type { Violation } from '../schema/explain.js'
 import type { Transaction } from '../store/store.js'
 import { violationsOf } from './checks.js'
 import type { DraftContext, Engine, Stored } from './context.js'
-import { type Agreement, historyWith } from './edits/agreement.js'
+import type { Agreement } from './edits/agreement.js'
 import { renewEvents } from './edits/events.js'
-import { calls, type Formula, type FormulaStatus, formulasOf, notedFormulas, statusOf } from './edits/formulas.js'
-import { MOST_NAMED, passOver } from './edits/pass.js'
+import { Filling, filledIn } from './edits/fills.js'
+import { calls, type Formula, type FormulaStatus, formulasOf, mayRead } from './edits/formulas.js'
+import { homeObstacles } from './edits/obstacles.js'
+import { type Editing, passOver } from './edits/pass.js'
+import { agreementAfter, planEdit, ruleKey, statusIn, storedRulesOf } from './edits/plan.js'
+import { homeProblem, refuseIfAny } from './edits/problems.js'
 import { computedIn, Recomputation } from './edits/recompute.js'
-import { Renaming } from './edits/renames.js'
-import { hiddenAfter, renewed } from './edits/renew.js'
+import { renewed } from './edits/renew.js'
 import { passStoredNumbers } from './edits/sequences.js'
 import { enforce } from './guards.js'
 import { complete } from './made-up-values.js'
@@ -23,11 +23,7 @@ import { firstDue } from './moves.js'
 import { brokenReferences } from './references.js'
 import { invalid } from './refusal.js'
 import { checkUnique, inStoredForm } from './save.js'
-import { holderOf } from './selection.js'
-
-const ruleKey = ({ name }: Resource, { holds }: Guard): string => `${name}: ${holds.text}`
-
-const rulesOf = ({ mustHold }: Resource): Guard[] => mustHold.flatMap((rule) => ifStated(rule) ?? [])
+import { holderOf, recordIn } from './selection.js'
 
 /** Brings the stored records in line with an edited contract, or throws a Failure that names those that break it. */
 export async function reconcile(
@@ -37,51 +33,77 @@ export async function reconcile(
   before: Agreement | undefined,
 ): Promise<Agreement> {
   const { contract } = engine
-  const renaming = new Renaming(contract, fingerprint, before)
-  const renewal = { contract, renaming, hidden: before?.hidden ?? [] }
+  const plan = planEdit(contract, fingerprint, before)
+  const editing = { engine, transaction, plan }
+  const homeless = homeObstacles(plan, await storedMembers(transaction))
+  if (homeless.some(({ kind }) => kind === 'resources-merged')) refuseIfAny(plan, homeless.map(homeProblem))
+  await plan.shapes.carryOut(transaction)
   const stored = await transaction.resources()
   const resources = resourcesOf(contract).filter(({ name }) => stored.includes(name))
   const leftovers = new Map<string, readonly [string, string]>()
-  const dropped = stored.filter((name) => !resources.some((resource) => resource.name === name))
 
   // Every record has its new names and defaults before any expression reads one.
-  const unfit = await passOver(engine, transaction, resources, async (context, each) => {
+  const given = new Set<Field>()
+  const onDefault = (field: Field): unknown => given.add(field)
+  const unfit = await passOver(editing, resources, async (context, each) => {
     const { resource } = context.draft
     const onLeftover = (name: string): unknown => leftovers.set(`${resource.name}.${name}`, [resource.name, name])
-    const record = renewed({ ...renewal, onLeftover }, resource, each.record)
+    const record = renewed({ ...plan, onDefault, onLeftover }, resource, each.record)
     const renewing = { ...context, draft: { ...context.draft, record: { ...record } } }
-    complete(renewing)
-    await rewrite(renewing, each, computedIn(contract, resource))
+    const filled = filledIn(contract, resource)
+    if (filled.length === 0) complete(renewing)
+    await rewrite(renewing, each, [...computedIn(contract, resource), ...filled])
   })
-  refuseIfAny([...dropped.map((name) => `${name} has records, and is no resource now`), ...unfit])
-  await renaming.carryCounters(transaction)
-  const status = (formula: Formula): FormulaStatus => statusOf(formula, before, renaming)
-  const hasNewValues = resources.length > 0 && (await followFormulas(engine, transaction, resources, status))
-  const held = hasNewValues ? [] : (before?.mustHold ?? [])
-  refuseIfAny(
-    await passOver(engine, transaction, resources, (context, each) => checkAgainstOthers(context, each, held)),
+  refuseIfAny(plan, [...homeless.map(homeProblem), ...unfit])
+  await plan.renaming.carryCounters(transaction)
+  for (const field of await fill(editing, resources)) given.add(field)
+  const isRecomputed = resources.length > 0 && (await followFormulas(editing, resources, given))
+  const held = (isRecomputed ? [] : resources).flatMap((resource) =>
+    storedRulesOf(contract, resource).filter(
+      (rule) => before?.mustHold.includes(ruleKey(resource, rule)) && !mayRead(contract, resource, rule.holds, given),
+    ),
   )
-  if (before) await renewEvents(engine, transaction, renewal, before, before.fingerprint !== fingerprint)
-  return {
-    fingerprint,
-    renames: renaming.inForce,
-    mustHold: resourcesOf(contract).flatMap((resource) => rulesOf(resource).map((rule) => ruleKey(resource, rule))),
-    leftovers: [...leftovers.values()],
-    formulas: notedFormulas(contract),
-    hidden: hiddenAfter(renewal),
-    history: historyWith(before, { fingerprint, renames: renaming.inForce }),
+  refuseIfAny(plan, await passOver(editing, resources, (context, each) => checkAgainstOthers(context, each, held)))
+  await renewEvents(engine, transaction, plan)
+  return agreementAfter(plan, [...leftovers.values()])
+}
+
+/** The resources that have records, each with the members of its first one. */
+async function storedMembers(transaction: Transaction): Promise<Map<string, string[]>> {
+  const members = new Map<string, string[]>()
+  for (const resource of await transaction.resources()) {
+    const [first] = await transaction.rows({ resource, tenant: undefined, owner: undefined, terms: [], limit: 1 })
+    members.set(resource, first ? Object.keys(recordIn(first.json)) : [])
   }
+  return members
 }
 
-function refuseIfAny(problems: readonly string[]): void {
-  if (problems.length > 0) throw brokenBy(problems)
+/** Makes the sequences that `isWanted` picks go on after the stored numbers. */
+async function passNumbers(
+  editing: Editing,
+  resources: readonly Resource[],
+  isWanted: (formula: Formula) => boolean,
+): Promise<void> {
+  const sequences = formulasOf(editing.plan.contract).filter((it) => calls(it, 'sequence') && isWanted(it))
+  if (sequences.length > 0) await passOver(editing, resources, (each) => passStoredNumbers(each, sequences))
 }
 
-const brokenBy = (problems: readonly string[]): Failure =>
-  new Failure(
-    `Stored records break this contract, so nothing was changed:\n${[...problems.slice(0, MOST_NAMED), ...(problems.length > MOST_NAMED ? ['…and more'] : [])].map((line) => `  ${line}`).join('\n')}`,
-    'Give a new required field a Default, and state a new name as "renamed from" in part 9. Otherwise run the earlier contract and mend these records, or name another store with --db.',
-  )
+/** Runs the `Fill` cells. Returns the fields in which some record has changed. */
+async function fill(editing: Editing, resources: readonly Resource[]): Promise<ReadonlySet<Field>> {
+  const { plan } = editing
+  const { contract } = plan
+  const filling = new Filling(plan.dueFills)
+  const withFills = resources.filter((resource) => filledIn(contract, resource).length > 0)
+  await passNumbers(editing, withFills, ({ field, expression }) => expression === field.fill)
+  const problems = await passOver(editing, withFills, async (context, each) => {
+    const { resource, record } = context.draft
+    await filling.apply(context, resource, record)
+    complete(context)
+    await rewrite(context, each, computedIn(contract, resource))
+  })
+  refuseIfAny(plan, problems)
+  return filling.changed
+}
 
 /**
  * The most passes of recomputation. Values that read one another across records settle in as many passes as their
@@ -90,34 +112,35 @@ const brokenBy = (problems: readonly string[]): Failure =>
 const MOST_PASSES = 64
 
 /**
- * Starts new sequences after the stored numbers, and computes what new and edited formulas give. Returns whether any
- * value has changed.
+ * Starts new sequences after the stored numbers, and computes what new and edited formulas give, and those that read a
+ * field which was `given` values. Returns whether any value has changed.
  */
 async function followFormulas(
-  engine: Engine,
-  transaction: Transaction,
+  editing: Editing,
   resources: readonly Resource[],
-  status: (formula: Formula) => FormulaStatus,
+  given: ReadonlySet<Field>,
 ): Promise<boolean> {
-  const { contract } = engine
-  const sequences = formulasOf(contract).filter((formula) => calls(formula, 'sequence') && status(formula) !== 'same')
-  if (sequences.length > 0) await passOver(engine, transaction, resources, (each) => passStoredNumbers(each, sequences))
+  const { plan } = editing
+  const { contract } = plan
+  const status = (formula: Formula): FormulaStatus => statusIn(plan, formula, given)
+  await passNumbers(editing, resources, (formula) => status(formula) !== 'same' || given.has(formula.field))
 
   const recomputation = new Recomputation(contract, status)
   const computing = resources.filter((resource) => computedIn(contract, resource).length > 0)
   let hasNewValues = formulasOf(contract).some((each) => each.field.rules.has('derived') && status(each) === 'edited')
   for (let passes = 1; ; passes++) {
     let changed: string | undefined
-    const problems = await passOver(engine, transaction, computing, async (context, each) => {
+    const problems = await passOver(editing, computing, async (context, each) => {
       await recomputation.apply(context, context.draft.resource, context.draft.record)
       if (await rewrite(context, each, [])) changed = `${each.row.resource} ${each.row.id}`
     })
     hasNewValues ||= changed !== undefined
     if (changed === undefined || !recomputation.crossesRecords) {
-      refuseIfAny(problems)
+      refuseIfAny(plan, problems)
       return hasNewValues
     }
-    if (passes === MOST_PASSES) refuseIfAny([`${changed}: its recomputed values read one another, and never settle`])
+    const text = `${changed}: its recomputed values read one another, and never settle`
+    if (passes === MOST_PASSES) refuseIfAny(plan, [{ obstacle: { kind: 'formula-fails' }, text }])
   }
 }
 
@@ -138,14 +161,11 @@ async function rewrite(context: DraftContext, { row }: Stored, pending: readonly
   }
   if (violations.length > 0) throw invalid(violations)
   const json = stringifyJson(record)
-  const due = firstDue(contract, resource, record, row.entered)
+  const entered = draft.entered ?? row.entered
+  const due = firstDue(contract, resource, record, entered)
   const isChanged = json !== row.json
   if (isChanged || due !== row.due)
-    await store.update(
-      row,
-      { json, due, entered: row.entered, tag: isChanged ? engine.random.text(12) : row.tag },
-      record,
-    )
+    await store.update(row, { json, due, entered, tag: isChanged ? engine.random.text(12) : row.tag }, record)
   return isChanged
 }
 
@@ -153,15 +173,14 @@ async function rewrite(context: DraftContext, { row }: Stored, pending: readonly
  * Checks a stored record's references, unique fields and `Must hold` rules. It skips the rules in `held`, which held
  * for these same values, and those that are about a request.
  */
-async function checkAgainstOthers(drafting: DraftContext, stored: Stored, held: readonly string[]): Promise<void> {
+async function checkAgainstOthers(drafting: DraftContext, stored: Stored, held: readonly Guard[]): Promise<void> {
   const { resource } = drafting.draft
   const context = { ...drafting, draft: undefined }
   const broken = await brokenReferences(context, resource, stored.record)
   if (broken.length > 0) throw invalid(broken)
   await checkUnique(context, resource, stored)
-  for (const rule of rulesOf(resource)) {
-    if (held.includes(ruleKey(resource, rule)) || reachOf(context.contract, rule.holds, resource).names.size > 0)
-      continue
+  for (const rule of storedRulesOf(context.contract, resource)) {
+    if (held.includes(rule)) continue
     await enforce(context, rule, 'invalid', { shape: resource, self: stored.record })
   }
 }

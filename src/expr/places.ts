@@ -23,7 +23,8 @@ import {
 } from './names.js'
 import type { Scope } from './program.js'
 
-type PlaceKind = 'Server sets' | 'derived' | 'Sets' | 'guard' | 'Selects' | 'was' | 'Request body' | 'reply' | 'Message'
+type PlaceKind =
+  'Server sets' | 'Fill' | 'derived' | 'Sets' | 'guard' | 'Selects' | 'was' | 'Request body' | 'reply' | 'Message'
 
 /** Where an expression or a template stands in a contract. */
 export interface Place {
@@ -46,6 +47,9 @@ type Facts = Pick<Place, 'shape' | 'field'> & { readonly endpoint?: Endpoint }
 export const placesOf: (contract: Contract) => ReadonlyMap<Expression | Template, Place> = memo((contract: Contract) =>
   new Survey(contract).all(),
 )
+
+/** A record that an earlier contract stored. This contract does not know its members or their types. */
+const AS_STORED: Schema = { type: 'object', additionalProperties: {} }
 
 const CREATES = ['create', 'put']
 const READS = ['read', 'list', 'delete']
@@ -113,6 +117,10 @@ class Survey {
       const { serverSets, rules } = field
       if (rules.has('derived')) this.note(serverSets, 'derived', { shape, field }, () => this.reading(shape))
       else this.note(serverSets, 'Server sets', { shape, field }, rules.has('recomputed') ? written : created)
+      this.note(field.fill, 'Fill', { shape, field }, () => ({
+        self: () => [selfSchema(shape)],
+        old: () => [AS_STORED],
+      }))
     }
     for (const rule of shape.mustHold) this.rules(rule, [], { shape }, written)
   }

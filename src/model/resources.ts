@@ -18,6 +18,8 @@ export interface Field {
   readonly required: boolean
   readonly default?: Json
   readonly serverSets?: OrOpen<Expression>
+  /** Gives a value, once, to the stored records that have none which the field allows. No write uses it. */
+  readonly fill?: Expression
   readonly rules: ReadonlySet<FieldRule>
   /** A value that a request may have, for where the other cells do not say enough. */
   readonly example?: Json
@@ -39,6 +41,12 @@ export interface FirstRecords {
   readonly at: Position
 }
 
+/** A name that a shape had in an earlier contract, under which a store may still keep its records. */
+export interface FormerName {
+  readonly name: string
+  readonly at: Position
+}
+
 /** A named set of fields. A shape with an id is a `Resource`. */
 export interface Shape {
   readonly name: string
@@ -53,6 +61,7 @@ export interface Shape {
   readonly presentation: Presentation
   /** The records that an empty store starts with. */
   readonly firstRecords?: FirstRecords
+  readonly formerNames?: readonly FormerName[]
   readonly description?: string
   readonly at: Position
 }

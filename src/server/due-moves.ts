@@ -70,8 +70,8 @@ const readsTimed = memo((contract: Contract) =>
   memo((endpoint: StatedEndpoint): boolean => {
     if (endpoint.handler !== undefined) return true
     const resource = resourceOf(contract, endpoint)
-    const fetched = [...placesOf(contract)].flatMap(([source, { shape, endpoints }]) => {
-      const isRun = endpoints.length > 0 ? endpoints.includes(endpoint) : shape === resource
+    const fetched = [...placesOf(contract)].flatMap(([source, { kind, shape, endpoints }]) => {
+      const isRun = endpoints.length > 0 ? endpoints.includes(endpoint) : shape === resource && kind !== 'Fill'
       return isRun && 'text' in source ? [...reachOf(contract, source, shape).fetched.keys()] : []
     })
     const bound = resource ? rulesReading(contract, resource.name).map((rule) => rule.resource.name) : []

@@ -176,6 +176,8 @@ export interface Transaction extends Reader {
   clear(): Awaitable<void>
   /** Makes keys and indexes follow `layout`, from this transaction on. It costs little if they already do. */
   arrange(layout: Layout): Awaitable<void>
+  /** Gives the rows and events of one resource to another, which must have no rows if this one has. Each keeps its `seq`. */
+  renameResource(from: string, to: string): Awaitable<void>
 }
 
 /** A count of requests in a window that starts with the first of them. */

@@ -1,6 +1,7 @@
 import { Failure } from '../../base/failure.js'
 import { entriesOf } from '../../base/json.js'
 import { AGREEMENT_NOTE, type Agreement } from '../../engine/edits/agreement.js'
+import { ShapeRenaming } from '../../engine/edits/shape-renames.js'
 import { recordIn } from '../../engine/selection.js'
 import type { Loaded } from '../../load/loaded.js'
 import { resourcesOf } from '../../model/contract.js'
@@ -58,19 +59,23 @@ const ranUnder = ({ agreement }: Seen, loaded: Loaded): boolean =>
 const needsOverlay = ({ openapi, contract }: Loaded): boolean =>
   openapi !== undefined && resourcesOf(contract).length === 0
 
-function mayHaveMade({ label, records }: Seen, loaded: Loaded): boolean {
+function mayHaveMade({ label, records, agreement }: Seen, loaded: Loaded): boolean {
   const { contract } = loaded
   if (label && label.title !== contract.title) return false
   const names = resourcesOf(contract).map(({ name }) => name)
-  return needsOverlay(loaded) || [...records.keys()].every((name) => names.includes(name))
+  const renaming = new ShapeRenaming(contract, agreement)
+  return needsOverlay(loaded) || [...records.keys()].every((name) => names.includes(renaming.nameOf(name)))
 }
 
 /** Whether the contract knows each member of the records, as a field or as the old name of one. */
 function hasEveryField({ records, agreement }: Seen, loaded: Loaded): boolean {
   const { shapes, versioning } = loaded.contract
+  const renaming = new ShapeRenaming(loaded.contract, agreement)
   const isKnown = (resource: string, member: string): boolean =>
-    shapes.get(resource)?.fields.has(member) ||
-    versioning.changes.some((it) => it.kind === 'renamed' && it.shape === resource && it.from === member) ||
+    shapes.get(renaming.nameOf(resource))?.fields.has(member) ||
+    versioning.changes.some(
+      (it) => it.kind === 'renamed' && it.shape === renaming.nameOf(resource) && it.from === member,
+    ) ||
     (agreement?.leftovers ?? []).some(([of, name]) => of === resource && name === member)
   return (
     needsOverlay(loaded) ||

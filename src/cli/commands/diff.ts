@@ -19,7 +19,7 @@ Examples:
   ninefold diff main:openapi.yaml openapi.yaml --format github
   ninefold diff v1.4:contract.md contract.md --accept accepted-changes.txt
 
-Exits with 1 if a change breaks a client and is not accepted.`
+Exits with 1 if a change breaks a client or stored records, and is not accepted.`
 
 export function define(command: Command): void {
   withLoadOptions(command)

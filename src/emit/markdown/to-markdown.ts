@@ -10,7 +10,7 @@ import { endpointRow, parameterRows } from '../tables/endpoints.js'
 import { errorRows, errorTemplates } from '../tables/errors.js'
 import { eventRow, eventSettings, eventTemplates } from '../tables/events.js'
 import { limitSettings } from '../tables/limits.js'
-import { fieldRow, moveRows, mustHoldRows } from '../tables/resources.js'
+import { fieldRow, formerNameRows, moveRows, mustHoldRows } from '../tables/resources.js'
 import { settingsOf } from '../tables/scope.js'
 import { changeRows, versioningSettings, versionRows } from '../tables/versioning.js'
 import { errorBodyTitle, fenced, heading, paragraphs, settingsTable, table, templateBlocks } from './blocks.js'
@@ -57,6 +57,7 @@ const RULES: Record<PartName, (written: Tabular) => string[]> = {
       heading(shape.name),
       ...paragraphs(shape.description),
       ...table([...shape.fields.values()].map(fieldRow)),
+      ...table(formerNameRows(shape)),
       ...table(mustHoldRows(shape)),
       ...(shape.firstRecords
         ? [heading(`Records of ${shape.name}`), fenced('json', stringifyJson(shape.firstRecords.records, 2))]

@@ -145,6 +145,7 @@ function shapeEntry(contract: Contract, shape: Shape, components: Components): J
   const maker = new ShapeMaker(contract, losses)
   const tabular = maker.tabularShape({ ...shape, policies: EXACT })
   const common = {
+    renamedFrom: shape.formerNames?.map(({ name }) => name),
     mustHold: listOf(mustHoldRows(shape)),
     generated: shape.policies.missingValues === 'made up' || undefined,
     filled: shape.policies === FILLED || undefined,
@@ -176,9 +177,11 @@ function shapeEntry(contract: Contract, shape: Shape, components: Components): J
     additionalProperties: shape.extensible ? undefined : false,
   }
   const rows = [...tabular.fields.values()].flatMap((field) => {
-    const { field: name, type, serverSets, rules } = fieldRow(field)
+    const { field: name, type, serverSets, rules, fill } = fieldRow(field)
     const refers = innermost(field.schema).reference !== undefined
-    return refers || serverSets || rules ? [{ field: name, type: refers ? type : undefined, serverSets, rules }] : []
+    return refers || serverSets || rules || fill
+      ? [{ field: name, type: refers ? type : undefined, serverSets, rules, fill }]
+      : []
   })
   return {
     schema: components.nameOf({ name: `${shape.name}Record`, schema }),

@@ -67,10 +67,14 @@ export function fieldRow(field: Field): Row {
     serverSets: orOpen(serverSets, ({ text }) => code(text)),
     rules: list([...rules].map(words)),
     example: jsonValue(example),
+    fill: field.fill && code(field.fill.text),
     ...Object.fromEntries(openCells.map((column) => [column, NOT_SHOWN])),
     description: prose(description),
   }
 }
+
+export const formerNameRows = ({ formerNames = [] }: Shape): Row[] =>
+  formerNames.map(({ name }) => ({ renamedFrom: words(name) }))
 
 export const mustHoldRows = ({ mustHold }: Shape): Row[] => mustHold.map((guard) => guardCells(guard, 'mustHold'))
 

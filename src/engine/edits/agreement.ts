@@ -20,6 +20,8 @@ export interface Agreement {
   readonly formulas?: readonly (readonly [string, string, string])[]
   /** The fields that no reply shows, as `[shape, field]`. */
   readonly hidden?: readonly (readonly [string, string])[]
+  /** Each other name that a shape is known to have had, as `[shape, name]`. A rollback finds its records by these. */
+  readonly otherNames?: readonly (readonly [string, string])[]
   /** The latest contracts, this one too, in the order in which each first ran. */
   readonly history?: readonly Edition[]
   /** The contract's digests from `assumptions.ts`. Only a store that several nodes can share has them. */

@@ -41,10 +41,13 @@ export function assumptionsOf(contract: Contract): string[] {
 }
 
 /** Whether a node that does not know the field can safely keep its value unchanged, and show it. */
-function isPlain({ extensible }: Shape, { schema, required, rules, serverSets, default: preset }: Field): boolean {
+function isPlain(
+  { extensible }: Shape,
+  { schema, required, rules, serverSets, fill, default: preset }: Field,
+): boolean {
   const { type, nullable, reference } = schema.items ?? schema
   const isScalar = type !== undefined && type !== 'object' && type !== 'array' && reference === undefined
-  const isFree = !required && rules.size === 0 && serverSets === undefined && preset === undefined
+  const isFree = !required && rules.size === 0 && serverSets === undefined && !fill && preset === undefined
   return isScalar && isFree && !nullable && !schema.nullable && !extensible
 }
 

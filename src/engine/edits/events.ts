@@ -6,22 +6,18 @@ import { recordsOf, storedContent, withoutSecrets } from '../audience/event-body
 import { BATCH } from '../batches.js'
 import { contextFor, type Engine } from '../context.js'
 import { shapesUnder } from '../nesting.js'
-import type { Agreement } from './agreement.js'
-import { type Renewal, renewed } from './renew.js'
+import type { EditPlan } from './plan.js'
+import { renewed } from './renew.js'
 
 /**
  * Gives the records in stored events their new names, so that the rules of who sees them still apply, and takes out
  * what is hidden now. A body is written again only if it may show a field that has become hidden.
  */
-export async function renewEvents(
-  engine: Engine,
-  transaction: Transaction,
-  renewal: Omit<Renewal, 'onLeftover'>,
-  before: Agreement,
-  isEdited: boolean,
-): Promise<void> {
+export async function renewEvents(engine: Engine, transaction: Transaction, plan: EditPlan): Promise<void> {
   const { contract } = engine
-  const { renaming, hidden } = renewal
+  const { shapes, renaming, hidden, before, fingerprint } = plan
+  if (!before) return
+  const isEdited = before.fingerprint !== fingerprint
   const hidesMore = (resource: Resource): boolean =>
     [...shapesUnder(contract, resource)].some(({ name, fields }) =>
       [...fields.values()].some(
@@ -31,20 +27,20 @@ export async function renewEvents(
       ),
     )
   const hiding = new Set([...contract.shapes.values()].filter(isResource).filter(hidesMore))
-  if (hiding.size === 0 && String(renaming.inForce) === String(before.renames)) return
+  if (hiding.size === 0 && shapes.moves.size === 0 && String(renaming.inForce) === String(before.renames)) return
   for (let position: number | undefined = 0; position !== undefined; ) {
     const events = await transaction.eventsAfter(position, BATCH)
     for (const event of events) {
       const resource = contract.shapes.get(event.resource)
       if (!resource || !isResource(resource)) continue
       const renew = (record: JsonObject): JsonObject =>
-        withoutSecrets(contract, resource, renewed({ ...renewal, onLeftover: () => {} }, resource, record))
+        withoutSecrets(contract, resource, renewed({ ...plan, onLeftover: () => {} }, resource, record))
       const context = { ...contextFor(engine, transaction, {}), tenant: event.tenant }
       const keptBody = isEdited && hiding.has(resource) ? undefined : event.body
       const { self, old, snapshot } = recordsOf(event)
       const others = Object.entries(snapshot ?? {}).map(([name, all]) => [
-        name,
-        all.map((record) => renaming.apply(name, record)),
+        shapes.nameOf(name),
+        all.map((record) => renaming.apply(shapes.nameOf(name), record)),
       ])
       const records = { self: renew(self), old: old && renew(old), snapshot: snapshot && Object.fromEntries(others) }
       // The template may be a new one, which cannot be written for this event.

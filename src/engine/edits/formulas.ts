@@ -1,5 +1,6 @@
 import { memo } from '../../base/memo.js'
 import { placesOf } from '../../expr/places.js'
+import { reachOf } from '../../expr/reach.js'
 import { nodesIn, parseExpression } from '../../expr/syntax.js'
 import type { Contract } from '../../model/contract.js'
 import type { Expression } from '../../model/expression.js'
@@ -7,7 +8,7 @@ import type { Field, Shape } from '../../model/resources.js'
 import type { Agreement } from './agreement.js'
 import type { Renaming } from './renames.js'
 
-/** An expression that gives a field its value: its `Server sets`, or one of a `Sets` cell. */
+/** An expression that gives a field its value: its `Server sets` or `Fill`, or one of a `Sets` cell. */
 export interface Formula {
   readonly shape: Shape
   readonly field: Field
@@ -25,11 +26,24 @@ export const nodesOf = memo(({ expression }: Formula) => nodesIn(parseExpression
 export const calls = (formula: Formula, ...functions: readonly string[]): boolean =>
   nodesOf(formula).some((node) => node.kind === 'call' && functions.includes(node.name))
 
+/** Whether an expression may read one of `fields`, itself or through derived ones. They are matched by name alone. */
+export function mayRead(contract: Contract, shape: Shape, expression: Expression, fields: ReadonlySet<Field>): boolean {
+  if (fields.size === 0) return false
+  const { own, fetched } = reachOf(contract, expression, shape)
+  const names = new Set([
+    ...[own, ...fetched.values()].flatMap((read) => [...read]),
+    ...nodesIn(parseExpression(expression.text)).flatMap((node) => (node.kind === 'field' ? node.field : [])),
+  ])
+  return [...fields].some(({ name }) => names.has(name))
+}
+
 /**
  * A formula's text, prefixed with when it is computed. The same text means something else if it runs at every write.
  */
-const textOf = ({ field: { rules }, expression }: Formula): string =>
-  `${rules.has('derived') ? 'derived ' : rules.has('recomputed') ? 'recomputed ' : ''}${expression.text}`
+function textOf({ field: { rules, fill }, expression }: Formula): string {
+  if (expression === fill) return `fill ${expression.text}`
+  return `${rules.has('derived') ? 'derived ' : rules.has('recomputed') ? 'recomputed ' : ''}${expression.text}`
+}
 
 export const notedFormulas = (contract: Contract): Agreement['formulas'] =>
   formulasOf(contract).map((formula) => [formula.shape.name, formula.field.name, textOf(formula)])

@@ -2,22 +2,28 @@ import type { Resource } from '../../model/resources.js'
 import type { Transaction } from '../../store/store.js'
 import { rowsIn } from '../batches.js'
 import { contextFor, type DraftContext, type Engine, type Stored } from '../context.js'
-import { Refusal, reasonsFor } from '../refusal.js'
+import { Refusal } from '../refusal.js'
 import { storedIn } from '../selection.js'
+import type { EditPlan } from './plan.js'
+import { MOST_NAMED, type Problem, problemsIn } from './problems.js'
 
-export const MOST_NAMED = 20
+/** An edit that is being made to a store. */
+export interface Editing {
+  readonly engine: Engine
+  readonly transaction: Transaction
+  readonly plan: EditPlan
+}
 
 /**
- * Calls `work` with a draft of each record of `resources`, and returns messages for the first refusals. It stops
+ * Calls `work` with a draft of each record of `resources`, and returns the problems behind the first refusals. It stops
  * collecting once it has more than `MOST_NAMED`, so that a report can say that there are more.
  */
 export async function passOver(
-  engine: Engine,
-  transaction: Transaction,
+  { engine, transaction, plan }: Editing,
   resources: readonly Resource[],
   work: (context: DraftContext, stored: Stored) => Promise<void>,
-): Promise<string[]> {
-  const problems: string[] = []
+): Promise<Problem[]> {
+  const problems: Problem[] = []
   for (const resource of resources) {
     const all = { resource: resource.name, tenant: undefined, owner: undefined, terms: [] }
     for await (const row of rowsIn({ store: transaction }, all)) {
@@ -27,8 +33,7 @@ export async function passOver(
         await work({ ...contextFor(engine, transaction, {}), tenant: row.tenant, owner: undefined, draft }, stored)
       } catch (error) {
         if (!(error instanceof Refusal)) throw error
-        for (const { path, message } of problems.length > MOST_NAMED ? [] : reasonsFor(error, ''))
-          problems.push(`${resource.name} ${row.id}: ${path.slice(1) || 'it'} ${message}`)
+        if (problems.length <= MOST_NAMED) problems.push(...problemsIn(plan, resource, row.id, error))
       }
     }
   }

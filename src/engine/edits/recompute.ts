@@ -28,8 +28,9 @@ const readsRecords = (formula: Formula): boolean => names(formula, 'records') ||
 export class Recomputation {
   /** Whether a value that it computes may rest on one of another record, so that one pass may not be enough. */
   readonly crossesRecords: boolean
+  /** The fields that are computed again even where they have a value. */
+  readonly outdated: ReadonlySet<Field>
   readonly #formulas: readonly Formula[]
-  readonly #outdated: ReadonlySet<Field>
 
   constructor(
     private readonly contract: Contract,
@@ -40,7 +41,7 @@ export class Recomputation {
         expression === serverSets && (rules.has('recomputed') || rules.has('derived')),
     )
     const outdated = this.#formulas.filter((it) => it.field.rules.has('recomputed') && this.#isOutdated(it))
-    this.#outdated = new Set(outdated.map(({ field }) => field))
+    this.outdated = new Set(outdated.map(({ field }) => field))
     this.crossesRecords = outdated.some((formula) => this.#evaluatedBy(formula).some(readsRecords))
   }
 
@@ -52,7 +53,7 @@ export class Recomputation {
       const expression = ifStated(field.serverSets)
       // A nested object gets whatever the server sets, as it would at the record's next write.
       const isMissing = own(self, field.name) === undefined && (self !== draft.record || field.rules.has('recomputed'))
-      if (!expression || !(isMissing || this.#outdated.has(field))) continue
+      if (!expression || !(isMissing || this.outdated.has(field))) continue
       const subject = { shape, self, old: self === draft.record ? draft.stored?.record : undefined }
       const value = await evaluate(context, expression, subject, (key) =>
         store.next(counterName(shape.name, field.name, key)),

@@ -19,6 +19,12 @@ function renameWith(key: string): Rename {
   return { key, version, shape, field, from }
 }
 
+/** The key of a rename, once its shape has the name that `nameOf` gives. */
+export function withShapeNamed(key: string, nameOf: (shape: string) => string): string {
+  const { version, shape, field, from } = renameWith(key)
+  return JSON.stringify([version, nameOf(shape), field, from])
+}
+
 const statedIn = ({ versioning: { versions, changes } }: Contract): Rename[] =>
   versions.flatMap(({ name }) =>
     changes.flatMap((change) =>

@@ -1,6 +1,6 @@
 import { entriesOf, type JsonObject, type MutableObject, own, setOwn } from '../../base/json.js'
 import type { Contract } from '../../model/contract.js'
-import { isHidden, type Shape } from '../../model/resources.js'
+import { type Field, isHidden, type Shape } from '../../model/resources.js'
 import { mapShapes } from '../nesting.js'
 import { inStoredForm } from '../save.js'
 import { isSetAside, setAsideName } from '../set-aside.js'
@@ -12,6 +12,9 @@ export interface Renewal {
   readonly renaming: Renaming
   /** The fields that earlier contracts hid, as `[shape, field]`. */
   readonly hidden: readonly (readonly [string, string])[]
+  /** The fields whose `Fill` has yet to run. It goes before their default. */
+  readonly dueFills: ReadonlySet<Field>
+  readonly onDefault?: (field: Field) => void
   readonly onLeftover: (member: string) => void
 }
 
@@ -31,7 +34,7 @@ export const hiddenAfter = ({
 
 /** A stored value under its new names, with the defaults of new fields. */
 export function renewed(renewal: Renewal, shape: Shape, value: JsonObject): JsonObject {
-  const { contract, renaming, onLeftover } = renewal
+  const { contract, renaming, dueFills, onDefault, onLeftover } = renewal
   const result: MutableObject = {}
   for (const [name, member] of entriesOf(withSecretsAside(renewal, shape, renaming.apply(shape.name, value)))) {
     const field = shape.fields.get(name)
@@ -42,8 +45,11 @@ export function renewed(renewal: Renewal, shape: Shape, value: JsonObject): Json
     const within = (inner: Shape, object: JsonObject): JsonObject => renewed(renewal, inner, object)
     setOwn(result, name, field ? mapShapes(contract, field.schema, member, within) : member)
   }
-  for (const field of shape.fields.values())
-    if (field.default !== undefined && own(result, field.name) === undefined) setOwn(result, field.name, field.default)
+  for (const field of shape.fields.values()) {
+    if (field.default === undefined || dueFills.has(field) || own(result, field.name) !== undefined) continue
+    setOwn(result, field.name, field.default)
+    onDefault?.(field)
+  }
   return inStoredForm(contract, shape, result)
 }
 

@@ -28,7 +28,7 @@ export function checkExpressions(contract: Contract, sources: ReadonlyMap<string
     const { kind, shape, field, scope } = place
     const analysis = analyse(source.text, scope())
     const isSetFirst = field?.rules.has('tenant') || field?.rules.has('owner')
-    if (shape && field && kind !== 'Sets' && !isSetFirst)
+    if (shape && field && kind !== 'Sets' && kind !== 'Fill' && !isSetFirst)
       computed.set(field, { shape, field, expression: source, analysis })
     return inExpression(source, problemsIn(analysis, place))
   })
@@ -71,7 +71,7 @@ function problemsIn(analysis: Analysis, place: Place): ExpressionProblem[] {
 }
 
 function unrepeatable({ tree }: Analysis, { kind }: Place): ExpressionProblem[] {
-  if (kind === 'Server sets' || kind === 'Sets') return strayAny(tree)
+  if (kind === 'Server sets' || kind === 'Sets' || kind === 'Fill') return strayAny(tree)
   const refused = ['sequence', 'any', ...(kind === 'reply' || kind === 'Message' ? [] : CHANCE.map(({ name }) => name))]
   return nodesIn(tree).flatMap((node) => {
     if (node.kind !== 'call' || node.target || !refused.includes(node.name)) return []
@@ -93,7 +93,7 @@ function strayAny(tree: Node): ExpressionProblem[] {
 }
 
 /** The places that decide what is stored or allowed. */
-const RULE_PLACES: readonly Place['kind'][] = ['Server sets', 'Sets', 'guard', 'Selects']
+const RULE_PLACES: readonly Place['kind'][] = ['Server sets', 'Fill', 'Sets', 'guard', 'Selects']
 
 /** Reports a rule that reads `origin` through a derived field. A client writes the Host header, and so chooses it. */
 function checkOrigin(contract: Contract): Diagnostic[] {

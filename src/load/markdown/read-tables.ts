@@ -33,6 +33,7 @@ export function readTables(report: Report, sections: readonly Section[], file: s
     shapes: shapes.map(({ name, passages }) => ({
       name,
       records: records.get(name.text),
+      formerNames: rowsIn(passages, 'formerNames'),
       fields: rowsIn(passages, 'fields'),
       mustHold: rowsIn(passages, 'mustHold'),
       description: proseOf(passages.map(({ prose }) => ({ prose }))) || undefined,
@@ -130,7 +131,7 @@ function subjectsIn(report: Report, passages: readonly Passage[]): { name: Cell;
   for (const passage of passages) {
     const { heading, tables } = passage
     const last = subjects.at(-1)
-    const addsRules = tables.length > 0 && tables.every(({ kind }) => kind === 'mustHold')
+    const addsRules = tables.length > 0 && tables.every(({ kind }) => kind !== 'fields' && kind !== 'moves')
     const title = heading ? nameIn(heading.title).text : ''
     const isBelow = heading && last && heading.level > last.level
     // "Must hold" or "Booking rules" may stand at the level of "Booking" itself.

@@ -72,6 +72,15 @@ function putBack(report: Report, change: Change, members: Set<string>): true | u
 
 function compileChange(report: Report, row: Row<'changes'>, { shapes, versionNamed }: Names): Change | undefined {
   const reader = new RowReader(report, 'changes', row, 'a change')
+  const [, former] = /^renamed,? (?:from|was) (.+)/i.exec(row.change?.text ?? '') ?? []
+  if (former && row.resource && !row.field) {
+    return report.add(
+      'missing-cell',
+      row.at,
+      'This row has no Field. A resource’s own name is the same in every version.',
+      `Name the field. If ${row.resource.text} itself is renamed, give it a table "Renamed from" in part 2 (renamedFrom in x-ninefold), with the row ${former}.`,
+    )
+  }
   const [versionCell, shapeCell, field] = [reader.key('version'), reader.key('resource'), reader.key('field')]
   const version = versionCell && versionNamed(versionCell)
   const shape = shapeCell && shapeNamed(report, shapes, shapeCell)

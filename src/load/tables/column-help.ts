@@ -17,7 +17,9 @@ export const COLUMN_HELP: { readonly [Kind in TableKind]: Record<Exclude<Column<
     default: 'a value, or nothing',
     serverSets: 'an expression, such as `uuid()` or `now`, or nothing',
     rules: 'rules, such as "unique" or "immutable", or nothing',
+    fill: 'an expression that gives stored records a value, such as `old.name`, or nothing',
   },
+  formerNames: { renamedFrom: 'the name that the resource had before' },
   mustHold: { mustHold: 'an expression, such as `self.start < self.end`', otherwise: OTHERWISE },
   moves: {
     from: 'the states that the move starts from',

@@ -75,6 +75,7 @@ export function compileField(report: Report, { name, rules, reader, given, at }:
     required: rules.has('id') || (required ?? given?.required ?? false),
     default: fallback !== undefined ? fallback : startsAsNull ? null : given?.default,
     serverSets,
+    fill: ifStated(reader?.optional('fill', 'no stored record is filled', readExpression)),
     rules,
     example: reader?.row.example && readExample(reader.row.example, schema),
     openCells: unlessEmpty(

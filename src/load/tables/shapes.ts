@@ -10,6 +10,7 @@ import type { Cell } from './cell.js'
 import { type Codes, readExpression, readGuard } from './expressions.js'
 import { resolved, type TypeNames } from './field-type.js'
 import { compileField, compileSchema, type FieldDraft, readRules } from './fields.js'
+import { readFormerNames } from './former-names.js'
 import { define, hasNoId, notAResource, shapeNamed } from './names.js'
 import { EXACT, FILLED, GENERATED, SCHEMALESS } from './policies.js'
 import { unquoted } from './quotes.js'
@@ -138,6 +139,7 @@ function compileShape(
     policies: table.filled ? FILLED : table.generated ? GENERATED : table.schemaless ? SCHEMALESS : EXACT,
     presentation: table.presentation ?? AS_STORED,
     firstRecords: firstRecordsOf(report, table),
+    formerNames: readFormerNames(report, table),
     description: table.description,
     at,
   }

@@ -12,7 +12,8 @@ import type { Cell } from './cell.js'
 
 /** The columns of each table, in camelCase, which is also how `x-ninefold` names them. */
 export const COLUMNS = {
-  fields: ['field', 'type', 'format', 'required', 'allowedValues', 'default', 'serverSets', 'rules', 'example'],
+  fields: ['field', 'type', 'format', 'required', 'allowedValues', 'default', 'serverSets', 'rules', 'example', 'fill'],
+  formerNames: ['renamedFrom'],
   mustHold: ['mustHold', 'otherwise'],
   moves: ['from', 'move', 'to', 'after', 'onlyIf', 'otherwise', 'sets'],
   endpoints: [
@@ -45,6 +46,7 @@ export type TableKind = keyof typeof COLUMNS
 /** Where each table belongs. Other parts have settings too. */
 export const PART_OF_TABLE: Readonly<Record<TableKind, PartName>> = {
   fields: 'resources',
+  formerNames: 'resources',
   mustHold: 'resources',
   moves: 'states',
   endpoints: 'endpoints',
@@ -65,6 +67,7 @@ export type Row<Kind extends TableKind> = { readonly [Name in Column<Kind>]?: Ce
 
 export interface ShapeTable {
   readonly name: Cell
+  readonly formerNames: readonly Row<'formerNames'>[]
   readonly fields: readonly Row<'fields'>[]
   readonly mustHold: readonly Row<'mustHold'>[]
   readonly description?: string

@@ -83,7 +83,7 @@ export function wholeRecord(engine: Engine, resource: Resource, record: JsonObje
   return withShownDerived(context, resource, record)
 }
 
-function shownField({ name, schema, required, rules, serverSets, description }: Field): ShownField {
+function shownField({ name, schema, required, rules, serverSets, fill, description }: Field): ShownField {
   const { type, enum: allowed, reference } = flatten(schema)
   return {
     name,
@@ -94,6 +94,7 @@ function shownField({ name, schema, required, rules, serverSets, description }: 
     required,
     rules: [...rules],
     serverSets: serverSets !== undefined,
+    fill: fill?.text,
     description,
   }
 }

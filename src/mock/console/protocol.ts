@@ -126,6 +126,8 @@ export type ShownField = {
   readonly required: boolean
   readonly rules: readonly string[]
   readonly serverSets: boolean
+  /** The expression that gave older records their value. */
+  readonly fill?: string
   readonly description?: string
 }
 

@@ -18,7 +18,7 @@ import type {
   StoredEvent,
   Transaction,
 } from '../store.js'
-import { arrange } from './arrange.js'
+import { arrange, renameResource } from './arrange.js'
 import { addDelivery, deliveries, nextDelivery } from './deliveries.js'
 import { eventInsertion, eventsAfter, lastPosition, positionOf, rewriteEvent } from './events.js'
 import { counters, getValue, next, raise, setValue } from './named.js'
@@ -147,6 +147,10 @@ export class SqlTransaction extends SqlReader implements Transaction {
 
   arrange(layout: Layout): Awaitable<void> {
     return this.write((session) => arrange(session, layout))
+  }
+
+  renameResource(from: string, to: string): Awaitable<void> {
+    return this.write((session) => renameResource(session, from, to))
   }
 }
 

@@ -2,7 +2,7 @@ import { type JsonObject, parseJson } from '../../base/json.js'
 import { IndexLayout, type ResourceIndexes } from '../keys/index-layout.js'
 import { escapeText } from '../keys/text.js'
 import type { Layout, ResourceLayout } from '../layout.js'
-import { spanOf } from '../query/plan.js'
+import { rowHandle, spanOf } from '../query/plan.js'
 import type { Row } from '../store.js'
 import { post, ROW, resources, toRow } from './records.js'
 import { EVERYTHING, limitTo, rowsOf, type Session, type Steps, sql } from './statement.js'
@@ -39,18 +39,42 @@ const asStored = ({ name, hasTenant, hasOwner, keys, indexes }: ResourceLayout):
   indexes,
 })
 
+/** Moves a resource's rows and events to another name, and indexes the rows as the layout says for that name. */
+export function* renameResource(session: Session, from: string, to: string): Steps<void> {
+  const resource = escapeText(to)
+  yield sql`UPDATE events SET resource = ${resource} WHERE resource = ${escapeText(from)}`.reading(EVERYTHING)
+  const resourceIndexes = session.indexLayout.of(to)
+  yield* unpostAll(session.indexLayout.of(from))
+  yield* forEachRow(session, from, function* (row) {
+    const handle = rowHandle(resourceIndexes, row.id, row.tenant, row.owner)
+    yield sql`UPDATE records SET resource = ${resource}, handle = ${handle} WHERE seq = ${row.seq}`
+    yield* file(session, resourceIndexes, row)
+  })
+}
+
 function* refile(session: Session, resourceIndexes: ResourceIndexes): Steps<void> {
-  const { low, high } = spanOf(resourceIndexes.prefix)
+  yield* unpostAll(resourceIndexes)
+  yield* forEachRow(session, resourceIndexes.layout.name, (row) => file(session, resourceIndexes, row))
+}
+
+function* unpostAll({ prefix }: ResourceIndexes): Steps<void> {
+  const { low, high } = spanOf(prefix)
   yield sql`DELETE FROM postings WHERE key >= ${low} AND key < ${high}`
+}
+
+/** Writes the facts and the postings of a row that has no postings. */
+function* file(session: Session, resourceIndexes: ResourceIndexes, row: Row): Steps<void> {
+  const facts = resourceIndexes.keyValuesOf(parseJson(row.json) as JsonObject)
+  yield sql`UPDATE records SET facts = ${JSON.stringify(facts)} WHERE seq = ${row.seq}`
+  yield* post(session, row.seq, resourceIndexes.postingsOf(row, facts))
+}
+
+function* forEachRow(session: Session, resource: string, work: (row: Row) => Steps<void>): Steps<void> {
   for (let after: number | undefined = 0; after !== undefined; ) {
     const batch: Row[] = (yield sql`SELECT ${ROW} FROM records AS r
-      WHERE ${session.dialect.isOfResource(escapeText(resourceIndexes.layout.name))} AND seq > ${after}
+      WHERE ${session.dialect.isOfResource(escapeText(resource))} AND seq > ${after}
       ORDER BY resource, seq ${limitTo(BATCH)}`).map(toRow)
-    for (const row of batch) {
-      const facts = resourceIndexes.keyValuesOf(parseJson(row.json) as JsonObject)
-      yield sql`UPDATE records SET facts = ${JSON.stringify(facts)} WHERE seq = ${row.seq}`
-      yield* post(session, row.seq, resourceIndexes.postingsOf(row, facts))
-    }
+    for (const row of batch) yield* work(row)
     after = batch.at(-1)?.seq
   }
 }

@@ -103,6 +103,7 @@ const FIELD = row({
   serverSets: cell('An expression that is computed at creation.', 'uuid()', 'sequence()', 'now', 'any()'),
   rules: cells('What else holds for the field.', ...FIELD_RULES),
   example: { description: 'A value that a request may have, for where the other keys do not say enough.' },
+  fill: cell('An expression that gives a value, once, to the stored records that have none which the field allows.'),
 })
 
 const EMBED = mapping(
@@ -121,6 +122,7 @@ const SHAPE = row({
     description: 'The schema whose properties are the fields: a name, a reference, or a place in a reply.',
     type: ['string', 'object'],
   },
+  renamedFrom: cells('The names that it had before, under which a store may keep its records.'),
   fields: byName('The fields that have more to say than the schema does, and further ones.', FIELD),
   mustHold: list(
     'Checked on each record that is written.',

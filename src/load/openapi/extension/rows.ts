@@ -4,7 +4,7 @@ import { type Cell, valueCell } from '../../tables/cell.js'
 import type { Node } from '../../yaml/node.js'
 
 /** The keys whose numbers are read as typed. They hold names and expressions, in which `1.10` is not `1.1`. */
-const AS_TYPED = new Set(['version', 'since', 'defaultVersion', 'eventVersion', 'code', 'serverSets'])
+const AS_TYPED = new Set(['version', 'since', 'defaultVersion', 'eventVersion', 'code', 'serverSets', 'fill'])
 
 export function cellOf(node: Node): Cell | undefined {
   const { value, key } = node

@@ -29,6 +29,7 @@ export function shapeTable(name: string, node: Node, operations: readonly Operat
   const nesting = nestingOf(node.get('nesting'), schema, reading)
   return {
     name: nameCell(name, node),
+    formerNames: formerNamesIn(node.get('renamedFrom')),
     fields: node
       .get('fields')
       .entries()
@@ -52,6 +53,9 @@ export function shapeTable(name: string, node: Node, operations: readonly Operat
     records: records.exists ? { json: records.value as Json, at: records.at } : undefined,
   }
 }
+
+const formerNamesIn = (node: Node): ShapeTable['formerNames'] =>
+  node.exists ? [{ renamedFrom: cellOf(node), at: node.at }] : []
 
 const isGenerated = (shape: Node): boolean => ['generated', 'filled'].some((key) => shape.get(key).value === true)
 
