@@ -17,30 +17,30 @@ const cases = (example, table) =>
     expect(brief(changesIn(example, [from, to]))).toEqual(expected)
   })
 
-describe('one edit of Orders is one change', () => {
+describe('one edit of Orders is one change for clients', () => {
   // biome-ignore format: one case a line
   cases('orders', [
     ['the purpose', 'Shops keep', 'Stores keep', 'purpose purpose-changed'],
-    ['a tighter bound', '1..80', '1..40', 'resources request-bound-tightened!'],
+    ['a tighter bound', '1..80', '1..40', 'resources request-bound-tightened!', 'resources stored-value-unfit!'],
     ['a looser bound that replies show', '1..80', '1..200', 'resources reply-bound-loosened!'],
     ['a looser bound that only requests have', '4..40', '4..60', 'resources request-bound-loosened'],
-    ['a tighter bound that only replies have', '| 0.. | `sum', '| 1.. | `sum', 'resources reply-bound-tightened'],
-    ['a bound in a nested shape', '1..999', '1..99', 'resources request-bound-tightened!'],
-    ['a bound that a filter also has', '..254', '..100', 'resources request-bound-tightened!'],
-    ['a lost value', 'EUR, GBP, USD', 'EUR, USD', 'resources request-value-removed!'],
+    ['a tighter bound that only replies have', '| 0.. | `sum', '| 1.. | `sum', 'resources stored-value-unfit!', 'resources reply-bound-tightened'],
+    ['a bound in a nested shape', '1..999', '1..99', 'resources request-bound-tightened!', 'resources stored-value-unfit!'],
+    ['a bound that a filter also has', '..254', '..100', 'resources request-bound-tightened!', 'resources stored-value-unfit!'],
+    ['a lost value', 'EUR, GBP, USD', 'EUR, USD', 'resources request-value-removed!', 'resources stored-value-unfit!'],
     ['a new value', 'EUR, GBP, USD', 'EUR, GBP, USD, CHF', 'resources reply-value-added!'],
-    ['another type', '| note | string', '| note | integer', 'resources request-type-changed!'],
+    ['another type', '| note | string', '| note | integer', 'resources request-type-changed!', 'resources stored-value-unfit!'],
     ['a field that becomes optional', '| name | string | | yes', '| name | string | | no', 'resources reply-field-became-optional!'],
     ['a field that becomes required', '| note | string or null | | no', '| note | string or null | | yes', 'resources request-field-became-required!'],
     ['a new optional field', '| note |', '| gift | boolean | | no | | | |\n| note |', 'resources request-field-added'],
-    ['a new required field', '| note |', '| gift | boolean | | yes | | | |\n| note |', 'resources request-required-field-added!'],
+    ['a new required field', '| note |', '| gift | boolean | | yes | | | |\n| note |', 'resources request-required-field-added!', 'resources stored-value-missing!'],
     ['a lost field', /\| note .*\n/, '', 'resources request-field-removed!'],
     ['a field that is hidden', '| ..500 | | |', '| ..500 | | write-only |', 'resources reply-field-removed!'],
     ['a field that is read-only', '| ..500 | | |', '| ..500 | | read-only |', 'resources request-field-removed!'],
     ['another default', '| standard |', '| gold |', 'resources request-default-changed!'],
-    ['a new rule', '| 1..80 | | | |', '| 1..80 | | | unique |', 'resources rule-added!'],
+    ['a new rule', '| 1..80 | | | |', '| 1..80 | | | unique |', 'resources rule-added!', 'resources stored-value-repeated!'],
     ['a lifted rule', '| unique |', '| |', 'resources rule-lifted'],
-    ['another computation', 'l.quantity * l.unit_price', 'l.unit_price', 'resources server-sets-changed!'],
+    ['another computation', 'l.quantity * l.unit_price', 'l.unit_price', 'resources server-sets-changed!', 'resources stored-formula-fails!'],
     ['a lost source state', 'draft, placed | cancel', 'draft | cancel', 'states move-removed!'],
     ['a further source state', 'draft, placed | cancel', 'draft, placed, paid | cancel', 'states move-added'],
     ['an open From', 'draft, placed | cancel', 'TBD | cancel', 'states opened!'],
@@ -100,7 +100,7 @@ describe('Rooms and Loans', () => {
   // biome-ignore format: one case a line
   cases('rooms', [
     ['a lost Must hold', /\| `self.start < self.end`.*\n/, '', 'resources guard-loosened'],
-    ['a stricter Must hold', 'self.people <= get', 'self.people < get', 'resources guard-tightened!'],
+    ['a stricter Must hold', 'self.people <= get', 'self.people < get', 'resources guard-tightened!', 'resources stored-rule-broken!'],
     ['another error of a Must hold', '| too_small |\n', '| invalid |\n', 'resources guard-error-changed!'],
     ['detach becomes cascade', 'detach', 'cascade', 'resources rule-added!', 'resources rule-removed!'],
     ['a narrower Selects', 'params.retired \\|\\| !self.retired', '!self.retired', 'endpoints guard-tightened!'],
@@ -156,6 +156,7 @@ describe('a new version', () => {
   test('does not shield a change that its table does not list', () => {
     expect(brief(changesIn('orders', ...rename, ['0..50', '0..5']))).toEqual([
       'resources request-bound-tightened!',
+      'resources stored-value-unfit!',
       ...shielded,
     ])
   })
@@ -173,8 +174,11 @@ describe('a new version', () => {
   })
 })
 
-test('a renamed resource is no change to a client', () => {
-  expect(brief(changesIn('rooms', [/\bProfile\b/g, 'Member']))).toEqual(['resources shape-renamed'])
+test('a renamed resource is no change to a client, though it is to the store', () => {
+  expect(brief(changesIn('rooms', [/\bProfile\b/g, 'Member']))).toEqual([
+    'resources stored-resource-dropped!',
+    'resources shape-renamed',
+  ])
 })
 
 test('a shape that no endpoint shows is still compared', () => {
@@ -192,7 +196,7 @@ test('a change has a sentence, its endpoints and both lines', () => {
     exampleText('orders')
       .split('\n')
       .findIndex((line) => line.includes(text)) + 1
-  const [bound, order] = changesIn(
+  const [bound, , order] = changesIn(
     'orders',
     ['# Orders\n', '# Orders\n\n'],
     ['1..80', '1..40'],
@@ -214,7 +218,10 @@ test('a change has a sentence, its endpoints and both lines', () => {
 test.each(['map of', 'list of list of'])('a %s values that become references breaks clients', (holder) => {
   const holding = (type) =>
     contractIn(`## Resources\n### Tag\n| Field | Type | Rules |\n| id | string | id |\n| near | ${holder} ${type} | |`)
-  expect(brief(diff(holding('string'), holding('Tag id')))).toEqual(['resources reference-changed!'])
+  expect(brief(diff(holding('string'), holding('Tag id')))).toEqual([
+    'resources reference-changed!',
+    'resources stored-reference-broken!',
+  ])
 })
 
 test('a From that is settled is one safe change', () => {

@@ -74,7 +74,7 @@ test('the same text reads another field where a name has passed to one', () => {
 })
 
 test('a renamed resource is the same in records.X', () => {
-  expect(codesAfter([/\bBox\b/g, 'Crate'])).toEqual([])
+  expect(codesAfter([/\bBox\b/g, 'Crate'], ['### Bag', '\n| Renamed from |\n|-|\n| Box |\n### Bag'])).toEqual([])
 })
 
 describe('a rename without a version', () => {

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs'
 import { Validator } from '@seriousme/openapi-schema-validator'
 import { describe, expect, test } from 'vitest'
 import { inProject, scratch } from '../../test/support/command.js'
-import { contractIn, errorsIn, exampleText } from '../../test/support/examples.js'
+import { contractIn, edited, errorsIn, exampleText } from '../../test/support/examples.js'
 import { FORGE_OPENAPI, FORGE_OVERLAY, FORGE_TEXT } from '../../test/support/forge.js'
 import { loadOpenApi, plain } from '../../test/support/openapi.js'
 import { stringifyJson } from '../base/json.js'
@@ -70,6 +70,20 @@ describe.each(
 
 test('paths through references, expanded references, first records and replies lose nothing', () =>
   expectLossless(contractIn(FORGE_TEXT)))
+
+test('a Fill and former names lose nothing', async () => {
+  const contract = contractIn(
+    edited(exampleText('rooms'), [
+      '### Booking\n',
+      `### Desk\n\n| Field | Type | Rules | Fill |\n|-|-|-|-|\n| id | string | id | |\n| size | number | | \`old.width * 1.10\` |
+
+| Renamed from |\n|-|\n| Table |\n| Bench |\n\n### Booking\n`,
+    ]),
+  )
+  expect(plain(contract.shapes.get('Desk'))).toMatchObject({ formerNames: [{ name: 'Table' }, { name: 'Bench' }] })
+  expect(contract.shapes.get('Desk').fields.get('size').fill.text).toBe('old.width * 1.10')
+  await expectLossless(contract)
+})
 
 test('what an overlay says of them comes back from both forms', async () => {
   const { contract } = await readContract(FORGE_OPENAPI, { overlays: [FORGE_OVERLAY] })

@@ -1,54 +1,114 @@
 import type { Obstacle } from '../../engine/edits/obstacles.js'
 import type { EditPlan } from '../../engine/edits/plan.js'
-import { isName, type Node, parseExpression } from '../../expr/syntax.js'
 import { innermost } from '../../load/tables/field-type.js'
-import type { Expression } from '../../model/expression.js'
 import type { FieldRule } from '../../model/field-rules.js'
 import type { Field } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
-import { rulesAsking, STORED_RULES } from '../../model/stored-rules.js'
-import { allowsNull, flatten } from '../../schema/flatten.js'
-import { validate } from '../../schema/validate.js'
+import { STORED_RULES, type StoredMeaning } from '../../model/stored-rules.js'
+import { allowsNull } from '../../schema/flatten.js'
 import { listed, quoted } from '../wording.js'
+import { outcomesFor } from './known.js'
 import { misfits, valuesOf } from './misfits.js'
 import type { Prospect } from './new-values.js'
-import { constant, type Known, type Outcomes, outcomesOf } from './outcomes.js'
+import { constant } from './outcomes.js'
+import { mayRepeat } from './repeats.js'
 
 /** An obstacle that some store would put in the way of `serve`, and the sentence that says so. */
 export type Warning = readonly [obstacle: Obstacle, text: string]
 
+type Check = (plan: EditPlan, prospect: Prospect) => Warning[]
+
+/** What each member of a field asks of stored records. The table is full, so that the compiler asks about a new one. */
+const CHECKS: Readonly<Record<keyof Field, readonly Check[]>> = {
+  required: [missingValues],
+  schema: [unfitValues, brokenReferences],
+  default: [brokenDefault],
+  fill: [(plan, prospect) => (prospect.source === prospect.field.fill ? unsureSource(plan, prospect) : [])],
+  serverSets: [(plan, prospect) => (prospect.source === prospect.field.serverSets ? unsureSource(plan, prospect) : [])],
+  rules: [
+    (plan, prospect) =>
+      [...prospect.field.rules].flatMap((rule) => ASKED[STORED_RULES[rule].asks](plan, prospect, rule)),
+  ],
+  name: [],
+  example: [],
+  openCells: [],
+  description: [],
+  at: [],
+}
+
+/** The check for each thing that a rule may ask. */
+const ASKED: Readonly<
+  Record<StoredMeaning['asks'], (plan: EditPlan, prospect: Prospect, rule: FieldRule) => Warning[]>
+> = {
+  nothing: () => [],
+  // A key may also be gone, so `stored.ts` compares keys for the whole resource.
+  'a key': () => [],
+  'distinct values': (plan, prospect, rule) =>
+    mayRepeat(plan, prospect, rule)
+      ? warning(
+          'value-repeated',
+          prospect,
+          `stored records may share a value of ${nameOf(prospect)}, which is ${quoted(rule)}`,
+        )
+      : [],
+}
+
 /** What may be wrong with one field of the stored records once the plan has given them their new values. */
-export function warningsAbout(plan: EditPlan, prospect: Prospect): Warning[] {
-  const { resource, shape, field, source, getsDefault, unfit, isCovered, isOverwritten, isNested } = prospect
-  if (field.rules.has('derived') && !isNested) return []
-  const name = quoted(`${shape.name}.${field.name}`)
-  const { unfitValues, missingValues } = resource.policies
-  const isMended = isCovered || isOverwritten || plan.dueFills.has(field)
-  const warnings: Warning[] = []
-  const warn = (kind: Extract<Obstacle, { field: Field }>['kind'], text: string): unknown =>
-    warnings.push([{ kind, shape, field }, text])
+export const warningsAbout: Check = (plan, prospect) =>
+  prospect.field.rules.has('derived') && !prospect.isNested
+    ? []
+    : Object.values(CHECKS).flatMap((checks) => checks.flatMap((check) => check(plan, prospect)))
 
-  const isMadeUp = missingValues === 'made up' && (isNested || field.serverSets === undefined)
-  if (field.required && prospect.mayLack && !source && !getsDefault && !isMended && !isMadeUp)
-    warn('value-missing', `stored records may lack ${name}, which is required`)
-  if (unfit.length > 0 && !isMended && unfitValues === 'refused')
-    warn('value-unfit', `stored values may not fit ${name}, which ${listed(unfit)}`)
-  const target = innermost(field.schema).reference
-  const isDefaultAstray = getsDefault && !constant(field.default ?? null).every((one) => leadsSomewhere(one, field))
-  if (target !== undefined && ((prospect.mayLeadNowhere && !isMended) || isDefaultAstray))
-    warn('reference-broken', `in stored records, ${name} may not be the id of any ${quoted(target)}`)
+const nameOf = ({ shape, field }: Prospect): string => quoted(`${shape.name}.${field.name}`)
 
-  const outcomes = source && outcomesOf(parseExpression(source.text), knownTo(plan, prospect, source))
-  if (source && !outcomes?.every((one) => suits(one, field)))
-    warnings.push([
-      { kind: 'formula-fails' },
-      `${quoted(source.text)} may not give every stored record a value that ${name} allows`,
-    ])
-  const givesValues = source !== undefined && !outcomes?.every((one) => one === null && field.default === undefined)
-  for (const rule of rulesAsking(field, 'distinct values'))
-    if (mayRepeat(prospect, rule, givesValues))
-      warn('value-repeated', `stored records may share a value of ${name}, which is ${quoted(rule)}`)
-  return warnings
+const warning = (
+  kind: Extract<Obstacle, { field: Field }>['kind'],
+  { shape, field }: Prospect,
+  text: string,
+): Warning[] => [[{ kind, shape, field }, text]]
+
+/** Whether the plan replaces every value that falls short. */
+const isMended = ({ dueFills }: EditPlan, { field, isCovered, isOverwritten }: Prospect): boolean =>
+  isCovered || isOverwritten || dueFills.has(field)
+
+function missingValues(plan: EditPlan, prospect: Prospect): Warning[] {
+  const { resource, field, mayLack, source, getsDefault, isNested } = prospect
+  const isMadeUp = resource.policies.missingValues === 'made up' && (isNested || field.serverSets === undefined)
+  if (!field.required || !mayLack || source || getsDefault || isMadeUp || isMended(plan, prospect)) return []
+  return warning('value-missing', prospect, `stored records may lack ${nameOf(prospect)}, which is required`)
+}
+
+function unfitValues(plan: EditPlan, prospect: Prospect): Warning[] {
+  const { resource, unfit } = prospect
+  if (unfit.length === 0 || resource.policies.unfitValues === 'fitted' || isMended(plan, prospect)) return []
+  return warning('value-unfit', prospect, `stored values may not fit ${nameOf(prospect)}, which ${listed(unfit)}`)
+}
+
+function leadingNowhere(prospect: Prospect): Warning[] {
+  const target = quoted(innermost(prospect.field.schema).reference ?? '')
+  return warning(
+    'reference-broken',
+    prospect,
+    `in stored records, ${nameOf(prospect)} may not be the id of any ${target}`,
+  )
+}
+
+function brokenReferences(plan: EditPlan, prospect: Prospect): Warning[] {
+  return prospect.mayLeadNowhere && !isMended(plan, prospect) ? leadingNowhere(prospect) : []
+}
+
+function brokenDefault(plan: EditPlan, prospect: Prospect): Warning[] {
+  const { field, getsDefault, source } = prospect
+  const isGiven = getsDefault || (source && outcomesFor(plan, prospect, source)?.includes(null))
+  const isSound = constant(field.default ?? null).every((one) => leadsSomewhere(one, field))
+  return isGiven && !isSound ? leadingNowhere(prospect) : []
+}
+
+function unsureSource(plan: EditPlan, prospect: Prospect): Warning[] {
+  const { field, source } = prospect
+  if (!source || outcomesFor(plan, prospect, source)?.every((one) => suits(one, field))) return []
+  const text = `${quoted(source.text)} may not give every stored record a value that ${nameOf(prospect)} allows`
+  return [[{ kind: 'formula-fails' }, text]]
 }
 
 function suits(outcome: Schema | null, field: Field): boolean {
@@ -63,69 +123,4 @@ function leadsSomewhere(outcome: Schema | null, { schema }: Field): boolean {
   return (
     valuesOf(outcome)?.every((value) => typeof value === 'object' && Object.keys(value ?? {}).length === 0) === true
   )
-}
-
-const keeps = (field: Field | undefined, rule: FieldRule): boolean =>
-  [rule, ...(STORED_RULES[rule].followsFrom ?? [])].some((each) => field?.rules.has(each))
-
-function mayRepeat(prospect: Prospect, rule: FieldRule, givesValues: boolean): boolean {
-  const { field, old, schema, source, getsDefault, isOverwritten } = prospect
-  const keepsValues = schema !== undefined && !isOverwritten
-  if ((keepsValues && !keeps(old, rule)) || (getsDefault && field.default !== null)) return true
-  if (!source || !givesValues) return false
-  const varying = partsOf(parseExpression(source.text)).filter(({ kind }) => kind !== 'literal')
-  if (varying.some((part) => isCall(part, 'uuid'))) return false
-  const [part, ...others] = varying
-  if (!part || others.length > 0) return true
-  // A sequence goes on after the stored numbers.
-  if (isCall(part, 'sequence')) return false
-  if (keepsValues || part.kind !== 'field' || (!isName(part.of, 'self') && !isName(part.of, 'old'))) return true
-  return !keeps(prospect.heldAt(part.field).old, rule) || prospect.shape.fields.get(part.field)?.fill !== undefined
-}
-
-const isCall = (node: Node, name: string): boolean =>
-  node.kind === 'call' && node.name === name && node.args.length === 0
-
-/** What a sum or a text is put together from. */
-function partsOf(node: Node): Node[] {
-  if (node.kind === 'binary' && node.operator === '+') return [...partsOf(node.left), ...partsOf(node.right)]
-  return node.kind === 'call' && node.name === 'string' ? node.args.flatMap(partsOf) : [node]
-}
-
-/** What a `Fill` or a formula finds in the record when the edit runs it. */
-function knownTo({ dueFills }: EditPlan, prospect: Prospect, source: Expression): Known {
-  const { shape, field } = prospect
-  const isFill = source === field.fill
-  const order = [...shape.fields.values()]
-  const ofSelf = (name: string): Outcomes | undefined => {
-    const other = shape.fields.get(name)
-    if (!other || other.rules.has('derived')) return undefined
-    const isComputed = other.rules.has('recomputed') || (prospect.isNested && other.serverSets !== undefined)
-    const isAbove = order.indexOf(other) < order.indexOf(field)
-    const isReady = isFill ? !isComputed && (!other.fill || isAbove) : !isComputed || isAbove
-    if (!isReady) return undefined
-    return other.required && !allowsNull(other.schema) ? [other.schema] : [other.schema, null]
-  }
-  const ofOld = (name: string): Outcomes => {
-    const { schema, mayLack, mayBeNull } = prospect.heldAt(name)
-    const other = shape.fields.get(name)
-    const values = !schema ? [] : other === field && !prospect.mayLeadNowhere ? beyond(schema, field.schema) : [schema]
-    const fallback = other?.default !== undefined && !dueFills.has(other) ? constant(other.default) : []
-    return mayLack || mayBeNull ? [...values, ...fallback, null] : values
-  }
-  const { type, format } = flatten(field.schema)
-  return {
-    member: (of, name) => (of === 'self' ? ofSelf(name) : isFill ? ofOld(name) : undefined),
-    time:
-      type === 'integer' ? { type, minimum: 0 } : { type: 'string', format: format === 'date' ? format : 'date-time' },
-  }
-}
-
-/** The stored values that a field may no longer allow. Only for those does its `Fill` run. */
-function beyond(stored: Schema, allowed: Schema): Schema[] {
-  const lost = valuesOf(stored)?.filter((value) => validate(allowed, value).length > 0)
-  if (lost) return lost.length > 0 ? [{ enum: lost }] : []
-  const { maxLength } = allowed
-  const isOnlyTooLong = maxLength !== undefined && misfits({ ...stored, maxLength }, allowed).length === 0
-  return [isOnlyTooLong ? { ...stored, minLength: maxLength + 1 } : stored]
 }
