@@ -127,11 +127,13 @@ function petsFor({ shapes }, place, { mustHold }) {
 }
 
 /** Fills a store through the old contract, and returns why the new one does not start on it, if it does not. */
-async function refusalOf([before, after], offered, vets) {
+async function refusalOf([before, after], offered, vets, copies = 0) {
   const db = join(scratch().folder, 'store.db')
   const api = await served(before, { db, data: { Vet: vets.map((id) => ({ id })) } })
   await api('POST /Toy', {})
-  for (const pet of offered) await api('POST /Pet', pet)
+  const taken = []
+  for (const pet of offered) if ((await api('POST /Pet', pet)).status === 201) taken.push(pet)
+  for (const pet of Array(copies).fill(taken.at(-1))) await api('POST /Pet', pet)
   await api.close()
   return served(after, { db }).then(
     (started) => started.close().then(() => undefined),
@@ -163,10 +165,12 @@ test('diff warns of stored records exactly where serve refuses a store that has 
     const warnings = changes.filter(({ breaking }) => breaking)
 
     const offered = petsFor(before.contract, place, old)
+    const vets = [-1, 1, 2, 6, 1001]
+    let refusal = await refusalOf(parts, offered, vets)
     // The reference 1 can be stored only with that vet, and is broken only without.
-    const refers = fresh.kind[0].includes('Vet')
-    const refusal =
-      (await refusalOf(parts, offered, [1, 2])) ?? (refers ? await refusalOf(parts, offered, [2]) : undefined)
+    if (fresh.kind[0].includes('Vet')) refusal ??= await refusalOf(parts, offered, [2])
+    // A sequence outgrows its bound only in a large store.
+    if (fresh.fill === 'sequence' && warnings.length > 0) refusal ??= await refusalOf(parts, offered, vets, 1001)
 
     const story = [refusal, ...changes.map(({ message }) => message)].join('\n')
     if (refusal) expect(refusal).toMatch(/^Stored records break/)
