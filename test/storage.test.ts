@@ -98,7 +98,7 @@ describe.each(DURABLE_STORES)('$name', (kind) => {
       [Buffer.from(DUMP, 'latin1'), 'not UTF-8'],
       [Buffer.from(`\ufeff${DUMP}`, 'utf16le'), 'UTF-16'],
       [gzipSync(DUMP), 'compressed'],
-      [DUMP.replace('"version":1', '"version":2'), 'dump format 2'],
+      [DUMP.replace('"version":1', '"version":3'), 'dump format 3'],
       ['{"Order": []}', 'not a dump'],
     ]) {
       await expect(load(location, content)).rejects.toMatchObject({

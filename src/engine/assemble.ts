@@ -19,6 +19,7 @@ import type { Schema } from '../model/schema.js'
 import { membersIn } from '../model/versions.js'
 import { allowsNull } from '../schema/flatten.js'
 import { keepingWriteOnly } from '../schema/write-only.js'
+import { fileAfter } from './files.js'
 import { elementOf, mapShapes, nestedShape, shapeWithin } from './nesting.js'
 import { isSetAside } from './set-aside.js'
 import { isFlat, traitsIn } from './traits.js'
@@ -128,6 +129,7 @@ function isSameValue({ schema }: Field, a: Json | undefined, b: Json | undefined
 function assembleValue(how: AssembleOptions, schema: Schema, sent: Json, stored: Json | undefined): Json {
   const { contract, mode } = how
   if (typeof sent !== 'object' || sent === null) return sent
+  if (schema.file) return fileAfter(sent, stored)
   const shape = nestedShape(contract, schema)
   const before = isObject(stored) ? stored : undefined
   if (shape) return isList(sent) ? sent : assembleShape(how, shape, sent, before)

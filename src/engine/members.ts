@@ -2,6 +2,7 @@ import { entriesOf, isList, isObject, type Json, type JsonObject } from '../base
 import { memo } from '../base/memo.js'
 import type { Path } from '../base/pointer.js'
 import type { Contract } from '../model/contract.js'
+import { describeFile, isFile } from '../model/files.js'
 import { type Field, isHidden, isShown, type Shape } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
 import { variantsOf } from '../schema/flatten.js'
@@ -24,7 +25,10 @@ export function withoutFields(
   )
 }
 
-/** Whether the field's value is described by a schema of OpenAPI's, which may mark members of it `writeOnly`. */
+/**
+ * Whether the field's value may have members that no reply shows: it is a file, or is described by a schema of
+ * OpenAPI's, which may mark some `writeOnly`.
+ */
 export const isDescribed = (contract: Contract, schema: Schema): boolean => {
   const element = elementOf(schema)
   if (element) return isDescribed(contract, element)
@@ -59,7 +63,7 @@ export const withoutHidden = (contract: Contract, shape: Shape, object: JsonObje
 
 /** As `withoutHidden`, for the value of one field. */
 export const shownIn = (contract: Contract, { schema }: Field, value: Json, isFirst: boolean): Json =>
-  isDescribed(contract, schema)
+  schema.file && isFile(value) ? describeFile(value) : isDescribed(contract, schema)
     ? withoutWriteOnly(schema, value)
     : mapShapes(contract, schema, value, (inner, object) => withoutHidden(contract, inner, object, isFirst))
 

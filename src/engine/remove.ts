@@ -14,6 +14,7 @@ import { recompute } from './compute.js'
 import type { DraftContext, Stored, WriteContext } from './context.js'
 import { only } from './evaluate.js'
 import { raiseEvents } from './events.js'
+import { releaseFiles } from './files.js'
 import { layoutFor } from './layout.js'
 import { RulesAtStake } from './must-hold.js'
 import { childrenIn, markDeleted, storedAt } from './parents.js'
@@ -81,6 +82,7 @@ export async function remove(
   }
   for await (const target of paced(doomed.values())) {
     await store.remove(target.row)
+    await releaseFiles(context, target.resource, target.row)
     await forgetSubscriber(context, target.resource, target.row)
   }
   // All are written before any rule is checked, so that no rule sees a half-way state.

@@ -10,12 +10,15 @@ import {
 } from '../base/json.js'
 import { memo } from '../base/memo.js'
 import type { Contract } from '../model/contract.js'
+import { fileFieldsOf } from '../model/files.js'
 import { ifStated } from '../model/open.js'
 import { type Field, fieldsWith, isUnnameable, type Resource, type Shape } from '../model/resources.js'
 import type { Term } from '../model/term.js'
+import type { Row } from '../store/store.js'
 import { noteSubscriber } from './audience/subscribers.js'
 import { type Context, type DraftContext, pointerIn, type Stored, type Subject, withDraft } from './context.js'
 import { raiseEvents } from './events.js'
+import { holdFiles } from './files.js'
 import { enforce } from './guards.js'
 import { isKey, keyOf } from './layout.js'
 import { firstDue } from './moves.js'
@@ -67,11 +70,15 @@ export async function put(context: DraftContext): Promise<Stored> {
   const due = first !== null && draft.entered === undefined ? Math.max(first, now) : first
   const json = stringifyJson(record)
   const tag = engine.random.text(TAG_LENGTH)
-  if (stored) return { row: await store.update(stored.row, { json, tag, entered, due }, record), record }
-  const id = String(own(record, resource.id.name))
-  const { tenant, owner } = holderOf(resource, record)
-  const row = await store.insert({ resource: resource.name, id, tenant, owner, json, tag, entered, due }, record)
+  let row: Row | undefined
+  if (stored) row = await store.update(stored.row, { json, tag, entered, due }, record)
+  else {
+    const id = String(own(record, resource.id.name))
+    const { tenant, owner } = holderOf(resource, record)
+    row = await store.insert({ resource: resource.name, id, tenant, owner, json, tag, entered, due }, record)
+  }
   if (!row) throw duplicate(context, resource, resource.id, record)
+  if (fileFieldsOf(resource).length > 0) await holdFiles(context, row, record)
   return { row, record }
 }
 

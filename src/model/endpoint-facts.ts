@@ -70,7 +70,7 @@ export const isDeclared = (endpoint: Endpoint, side: 'request' | 'response'): bo
 
 /** OpenAPI's declaration, if the success is written by it: with its statuses, media types and headers, and its body or none. */
 export const declaredSuccessOf = ({ declared, response }: Endpoint): Declared | undefined =>
-  response.kind === 'shape' ? undefined : declared
+  response.kind === 'shape' || response.kind === 'file' ? undefined : declared
 
 /** The references in the path to records of one tenant or owner, where the endpoint's own records have no such field. */
 export function scopedParents(contract: Contract, endpoint: Endpoint): { field: Field; target: string }[] {

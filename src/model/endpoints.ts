@@ -25,8 +25,13 @@ export type Does =
 /** A body: none, one that a shape describes, or one that the endpoint's OpenAPI declaration describes. */
 export type Payload =
   | { readonly kind: 'none' }
-  /** `listed`: written as a list, where no action says that it is one. */
-  | { readonly kind: 'shape'; readonly shape: string; readonly listed?: boolean }
+  /**
+   * `listed`: written as a list, where no action says that it is one. `multipart`: a request whose shape has a file, and
+   * so may be `multipart/form-data`.
+   */
+  | { readonly kind: 'shape'; readonly shape: string; readonly listed?: boolean; readonly multipart?: boolean }
+  /** A response that is the content of one of the record's files. */
+  | { readonly kind: 'file'; readonly shape: string; readonly field: string }
   | { readonly kind: 'declared' }
 
 /** One row of the table of query parameters. An open `Field` or `Meaning` leaves the row out. */

@@ -27,6 +27,14 @@ export interface FakerCall {
   readonly args: readonly Json[]
 }
 
+/** The `Allowed values` of a file. Sizes are in bytes. */
+export interface FileBounds {
+  readonly least?: number
+  readonly most?: number
+  /** Media types in lower case, each perhaps a range such as `image/*`. Without them, any is allowed. */
+  readonly types?: readonly string[]
+}
+
 /**
  * JSON Schema 2020-12, in one spelling whatever the source: a single `type` (several become `anyOf`), `nullable` for
  * "or null", `enum` for `const`, `{}` for `true` and `{ not: {} }` for `false`.
@@ -41,6 +49,8 @@ export interface Schema {
   readonly format?: string
   /** The value is the id of a record of this resource. The other keywords give that id's type. */
   readonly reference?: string
+  /** The value is a file. The other keywords describe how it is shown. */
+  readonly file?: FileBounds
 
   readonly minLength?: number
   readonly maxLength?: number

@@ -1,7 +1,9 @@
 import { canonicalJson, entriesOf, isList, isObject, type Json, sameJson, stringifyJson } from '../base/json.js'
 import { memo } from '../base/memo.js'
 import { counted } from '../base/quantity.js'
-import type { Schema, SchemaType } from '../model/schema.js'
+import { isFile } from '../model/files.js'
+import type { FileBounds, Schema, SchemaType } from '../model/schema.js'
+import { fileRules, NOT_A_FILE } from './file-rules.js'
 import { INTEGER_FORMATS, TEXT_FORMATS } from './formats.js'
 import { isMultiple, isNumeric, isWhole, type Numeric } from './numbers.js'
 import { patternMatcher } from './pattern.js'
@@ -30,12 +32,18 @@ const MOST_VALUES_SHOWN = 12
  * can be stalled by a pattern or by `uniqueItems`.
  */
 export const rulesOf: (schema: Schema) => readonly Rule[] = memo((schema: Schema) => [
+  ...(schema.file ? rulesOfFile(schema.file) : []),
   ...(schema.enum ? [enumRule(schema.enum)] : []),
   ...(schema.type ? [{ message: `must be ${TYPES[schema.type].words}`, holds: TYPES[schema.type].holds }] : []),
   ...textRules(schema),
   ...numberRules(schema),
   ...countRules(schema),
 ])
+
+const rulesOfFile = (bounds: FileBounds): Rule[] => [
+  { message: NOT_A_FILE, holds: isFile },
+  ...[...fileRules(bounds)].map(({ message, holds }): Rule => ({ message, holds: (value) => !isFile(value) || holds(value) })),
+]
 
 export function enumRule(values: readonly Json[]): Rule {
   const shown = values.slice(0, MOST_VALUES_SHOWN).map(showValue)

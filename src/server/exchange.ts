@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:
 import type { Json } from '../base/json.js'
 import { Random } from '../base/random.js'
 import type { RequestInputs } from '../engine/context.js'
+import type { StoredFile } from '../engine/files.js'
 import type { Refusal } from '../engine/refusal.js'
 import type { Caller } from '../model/authentication.js'
 import type { Endpoint } from '../model/endpoints.js'
@@ -46,6 +47,8 @@ export class Exchange {
   body: Buffer | undefined
   /** The body as it was sent, once it has been parsed. */
   parsed: Json | undefined
+  /** The files of a multipart body, by the names of their parts. `parsed` has only their descriptions. */
+  files: ReadonlyMap<string, StoredFile> | undefined
   inputs: RequestInputs | undefined
   refusal: Refusal | undefined
   source: 'stated' | 'handler' | 'inferred' | 'example' | 'generated' | undefined

@@ -109,6 +109,15 @@ export interface Delivery extends NewDelivery, DeliveryProgress {
   readonly id: number
 }
 
+/** A piece of a file's content. */
+export interface Chunk {
+  /** The file's key, which is drawn at random and is in no reply. */
+  readonly file: string
+  /** The offset of its first byte. */
+  readonly start: number
+  readonly bytes: Uint8Array
+}
+
 export const NAMESPACES = ['replies', 'tokens', 'presumed', 'subscribers', 'notes'] as const
 
 /**
@@ -147,6 +156,9 @@ export interface Reader {
   lastPosition(): Awaitable<number>
   /** The latest deliveries, newest first. */
   deliveries(limit: number): Awaitable<readonly Delivery[]>
+
+  /** The chunk that has this byte of a file, or `undefined` if the file is gone. */
+  chunkAt(file: string, offset: number): Awaitable<Chunk | undefined>
 }
 
 /**
@@ -168,6 +180,18 @@ export interface Transaction extends Reader {
   addEvent(event: StoredEvent): Awaitable<void>
   rewriteEvent(position: number, content: Pick<StoredEvent, 'record' | 'body'>): Awaitable<void>
   addDelivery(delivery: NewDelivery): Awaitable<void>
+
+  /**
+   * Adds to an upload, which the chunk at 0 begins. An upload that no row holds by `expires` is dropped, and this
+   * returns false if it has been.
+   */
+  addChunk(chunk: Chunk, expires: number): Awaitable<boolean>
+  /** Drops an upload, unless a row holds it by now. */
+  dropUpload(file: string): Awaitable<void>
+  /** Keeps an upload, or another row's file, for a row. Returns false if there is no such file. */
+  holdFile(seq: number, file: string): Awaitable<boolean>
+  /** Lets go of all of a row's files, or of one. A file goes when no row holds it. */
+  releaseFiles(seq: number, only?: string): Awaitable<void>
 
   /** Runs `work`, and if it throws undoes only its own writes. Two of these never run side by side. */
   nested<T>(work: () => Promise<T>): Promise<T>

@@ -1,14 +1,16 @@
 import { isUtf8 } from 'node:buffer'
 import { createHash } from 'node:crypto'
 import { entriesOf, isList, isObject, type Json, stringifyJson } from '../base/json.js'
+import { remember } from '../base/memo.js'
 import type { Schema } from '../model/schema.js'
 import { propertiesOf, variantsOf } from '../schema/flatten.js'
 import { fromBinary, toBinary } from './charset.js'
 import type { Sent } from './field.js'
 import { type Form, FormFields, isWrittenAsJson } from './form.js'
 import { readJson } from './json-text.js'
-import { type Ceilings, Malformed, tooMany } from './malformed.js'
+import { type Ceilings, Malformed } from './malformed.js'
 import { isJsonType, parseMediaType } from './media-type.js'
+import { type PartHead, piecesOf } from './parts.js'
 import { encodePercent } from './percent.js'
 import { toText, typesOf } from './text-value.js'
 
@@ -57,29 +59,15 @@ export function isBinary(schema: Schema): boolean {
   )
 }
 
-async function splitParts(bytes: Buffer, contentType: string, ceilings: Ceilings): Promise<Part[]> {
-  const boundary = parseMediaType(contentType)?.parameters.get('boundary') ?? ''
-  if (!/^[ !#-[\]-~]{1,200}$/.test(boundary)) throw new Malformed('its Content-Type names no usable boundary')
-  const { Busboy } = await import('@fastify/busboy')
-  const parts: (Omit<Part, 'bytes'> & { chunks: Buffer[] })[] = []
-  await new Promise<void>((resolve, reject) => {
-    const broken = (): void => reject(new Malformed('it is not multipart data that ends with the closing boundary'))
-    new Busboy({
-      headers: { 'content-type': `multipart/form-data; boundary="${boundary}"` },
-      limits: { parts: ceilings.parameters },
-      isPartAFile: () => true,
-    })
-      .on('file', (name, stream, filename, _encoding, mediaType) => {
-        const chunks: Buffer[] = []
-        parts.push({ name: name ?? '', mediaType, isFile: filename !== undefined, chunks })
-        stream.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', broken)
-      })
-      .on('partsLimit', () => reject(tooMany(ceilings)))
-      .on('error', broken)
-      .on('finish', resolve)
-      .end(bytes)
-  })
-  return parts.map(({ chunks, ...part }) => ({ ...part, bytes: Buffer.concat(chunks) }))
+async function splitParts(body: Buffer, contentType: string, ceilings: Ceilings): Promise<Part[]> {
+  const parts = new Map<PartHead, Buffer[]>()
+  for await (const { head, bytes } of piecesOf([body], contentType, ceilings)) remember(parts, head, () => []).push(bytes)
+  return [...parts].map(([{ name, mediaType, filename }, pieces]) => ({
+    name,
+    mediaType,
+    isFile: filename !== undefined,
+    bytes: Buffer.concat(pieces),
+  }))
 }
 
 export function encodeMultipart(value: Json, form: Form): { contentType: string; body: Buffer } {

@@ -10,6 +10,7 @@ import { intersection, NOTHING, type View } from './view.js'
 export function viewAt(contract: Contract, endpoint: StatedEndpoint, resource: Resource): View {
   const { does, response, templates } = endpoint
   if (response.kind === 'none') return NOTHING
+  if (response.kind === 'file') return new Map([[response.field, 'whole']])
   const shown = response.kind === 'shape' ? shapeNamed(contract, response.shape) : resource
   const [template, name] =
     does.kind === 'list' ? ([templates.list, 'items'] as const) : ([templates.item, 'self'] as const)

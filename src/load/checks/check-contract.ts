@@ -5,6 +5,7 @@ import { checkEmbeds } from './embeds.js'
 import { checkEndpoints } from './endpoints.js'
 import { checkSubscriptions } from './events.js'
 import { checkFields } from './fields.js'
+import { checkFiles } from './files.js'
 import { checkFilling } from './filling.js'
 import { checkFirstRecords } from './first-records.js'
 import { checkMachines } from './machines.js'
@@ -18,6 +19,7 @@ export function checkContract(report: Report, contract: Contract, tables: Tables
   const whole = report.errors === 0
   checkFields(report, contract, whole)
   checkEmbeds(report, contract)
+  checkFiles(report, contract)
   checkMachines(report, contract, whole)
   checkPaths(report, contract)
   checkEndpoints(report, contract, whole)

@@ -57,6 +57,7 @@ export const CHECK_CODES = {
   'endless-shape': error('A shape requires a value of its own kind, so no finite value fits it.'),
   'copied-record': warning('A field has a resource as its type, where a reference to it may be meant.'),
   'bad-record': error('A first record breaks the rules of its fields, or its resource cannot have any.'),
+  'bad-file': error('A file stands where it cannot be sent, kept or served.'),
   'unfilled-field': error('An endpoint creates records, but nothing fills one of their required fields.'),
   'unreachable-state': warning('No series of moves leads to a state.'),
   'unmade-move': warning('No endpoint or timer makes a move, or an earlier row always takes its place.'),

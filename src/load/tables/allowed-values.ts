@@ -5,6 +5,7 @@ import type { Report } from '../diagnostics/report.js'
 import type { Cell } from './cell.js'
 import { doubtfulAmong, isSetOff } from './doubtful-values.js'
 import { innermost, resolved, withInnermost } from './field-type.js'
+import { readFileBounds } from './file-bounds.js'
 import { itemsOf } from './items.js'
 import { valuesIn } from './listed-values.js'
 import { parseNumber, readValue } from './values.js'
@@ -30,6 +31,10 @@ const COUNTS = {
 
 /** `schema`, narrowed by an `Allowed values` cell. */
 export function readAllowedValues(report: Report, cell: Cell, schema: Schema): Schema | undefined {
+  if (innermost(schema).file) {
+    const file = readFileBounds(report, cell)
+    return file && withInnermost(schema, (inner) => ({ ...inner, file }))
+  }
   if (isList(cell.value)) return withValues(report, cell, schema)
   let narrowed: Schema | undefined = schema
   const seen = new Set<typeof withValues>()

@@ -63,7 +63,7 @@ function leadOf({ row, request, response, resource }: Route): Endpoint['lead'] {
   const kinds = [request.kind, response.kind]
   if (!row.given) return 'tables'
   if (kinds.includes('declared')) return 'declaration'
-  if (kinds.includes('shape')) return 'tables'
+  if (kinds.includes('shape') || kinds.includes('file')) return 'tables'
   return resource?.policies.declaredReplies === 'fitted' ? 'declaration' : 'tables'
 }
 

@@ -1,4 +1,5 @@
 import { suggest } from '../../base/nearest.js'
+import { FILE } from '../../model/files.js'
 import type { Definition, Schema } from '../../model/schema.js'
 import type { Report } from '../diagnostics/report.js'
 import { type Cell, sliceCell } from './cell.js'
@@ -19,6 +20,7 @@ const SPELLINGS: readonly [Schema, ...string[]][] = [
   [{ type: 'number' }, 'number', 'float', 'double', 'decimal'],
   [{ type: 'boolean' }, 'boolean', 'bool'],
   [{ type: 'object' }, 'object'],
+  [FILE, 'file'],
   [{ type: 'integer', format: 'int32' }, 'int32'],
   [{ type: 'integer', format: 'int64' }, 'int64'],
   [{ type: 'string', format: 'date-time' }, 'datetime', 'timestamp'],

@@ -1,4 +1,6 @@
+import { suggest } from '../../base/nearest.js'
 import { type Does, type Endpoint, nameOf, type Payload, showDoes } from '../../model/endpoints.js'
+import { fileFieldsOf } from '../../model/files.js'
 import { ifStated, isOpen, OPEN, type OrOpen } from '../../model/open.js'
 import type { Shape } from '../../model/resources.js'
 import { readAction, waitsForShapes } from './actions.js'
@@ -67,6 +69,9 @@ function readPayload(
 ): Payload | undefined {
   const { report, shapes } = known
   if (!shapes.has(cell.text) && /^(none|empty|no body|nothing)$/i.test(cell.text)) return NONE
+  const dot = shapes.has(cell.text) ? -1 : cell.text.indexOf('.')
+  const holder = dot > 0 ? shapes.get(cell.text.slice(0, dot)) : undefined
+  if (holder && column === 'response') return readServedFile(known, holder, sliceCell(cell, dot + 1))
   const listed = /^(?:(?:list|array) of (.+)|(.+)\[\])$/di.exec(cell.text)?.indices
   const name = listed ? sliceCell(cell, ...(listed[1] ?? listed[2] ?? ([0, 0] as const))) : cell
   if (listed && !isOpen(does) && (does.kind !== 'list' || column === 'request')) {
@@ -78,7 +83,21 @@ function readPayload(
     )
   }
   const shape = waitsForShapes(known, name) ? undefined : shapeNamed(report, shapes, name)
-  return shape && { kind: 'shape', shape: shape.name, listed: (listed && isOpen(does)) || undefined }
+  if (!shape) return undefined
+  const multipart = (column === 'request' && fileFieldsOf(shape).length > 0) || undefined
+  return { kind: 'shape', shape: shape.name, listed: (listed && isOpen(does)) || undefined, multipart }
+}
+
+/** Reads the field of a `Response` such as `Attachment.content`. */
+function readServedFile({ report }: Known, shape: Shape, { text, at }: Cell): Payload | undefined {
+  const files = fileFieldsOf(shape).map(({ name }) => name)
+  if (files.includes(text)) return { kind: 'file', shape: shape.name, field: text }
+  return report.add(
+    'bad-payload',
+    at,
+    `${shape.name} has no file called "${text}", and only a file can be a Response by itself.`,
+    files.length > 0 ? suggest(text, files) : 'Give the field the type "file", or name a shape that has the field.',
+  )
 }
 
 function namesOf(

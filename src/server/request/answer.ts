@@ -21,10 +21,12 @@ import { receive, takeArrived } from './receive.js'
 import { refuse } from './refuse.js'
 import { mediaTypeFor } from './reply-context.js'
 import { findRoute } from './route.js'
+import { sendsFiles, Uploads } from './uploads.js'
 
 /** Answers a request by taking it through its stages, in the order in which they can refuse it. */
 export async function answer(service: Service, exchange: Exchange): Promise<Reply> {
   let deadline: Deadline | undefined
+  let uploads: Uploads | undefined
   try {
     const { route, params, otherBase } = findRoute(service, exchange)
     if (route.kind === 'token') return await issueToken(service, exchange, route.scheme)
@@ -38,8 +40,14 @@ export async function answer(service: Service, exchange: Exchange): Promise<Repl
 
     const stated = endpoint as StatedEndpoint
     const mediaType = sampleResponder ? undefined : mediaTypeFor(service, exchange, stated)
-    const awaitsBody = exchange.hasBody && !takeArrived(exchange, endpoint.limits.bodySize, service.ceilings)
-    deadline = Deadline.for(awaitsBody, endpoint, service.ceilings)
+    if (!open && sendsFiles(exchange, endpoint)) {
+      uploads = new Uploads(service, exchange, stated)
+      // Only a stated time-out counts the time that files take to arrive.
+      deadline = endpoint.limits.timeOut && Deadline.for(true, endpoint, service.ceilings)
+      await uploads.receive(deadline)
+    }
+    const awaitsBody = exchange.hasBody && !uploads && !takeArrived(exchange, endpoint.limits.bodySize, service.ceilings)
+    deadline ??= Deadline.for(awaitsBody, endpoint, service.ceilings)
     if (awaitsBody) await receive(exchange, endpoint.limits.bodySize, service.ceilings, deadline)
     if (isCompressed(exchange)) await decompressBody(exchange, endpoint.limits.bodySize, service.ceilings)
     const prefix = otherBase === undefined ? route.prefix : encodeLiteral(otherBase)
@@ -61,6 +69,7 @@ export async function answer(service: Service, exchange: Exchange): Promise<Repl
     return refuse(service, exchange, error)
   } finally {
     deadline?.end()
+    if (uploads) await uploads.end()
   }
 }
 

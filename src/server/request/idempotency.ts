@@ -26,14 +26,15 @@ export function idempotencyKeyOf(exchange: Exchange, endpoint: StatedEndpoint): 
   const header = endpoint.settings.idempotencyHeader
   const key = header !== undefined && exchange.method === 'POST' ? exchange.header(header.toLowerCase()) : undefined
   if (!key) return undefined
-  const { caller, path, version = null, parsed, body } = exchange
+  const { caller, path, version = null, parsed, body, files } = exchange
   const who = caller ? [caller.tenant ?? null, caller.id] : [exchange.address]
   // The draft standard writes the key in quotes, and most clients without.
   const name = hash('sha256', JSON.stringify([who, key.replace(/^"(.*)"$/, '$1')]))
   // The value, not the bytes: a client that retries may order its keys differently.
   const sent = parsed ?? body?.toString('base64') ?? null
   const query = String(queryWithoutKeys(exchange, endpoint))
-  return { name, request: hash('sha256', canonicalJson([path, query, version, sent])) }
+  const contents = files?.size ? [Object.fromEntries([...files].map(([part, { digest }]) => [part, digest]))] : []
+  return { name, request: hash('sha256', canonicalJson([path, query, version, sent, ...contents])) }
 }
 
 /** The reply that the key had before, or else that of `work`, which is kept if it is a success. */

@@ -7,6 +7,7 @@ import { pathValuesFor } from '../../engine/path-values.js'
 import type { Contract } from '../../model/contract.js'
 import { existsIn, resourceOf } from '../../model/endpoint-facts.js'
 import type { Endpoint, Paging } from '../../model/endpoints.js'
+import { servesFile } from '../../model/files.js'
 import { ifStated } from '../../model/open.js'
 import type { StatedEndpoint } from '../../model/openness.js'
 import { fieldInPath, fieldsSelectedBy, lookupsOf } from '../../model/path-lookups.js'
@@ -45,12 +46,13 @@ export function pageUrl(
 
 /**
  * The `read` endpoints of a resource. One with no field in its path, such as /me, may show another record, and so comes
- * last.
+ * last. Before it come those that serve only a file.
  */
 const readsOf = memo(({ endpoints }: Contract) =>
   memo(({ name }: Resource) =>
     endpoints
       .filter(({ does }) => does.kind === 'read' && does.resource === name)
+      .sort((a, b) => Number(servesFile(a)) - Number(servesFile(b)))
       .sort((a, b) => Number(fieldsSelectedBy(a).length === 0) - Number(fieldsSelectedBy(b).length === 0)),
   ),
 )

@@ -1,6 +1,3 @@
-import type { ServerResponse } from 'node:http'
-import { pipeline } from 'node:stream/promises'
-import { codeOf, messageOf } from '../../base/failure.js'
 import { isList, type Json, type JsonObject, parseJson, stringifyJson } from '../../base/json.js'
 import { memo } from '../../base/memo.js'
 import { type Path, valueAt } from '../../base/pointer.js'
@@ -14,11 +11,11 @@ import type { StatedEndpoint } from '../../model/openness.js'
 import type { Entry } from '../../store/store.js'
 import { isJsonType } from '../../wire/media-type.js'
 import type { Reply } from '../exchange.js'
-import { tell } from '../log.js'
 import type { Service } from '../service.js'
 import { itemsOf, listBody } from './list-body.js'
 import { type ReplyContext, showingFor } from './reply-context.js'
 import { replyWith } from './respond.js'
+import { streamOf } from './stream-of.js'
 
 /** Whether a list's body is JSON that has its items in one place, and computes nothing from them but their number. */
 export const goesInPieces = ({ call, mediaType }: ReplyContext): boolean =>
@@ -45,7 +42,7 @@ async function counted(context: Context, replyContext: ReplyContext, page: Page)
 
 /** Given the reply for the first records of a long page, sends the rest too, as fast as the client reads them. */
 export async function withRest(
-  { ceilings, log }: Service,
+  service: Service,
   context: Context,
   replyContext: ReplyContext,
   outcome: Extract<Outcome, { kind: 'page' }>,
@@ -79,15 +76,7 @@ export async function withRest(
     for await (const batch of inBatches(page.rest?.() ?? [])) yield `,${(await textOf(batch)).slice(1, -1)}`
     yield after as string
   }
-  const stream = (response: ServerResponse): void => {
-    response.setTimeout(ceilings.slowClient, () => response.writableNeedDrain && response.destroy())
-    // The status has been sent, so a failure can only cut the reply short, which a client cannot take for a whole one.
-    pipeline(pieces, response).catch((error) => {
-      if (codeOf(error) !== 'ERR_STREAM_PREMATURE_CLOSE')
-        tell(log, 'error', `Cannot send the rest of a list: ${messageOf(error)}`, { id: exchange.id })
-    })
-  }
-  return { status: first.status, headers: first.headers, stream }
+  return { status: first.status, headers: first.headers, stream: streamOf(service, exchange, pieces(), 'a list') }
 }
 
 async function* inBatches<T>(items: AsyncIterable<T> | Iterable<T>): AsyncGenerator<T[]> {

@@ -11,6 +11,7 @@ import { runHandler } from '../handlers/run.js'
 import type { Service } from '../service.js'
 import { isBatch, performBatch } from './batch.js'
 import type { Deadline } from './deadline.js'
+import { fileReply } from './file-reply.js'
 import { idempotencyKeyOf, onlyOnce } from './idempotency.js'
 import { goesInPieces, withRest } from './long-list.js'
 import type { ReplyContext } from './reply-context.js'
@@ -61,7 +62,10 @@ function performNow(service: Service, replyContext: ReplyContext, deadline: Dead
     if (handled) return runHandler(service, context, asked)
     if (endpoint.does.kind === 'reply') return templateReply(context, asked)
     if (isBatch(call)) return performBatch(context, asked)
-    return respond(context, asked, await execute(context, asked.call))
+    const outcome = await execute(context, asked.call)
+    return endpoint.response.kind === 'file'
+      ? fileReply(service, context, asked, outcome, endpoint.response.field)
+      : respond(context, asked, outcome)
   }
   const written = engine.store.write(
     (transaction) => {
@@ -89,6 +93,8 @@ async function read(service: Service, context: Context, replyContext: ReplyConte
     await makeMovesOf(service.engine, overdue)
     return read(service, context, replyContext)
   }
+  const { response } = replyContext.call.endpoint
+  if (response.kind === 'file') return fileReply(service, context, replyContext, outcome, response.field)
   const reply = await respond(context, replyContext, outcome)
   return outcome.kind === 'page' && outcome.page.rest ? withRest(service, context, replyContext, outcome, reply) : reply
 }

@@ -31,7 +31,8 @@ export function mediaTypeFor(
   exchange: Exchange,
   { response, declared, status, templates, replyMediaType = 'application/json' }: StatedEndpoint,
 ): string | undefined {
-  if (response.kind === 'none' && !templates.reply) return undefined
+  // A file has the type that it was sent with, whatever the client would prefer.
+  if (response.kind === 'file' || (response.kind === 'none' && !templates.reply)) return undefined
   if (response.kind === 'declared' && declared && !templates.reply) return declaredMediaType(exchange, declared, status)
   const selector = ifStated(engine.contract.versioning.selectedBy)
   const { version, headers } = exchange

@@ -1,4 +1,4 @@
-import { isList, isObject, type Json, type JsonObject } from '../../base/json.js'
+import { entriesOf, isList, isObject, type Json, type JsonObject } from '../../base/json.js'
 import { memo, remember } from '../../base/memo.js'
 import { type Path, valueAt } from '../../base/pointer.js'
 import { assemble } from '../../engine/assemble.js'
@@ -6,14 +6,16 @@ import { rowsFor } from '../../engine/moves.js'
 import { Refusal } from '../../engine/refusal.js'
 import { translateForward } from '../../engine/translate.js'
 import { inputAt } from '../../expr/declared-bodies.js'
-import type { Contract } from '../../model/contract.js'
+import { type Contract, shapeNamed } from '../../model/contract.js'
 import type { Content } from '../../model/declared.js'
 import { fieldsGiven } from '../../model/endpoint-facts.js'
 import { byEncoding } from '../../model/endpoints.js'
+import { describeFile, isFile, MULTIPART, takesFiles } from '../../model/files.js'
 import type { StatedEndpoint } from '../../model/openness.js'
 import type { Resource, Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import type { Violation } from '../../schema/explain.js'
+import { propertiesOf } from '../../schema/flatten.js'
 import { shapeSchema } from '../../schema/shape-schema.js'
 import { validate } from '../../schema/validate.js'
 import type { Exchange } from '../exchange.js'
@@ -41,7 +43,7 @@ export async function decodeShapedBody(
   const { contract } = service.engine
   const { version } = exchange
   const { kind } = endpoint.does
-  const contents = remember(knownContents(endpoint), version, () => contentsOf(contract, endpoint, shape, version))
+  const contents = remember(knownContents(endpoint), version, () => contentsOf(contract, endpoint, version))
   const { schema } = contents[0] as Content & { schema: Schema }
   // An action whose request has nothing required is often sent with no body at all.
   const isAction =
@@ -49,16 +51,40 @@ export async function decodeShapedBody(
     (kind === 'update' && shape !== resource && ['POST', 'DELETE'].includes(endpoint.method)) ||
     (kind === 'create' && endpoint.path.endsWith('}'))
   const mayBeEmpty = isAction || endpoint.settings.requestBodies !== 'JSON'
-  if (!exchange.body && !mayBeEmpty) throw new Refusal('malformed', 'This endpoint needs a body.', { at: endpoint.at })
-  const value = exchange.body ? (await parseBody(exchange, contents, service.ceilings)).value : {}
+  if (!exchange.body && !exchange.files && !mayBeEmpty)
+    throw new Refusal('malformed', 'This endpoint needs a body.', { at: endpoint.at })
+  const value = exchange.files
+    ? inWrapper(exchange.parsed ?? {}, endpoint.templates.request?.json, inputAt(endpoint))
+    : exchange.body
+      ? (await parseBody(exchange, contents, service.ceilings)).value
+      : {}
   const violations = validate(schema, value, 'request')
   const unwrapped = valueAt(value, inputAt(endpoint))
   if (violations.length > 0 || !isObject(unwrapped)) return { violations }
-  const sent = translateForward(contract, shape, unwrapped, version)
+  const whole = takesFiles(endpoint) ? withFiles(inputSchemaOf(contract, endpoint, version), unwrapped, exchange) : unwrapped
+  const sent = translateForward(contract, shape, whole, version)
   if (shape === resource || kind === 'update')
     return { violations, input: withoutIdleState(contract, endpoint, shape, sent), sent }
   const input = assemble({ contract, version, mode: 'whole' }, shape, sent)
   return { violations, input, sent: { ...sent, ...input } }
+}
+
+/** Puts the parts of a multipart body, which has no wrapper, where the template has the input. */
+function inWrapper(input: Json, template: Json | undefined, [step, ...rest]: Path): Json {
+  if (step === undefined) return input
+  const inner = inWrapper(input, valueAt(template, [step]), rest)
+  return isList(template) ? template.with(Number(step), inner) : { [step]: inner }
+}
+
+/**
+ * The input with the files that were uploaded. Any other file is only its description, so that a client can never name
+ * stored content.
+ */
+function withFiles(schema: Schema, input: JsonObject, { files }: Exchange): JsonObject {
+  const members = entriesOf(input).map(([name, value]) =>
+    propertiesOf(schema).get(name)?.file && isFile(value) ? [name, files?.get(name) ?? describeFile(value)] : [name, value],
+  )
+  return Object.fromEntries(members)
 }
 
 /** Drops the state from the input, since the server owns it, unless an update can ask for a move with it. */
@@ -75,22 +101,27 @@ function withoutIdleState(contract: Contract, { does }: StatedEndpoint, shape: S
 
 const knownContents = memo((_: StatedEndpoint) => new Map<string | undefined, readonly Content[]>())
 
-function contentsOf(
-  contract: Contract,
-  endpoint: StatedEndpoint,
-  shape: Shape,
-  version: string | undefined,
-): Content[] {
-  const { does, settings, templates, at } = endpoint
+/** The schema of a request that a shape describes, without its wrapper. */
+export function inputSchemaOf(contract: Contract, endpoint: StatedEndpoint, version: string | undefined): Schema {
+  const { does, settings, request } = endpoint
+  if (request.kind !== 'shape') return {}
+  const shape = shapeNamed(contract, request.shape)
   const closed = settings.unknownFields === 'refused'
   const isRecord = 'resource' in does && does.resource === shape.name
   const given = new Set(isRecord ? fieldsGiven(contract, endpoint) : [])
   // A move takes only what its request lists, so one that names the resource needs none of its fields.
   const use = does.kind === 'update' || (does.kind === 'move' && isRecord) ? 'patch' : 'whole'
-  const input = shapeSchema(contract, shape, { use, version, closed }, given)
+  return shapeSchema(contract, shape, { use, version, closed }, given)
+}
+
+function contentsOf(contract: Contract, endpoint: StatedEndpoint, version: string | undefined): Content[] {
+  const { does, settings, templates, at } = endpoint
+  const closed = settings.unknownFields === 'refused'
+  const input = inputSchemaOf(contract, endpoint, version)
   const schema = wrapped(input, templates.request?.json, inputAt(endpoint), closed)
   const json = ['application/json', ...(does.kind === 'update' ? ['application/merge-patch+json'] : [])]
   const types = byEncoding(settings, json, ['application/x-www-form-urlencoded'])
+  if (takesFiles(endpoint)) types.push(MULTIPART)
   return types.map((mediaType) => ({ mediaType, schema, examples: [], at }))
 }
 

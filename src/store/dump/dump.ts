@@ -5,7 +5,7 @@ import { ROW, toRow } from '../sql/records.js'
 import { limitTo, NOTHING, type Rows, rowsOf, type Sql, scalarOf, sql } from '../sql/statement.js'
 import type { Namespace } from '../store.js'
 import { USER_NOTE } from '../store.js'
-import { DUMP_VERSION, type Lines, type Tally } from './lines.js'
+import { DUMP_VERSION, type Lines, type Tally, VERSION_WITHOUT_FILES } from './lines.js'
 import { openWhole } from './open-whole.js'
 import type { Numbered, WholeStore } from './whole-store.js'
 
@@ -18,11 +18,14 @@ interface Table<Kind extends keyof Tally> {
   readonly key: Sql
   readonly after: (last: Columns) => Sql
   readonly read: (columns: Columns) => Lines[Kind]
+  readonly batch?: number
 }
+
+type AnyTable = { [Kind in keyof Tally]: Table<Kind> }[keyof Tally]
 
 const first = (last: Columns): Sql => sql`${last[0] as string | number}`
 
-const TABLES: readonly { [Kind in keyof Tally]: Table<Kind> }[keyof Tally][] = [
+const TABLES: readonly AnyTable[] = [
   { kind: 'record', select: sql`${ROW} FROM records AS r`, key: sql`seq`, after: first, read: toRow },
   {
     kind: 'counter',
@@ -48,6 +51,36 @@ const TABLES: readonly { [Kind in keyof Tally]: Table<Kind> }[keyof Tally][] = [
   { kind: 'delivery', select: sql`${DELIVERY} FROM deliveries`, key: sql`id`, after: first, read: toDelivery },
 ]
 
+const TABLES_OF_FILES: readonly AnyTable[] = [
+  {
+    kind: 'holding',
+    select: sql`seq, file FROM holdings`,
+    key: sql`seq, file`,
+    after: ([seq, file]) => sql`${seq as number}, ${file as string}`,
+    read: ([seq, file]) => ({ seq: seq as number, file: file as string }),
+  },
+  {
+    kind: 'chunk',
+    // An upload that no record holds yet is left out.
+    select: sql`file, start, bytes
+      FROM (SELECT * FROM chunks WHERE EXISTS (SELECT 1 FROM holdings WHERE holdings.file = chunks.file)) AS held`,
+    key: sql`file, start`,
+    after: ([file, start]) => sql`${file as string}, ${start as number}`,
+    read: ([file, start, bytes]) => ({
+      file: file as string,
+      start: start as number,
+      bytes: Buffer.from(bytes as Uint8Array).toString('base64'),
+    }),
+    batch: 8,
+  },
+]
+
+const FIRST_FORMAT_WITH_FILES = 2
+
+const hasFiles = async (store: WholeStore): Promise<boolean> =>
+  ((await store.run(scalarOf<number>(store.format))) ?? 0) >= FIRST_FORMAT_WITH_FILES &&
+  (await store.run(scalarOf<number>(sql`SELECT 1 FROM holdings LIMIT 1`))) !== undefined
+
 /** How many rows are read at once. It is small, since each record may be as large as a request. */
 const BATCH = 100
 
@@ -55,13 +88,14 @@ const BATCH = 100
 export async function* dumpStore(location: string, tally: Tally): AsyncGenerator<string> {
   const store = await openWhole(location, 'dump')
   try {
-    yield `${JSON.stringify({ ninefold: 'dump', version: DUMP_VERSION })}\n`
-    for (const { kind, select, key, after, read } of TABLES) {
+    const withFiles = await hasFiles(store)
+    yield `${JSON.stringify({ ninefold: 'dump', version: withFiles ? DUMP_VERSION : VERSION_WITHOUT_FILES })}\n`
+    for (const { kind, select, key, after, read, batch = BATCH } of withFiles ? [...TABLES, ...TABLES_OF_FILES] : TABLES) {
       for (let rest: Sql | undefined = NOTHING; rest !== undefined; ) {
-        const rows: Rows = await store.run(rowsOf(sql`SELECT ${select} ${rest} ORDER BY ${key} ${limitTo(BATCH)}`))
+        const rows: Rows = await store.run(rowsOf(sql`SELECT ${select} ${rest} ORDER BY ${key} ${limitTo(batch)}`))
         tally[kind] += rows.length
         yield rows.map((columns) => `${JSON.stringify({ [kind]: read(columns) })}\n`).join('')
-        const last = rows[BATCH - 1]
+        const last = rows[batch - 1]
         rest = last && sql`WHERE (${key}) > (${after(last)})`
       }
     }

@@ -3,7 +3,10 @@ import { type CommittedEvent, type Delivery, NAMESPACES, type Namespace, type Ro
 import type { Numbered } from './whole-store.js'
 
 /** The version of the dump format. It is separate from the store's, since a dump does not depend on the layout. */
-export const DUMP_VERSION = 1
+export const DUMP_VERSION = 2
+
+/** The version of a dump that has no files. Every release can load it. */
+export const VERSION_WITHOUT_FILES = 1
 
 /** The kinds of line in a dump. Each line after the first is an object with one of these as its only member. */
 export interface Lines {
@@ -17,6 +20,10 @@ export interface Lines {
   }
   readonly event: CommittedEvent
   readonly delivery: Delivery
+  /** That the record with this `seq` has this file. */
+  readonly holding: { readonly seq: number; readonly file: string }
+  /** A piece of a file, in base64. */
+  readonly chunk: { readonly file: string; readonly start: number; readonly bytes: string }
   /** The number of lines before it, and the highest number that each table has ever given. */
   readonly end: { readonly lines: number } & Readonly<Record<Numbered, number>>
 }
@@ -26,7 +33,7 @@ export type Line = { [Kind in keyof Lines]: { readonly kind: Kind; readonly cont
 /** How many lines of each kind there were. */
 export type Tally = Record<Exclude<keyof Lines, 'end'>, number>
 
-export const emptyTally = (): Tally => ({ record: 0, counter: 0, kept: 0, event: 0, delivery: 0 })
+export const emptyTally = (): Tally => ({ record: 0, counter: 0, kept: 0, event: 0, delivery: 0, holding: 0, chunk: 0 })
 
 type Check = (value: Json | undefined) => boolean
 
@@ -35,6 +42,8 @@ const time: Check = (value) => Number.isFinite(value)
 const timeOrNull: Check = (value) => value === null || time(value)
 const count: Check = (value) => Number.isSafeInteger(value) && (value as number) >= 0
 const serial: Check = (value) => count(value) && value !== 0
+const fileKey: Check = (value) => typeof value === 'string' && /^\w{1,100}$/.test(value)
+const base64: Check = (value) => typeof value === 'string' && Buffer.from(value, 'base64').toString('base64') === value
 const oneOf =
   (...words: string[]): Check =>
   (value) =>
@@ -58,6 +67,8 @@ const MEMBERS: { readonly [Kind in keyof Lines]: Readonly<Record<keyof Lines[Kin
     outcome: text,
     body: text,
   },
+  holding: { seq: serial, file: fileKey },
+  chunk: { file: fileKey, start: count, bytes: base64 },
   end: { lines: count, records: count, events: count, deliveries: count },
 }
 

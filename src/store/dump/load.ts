@@ -6,6 +6,7 @@ import { rowHandle } from '../query/plan.js'
 import { storedIndexLayout } from '../sql/arrange.js'
 import { DELIVERY } from '../sql/deliveries.js'
 import { EVENT } from '../sql/events.js'
+import { chunkInsertion, holdingInsertion } from '../sql/files.js'
 import { setValue } from '../sql/named.js'
 import { joined, type Session, Sql, scalarOf, sessionOn, sql, type Value } from '../sql/statement.js'
 import { NOBODY, USER_NOTE } from '../store.js'
@@ -70,7 +71,7 @@ class LoadTarget {
 
   async add(line: Line): Promise<void> {
     if (line.kind !== 'end') this.#batch.push(...insertionsOf(this.#session, line))
-    if (line.kind === 'end' || this.#batch.length >= BATCH) await this.store.sendAll(this.#batch.splice(0))
+    if (line.kind === 'end' || line.kind === 'chunk' || this.#batch.length >= BATCH) await this.store.sendAll(this.#batch.splice(0))
     if (line.kind !== 'end') return
     await this.store.run(setValue('notes', USER_NOTE, NOBODY, null))
     await this.#goOnNumbering(line.content)
@@ -125,5 +126,9 @@ function insertionsOf(session: Session, { kind, content }: Exclude<Line, { kind:
       const values = valuesOf(id, eventId, eventType, subscription, state, attempts, due, outcome, body)
       return [sql`INSERT INTO deliveries (${DELIVERY}) VALUES (${values})`]
     }
+    case 'holding':
+      return [holdingInsertion(content.seq, content.file)]
+    case 'chunk':
+      return [chunkInsertion({ ...content, bytes: Buffer.from(content.bytes, 'base64') })]
   }
 }

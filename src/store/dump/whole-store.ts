@@ -10,6 +10,8 @@ export interface WholeStore {
   readonly dialect: Dialect
   run<T>(steps: Steps<T>): Awaitable<T>
   sendAll(statements: readonly Sql[]): Awaitable<unknown>
+  /** Asks for the store's format. A dump reads a store of an earlier one as it is. */
+  readonly format: Sql
   /** Asks for the highest number that a table has ever given. */
   lastNumber(table: Numbered): Sql
   /** Makes a table give only numbers above `last`. */

@@ -106,5 +106,12 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE arrangement REPLICA IDENTITY FULL, ADD generation integer NOT NULL DEFAULT 0;
   ALTER TABLE deliveries ADD COLUMN queue text COLLATE "C" NOT NULL DEFAULT '';
   CREATE INDEX pending_by_queue ON deliveries (queue, due, id) WHERE state = 'pending';
-  ALTER TABLE claims ADD COLUMN queue text COLLATE "C" NOT NULL DEFAULT '';`,
+  ALTER TABLE claims ADD COLUMN queue text COLLATE "C" NOT NULL DEFAULT '';
+
+  CREATE TABLE chunks (file text COLLATE "C", start bigint, bytes bytea NOT NULL, PRIMARY KEY (file, start));
+  ALTER TABLE chunks ALTER bytes SET STORAGE EXTERNAL;
+  CREATE TABLE uploads (file text COLLATE "C" PRIMARY KEY, expires double precision NOT NULL);
+  CREATE INDEX uploads_by_expiry ON uploads (expires);
+  CREATE TABLE holdings (seq bigint, file text COLLATE "C", PRIMARY KEY (seq, file));
+  CREATE INDEX holdings_by_file ON holdings (file);`,
 ]

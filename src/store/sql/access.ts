@@ -4,6 +4,7 @@ import type { Term } from '../../model/term.js'
 import type { Layout } from '../layout.js'
 import { count } from '../query/select.js'
 import type {
+  Chunk,
   CommittedEvent,
   Delivery,
   Entry,
@@ -21,6 +22,7 @@ import type {
 import { arrange } from './arrange.js'
 import { addDelivery, deliveries, nextDelivery } from './deliveries.js'
 import { eventInsertion, eventsAfter, lastPosition, positionOf, rewriteEvent } from './events.js'
+import { addChunk, chunkAt, dropUpload, holdFile, releaseFiles } from './files.js'
 import { counters, getValue, next, raise, setValue } from './named.js'
 import { dueRows, entries, insert, nextMove, remove, resources, row, rows, sift, update } from './records.js'
 import { type Operation, rowsOf, type Session, type Sql, type Steps, sql } from './statement.js'
@@ -89,6 +91,10 @@ export class SqlReader implements Reader {
   deliveries(limit: number): Awaitable<readonly Delivery[]> {
     return this.read(() => deliveries(limit))
   }
+
+  chunkAt(file: string, offset: number): Awaitable<Chunk | undefined> {
+    return this.read(() => chunkAt(file, offset))
+  }
 }
 
 export class SqlTransaction extends SqlReader implements Transaction {
@@ -135,6 +141,22 @@ export class SqlTransaction extends SqlReader implements Transaction {
 
   addDelivery(delivery: NewDelivery): Awaitable<void> {
     return this.write((session) => addDelivery(session, delivery))
+  }
+
+  addChunk(chunk: Chunk, expires: number): Awaitable<boolean> {
+    return this.write(() => addChunk(chunk, expires))
+  }
+
+  dropUpload(file: string): Awaitable<void> {
+    return this.write(() => dropUpload(file))
+  }
+
+  holdFile(seq: number, file: string): Awaitable<boolean> {
+    return this.write(() => holdFile(seq, file))
+  }
+
+  releaseFiles(seq: number, only?: string): Awaitable<void> {
+    return this.write(() => releaseFiles(seq, only))
   }
 
   nested<T>(work: () => Promise<T>): Promise<T> {

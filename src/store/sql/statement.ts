@@ -2,7 +2,7 @@ import type { IndexLayout } from '../keys/index-layout.js'
 import { END } from '../keys/text.js'
 import type { CommitTopic, NewRow } from '../store.js'
 
-export type Value = string | number | null
+export type Value = string | number | Uint8Array | null
 
 /** SQL with a `?` for each value. Nothing that a user wrote is ever in `text`. */
 export class Sql {

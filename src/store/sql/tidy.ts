@@ -1,3 +1,4 @@
+import { sweepUpload } from './files.js'
 import { EVERYTHING, limitTo, type Session, type Steps, sql, topicOf } from './statement.js'
 
 export function* clear(session: Session): Steps<void> {
@@ -10,6 +11,9 @@ export function* clear(session: Session): Steps<void> {
   yield sql`DELETE FROM events`
   yield sql`DELETE FROM deliveries`
   yield sql`DELETE FROM claims`
+  yield sql`DELETE FROM chunks`
+  yield sql`DELETE FROM uploads`
+  yield sql`DELETE FROM holdings`
 }
 
 const BATCH = 1000
@@ -27,5 +31,5 @@ export function* sweepSome(now: number, before: number): Steps<boolean> {
     (SELECT position FROM events ORDER BY position ${batch}) AND time < ${before} RETURNING 1`
   const deliveries = yield sql`DELETE FROM deliveries WHERE id IN
     (SELECT id FROM deliveries WHERE state <> 'pending' AND due < ${before} ${batch}) RETURNING 1`
-  return values.length === BATCH || events.length > 0 || deliveries.length === BATCH
+  return (yield* sweepUpload(now)) || values.length === BATCH || events.length > 0 || deliveries.length === BATCH
 }

@@ -65,7 +65,12 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX finished_by_due ON deliveries (due) WHERE state <> 'pending';`,
 
   `ALTER TABLE deliveries ADD COLUMN queue TEXT NOT NULL DEFAULT '';
-  CREATE INDEX pending_by_queue ON deliveries (queue, due, id) WHERE state = 'pending';`,
+  CREATE INDEX pending_by_queue ON deliveries (queue, due, id) WHERE state = 'pending';
+
+  CREATE TABLE chunks (file TEXT NOT NULL, start INTEGER NOT NULL, bytes BLOB NOT NULL, PRIMARY KEY (file, start)) STRICT;
+  CREATE TABLE uploads (file TEXT PRIMARY KEY, expires REAL NOT NULL) STRICT, WITHOUT ROWID;
+  CREATE TABLE holdings (seq INTEGER NOT NULL, file TEXT NOT NULL, PRIMARY KEY (seq, file)) STRICT, WITHOUT ROWID;
+  CREATE INDEX holdings_by_file ON holdings (file);`,
 ]
 
 /** Creates the table of claims. It is temporary, so that after a crash the claimed deliveries are due at once. */

@@ -11,6 +11,7 @@ export function wholeFile(file: string, purpose: Purpose): WholeStore {
     dialect: SQLITE,
     run: (steps) => connection.run(steps),
     sendAll: (statements) => statements.map((statement) => connection.query(statement)),
+    format: sql`PRAGMA user_version`,
     lastNumber: (table) => sql`SELECT seq FROM sqlite_sequence WHERE name = ${table}`,
     skipTo: (table, last) => [
       sql`DELETE FROM sqlite_sequence WHERE name = ${table}`,

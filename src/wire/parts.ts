@@ -1,0 +1,62 @@
+import { type Ceilings, Malformed, tooMany } from './malformed.js'
+import { parseMediaType } from './media-type.js'
+
+/** What the headers of one part of a multipart body say. */
+export interface PartHead {
+  readonly name: string
+  /** Without its folders. */
+  readonly filename: string | undefined
+  /** In lower case, and without parameters. It is `text/plain` if the part names none. */
+  readonly mediaType: string
+}
+
+/** Some of a part's bytes. Each part begins with an empty piece, and all its pieces have the same `head`. */
+export interface Piece {
+  readonly head: PartHead
+  readonly bytes: Buffer
+}
+
+export type ByteSource = AsyncIterable<Buffer> | Iterable<Buffer>
+
+/** Splits `multipart/form-data` as it arrives. It reads on only when the pieces so far have been taken. */
+export async function* piecesOf(source: ByteSource, contentType: string, ceilings: Ceilings): AsyncGenerator<Piece> {
+  const boundary = parseMediaType(contentType)?.parameters.get('boundary') ?? ''
+  if (!/^[ !#-[\]-~]{1,200}$/.test(boundary)) throw new Malformed('its Content-Type names no usable boundary')
+  const { Busboy } = await import('@fastify/busboy')
+  const pieces: Piece[] = []
+  let [isFinished, wake] = [false, (): void => {}]
+  let failure: Malformed | undefined
+  const fail = (error: Malformed): void => {
+    failure ??= error
+    wake()
+  }
+  const broken = (): void => fail(new Malformed('it is not multipart data that ends with the closing boundary'))
+  const parser = new Busboy({
+    headers: { 'content-type': `multipart/form-data; boundary="${boundary}"` },
+    limits: { parts: ceilings.parameters },
+    isPartAFile: () => true,
+  })
+    .on('file', (name, stream, filename, _encoding, mediaType) => {
+      const head = { name: name ?? '', filename, mediaType }
+      pieces.push({ head, bytes: Buffer.alloc(0) })
+      stream.on('data', (bytes: Buffer) => pieces.push({ head, bytes })).on('error', broken)
+    })
+    .on('partsLimit', () => fail(tooMany(ceilings)))
+    .on('error', broken)
+    .on('finish', () => {
+      isFinished = true
+      wake()
+    })
+  /** Gives the parser something to do, and waits until it has done that, failed or found the closing boundary. */
+  const step = async (work: () => void): Promise<Piece[]> => {
+    if (!failure && !isFinished)
+      await new Promise<void>((resolve) => {
+        wake = resolve
+        work()
+      })
+    if (failure) throw failure
+    return pieces.splice(0)
+  }
+  for await (const bytes of source) yield* await step(() => parser.write(bytes, () => wake()))
+  yield* await step(() => parser.end())
+}
