@@ -1,4 +1,13 @@
-import type { Credentials, Pairs, Request } from '../shared.js'
+import {
+  type ChosenFile,
+  type Credentials,
+  type Json,
+  type JsonObject,
+  type Pairs,
+  parseJson,
+  type Request,
+  stringifyJson,
+} from '../shared.js'
 
 const FORM = /^application\/x-www-form-urlencoded/i
 
@@ -55,9 +64,30 @@ function quoted(text: string): string {
   return `$'${text.replace(/[\p{Cc}\\'!]/gu, spelt)}'`
 }
 
-export function asCurl(origin: string, { method, target, headers, body }: Request): string {
+/** The arguments for a multipart body. `body` is the JSON of the fields beside the files, and may be half typed. */
+function formArguments(body: string | undefined, files: readonly [string, ChosenFile][]): string[] {
+  const inQuotes = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`
+  let fields: [string, Json | undefined][] = []
+  try {
+    fields = Object.entries(parseJson(body ?? '{}') as JsonObject)
+  } catch {
+    // The command then has only the files, until the JSON is whole.
+  }
+  return [
+    ...fields.map(([name, value = null]) =>
+      typeof value === 'object'
+        ? `-F ${quoted(`${name}=${inQuotes(stringifyJson(value))};type=application/json`)}`
+        : `--form-string ${quoted(`${name}=${value}`)}`,
+    ),
+    ...files.map(([field, { name, type }]) => `-F ${quoted(`${field}=@${inQuotes(name)};type=${type}`)}`),
+  ]
+}
+
+export function asCurl(origin: string, { method, target, headers: given, body, files: chosen = {} }: Request): string {
+  const files = Object.entries(chosen)
+  const headers = given.filter(([name]) => files.length === 0 || name.toLowerCase() !== 'content-type')
   const url = origin + (target.startsWith('/') ? '' : '/') + target.replaceAll(' ', '%20')
-  const implied = body === undefined ? 'GET' : 'POST'
+  const implied = body === undefined && files.length === 0 ? 'GET' : 'POST'
   const first = [
     'curl',
     ...(/[[\]{}]/.test(url) ? ['-g'] : []),
@@ -68,6 +98,6 @@ export function asCurl(origin: string, { method, target, headers, body }: Reques
   return [
     first.join(' '),
     ...headers.map(([name, value]) => `-H ${quoted(`${name}: ${value}`)}`),
-    ...(body === undefined ? [] : [`--data-raw ${quoted(body)}`]),
+    ...(files.length > 0 ? formArguments(body, files) : body === undefined ? [] : [`--data-raw ${quoted(body)}`]),
   ].join(' \\\n  ')
 }

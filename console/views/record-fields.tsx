@@ -13,6 +13,7 @@ import {
 import { Refused, withQuery } from '../state/controls.js'
 import { useAnswer } from '../state/use-answer.js'
 import { showValue } from '../text/format.js'
+import { FileField } from './file-field.js'
 
 /** What has been typed, by field. */
 export type Typed = ReadonlyMap<string, string>
@@ -50,9 +51,11 @@ interface Props {
   readonly error: unknown
   readonly isFixed: (field: ShownField) => boolean
   readonly onType: (typed: Typed) => void
+  /** Saves one of the record's files. A record that is not stored yet has none. */
+  readonly onDownload?: (field: string, name: string) => void
 }
 
-export function RecordFields({ fields, record, typed, error, isFixed, onType }: Props): VNode {
+export function RecordFields({ fields, record, typed, error, isFixed, onType, onDownload }: Props): VNode {
   // What the record had when it was opened comes first, and stays in its place.
   const [first] = useState(record)
   const rank = ({ name, rules }: ShownField): number =>
@@ -65,13 +68,28 @@ export function RecordFields({ fields, record, typed, error, isFixed, onType }: 
         .map((field) => {
           const { name } = field
           const wrong = violations.filter(({ path }) => `${path}/`.startsWith(`/${name}/`))
+          const fault = wrong.map(({ path, message }) => `${path.slice(1)} ${message}.`).join(' ')
+          const without = new Map([...typed].filter(([other]) => other !== name))
+          if (field.file)
+            return (
+              <FileField
+                key={name}
+                field={field}
+                held={typed.get(name) === '' ? undefined : own(record, name)}
+                isFixed={isFixed(field)}
+                fault={fault}
+                onChoose={(file) => onType(file ? without.set(name, stringifyJson(file)) : without)}
+                onClear={() => onType(without.set(name, ''))}
+                onDownload={onDownload}
+              />
+            )
           return (
             <Field
               key={name}
               field={field}
               text={typed.get(name) ?? textOf(field, own(record, name))}
               isFixed={isFixed(field)}
-              fault={wrong.map(({ path, message }) => `${path.slice(1)} ${message}.`).join(' ')}
+              fault={fault}
               onText={(text) => onType(new Map(typed).set(name, text))}
             />
           )

@@ -5,6 +5,7 @@ import { type Json, type JsonObject, type OpenedRecord, parseJson, type ShownFie
 import { ask, withQuery } from '../state/controls.js'
 import { useAction, useMock } from '../state/mock.js'
 import { useAnswer } from '../state/use-answer.js'
+import { saveFile } from '../text/files.js'
 import { Countdown } from '../widgets/clock.js'
 import { JsonView } from '../widgets/code.js'
 import { Dialog } from '../widgets/dialog.js'
@@ -82,6 +83,11 @@ export function OpenRecord({ seq, resource, fields, onClose }: Props & { seq: st
   const save = (): void =>
     run(() => leave(ask(control('PATCH console/record'), valuesIn(fields, typed)), `Saved the ${resource}.`))
   const remove = (): void => run(() => leave(ask(control('DELETE console/record')), `Deleted the ${resource}.`))
+  const download = (field: string, name: string): void =>
+    run(async () => {
+      saveFile(name, await ask<string>(withQuery('GET console/file', { seq, field })))
+      return undefined
+    })
   const state = fields.find((field) => hasAny(field, ['state']))?.name ?? ''
   const move = (name: string, input: () => Json, to: string): void =>
     run(async () => {
@@ -106,6 +112,7 @@ export function OpenRecord({ seq, resource, fields, onClose }: Props & { seq: st
                 error={error}
                 isFixed={(field) => hasAny(field, NEVER_CHANGED)}
                 onType={setTyped}
+                onDownload={download}
               />
               <details>
                 <summary>As JSON</summary>

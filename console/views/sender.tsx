@@ -1,13 +1,15 @@
 import type { VNode } from 'preact'
 import { useEffect, useRef, useState } from 'preact/hooks'
-import type { Credentials, Example, ListedEndpoint, OpenedRequest, Sent } from '../shared.js'
+import type { ChosenFile, Credentials, Example, ListedEndpoint, OpenedRequest, Sent } from '../shared.js'
 import { ask, withQuery } from '../state/controls.js'
 import { useAction, useMock } from '../state/mock.js'
 import { linkTo } from '../state/route.js'
 import { useAnswer } from '../state/use-answer.js'
 import { copy } from '../text/clipboard.js'
+import { saveFile } from '../text/files.js'
 import { asCurl, type Draft, draftOf, requestOf } from '../text/request.js'
 import { BodyView } from '../widgets/code.js'
+import { FileChooser } from '../widgets/file-chooser.js'
 import { Form } from '../widgets/form.js'
 import { Badge, Facts, Method, Status } from '../widgets/labels.js'
 import { Trouble } from '../widgets/trouble.js'
@@ -30,6 +32,7 @@ export function Sender({ endpoint: { name, method } }: { endpoint: ListedEndpoin
   )
   const [edits, setEdits] = useState<Partial<Draft>>({})
   const [outcome, setOutcome] = useState<{ sent: Sent; logged?: OpenedRequest }>()
+  const [files, setFiles] = useState<Readonly<Record<string, ChosenFile>>>({})
   const { run, busy, error } = useAction()
   const shown = useRef<HTMLDivElement>(null)
   useEffect(() => {
@@ -41,7 +44,7 @@ export function Sender({ endpoint: { name, method } }: { endpoint: ListedEndpoin
   const send = async (): Promise<undefined> => {
     // A token may have ended since the example was made.
     const fresh = await ask<Credentials>(control('POST console/credentials'))
-    const sent = await ask<Sent>('POST console/send', requestOf(method, draft, fresh))
+    const sent = await ask<Sent>('POST console/send', { ...requestOf(method, draft, fresh), files })
     const { number } = sent
     setOutcome({ sent, logged: number ? await ask(withQuery('GET console/request', { number })) : undefined })
   }
@@ -52,7 +55,9 @@ export function Sender({ endpoint: { name, method } }: { endpoint: ListedEndpoin
     onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
       setEdits({ ...edits, [part]: currentTarget.value }),
   })
-  const curl = asCurl(location.origin, requestOf(method, draft, credentials))
+  const curl = asCurl(location.origin, { ...requestOf(method, draft, credentials), files })
+  const choose = (field: string, file: ChosenFile | undefined): void =>
+    setFiles(({ [field]: _, ...others }) => (file ? { ...others, [field]: file } : others))
   const rowsFor = (text: string): number => Math.min(MOST_ROWS, text.split('\n').length)
   const renew = (): void => {
     setEdits({})
@@ -82,6 +87,12 @@ export function Sender({ endpoint: { name, method } }: { endpoint: ListedEndpoin
         {(example.request.body !== undefined || !['GET', 'HEAD'].includes(method)) && (
           <textarea {...box('body', 'Body')} rows={rowsFor(draft.body)} placeholder="No body" />
         )}
+        {example.files?.map(({ name: field, types }) => (
+          <div key={field} class="field">
+            <label for={`file-${field}`}>{field}</label>
+            <FileChooser id={`file-${field}`} types={types} onChoose={(file) => choose(field, file)} />
+          </div>
+        ))}
         <footer>
           <span class="grows quiet">{caller ? `As ${caller}` : 'With no credential'}</span>
           <button type="button" class="bare" onClick={renew}>
@@ -104,7 +115,7 @@ export function Sender({ endpoint: { name, method } }: { endpoint: ListedEndpoin
   )
 }
 
-function Reply({ sent: { reply, milliseconds }, logged }: { sent: Sent; logged?: OpenedRequest }): VNode {
+function Reply({ sent: { reply, file, milliseconds }, logged }: { sent: Sent; logged?: OpenedRequest }): VNode {
   if (!reply)
     return (
       <p class="note bad" role="status">
@@ -118,6 +129,13 @@ function Reply({ sent: { reply, milliseconds }, logged }: { sent: Sent; logged?:
         <small>{milliseconds} ms</small>
       </div>
       {logged && <Refusal {...logged} />}
+      {file && (
+        <div>
+          <button type="button" onClick={() => saveFile(file.name, file.base64)}>
+            Download {file.name}
+          </button>
+        </div>
+      )}
       {reply.body && <BodyView body={reply.body} />}
       <details>
         <summary>Headers of the reply</summary>

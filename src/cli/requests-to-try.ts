@@ -42,7 +42,7 @@ export function requestsToTry(
 }
 
 function needsNoOtherRecord(contract: Contract, { request, method }: StatedEndpoint): boolean {
-  if (request.kind !== 'shape' || method !== 'POST') return false
+  if (request.kind !== 'shape' || request.multipart || method !== 'POST') return false
   return [...shapeNamed(contract, request.shape).fields.values()].every(
     ({ required, schema, rules }) => !rules.has('webhook url') && !(required && (schema.items ?? schema).reference),
   )

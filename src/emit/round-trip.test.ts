@@ -3,6 +3,7 @@ import { Validator } from '@seriousme/openapi-schema-validator'
 import { describe, expect, test } from 'vitest'
 import { inProject, scratch } from '../../test/support/command.js'
 import { contractIn, errorsIn, exampleText } from '../../test/support/examples.js'
+import { FILES_TEXT } from '../../test/support/files.js'
 import { FORGE_OPENAPI, FORGE_OVERLAY, FORGE_TEXT } from '../../test/support/forge.js'
 import { loadOpenApi, plain } from '../../test/support/openapi.js'
 import { stringifyJson } from '../base/json.js'
@@ -70,6 +71,20 @@ describe.each(
 
 test('paths through references, expanded references, first records and replies lose nothing', () =>
   expectLossless(contractIn(FORGE_TEXT)))
+
+test('files lose nothing', () => expectLossless(contractIn(FILES_TEXT)))
+
+test('OpenAPI has multipart bodies and binary replies for files', () => {
+  const { paths, components } = JSON.parse(stringifyJson(toOpenApi(contractIn(FILES_TEXT)).document))
+  const { 'multipart/form-data': parts, ...others } = paths['/docs'].post.requestBody.content
+  expect([parts.encoding, others]).toEqual([{ content: { contentType: 'image/*, text/*, application/pdf' } }, {}])
+  const { properties } = components.schemas[parts.schema.$ref.split('/').at(-1)]
+  expect(properties.content).toEqual({ type: 'string', format: 'binary', minLength: 1, maxLength: 2048 })
+  expect(Object.keys(paths['/docs/{id}'].patch.requestBody.content)).toEqual(['multipart/form-data', 'application/json'])
+  expect(components.schemas.Doc.properties.content.required).toEqual(['name', 'type', 'size'])
+  const { responses } = paths['/docs/{id}/cover'].get
+  expect(responses[206].content).toEqual({ '*/*': { schema: { type: 'string', format: 'binary' } } })
+})
 
 test('what an overlay says of them comes back from both forms', async () => {
   const { contract } = await readContract(FORGE_OPENAPI, { overlays: [FORGE_OVERLAY] })

@@ -63,9 +63,11 @@ export const withoutHidden = (contract: Contract, shape: Shape, object: JsonObje
 
 /** As `withoutHidden`, for the value of one field. */
 export const shownIn = (contract: Contract, { schema }: Field, value: Json, isFirst: boolean): Json =>
-  schema.file && isFile(value) ? describeFile(value) : isDescribed(contract, schema)
-    ? withoutWriteOnly(schema, value)
-    : mapShapes(contract, schema, value, (inner, object) => withoutHidden(contract, inner, object, isFirst))
+  schema.file && isFile(value)
+    ? describeFile(value)
+    : isDescribed(contract, schema)
+      ? withoutWriteOnly(schema, value)
+      : mapShapes(contract, schema, value, (inner, object) => withoutHidden(contract, inner, object, isFirst))
 
 type Stray = readonly [path: Path, shape: Shape]
 

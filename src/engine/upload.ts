@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto'
+import type { Awaitable } from '../base/awaitable.js'
 import { Random } from '../base/random.js'
 import type { FileDescription } from '../model/files.js'
+import type { Transaction } from '../store/store.js'
 import type { Engine } from './context.js'
 import type { StoredFile } from './files.js'
 import { Refusal } from './refusal.js'
@@ -26,7 +28,11 @@ export class Upload {
   #filled = 0
   #stored = 0
 
-  constructor(private readonly engine: Engine) {}
+  /** With `transaction`, all chunks are written in that one, for content that is at hand already. */
+  constructor(
+    private readonly engine: Engine,
+    private readonly transaction?: Transaction,
+  ) {}
 
   async write(bytes: Buffer): Promise<void> {
     this.#hash.update(bytes)
@@ -50,9 +56,10 @@ export class Upload {
 
   async #flush(): Promise<void> {
     const { store, clock } = this.engine
-    const chunk = { file: this.#key, start: this.#stored, bytes: this.#buffer.subarray(0, this.#filled) }
+    const chunk = { file: this.#key, start: this.#stored, bytes: Buffer.from(this.#buffer.subarray(0, this.#filled)) }
     const expires = clock.now() + KEPT
-    if (!(await store.write((transaction) => transaction.addChunk(chunk, expires))))
+    const add = (transaction: Transaction): Awaitable<boolean> => transaction.addChunk(chunk, expires)
+    if (!(await (this.transaction ? add(this.transaction) : store.write(add))))
       throw new Refusal('timed out', 'The file took too long to arrive, and nothing was changed.')
     this.#stored += this.#filled
     this.#filled = 0

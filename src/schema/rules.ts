@@ -42,7 +42,9 @@ export const rulesOf: (schema: Schema) => readonly Rule[] = memo((schema: Schema
 
 const rulesOfFile = (bounds: FileBounds): Rule[] => [
   { message: NOT_A_FILE, holds: isFile },
-  ...[...fileRules(bounds)].map(({ message, holds }): Rule => ({ message, holds: (value) => !isFile(value) || holds(value) })),
+  ...[...fileRules(bounds)].map(
+    ({ message, holds }): Rule => ({ message, holds: (value) => !isFile(value) || holds(value) }),
+  ),
 ]
 
 export function enumRule(values: readonly Json[]): Rule {

@@ -7,6 +7,7 @@ import { conditionalProbes } from './probes/conditional.js'
 import { linkProbes } from './probes/declared-links.js'
 import type { Listening } from './probes/events.js'
 import { fieldProbes } from './probes/fields.js'
+import { fileProbes } from './probes/files.js'
 import { edgeProbes, guardProbes } from './probes/guards.js'
 import { idempotencyProbes, keysKeptProbes } from './probes/idempotency.js'
 import { inferredProbes } from './probes/inferred.js'
@@ -89,6 +90,7 @@ export function planFor(
     ...asProposed(largestSizeProbes(contract), moveProbes(contract), guardProbes(contract)),
     ...asProposed(fieldProbes(contract, 'outside'), integrityProbes(contract)),
     ...asStated(listening.triggers()),
+    ...asStated(fileProbes(stated)),
     ...spoiling.filter((probe) => !isOpen(probe)),
     ...asProposed(idempotencyProbes(contract), conditionalProbes(contract), viewpointProbes(contract)),
     ...asProposed(fieldProbes(contract, 'inside'), pageSizeProbes(contract, 'default')),

@@ -1,4 +1,4 @@
-import { encodePercent } from './percent.js'
+import { encodePercent, tryDecodePercent } from './percent.js'
 
 /** The first and the last byte of a range. */
 export interface ByteRange {
@@ -29,4 +29,12 @@ export function attachmentNamed(name: string): string {
   const plain = shown.replace(/[^ -~]|["%;]/gu, '_')
   const exact = encodePercent(shown).replace(/['()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`)
   return `attachment; filename="${plain}"${plain === shown ? '' : `; filename*=UTF-8''${exact}`}`
+}
+
+/** The name that a `Content-Disposition` gives (RFC 6266). */
+export function nameOfAttachment(disposition: string): string | undefined {
+  const [, encoded] = /;\s*filename\*=utf-8'[^']*'([^;\s]*)/i.exec(disposition) ?? []
+  if (encoded !== undefined) return tryDecodePercent(encoded)
+  const [, quoted, token] = /;\s*filename=(?:"((?:[^"\\]|\\.)*)"|([^;\s]*))/i.exec(disposition) ?? []
+  return quoted?.replace(/\\(.)/g, '$1') ?? token
 }

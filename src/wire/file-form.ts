@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import type { Awaitable } from '../base/awaitable.js'
-import type { Json } from '../base/json.js'
+import { type Json, stringifyJson } from '../base/json.js'
 import { remember } from '../base/memo.js'
 import type { FileDescription } from '../model/files.js'
 import type { Schema } from '../model/schema.js'
@@ -10,7 +10,8 @@ import { FormFields } from './form.js'
 import { readJson } from './json-text.js'
 import { type Ceilings, Malformed } from './malformed.js'
 import { essenceOf, isJsonType } from './media-type.js'
-import { type ByteSource, type PartHead, piecesOf } from './parts.js'
+import { type ByteSource, framed, type PartHead, piecesOf, quoted } from './parts.js'
+import { toText } from './text-value.js'
 
 /** Where a file's content goes as it arrives. */
 export interface FileSink {
@@ -69,14 +70,16 @@ function readingOfField({ mediaType, filename }: PartHead, receiver: FormReceive
     },
     end() {
       const bytes = Buffer.concat(pieces)
-      if (!isUtf8(bytes)) throw new Malformed(`a part that is no file${filename ? ' of the contract' : ''} is not valid UTF-8`)
+      if (!isUtf8(bytes))
+        throw new Malformed(`a part that is no file${filename ? ' of the contract' : ''} is not valid UTF-8`)
       return isJsonType(mediaType) ? { value: readJson(bytes.toString(), ceilings) } : bytes.toString()
     },
   }
 }
 
 function readingOfFile({ filename: name = '', mediaType }: PartHead, sink: FileSink): Reading {
-  const type = (mediaType.length <= LONGEST_TYPE && !mediaType.includes('*') && essenceOf(mediaType)) || 'application/octet-stream'
+  const type =
+    (mediaType.length <= LONGEST_TYPE && !mediaType.includes('*') && essenceOf(mediaType)) || 'application/octet-stream'
   let size = 0
   return {
     write(bytes) {
@@ -86,4 +89,33 @@ function readingOfFile({ filename: name = '', mediaType }: PartHead, sink: FileS
     // A browser sends an empty part with an empty name where no file was chosen.
     end: async () => (name === '' && size === 0 ? undefined : { value: await sink.end({ name, type, size }) }),
   }
+}
+
+/** A file to send. */
+export interface FilePart {
+  readonly name: string
+  readonly type: string
+  readonly bytes: Buffer
+}
+
+/** Writes a multipart body. A scalar is written as text, and any other value as JSON. */
+export function encodeFileForm(
+  fields: readonly (readonly [string, Json])[],
+  files: readonly (readonly [string, FilePart])[],
+): { contentType: string; body: Buffer } {
+  const part = (name: string, rest: string, content: Buffer | string): Buffer =>
+    Buffer.concat([
+      Buffer.from(`Content-Disposition: form-data; name=${quoted(name)}${rest}\r\n\r\n`),
+      Buffer.from(content),
+    ])
+  return framed([
+    ...fields.map(([name, value]) =>
+      typeof value === 'object'
+        ? part(name, '\r\nContent-Type: application/json', stringifyJson(value))
+        : part(name, '', toText(value)),
+    ),
+    ...files.map(([name, file]) =>
+      part(name, `; filename=${quoted(file.name)}\r\nContent-Type: ${file.type}`, file.bytes),
+    ),
+  ])
 }

@@ -1,5 +1,4 @@
 import { isUtf8 } from 'node:buffer'
-import { createHash } from 'node:crypto'
 import { entriesOf, isList, isObject, type Json, stringifyJson } from '../base/json.js'
 import { remember } from '../base/memo.js'
 import type { Schema } from '../model/schema.js'
@@ -10,8 +9,7 @@ import { type Form, FormFields, isWrittenAsJson } from './form.js'
 import { readJson } from './json-text.js'
 import { type Ceilings, Malformed } from './malformed.js'
 import { isJsonType, parseMediaType } from './media-type.js'
-import { type PartHead, piecesOf } from './parts.js'
-import { encodePercent } from './percent.js'
+import { framed, type PartHead, piecesOf, quoted } from './parts.js'
 import { toText, typesOf } from './text-value.js'
 
 interface Part {
@@ -61,7 +59,8 @@ export function isBinary(schema: Schema): boolean {
 
 async function splitParts(body: Buffer, contentType: string, ceilings: Ceilings): Promise<Part[]> {
   const parts = new Map<PartHead, Buffer[]>()
-  for await (const { head, bytes } of piecesOf([body], contentType, ceilings)) remember(parts, head, () => []).push(bytes)
+  for await (const { head, bytes } of piecesOf([body], contentType, ceilings))
+    remember(parts, head, () => []).push(bytes)
   return [...parts].map(([{ name, mediaType, filename }, pieces]) => ({
     name,
     mediaType,
@@ -75,11 +74,7 @@ export function encodeMultipart(value: Json, form: Form): { contentType: string;
   const parts = members.flatMap(([name, member]) =>
     (isList(member) && !member.some(isList) ? member : [member]).map((item) => writePart(name, item, form)),
   )
-  // No content can hold its own digest.
-  const boundary = createHash('sha256').update(Buffer.concat(parts)).digest('hex').slice(0, 32)
-  const framed = parts.flatMap((part) => [Buffer.from(`--${boundary}\r\n`), part, Buffer.from('\r\n')])
-  const body = Buffer.concat([...framed, Buffer.from(`--${boundary}--\r\n`)])
-  return { contentType: `multipart/form-data; boundary=${boundary}`, body }
+  return framed(parts)
 }
 
 function writePart(name: string, value: Json, form: Form): Buffer {
@@ -88,14 +83,13 @@ function writePart(name: string, value: Json, form: Form): Buffer {
   const isJson = !isFile && (isObject(value) || isList(value) || isWrittenAsJson(encoding))
   const declared = encoding?.contentType?.split(',').find((type) => parseMediaType(type) && !type.includes('*'))
   const type = declared?.trim() ?? (isFile ? 'application/octet-stream' : isJson ? 'application/json' : undefined)
-  const quoted = `"${name.replace(/["\\\r\n]/g, encodePercent)}"`
   // Many services refuse a file by its extension, or for having none.
   const extension =
     /^(?:image|audio|video)\/(\w+)$|^application\/(pdf|zip|json)$/
       .exec(type ?? '')
       ?.slice(1)
       .join('') ?? 'txt'
-  const disposition = `Content-Disposition: form-data; name=${quoted}${isFile ? `; filename=${quoted.slice(0, -1)}.${extension}"` : ''}\r\n`
+  const disposition = `Content-Disposition: form-data; name=${quoted(name)}${isFile ? `; filename=${quoted(`${name}.${extension}`)}` : ''}\r\n`
   const content = isFile ? toBinary(value) : Buffer.from(isJson ? stringifyJson(value) : toText(value))
   return Buffer.concat([Buffer.from(`${disposition}${type ? `Content-Type: ${type}\r\n` : ''}\r\n`), content])
 }

@@ -1,5 +1,7 @@
+import { createHash } from 'node:crypto'
 import { type Ceilings, Malformed, tooMany } from './malformed.js'
 import { parseMediaType } from './media-type.js'
+import { encodePercent } from './percent.js'
 
 /** What the headers of one part of a multipart body say. */
 export interface PartHead {
@@ -59,4 +61,16 @@ export async function* piecesOf(source: ByteSource, contentType: string, ceiling
   }
   for await (const bytes of source) yield* await step(() => parser.write(bytes, () => wake()))
   yield* await step(() => parser.end())
+}
+
+/** A name as a part's `Content-Disposition` has it. */
+export const quoted = (name: string): string => `"${name.replace(/["\\\r\n]/g, encodePercent)}"`
+
+/** The body that has these parts, each with its headers. */
+export function framed(parts: readonly Buffer[]): { contentType: string; body: Buffer } {
+  // No content can hold its own digest.
+  const boundary = createHash('sha256').update(Buffer.concat(parts)).digest('hex').slice(0, 32)
+  const pieces = parts.flatMap((part) => [Buffer.from(`--${boundary}\r\n`), part, Buffer.from('\r\n')])
+  const body = Buffer.concat([...pieces, Buffer.from(`--${boundary}--\r\n`)])
+  return { contentType: `multipart/form-data; boundary=${boundary}`, body }
 }

@@ -133,6 +133,11 @@ function compareBehaviour(comparison: Comparison, subject: Subject, [old, fresh]
   const resource = 'resource' in actions[0] ? actions[0].resource : undefined
   for (const column of ['status', 'request', 'response'] as const)
     bothStated(comparison, cellOf(subject, `the ${column}`), old[column], fresh[column])
+  const [wasServed, isServed] = [old.response, fresh.response].map((one) =>
+    one.kind === 'file' ? one.field : undefined,
+  )
+  if (wasServed !== undefined && isServed !== undefined && names.field(resource, wasServed) !== isServed)
+    changes.add('action-changed', subject, `the file that it serves ${quotedNowAndWas(wasServed, isServed)}`)
   const [olds, news] = [old, fresh].map((endpoint) =>
     parameterNames(endpoint.path).map((name) => writtenPathFields(endpoint).get(name)),
   )

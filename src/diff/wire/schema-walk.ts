@@ -6,6 +6,7 @@ import type { Schema } from '../../model/schema.js'
 import { flatten } from '../../schema/flatten.js'
 import { pairUp } from '../pairing.js'
 import { quoted, quotedValue } from '../wording.js'
+import { fileDifferences } from './file-bounds.js'
 import { type Difference, keywordDifferences, typeDifference } from './keywords.js'
 import { type Trail, trailAt, trailInto, trailTo } from './trail.js'
 import { pairAlternatives, showAlternative } from './variants.js'
@@ -97,7 +98,8 @@ export class SchemaWalk {
     const difference = typeDifference(old, fresh)
     if (difference) this.report(trail, difference)
     if (difference && (difference[0] === 'type-changed' || isAnything(old) || isAnything(fresh))) return
-    for (const one of keywordDifferences(old, fresh)) this.report(trail, one)
+    const own = old.file && fresh.file ? fileDifferences(old.file, fresh.file) : keywordDifferences(old, fresh)
+    for (const one of own) this.report(trail, one)
     if (old.items || fresh.items) this.compare(old.items ?? ANYTHING, fresh.items ?? ANYTHING, trailTo(trail, '[]'))
     this.#compareMembers(old, fresh, trail)
     this.#compareOtherMembers(old, fresh, trail)

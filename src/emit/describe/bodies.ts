@@ -3,6 +3,7 @@ import type { Contract } from '../../model/contract.js'
 import type { Body, Content, Encoding } from '../../model/declared.js'
 import { fieldsGiven, resourceOf } from '../../model/endpoint-facts.js'
 import { byEncoding, type Endpoint, type Payload } from '../../model/endpoints.js'
+import { servesFile, takesFiles } from '../../model/files.js'
 import { ifStated, type OrOpen } from '../../model/open.js'
 import { fieldWith, type Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
@@ -10,6 +11,7 @@ import { defaultVersionOf } from '../../model/versions.js'
 import { flatten } from '../../schema/flatten.js'
 import { isJsonType } from '../../wire/media-type.js'
 import { COUNT, content, TEXT } from './described.js'
+import { fileContent, multipartContent, needsUpload } from './files.js'
 import { templateSchema } from './template-schema.js'
 import { type Use, viewOf } from './views.js'
 
@@ -49,7 +51,9 @@ export function requestBody(contract: Contract, endpoint: Endpoint, version: str
   const schema = templates.request ? templateSchema(contract, templates.request, { names: { input: sent } }) : sent
   const name = templates.request && `${input.ref?.name}Body`
   const form = { ...content(FORM_TYPE, schema, at, name), encoding: formEncoding(schema) }
-  return { required: true, content: byEncoding<Content>(settings, [content(JSON_TYPE, schema, at, name)], [form]), at }
+  const plain = byEncoding<Content>(settings, [content(JSON_TYPE, schema, at, name)], [form])
+  if (!takesFiles(endpoint)) return { required: true, content: plain, at }
+  return { required: true, content: [multipartContent(input, at), ...(needsUpload(endpoint, input) ? [] : plain)], at }
 }
 
 /** The form encoding of list and object members. They are written with brackets, which OpenAPI calls `deepObject`. */
@@ -65,6 +69,7 @@ const repliesWithList = ({ does, response }: Endpoint): boolean =>
 
 export function replyContent(contract: Contract, endpoint: Endpoint, version: string | undefined): Content[] {
   const { templates, replyMediaType = JSON_TYPE, at } = endpoint
+  if (servesFile(endpoint)) return fileContent(contract, endpoint)
   if (templates.reply) {
     const names = Object.fromEntries(scopeFor(contract, templates.reply).names)
     const schema = isJsonType(replyMediaType)

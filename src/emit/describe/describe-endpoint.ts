@@ -3,12 +3,14 @@ import type { Contract } from '../../model/contract.js'
 import type { Body, Declared } from '../../model/declared.js'
 import { isDeclared, resourceOf, takesParametersInBody } from '../../model/endpoint-facts.js'
 import type { Endpoint } from '../../model/endpoints.js'
+import { servesFile } from '../../model/files.js'
 import { isOpen } from '../../model/open.js'
 import { propertiesOf } from '../../schema/flatten.js'
 import { requestBody } from './bodies.js'
 import { errorsOf } from './conditions.js'
 import { type Described, joined, keyOf, type WireParameter, type WireResponse } from './described.js'
 import { errorReplies } from './error-replies.js'
+import { downloadParameters } from './files.js'
 import { parameterBody } from './parameter-body.js'
 import { parametersOf, versionParameters } from './parameters.js'
 import { successReplies } from './success-replies.js'
@@ -19,13 +21,14 @@ import { successReplies } from './success-replies.js'
  */
 export function describeEndpoint(contract: Contract, endpoint: Endpoint, version: string | undefined): Described {
   const { declared, does, request, response } = endpoint
-  const hasShape = request.kind === 'shape' || response.kind === 'shape'
+  const hasShape = request.kind === 'shape' || response.kind === 'shape' || servesFile(endpoint)
   if (declared && isOpen(does) && !hasShape) {
     const parameters = joined(versionParameters(contract, endpoint.path, version), declared.parameters, keyOf)
     return { ...headingOf(declared), parameters, body: declared.body, responses: declared.responses }
   }
   const resource = resourceOf(contract, endpoint)
-  const parameters = parametersOf(contract, endpoint, version)
+  const ofDownload = servesFile(endpoint) ? downloadParameters(endpoint) : []
+  const parameters = joined(parametersOf(contract, endpoint, version), ofDownload, keyOf)
   const successes = successReplies(contract, endpoint, version)
   const errors = errorReplies(contract, endpoint, errorsOf(contract, endpoint, version))
   const body = requestBody(contract, endpoint, version) ?? parameterBody(endpoint, parameters)

@@ -6,11 +6,13 @@ import type { Contract } from '../../model/contract.js'
 import type { Link } from '../../model/declared.js'
 import { existsIn, pagingOf, resourceOf } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import { servesFile } from '../../model/files.js'
 import { ifStated, isOpen } from '../../model/open.js'
 import { fieldInPath } from '../../model/path-lookups.js'
 import { fieldWith, isHidden } from '../../model/resources.js'
 import { replyContent, shapeIn } from './bodies.js'
 import { COUNT, impliedHeader, type WireParameter, type WireResponse } from './described.js'
+import { downloadReplies } from './files.js'
 import { nameIn } from './parameters.js'
 
 /** The reply that the endpoint's row states, and 304 where it can give that. */
@@ -25,6 +27,7 @@ export function successReplies(contract: Contract, endpoint: Endpoint, version: 
     links: does.kind === 'create' ? linksFrom(contract, endpoint, version) : [],
     at,
   }
+  if (servesFile(endpoint)) return downloadReplies({ ...reply, headers: versionHeaders(contract, version) })
   if (!settings.conditionalRequests || does.kind !== 'read') return [reply]
   return [reply, { ...reply, status: '304', description: 'The record has not changed.', content: [], implied: true }]
 }

@@ -72,7 +72,8 @@ export function operationExtension(contract: Contract, endpoint: Endpoint): Json
   const isInSecurity = !isOpen(access) && access.anyone && contract.authentication.schemes.length > 0
   const roles = isInSecurity ? undefined : row.roles
   const none = (payload: Endpoint['request']): string | undefined => (payload.kind === 'none' ? 'none' : undefined)
-  const isPlain = declared && isOpen(does) && request.kind !== 'shape' && response.kind !== 'shape'
+  const isPlain =
+    declared && isOpen(does) && request.kind !== 'shape' && response.kind !== 'shape' && response.kind !== 'file'
   if (isPlain) return compact(valuesOf({ roles, since: row.since }))
   return compact({
     ...valuesOf({ ...row, roles }),

@@ -24,7 +24,10 @@ import { appliesTo, inBatches } from './scope.js'
 
 export function endpointRow(contract: Contract, endpoint: Endpoint): Row {
   const payload = (value: OrOpen<Payload>): Cell | undefined =>
-    orOpen(value, (one) => (one.kind === 'shape' ? words(one.listed ? `list of ${one.shape}` : one.shape) : undefined))
+    orOpen(value, (one) => {
+      if (one.kind === 'file') return words(`${one.shape}.${one.field}`)
+      return one.kind === 'shape' ? words(one.listed ? `list of ${one.shape}` : one.shape) : undefined
+    })
   return {
     method: words(endpoint.method),
     path: words(endpoint.path),

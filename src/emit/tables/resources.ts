@@ -1,7 +1,7 @@
-import { showDuration } from '../../base/quantity.js'
+import { showDuration, showSize } from '../../base/quantity.js'
 import { innermost } from '../../load/tables/field-type.js'
 import type { Field, Shape } from '../../model/resources.js'
-import type { Schema } from '../../model/schema.js'
+import type { FileBounds, Schema } from '../../model/schema.js'
 import type { StateMachine } from '../../model/states.js'
 import {
   type Cell,
@@ -26,7 +26,11 @@ function typeText(schema: Schema): string | undefined {
   const held = heldBy(schema)
   const inner = held && typeText(held)
   const holder = inner && `${schema.items ? 'list' : 'map'} of ${held?.nullable ? `(${inner})` : inner}`
-  const text = held ? holder : (ref?.name ?? (reference === undefined ? type : `${reference} id`))
+  const text = schema.file
+    ? 'file'
+    : held
+      ? holder
+      : (ref?.name ?? (reference === undefined ? type : `${reference} id`))
   return text && nullable ? `${text} or null` : text
 }
 
@@ -36,7 +40,14 @@ export function typeCell(schema: Schema): Cell {
   return text === undefined ? NOT_SHOWN : words(text)
 }
 
+function fileBoundsCell({ least, most, types }: FileBounds): Cell | undefined {
+  const sizes = [least, most].map((size) => (size === undefined ? '' : showSize(size))).join('..')
+  const text = [sizes === '..' ? undefined : sizes, types?.join(', ')].filter(Boolean).join('; ')
+  return text === '' ? undefined : words(text)
+}
+
 function allowedValues(schema: Schema): Cell | undefined {
+  if (schema.file) return fileBoundsCell(schema.file)
   const least = schema.minimum ?? schema.minLength ?? schema.minItems ?? schema.minProperties
   const most = schema.maximum ?? schema.maxLength ?? schema.maxItems ?? schema.maxProperties
   const { enum: values, pattern } = innermost(schema)

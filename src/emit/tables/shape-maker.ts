@@ -83,6 +83,7 @@ export class ShapeMaker {
 
   /** Reduces a schema to one that a table can hold. It gives `{}`, an open type, where nothing comes close. */
   tabular(schema: Schema, place: Place, depth = 0): Schema {
+    if (schema.file) return schema
     const [flat, inner] = [plainOf(schema), unwrapped(schema)]
     const type = typeOf(flat) ?? sharedType(flat)
     const nullable = (type !== undefined && meansNull(schema)) || undefined

@@ -1,6 +1,7 @@
 import { declaredInput, declaredRecord, successContent } from '../../expr/declared-bodies.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
+import { servesFile } from '../../model/files.js'
 import { OPEN } from '../../model/open.js'
 import type { Schema } from '../../model/schema.js'
 import { inputSchema, itemSchema } from '../describe/bodies.js'
@@ -21,8 +22,9 @@ export function endpointTypes(contract: Contract, endpoint: Endpoint, writer: Ty
   // A type cannot refuse unknown fields, so one view serves either way.
   const lenient = { ...endpoint, settings: { ...endpoint.settings, unknownFields: OPEN } }
   const input = inputSchema(contract, lenient, undefined) ?? declaredInput(endpoint, described)
-  const reply =
-    itemSchema(contract, endpoint, undefined) ?? declaredRecord(endpoint, successContent(endpoint, described))
+  const reply = servesFile(endpoint)
+    ? undefined
+    : (itemSchema(contract, endpoint, undefined) ?? declaredRecord(endpoint, successContent(endpoint, described)))
   const typeOf = (schema: Schema | undefined, isOpen: boolean): string =>
     schema ? writer.typeOf(schema) : isOpen ? 'unknown' : 'undefined'
   const inAddress = parameters.filter((one) => one.in === 'path' || one.in === 'query')

@@ -20,7 +20,9 @@ export function toJson(value: Value, type: Type, target: Type, meter: Meter): Js
     return value.map((item) => toJson(item, from, to, meter))
   }
   const object: MutableObject = {}
-  for (const key of keysOf(value)) {
+  // A file keeps its content only on its way into another file.
+  const isDescribed = type.schema.file && !target.schema.file
+  for (const key of (isDescribed && type.members?.keys()) || keysOf(value)) {
     if (!isCopied(key, type, target)) continue
     setOwn(object, key, toJson(memberOf(value, key), memberType(type, key), memberType(target, key), meter))
   }

@@ -41,7 +41,10 @@ function faultInField(contract: Contract, { firstRecords }: Shape, field: Field)
   return undefined
 }
 
-function faultInServing({ shapes }: Contract, { response, does, method, status, handler }: Endpoint): Fault | undefined {
+function faultInServing(
+  { shapes }: Contract,
+  { response, does, method, status, handler }: Endpoint,
+): Fault | undefined {
   if (response.kind !== 'file' || isOpen(does)) return undefined
   const { shape, field } = response
   const isPlainRead = does.kind === 'read' && does.resource === shape && (method === 'GET' || method === 'HEAD')

@@ -11,7 +11,12 @@ const ANY_TYPE = /^(?:any|\*\/\*)$/
 /** Reads the `Allowed values` of a file: a range of sizes, media types, or both. */
 export function readFileBounds(report: Report, { text, value, at }: Cell): FileBounds | undefined {
   const refuse = (message: string): undefined =>
-    report.add('bad-value', at, message, 'For a file, write sizes and media types, as in `..10 MiB; image/*, application/pdf`.')
+    report.add(
+      'bad-value',
+      at,
+      message,
+      'For a file, write sizes and media types, as in `..10 MiB; image/*, application/pdf`.',
+    )
   // A comma before three digits is part of a number.
   const items = (isList(value) ? value.join(';') : text).split(/;|,(?!\d{3})/).map((item) => item.trim())
   const [range, second] = items.filter((item) => RANGE.test(item))

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../base/json.js'
+import { type JsonObject, own } from '../../base/json.js'
 import { suggest } from '../../base/nearest.js'
 import { type Context, contextFor, type Engine } from '../../engine/context.js'
 import { withShownDerived } from '../../engine/evaluate.js'
@@ -6,6 +6,7 @@ import { Refusal } from '../../engine/refusal.js'
 import { countIn, entriesIn, isExact, matches, type Search, searchFor } from '../../engine/search.js'
 import type { Window } from '../../engine/selection.js'
 import { holderOf, recordIn } from '../../engine/selection.js'
+import { describeFile, fileFieldsOf, isFile } from '../../model/files.js'
 import type { Field, Resource } from '../../model/resources.js'
 import { flatten } from '../../schema/flatten.js'
 import type { Entry } from '../../store/store.js'
@@ -80,7 +81,11 @@ async function find(
 /** Adds a record's derived fields. One that cannot be computed must not hide the record that causes the failure. */
 export function wholeRecord(engine: Engine, resource: Resource, record: JsonObject): Promise<JsonObject> {
   const context = { ...forEveryone(engine), tenant: holderOf(resource, record).tenant || undefined }
-  return withShownDerived(context, resource, record)
+  const files = fileFieldsOf(resource).flatMap(({ name }) => {
+    const file = own(record, name)
+    return isFile(file) ? [[name, describeFile(file)] as const] : []
+  })
+  return withShownDerived(context, resource, { ...record, ...Object.fromEntries(files) })
 }
 
 function shownField({ name, schema, required, rules, serverSets, description }: Field): ShownField {
@@ -88,6 +93,7 @@ function shownField({ name, schema, required, rules, serverSets, description }: 
   return {
     name,
     type: showType(schema),
+    file: schema.file,
     entry: type === 'string' ? 'text' : type === 'integer' || type === 'number' ? 'number' : 'JSON',
     choices: allowed?.filter((value) => value !== null) ?? (type === 'boolean' ? [true, false] : undefined),
     reference,

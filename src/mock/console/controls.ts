@@ -19,7 +19,7 @@ import { Examples } from './examples.js'
 import { excerptAt } from './excerpt.js'
 import { overviewOf } from './overview.js'
 import type { OpenedRequest, Pulse, Request } from './protocol.js'
-import { createRecord, editRecord, moveRecord, openRecord, removeRecord } from './records.js'
+import { createRecord, editRecord, fileOf, moveRecord, openRecord, removeRecord } from './records.js'
 import { ownAddress, send } from './send.js'
 import { openedStream, streamExample, streamNamed, waysIntoStream } from './stream.js'
 
@@ -47,6 +47,7 @@ export const consoleControls: Controls = new Controls(CONSOLE_PREFIX, {
   'POST /fill': ({ mock }) => mock.fill(FILLED).then(() => null),
   'GET /blank': (asked) => examplesFor(asked).record(resourceIn(asked)),
   'GET /record': (asked) => openRecord(engineOf(asked), whole(asked.exchange, 'seq'), examplesFor(asked)),
+  'GET /file': (asked) => fileOf(engineOf(asked), whole(asked.exchange, 'seq'), text(asked.exchange, 'field')),
   'POST /records': (asked) =>
     writing(asked, (engine, caller) => createRecord(engine, caller, resourceIn(asked), objectIn(asked))),
   'PATCH /record': (asked) => writing(asked, (engine, caller, seq) => editRecord(engine, caller, seq, objectIn(asked))),
@@ -110,6 +111,16 @@ function objectIn({ body }: ControlRequest): JsonObject {
   return body
 }
 
+const CHOSEN_FILE: Schema = {
+  type: 'object',
+  required: ['name', 'type', 'base64'],
+  properties: new Map<string, Schema>([
+    ['name', { type: 'string' }],
+    ['type', { type: 'string', pattern: '^[!-~]+$' }],
+    ['base64', { type: 'string' }],
+  ]),
+}
+
 const REQUEST: Schema = {
   type: 'object',
   required: ['method', 'target', 'headers'],
@@ -118,6 +129,7 @@ const REQUEST: Schema = {
     ['target', { type: 'string' }],
     ['headers', { type: 'array', items: { type: 'array', items: { type: 'string' }, minItems: 2, maxItems: 2 } }],
     ['body', { type: 'string' }],
+    ['files', { type: 'object', additionalProperties: CHOSEN_FILE }],
   ]),
 }
 

@@ -8,6 +8,7 @@ import {
   own,
   setOwn,
   stringifyJson,
+  unlessEmpty,
 } from '../../base/json.js'
 import { toPointer } from '../../base/pointer.js'
 import { Random } from '../../base/random.js'
@@ -16,6 +17,7 @@ import { pathValuesFor } from '../../engine/path-values.js'
 import { resourceNamed } from '../../model/contract.js'
 import type { Content, Declared, Parameter } from '../../model/declared.js'
 import type { Endpoint } from '../../model/endpoints.js'
+import { MULTIPART, takesFiles } from '../../model/files.js'
 import { lookupsOf } from '../../model/path-lookups.js'
 import { type Field, fieldWith, isServerOwned, type Resource } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
@@ -66,14 +68,20 @@ export class Examples {
       else (parameter.in === 'cookie' ? cookies : query).push(text)
     }
     if (cookies.length > 0) headers.push(['Cookie', cookies.join('; ')])
-    const content = wire.body?.content.find(({ mediaType }) => isJsonType(mediaType)) ?? wire.body?.content[0]
+    const parts = takesFiles(endpoint) ? wire.body?.content.find(({ mediaType }) => mediaType === MULTIPART) : undefined
+    const content = parts
+      ? withoutFiles(parts)
+      : (wire.body?.content.find(({ mediaType }) => isJsonType(mediaType)) ?? wire.body?.content[0])
     const body =
       content && written(await this.#body(endpoint, resource, content, isForOne ? subject : undefined), content)
     if (body) headers.push(['Content-Type', body.contentType])
     const filled = (wire.basePath ?? contract.basePath) + fillPath(endpoint.path, Object.fromEntries(path), String)
     const target = query.length === 0 ? filled : `${filled}${filled.includes('?') ? '&' : '?'}${query.join('&')}`
     const request: Request = { method: endpoint.method, target, headers, body: body?.text }
-    return { request, lacks: [...this.#lacks] }
+    const files = [...propertiesOf(parts?.schema ?? {})].flatMap(([name, { file }]) =>
+      file ? [{ name, types: file.types }] : [],
+    )
+    return { request, lacks: [...this.#lacks], files: unlessEmpty(files) }
   }
 
   /** An example of a new record, with the fields that are required or have a default. */
@@ -162,6 +170,13 @@ export class Examples {
     if (!record) this.#lacks.add(name)
     return record && own(record, resource.id.name)
   }
+}
+
+/** The other fields of a body that has files, as JSON. The page adds the files that are chosen. */
+function withoutFiles({ schema = {}, ...content }: Content): Content {
+  const properties = new Map([...propertiesOf(schema)].filter(([, { file }]) => !file))
+  const required = schema.required?.filter((name) => properties.has(name))
+  return { ...content, mediaType: 'application/json', schema: { ...schema, properties, required } }
 }
 
 const isEmpty = (value: Json): boolean => isObject(value) && Object.values(value).every((each) => isEmpty(each ?? {}))

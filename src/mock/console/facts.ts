@@ -54,6 +54,7 @@ const DEEPEST_TYPE = 3
 /** Formats a type as the `Type` column does, except that a format is shown in place of its type. */
 export function showType(schema: Schema, depth = 0): string {
   const { type, format, items, reference } = flatten(schema)
+  if (schema.file) return 'file'
   if (reference !== undefined) return `${reference} id`
   if (items && depth < DEEPEST_TYPE) return `list of ${showType(items, depth + 1)}`
   return (type === 'object' ? schema.ref?.name : format) ?? type ?? schema.ref?.name ?? 'any'

@@ -122,6 +122,8 @@ export type ShownField = {
   /** How a value is typed in. */
   readonly entry: 'text' | 'number' | 'JSON'
   readonly choices?: readonly Json[]
+  /** Set for a file, which is chosen and not typed. */
+  readonly file?: { readonly types?: readonly string[] }
   readonly reference?: string
   readonly required: boolean
   readonly rules: readonly string[]
@@ -149,12 +151,22 @@ export type OpenedRecord = ShownRecord & {
 
 export type Pairs = readonly (readonly [name: string, value: string])[]
 
+/** A file that was chosen in the page, with its content. */
+export type ChosenFile = {
+  readonly name: string
+  readonly type: string
+  readonly size: number
+  readonly base64: string
+}
+
 export type Request = {
   readonly method: string
   /** The path and the query. */
   readonly target: string
   readonly headers: Pairs
   readonly body?: string
+  /** Files by field. With any, the request is multipart, and `body` is the JSON of its other fields. */
+  readonly files?: Readonly<Record<string, ChosenFile>>
 }
 
 export type OpenedEndpoint = {
@@ -177,6 +189,8 @@ export type Example = {
   readonly request: Request
   /** Resources of which the example needs a record, and the caller has none that fits. */
   readonly lacks: readonly string[]
+  /** The files that the request may have. */
+  readonly files?: readonly { readonly name: string; readonly types?: readonly string[] }[]
 }
 
 /** The headers and query parameters that authenticate a request as a caller. */
@@ -186,6 +200,8 @@ export type Sent = {
   readonly milliseconds: number
   /** The reply, absent if the connection was dropped. */
   readonly reply?: { readonly status: number; readonly headers: Pairs; readonly body: string }
+  /** The reply's body, if that is a file to save. */
+  readonly file?: Pick<ChosenFile, 'name' | 'base64'>
   /** The request's number in the journal. */
   readonly number?: number
 }

@@ -3,6 +3,7 @@ import { entriesOf, type Json, type JsonObject, own } from '../../base/json.js'
 import { change, move } from '../../engine/change.js'
 import { contextFor, type Engine, type Stored, type WriteContext } from '../../engine/context.js'
 import { create } from '../../engine/create.js'
+import { isStoredFile } from '../../engine/files.js'
 import { rowsFor } from '../../engine/moves.js'
 import { invalid, Refusal } from '../../engine/refusal.js'
 import { remove } from '../../engine/remove.js'
@@ -16,8 +17,10 @@ import type { Schema } from '../../model/schema.js'
 import { shapeSchema } from '../../schema/shape-schema.js'
 import { validate } from '../../schema/validate.js'
 import type { Reader } from '../../store/store.js'
+import { withContent } from '../files.js'
 import { wholeRecord } from './browse.js'
 import type { Examples } from './examples.js'
+import { LARGEST_FILE } from './largest-file.js'
 import type { OpenedRecord } from './protocol.js'
 
 // The console's operations on records. They write as a handler does: they skip the roles and guards of endpoints, but
@@ -50,7 +53,8 @@ export function createRecord(
   return write(engine, caller, sent, async (writing) => {
     const { tenant, owner } = holderOf(resource, sent)
     const context = { ...writing, tenant: tenant || writing.tenant, owner: owner || writing.owner }
-    return (await create(context, resource, { sent, trusted: true, actions: ['create'] })).row.seq
+    const whole = await withContent(context, resource, sent)
+    return (await create(context, resource, { sent: whole, trusted: true, actions: ['create'] })).row.seq
   })
 }
 
@@ -61,12 +65,14 @@ export const editRecord = (
   seq: number,
   changes: JsonObject,
 ): Promise<void> =>
-  onRecord(engine, caller, seq, changes, (context, resource, stored) => {
+  onRecord(engine, caller, seq, changes, async (context, resource, stored) => {
     const isKept = ([name, value]: [string, Json]): boolean => {
       const field = resource.fields.get(name)
       return field ? value !== null || field.required : resource.extensible
     }
-    const sent = Object.fromEntries(entriesOf({ ...stored.record, ...changes }).filter(isKept))
+    const sent = Object.fromEntries(
+      entriesOf({ ...stored.record, ...(await withContent(context, resource, changes)) }).filter(isKept),
+    )
     return change(context, resource, stored, 'whole', { sent, trusted: true, actions: ['update'] })
   })
 
@@ -84,6 +90,22 @@ export const moveRecord = (
     if (violations.length > 0) throw invalid(violations)
     return move(context, resource, stored, name, { sent: {}, actions: [name] })
   })
+
+/** The content of one of a record's files, in base64. */
+export async function fileOf({ contract, store }: Engine, seq: number, field: string): Promise<string> {
+  const file = own((await find(contract, store.reader, seq)).stored.record, field)
+  if (!isStoredFile(file)) throw new Refusal('not found', 'The record has no such file.')
+  if (file.size > LARGEST_FILE)
+    throw new Refusal('too large', 'This file is too large for the console. Fetch it with curl.')
+  const chunks: Uint8Array[] = []
+  for (let offset = 0; offset < file.size; ) {
+    const chunk = await store.reader.chunkAt(file.key, offset)
+    if (!chunk) throw new Refusal('not found', 'The file has just been replaced or deleted.')
+    chunks.push(chunk.bytes)
+    offset += chunk.bytes.length
+  }
+  return Buffer.concat(chunks).toString('base64')
+}
 
 export const removeRecord = (engine: Engine, caller: Caller | undefined, seq: number): Promise<void> =>
   onRecord(engine, caller, seq, {}, remove)

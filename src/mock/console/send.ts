@@ -3,13 +3,17 @@ import { request as httpRequest, type IncomingMessage } from 'node:http'
 import { isIPv6 } from 'node:net'
 import { finished } from 'node:stream/promises'
 import { messageOf } from '../../base/failure.js'
+import { entriesOf, isObject, parseJson } from '../../base/json.js'
 import { Random } from '../../base/random.js'
 import { Refusal } from '../../engine/refusal.js'
 import type { Exchange } from '../../server/exchange.js'
 import { OWN_PREFIX } from '../../server/operations/own-paths.js'
+import { nameOfAttachment } from '../../wire/download.js'
+import { encodeFileForm } from '../../wire/file-form.js'
 import { encodePercent } from '../../wire/percent.js'
 import { pairsOf } from '../../wire/raw-headers.js'
 import type { Mock } from '../mock.js'
+import { LARGEST_FILE } from './largest-file.js'
 import type { Request, Sent } from './protocol.js'
 
 const LONGEST_REPLY = 1024 * 1024
@@ -25,11 +29,8 @@ export function ownAddress({ request: { socket } }: Exchange): string {
  * Sends a request to this mock, and to nothing else. The page could do so itself, but a browser would refuse some
  * headers, add others, follow redirects and ask for passwords.
  */
-export async function send(
-  { journal }: Mock,
-  exchange: Exchange,
-  { method, target, headers, body }: Request,
-): Promise<Sent> {
+export async function send({ journal }: Mock, exchange: Exchange, request: Request): Promise<Sent> {
+  const { method, target, headers } = request
   if (!target.startsWith('/') || target.startsWith(OWN_PREFIX))
     throw new Refusal('invalid', 'The path must be one of the service’s, and start with a slash.')
   const began = performance.now()
@@ -47,31 +48,46 @@ export async function send(
       outgoing.setHeader(name, earlier ? `${earlier}${name.toLowerCase() === 'cookie' ? ';' : ','} ${value}` : value)
     }
     outgoing.setHeader('X-Request-Id', id)
+    const upload = uploadIn(request)
+    if (upload) outgoing.setHeader('Content-Type', upload.contentType)
+    const body = upload?.body ?? request.body
     if (body) outgoing.setHeader('Content-Length', Buffer.byteLength(body))
     outgoing.end(body)
   } catch (error) {
     outgoing.destroy()
     throw new Refusal('invalid', `This cannot be sent. ${messageOf(error)}.`)
   }
-  const reply = await replying
+  const answer = await replying
   const number = journal.since(0).findLast(({ listed }) => listed.id === id)?.listed.number
-  return { milliseconds: Math.round(performance.now() - began), reply, number }
+  return { milliseconds: Math.round(performance.now() - began), ...answer, number }
+}
+
+function uploadIn({ body, files = {} }: Request): { contentType: string; body: Buffer } | undefined {
+  const parts = Object.entries(files).map(
+    ([field, file]) => [field, { ...file, bytes: Buffer.from(file.base64, 'base64') }] as const,
+  )
+  if (parts.length === 0) return undefined
+  const fields = parseJson(body || '{}')
+  if (!isObject(fields)) throw new Error('Beside files, the body must be a JSON object of the other fields')
+  return encodeFileForm(entriesOf(fields), parts)
 }
 
 /** Percent-encodes the spaces, control characters and non-ASCII characters of a typed address, as a browser would. */
 const escaped = (target: string): string => target.replace(/[^!-~]+/g, encodePercent)
 
 /** Reads a reply. A stream has no end to wait for, so only what it sends at once is kept. */
-async function replyIn(incoming: IncomingMessage): Promise<Sent['reply']> {
+async function replyIn(incoming: IncomingMessage): Promise<Pick<Sent, 'reply' | 'file'>> {
   const { statusCode = 0, rawHeaders, headers } = incoming
   const chunks: Buffer[] = []
   incoming.on('data', (chunk: Buffer) => chunks.push(chunk))
   const isStream = headers['content-length'] === undefined
   await finished(incoming, isStream ? { signal: AbortSignal.timeout(LISTENING) } : {}).catch(() => incoming.destroy())
   const whole = Buffer.concat(chunks)
+  const head = { status: statusCode, headers: pairsOf(rawHeaders).filter(([name]) => name !== 'Connection') }
+  const name = nameOfAttachment(headers['content-disposition'] ?? '')
+  if (name !== undefined && whole.length > 0 && whole.length <= LARGEST_FILE)
+    return { reply: { ...head, body: '' }, file: { name, base64: whole.toString('base64') } }
   return {
-    status: statusCode,
-    headers: pairsOf(rawHeaders).filter(([name]) => name !== 'Connection'),
-    body: whole.length > LONGEST_REPLY ? `${whole.subarray(0, LONGEST_REPLY)}…` : String(whole),
+    reply: { ...head, body: whole.length > LONGEST_REPLY ? `${whole.subarray(0, LONGEST_REPLY)}…` : String(whole) },
   }
 }

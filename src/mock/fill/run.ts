@@ -10,6 +10,7 @@ import { put } from '../../engine/save.js'
 import { queryOf, recordIn, selectionIn, storedIn } from '../../engine/selection.js'
 import type { Resource } from '../../model/resources.js'
 import type { Row } from '../../store/store.js'
+import { withContent } from '../files.js'
 import { endpointsOf } from '../resource-names.js'
 import { type Collection, levelsOf } from './collections.js'
 import { inTypeOf, Linker } from './linker.js'
@@ -164,11 +165,12 @@ export class FillRun {
     const free = Object.fromEntries(Object.entries(values).filter(([name]) => own(fixed, name) === undefined))
     const linker = new Linker(writing, resource, this.#recordsOf, fixed, this.#number + tries)
     const linked = await linker.link(schemaToFill(contract)(resource), free)
+    const filed = await withContent(writing, resource, linked)
     const inPaths = endpointsOf(contract, resource, 'read').flatMap((read) => levelsOf(read, resource).slice(-1))
     const keys = [...resource.fields.values()].filter(
       (field) => isKey(field) || inPaths.some((level) => level.field === field),
     )
-    const sent = await withKeys(writing, resource, { ...withFreeKeys(keys, linked, this.#taken), ...fixed })
+    const sent = await withKeys(writing, resource, { ...withFreeKeys(keys, filed, this.#taken), ...fixed })
     const context = { ...writing, inputs: { ...writing.inputs, input: sent } }
     const sets = setsOnCreate(contract, resource)
     const created = await create(context, resource, { sent, trusted: true, sets, actions: [] })

@@ -7,6 +7,7 @@ import { plansFor } from '../cases.js'
 import { type Direction, staysBehind, withoutStayingBehind } from '../direction.js'
 import { allowsNull, flatten } from '../flatten.js'
 import { ANYTHING, bothOf, memberSchema, schemaForItem } from '../members.js'
+import { sampleFile } from './files.js'
 import { withReservedHosts } from './hosts.js'
 import { scalarsFor, typeFor } from './scalars.js'
 import { endingIn, ID, snakeCase } from './setting.js'
@@ -105,6 +106,7 @@ export class Maker {
   }
 
   *#candidates(schema: Schema, outer: Place): Generator<Json> {
+    if (schema.file && schema.type === 'object') yield sampleFile(schema.file, this.making.random)
     const plans = this.#inOrder(plansFor(schema), outer).slice(0, MOST_PLANS)
     const usual = outer.optional && this.#hasRoom(outer.depth) ? 'all' : 'none'
     const extents: Extent[] = [usual, usual === 'all' ? 'none' : 'all', 'some', 'some', 'some', 'some']

@@ -46,7 +46,8 @@ export async function answer(service: Service, exchange: Exchange): Promise<Repl
       deadline = endpoint.limits.timeOut && Deadline.for(true, endpoint, service.ceilings)
       await uploads.receive(deadline)
     }
-    const awaitsBody = exchange.hasBody && !uploads && !takeArrived(exchange, endpoint.limits.bodySize, service.ceilings)
+    const awaitsBody =
+      exchange.hasBody && !uploads && !takeArrived(exchange, endpoint.limits.bodySize, service.ceilings)
     deadline ??= Deadline.for(awaitsBody, endpoint, service.ceilings)
     if (awaitsBody) await receive(exchange, endpoint.limits.bodySize, service.ceilings, deadline)
     if (isCompressed(exchange)) await decompressBody(exchange, endpoint.limits.bodySize, service.ceilings)

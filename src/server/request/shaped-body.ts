@@ -61,7 +61,9 @@ export async function decodeShapedBody(
   const violations = validate(schema, value, 'request')
   const unwrapped = valueAt(value, inputAt(endpoint))
   if (violations.length > 0 || !isObject(unwrapped)) return { violations }
-  const whole = takesFiles(endpoint) ? withFiles(inputSchemaOf(contract, endpoint, version), unwrapped, exchange) : unwrapped
+  const whole = takesFiles(endpoint)
+    ? withFiles(inputSchemaOf(contract, endpoint, version), unwrapped, exchange)
+    : unwrapped
   const sent = translateForward(contract, shape, whole, version)
   if (shape === resource || kind === 'update')
     return { violations, input: withoutIdleState(contract, endpoint, shape, sent), sent }
@@ -82,7 +84,9 @@ function inWrapper(input: Json, template: Json | undefined, [step, ...rest]: Pat
  */
 function withFiles(schema: Schema, input: JsonObject, { files }: Exchange): JsonObject {
   const members = entriesOf(input).map(([name, value]) =>
-    propertiesOf(schema).get(name)?.file && isFile(value) ? [name, files?.get(name) ?? describeFile(value)] : [name, value],
+    propertiesOf(schema).get(name)?.file && isFile(value)
+      ? [name, files?.get(name) ?? describeFile(value)]
+      : [name, value],
   )
   return Object.fromEntries(members)
 }

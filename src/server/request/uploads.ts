@@ -117,7 +117,10 @@ export class Uploads implements FormReceiver {
           if (size > this.#sizes.bounded + this.#bodySize + FRAMING) throw this.#tooLarge()
         } else if (request.complete && request.readableLength === 0) return
         else if (request.destroyed) throw new Refusal('malformed', 'The connection closed before the body ended.')
-        else await this.#patiently((resolve) => { wake = resolve })
+        else
+          await this.#patiently((resolve) => {
+            wake = resolve
+          })
       }
     } finally {
       request.off('readable', onNews).resume()

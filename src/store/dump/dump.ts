@@ -90,7 +90,9 @@ export async function* dumpStore(location: string, tally: Tally): AsyncGenerator
   try {
     const withFiles = await hasFiles(store)
     yield `${JSON.stringify({ ninefold: 'dump', version: withFiles ? DUMP_VERSION : VERSION_WITHOUT_FILES })}\n`
-    for (const { kind, select, key, after, read, batch = BATCH } of withFiles ? [...TABLES, ...TABLES_OF_FILES] : TABLES) {
+    for (const { kind, select, key, after, read, batch = BATCH } of withFiles
+      ? [...TABLES, ...TABLES_OF_FILES]
+      : TABLES) {
       for (let rest: Sql | undefined = NOTHING; rest !== undefined; ) {
         const rows: Rows = await store.run(rowsOf(sql`SELECT ${select} ${rest} ORDER BY ${key} ${limitTo(batch)}`))
         tally[kind] += rows.length

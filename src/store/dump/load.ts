@@ -71,7 +71,8 @@ class LoadTarget {
 
   async add(line: Line): Promise<void> {
     if (line.kind !== 'end') this.#batch.push(...insertionsOf(this.#session, line))
-    if (line.kind === 'end' || line.kind === 'chunk' || this.#batch.length >= BATCH) await this.store.sendAll(this.#batch.splice(0))
+    if (line.kind === 'end' || line.kind === 'chunk' || this.#batch.length >= BATCH)
+      await this.store.sendAll(this.#batch.splice(0))
     if (line.kind !== 'end') return
     await this.store.run(setValue('notes', USER_NOTE, NOBODY, null))
     await this.#goOnNumbering(line.content)

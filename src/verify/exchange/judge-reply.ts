@@ -3,9 +3,11 @@ import { responseFor } from '../../model/declared.js'
 import { declaredSuccessOf, movesOf } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { errorRuleFor } from '../../model/errors.js'
+import { servesFile } from '../../model/files.js'
 import { ifStated, isOpen } from '../../model/open.js'
 import { isOpenPair, openPartFor } from '../../model/openness.js'
 import { judgeDeclaredBody, judgeDeclaredHeaders, judgeDeclaredStatus } from './judge-declared.js'
+import { isCalledFor, judgeDownloadHeaders } from './judge-download.js'
 import { ErrorReply, judgeError, judgeStrayError, showError } from './judge-error.js'
 import { judgeRetryAfter, judgeSettingHeaders, judgeVersionHeaders } from './judge-headers.js'
 import { judgeShapedBody } from './judge-success.js'
@@ -28,6 +30,7 @@ export interface Judgement {
  */
 export async function judgeReply(contract: Contract, reading: Reading, reply: HttpReply): Promise<Judgement> {
   const { endpoint, refusals } = reading
+  if (reply.status >= 400 && endpoint && isCalledFor(endpoint, reading.request, reply)) return { verdicts: [] }
   if (reply.status >= 400) return judgeRefused(contract, reading, reply)
   const errors = endpoint?.errors ?? contract.errors
   const due = refusals.find(({ optional }) => !optional)
@@ -52,6 +55,8 @@ async function judgeAccepted(
   const { declared, status } = endpoint
   const isConditional = ['if-none-match', 'if-modified-since'].some((name) => headerOf(reading.request, name))
   if (reply.status === 304 && isConditional) return []
+  if (servesFile(endpoint) && (reply.status === status || isCalledFor(endpoint, reading.request, reply)))
+    return [verdictOn(claimOn('wrong_status', endpoint)), ...judgeDownloadHeaders(endpoint, reply)]
   const verdicts: Verdict[] = []
   // OpenAPI may declare several successes, of which `status` is only the first.
   if (declared && declared.responses.length > 0) verdicts.push(...judgeDeclaredStatus(endpoint, declared, reply))
@@ -65,7 +70,7 @@ async function judgeAccepted(
     return [...verdicts, ...(await judgeTemplateReply(contract, endpoint, reading, reply))]
   const isWireOnly = declaredSuccessOf(endpoint) !== undefined
   if (response && isWireOnly) verdicts.push(...judgeDeclaredBody(endpoint, response, reading.request, reply))
-  if (!isSuccess(reply)) return verdicts
+  if (!isSuccess(reply) || servesFile(endpoint)) return verdicts
   if (!isWireOnly && !isOpen(endpoint.response))
     verdicts.push(...(await judgeShapedBody(contract, endpoint, reading, reply)))
   return [...verdicts, ...judgeSettingHeaders(contract, endpoint, reply)]

@@ -2,6 +2,7 @@ import { isList, isObject, type Json, own } from '../../base/json.js'
 import { valueAt } from '../../base/pointer.js'
 import type { Contract } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import { servesFile } from '../../model/files.js'
 import { ifStated } from '../../model/open.js'
 import { isHidden, type Shape } from '../../model/resources.js'
 import { isJsonType } from '../../wire/media-type.js'
@@ -39,7 +40,7 @@ export function pageFact(
 
 /** The records that a successful reply shows, without their wrapper: a list's items, or the one record. */
 export function shownIn(contract: Contract, endpoint: Endpoint, body: Json | undefined): readonly Json[] | undefined {
-  if (ifStated(endpoint.response)?.kind === 'none') return undefined
+  if (ifStated(endpoint.response)?.kind === 'none' || servesFile(endpoint)) return undefined
   const isListing = actionOf(endpoint) === 'list'
   const name = isListing ? 'items' : 'self'
   const path = locate(contract, endpoint.templates[isListing ? 'list' : 'item'], name, name)

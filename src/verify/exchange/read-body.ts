@@ -9,6 +9,7 @@ import { validate } from '../../schema/validate.js'
 import { decodeBody, isCheckable, Malformed } from '../../wire/body.js'
 import { contentFor } from '../../wire/media-type.js'
 import { type HttpRequest, headerOf } from './message.js'
+import { isUpload, readUpload, refusalsOfFiles } from './read-files.js'
 import { fieldAt, inputSchema, payloadShape, requestContents, schemaAt, wrapSchema } from './schemas.js'
 import type { Refusal } from './verdict.js'
 
@@ -26,6 +27,8 @@ interface Read {
   /** The body without its wrapper, in the names of the request's version. */
   readonly input?: Json
   readonly refusals: readonly Refusal[]
+  /** How many bytes count against `Body size`, where that is not all of them. */
+  readonly size?: number
 }
 
 export async function readBody(
@@ -34,13 +37,13 @@ export async function readBody(
   request: HttpRequest,
   version: string | undefined,
 ): Promise<Read> {
-  const { input, refusals } = await readContent(contract, endpoint, request, version)
+  const { input, refusals, size = request.body.length } = await readContent(contract, endpoint, request, version)
   const limit = endpoint.limits.bodySize
-  if (!limit || request.body.length <= limit.value) return { input, refusals }
+  if (!limit || size <= limit.value) return { input, refusals }
   const claim = { check: 'wrong_body_limit', subject: `${limit.value} bytes`, at: limit.at } as const
   return {
     input,
-    refusals: [{ ...claim, error: 'too large', why: `it has ${request.body.length} bytes` }, ...refusals],
+    refusals: [{ ...claim, error: 'too large', why: `it has ${size} bytes` }, ...refusals],
   }
 }
 
@@ -68,6 +71,11 @@ async function readContent(
   if (!content) return { refusals: [badRequest(endpoint, 'wrong media type', `its body is "${type}"`, true)] }
   let body: Json
   try {
+    if (shaped && isUpload(endpoint, request)) {
+      const { input, size } = await readUpload(request, shaped)
+      const invalid = invalidFields(contract, endpoint, shaped, input, wrapper)
+      return { input, size, refusals: [...invalid, ...refusalsOfFiles(endpoint, shaped, input, true)] }
+    }
     const schema = shaped ? wrapSchema(shaped, wrapper) : content.schema
     body = await decodeBody(request.body, type, { schema, encoding: content.encoding })
   } catch (error) {
@@ -82,7 +90,10 @@ async function readContent(
       refusals:
         content.schema && isCheckable(type, content) ? invalidFields(contract, endpoint, content.schema, body) : [],
     }
-  if (input !== undefined) return { input, refusals: invalidFields(contract, endpoint, shaped, input, wrapper) }
+  if (input !== undefined) {
+    const invalid = invalidFields(contract, endpoint, shaped, input, wrapper)
+    return { input, refusals: [...invalid, ...refusalsOfFiles(endpoint, shaped, input, false)] }
+  }
   return { refusals: [badRequest(endpoint, 'invalid', `its body has nothing at ${toPointer(wrapper)}`)] }
 }
 

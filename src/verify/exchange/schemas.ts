@@ -6,6 +6,7 @@ import type { Content } from '../../model/declared.js'
 import { responseFor } from '../../model/declared.js'
 import { fieldsGiven, isDeclared } from '../../model/endpoint-facts.js'
 import { byEncoding, type Endpoint } from '../../model/endpoints.js'
+import { MULTIPART, takesFiles } from '../../model/files.js'
 import { ifStated } from '../../model/open.js'
 import type { Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
@@ -47,7 +48,8 @@ export function requestContents(endpoint: Endpoint): readonly Content[] {
   if (isDeclared(endpoint, 'request')) return endpoint.declared?.body?.content ?? []
   if (ifStated(endpoint.request)?.kind !== 'shape') return []
   const json = ['application/json', ...(endpoint.method === 'PATCH' ? ['application/merge-patch+json'] : [])]
-  return byEncoding(endpoint.settings, json, [FORM]).map((mediaType) => ({ mediaType, examples: [], at: endpoint.at }))
+  const types = [...byEncoding(endpoint.settings, json, [FORM]), ...(takesFiles(endpoint) ? [MULTIPART] : [])]
+  return types.map((mediaType) => ({ mediaType, examples: [], at: endpoint.at }))
 }
 
 /** The schema of a body that has `schema` at `wrapper`. */

@@ -52,7 +52,9 @@ export class Client {
       const chunks: Buffer[] = []
       let size = 0
       // Drop the body of a stream, which may have no end to wait for.
-      if (STREAMS.test(headerOf({ headers }, 'content-type') ?? '')) body.on('error', () => {}).destroy()
+      const isFile =
+        /^attachment/i.test(headerOf({ headers }, 'content-disposition') ?? '') && 'content-length' in headers
+      if (!isFile && STREAMS.test(headerOf({ headers }, 'content-type') ?? '')) body.on('error', () => {}).destroy()
       else {
         for await (const chunk of body) {
           size += chunk.length

@@ -4,6 +4,7 @@ import type { Contract } from '../../model/contract.js'
 import { pagingOf } from '../../model/endpoint-facts.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { errorRuleFor } from '../../model/errors.js'
+import { servesFile } from '../../model/files.js'
 import { ifStated } from '../../model/open.js'
 import { isStatedTransition } from '../../model/openness.js'
 import { isResource } from '../../model/resources.js'
@@ -16,6 +17,7 @@ import { actionOf, payloadShape, resourceOf } from '../exchange/schemas.js'
 import { departureFrom } from '../exchange/templates.js'
 import { type Claim, claimOn, type Refusal, showReply, type Verdict, verdictOn } from '../exchange/verdict.js'
 import { callerValue, isKnown } from './actor.js'
+import { judgeFile } from './files.js'
 import { Forecast, type Situation } from './forecast.js'
 import { forgetAroundHandler } from './handlers.js'
 import { judgeExpanded } from './judge-expanded.js'
@@ -167,6 +169,8 @@ async function judgeShown(
     const whole = page.offset === 0 && page.hasMore === false ? await listing.judgeWhole(page.items, span) : []
     return { verdicts: [...verdicts, ...judgePage(page, hasOwnSize), ...whole], entries, page, listing }
   }
+  if (target && servesFile(endpoint))
+    return { verdicts: judgeFile(endpoint, target, reading.request, reply), entries: [target] }
   const subject = result ?? target
   if (!subject || !appearance) return { verdicts: [], entries: result ? [result, ...others] : [] }
   if (actionOf(endpoint) === 'delete')

@@ -10,6 +10,7 @@ import { payloadShape } from '../exchange/schemas.js'
 import { claimOn } from '../exchange/verdict.js'
 import { hasRole, hasScopes, isKnown } from './actor.js'
 import { Draft } from './draft.js'
+import { checkHasFile } from './files.js'
 import { Forecast, type Situation } from './forecast.js'
 import { checkMustHold, remove } from './integrity.js'
 import type { Entry } from './ledger.js'
@@ -101,6 +102,7 @@ async function act(forecast: Forecast, endpoint: StatedEndpoint, version: string
   if (does.kind !== 'read' && does.kind !== 'delete')
     return write.change(target, does.kind === 'update' ? 'update' : 'replace')
   await checkEndpointGuard(forecast, endpoint, target, ledger)
+  checkHasFile(forecast, endpoint, target)
   if (does.kind === 'delete') remove(forecast, target, 'deleted')
 }
 

@@ -106,6 +106,7 @@ function isPlainlyReached(contract: Contract, endpoint: Endpoint, self: Entry, l
 function fieldsShownBy(contract: Contract, endpoint: Endpoint, resource: Resource): string[] {
   const { response, templates } = endpoint
   if (!isOpen(response) && response.kind === 'none') return []
+  if (response.kind === 'file') return [response.field]
   const shape = payloadShape(contract, endpoint, 'response') ?? resource
   const [template, name] = actionOf(endpoint) === 'list' ? [templates.list, 'items'] : [templates.item, 'self']
   const program = template && templateFor(contract, template)

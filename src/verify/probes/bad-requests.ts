@@ -9,6 +9,7 @@ import { isFormType, isJsonType } from '../../wire/media-type.js'
 import { parameterNames } from '../../wire/path-template.js'
 import type { HttpRequest } from '../exchange/message.js'
 import { isRead } from '../exchange/message.js'
+import { isUpload } from '../exchange/read-files.js'
 import { actionOf, contentOf } from '../exchange/schemas.js'
 import { withHeaders } from '../http/credentials.js'
 import { objectOf } from '../oracle/values.js'
@@ -16,6 +17,7 @@ import { type Call, requestFor } from '../run/call.js'
 import type { ProbeContext } from '../run/probe-context.js'
 import { foresee } from '../run/setup-context.js'
 import { isAtRecord } from '../safety/addresses.js'
+import { UNKNOWN_FIELD } from '../setup/edges.js'
 import { checkable } from '../setup/endpoints.js'
 import { freshText, missingValue } from '../setup/samples.js'
 import { Skip, unlessSkipped } from '../skip.js'
@@ -119,6 +121,11 @@ export const bodySizeProbes = (contract: Contract): Probe[] =>
       context.run.callerPool.callerFor(endpoint)
       requireWorking(context, endpoint)
       const base = await callToSpoil(context, endpoint)
+      if (isUpload(endpoint, requestFor(contract, base))) {
+        // Boundaries and headers do not count, so it is a part that makes the body too large.
+        await context.send({ ...base, extra: { [UNKNOWN_FIELD]: 'x'.repeat(limit.value + 1) } })
+        return
+      }
       if (requestFor(contract, base).body.length + 20 > limit.value)
         throw new Skip('no valid body was found that is below the limit')
       const padded = (size: number, headers = {}): Call => ({

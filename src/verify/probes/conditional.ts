@@ -2,6 +2,7 @@ import { preciseNow } from '../../base/clock.js'
 import { sameJson } from '../../base/json.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
+import { servesFile } from '../../model/files.js'
 import { isHidden } from '../../model/resources.js'
 import { headerOf } from '../exchange/message.js'
 import { actionOf } from '../exchange/schemas.js'
@@ -72,7 +73,7 @@ async function expectBody(context: ProbeContext, read: Call, tag: string): Promi
 
 async function read(context: ProbeContext, entry: Entry, { caller }: Call): Promise<Outcome> {
   const [endpoint] = endpointsFor(context.contract, entry.resource.name, 'read')
-  if (!endpoint) throw new Skip(`no endpoint reads one ${entry.resource.name}`)
+  if (!endpoint || servesFile(endpoint)) throw new Skip(`no endpoint reads one ${entry.resource.name}`)
   return context.send(
     callOn(context, endpoint, context.run.callerPool.callerFor(endpoint, caller), context.ledger.current(entry)),
   )

@@ -1,7 +1,8 @@
-import { isList, type Json, stringifyJson } from '../../base/json.js'
+import { isList, isObject, type Json, stringifyJson } from '../../base/json.js'
 import { toPointer, valueAt } from '../../base/pointer.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
+import { isFile, takesFiles } from '../../model/files.js'
 import { isOpen } from '../../model/open.js'
 import { type Field, isOpenIn } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
@@ -20,7 +21,7 @@ import { make } from '../setup/prepare.js'
 import { unlessSkipped } from '../skip.js'
 import { prepared, targetOf } from './calls.js'
 import { type Probe, probeOn } from './probe.js'
-import { expectNoChange, readBack } from './read-back.js'
+import { expectNoChange, readBack, readEverywhere } from './read-back.js'
 
 const MOST_REFERENCES = 20
 
@@ -68,9 +69,12 @@ export function edgesFor(context: ProbeContext, base: Call): Edge[] {
     if (edge.path.at(-1) === UNKNOWN_FIELD) return !isOpen(endpoint.settings.unknownFields)
     return !fields.some(mayBeServersOwn) && !((edge.value ?? null) === null && isOpenIn(fields.at(-1), 'required'))
   }
-  const isForm = endpoint.settings.requestBodies === 'form'
+  const isText = (edge: Edge): boolean =>
+    endpoint.settings.requestBodies === 'form' || hasFile(withValue(input, edge.path, edge.value))
+  const hasFile = (sent: Json | undefined): boolean =>
+    takesFiles(endpoint) && isObject(sent) && Object.values(sent).some(isFile)
   const isPlain = ({ path, value }: Edge): boolean =>
-    !isForm || value === undefined || isWrongAsText(valueAt(input, path), value)
+    !isText({ path, value }) || value === undefined || isWrongAsText(valueAt(input, path), value)
   return edges.filter(
     (edge) => isStated(edge) && isPlain(edge) && canCarry(endpoint, withValue(input, edge.path, edge.value)),
   )
@@ -155,6 +159,7 @@ async function sendValid(context: ProbeContext, base: Call): Promise<void> {
         await prepared(context, endpoint, { target: isReusable ? target : undefined, change }, 3),
       )
       target = action === 'create' ? undefined : outcome.entry
+      if (field?.schema.file && outcome.isAccepted) await readEverywhere(context, outcome.entry)
       const isTelling = isClearing || edge.path.at(-1) === UNKNOWN_FIELD || typeof edge.value === 'string'
       const stored =
         outcome.isAccepted && (isTelling || outcome.reply.body.length === 0)

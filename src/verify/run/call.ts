@@ -6,6 +6,7 @@ import type { Contract } from '../../model/contract.js'
 import type { Parameter } from '../../model/declared.js'
 import { takesParametersInBody } from '../../model/endpoint-facts.js'
 import type { Endpoint } from '../../model/endpoints.js'
+import { servesFile, takesFiles } from '../../model/files.js'
 import { ifStated } from '../../model/open.js'
 import type { Field } from '../../model/resources.js'
 import { encodeBody } from '../../wire/body.js'
@@ -15,7 +16,7 @@ import { fillPath, parameterNames } from '../../wire/path-template.js'
 import { encodePercent } from '../../wire/percent.js'
 import { toText } from '../../wire/text-value.js'
 import type { HttpRequest } from '../exchange/message.js'
-import { actionOf, contentOf, payloadShape } from '../exchange/schemas.js'
+import { actionOf, contentOf, inputSchema, payloadShape } from '../exchange/schemas.js'
 import { type Credential, withHeaders, withQuery } from '../http/credentials.js'
 import type { Actor } from '../oracle/actor.js'
 import type { Intent } from '../oracle/judge.js'
@@ -23,6 +24,7 @@ import { toVersion } from '../oracle/translate.js'
 import { objectOf, withValue } from '../oracle/values.js'
 import { levelsOf, type Place, placeAt } from '../safety/addresses.js'
 import { splitParameters } from './body-parameters.js'
+import { uploadOf } from './upload.js'
 
 /** A request, in the contract's terms. */
 export interface Call extends Intent {
@@ -84,7 +86,7 @@ export function requestFor(contract: Contract, call: Call): HttpRequest {
   const pairs = query.map(([name, value]) => `${encodePercent(name)}=${encodePercent(value)}`)
   const { replyMediaType = 'application/json' } = endpoint
   const headers: Record<string, string> = {
-    accept: endpoint.declared ? `${replyMediaType}, */*;q=0.5` : replyMediaType,
+    accept: servesFile(endpoint) ? '*/*' : endpoint.declared ? `${replyMediaType}, */*;q=0.5` : replyMediaType,
   }
   for (const [parameter, value] of call.declared ?? []) {
     const text = encodeParameter(parameter, value)
@@ -137,6 +139,8 @@ function bodyFor(
   const shape = payloadShape(contract, endpoint, 'request')
   const translated = shape && isObject(input) ? toVersion(contract, shape, input, version) : input
   const inner = extra && isObject(translated) ? objectOf([...entriesOf(translated), ...entriesOf(extra)]) : translated
+  const upload = takesFiles(endpoint) && uploadOf(inputSchema(contract, endpoint, version) ?? {}, inner)
+  if (upload) return upload
   const value = withValue(outer ?? endpoint.templates.request?.json, inputAt(endpoint), inner) ?? null
   if (shape && isFormType(content.mediaType))
     return { contentType: content.mediaType, body: Buffer.from(formPairs('', value).join('&')) }

@@ -1,7 +1,10 @@
 import { isList, isObject, type Json, own } from '../../base/json.js'
 import type { Path } from '../../base/pointer.js'
-import type { Schema } from '../../model/schema.js'
+import { type FileDescription, isFile } from '../../model/files.js'
+import type { FileBounds, Schema } from '../../model/schema.js'
 import { flatten, propertiesOf } from '../../schema/flatten.js'
+import { typeIn } from '../../schema/samples/files.js'
+import { LARGEST_FILE } from '../run/upload.js'
 import type { Inputs } from './inputs.js'
 import { fits, NOWHERE, swapCase, textOfLength } from './samples.js'
 
@@ -59,6 +62,7 @@ export function edgesOf(inputs: Inputs, schema: Schema, value: Json, path: Path 
     ...(typeof path.at(-1) === 'string' ? [undefined] : []),
   ])
   if (flat.reference) return general
+  if (flat.file) return [...here(isFile(value) ? fileEdges(flat.file, value) : []), ...general]
   if (flat.enum) return [...here([...outsideOf(flat.enum), ...flat.enum.slice(0, MOST_CHOICES)]), ...general]
   if (typeof value === 'boolean') return [...here([!value]), ...general]
   if (typeof value === 'string') return [...here(textEdges(schema, value)), ...general]
@@ -97,6 +101,24 @@ function offType(value: Json): Json[] {
 export function isWrongAsText(valid: Json | undefined, edge: Json): boolean {
   const kindOf = (value: Json | undefined): string => (isList(value) ? 'list' : typeof value)
   return edge === 'many' || edge === 'maybe' || kindOf(edge) === kindOf(valid)
+}
+
+/** Types that a service is likely to allow by mistake, and one that no contract names. */
+const OTHER_TYPES = ['text/html', 'image/svg+xml', 'application/pdf', 'application/octet-stream', 'x-ninefold/other']
+
+function fileEdges({ least = 0, most, types = [] }: FileBounds, file: FileDescription): Json[] {
+  const sizes = [
+    ...(most === undefined || most > LARGEST_FILE ? [] : [most + 1, most]),
+    ...(least > 0 ? [least - 1] : []),
+    least,
+  ]
+  // A range is tried with a usual type, and with one that no list of usual types has.
+  const allowed = types.flatMap((type) => [typeIn(type), type.replace('*', 'x-ninefold')])
+  return [
+    ...sizes.map((size) => ({ ...file, size })),
+    ...[...new Set([...allowed, ...OTHER_TYPES])].map((type) => ({ ...file, type })),
+    { ...file, name: `${file.name} Zoë; 'Ω' 100% 😀.html` },
+  ]
 }
 
 function outsideOf(choices: readonly Json[]): Json[] {

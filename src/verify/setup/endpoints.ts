@@ -55,8 +55,12 @@ export function endpointsNamed({ endpoints }: Contract, names: readonly string[]
 
 /** The predictable endpoints with one of `actions` on a resource, in that order and then by fewest conditions. */
 export function endpointsFor(contract: Contract, resource: string, ...actions: Does['kind'][]): StatedEndpoint[] {
-  const conditions = ({ selects, guard, pathFields, pathSteps }: Endpoint): number =>
-    Number(selects !== undefined) + Number(guard !== undefined) + (pathFields.size + pathSteps.size) / 10
+  const conditions = ({ selects, guard, pathFields, pathSteps, response }: Endpoint): number =>
+    // One that serves a file shows nothing else of the record, and so comes last.
+    10 * Number(response.kind === 'file') +
+    Number(selects !== undefined) +
+    Number(guard !== undefined) +
+    (pathFields.size + pathSteps.size) / 10
   return actions.flatMap((action) =>
     predictable(contract)
       .filter(({ does }) => does.kind === action && 'resource' in does && does.resource === resource)

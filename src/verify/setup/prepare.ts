@@ -3,6 +3,7 @@ import { memo, remember } from '../../base/memo.js'
 import { type Contract, resourceNamed } from '../../model/contract.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import type { Expression } from '../../model/expression.js'
+import { servesFile, takesFiles } from '../../model/files.js'
 import { ifStated } from '../../model/open.js'
 import type { StatedTransition } from '../../model/openness.js'
 import { fieldsSelectedBy } from '../../model/path-lookups.js'
@@ -12,6 +13,7 @@ import { actionOf, payloadShape, resourceOf } from '../exchange/schemas.js'
 import type { Refusal } from '../exchange/verdict.js'
 import type { Actor } from '../oracle/actor.js'
 import { callerKeyFor, onlyOneOf } from '../oracle/caller-records.js'
+import { fileServedBy } from '../oracle/files.js'
 import type { Forecast } from '../oracle/forecast.js'
 import { type Entry, existsFor, idOf, isGone } from '../oracle/ledger.js'
 import { rowsOf, stateOf } from '../oracle/moves.js'
@@ -149,12 +151,25 @@ async function targetFor(
   const record = (): Promise<Entry> =>
     recordIn(setup, resource.name, state, {
       caller: maker,
-      isFull: requirements.isFull,
+      isFull: requirements.isFull || (servesFile(endpoint) && attemptNumber % 2 === 0),
       isApart: requirements.isApart,
       focus: requirements.focus,
     })
   // A list needs no record, though it shows more with one.
-  return does?.kind === 'list' ? unlessSkipped(record) : record()
+  if (does?.kind === 'list') return unlessSkipped(record)
+  return servesFile(endpoint) ? withFile(setup, endpoint, await record()) : record()
+}
+
+/** The record with the file that `endpoint` serves. If it was made without, another write gives it one. */
+async function withFile(setup: SetupContext, endpoint: Endpoint, target: Entry): Promise<Entry> {
+  const wanted = ({ isAccepted, result }: Forecast): boolean =>
+    isAccepted && result !== undefined && fileServedBy(endpoint, result) !== undefined
+  const writes = endpointsFor(setup.contract, target.resource.name, 'update', 'replace', 'put', 'move')
+  for (const write of fileServedBy(endpoint, target) ? [] : writes.filter(takesFiles)) {
+    const call = await unlessSkipped(() => prepare(setup, write, { target, isFull: true, within: [], wanted }))
+    if (call) return setup.perform(call)
+  }
+  return target
 }
 
 async function parentsFor(
