@@ -6,7 +6,8 @@ import { changed, fileOf, findingsIn, foundBy, listening, serving } from './supp
 test('a right service passes the checks of its files', async () => {
   const report = await verify(fileOf(FILES_TEXT), { baseUrl: await serving(FILES_TEXT), strict: true, seed: 1 })
   expect([findingsIn(report), report.reached]).toEqual([[], report.operations])
-  const named = (wanted) => report.checks.filter(({ outcome }) => outcome === wanted).map(({ name, subject }) => `${name}: ${subject}`)
+  const named = (wanted) =>
+    report.checks.filter(({ outcome }) => outcome === wanted).map(({ name, subject }) => `${name}: ${subject}`)
   expect(named('skipped')).toEqual([])
   expect(named('passed')).toEqual(
     expect.arrayContaining([
@@ -38,7 +39,11 @@ async function spoilt({ request: spoilRequest, reply: spoilReply }) {
     const { 'content-length': _, 'transfer-encoding': __, connection: ___, ...headers } = request.headers
     const sent = Buffer.concat(await request.toArray())
     spoilRequest?.(headers)
-    const answer = await fetch(url + request.url, { method: request.method, headers, body: sent.length > 0 ? sent : undefined })
+    const answer = await fetch(url + request.url, {
+      method: request.method,
+      headers,
+      body: sent.length > 0 ? sent : undefined,
+    })
     const reply = { headers: Object.fromEntries(answer.headers), body: Buffer.from(await answer.arrayBuffer()) }
     if (reply.headers['content-disposition']) spoilReply?.(reply)
     response.writeHead(answer.status, reply.headers).end(reply.body)

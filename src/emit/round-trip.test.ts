@@ -80,7 +80,10 @@ test('OpenAPI has multipart bodies and binary replies for files', () => {
   expect([parts.encoding, others]).toEqual([{ content: { contentType: 'image/*, text/*, application/pdf' } }, {}])
   const { properties } = components.schemas[parts.schema.$ref.split('/').at(-1)]
   expect(properties.content).toEqual({ type: 'string', format: 'binary', minLength: 1, maxLength: 2048 })
-  expect(Object.keys(paths['/docs/{id}'].patch.requestBody.content)).toEqual(['multipart/form-data', 'application/json'])
+  expect(Object.keys(paths['/docs/{id}'].patch.requestBody.content)).toEqual([
+    'multipart/form-data',
+    'application/json',
+  ])
   expect(components.schemas.Doc.properties.content.required).toEqual(['name', 'type', 'size'])
   const { responses } = paths['/docs/{id}/cover'].get
   expect(responses[206].content).toEqual({ '*/*': { schema: { type: 'string', format: 'binary' } } })

@@ -19,11 +19,14 @@ async function read(body, sizes) {
   for (let at = 0; at < body.length; at += source.at(-1).length)
     source.push(Buffer.from(body.slice(at, at + sizes[source.length % sizes.length])))
   const texts = []
-  for await (const { head, bytes } of piecesOf(source, TYPE, CEILINGS)) texts[head.name] = (texts[head.name] ?? '') + bytes
+  for await (const { head, bytes } of piecesOf(source, TYPE, CEILINGS))
+    texts[head.name] = (texts[head.name] ?? '') + bytes
   return texts
 }
 
-const [bodies, sizes] = [contents, fc.integer({ min: 1, max: 70 })].map((each) => fc.array(each, { minLength: 1, maxLength: 4 }))
+const [bodies, sizes] = [contents, fc.integer({ min: 1, max: 70 })].map((each) =>
+  fc.array(each, { minLength: 1, maxLength: 4 }),
+)
 
 test('parts come out whole, wherever the body is cut into packets', () =>
   fc.assert(
@@ -36,5 +39,6 @@ test('parts come out whole, wherever the body is cut into packets', () =>
 test('a body that ends before its closing boundary is malformed, and never waited for', async () => {
   const body = bodyOf(['one', 'two'])
   for (let end = 1; end < body.length - 2; end++)
-    for (const size of [1, 7, 500]) await expect(read(body.slice(0, end), [size]), `${end}`).rejects.toThrow('closing boundary')
+    for (const size of [1, 7, 500])
+      await expect(read(body.slice(0, end), [size]), `${end}`).rejects.toThrow('closing boundary')
 })

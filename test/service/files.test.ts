@@ -84,7 +84,14 @@ describe.each(DURABLE_STORES)('$name', ({ place }) => {
       ['POST /docs', { content: part('a', 'x'.repeat(256)) }, [422, '/content']],
       ['POST /docs', { content: 'only text' }, [422, '/content']],
       ['POST /docs', { cover: content }, [422, '/content']],
-      ['POST /docs', [['content', content], ['content', content]], [422, '/content']],
+      [
+        'POST /docs',
+        [
+          ['content', content],
+          ['content', content],
+        ],
+        [422, '/content'],
+      ],
       ['POST /docs', { content, pages: 'many' }, [422, '/pages']],
       ['POST /docs', { content, folder: '9' }, [422, '/folder']],
       ['POST /docs', { content, cover: part('x'.repeat(1025)) }, [413]],
@@ -139,8 +146,14 @@ describe.each(DURABLE_STORES)('$name', ({ place }) => {
     const api = await docs({ db: to }, LARGE_TEXT)
     const url = `${api.url}/docs/1/content`
     expect((await bytesAt(url)).equals(bytes)).toBe(true)
-    for (const [first, last] of [[MiB - 1, MiB], [MiB, 2 * MiB - 1], [5, 3 * MiB + 5]])
-      expect((await bytesAt(url, { range: `bytes=${first}-${last}` })).equals(bytes.subarray(first, last + 1))).toBe(true)
+    for (const [first, last] of [
+      [MiB - 1, MiB],
+      [MiB, 2 * MiB - 1],
+      [5, 3 * MiB + 5],
+    ])
+      expect((await bytesAt(url, { range: `bytes=${first}-${last}` })).equals(bytes.subarray(first, last + 1))).toBe(
+        true,
+      )
     await api('DELETE /docs/1')
     expect(await filesIn(to)).toBe(0)
   })
@@ -211,7 +224,11 @@ test('an idempotency key stands for the content of a file too', async () => {
   const api = await docs()
   const send = (text) => api.upload('POST /docs', { content: part(text) }, { 'idempotency-key': 'k' })
   const replies = [await send('one'), await send('one'), await send('two')]
-  expect(replies.map(({ status, json }) => [status, json.id])).toEqual([[201, 1], [201, 1], [422, undefined]])
+  expect(replies.map(({ status, json }) => [status, json.id])).toEqual([
+    [201, 1],
+    [201, 1],
+    [422, undefined],
+  ])
 })
 
 test('a body that stands still is timed out', async () => {

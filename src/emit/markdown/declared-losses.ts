@@ -3,6 +3,7 @@ import type { Contract } from '../../model/contract.js'
 import type { Declared, Response } from '../../model/declared.js'
 import { takesParametersInBody } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
+import { MULTIPART, servesFile, takesFiles } from '../../model/files.js'
 import { ifStated } from '../../model/open.js'
 import { writtenPathFields } from '../../model/path-lookups.js'
 import { defaultVersionOf } from '../../model/versions.js'
@@ -11,6 +12,7 @@ import { isJsonType } from '../../wire/media-type.js'
 import { errorsOf } from '../describe/conditions.js'
 import { keyOf } from '../describe/described.js'
 import { errorReplies } from '../describe/error-replies.js'
+import { downloadParameters } from '../describe/files.js'
 import { parametersOf } from '../describe/parameters.js'
 import { successReplies } from '../describe/success-replies.js'
 import type { Losses } from '../losses.js'
@@ -25,7 +27,8 @@ export function noteDeclared(contract: Contract, endpoint: Endpoint, declared: D
     ...successReplies(contract, endpoint, version),
     ...errorReplies(contract, endpoint, errorsOf(contract, endpoint, version)),
   ])
-  const implied = new Set(parametersOf(contract, endpoint, versions[0]).map(keyOf))
+  const ofDownload = servesFile(endpoint) ? downloadParameters(endpoint) : []
+  const implied = new Set([...parametersOf(contract, endpoint, versions[0]), ...ofDownload].map(keyOf))
   const headers = new Set(replies.flatMap((reply) => reply.headers.map(keyOf)))
   const parameters = declared.parameters.filter((parameter) => !implied.has(keyOf(parameter)))
   const success = successOf(endpoint, declared)
@@ -36,7 +39,10 @@ export function noteDeclared(contract: Contract, endpoint: Endpoint, declared: D
         (reply.description === description || endpoint.errors.rules.some((rule) => String(rule.status) === status)),
     )
   const others = declared.responses.filter((reply) => reply !== success)
-  const contents = [...(declared.body?.content ?? []), ...(success?.content ?? [])]
+  const contents = [
+    ...(declared.body?.content ?? []).filter(({ mediaType }) => mediaType !== MULTIPART || !takesFiles(endpoint)),
+    ...(servesFile(endpoint) ? [] : (success?.content ?? [])),
+  ]
 
   note(
     'Header and cookie parameters',

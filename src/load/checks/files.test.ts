@@ -11,7 +11,7 @@ test.each([
   ['..20', { most: 20 }],
   ['1,000..1.5 MB', { least: 1000, most: 1_500_000 }],
   ['image/*, Video/*, text/plain; ..10 MiB', { most: 10_485_760, types: ['image/*', 'video/*', 'text/plain'] }],
-  ['*/*', {}],
+  ['`*/*`', {}],
 ])('the Allowed values %s bound a file', (cell, bounds) => {
   const { shapes } = contractIn(changed(FILES_TEXT, [ALLOWED, cell]))
   expect(shapes.get('Doc').fields.get('content').schema.file).toEqual(bounds)

@@ -251,7 +251,9 @@ const ENDPOINT: Keys = {
   ),
   status: cell('The status of success. If left out, the lowest that is declared.'),
   request: cell('A resource or shape, or "none". If left out, the declared body.'),
-  response: cell('A resource or shape, or "none". If left out, the declared body.'),
+  response: cell(
+    'A resource or shape, a file such as "Attachment.content", or "none". If left out, the declared body.',
+  ),
   roles: cells('The roles that are admitted, or "anyone".'),
   selects: cell('An expression. Records for which it is false do not exist for this endpoint.'),
   ...GUARD,
