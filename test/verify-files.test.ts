@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { verify } from '../src/index.js'
 import { FILES_TEXT } from './support/files.js'
+import { contractOf } from './support/service.js'
 import { changed, fileOf, findingsIn, foundBy, listening, serving } from './support/verify.js'
 
 test('a right service passes the checks of its files', async () => {
@@ -18,6 +19,27 @@ test('a right service passes the checks of its files', async () => {
       'invalid_value_accepted: Doc.content',
     ]),
   )
+})
+
+test('a rule on the size of a file is tried at its edge', async () => {
+  const contract = (most) =>
+    contractOf({
+      resources: {
+        Doc: `Field | Type | Required | Server sets | Rules
+          id | integer | yes | sequence() | id
+          content | file | yes | |
+
+          Must hold | Otherwise
+          self.content.size <= ${most} | invalid`,
+      },
+      endpoints: `Method | Path | Does | Request | Status | Response
+        POST | /docs | create Doc | Doc | 201 | Doc
+        GET | /docs/{id} | read Doc | | 200 | Doc.content`,
+    })
+  const report = await verify(fileOf(contract(500)), { baseUrl: await serving(contract(500)), strict: true, seed: 1 })
+  expect(findingsIn(report)).toEqual([])
+  const baseUrl = await serving(contract(501))
+  expect(await foundBy('must_hold_broken', contract(500), { baseUrl })).toContain('must_hold_broken')
 })
 
 test.each([

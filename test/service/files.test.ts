@@ -2,6 +2,7 @@ import { createHash, randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { request } from 'node:http'
 import { describe, expect, test, vi } from 'vitest'
+import { defineHandlers } from '../../src/index.js'
 import { dumpStore } from '../../src/store/dump/dump.js'
 import { emptyTally } from '../../src/store/dump/lines.js'
 import { loadStore } from '../../src/store/dump/load.js'
@@ -103,6 +104,34 @@ describe.each(DURABLE_STORES)('$name', ({ place }) => {
       expect((await api('POST /docs', undefined, { body, headers: MULTIPART })).status, body).toBe(400)
     expect(await filesIn(db)).toBe(0)
     expect((await api.upload('POST /docs', { content: part('x'.repeat(2048)) })).status).toBe(201)
+  })
+
+  test('a file that a handler copies stays until its last record goes', async () => {
+    const db = await place()
+    const copy = async ({ self, records }) => records.Doc.create({ content: (await self()).content })
+    const text = changed(
+      FILES_TEXT,
+      ['Status | Response |', 'Status | Response | Handler |'],
+      ['| GET | /docs |', '| POST | /docs/{id}/copies | update Doc | | 201 | Doc | copy |\n| GET | /docs |'],
+    )
+    const api = await docs({ db, handlers: defineHandlers({ copy }) }, text)
+    const { json: first } = await api.upload('POST /docs', { content: part('shared') })
+    expect((await api('POST /docs/1/copies')).json).toEqual({ ...first, id: 2 })
+    await api('DELETE /docs/1')
+    expect([(await api('GET /docs/2/content')).text, await filesIn(db)]).toEqual(['shared', 1])
+    await api('DELETE /docs/2')
+    expect(await filesIn(db)).toBe(0)
+  })
+
+  test('a file whose field an edit drops is kept, and goes with its record', async () => {
+    const db = await place()
+    const before = await docs({ db })
+    await before.upload('POST /docs', { content: part('one'), cover: part('two') })
+    await before.close()
+    const api = await docs({ db }, FILES_TEXT.replaceAll('cover', 'front'))
+    expect([(await api('PATCH /docs/1', { note: 'n' })).json.cover, await filesIn(db)]).toEqual([undefined, 2])
+    await api('DELETE /docs/1')
+    expect(await filesIn(db)).toBe(0)
   })
 
   test('a client that stalls holds up no write, and one that hangs up leaves nothing', async () => {
@@ -256,7 +285,6 @@ test('guards, formulas, events and wrappers have only the description', async ()
         PATCH | /notes/{id} | update Note | Note | 200 | Note
         GET | /notes/{id} | read Note | | 200 | Note
         GET | /notes/{id}/photo | read Note | | 200 | Note.photo`,
-      // biome-ignore lint/suspicious/noTemplateCurlyInString: a template of the contract
       'Request body': { note: '${input}' },
     },
     authentication: 'Scheme | Kind\n token | Bearer',

@@ -2,6 +2,7 @@ import { contractOf } from './service.js'
 
 /** A contract with a required, bounded file, an optional one with no bounds, and one that a move gives. */
 export const FILES_TEXT = contractOf({
+  purpose: 'Keeps documents.',
   resources: {
     Folder: `Field | Type | Required | Server sets | Rules
       id | integer | yes | sequence() | id`,

@@ -43,7 +43,7 @@ export async function fileReply(
 }
 
 /** The reply that sends a file, or as much of it as the request asks for. It is `undefined` if the file is gone. */
-export async function contentReply(
+async function contentReply(
   service: Service,
   reader: Reader,
   exchange: Exchange,
