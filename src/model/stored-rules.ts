@@ -46,7 +46,8 @@ export const rulesAsking = ({ rules }: Field, what: StoredMeaning['asks']): Fiel
   [...rules].filter((rule) => STORED_RULES[rule].asks === what)
 
 /** The rule that keeps a field from having a `Fill`, and why. */
-export function barToFill({ rules }: Field): { readonly rule: FieldRule; readonly whyNot: string } | undefined {
+export function barToFill({ rules, schema }: Field): { readonly rule: FieldRule | 'file'; readonly whyNot: string } | undefined {
+  if (schema.file) return { rule: 'file', whyNot: 'Only an upload can give a file.' }
   for (const rule of rules) {
     const { fill } = STORED_RULES[rule]
     if (fill !== 'allowed') return { rule, ...fill }

@@ -1,15 +1,15 @@
 import { isUtf8 } from 'node:buffer'
-import { createHash } from 'node:crypto'
 import { entriesOf, isList, isObject, type Json, stringifyJson } from '../base/json.js'
+import { remember } from '../base/memo.js'
 import type { Schema } from '../model/schema.js'
 import { propertiesOf, variantsOf } from '../schema/flatten.js'
 import { fromBinary, toBinary } from './charset.js'
 import type { Sent } from './field.js'
 import { type Form, FormFields, isWrittenAsJson } from './form.js'
 import { readJson } from './json-text.js'
-import { type Ceilings, Malformed, tooMany } from './malformed.js'
+import { type Ceilings, Malformed } from './malformed.js'
 import { isJsonType, parseMediaType } from './media-type.js'
-import { encodePercent } from './percent.js'
+import { framed, type PartHead, piecesOf, quoted } from './parts.js'
 import { toText, typesOf } from './text-value.js'
 
 interface Part {
@@ -57,29 +57,16 @@ export function isBinary(schema: Schema): boolean {
   )
 }
 
-async function splitParts(bytes: Buffer, contentType: string, ceilings: Ceilings): Promise<Part[]> {
-  const boundary = parseMediaType(contentType)?.parameters.get('boundary') ?? ''
-  if (!/^[ !#-[\]-~]{1,200}$/.test(boundary)) throw new Malformed('its Content-Type names no usable boundary')
-  const { Busboy } = await import('@fastify/busboy')
-  const parts: (Omit<Part, 'bytes'> & { chunks: Buffer[] })[] = []
-  await new Promise<void>((resolve, reject) => {
-    const broken = (): void => reject(new Malformed('it is not multipart data that ends with the closing boundary'))
-    new Busboy({
-      headers: { 'content-type': `multipart/form-data; boundary="${boundary}"` },
-      limits: { parts: ceilings.parameters },
-      isPartAFile: () => true,
-    })
-      .on('file', (name, stream, filename, _encoding, mediaType) => {
-        const chunks: Buffer[] = []
-        parts.push({ name: name ?? '', mediaType, isFile: filename !== undefined, chunks })
-        stream.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', broken)
-      })
-      .on('partsLimit', () => reject(tooMany(ceilings)))
-      .on('error', broken)
-      .on('finish', resolve)
-      .end(bytes)
-  })
-  return parts.map(({ chunks, ...part }) => ({ ...part, bytes: Buffer.concat(chunks) }))
+async function splitParts(body: Buffer, contentType: string, ceilings: Ceilings): Promise<Part[]> {
+  const parts = new Map<PartHead, Buffer[]>()
+  for await (const { head, bytes } of piecesOf([body], contentType, ceilings))
+    remember(parts, head, () => []).push(bytes)
+  return [...parts].map(([{ name, mediaType, filename }, pieces]) => ({
+    name,
+    mediaType,
+    isFile: filename !== undefined,
+    bytes: Buffer.concat(pieces),
+  }))
 }
 
 export function encodeMultipart(value: Json, form: Form): { contentType: string; body: Buffer } {
@@ -87,11 +74,7 @@ export function encodeMultipart(value: Json, form: Form): { contentType: string;
   const parts = members.flatMap(([name, member]) =>
     (isList(member) && !member.some(isList) ? member : [member]).map((item) => writePart(name, item, form)),
   )
-  // No content can hold its own digest.
-  const boundary = createHash('sha256').update(Buffer.concat(parts)).digest('hex').slice(0, 32)
-  const framed = parts.flatMap((part) => [Buffer.from(`--${boundary}\r\n`), part, Buffer.from('\r\n')])
-  const body = Buffer.concat([...framed, Buffer.from(`--${boundary}--\r\n`)])
-  return { contentType: `multipart/form-data; boundary=${boundary}`, body }
+  return framed(parts)
 }
 
 function writePart(name: string, value: Json, form: Form): Buffer {
@@ -100,14 +83,13 @@ function writePart(name: string, value: Json, form: Form): Buffer {
   const isJson = !isFile && (isObject(value) || isList(value) || isWrittenAsJson(encoding))
   const declared = encoding?.contentType?.split(',').find((type) => parseMediaType(type) && !type.includes('*'))
   const type = declared?.trim() ?? (isFile ? 'application/octet-stream' : isJson ? 'application/json' : undefined)
-  const quoted = `"${name.replace(/["\\\r\n]/g, encodePercent)}"`
   // Many services refuse a file by its extension, or for having none.
   const extension =
     /^(?:image|audio|video)\/(\w+)$|^application\/(pdf|zip|json)$/
       .exec(type ?? '')
       ?.slice(1)
       .join('') ?? 'txt'
-  const disposition = `Content-Disposition: form-data; name=${quoted}${isFile ? `; filename=${quoted.slice(0, -1)}.${extension}"` : ''}\r\n`
+  const disposition = `Content-Disposition: form-data; name=${quoted(name)}${isFile ? `; filename=${quoted(`${name}.${extension}`)}` : ''}\r\n`
   const content = isFile ? toBinary(value) : Buffer.from(isJson ? stringifyJson(value) : toText(value))
   return Buffer.concat([Buffer.from(`${disposition}${type ? `Content-Type: ${type}\r\n` : ''}\r\n`), content])
 }

@@ -5,6 +5,7 @@ import { checkEmbeds } from './embeds.js'
 import { checkEndpoints } from './endpoints.js'
 import { checkSubscriptions } from './events.js'
 import { checkFields } from './fields.js'
+import { checkFiles } from './files.js'
 import { checkFilling } from './filling.js'
 import { checkFirstRecords } from './first-records.js'
 import { checkMachines } from './machines.js'
@@ -20,6 +21,7 @@ export function checkContract(report: Report, contract: Contract, tables: Tables
   checkFields(report, contract, whole)
   checkStoredData(report, contract)
   checkEmbeds(report, contract)
+  checkFiles(report, contract)
   checkMachines(report, contract, whole)
   checkPaths(report, contract)
   checkEndpoints(report, contract, whole)
