@@ -43,13 +43,13 @@ function Machine({ machine, isInferred }: { machine: ShownMachine; isInferred: b
         <table>
           <thead>
             <tr>
-              {['Move', 'From', 'To', 'When', 'Sets', 'Written at'].map((column) => (
+              {['Move', 'From', 'To', 'When', 'Then', 'Written at'].map((column) => (
                 <th key={column}>{column}</th>
               ))}
             </tr>
           </thead>
           <tbody>
-            {transitions.map(({ from, move, to, open, after, onlyIf, sets, at }) => (
+            {transitions.map(({ from, move, to, open, after, onlyIf, sets, handler, effects, at }) => (
               <tr>
                 <td>
                   <strong>{move}</strong> {open && <Badge word="open" />}
@@ -60,7 +60,17 @@ function Machine({ machine, isInferred }: { machine: ShownMachine; isInferred: b
                   {after && `after ${after} `}
                   {onlyIf && <code>{onlyIf}</code>}
                 </td>
-                <td>{sets && <code>{sets}</code>}</td>
+                <td>
+                  {sets && <code>{sets}</code>}
+                  {handler && (
+                    <div>
+                      the handler <code>{handler}</code>
+                    </div>
+                  )}
+                  {effects.map((effect) => (
+                    <div key={effect}>{effect}</div>
+                  ))}
+                </td>
                 <td>{at ? <PlaceButton at={at} /> : <small>inferred</small>}</td>
               </tr>
             ))}

@@ -109,7 +109,11 @@ function contentsOf(contract: Contract, part: PartName): (string | false | undef
         ),
       ]
     case 'endpoints':
-      return [some(endpoints.length, 'endpoint'), some(endpoints.filter(({ handler }) => handler).length, 'handler')]
+      return [
+        some(endpoints.length, 'endpoint'),
+        some(contract.effects.length, 'effect'),
+        some(endpoints.filter(({ handler }) => handler).length, 'handler'),
+      ]
     case 'authentication':
       return [...new Set(authentication.schemes.map(({ kind }) => kind)), some(authentication.roles.length, 'role')]
     case 'events':

@@ -2,6 +2,7 @@ import type { Contract } from '../model/contract.js'
 import type { Change } from './changes.js'
 import { comparisonOf } from './comparison.js'
 import { compareAuthentication } from './parts/authentication.js'
+import { compareEffects } from './parts/effects.js'
 import { compareEndpoints } from './parts/endpoints.js'
 import { compareErrors } from './parts/errors.js'
 import { compareEvents } from './parts/events.js'
@@ -20,6 +21,7 @@ export function diff(before: Contract, after: Contract, now: number = Date.now()
   compareResources(comparison, shown)
   compareStates(comparison)
   compareEndpoints(comparison)
+  compareEffects(comparison)
   compareAuthentication(comparison)
   compareEvents(comparison)
   compareErrors(comparison)

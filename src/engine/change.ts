@@ -105,7 +105,7 @@ async function moveAskedFor(
 async function finish(
   context: DraftContext,
   row: StatedTransition | undefined,
-  { sets = [], actions }: Write,
+  { sets = [], actions, endpoint }: Write,
 ): Promise<Stored> {
   const checkComputed = checkOfComputed(context)
   if (row) await takeMove(context, row)
@@ -113,5 +113,5 @@ async function finish(
   complete(context)
   await recompute(context)
   if (checkComputed) await checkComputed()
-  return save(context, row && !actions.includes(row.move) ? [...actions, row.move] : actions)
+  return save(context, row && !actions.includes(row.move) ? [...actions, row.move] : actions, endpoint)
 }

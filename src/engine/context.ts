@@ -4,6 +4,8 @@ import { type Path, toPointer } from '../base/pointer.js'
 import type { Random } from '../base/random.js'
 import type { Caller } from '../model/authentication.js'
 import type { Contract } from '../model/contract.js'
+import type { Occasion } from '../model/effects.js'
+import type { StatedTransition } from '../model/openness.js'
 import type { Resource, Shape } from '../model/resources.js'
 import type { Reader, Row, Store, Transaction } from '../store/store.js'
 
@@ -19,6 +21,10 @@ export interface Engine {
   readonly callers: KnownCallers
   /** Warns the operator of a fault in the contract that a request has worked around. */
   readonly warn: (message: string) => void
+  /** Runs the handler and the effects of a write. Those are writes too, so the code that writes cannot import it. */
+  readonly followUp: (context: WriteContext, deed: Deed) => Promise<void>
+  /** Runs the handler that a row of part 3 names. */
+  readonly handleMove: (context: WriteContext, deed: Deed, row: StatedTransition) => Promise<void>
   hooks?: EngineHooks
 }
 
@@ -55,6 +61,8 @@ export interface Draft {
   readonly record: MutableObject
   /** When it entered its state, if this write is a move. */
   entered?: number
+  /** The row of part 3 that it has taken. */
+  row?: StatedTransition
   removed?: boolean
   /** The numbers drawn from `sequence`, so that computing a field twice draws once. */
   numbers?: Map<string, number>
@@ -70,6 +78,12 @@ export interface Subject {
 /** What a write did to a record. */
 export interface Change extends Subject {
   readonly shape: Resource
+}
+
+/** A write that has been made, as its handler and its effects are told of it. */
+export interface Deed extends Occasion {
+  readonly change: Change
+  readonly row?: StatedTransition
 }
 
 /** The caller of a request, and the version, body and parameters that it sent. */
@@ -99,6 +113,8 @@ export interface Context<Records extends Reader = Reader> {
   readonly draft?: Draft
   /** How deeply the evaluation of derived fields is nested here. It is bounded, to catch cycles. */
   readonly depth: number
+  /** How many writes have led to this one, through effects and the handlers of moves. It is bounded too. */
+  readonly chain?: number
   /** What expressions read in place of the store, for the resources that it has. */
   readonly snapshot?: Snapshot
   /** Remembers what expressions have read, for as long as nothing is written. */
@@ -133,9 +149,20 @@ export const contextFor = <Records extends Reader>(
  * several times as long.
  */
 export const withDraft = <Given extends Draft | undefined>(
-  { engine, contract, store, now, inputs, tenant, owner, depth }: WriteContext,
+  { engine, contract, store, now, inputs, tenant, owner, depth, chain }: WriteContext,
   draft: Given,
-): WriteContext & { readonly draft: Given } => ({ engine, contract, store, now, inputs, tenant, owner, draft, depth })
+): WriteContext & { readonly draft: Given } => ({
+  engine,
+  contract,
+  store,
+  now,
+  inputs,
+  tenant,
+  owner,
+  draft,
+  depth,
+  chain,
+})
 
 export const pointerIn = ({ inputs }: Context, path: Path): string => (inputs.pointerTo ?? toPointer)(path)
 

@@ -1,4 +1,5 @@
 import { type Json, type JsonObject, type MutableObject, own, type Scalar, sameJson, setOwn } from '../base/json.js'
+import type { Endpoint } from '../model/endpoints.js'
 import type { Assignment, Expression, Guard } from '../model/expression.js'
 import { type Field, fieldWith, isServerOwned, type Resource, type Shape } from '../model/resources.js'
 import { fromText } from '../wire/text-value.js'
@@ -28,6 +29,8 @@ export interface Write {
   readonly sets?: readonly Assignment[]
   /** The actions whose events it raises. */
   readonly actions: readonly string[]
+  /** The endpoint whose own action it is. */
+  readonly endpoint?: Endpoint
 }
 
 const TRIES_FOR_AN_ID = 20
@@ -64,7 +67,7 @@ function propose(context: WriteContext, resource: Resource, { sent, trusted, pat
   for (const rule of HOLDERS) {
     const field = fieldWith(resource, rule)
     if (!field || (trusted && own(sent, field.name) !== undefined)) continue
-    const value = rule === 'tenant' ? inputs.caller?.tenant : inputs.caller?.id
+    const value = rule === 'tenant' ? context.tenant || inputs.caller?.tenant : inputs.caller?.id
     if (!value)
       throw new Refusal('forbidden', `Each ${resource.name} has a ${rule}, and this caller gives none.`, {
         at: field.at,
@@ -107,7 +110,7 @@ async function createOnce(context: DraftContext, write: Write): Promise<Stored> 
   if (changesLater) await recompute(context)
   if (selects) await checkSelected(context, selects)
   if (checkComputed) await checkComputed()
-  return save(context, write.actions)
+  return save(context, write.actions, write.endpoint)
 }
 
 async function checkSelected(context: DraftContext, selects: Expression): Promise<void> {

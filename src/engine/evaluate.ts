@@ -253,7 +253,7 @@ function deriving(
 /**
  * Adds a record's derived fields for a rule to read. It throws if a formula fails, since the rule must then fail too.
  */
-const withDerived: Derive = deriving(async (context, subject, field, formula) => {
+export const withDerived: Derive = deriving(async (context, subject, field, formula) => {
   const value = await evaluate(context, formula, subject)
   if (value === null && violationBy(field, value))
     throw internal(new Error(`\`${formula.text}\` gives ${field.name} no value`), formula.at)

@@ -1,5 +1,6 @@
 import { isList, isScalar, type Json, type JsonObject, type Scalar, sameJson } from '../base/json.js'
 import { memo } from '../base/memo.js'
+import { consequencesAt } from '../model/consequences.js'
 import { type Contract, resourceNamed, shapeNamed } from '../model/contract.js'
 import { scopedParents } from '../model/endpoint-facts.js'
 import type { StatedEndpoint } from '../model/openness.js'
@@ -68,6 +69,10 @@ export type Outcome =
 export const onlyReads = ({ does }: StatedEndpoint): boolean =>
   does.kind === 'read' || does.kind === 'list' || does.kind === 'reply'
 
+/** Whether a request to the endpoint writes nothing at all. One that only reads its own record may have effects. */
+export const writesNothing = (contract: Contract, endpoint: StatedEndpoint): boolean =>
+  onlyReads(endpoint) && (contract.effects.length === 0 || consequencesAt(contract, endpoint).effects.length === 0)
+
 export const resourceOf = ({ contract }: Context, { endpoint: { does } }: Call): Resource => {
   if (!('resource' in does)) throw new Error(`an endpoint that does "${does.kind}" has no action to run`)
   return resourceNamed(contract, does.resource)
@@ -93,8 +98,9 @@ export async function executeRead(context: Context, call: Call, inPieces = false
 
 /** Runs any action, inside a transaction. */
 export function execute(context: WriteContext, call: Call): Promise<Outcome> {
-  if (onlyReads(call.endpoint)) return executeRead(context, call)
+  if (writesNothing(context.contract, call.endpoint)) return executeRead(context, call)
   const resource = resourceOf(context, call)
+  if (call.endpoint.does.kind === 'read') return readWithEffects(context, resource, call)
   if (call.endpoint.does.kind !== 'create') return executeOnRecord(context, resource, call)
   // A body that is the record itself, with nothing in the path, needs nothing looked up first.
   const isBare = shapeSent(context, call) === resource && call.path.size === 0 && !call.among
@@ -113,7 +119,21 @@ const writeOf = (context: Context, call: Call, sent: JsonObject, ...actions: str
   selects: call.endpoint.selects,
   sets: call.endpoint.sets,
   actions,
+  endpoint: call.endpoint,
 })
+
+/** Runs an endpoint that leaves its own record as it is, and has effects on others. */
+async function readWithEffects(context: WriteContext, resource: Resource, call: Call): Promise<Outcome> {
+  const { endpoint } = call
+  const selected = await select(context, call)
+  const row = (selected && (await afterDueMoves(context, selected))) ?? (await notFound(context, call))
+  const { record } = storedIn(row)
+  await checkInputReferences(context, shapeSent(context, call))
+  await enforce(context, endpoint.guard, 'forbidden', { shape: resource, self: record })
+  const read = { shape: resource, self: record, old: record }
+  await context.engine.followUp(context, { resource: resource.name, actions: [], endpoint, change: read })
+  return { kind: 'record', resource, row: (await context.store.row(row.seq)) ?? row, created: false }
+}
 
 /** The call for one record, whose own references settle what the path leaves a choice for. */
 const settledBy = (context: Context, call: Call, record: JsonObject): Call =>
@@ -211,7 +231,7 @@ async function deleteRecord(
   })
   const record =
     endpoint.response.kind === 'none' ? stored.record : await withShownDerived(context, resource, stored.record)
-  await remove(context, resource, stored, cascades)
+  await remove(context, resource, stored, cascades, endpoint)
   return { kind: 'deleted', resource, record }
 }
 

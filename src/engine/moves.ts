@@ -73,6 +73,7 @@ export async function chooseMove(context: DraftContext, move: string, to?: strin
 
 export function takeMove(context: DraftContext, row: StatedTransition, entered: number = context.now): Promise<void> {
   context.draft.entered = entered
+  context.draft.row = row
   return applySets(context, row.sets)
 }
 

@@ -6,10 +6,11 @@ import type { Peers, Store, Transaction } from '../store/store.js'
 import type { Engine } from './context.js'
 import { type Agreement, agreementIn, isEarlier, keepAgreement } from './edits/agreement.js'
 import { assumptionsOf } from './edits/assumptions.js'
+import { followUp } from './effects.js'
 import { layoutOf } from './layout.js'
 import { reconcile } from './reconcile.js'
 
-export interface EngineOptions extends Pick<Engine, 'callers' | 'warn'> {
+export interface EngineOptions extends Pick<Engine, 'callers' | 'warn' | 'handleMove'> {
   readonly clock: Clock
   readonly random: Random
   /** Changes whenever the contract's text does. Only then are the stored records checked against the contract. */
@@ -25,11 +26,22 @@ export interface EngineOptions extends Pick<Engine, 'callers' | 'warn'> {
 
 /** Readies a store for a contract, in one transaction: if the records break the contract, nothing is changed. */
 export async function openEngine(contract: Contract, store: Store, options: EngineOptions): Promise<Engine> {
-  const { clock, random, callers, warn, claim, onLeftover, onSuperseded } = options
+  const { clock, random, callers, warn, handleMove, claim, onLeftover, onSuperseded } = options
   const { engine, agreement } = await store.join(async (transaction, peers) => {
     await claim(transaction, peers)
     const cursorSecret = await cursorSecretIn(transaction)
-    const engine = { contract, store, clock, random, callers, warn, cursorSecret, leftovers: new Set<string>() }
+    const engine = {
+      contract,
+      store,
+      clock,
+      random,
+      callers,
+      warn,
+      followUp,
+      handleMove,
+      cursorSecret,
+      leftovers: new Set<string>(),
+    }
     return { engine, agreement: await agree(engine, transaction, peers, options) }
   }, onSuperseded)
   for (const [resource, field] of agreement.leftovers) {

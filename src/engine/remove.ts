@@ -2,6 +2,8 @@ import { entriesOf, isList, isObject, type Json, type JsonObject, own, type Scal
 import { memo, remember } from '../base/memo.js'
 import { programFor } from '../expr/programs.js'
 import { type Contract, resourceNamed, resourcesOf } from '../model/contract.js'
+import { effectsOf } from '../model/effects.js'
+import type { Endpoint } from '../model/endpoints.js'
 import { isOpen } from '../model/open.js'
 import { childrenOf } from '../model/parents.js'
 import { type Field, fieldsWith, type Resource } from '../model/resources.js'
@@ -11,7 +13,7 @@ import { paced, rowsIn } from './batches.js'
 import { change } from './change.js'
 import { violationsOf } from './checks.js'
 import { recompute } from './compute.js'
-import type { DraftContext, Stored, WriteContext } from './context.js'
+import type { Deed, DraftContext, Stored, WriteContext } from './context.js'
 import { only } from './evaluate.js'
 import { raiseEvents } from './events.js'
 import { layoutFor } from './layout.js'
@@ -51,6 +53,7 @@ export async function remove(
   resource: Resource,
   stored: Stored,
   cascades: readonly string[] = [],
+  endpoint?: Endpoint,
 ): Promise<void> {
   const { contract, store } = context
   const doomed = new Map([[stored.row.seq, doom(resource, stored)]])
@@ -70,10 +73,19 @@ export async function remove(
   const detached = await detachedBy(context, doomed)
   // Events come first, while every record that a derived field reads is still there.
   const atStake = new RulesAtStake(context, (seq) => doomed.has(seq) || detached.has(seq))
+  const deeds: Deed[] = []
   for await (const { resource: shape, row } of paced(doomed.values())) {
     const { record } = row.seq === stored.row.seq ? stored : storedIn((await store.row(row.seq)) as Row)
     await atStake.note(shape, row.tenant, record, undefined)
-    await raiseEvents(within(context, row), ['delete'], row, { shape, self: record, old: record })
+    const gone = { shape, self: record, old: record }
+    const deed = {
+      resource: shape.name,
+      actions: ['delete'],
+      change: gone,
+      endpoint: row.seq === stored.row.seq ? endpoint : undefined,
+    }
+    await raiseEvents(within(context, row), deed.actions, row, gone)
+    if (effectsOf(contract.effects, deed).length > 0) deeds.push(deed)
   }
   for await (const [seq, references] of paced(detached)) {
     const { draft } = await detaching(context, seq, references, stored)
@@ -97,6 +109,7 @@ export async function remove(
     const shape = resourceNamed(contract, now.row.resource)
     await checkAcrossRecords(within(context, now.row), shape, now, { shape, self: now.record, old })
   }
+  for await (const deed of paced(deeds)) await context.engine.followUp(context, deed)
   await atStake.check()
   for (const target of doomed.values())
     if (target.resource.presentation.embeds.size > 0)

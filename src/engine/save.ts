@@ -9,12 +9,25 @@ import {
   stringifyJson,
 } from '../base/json.js'
 import { memo } from '../base/memo.js'
+import { reachOf } from '../expr/reach.js'
+import { handledMovesOf } from '../model/consequences.js'
 import type { Contract } from '../model/contract.js'
+import { effectsOf } from '../model/effects.js'
+import type { Endpoint } from '../model/endpoints.js'
 import { ifStated } from '../model/open.js'
 import { type Field, fieldsWith, isUnnameable, type Resource, type Shape } from '../model/resources.js'
 import type { Term } from '../model/term.js'
 import { noteSubscriber } from './audience/subscribers.js'
-import { type Context, type DraftContext, pointerIn, type Stored, type Subject, withDraft } from './context.js'
+import {
+  type Context,
+  type Deed,
+  type DraftContext,
+  pointerIn,
+  type Stored,
+  type Subject,
+  type WriteContext,
+  withDraft,
+} from './context.js'
 import { raiseEvents } from './events.js'
 import { enforce } from './guards.js'
 import { isKey, keyOf } from './layout.js'
@@ -22,7 +35,7 @@ import { firstDue } from './moves.js'
 import { checkInOtherTenants, isReadByRules, RulesAtStake } from './must-hold.js'
 import { internal, invalid, Refusal } from './refusal.js'
 import { effectsOn } from './rule-effects.js'
-import { holderOf, recordIn, selectionIn } from './selection.js'
+import { holderOf, recordIn, selectionIn, storedIn } from './selection.js'
 import { type Traits, traitsIn } from './traits.js'
 
 const TAG_LENGTH = 12
@@ -33,13 +46,18 @@ const hasConsequences = memo((contract: Contract) =>
       [...resource.fields.values()].flatMap(effectsOn).some(({ followsWrite }) => followsWrite) ||
       resource.mustHold.length > 0 ||
       isReadByRules(contract, resource) ||
+      handledMovesOf(contract).some((handled) => handled.resource === resource.name) ||
+      contract.effects.some(({ when }) => ifStated(when)?.some((cause) => cause.resource === resource.name)) ||
       contract.events.rules.some(({ when }) => ifStated(when)?.some((cause) => cause.resource === resource.name)),
   ),
 )
 
-/** Writes the draft, checks the rules across records, and raises the events of `actions`. */
-export async function save(context: DraftContext, actions: readonly string[]): Promise<Stored> {
-  const { resource, stored: before, record } = context.draft
+/**
+ * Writes the draft, checks the rules across records, raises the events of `actions`, and has its effects made. It gives
+ * the record as those leave it.
+ */
+export async function save(context: DraftContext, actions: readonly string[], endpoint?: Endpoint): Promise<Stored> {
+  const { resource, stored: before, record, row } = context.draft
   if (!before) refuseUnnameable(context)
   if (!hasConsequences(context.contract)(resource) && !context.engine.hooks?.onWrite) return put(context)
   const written = withDraft(context, undefined)
@@ -49,12 +67,44 @@ export async function save(context: DraftContext, actions: readonly string[]): P
   if (atStake) await atStake.note(resource, holderOf(resource, record).tenant, before?.record, record)
   const stored = await put(context)
   const subject = { shape: resource, self: stored.record, old: before?.record }
+  const deed = { resource: resource.name, actions, endpoint, change: subject, row }
+  if (actions.length > 0 && (row?.handler !== undefined || effectsOf(context.contract.effects, deed).length > 0))
+    return saveWithEffects(written, stored, deed, atStake)
   await checkAcrossRecords(written, resource, stored, subject)
   if (before && resource.mustHold.length > 0) await checkInOtherTenants(written, resource, stored)
   if (atStake) await atStake.check()
   await noteSubscriber(written, resource, stored, subject.old)
   await raiseEvents(written, actions, stored.row, subject)
   return stored
+}
+
+/**
+ * Completes a write that has effects or a handler. The rules that read other records wait for those, since they may be
+ * what makes a rule hold, as when a new team gets its first member.
+ */
+async function saveWithEffects(
+  context: WriteContext,
+  stored: Stored,
+  deed: Deed,
+  atStake: RulesAtStake | undefined,
+): Promise<Stored> {
+  const { change, actions } = deed
+  const { shape: resource, old } = change
+  const rules = resource.mustHold.flatMap((rule) => ifStated(rule) ?? [])
+  const waiting = rules.filter(({ holds }) => reachOf(context.contract, holds, resource).fetched.size > 0)
+  await checkUnique(context, resource, stored, old)
+  for (const rule of rules) if (!waiting.includes(rule)) await enforce(context, rule, 'invalid', change)
+  await noteSubscriber(context, resource, stored, old)
+  await raiseEvents(context, actions, stored.row, change)
+  await context.engine.followUp(context, deed)
+  const row = await context.store.row(stored.row.seq)
+  const now = row && storedIn(row)
+  if (now) {
+    for (const rule of waiting) await enforce(context, rule, 'invalid', { ...change, self: now.record })
+    if (old && waiting.length > 0) await checkInOtherTenants(context, resource, now)
+  }
+  await atStake?.check()
+  return now ?? stored
 }
 
 export async function put(context: DraftContext): Promise<Stored> {

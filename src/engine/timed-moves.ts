@@ -44,14 +44,21 @@ export function isPastAfter({ contract, now }: Context, { resource, json, entere
   return first !== null && first <= now
 }
 
-/** The row after the timed moves that have fallen due, so that no write overtakes one that is still in the queue. */
-export async function afterDueMoves(context: WriteContext, given: Row): Promise<Row> {
+/**
+ * The row after the timed moves that have fallen due, so that no write overtakes one that is still in the queue. There
+ * is none if their effects delete it.
+ */
+export async function afterDueMoves(context: WriteContext, given: Row): Promise<Row | undefined> {
   const { engine, store } = context
   let row = given
   // One that was refused is tried now, and not only when its retry is due.
   for (let isRipe = isPastAfter(context, row); isRipe || isOverdue(context, row); isRipe = false) {
-    await store.nested(() => makeMove(engine, store, row)).catch((error) => retryingLater(engine, row, error)(store))
-    row = (await store.row(row.seq)) as Row
+    await store
+      .nested(() => makeMove(engine, store, row, context.chain))
+      .catch((error) => retryingLater(engine, row, error)(store))
+    const moved = await store.row(row.seq)
+    if (!moved) return undefined
+    row = moved
   }
   return row
 }
@@ -79,7 +86,7 @@ async function postpone(transaction: Transaction, row: Row, due: number | null):
   await transaction.update(row, { json: row.json, tag: row.tag, entered: row.entered, due }, recordIn(row.json))
 }
 
-async function makeMove(engine: Engine, transaction: Transaction, row: Row): Promise<void> {
+async function makeMove(engine: Engine, transaction: Transaction, row: Row, chain?: number): Promise<void> {
   const { contract } = engine
   const resource = resourceNamed(contract, row.resource)
   const stored = storedIn(row)
@@ -87,6 +94,7 @@ async function makeMove(engine: Engine, transaction: Transaction, row: Row): Pro
     ...contextFor(engine, transaction, {}),
     tenant: row.tenant,
     owner: row.owner,
+    chain,
     draft: { resource, stored, record: { ...stored.record } },
   }
   const timed = timedRows(contract, resource, stored.record)

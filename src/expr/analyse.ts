@@ -24,7 +24,7 @@ export interface Analysis {
 }
 
 export function analyse(text: string, scope: Scope, part?: Node): Analysis {
-  const { contract, result, names } = scope
+  const { contract, result, names, subject = 'self' } = scope
   const findings = new Findings()
   const compiler = new Compiler(scope, findings, build)
   const tree = part ?? parse(text, findings)
@@ -37,9 +37,9 @@ export function analyse(text: string, scope: Scope, part?: Node): Analysis {
   if (result && !isCondition) checkResult(tree, result, compiler)
   useAs(type, target, contract)
   const plan = lazy(() => {
-    const self = names.get('self')
-    const shape = self && contract.shapes.get(typeOf(contract, self).schema.title ?? '')
-    return planSearch(tree, true, { name: 'self', shape }, compiler)
+    const tested = names.get(subject)
+    const shape = tested && contract.shapes.get(typeOf(contract, tested).schema.title ?? '')
+    return planSearch(tree, true, { name: subject, shape }, compiler)
   })
   if (scope.selects) {
     findings.searches.push(...plan().searches)

@@ -1,5 +1,7 @@
 import { lazy, memo, remember } from '../base/memo.js'
+import { occasionAt } from '../model/consequences.js'
 import type { Contract } from '../model/contract.js'
+import { type Effect, isCause } from '../model/effects.js'
 import type { Endpoint } from '../model/endpoints.js'
 import type { Errors } from '../model/errors.js'
 import type { Assignment, Expression, Guard, Template } from '../model/expression.js'
@@ -7,6 +9,7 @@ import { ifStated, isOpen, type OrOpen } from '../model/open.js'
 import { type Field, isResource, type Shape } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
 import type { Transition } from '../model/states.js'
+import { analyse } from './analyse.js'
 import {
   callerSchema,
   ERROR,
@@ -22,14 +25,18 @@ import {
   shownSchema,
 } from './names.js'
 import type { Scope } from './program.js'
+import { itemType } from './types.js'
 
-type PlaceKind = 'Server sets' | 'derived' | 'Sets' | 'guard' | 'Selects' | 'was' | 'Request body' | 'reply' | 'Message'
+type PlaceKind =
+  'Server sets' | 'For each' | 'derived' | 'Sets' | 'guard' | 'Selects' | 'was' | 'Request body' | 'reply' | 'Message'
 
 /** Where an expression or a template stands in a contract. */
 export interface Place {
   readonly kind: PlaceKind
   /** What `self` is, where it is always the same. */
   readonly shape?: Shape
+  /** In an effect, the resource that it writes. */
+  readonly other?: Shape
   /** The field that takes the value. */
   readonly field?: Field
   /** The endpoints whose own cell it is. */
@@ -40,7 +47,7 @@ export interface Place {
 /** For each name, the schemas that its value may have. They are worked out only if an expression uses the name. */
 type Names = Readonly<Record<string, (() => readonly Schema[]) | undefined>>
 
-type Facts = Pick<Place, 'shape' | 'field'> & { readonly endpoint?: Endpoint }
+type Facts = Pick<Place, 'shape' | 'other' | 'field'> & { readonly endpoint?: Endpoint }
 
 /** The place of every expression and template in a contract. One that is used in several ways gets the names of all. */
 export const placesOf: (contract: Contract) => ReadonlyMap<Expression | Template, Place> = memo((contract: Contract) =>
@@ -85,6 +92,7 @@ class Survey {
       for (const transition of transitions) this.transition(contract.shapes.get(resource), transition)
     }
     for (const endpoint of contract.endpoints) this.endpoint(endpoint)
+    for (const effect of contract.effects) this.effect(effect)
     this.events()
     for (const [errors, endpoints] of byErrors) this.errors(errors, endpoints)
     for (const change of contract.versioning.changes) {
@@ -149,6 +157,38 @@ class Survey {
       ...fixed(ORIGIN),
       params: () => [paramsSchema(contract, endpoint)],
     }))
+  }
+
+  private effect({ when, onlyIf, forEach, does, selects, sets }: Effect): void {
+    const { contract } = this
+    const other = isOpen(does) ? undefined : contract.shapes.get(does.resource)
+    const record = { other: () => [selfSchema(other)] }
+    const item = forEach && lazy(() => [isOpen(forEach) ? {} : this.itemOf(forEach)])
+    for (const cause of ifStated(when) ?? [undefined]) {
+      const shape = cause && contract.shapes.get(cause.resource)
+      const names = lazy((): Names => {
+        const endpoints = (cause ? this.endpointsOf(shape, () => true) : []).filter((endpoint) => {
+          const occasion = occasionAt(endpoint)
+          return cause && occasion && isCause(cause, occasion)
+        })
+        return { ...this.writing(shape, endpoints, true), action: () => [{ type: 'string' }] }
+      })
+      this.note(onlyIf, 'guard', {}, names)
+      this.note(forEach, 'For each', {}, names)
+      this.note(selects, 'Selects', { other }, () => ({ ...names(), item, ...record }))
+      for (const { field, value } of ifStated(sets) ?? [])
+        this.note(value, 'Sets', { other, field: other?.fields.get(field) }, () => ({
+          ...names(),
+          item,
+          ...(does.kind === 'update' && record),
+        }))
+    }
+  }
+
+  /** The schema of the items of a list that has been noted. */
+  private itemOf(list: Expression): Schema {
+    const place = this.#places.get(list)
+    return place ? itemType(analyse(list.text, place.scope()).type).schema : {}
   }
 
   private events(): void {
@@ -228,7 +268,7 @@ class Survey {
     names: () => Names,
   ): void {
     if (cell === undefined || isOpen(cell)) return
-    const { shape, field, endpoint } = facts
+    const { shape, other, field, endpoint } = facts
     const place = remember(this.#places, cell, () => {
       const uses: (() => Names)[] = []
       const scope = lazy(() => ({
@@ -236,8 +276,9 @@ class Survey {
         names: merged(uses.map((use) => use())),
         result: resultFor(kind, field),
         selects: kind === 'Selects',
+        subject: other && 'other',
       }))
-      return { kind, shape, field, endpoints: [], uses, scope }
+      return { kind, shape, other, field, endpoints: [], uses, scope }
     })
     place.uses.push(names)
     if (endpoint) place.endpoints.push(endpoint)
@@ -246,6 +287,7 @@ class Survey {
 
 function resultFor(kind: PlaceKind, field: Field | undefined): Schema | undefined {
   if (kind === 'guard' || kind === 'Selects') return { type: 'boolean' }
+  if (kind === 'For each') return { type: 'array', nullable: true }
   if (kind === 'Message') return { type: 'string' }
   return field && { ...field.schema, nullable: field.schema.nullable || !field.required }
 }

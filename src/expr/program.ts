@@ -13,8 +13,10 @@ export interface Scope {
   readonly names: ReadonlyMap<string, Schema>
   /** What the value is for. It decides how a time is written: RFC 3339, a date, or whole seconds. */
   readonly result?: Schema
-  /** Whether the expression searches the records that `self` stands for, as `Selects` does. */
+  /** Whether the expression searches the records that `subject` stands for, as `Selects` does. */
   readonly selects?: boolean
+  /** The name of the record that a search tests, where it is not `self`. */
+  readonly subject?: string
 }
 
 /** Text that is JSON already. A template splices it in, and parses it only if an expression looks inside. */

@@ -24,11 +24,11 @@ export const searchesIn = (contract: Contract, resource: string): readonly Searc
   searches(contract).filter((search) => search.resource === resource)
 
 const searches = memo((contract: Contract): Search[] =>
-  [...placesOf(contract)].flatMap(([source, { kind, shape }]) => {
+  [...placesOf(contract)].flatMap(([source, { kind, shape, other }]) => {
     const isTemplate = 'json' in source
     if (kind !== 'Selects' && !stringifyJson(isTemplate ? source.json : source.text).includes('records')) return []
     const program = isTemplate ? templateFor(contract, source) : programFor(contract, source)
-    return program.searches.map((search) => ({ ...search, resource: search.resource ?? shape?.name }))
+    return program.searches.map((search) => ({ ...search, resource: search.resource ?? (other ?? shape)?.name }))
   }),
 )
 

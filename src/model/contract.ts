@@ -1,4 +1,5 @@
 import type { Authentication } from './authentication.js'
+import type { Effect } from './effects.js'
 import type { Endpoint } from './endpoints.js'
 import type { Errors } from './errors.js'
 import type { Events } from './events.js'
@@ -24,6 +25,8 @@ export interface Contract {
   /** By resource. */
   readonly machines: ReadonlyMap<string, StateMachine>
   readonly endpoints: readonly Endpoint[]
+  /** In the order written, which is the order in which they happen. */
+  readonly effects: readonly Effect[]
   readonly authentication: Authentication
   readonly events: Events
   readonly errors: Errors

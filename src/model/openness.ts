@@ -1,4 +1,6 @@
+import { consequencesAt } from './consequences.js'
 import type { Contract } from './contract.js'
+import { isStatedEffect } from './effects.js'
 import type { Does, Endpoint } from './endpoints.js'
 import { ifStated, isOpen, type Open } from './open.js'
 import type { PartName } from './parts.js'
@@ -13,7 +15,7 @@ export type StatedEndpoint = Stated<Endpoint>
 export type StatedTransition = Stated<Omit<Transition, 'after'>> & Pick<Transition, 'after'>
 
 export const isStatedTransition = (transition: Transition): transition is StatedTransition =>
-  ![transition.from, transition.to, transition.guard, transition.sets].some(isOpen)
+  ![transition.from, transition.to, transition.guard, transition.sets, transition.handler].some(isOpen)
 
 /** Whether a row leaves open where its move leads from its states. The move's other rows hold all the same. */
 export const isOpenPair = ({ from, move, to }: Transition): boolean => move !== 'create' && !isOpen(from) && isOpen(to)
@@ -34,7 +36,18 @@ export function openPartFor(contract: Contract, endpoint: Endpoint): PartName | 
   if (!('resource' in does)) return undefined
   const resource = contract.shapes.get(does.resource)
   if (!resource || hasOpenRule(resource, does)) return 'resources'
-  return hasOpenMove(contract, resource, does) ? 'states' : undefined
+  if (hasOpenMove(contract, resource, does)) return 'states'
+  return contract.effects.length > 0 ? openPartInEffects(contract, endpoint) : undefined
+}
+
+function openPartInEffects(contract: Contract, endpoint: Endpoint): PartName | undefined {
+  for (const effect of consequencesAt(contract, endpoint).effects) {
+    if (!isStatedEffect(effect)) return 'endpoints'
+    const resource = contract.shapes.get(effect.does.resource)
+    if (!resource || hasOpenRule(resource, effect.does)) return 'resources'
+    if (hasOpenMove(contract, resource, effect.does)) return 'states'
+  }
+  return undefined
 }
 
 const creates = ({ kind }: Does): boolean => kind === 'create' || kind === 'put'

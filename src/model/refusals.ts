@@ -1,15 +1,17 @@
 import { memo } from '../base/memo.js'
 import type { Access } from './authentication.js'
+import { consequencesAt } from './consequences.js'
 import type { Contract } from './contract.js'
 import type { Parameter } from './declared.js'
 import { canBeHeld, detachedBy } from './deleting.js'
+import { actionOfEffect, type Effect } from './effects.js'
 import { existsIn, movesOf, pagingOf, resourceOf, takesParametersInBody, writesExisting } from './endpoint-facts.js'
 import type { Endpoint } from './endpoints.js'
 import { CONDITIONS, type Condition } from './errors.js'
 import type { Guard } from './expression.js'
 import { ifStated, isOpen, type OrOpen } from './open.js'
 import { fieldsSelectedBy } from './path-lookups.js'
-import { type Field, isFixed, isServerOwned } from './resources.js'
+import { type Field, isFixed, isServerOwned, type Shape } from './resources.js'
 
 /** Whether a condition can arise at an endpoint in a version. With no version, whether it can in any. */
 type Arises = (contract: Contract, endpoint: Endpoint, version: string | undefined) => boolean
@@ -19,7 +21,7 @@ export function refusalsAt(contract: Contract, endpoint: Endpoint, version?: str
   const conditions = (Object.keys(CONDITIONS) as Condition[]).filter((name) =>
     ARISES[name](contract, endpoint, version),
   )
-  const byHandler = endpoint.handler === undefined ? [] : codesForHandlers(contract)
+  const byHandler = isHandled(contract, endpoint) ? codesForHandlers(contract) : []
   return [...new Set([...conditions, ...raisedByGuards(contract, endpoint), ...byHandler])]
 }
 
@@ -42,6 +44,9 @@ export function refusalsAtStream(contract: Contract, version?: string): Conditio
   }
   return (Object.keys(arises) as Condition[]).filter((condition) => arises[condition])
 }
+
+const isHandled = (contract: Contract, endpoint: Endpoint): boolean =>
+  endpoint.handler !== undefined || consequencesAt(contract, endpoint).handled.length > 0
 
 const takesBody: Arises = (_, endpoint) =>
   endpoint.request.kind === 'shape' || endpoint.request.kind === 'declared' || takesParametersInBody(endpoint)
@@ -178,7 +183,7 @@ const ARISES: Readonly<Record<Condition, Arises>> = {
   // Where the contract states no limit, the service has a ceiling of its own for a body and for a handler.
   'too large': takesBody,
   'rate limited': (_, { limits }) => limits.rates.length > 0,
-  'timed out': (_, { limits, handler }) => limits.timeOut !== undefined || handler !== undefined,
+  'timed out': (contract, endpoint) => endpoint.limits.timeOut !== undefined || isHandled(contract, endpoint),
   'unknown version': selectsVersion,
   'retired version': (contract, _, version) => hasSunset(contract, version),
   internal: () => true,
@@ -188,16 +193,40 @@ const raisedByGuards = (contract: Contract, endpoint: Endpoint): string[] => gua
 
 const guardErrors = memo((contract: Contract) => memo((endpoint: Endpoint) => findGuardErrors(contract, endpoint)))
 
+const raised = (guard: OrOpen<Guard> | undefined, usual: Condition): string[] =>
+  guard === undefined || isOpen(guard) ? [] : [ifStated(guard.otherwise) ?? usual]
+
+/** The errors with which the write that an effect makes can be refused. */
+function raisedByEffect(contract: Contract, { does, sets }: Effect): string[] {
+  const resource = isOpen(does) ? undefined : contract.shapes.get(does.resource)
+  if (isOpen(does) || !resource) return []
+  const rulesOf = ({ mustHold }: Shape): string[] => mustHold.flatMap((guard) => raised(guard, 'invalid'))
+  if (does.kind === 'delete')
+    return [
+      ...(canBeHeld(contract, resource.name) ? ['in use'] : []),
+      ...detachedBy(contract, resource.name).flatMap(rulesOf),
+    ]
+  const action = actionOfEffect(does)
+  const rows = contract.machines.get(resource.name)?.transitions.filter(({ move }) => move === action) ?? []
+  const mayClash = ({ rules, serverSets }: Field): boolean =>
+    rules.has('unique') || (rules.has('id') && action === 'create' && !DRAWS.test(ifStated(serverSets)?.text ?? ''))
+  return [
+    ...(ifStated(sets)?.length ? ['invalid'] : []),
+    ...([...resource.fields.values()].some(mayClash) ? ['duplicate'] : []),
+    ...(action === 'update' ? [] : rows.flatMap(({ guard }) => raised(guard, 'illegal move'))),
+    ...rulesOf(resource),
+  ]
+}
+
 function findGuardErrors(contract: Contract, endpoint: Endpoint): string[] {
   const { does } = endpoint
-  const raised = (guard: OrOpen<Guard> | undefined, usual: Condition): string[] =>
-    guard === undefined || isOpen(guard) ? [] : [ifStated(guard.otherwise) ?? usual]
   const own = writes(endpoint) ? resourceOf(contract, endpoint) : undefined
   const written = does.kind === 'delete' ? detachedBy(contract, does.resource) : own ? [own] : []
   return [
     ...raised(endpoint.guard, 'forbidden'),
     ...movesOf(contract, endpoint).flatMap(({ guard }) => raised(guard, 'illegal move')),
     ...written.flatMap(({ mustHold }) => mustHold.flatMap((guard) => raised(guard, 'invalid'))),
+    ...consequencesAt(contract, endpoint).effects.flatMap((effect) => raisedByEffect(contract, effect)),
   ]
 }
 

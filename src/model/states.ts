@@ -12,6 +12,8 @@ export interface Transition {
   readonly after?: OrOpen<number>
   readonly guard?: OrOpen<Guard>
   readonly sets: OrOpen<readonly Assignment[]>
+  /** The function that runs once the move is made. */
+  readonly handler?: OrOpen<string>
   readonly description?: string
   readonly at: Position
 }

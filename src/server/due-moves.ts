@@ -7,6 +7,7 @@ import { placesOf } from '../expr/places.js'
 import { templateFor } from '../expr/programs.js'
 import { reachOf } from '../expr/reach.js'
 import { rulesReading } from '../expr/shared-rules.js'
+import { consequencesAt } from '../model/consequences.js'
 import type { Contract } from '../model/contract.js'
 import { resourceOf } from '../model/endpoint-facts.js'
 import { expansionOf, fieldsShownUnder, mayExpand, targetOf } from '../model/expansion.js'
@@ -64,11 +65,12 @@ const isTimed = ({ machines }: Contract, resource = ''): boolean =>
   machines.get(resource)?.transitions.some(({ after }) => ifStated(after) !== undefined) ?? false
 
 /**
- * Whether the endpoint can read records with timed moves besides its own: in a handler, or in any rule that it runs.
+ * Whether the endpoint can read records with timed moves besides its own: in a handler, an effect or any rule that it runs.
  */
 const readsTimed = memo((contract: Contract) =>
   memo((endpoint: StatedEndpoint): boolean => {
-    if (endpoint.handler !== undefined) return true
+    const { effects, handled } = consequencesAt(contract, endpoint)
+    if (endpoint.handler !== undefined || effects.length + handled.length > 0) return true
     const resource = resourceOf(contract, endpoint)
     const fetched = [...placesOf(contract)].flatMap(([source, { shape, endpoints }]) => {
       const isRun = endpoints.length > 0 ? endpoints.includes(endpoint) : shape === resource

@@ -11,6 +11,7 @@ import { type Background, startBackground } from './background.js'
 import { type Claimant, claimStore } from './claim.js'
 import { DueMoves } from './due-moves.js'
 import type { Exchange, Reply, Responder } from './exchange.js'
+import { moveHandlerFor } from './handlers/run-move.js'
 import { type Listening, listen } from './listen.js'
 import { type Log, tell } from './log.js'
 import { Metrics } from './operations/metrics.js'
@@ -176,6 +177,7 @@ async function serviceFor(
     random,
     callers: { listed: directory.listed, admitsOthers },
     warn: (message) => tell(log, 'warning', message),
+    handleMove: moveHandlerFor(handlers, ceilings),
     fingerprint,
     claim: (transaction, peers) => claimStore(transaction, peers, definition),
     displacesLater: command === 'mock',

@@ -4,7 +4,7 @@ import type { StateMachine, Transition } from '../../model/states.js'
 import { bothStated, cellOf, compareGuards, compareSets, type Subject } from '../cells.js'
 import type { Comparison } from '../comparison.js'
 import { type Pairing, pairUp } from '../pairing.js'
-import { quoted } from '../wording.js'
+import { quoted, quotedNowAndWas } from '../wording.js'
 
 /** A row as it applies to one state, so that it does not matter how states are grouped into rows. */
 interface Step {
@@ -118,6 +118,13 @@ function compareRows(
     changes.add('move-target-changed', subject, `${subject.words} now leads to ${quoted(is)} (was ${quoted(was)})`)
   compareGuards(comparison, cellOf(subject, 'the guard'), [old.guard, fresh.guard], 'illegal move')
   compareSets(comparison, subject, resource, old.sets, fresh.sets)
+  const [oldHandler, newHandler] = bothStated(comparison, cellOf(subject, 'Handler'), old.handler, fresh.handler) ?? []
+  if (oldHandler !== newHandler)
+    changes.add(
+      'handler-changed',
+      subject,
+      `the handler of ${subject.words} ${quotedNowAndWas(oldHandler, newHandler)}`,
+    )
   const [oldWait, newWait] = bothStated(comparison, cellOf(subject, 'After'), old.after, fresh.after) ?? []
   if (oldWait === newWait) return
   if (newWait === undefined) changes.add('timer-removed', subject, `${subject.words} no longer happens by itself`)

@@ -4,6 +4,7 @@ import { METHODS } from '../../load/tables/routes.js'
 import type { Access } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import type { Declared, Parameter } from '../../model/declared.js'
+import type { Effect } from '../../model/effects.js'
 import { resourceOf } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf, type Payload } from '../../model/endpoints.js'
 import { ifStated, isOpen, OPEN, type OrOpen } from '../../model/open.js'
@@ -59,9 +60,19 @@ export function tabular(contract: Contract, unfit: ReadonlySet<Endpoint>, losses
       ...contract,
       shapes: new Map(all.map((shape) => [shape.name, shape])),
       endpoints: [...openParameters.keys()],
+      effects: contract.effects.map((effect) => withPathsAsWritten(contract, effect)),
     },
     openParameters,
   }
+}
+
+/** An effect whose `When` names each endpoint by the path that Markdown gives it. */
+function withPathsAsWritten({ endpoints }: Contract, effect: Effect): Effect {
+  const when = ifStated(effect.when)?.map((cause) => {
+    const named = endpoints.find((endpoint) => nameOf(endpoint) === cause.endpoint)
+    return named ? { ...cause, endpoint: nameOf({ ...named, path: pathOf(named) }) } : cause
+  })
+  return { ...effect, when: when ?? OPEN }
 }
 
 function fromDeclared(

@@ -5,6 +5,7 @@ import { PARTS, type Part, type PartName } from '../../model/parts.js'
 import { type Exported, Losses } from '../losses.js'
 import { authenticationSettings, roleRows, schemeRows } from '../tables/authentication.js'
 import { words } from '../tables/cell.js'
+import { effectRow } from '../tables/effects.js'
 import { endpointSettings, endpointTemplates, replyTemplates } from '../tables/endpoint-settings.js'
 import { endpointRow, parameterRows } from '../tables/endpoints.js'
 import { errorRows, errorTemplates } from '../tables/errors.js'
@@ -70,6 +71,7 @@ const RULES: Record<PartName, (written: Tabular) => string[]> = {
     ]),
   endpoints: ({ contract, openParameters }) => [
     ...table(contract.endpoints.map((endpoint) => endpointRow(contract, endpoint))),
+    ...table(contract.effects.map(effectRow)),
     ...table(parameterRows(contract, (endpoint) => openParameters.get(endpoint) ?? [])),
     ...settingsTable([
       ...settingsOf({ 'Base path': contract.basePath ? words(contract.basePath) : undefined }),

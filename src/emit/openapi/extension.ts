@@ -13,6 +13,7 @@ import { Losses } from '../losses.js'
 import { camelCase } from '../names.js'
 import { authenticationSettings, roleRows, schemeRows } from '../tables/authentication.js'
 import type { Cell, Row } from '../tables/cell.js'
+import { effectRow } from '../tables/effects.js'
 import { endpointSettings, endpointTemplates, replyTemplates } from '../tables/endpoint-settings.js'
 import { endpointRow, parameterRows } from '../tables/endpoints.js'
 import { errorMediaTypes, errorRows, errorTemplates } from '../tables/errors.js'
@@ -132,6 +133,7 @@ export function rootExtension(
         ...compact({ pathFields: renamedInPath(endpoint) }),
       })),
     ),
+    effects: listOf(contract.effects.map(effectRow)),
     prose: mapping(parts.map(([name, { prose }]) => [name, /^(none\.)?$/i.test(prose.trim()) ? undefined : prose])),
   })
 }

@@ -75,12 +75,13 @@ export function fieldRow(field: Field): Row {
 export const mustHoldRows = ({ mustHold }: Shape): Row[] => mustHold.map((guard) => guardCells(guard, 'mustHold'))
 
 export const moveRows = ({ transitions }: StateMachine): Row[] =>
-  transitions.map(({ from, move, to, after, guard, sets, description }) => ({
+  transitions.map(({ from, move, to, after, guard, sets, handler, description }) => ({
     from: orOpen(from, (states) => list(states.map(words))),
     move: words(move),
     to: orOpen(to, words),
     after: orOpen(after, (wait) => words(showDuration(wait))),
     ...guardCells(guard),
     sets: setsCell(sets),
+    handler: orOpen(handler, words),
     description: prose(description),
   }))

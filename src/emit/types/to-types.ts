@@ -1,6 +1,8 @@
 import { basename } from 'node:path'
+import { groupBy } from '../../base/group-by.js'
 import { remember } from '../../base/memo.js'
-import { type Contract, resourcesOf } from '../../model/contract.js'
+import { handledMovesOf } from '../../model/consequences.js'
+import { type Contract, resourcesOf, shapeNamed } from '../../model/contract.js'
 import { resourceOf } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { CONDITIONS } from '../../model/errors.js'
@@ -70,6 +72,7 @@ function contractType(contract: Contract, writer: TypeWriter): string {
       resourcesOf(contract).map((one) => ({ name: one.name, type: resourceType(contract, one, writer) })),
     ),
     handlers: handlersType(contract, types, writer),
+    ...(handledMovesOf(contract).length > 0 && { moveHandlers: moveHandlersType(contract, writer) }),
     endpoints: objectType([...endpoints].map(([name, member]) => ({ name, ...member }))),
     error: union([...Object.keys(CONDITIONS), ...codes].map(literal)),
     event: union(contract.events.rules.map(({ type }) => literal(type))),
@@ -105,4 +108,14 @@ function handlersType(contract: Contract, types: ReadonlyMap<Endpoint, EndpointT
     }
   })
   return objectType(members)
+}
+
+/** For each handler of a move, the type of the records that it is given. */
+function moveHandlersType(contract: Contract, writer: TypeWriter): string {
+  return objectType(
+    [...groupBy(handledMovesOf(contract), ({ handler }) => handler)].map(([name, uses]) => ({
+      name,
+      type: union(uses.map(({ resource }) => viewName(contract, shapeNamed(contract, resource), 'stored', writer))),
+    })),
+  )
 }

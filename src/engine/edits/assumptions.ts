@@ -21,6 +21,7 @@ export function assumptionsOf(contract: Contract): string[] {
     events.rules.map(({ type, when, onlyIf }) => [type, when, onlyIf]),
     [events.body, events.signature, events.version, events.stream !== undefined, limits.eventsKept?.value],
     versioning.changes,
+    ...contract.effects,
   ]
   return digestsOf([
     binding,

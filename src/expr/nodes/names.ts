@@ -37,6 +37,7 @@ export function name(node: NodeOf<'name'>, compiler: Compiler): Compiled {
 const ABSENT: ReadonlyMap<string, string> = new Map([
   ['records', 'Name the resource, as in records.Booking.'],
   ['origin', 'There is an "origin" only in a derived field, and in the templates of replies and errors.'],
+  ['other', 'There is an "other" only in the Selects of an effect, and in the Sets of one that updates.'],
   ['old', 'There is an "old" only where a stored record is being changed.'],
   ['input', 'There is an "input" only where an endpoint that leads here has a Request.'],
 ])
@@ -45,6 +46,7 @@ function hintFor(name: string, { scope, contract, variables }: Compiler): string
   const known = [...variables.map((variable) => variable.name), ...scope.names.keys(), 'now', 'records']
   const absent = ABSENT.get(name)
   if (absent) return absent
+  if (name === 'item' && scope.names.has('action')) return 'There is an "item" only after a "For each".'
   if (contract.shapes.has(name)) return `Did you mean "records.${name}"?`
   const owners = [...variables, ...[...scope.names].map(([name, schema]) => ({ name, type: typeOf(contract, schema) }))]
   const owner = owners.find(({ type }) => type.members?.has(name))

@@ -1,6 +1,7 @@
 import type { Contract } from '../../model/contract.js'
 import type { Report } from '../diagnostics/report.js'
 import type { Tables } from '../tables/tables.js'
+import { checkEffects, checkMoveHandlers } from './effects.js'
 import { checkEmbeds } from './embeds.js'
 import { checkEndpoints } from './endpoints.js'
 import { checkSubscriptions } from './events.js'
@@ -24,6 +25,8 @@ export function checkContract(report: Report, contract: Contract, tables: Tables
   if (whole) {
     checkFirstRecords(report, contract)
     checkFilling(report, contract)
+    checkEffects(report, contract)
+    checkMoveHandlers(report, contract)
     checkSubscriptions(report, contract)
     checkUse(report, contract)
   }

@@ -70,9 +70,10 @@ function problemsIn(analysis: Analysis, place: Place): ExpressionProblem[] {
   return problems.some(isFatal) ? always : [...always, ...scans(analysis, place)]
 }
 
-function unrepeatable({ tree }: Analysis, { kind }: Place): ExpressionProblem[] {
-  if (kind === 'Server sets' || kind === 'Sets') return strayAny(tree)
-  const refused = ['sequence', 'any', ...(kind === 'reply' || kind === 'Message' ? [] : CHANCE.map(({ name }) => name))]
+function unrepeatable({ tree }: Analysis, { kind, other }: Place): ExpressionProblem[] {
+  if (kind === 'Server sets' || (kind === 'Sets' && !other)) return strayAny(tree)
+  const allowsChance = kind === 'reply' || kind === 'Message' || kind === 'Sets'
+  const refused = ['sequence', 'any', ...(allowsChance ? [] : CHANCE.map(({ name }) => name))]
   return nodesIn(tree).flatMap((node) => {
     if (node.kind !== 'call' || node.target || !refused.includes(node.name)) return []
     const message = `${node.name}() gives another value each time, and nothing stores it here.`
@@ -116,13 +117,13 @@ function hiddenShown({ findings }: Analysis, { kind }: Place): ExpressionProblem
   }))
 }
 
-function scans({ findings }: Analysis, { shape, endpoints }: Place): ExpressionProblem[] {
+function scans({ findings }: Analysis, { shape, other, endpoints }: Place): ExpressionProblem[] {
   const searches = endpoints.some(
     (endpoint) => fieldsSelectedBy(endpoint).length === 0 && endpoint.does.kind !== 'create',
   )
   return findings.scans
-    .filter(({ resource }) => resource !== undefined || (searches && shape))
-    .map(({ resource = shape?.name, span }) => ({
+    .filter(({ resource }) => resource !== undefined || other || (searches && shape))
+    .map(({ resource = (other ?? shape)?.name, span }) => ({
       code: 'needs-scan',
       message: `This reads every ${resource}, so it slows down as records are added.`,
       hint: 'Add a test, joined by &&, that compares a stored field with a value: ==, in, <, <=, > or >=.',

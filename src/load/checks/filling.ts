@@ -41,7 +41,7 @@ export function checkFilling(report: Report, contract: Contract): void {
   }
 }
 
-const needsValue = ({ required, default: fallback, serverSets, rules }: Field): boolean =>
+export const needsValue = ({ required, default: fallback, serverSets, rules }: Field): boolean =>
   required &&
   fallback === undefined &&
   !serverSets &&

@@ -1,5 +1,7 @@
 import { nearest } from '../../base/nearest.js'
+import { handledMovesOf } from '../../model/consequences.js'
 import { type Contract, resourcesOf } from '../../model/contract.js'
+import { actionOfEffect, showCause } from '../../model/effects.js'
 import { CONDITIONS } from '../../model/errors.js'
 import { ifStated, isOpen } from '../../model/open.js'
 import { isSettled } from '../../model/parts.js'
@@ -16,6 +18,8 @@ export function checkUse(report: Report, contract: Contract): void {
     isSettled(parts.resources) &&
     isSettled(parts.endpoints) &&
     endpoints.every(({ handler, does }) => !handler && !isOpen(does)) &&
+    handledMovesOf(contract).length === 0 &&
+    contract.effects.every(({ does }) => !isOpen(does)) &&
     resourcesOf(contract).every((resource) => machines.has(resource.name) || !fieldWith(resource, 'state'))
   checkErrors(report, contract, isKnown)
   if (!isKnown) return
@@ -31,6 +35,16 @@ export function checkUse(report: Report, contract: Contract): void {
         `Add an endpoint that does "${move} ${resource}"${move === 'update' ? '' : ', or fill in After'}.`,
       )
     }
+  }
+  for (const { when, at } of contract.effects) {
+    const idle = ifStated(when)?.find((cause) => cause.action !== undefined && !done.has(showCause(cause)))
+    if (idle)
+      report.add(
+        'no-effect',
+        at,
+        `This effect waits for "${showCause(idle)}", which nothing does.`,
+        'Add an endpoint that does it, or change When.',
+      )
   }
   for (const { type, when, at } of contract.events.rules) {
     const idle = ifStated(when)
@@ -49,8 +63,9 @@ export function checkUse(report: Report, contract: Contract): void {
 /** The other actions that an action counts as, for events and moves. */
 const ALSO: Readonly<Record<string, readonly string[]>> = { put: ['create', 'replace', 'update'], replace: ['update'] }
 
-function actionsOf({ endpoints, machines, shapes }: Contract): Set<string> {
+function actionsOf({ endpoints, effects, machines, shapes }: Contract): Set<string> {
   const done = new Set<string>()
+  for (const { does } of effects) if (!isOpen(does)) done.add(`${actionOfEffect(does)} ${does.resource}`)
   for (const { does } of endpoints) {
     if (!('resource' in does)) continue
     for (const action of does.kind === 'move' ? [does.move] : [does.kind, ...(ALSO[does.kind] ?? [])])

@@ -49,6 +49,7 @@ export const ROW_CODES = {
   'bad-move': error('The cells of a move contradict each other.'),
   'bad-parameter': error('A parameter names a field that it cannot select, filter or sort by.'),
   'bad-assignment': error('A `Sets` cell names a field that it may not change, or stands where nothing is written.'),
+  'bad-effect': error('An effect names a cause or an action that it cannot have.'),
   'no-effect': warning('A cell or a row changes nothing.'),
 } satisfies Catalogue
 
@@ -57,10 +58,11 @@ export const CHECK_CODES = {
   'endless-shape': error('A shape requires a value of its own kind, so no finite value fits it.'),
   'copied-record': warning('A field has a resource as its type, where a reference to it may be meant.'),
   'bad-record': error('A first record breaks the rules of its fields, or its resource cannot have any.'),
-  'unfilled-field': error('An endpoint creates records, but nothing fills one of their required fields.'),
+  'unfilled-field': error('An endpoint or an effect creates records, but nothing fills one of their required fields.'),
   'unreachable-state': warning('No series of moves leads to a state.'),
   'unmade-move': warning('No endpoint or timer makes a move, or an earlier row always takes its place.'),
   'timer-cycle': error('Moves that wait no time lead back to where they start, and would never stop.'),
+  'effect-loop': error('Effects create records in a ring that nothing can end.'),
   'clashing-paths': error('Two endpoints match the same requests, or one takes a path that is already in use.'),
   'no-selection': error('An endpoint works on one record, but nothing says which.'),
   'loose-selection': warning('An endpoint works on one record, but its path may fit several.'),

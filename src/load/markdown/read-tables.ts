@@ -43,6 +43,7 @@ export function readTables(report: Report, sections: readonly Section[], file: s
     })),
     endpoints: rows('endpoints', 'endpoints'),
     parameters: rows('parameters', 'endpoints'),
+    effects: rows('effects', 'endpoints'),
     settings: {
       endpoints: settings('endpoints'),
       authentication: settings('authentication'),

@@ -62,6 +62,10 @@ export function readTables(file: string, root: Node, reading: Description): Tabl
       ...operations.flatMap(({ operation, extension }) => ownGroups(extension, nameOf(operation))),
       ...undeclared.flatMap((node) => ownGroups(node, `${node.get('method').text} ${node.get('path').text}`)),
     ]),
+    effects: written
+      .get('effects')
+      .items()
+      .map((node) => rowOf(node, COLUMNS.effects)),
     schemes,
     roles,
     events: eventRows(written.get('events').get('types'), sent),

@@ -27,6 +27,7 @@ export const COLUMN_HELP: { readonly [Kind in TableKind]: Record<Exclude<Column<
     onlyIf: GUARD,
     otherwise: OTHERWISE,
     sets: SETS,
+    handler: 'the name of a function, or nothing',
   },
   endpoints: {
     method: 'a method, such as GET or POST',
@@ -50,6 +51,14 @@ export const COLUMN_HELP: { readonly [Kind in TableKind]: Record<Exclude<Column<
     meaning: 'a meaning, such as "equals", "at least" or "sort by"',
     type: 'a type, such as "string" or "boolean"',
     default: 'a value, or nothing',
+  },
+  effects: {
+    when: 'an action and a resource, such as "close Ticket"; an endpoint; or a resource, for all its writes',
+    onlyIf: GUARD,
+    forEach: 'an expression that gives a list, or nothing',
+    does: 'create, put, update, delete or a move, and a resource, such as "create Audit"',
+    selects: 'an expression about "other", such as `other.parent == self.id`',
+    sets: SETS,
   },
   settings: {
     setting: 'the name of the setting',

@@ -6,6 +6,7 @@ import { checkContract } from '../checks/check-contract.js'
 import { checkExpressions } from '../checks/expressions.js'
 import { type Code, Report } from '../diagnostics/report.js'
 import { compileAuthentication } from './authentication.js'
+import { compileEffects } from './effects.js'
 import { compileSettings } from './endpoint-settings.js'
 import { compileEndpoint } from './endpoints.js'
 import { compileErrorRows, compileErrors, type ScopedRule } from './errors.js'
@@ -108,6 +109,7 @@ function assemble(known: Known, errorRows: readonly ScopedRule[]): Contract {
     shapes,
     machines,
     endpoints,
+    effects: compileEffects(known, targets),
     authentication,
     events: compileEvents(known, templates['Event body'].general),
     errors: errors.general,

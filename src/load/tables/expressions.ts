@@ -72,15 +72,22 @@ const FIXED: Partial<Record<FieldRule, string>> = {
   tenant: 'It is the caller’s tenant.',
 }
 
-export function readSets(report: Report, cell: Cell, shape: Shape, creates: boolean): Assignment[] | undefined {
+/** Reads a `Sets` cell. `allowed` are the rules whose fields it may set here, though it may not elsewhere. */
+export function readSets(
+  report: Report,
+  cell: Cell,
+  shape: Shape,
+  creates: boolean,
+  allowed: readonly FieldRule[] = [],
+): Assignment[] | undefined {
   const before = report.errors
   const sets = new Map<string, Assignment>()
   for (const [name, value] of assignmentsIn(report, cell)) {
     const field = fieldNamed(report, shape, name)
     if (!field) continue
-    const [why] = [...field.rules].flatMap(
-      (rule) => FIXED[rule] ?? (rule === 'id' && !creates ? 'An id never changes.' : []),
-    )
+    const [why] = [...field.rules]
+      .filter((rule) => !allowed.includes(rule))
+      .flatMap((rule) => FIXED[rule] ?? (rule === 'id' && !creates ? 'An id never changes.' : []))
     if (why) report.add('bad-assignment', name.at, `"Sets" cannot change ${shape.name}.${field.name}.`, why)
     if (sets.has(field.name)) report.add('duplicate', name.at, `"${field.name}" is set twice.`, 'Keep one.')
     sets.set(field.name, { field: field.name, value: readExpression(value) })

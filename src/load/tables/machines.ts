@@ -93,6 +93,7 @@ function compileTransition(machine: Machine, row: Row<'moves'>): Transition | un
     after: action ? undefined : after,
     guard: readGuard(reader, reader.optional('onlyIf', UNAVAILABLE, readExpression), codes),
     sets: reader.optional('sets', UNAVAILABLE, (cell) => readSets(report, cell, resource, move === 'create')) ?? [],
+    handler: reader.optional('handler', UNAVAILABLE, ({ text }) => text),
     description: row.description?.text,
     at: cell.at,
   }

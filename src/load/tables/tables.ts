@@ -14,7 +14,7 @@ import type { Cell } from './cell.js'
 export const COLUMNS = {
   fields: ['field', 'type', 'format', 'required', 'allowedValues', 'default', 'serverSets', 'rules', 'example'],
   mustHold: ['mustHold', 'otherwise'],
-  moves: ['from', 'move', 'to', 'after', 'onlyIf', 'otherwise', 'sets'],
+  moves: ['from', 'move', 'to', 'after', 'onlyIf', 'otherwise', 'sets', 'handler'],
   endpoints: [
     'method',
     'path',
@@ -35,6 +35,7 @@ export const COLUMNS = {
   schemes: ['scheme', 'kind', 'where', 'lifetime'],
   roles: ['role'],
   events: ['event', 'when', 'onlyIf'],
+  effects: ['when', 'onlyIf', 'forEach', 'does', 'selects', 'sets'],
   errors: ['condition', 'status', 'code', 'message', 'body', 'appliesTo'],
   versions: ['version', 'deprecated', 'sunset'],
   changes: ['version', 'resource', 'field', 'change'],
@@ -49,6 +50,7 @@ export const PART_OF_TABLE: Readonly<Record<TableKind, PartName>> = {
   moves: 'states',
   endpoints: 'endpoints',
   parameters: 'endpoints',
+  effects: 'endpoints',
   settings: 'endpoints',
   schemes: 'authentication',
   roles: 'authentication',
@@ -154,6 +156,7 @@ export interface Tables {
   readonly machines: readonly MoveTable[]
   readonly endpoints: readonly EndpointRow[]
   readonly parameters: readonly Row<'parameters'>[]
+  readonly effects: readonly Row<'effects'>[]
   /** A setting's name may be in any letter case, with or without its spaces. */
   readonly settings: Readonly<Record<SettingsPart, readonly Row<'settings'>[]>>
   readonly templates: readonly TemplateBlock[]

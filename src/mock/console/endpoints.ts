@@ -2,6 +2,7 @@ import { placeOf } from '../../base/position.js'
 import { describeEndpoint } from '../../emit/describe/describe-endpoint.js'
 import { Refusal } from '../../engine/refusal.js'
 import type { Access } from '../../model/authentication.js'
+import { consequencesAt } from '../../model/consequences.js'
 import type { Declared } from '../../model/declared.js'
 import { type Endpoint, nameOf, showDoes } from '../../model/endpoints.js'
 import { ifStated, isOpen } from '../../model/open.js'
@@ -9,7 +10,7 @@ import { isStatedEndpoint, openPartFor } from '../../model/openness.js'
 import { isBefore } from '../../model/versioning.js'
 import { defaultVersionOf } from '../../model/versions.js'
 import type { MockDefinition } from '../definition.js'
-import { showLimits, showSets, showType } from './facts.js'
+import { showEffect, showLimits, showSets, showType } from './facts.js'
 import type { ListedEndpoint, OpenedEndpoint } from './protocol.js'
 
 export function endpointNamed({ contract }: MockDefinition, name: string): Endpoint {
@@ -48,6 +49,7 @@ export function openedEndpoint(definition: MockDefinition, endpoint: Endpoint): 
     Selects: ifStated(selects)?.text,
     'Only if': ifStated(guard)?.holds.text,
     Sets: showSets(sets),
+    Effects: consequencesAt(definition.contract, endpoint).effects.map(showEffect).join('; '),
     Handler: handler,
     Since: since,
     Limits: showLimits(limits).join(', '),

@@ -1,9 +1,10 @@
 import { showDuration, showSize } from '../../base/quantity.js'
 import { type Contract, resourcesOf } from '../../model/contract.js'
-import type { Endpoint } from '../../model/endpoints.js'
+import type { Effect } from '../../model/effects.js'
+import { type Endpoint, showDoes } from '../../model/endpoints.js'
 import type { Assignment } from '../../model/expression.js'
 import type { RequestLimits } from '../../model/limits.js'
-import { ifStated, type OrOpen } from '../../model/open.js'
+import { ifStated, isOpen, type OrOpen } from '../../model/open.js'
 import type { PartName } from '../../model/parts.js'
 import type { Schema } from '../../model/schema.js'
 import { flatten } from '../../schema/flatten.js'
@@ -57,4 +58,13 @@ export function showType(schema: Schema, depth = 0): string {
   if (reference !== undefined) return `${reference} id`
   if (items && depth < DEEPEST_TYPE) return `list of ${showType(items, depth + 1)}`
   return (type === 'object' ? schema.ref?.name : format) ?? type ?? schema.ref?.name ?? 'any'
+}
+
+/** An effect in a few words, such as `close Ticket where other.parent == self.id`. */
+export function showEffect({ onlyIf, forEach, does, selects }: Effect): string {
+  const clauses = { 'for each of': forEach, [does.kind === 'put' ? 'unless' : 'where']: selects, if: onlyIf }
+  return [
+    isOpen(does) ? 'not shown' : showDoes(does),
+    ...Object.entries(clauses).flatMap(([word, cell]) => (cell ? `${word} ${ifStated(cell)?.text ?? '?'}` : [])),
+  ].join(' ')
 }

@@ -3,7 +3,8 @@ import type { Position } from '../../base/position.js'
 import { type Place, placeOf } from '../../base/position.js'
 import { showDuration } from '../../base/quantity.js'
 import type { Note } from '../../load/loaded.js'
-import { resourcesOf } from '../../model/contract.js'
+import { type Contract, resourcesOf } from '../../model/contract.js'
+import { effectsOf } from '../../model/effects.js'
 import { ifStated } from '../../model/open.js'
 import { isStatedTransition } from '../../model/openness.js'
 import { isSettled, PARTS, type PartName } from '../../model/parts.js'
@@ -12,7 +13,7 @@ import type { MockDefinition, Reading } from '../definition.js'
 import type { Mock } from '../mock.js'
 import { listedEndpoint } from './endpoints.js'
 import { excerptAt } from './excerpt.js'
-import { FACTS, showSets } from './facts.js'
+import { FACTS, showEffect, showSets } from './facts.js'
 import type { Overview, ShownDiagnostic, ShownMachine, ShownNote, ShownPart, Some } from './protocol.js'
 import { listedStream } from './stream.js'
 
@@ -37,7 +38,7 @@ export function overviewOf({ definition, failedReload }: Mock): Overview {
     diagnostics: shownDiagnostics(stated),
     failedReload: failedReload && { message: failedReload.message, diagnostics: shownDiagnostics(failedReload) },
     resources: resourcesOf(contract).map(({ name }) => name),
-    machines: [...contract.machines.values()].map((machine) => shownMachine(machine, stated)),
+    machines: [...contract.machines.values()].map((machine) => shownMachine(machine, contract, stated)),
     endpoints: [
       ...contract.endpoints.map((endpoint) => listedEndpoint(definition, endpoint)),
       ...(contract.events.stream ? [listedStream(contract.events.stream)] : []),
@@ -94,7 +95,11 @@ function inferredIn(
   return findings.filter(({ parts }) => parts.includes(name)).map(({ title, evidence }) => [title, evidence])
 }
 
-const shownMachine = ({ resource, field, states, transitions }: StateMachine, stated: Reading): ShownMachine => ({
+const shownMachine = (
+  { resource, field, states, transitions }: StateMachine,
+  { effects }: Contract,
+  stated: Reading,
+): ShownMachine => ({
   resource,
   field,
   states,
@@ -108,6 +113,8 @@ const shownMachine = ({ resource, field, states, transitions }: StateMachine, st
       after: after === undefined ? undefined : showDuration(after),
       onlyIf: ifStated(row.guard)?.holds.text,
       sets: showSets(row.sets),
+      handler: ifStated(row.handler),
+      effects: effectsOf(effects, { resource, actions: [row.move] }).map(showEffect),
       at: writtenAt(stated, row.at),
     }
   }),

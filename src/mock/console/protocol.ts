@@ -82,6 +82,9 @@ export type ShownTransition = {
   readonly after?: string
   readonly onlyIf?: string
   readonly sets?: string
+  readonly handler?: string
+  /** What the move does to other records. */
+  readonly effects: readonly string[]
   /** Where the transition is written. Absent for an inferred one. */
   readonly at?: Place
 }

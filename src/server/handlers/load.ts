@@ -2,6 +2,7 @@ import { Failure, messageOf } from '../../base/failure.js'
 import { suggest } from '../../base/nearest.js'
 import { showPosition } from '../../base/position.js'
 import { readTextFile } from '../../base/text-file.js'
+import { handledMovesOf } from '../../model/consequences.js'
 import type { Contract } from '../../model/contract.js'
 import { nameOf } from '../../model/endpoints.js'
 import { defineHandlers } from './define.js'
@@ -42,16 +43,19 @@ export async function loadHandlers(file: string): Promise<HandlerSet> {
   )
 }
 
-/** The endpoints whose handler is not there, as a Failure. */
-export function missingHandlers({ endpoints }: Contract, set: HandlerSet | undefined): Failure | undefined {
-  const missing = endpoints.filter(
-    ({ handler }) => handler !== undefined && typeof set?.handlers.get(handler) !== 'function',
-  )
+/** The endpoints and moves whose handler is not there, as a Failure. */
+export function missingHandlers(contract: Contract, set: HandlerSet | undefined): Failure | undefined {
+  const missing = [
+    ...contract.endpoints.map((endpoint) => ({ handler: endpoint.handler, at: endpoint.at, of: nameOf(endpoint) })),
+    ...handledMovesOf(contract).map(({ handler, row, resource }) => ({
+      handler,
+      at: row.at,
+      of: `${row.move} ${resource}`,
+    })),
+  ].filter(({ handler }) => handler !== undefined && typeof set?.handlers.get(handler) !== 'function')
   const [first] = missing
   if (!first) return undefined
-  const lines = missing.map(
-    (endpoint) => `  ${showPosition(endpoint.at)}: ${endpoint.handler}, for ${nameOf(endpoint)}`,
-  )
+  const lines = missing.map(({ at, handler, of }) => `  ${showPosition(at)}: ${handler}, for ${of}`)
   const hint = set
     ? `Add them to the handlers file. ${suggest(first.handler ?? '', set.handlers.keys())}`
     : 'Name the file that has them with --handlers.'

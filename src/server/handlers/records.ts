@@ -57,20 +57,24 @@ function termsFor(resource: Resource, where: object): Term[] {
   })
 }
 
+const noSuch = ({ name, id }: Resource): Refusal =>
+  new Refusal('not found', `There is no ${name} with this ${id.name}.`, { resource: name })
+
 export async function storedWithId(context: Context, resource: Resource, id: unknown): Promise<Stored> {
   const rows = await context.store.rows({ ...selectionIn(context, resource), id: String(id) })
   const row = rows.find(({ owner }) => owner === context.inputs.caller?.id) ?? rows[0]
-  if (!row)
-    throw new Refusal('not found', `There is no ${resource.name} with this ${resource.id.name}.`, {
-      resource: resource.name,
-    })
+  if (!row) throw noSuch(resource)
   return storedIn(row)
 }
 
 /** The `records` that a handler is given. Without a caller there is no tenant, and they reach those of every tenant. */
-export function recordsFor(request: Context, turns: StepQueue): AllRecords<Untyped> {
+export function recordsFor(
+  request: Context,
+  turns: StepQueue,
+  tenant = request.inputs.caller ? request.tenant : undefined,
+): AllRecords<Untyped> {
   const { caller } = request.inputs
-  const context = { ...request, inputs: { caller }, owner: undefined, tenant: caller ? request.tenant : undefined }
+  const context = { ...request, inputs: { caller }, owner: undefined, tenant }
   const all = {}
   for (const resource of resourcesOf(request.contract)) {
     Object.defineProperty(all, resource.name, { enumerable: true, get: () => recordsOf(context, resource, turns) })
@@ -87,7 +91,9 @@ function recordsOf(context: Context, resource: Resource, turns: StepQueue): Reco
     withShownDerived(inTenantOf(context, record), resource, record)
   const onRecord = <T>(id: unknown, step: (writing: WriteContext, stored: Stored) => Promise<T>): Promise<T> =>
     turns.write(context, async (writing) => {
-      const stored = storedIn(await afterDueMoves(writing, (await storedWithId(writing, resource, id)).row))
+      const row = await afterDueMoves(writing, (await storedWithId(writing, resource, id)).row)
+      if (!row) throw noSuch(resource)
+      const stored = storedIn(row)
       return step(inTenantOf(writing, stored.record), stored)
     })
 

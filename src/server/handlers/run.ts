@@ -5,12 +5,20 @@ import { suggest } from '../../base/nearest.js'
 import { type Context, contextFor } from '../../engine/context.js'
 import { withShownDerived } from '../../engine/evaluate.js'
 import { raiseEvent } from '../../engine/events.js'
-import { execute, executeRead, notFound, type Outcome, onlyReads, resourceOf, select } from '../../engine/execute.js'
-import { Refusal, refusalNamed } from '../../engine/refusal.js'
+import {
+  execute,
+  executeRead,
+  notFound,
+  type Outcome,
+  resourceOf,
+  select,
+  writesNothing,
+} from '../../engine/execute.js'
+import { Refusal, type RefusalDetails, refusalNamed } from '../../engine/refusal.js'
 import { forWholeTenant, recordIn } from '../../engine/selection.js'
 import type { Caller } from '../../model/authentication.js'
 import { resourceNamed } from '../../model/contract.js'
-import { CONDITIONS, errorRuleFor, isCondition } from '../../model/errors.js'
+import { CONDITIONS, type Errors, errorRuleFor, isCondition } from '../../model/errors.js'
 import { ifStated } from '../../model/open.js'
 import type { Credential } from '../auth/credentials.js'
 import type { Headers, Reply } from '../exchange.js'
@@ -20,7 +28,7 @@ import { faultOf, traced } from './faults.js'
 import { fieldsFor, recordsFor, storedWithId } from './records.js'
 import { handlerReply } from './reply.js'
 import { StepQueue } from './step-queue.js'
-import type { Handler, HandlerRequest, Untyped } from './types.js'
+import type { Handler, HandlerRequest, RefuseOptions, Untyped } from './types.js'
 
 /**
  * Runs the endpoint's handler and returns its reply. A refusal is returned, not thrown, if the handler wants its writes
@@ -72,7 +80,7 @@ function requestFor(
     const given = fieldsFor(resourceOf(context, call), changes)
     const changed =
       Object.keys(given).length === 0 ? call : { ...call, sent: { ...call.sent, ...given }, trusted: true }
-    progress.outcome = await (onlyReads(endpoint)
+    progress.outcome = await (writesNothing(contract, endpoint)
       ? turns.read(() => executeRead(context, call))
       : turns.write(context, async (writing) => execute(writing, changed)))
     return progress.outcome
@@ -105,34 +113,48 @@ function requestFor(
       if (outcome.kind !== 'page') throw new Error('this endpoint does not list: call run(), not page()')
       return Promise.all(outcome.page.entries.map(([, json]) => turns.read(() => whole(json))))
     }),
-    emit: traced((event, name, id) =>
-      turns.write(context, async (writing) => {
-        const types = contract.events.rules.map(({ type }) => type)
-        if (!types.includes(event)) throw new Error(`the contract has no event "${event}". ${suggest(event, types)}`)
-        const shape = resourceNamed(contract, name)
-        const { row, record } = await storedWithId(forWholeTenant(writing), shape, id)
-        await raiseEvent(writing, event, row, { shape, self: record })
-      }),
-    ),
-    refuse(name, { message, fields, commit } = {}) {
-      const { errors, does } = endpoint
-      if (!isCondition(name) && !errorRuleFor(errors, name)) {
-        throw new Error(
-          `the contract has no error "${name}". ${suggest(name, [...errors.rules.flatMap(({ code }) => ifStated(code) ?? []), ...Object.keys(CONDITIONS)])}`,
-        )
-      }
-      const about = isCondition(name) ? CONDITIONS[name].about : 'The request is refused.'
-      const details = {
-        fields,
-        worded: message !== undefined,
-        at: endpoint.at,
-        resource: 'resource' in does ? does.resource : undefined,
-      }
-      const refusal = refusalNamed(name, 'forbidden', message ?? about, details)
-      if (commit) progress.committed = refusal
+    emit: emitterFor(context, turns),
+    refuse(name, options) {
+      const { errors, does, at } = endpoint
+      const refusal = refusalFor(
+        errors,
+        { at, resource: 'resource' in does ? does.resource : undefined },
+        name,
+        options,
+      )
+      if (options?.commit) progress.committed = refusal
       throw refusal
     },
   }
+}
+
+/** The `emit` that a handler is given. */
+export const emitterFor = (context: Context, turns: StepQueue): HandlerRequest<Untyped, string>['emit'] =>
+  traced((event, name, id) =>
+    turns.write(context, async (writing) => {
+      const { contract } = context
+      const types = contract.events.rules.map(({ type }) => type)
+      if (!types.includes(event)) throw new Error(`the contract has no event "${event}". ${suggest(event, types)}`)
+      const shape = resourceNamed(contract, name)
+      const { row, record } = await storedWithId(forWholeTenant(writing), shape, id)
+      await raiseEvent(writing, event, row, { shape, self: record })
+    }),
+  )
+
+/** The refusal that a handler asks for by a condition or a code. */
+export function refusalFor(
+  errors: Errors,
+  place: Pick<RefusalDetails, 'at' | 'resource'>,
+  name: string,
+  { message, fields }: RefuseOptions = {},
+): Refusal {
+  if (!isCondition(name) && !errorRuleFor(errors, name)) {
+    throw new Error(
+      `the contract has no error "${name}". ${suggest(name, [...errors.rules.flatMap(({ code }) => ifStated(code) ?? []), ...Object.keys(CONDITIONS)])}`,
+    )
+  }
+  const about = isCondition(name) ? CONDITIONS[name].about : 'The request is refused.'
+  return refusalNamed(name, 'forbidden', message ?? about, { fields, worded: message !== undefined, ...place })
 }
 
 /** Asks the handlers' `caller` hook, if there is one, about a credential that no listed caller has. */

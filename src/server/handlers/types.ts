@@ -122,6 +122,28 @@ export type Handler<Contract extends ContractTypes, Name extends keyof Contract[
   // biome-ignore lint/suspicious/noConfusingVoidType: a function with no return statement must fit
 ) => Awaitable<Of<Contract, Name>['reply'] | readonly Of<Contract, Name>['reply'][] | void>
 
+/** A move that has just been made, inside its transaction. `Whole` is the type of its record. */
+export interface MoveRequest<Contract extends ContractTypes, Whole>
+  extends Pick<HandlerRequest<Contract, never>, 'now' | 'records' | 'emit'> {
+  readonly move: string
+  /** The body and the parameters of the request that led here. They are empty if a timer did. */
+  readonly input: Fields
+  readonly params: Fields
+  /** Absent if a timer led here, or where anyone may call. */
+  readonly caller: HandlerCaller<Contract> | undefined
+  /** The stored fields before the move. Absent for `create`. */
+  readonly old: Whole | undefined
+  /** The record as the move left it. */
+  self(): Promise<Whole>
+  /** Undoes the move and all that led to it. A timed move is tried again later. */
+  refuse(error: Contract['error'], options?: Omit<RefuseOptions, 'commit'>): never
+}
+
+/** The functions that the rows of part 3 name. A contract that has none has no `moveHandlers` in its types. */
+export type MoveHandlers<Contract extends ContractTypes> = Contract extends { readonly moveHandlers: infer Moves }
+  ? { readonly [Name in keyof Moves]: (request: MoveRequest<Contract, Moves[Name]>) => unknown }
+  : unknown
+
 /** A credential that no listed caller has. */
 export interface UnknownCredential<Contract extends ContractTypes> {
   /** The name of the scheme. */

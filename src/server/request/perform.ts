@@ -1,5 +1,5 @@
 import { type Context, contextFor, type WriteContext } from '../../engine/context.js'
-import { execute, executeRead, onlyReads } from '../../engine/execute.js'
+import { execute, executeRead, onlyReads, writesNothing } from '../../engine/execute.js'
 import { requireParents } from '../../engine/parents.js'
 import { lookUp } from '../../engine/path-lookups.js'
 import { presume, presumedBy } from '../../engine/presume.js'
@@ -35,7 +35,7 @@ function performNow(service: Service, replyContext: ReplyContext, deadline: Dead
   // A handler may write unless the method is GET.
   const reads = handled
     ? endpoint.method === 'GET' && (onlyReads(endpoint) || endpoint.does.kind === 'custom')
-    : onlyReads(endpoint)
+    : writesNothing(engine.contract, endpoint)
   const hasParents = parentsOf(engine.contract, endpoint).length > 0
   const looksUp = endpoint.pathSteps.size > 0
   const key = idempotencyKeyOf(exchange, endpoint)

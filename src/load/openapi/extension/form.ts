@@ -143,6 +143,7 @@ const MOVE = row(
     to: cell('The state that it leads to.'),
     after: cell('The move happens by itself after this long in the state.', '30 minutes'),
     ...GUARD,
+    handler: cell('The function that runs once the move is made.'),
   },
   'move',
 )
@@ -278,6 +279,21 @@ export const ROOT: Form = mapping({
   operations: list(
     'Endpoints that have no operation in "paths".',
     row({ method: cell('The method.'), path: cell('The path.'), ...ENDPOINT }, 'method', 'path'),
+  ),
+  effects: list(
+    'What a write does to other records, in its own transaction and in this order.',
+    row(
+      {
+        when: cells('Each "<action> <Resource>" or endpoint that causes it. A resource alone means all its writes.'),
+        onlyIf: GUARD.onlyIf as Form,
+        forEach: cell('An expression that gives a list. The effect happens for each "item" of it.'),
+        does: cell('"<action> <Resource>": create, put, update, delete or a move.'),
+        selects: cell('An expression that picks the records, each as "other".'),
+        sets: GUARD.sets as Form,
+      },
+      'when',
+      'does',
+    ),
   ),
   authentication: part(
     'What security schemes cannot say.',
