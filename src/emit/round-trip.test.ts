@@ -2,9 +2,11 @@ import { readdirSync } from 'node:fs'
 import { Validator } from '@seriousme/openapi-schema-validator'
 import { describe, expect, test } from 'vitest'
 import { inProject, scratch } from '../../test/support/command.js'
+import { DESK, holds } from '../../test/support/effects.js'
 import { contractIn, errorsIn, exampleText } from '../../test/support/examples.js'
 import { FORGE_OPENAPI, FORGE_OVERLAY, FORGE_TEXT } from '../../test/support/forge.js'
 import { loadOpenApi, plain } from '../../test/support/openapi.js'
+import { contractOf } from '../../test/support/service.js'
 import { stringifyJson } from '../base/json.js'
 import { diff } from '../diff/diff.js'
 import { readContract } from '../load/load.js'
@@ -23,11 +25,24 @@ async function throughOpenApi(contract, options) {
 const messagesOf = (before, after) => diff(before, after).map(({ message }) => message)
 
 /** The model itself is compared too, so that a gap in `diff` cannot hide one in `export`. */
-function rulesOf({ shapes, machines, endpoints, authentication, events, errors, limits, versioning, basePath, parts }) {
+function rulesOf({
+  shapes,
+  machines,
+  endpoints,
+  effects,
+  authentication,
+  events,
+  errors,
+  limits,
+  versioning,
+  basePath,
+  parts,
+}) {
   const byName = endpoints.map(({ declared, description, ...rest }) => [`${rest.method} ${rest.path}`, rest])
   const rules = {
     shapes,
     machines,
+    effects,
     authentication,
     events,
     errors,
@@ -70,6 +85,11 @@ describe.each(
 
 test('paths through references, expanded references, first records and replies lose nothing', () =>
   expectLossless(contractIn(FORGE_TEXT)))
+
+test('effects and the handlers of moves lose nothing', async () => {
+  await expectLossless(contractIn(DESK))
+  await expectLossless(contractIn(contractOf({ purpose: 'Holds.', ...holds({ handler: 'expired' }) })))
+})
 
 test('what an overlay says of them comes back from both forms', async () => {
   const { contract } = await readContract(FORGE_OPENAPI, { overlays: [FORGE_OVERLAY] })

@@ -51,6 +51,7 @@ export const CHECKS = {
   missing_record_found: rule('endpoints', 'A path that fits no record is `not found`, whatever its form.'),
   selects_ignored: rule('endpoints', 'A record for which `Selects` is false does not exist for the endpoint.'),
   endpoint_guard_ignored: rule('endpoints', 'A request whose `Only if` is false is refused.'),
+  wrong_effect: rule('endpoints', 'An effect writes the records that it selects or creates, as stated, and no others.'),
   invalid_parameter_accepted: rule('endpoints', 'A parameter that breaks its rules, or a bad position, is `invalid`.'),
   unlisted_parameter_refused: convention('endpoints', 'A query parameter that is not listed is ignored.'),
   unknown_field_accepted: rule('endpoints', 'An unknown field is refused, or ignored and never stored, as stated.'),

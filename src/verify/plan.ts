@@ -5,6 +5,7 @@ import { actionProbes, clockProbes } from './probes/actions.js'
 import { badRequestProbes, bodySizeProbes } from './probes/bad-requests.js'
 import { conditionalProbes } from './probes/conditional.js'
 import { linkProbes } from './probes/declared-links.js'
+import { effectProbes } from './probes/effects.js'
 import type { Listening } from './probes/events.js'
 import { fieldProbes } from './probes/fields.js'
 import { edgeProbes, guardProbes } from './probes/guards.js'
@@ -88,7 +89,7 @@ export function planFor(
     ...asProposed(actionProbes(contract), clockProbes(contract), filterProbes(contract), pagingProbes(contract)),
     ...asProposed(largestSizeProbes(contract), moveProbes(contract), guardProbes(contract)),
     ...asProposed(fieldProbes(contract, 'outside'), integrityProbes(contract)),
-    ...asStated(listening.triggers()),
+    ...asStated(effectProbes(stated), listening.triggers()),
     ...spoiling.filter((probe) => !isOpen(probe)),
     ...asProposed(idempotencyProbes(contract), conditionalProbes(contract), viewpointProbes(contract)),
     ...asProposed(fieldProbes(contract, 'inside'), pageSizeProbes(contract, 'default')),

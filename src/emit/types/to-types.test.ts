@@ -1,8 +1,10 @@
 import ts from 'typescript'
 import { expect, test } from 'vitest'
 import { scratch } from '../../../test/support/command.js'
+import { holds } from '../../../test/support/effects.js'
 import { contractIn, edited, exampleText } from '../../../test/support/examples.js'
 import { loadOpenApi } from '../../../test/support/openapi.js'
+import { contractOf } from '../../../test/support/service.js'
 import { toTypes } from './to-types.js'
 
 /** The compiler's complaints. A line that must not compile stands under `@ts-expect-error`. */
@@ -56,6 +58,15 @@ test('a handler gets bodies without their wrappers', () => {
     // @ts-expect-error
     swap.reply.lock_code`
   expect(complaintsAbout(contractIn(text), use)).toEqual([])
+})
+
+test('the handler of a move gets the type of its record', () => {
+  const use = `
+    declare const hold: api.Contract['moveHandlers']['expired']
+    const state: api.HoldState = hold.state
+    // @ts-expect-error
+    hold.text`
+  expect(complaintsAbout(contractIn(contractOf(holds({ handler: 'expired' }))), use)).toEqual([])
 })
 
 test('names and text from OpenAPI stay names and text', async () => {

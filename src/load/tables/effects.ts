@@ -3,7 +3,7 @@ import { nameOf, showDoes } from '../../model/endpoints.js'
 import type { Assignment } from '../../model/expression.js'
 import { isOpen, OPEN, type OrOpen } from '../../model/open.js'
 import { isFixed } from '../../model/resources.js'
-import { readAction } from './actions.js'
+import { readAction, waitsForShapes } from './actions.js'
 import { refuseBackwards } from './backwards-action.js'
 import type { Cell } from './cell.js'
 import { readExpression, readSets } from './expressions.js'
@@ -65,8 +65,10 @@ function readEndpoint({ report }: Known, targets: Targets, item: Cell): Cause | 
 
 function readWrite(known: Known, item: Cell): Cause | undefined {
   const { report, shapes } = known
-  if (shapes.has(item.text)) return resourceNamed(report, shapes, item) && { resource: item.text }
-  const does = refuseBackwards(known, item) ? undefined : readAction(known, item)
+  if (!shapes.has(item.text) && refuseBackwards(known, item)) return undefined
+  if (shapes.has(item.text) || !item.text.includes(' '))
+    return waitsForShapes(known, item) ? undefined : resourceNamed(report, shapes, item) && { resource: item.text }
+  const does = readAction(known, item)
   if (does?.kind !== 'list' && does?.kind !== 'read')
     return does && { resource: does.resource, action: does.kind === 'move' ? does.move : does.kind }
   const hint = 'Name an action that writes, a move, or one endpoint, as in "POST /notes/{id}/star".'

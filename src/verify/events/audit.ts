@@ -1,5 +1,6 @@
 import { canonicalJson } from '../../base/json.js'
 import { remember } from '../../base/memo.js'
+import { handledMovesOf } from '../../model/consequences.js'
 import type { Contract } from '../../model/contract.js'
 import { type Claim, showValue, type Verdict, verdictOn } from '../exchange/verdict.js'
 import { type Entry, idOf, type Ledger } from '../oracle/ledger.js'
@@ -133,11 +134,15 @@ export class Audit<Event extends Raised> {
     const isFree =
       records.length === 0 ||
       mayComeAnyTime(contract, message.type) ||
+      // Its id may not yet have been known when it was written, so no event was expected under that.
+      records.some(({ isOfEffect, resource }) => isOfEffect && resource.id.serverSets !== undefined) ||
       records.some(({ lifecycle, born }) => lifecycle === 'lost' || born.sent < listener.since)
     if (best && !(isWrong && records.length === 0))
       return this.#match(best.event, message, isFree && isWrong ? [] : best.verdicts, records.length > 0)
     const mayRepeat = message.id === undefined && listener.channel === 'webhooks' && candidates.length > 0
-    if (isFree || mayRepeat || contract.endpoints.some(({ handler }) => handler !== undefined)) return
+    const isHandled =
+      contract.endpoints.some(({ handler }) => handler !== undefined) || handledMovesOf(contract).length > 0
+    if (isFree || mayRepeat || isHandled) return
     const expected = candidates.length > 0 ? 'one event for one write' : 'no event, as no write raises it'
     const verdict = verdictOn(this.#claim('event_unexpected', message.type), {
       expected,

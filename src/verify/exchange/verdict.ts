@@ -35,6 +35,8 @@ export interface Refusal extends Claim {
   readonly discouraged?: boolean
   /** The pointer or parameter name that the error's `fields` should give. */
   readonly path?: string
+  /** Whether it is about another record, which an effect writes. */
+  readonly isOfOther?: boolean
 }
 
 export const claimOn = (check: CheckName, endpoint: Endpoint, prefix = ''): Claim => ({

@@ -5,6 +5,8 @@ import type { Access, CallerWithSecret, Requirement } from '../../model/authenti
 export interface Actor extends CallerWithSecret {
   /** Set for a caller that is given as headers alone, whose id, roles and tenant are therefore not known. */
   readonly headers?: Readonly<Record<string, string>>
+  /** Set where it stands for a timer, which works on this caller's records but is no caller. */
+  readonly isTimer?: true
 }
 
 export const isKnown = (actor: Actor | undefined): boolean => actor?.headers === undefined
@@ -16,8 +18,7 @@ export const hasScopes = (actor: Actor, requirement: Requirement): boolean =>
   requirement.every(({ scopes }) => scopes.every((scope) => actor.roles.includes(scope)))
 
 /** The value of `caller` in an expression. */
-export const callerValue = (actor: Actor | undefined): JsonObject => ({
-  id: actor?.id ?? null,
-  roles: actor?.roles ?? [],
-  tenant: actor?.tenant ?? null,
-})
+export const callerValue = (actor: Actor | undefined): JsonObject =>
+  actor && !actor.isTimer
+    ? { id: actor.id, roles: actor.roles, tenant: actor.tenant ?? null }
+    : { id: null, roles: [], tenant: null }

@@ -26,19 +26,39 @@ export class Draft {
     this.#expect(field, { kind: 'exact', value: value ?? null }, check)
   }
 
+  /** Sets a field to a value that may be known only roughly. */
+  give(field: Field, estimate: Estimate, check: CheckName): void {
+    this.#expect(field, estimate, check)
+  }
+
+  /** If the row of part 3 that was taken has a handler, allows for what that may do. */
+  allowForHandler(): void {
+    const { forecast, entry } = this
+    const { row } = forecast
+    if (row?.handler === undefined) return
+    forecast.allowUnknownWrites({
+      check: 'legal_move_refused',
+      subject: `${row.move} ${entry.resource.name}`,
+      at: row.at,
+    })
+    for (const field of entry.resource.fields.values())
+      if (field.rules.has('read-only') || field.rules.has('recomputed')) this.leave(field)
+  }
+
   /** Marks a field's value as unknown, because the service decides it. */
   leave(field: Field): void {
     this.#expect(field, { kind: 'unknown', value: this.get(field) ?? null }, 'wrong_value')
   }
 
-  /** Applies `Server sets`: to all the fields of a new record, or only to the `recomputed` ones. */
-  async compute(which: 'all' | 'recomputed'): Promise<void> {
+  /** Applies `Server sets`: to all the fields of a new record but those `given`, or only to the `recomputed` ones. */
+  async compute(which: 'all' | 'recomputed', given?: ReadonlySet<Field>): Promise<void> {
     for (const field of this.entry.resource.fields.values()) await this.#computeInside(field)
     for (const field of this.entry.resource.fields.values()) {
       const expression = ifStated(field.serverSets)
       if (!expression || field.rules.has('derived') || (which === 'recomputed' && !field.rules.has('recomputed')))
         continue
-      this.#expect(field, await this.#estimate(field, expression), 'wrong_computed_value', expression)
+      if (!given?.has(field))
+        this.#expect(field, await this.#estimate(field, expression), 'wrong_computed_value', expression)
     }
   }
 

@@ -1,13 +1,13 @@
 import { type Json, type JsonObject, own, type Scalar, sameJson, setOwn } from '../../base/json.js'
 import { Random } from '../../base/random.js'
 import { ExpressionFailed } from '../../expr/failed.js'
-import type { Host, Program } from '../../expr/program.js'
+import type { Bindings, Host, Program } from '../../expr/program.js'
 import { programFor } from '../../expr/programs.js'
 import type { Step, WayBack } from '../../expr/search/ways-back.js'
 import { type Contract, resourceNamed } from '../../model/contract.js'
 import type { Expression } from '../../model/expression.js'
 import { ifStated } from '../../model/open.js'
-import { fieldWith } from '../../model/resources.js'
+import { fieldWith, type Resource } from '../../model/resources.js'
 import type { Term } from '../../model/term.js'
 import { flatten } from '../../schema/flatten.js'
 import { type Actor, callerValue, isKnown } from './actor.js'
@@ -40,6 +40,19 @@ export interface Subject {
   readonly old?: Entry
   readonly input?: Json
   readonly params?: JsonObject
+  /** The further names of an effect. */
+  readonly other?: Entry
+  readonly item?: Json
+  readonly action?: string
+}
+
+/** The records that an effect's `Selects` may pick. */
+export interface Selected {
+  readonly found: readonly { readonly entry: Entry; readonly isSure: boolean }[]
+  /** Whether it can pick none that verify does not know. */
+  readonly isWhole: boolean
+  /** Whether all that it picks refer to a record that verify made. */
+  readonly isTied: boolean
 }
 
 const SAMPLES = Random.secure()
@@ -76,6 +89,17 @@ export class Evaluator {
   ): Promise<{ surely?: boolean; likely: boolean; fails: boolean }> {
     const { kind, value } = await this.estimate(expression, subject, ledger, true)
     return { surely: kind === 'exact' ? value === true : undefined, likely: value === true, fails: kind === 'fails' }
+  }
+
+  async select(selects: Expression, subject: Subject, ledger: Records, resource: Resource): Promise<Selected> {
+    const evaluation = new Evaluation(this, ledger, this.window.earliest, true)
+    const { entries, ...reach } = await evaluation.search(selects, subject, resource)
+    const found = []
+    for (const entry of entries) {
+      const { surely } = await this.holds(selects, { ...subject, other: entry }, ledger)
+      if (surely !== false) found.push({ entry, isSure: surely === true })
+    }
+    return { found, ...reach }
   }
 
   /** The records that `ways` lead to from any of `entries`, and whether there may be others that verify does not know. */
@@ -137,16 +161,46 @@ class Evaluation {
     return found
   }
 
-  async #evaluate(expression: Evaluable, { self, old, input, params }: Subject): Promise<Json> {
-    const { contract, caller } = this.evaluator
-    const program = expression.program ?? programFor(contract, expression)
+  /** The records that pass what a store could test of an effect's `Selects`. */
+  async search(
+    selects: Expression,
+    subject: Subject,
+    { name, id, fields }: Resource,
+  ): Promise<Omit<Selected, 'found'> & { entries: Entry[] }> {
+    const program = programFor(this.evaluator.contract, selects)
+    const narrowing = await program.narrow(await this.#bind(selects, program, subject), this.#host(subject.self))
+    const terms = this.inDoubt ? [] : narrowing.terms
+    if (terms === 'never') return { entries: [], isWhole: true, isTied: true }
+    const entries = this.#existing(name, (entry) => !entry.isRemoved && terms.every((term) => mayPass(entry, term)))
+    const exact = terms.flatMap((term) => (term.test === 'equals' ? [term] : []))
+    const isById = exact.some(
+      ({ field, value }) =>
+        field === id.name && (isUnlikely(id.schema, value) || entries.some((entry) => idOf(entry) === value)),
+    )
+    const isTied = exact.some(({ field, value }) =>
+      this.ledger.of(fields.get(field)?.schema.reference ?? '').some((one) => idOf(one) === value && !one.isBorrowed),
+    )
+    return { entries, isWhole: isById || this.#knowsAll(name, terms), isTied }
+  }
+
+  async #evaluate(expression: Evaluable, subject: Subject): Promise<Json> {
+    const program = expression.program ?? programFor(this.evaluator.contract, expression)
+    return program.evaluate(await this.#bind(expression, program, subject), this.#host(subject.self))
+  }
+
+  async #bind(expression: Expression, program: Program, { self, old, other, ...plain }: Subject): Promise<Bindings> {
+    const { caller } = this.evaluator
     this.inDoubt ||=
       BY_CHANCE.test(expression.text) || program.uses('origin') || (program.uses('caller') && !isKnown(caller))
     this.isTimed ||= /\bnow\b/.test(expression.text)
     const record = (name: string, entry: Entry | undefined): Promise<JsonObject> | undefined =>
       entry && program.uses(name) ? this.#read(entry, program.fieldsOf(name)) : undefined
-    const bindings = { self: await record('self', self), old: await record('old', old), input, params }
-    return program.evaluate({ ...bindings, caller: callerValue(caller), origin: '' }, this.#host(self))
+    const records = {
+      self: await record('self', self),
+      old: await record('old', old),
+      other: await record('other', other),
+    }
+    return { ...plain, ...records, caller: callerValue(caller), origin: '' }
   }
 
   async #read(entry: Entry, names: ReadonlySet<string>): Promise<JsonObject> {

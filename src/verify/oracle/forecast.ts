@@ -1,9 +1,10 @@
-import type { Json, JsonObject } from '../../base/json.js'
+import { type Json, type JsonObject, own, sameJson } from '../../base/json.js'
 import type { Path } from '../../base/pointer.js'
 import type { Contract } from '../../model/contract.js'
+import type { StatedEffect } from '../../model/effects.js'
 import type { Expression, Guard } from '../../model/expression.js'
-import { isOpen } from '../../model/open.js'
-import type { Field } from '../../model/resources.js'
+import { ifStated, isOpen } from '../../model/open.js'
+import { type Field, isFixed } from '../../model/resources.js'
 import type { Transition } from '../../model/states.js'
 import type { Claim, Refusal } from '../exchange/verdict.js'
 import type { Actor } from './actor.js'
@@ -37,6 +38,14 @@ export interface InnerExpectation extends Expectation {
   readonly path: Path
 }
 
+/** A write that an effect makes, or may make. */
+export interface Deed {
+  readonly effect: StatedEffect
+  readonly action: string
+  readonly forecast: Forecast
+  readonly isSure: boolean
+}
+
 /** What the contract says that one request must do. The stages of `predict` fill it in. */
 export class Forecast {
   readonly refusals: Refusal[] = []
@@ -53,6 +62,12 @@ export class Forecast {
   result: Entry | undefined
   /** Other records that the write deletes or changes. */
   readonly others: Entry[] = []
+  /** The writes that its effects make, in order. Their records are in `result` and `others` too. */
+  readonly deeds: Deed[] = []
+  /** `result` and `others` as they were before the first of those, which is how the write's own events show them. */
+  beforeEffects: { readonly result: Entry | undefined; readonly others: readonly Entry[] } | undefined
+  /** The sequences that effects draw from. */
+  readonly lostSequences = new Set<string>()
   readonly expectations = new Map<string, Expectation>()
   row: Transition | undefined
   input: Json | undefined
@@ -76,6 +91,47 @@ export class Forecast {
   /** The ledger as it will be after the write. */
   get after(): Records {
     return this.situation.ledger.with([...(this.result ? [this.result] : []), ...this.others])
+  }
+
+  /** Takes in the records that an effect's write leaves. Those of one that may not happen are lost. */
+  addDeed(deed: Deed): void {
+    const { forecast, isSure } = deed
+    this.beforeEffects ??= { result: this.result, others: [...this.others] }
+    this.deeds.push(deed)
+    for (const written of forecast.result ? [forecast.result, ...forecast.others] : []) {
+      const entry: Entry = isSure ? written : { ...written, lifecycle: 'lost', isRemoved: undefined }
+      const index = this.others.findLastIndex(({ key }) => key === entry.key)
+      if (entry.key === this.result?.key) this.#rewrite(this.result, entry)
+      else this.others[index < 0 ? this.others.length : index] = entry
+    }
+  }
+
+  /** Replaces the write's own record, and forgets what was expected of the fields that an effect has changed. */
+  #rewrite(before: Entry, after: Entry): void {
+    const isChanged = (name: string): boolean =>
+      after.lifecycle === 'lost' ||
+      after.unseen.has(name) !== before.unseen.has(name) ||
+      !sameJson(own(before.fields, name), own(after.fields, name))
+    const names = [...after.resource.fields.keys()]
+    for (const name of names.filter(isChanged)) this.expectations.delete(name)
+    const changeable = [...after.resource.fields.values()].filter((field) => !isFixed(field)).map(({ name }) => name)
+    const unseen = after.lifecycle === 'lost' ? new Set([...after.unseen, ...changeable]) : after.unseen
+    this.result = { ...after, unseen }
+  }
+
+  /** Allows any error but `internal`, for a rule that the oracle cannot follow. */
+  allowAnyRefusal(claim: Claim, why: string): void {
+    this.refusals.push({ ...claim, error: undefined, why, optional: true, isOfOther: true })
+    for (const { condition, code } of this.situation.contract.errors.rules) {
+      const error = condition ?? ifStated(code)
+      if (error !== 'internal') this.refusals.push({ ...claim, error, why, optional: true, isOfOther: true })
+    }
+  }
+
+  /** Allows for writes that cannot be worked out, as those of a handler cannot. */
+  allowUnknownWrites(claim: Claim): void {
+    this.allowAnyRefusal(claim, 'of what it leads to')
+    this.isHandled ||= this.requiredRefusals.length === 0
   }
 
   subject(self: Entry | undefined): Subject {

@@ -14,6 +14,7 @@ import { judgeExpanded } from './judge-expanded.js'
 import { fieldsSeen, judgeStranger, judgeValues } from './judge-values.js'
 import { type Entry, existsFor, idOf, isGone, type Span } from './ledger.js'
 import { absenceOf, isNumberedApart, passesAll, pathTerms } from './target.js'
+import { entriesShownAs, isNamed } from './unnamed.js'
 import { compareValues } from './values.js'
 
 /** One item of a list reply, with its ledger entry if it has one. */
@@ -54,15 +55,16 @@ export class Listing {
   }
 
   itemsOf(values: readonly Json[]): Item[] {
-    const { ledger, caller } = this.forecast.situation
+    const { contract, ledger, caller } = this.forecast.situation
     const rank = (entry: Entry): number => Number(existsFor(entry, caller)) * 2 + Number(!isGone(entry))
     const byId = new Map(
       ledger
         .of(this.resource.name)
+        .filter((entry) => isNamed(entry) || !entry.isOfEffect)
         .toSorted((a, b) => rank(a) - rank(b))
         .map((entry) => [idOf(entry), entry]),
     )
-    return values.map((value) => {
+    const items = values.map((value) => {
       const seen = fieldsSeen(this.forecast, this.resource, { ...this.showing, value })
       const id = own(seen, this.resource.id.name)
       const entry = id === undefined ? undefined : byId.get(id)
@@ -70,6 +72,9 @@ export class Listing {
       const isNamesake = entry && !existsFor(entry, caller) && isNumberedApart(this.resource)
       return { id, value, seen, entry: isNamesake ? undefined : entry }
     })
+    const strangers = items.flatMap(({ id, entry, seen }) => (id === undefined || entry ? [] : [seen]))
+    const found = entriesShownAs(contract, ledger, this.resource, strangers, this.showing.shape)
+    return items.map((item) => ({ ...item, entry: item.entry ?? found.get(item.seen) }))
   }
 
   /** Judges the items that the list shows. Also returns their ledger entries, updated with what they showed. */

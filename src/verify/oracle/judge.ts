@@ -194,7 +194,7 @@ async function judgeMessage(
   const { contract, caller } = forecast.situation
   const template = met.error === undefined ? undefined : errorRuleFor(endpoint.errors, met.error)?.message
   const message = new ErrorReply(contract, endpoint.errors, reply).member('message')
-  if (!template || message === undefined || met.error === undefined) return []
+  if (!template || message === undefined || met.error === undefined || met.isOfOther) return []
   const { target, result, input, params } = forecast
   const self = met.check === 'must_hold_broken' ? result : (target ?? result)
   const reads = templateFor(contract, template).fieldsOf('self')
@@ -222,6 +222,7 @@ async function judgeMessage(
 /** Writes what an exchange did into the ledger. */
 export function settle(ledger: Ledger, { entries, forecast }: Pick<Assessment, 'entries' | 'forecast'>): void {
   for (const entry of entries) ledger.put(entry)
+  for (const sequence of entries.length > 0 ? forecast.lostSequences : []) ledger.setCount(sequence, null)
   if (forecast.isHandled) forgetAroundHandler(ledger, forecast)
   const written = entries.find(
     ({ key, written }) => key === forecast.result?.key && written === forecast.result.written,

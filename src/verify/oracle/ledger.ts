@@ -24,14 +24,16 @@ export interface Entry {
   readonly lifecycle: 'live' | 'deleted' | 'cascaded' | 'lost'
   /** Set if the record was there before the run. It is only ever referred to, and its lifecycle is `lost`. */
   readonly isBorrowed?: true
+  /** Set if an effect made the record. Its id may then be learnt only later, from a list. */
+  readonly isOfEffect?: true
   /** Set if the record was deleted after it was lost. */
   readonly isRemoved?: true
   /** Set if a handler may have made records that refer to it. */
   readonly mayHaveChildren?: boolean
   readonly born: Span
   readonly written: Span
-  /** When it entered its state, and from when a timer may take it out. */
-  readonly timer?: { readonly entered: Span; readonly earliest: number }
+  /** When it entered its state, from when a timer may take it out, and whether that move's effects are allowed for. */
+  readonly timer?: { readonly entered: Span; readonly earliest: number; readonly isFollowed?: true }
   /** The claim that fails if the record next shows a wrong value. */
   readonly suspect: Claim
 }

@@ -1,3 +1,4 @@
+import { consequencesAt } from '../../model/consequences.js'
 import { resourceNamed } from '../../model/contract.js'
 import { scopedParents } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
@@ -10,9 +11,10 @@ import { payloadShape } from '../exchange/schemas.js'
 import { claimOn } from '../exchange/verdict.js'
 import { hasRole, hasScopes, isKnown } from './actor.js'
 import { Draft } from './draft.js'
+import { predictEffects } from './effects.js'
 import { Forecast, type Situation } from './forecast.js'
 import { checkMustHold, remove } from './integrity.js'
-import type { Entry } from './ledger.js'
+import { type Entry, isGone } from './ledger.js'
 import { checkLookups } from './lookups.js'
 import { rowsOf, takeRow, timerOf } from './moves.js'
 import { refusalsForOpenCells } from './open-cells.js'
@@ -102,19 +104,28 @@ async function act(forecast: Forecast, endpoint: StatedEndpoint, version: string
     return write.change(target, does.kind === 'update' ? 'update' : 'replace')
   await checkEndpointGuard(forecast, endpoint, target, ledger)
   if (does.kind === 'delete') remove(forecast, target, 'deleted')
+  // A read with effects counts as a write that leaves its own record as it is.
+  else if (consequencesAt(contract, endpoint).effects.length > 0) forecast.result = target
+  await predictEffects(forecast, {
+    resource: resource.name,
+    actions: does.kind === 'delete' ? ['delete'] : [],
+    endpoint,
+  })
 }
 
 /** Predicts what a timed move must do to a record. */
 export async function predictTimedMove(situation: Situation, target: Entry, move: string): Promise<Forecast> {
-  const { contract, span } = situation
-  const forecast = new Forecast(situation)
+  const { contract, span, caller } = situation
+  const forecast = new Forecast({ ...situation, caller: caller && { ...caller, isTimer: true } })
   forecast.target = target
   const draft = new Draft(forecast, { ...target, written: span })
   const rows = rowsOf(contract, target.resource.name).filter((row) => row.move === move && row.after !== undefined)
   await takeRow(forecast, draft, rows, `${move} ${target.resource.name}`)
   await draft.compute('recomputed')
+  draft.allowForHandler()
   forecast.result = { ...draft.entry, timer: timerOf(contract, draft.entry, target, span) }
-  await checkMustHold(forecast, forecast.result)
+  await predictEffects(forecast, { resource: target.resource.name, actions: [move] })
+  if (!isGone(forecast.result)) await checkMustHold(forecast, forecast.result)
   await checkRulesOfOthers(forecast)
   return forecast
 }

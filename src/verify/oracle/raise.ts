@@ -35,8 +35,26 @@ interface Cause {
   readonly old: Entry | undefined
 }
 
-/** The events of an accepted write, by an endpoint or by the timed move of that name. `entry` is what it wrote. */
+/** The events of an accepted write, by an endpoint or by the action of that name, and of its effects. `entry` is what it wrote. */
 export async function raise(
+  forecast: Forecast,
+  by: Endpoint | string,
+  entry: Entry,
+  actors: readonly Actor[],
+): Promise<Raised[]> {
+  const { result, beforeEffects, deeds } = forecast
+  const isRewritten = beforeEffects?.result !== undefined && beforeEffects.result !== result
+  const raised = await raiseOwn(forecast, by, (isRewritten && beforeEffects.result) || entry, actors)
+  for (const { forecast: next, action, isSure } of deeds) {
+    // No event can be known for that of a record whose id no reply has shown.
+    const isKnown = ({ self }: Raised): boolean => isSure && !self.unseen.has(self.resource.id.name)
+    const events = next.result ? await raise(next, action, next.result, actors) : []
+    raised.push(...events.map((event) => ({ ...event, isSure: event.isSure && isKnown(event) })))
+  }
+  return raised
+}
+
+async function raiseOwn(
   forecast: Forecast,
   by: Endpoint | string,
   entry: Entry,
@@ -44,13 +62,14 @@ export async function raise(
 ): Promise<Raised[]> {
   const { contract } = forecast.situation
   if (!forecast.result || contract.events.rules.length === 0) return []
-  const ledger = forecast.situation.ledger.with([entry, ...forecast.others])
+  const { others } = forecast.beforeEffects ?? forecast
+  const ledger = forecast.situation.ledger.with([entry, ...others])
   const body = ifStated(contract.events.body)
   // What a template looks up is given only to a receiver that could read it.
   const looksUp = body && templateFor(contract, body).fetches.length > 0
   const showsOld = body && templateFor(contract, body).uses('old')
   const raised: Raised[] = []
-  for (const { action, isSure, self, old } of causesOf(forecast, by, entry)) {
+  for (const { action, isSure, self, old } of causesOf(forecast, others, by, entry)) {
     for (const rule of contract.events.rules) {
       const isTriggered = ifStated(rule.when)?.some(
         (trigger) => trigger.action === action && trigger.resource === self.resource.name,
@@ -90,7 +109,12 @@ const derivesByCaller = (contract: Contract, resource: Resource): boolean =>
     dependsOnReader(contract, resource, reachOf(contract, expression, shape)),
   )
 
-function causesOf({ target: old, others, situation }: Forecast, by: Endpoint | string, self: Entry): Cause[] {
+function causesOf(
+  { target: old, situation }: Forecast,
+  others: readonly Entry[],
+  by: Endpoint | string,
+  self: Entry,
+): Cause[] {
   const does = typeof by === 'string' ? undefined : ifStated(by.does)
   const action = typeof by === 'string' ? by : does?.kind === 'move' ? does.move : (does?.kind ?? '')
   if (action === 'delete') {

@@ -11,9 +11,10 @@ import { payloadShape } from '../exchange/schemas.js'
 import { claimOn } from '../exchange/verdict.js'
 import { isKnown } from './actor.js'
 import { Draft } from './draft.js'
+import { predictEffects } from './effects.js'
 import type { Forecast } from './forecast.js'
 import { checkMustHold, checkReferences, checkUniqueness, type PointerInBody } from './integrity.js'
-import type { Entry, Records } from './ledger.js'
+import { type Entry, isGone, type Records } from './ledger.js'
 import { referencesFromPath } from './lookups.js'
 import { meetsOpenPair, rowsOf, stateOf, takeRow, timerOf } from './moves.js'
 import { ownedPointers, withoutOwned } from './nested.js'
@@ -259,11 +260,22 @@ export class Write {
       else if (isMissing && !draft.entry.unseen.has(field.name) && forecast.requiredRefusals.length === 0)
         forecast.unpredictableBecause ??= `nothing gives ${resource.name} its ${field.name}`
     }
+    draft.allowForHandler()
     const entry = { ...draft.entry, timer: timerOf(contract, draft.entry, forecast.target, span) }
     forecast.result = entry
     checkReferences(forecast, endpoint, entry, this.#inBody)
     checkUniqueness(forecast, entry)
-    await checkMustHold(forecast, entry)
+    await predictEffects(forecast, { resource: resource.name, actions: this.#actions(), endpoint })
+    if (!isGone(forecast.result)) await checkMustHold(forecast, forecast.result)
+  }
+
+  /** The actions that the write counts as, the narrowest first. */
+  #actions(): string[] {
+    const { target, row } = this.forecast
+    const { does } = this.endpoint
+    if (does.kind === 'move') return [does.move]
+    if (does.kind === 'update') return ['update']
+    return target ? ['replace', does.kind, ...(row ? [row.move] : [])] : ['create', does.kind]
   }
 }
 

@@ -10,6 +10,7 @@ import { type Claim, claimOn, showReply, showValue, type Verdict, verdictIf } fr
 import type { Item, Listing } from '../oracle/judge-list.js'
 import type { Entry } from '../oracle/ledger.js'
 import type { Page } from '../oracle/page.js'
+import { hasTimedEffects } from '../oracle/timed-effects.js'
 import { type Call, withParameter } from '../run/call.js'
 import type { Outcome, ProbeContext } from '../run/probe-context.js'
 import { Skip } from '../skip.js'
@@ -113,6 +114,7 @@ export function isSteady(
   const mayMove = contract.machines.get(resource?.name ?? '')?.transitions.some(({ after }) => isOpen(after))
   const isDue = ({ timer }: Entry): boolean =>
     timer !== undefined && timer.earliest <= end && timer.earliest + TIMER_GRACE >= start
+  if (ledger.all().some((entry) => isDue(entry) && hasTimedEffects(contract, entry.resource.name))) return false
   // A move with no stated time leaves a list alone unless that filters or sorts by what a move can change.
   return isPlain || !(ledger.all().some(isDue) || (mayMove && dependsOnMoves(contract, endpoint)))
 }

@@ -16,6 +16,7 @@ import { type Assessment, settle } from '../oracle/judge.js'
 import { judgeAllowingMoves } from '../oracle/judge-allowing-moves.js'
 import type { Entry, Ledger } from '../oracle/ledger.js'
 import { raise } from '../oracle/raise.js'
+import { loseAroundTimers } from '../oracle/timed-effects.js'
 import { claimAddress } from '../safety/claim.js'
 import { asWritten, isOpenEndpoint } from '../setup/endpoints.js'
 import { Skip } from '../skip.js'
@@ -120,7 +121,7 @@ export class ProbeContext implements SetupContext {
     let first: Skip | undefined
     for (let attemptNumber = 0; attemptNumber < plans; attemptNumber++) {
       run.transport.requireTime()
-      const setup = (): Omit<SetupContext, 'perform'> => ({
+      const setup = (): Omit<SetupContext, 'perform' | 'lookFor'> => ({
         run,
         contract,
         ledger,
@@ -138,7 +139,11 @@ export class ProbeContext implements SetupContext {
         await new Promise(setImmediate)
         continue
       }
-      return plan({ ...setup(), perform: (call) => this.perform(call) })
+      return plan({
+        ...setup(),
+        perform: (call) => this.perform(call),
+        lookFor: (entry, call) => this.lookFor(entry, call),
+      })
     }
     throw first
   }
@@ -149,6 +154,10 @@ export class ProbeContext implements SetupContext {
       throw new Skip(`${nameOf(call.endpoint)} does not give the id of the record that it made`)
     if (isAccepted && entry) return entry
     throw new Skip(`${nameOf(call.endpoint)} answered ${showReply(reply)}${hintFor(call, this.contract)}`)
+  }
+
+  lookFor(_: Entry, call: Call): Promise<unknown> {
+    return this.send(call)
   }
 
   async send(call: Call): Promise<Outcome> {
@@ -168,7 +177,7 @@ export class ProbeContext implements SetupContext {
   async requireOwnTarget(call: Call): Promise<void> {
     const { endpoint } = call
     if (isRead(endpoint) || !isStatedEndpoint(this.contract, endpoint) || actionOf(endpoint) === 'custom') return
-    this.ledger.expire(preciseNow())
+    await this.expire(preciseNow())
     const { unpredictableBecause, requiredRefusals } = await foresee(this, call)
     if (
       unpredictableBecause !== undefined &&
@@ -208,8 +217,9 @@ export class ProbeContext implements SetupContext {
 
   async #noteSilence(call: Call, { message, outgoing }: UnansweredRequest): Promise<void> {
     const { endpoint } = call
-    const { target, requiredRefusals } = await foresee(this, call)
+    const { target, others, requiredRefusals } = await foresee(this, call)
     if (target && !isRead(endpoint)) this.lose(target)
+    for (const other of others) this.lose(other)
     // A server may hang up on a body that is too large, before its refusal has been read.
     if (requiredRefusals.some(({ error }) => error === 'too large')) return
     this.steps.push(outgoing)
@@ -219,8 +229,14 @@ export class ProbeContext implements SetupContext {
     )
   }
 
+  /** Gives up the records that a timer, or an effect of one, may have written by `time`. */
+  async expire(time: number, ledger: Ledger = this.ledger): Promise<void> {
+    await loseAroundTimers(situationOf({ ...this, ledger }, { caller: undefined }, { sent: time, received: time }))
+    ledger.expire(time)
+  }
+
   async rule(call: Call, { reply, span }: Sent, ledger: Ledger): Promise<Assessment> {
-    ledger.expire(span.received)
+    await this.expire(span.received, ledger)
     const situation = situationOf({ ...this, ledger }, call, span, headerOf(reply, 'date'))
     return judgeAllowingMoves(situation, await read(this, call), reply, call)
   }

@@ -28,6 +28,8 @@ export interface SetupContext {
   readonly made: Entry[]
   /** Makes a call that must be accepted, and gives the record that it wrote. */
   perform(call: Call): Promise<Entry>
+  /** Reads a list that is to give the id of a record that an effect made. */
+  lookFor(entry: Entry, call: Call): Promise<unknown>
 }
 
 type OracleContext = Pick<SetupContext, 'run' | 'contract' | 'ledger'>
@@ -74,11 +76,18 @@ export const whyNot = (forecast: Forecast): string =>
   (forecast.requiredRefusals[0] ?? forecast.refusals.at(-1))?.why ??
   'it would be accepted'
 
-export function rehearsal(setup: Omit<SetupContext, 'perform'>): SetupContext {
+/** A record that an effect wrote, with the values that it took from a reply. No reply shows its id. */
+const asSeen = (entry: Entry): Entry => ({
+  ...entry,
+  unseen: new Set([...entry.unseen].filter((name) => entry.resource.fields.get(name)?.serverSets !== undefined)),
+})
+
+export function rehearsal(setup: Omit<SetupContext, 'perform' | 'lookFor'>): SetupContext {
   const copy: SetupContext = {
     ...setup,
     ledger: setup.ledger.fork(),
     made: [...setup.made],
+    lookFor: async (entry) => copy.ledger.put({ ...entry, unseen: new Set() }),
     async perform(call) {
       const forecast = await foresee(copy, call)
       const { result, others, target } = forecast
@@ -86,7 +95,7 @@ export function rehearsal(setup: Omit<SetupContext, 'perform'>): SetupContext {
         throw new Skip(`${nameOf(call.endpoint)} would be refused: ${whyNot(forecast)}`)
       // Treat every field as seen, since a real reply would have shown the values that only the service knows.
       const entry = { ...result, unseen: new Set<string>() }
-      settle(copy.ledger, { forecast, entries: [entry, ...others] })
+      settle(copy.ledger, { forecast, entries: [entry, ...others.map(asSeen)] })
       if (!target) copy.made.push(entry)
       return entry
     },

@@ -1,5 +1,6 @@
 import { memo } from '../../base/memo.js'
 import { isPlural, nounOf, plainName, singular, wordsOf } from '../../base/words.js'
+import { consequencesAt } from '../../model/consequences.js'
 import type { Contract } from '../../model/contract.js'
 import { writesMany } from '../../model/endpoint-facts.js'
 import type { Endpoint } from '../../model/endpoints.js'
@@ -90,6 +91,7 @@ export function onlyAdds(contract: Contract, endpoint: Endpoint): boolean {
 
 function classify(contract: Contract, endpoint: Endpoint): Effect {
   const action = actionOf(endpoint)
+  if (action === 'read' && consequencesAt(contract, endpoint).effects.length > 0) return { kind: 'change' }
   if (action === 'read' || action === 'list') return { kind: isRead(endpoint) ? 'read' : 'search' }
   if (action === 'reply' && (isRead(endpoint) || endpoint.method === 'POST'))
     return { kind: isRead(endpoint) ? 'read' : 'search' }

@@ -2,6 +2,7 @@ import { Failure } from '../../base/failure.js'
 import { memo } from '../../base/memo.js'
 import { suggest } from '../../base/nearest.js'
 import type { Random } from '../../base/random.js'
+import { consequencesAt } from '../../model/consequences.js'
 import type { Contract } from '../../model/contract.js'
 import { writesMany } from '../../model/endpoint-facts.js'
 import { type Does, type Endpoint, nameOf, showDoes } from '../../model/endpoints.js'
@@ -60,6 +61,8 @@ export function endpointsFor(contract: Contract, resource: string, ...actions: D
   return actions.flatMap((action) =>
     predictable(contract)
       .filter(({ does }) => does.kind === action && 'resource' in does && does.resource === resource)
+      // A read that has effects is no way to look at a record.
+      .filter((endpoint) => action !== 'read' || consequencesAt(contract, endpoint).effects.length === 0)
       .sort((a, b) => conditions(a) - conditions(b)),
   )
 }

@@ -1,11 +1,13 @@
 import { memo } from '../../base/memo.js'
+import { handledMovesOf } from '../../model/consequences.js'
 import { type Contract, shapeOf } from '../../model/contract.js'
+import { ifStated } from '../../model/open.js'
 import { isOpenIn, isServerOwned, type Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { isRead } from '../exchange/message.js'
 import { callerKeyOf } from '../oracle/caller-records.js'
 import { predictable } from './endpoints.js'
-import { searchedBy } from './hints.js'
+import { effectsCausedBy, searchedBy } from './hints.js'
 
 const DEEPEST = 3
 
@@ -41,7 +43,9 @@ export function referredBy(contract: Contract, shape: Shape, depth = 0): Referre
 export const familiesOf = memo((contract: Contract): ReadonlyMap<string, ReadonlySet<string>> => {
   const names = [...contract.shapes.keys()]
   // A handler may write to any resource.
-  const isHandled = predictable(contract).some((endpoint) => endpoint.handler !== undefined && !isRead(endpoint))
+  const isHandled =
+    handledMovesOf(contract).length > 0 ||
+    predictable(contract).some((endpoint) => endpoint.handler !== undefined && !isRead(endpoint))
   const all = new Set(names)
   const families = new Map(names.map((name) => [name, isHandled ? all : new Set([name])]))
   if (isHandled) return families
@@ -55,6 +59,7 @@ export const familiesOf = memo((contract: Contract): ReadonlyMap<string, Readonl
     for (const other of [
       ...[shape, ...requests].flatMap((from) => referredBy(contract, from).map(({ resource }) => resource)),
       ...searched,
+      ...effectsCausedBy(contract, shape.name).flatMap(({ does }) => ifStated(does)?.resource ?? []),
     ]) {
       const joined = new Set([...(families.get(shape.name) ?? []), ...(families.get(other) ?? [])])
       for (const name of joined) families.set(name, joined)

@@ -4,11 +4,15 @@ import type { Path } from '../../base/pointer.js'
 import { programFor } from '../../expr/programs.js'
 import { nodesIn, parseExpression } from '../../expr/syntax.js'
 import type { Contract } from '../../model/contract.js'
+import type { Effect } from '../../model/effects.js'
 import type { Expression } from '../../model/expression.js'
 import { ifStated } from '../../model/open.js'
 import { resourceOf } from '../exchange/schemas.js'
 
 const known = memo((_: Contract) => new Map<string, Expression[]>())
+
+export const effectsCausedBy = ({ effects }: Contract, resource: string): Effect[] =>
+  effects.filter(({ when }) => ifStated(when)?.some((cause) => cause.resource === resource))
 
 /** Every expression that decides something about a resource's records. */
 export function expressionsAbout(contract: Contract, resource: string): readonly Expression[] {
@@ -27,6 +31,10 @@ export function expressionsAbout(contract: Contract, resource: string): readonly
       ...[...rows, ...endpoints].flatMap(({ sets }) => (ifStated(sets) ?? []).map(({ value }) => value)),
       ...endpoints.map(({ selects }) => ifStated(selects)),
       ...events.map(({ onlyIf }) => ifStated(onlyIf)),
+      ...effectsCausedBy(contract, resource).flatMap(({ onlyIf, forEach, selects, sets }) => [
+        ...[onlyIf, forEach, selects].map(ifStated),
+        ...(ifStated(sets) ?? []).map(({ value }) => value),
+      ]),
     ].flatMap((expression) => expression ?? [])
   })
 }

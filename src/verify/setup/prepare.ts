@@ -20,6 +20,7 @@ import { type Call, withField, withInput } from '../run/call.js'
 import { foresee, type SetupContext, whyNot } from '../run/setup-context.js'
 import { Skip, unlessSkipped } from '../skip.js'
 import { boundaryMover } from './boundary-search.js'
+import { endpointsCreatingByEffect, withId } from './by-effects.js'
 import { endpointsFor, endpointsTaking, routeTo } from './endpoints.js'
 import { familiesOf, referredBy } from './families.js'
 import { expressionsAbout, type Hints, hintsFrom, searchedBy } from './hints.js'
@@ -224,7 +225,7 @@ export async function make(setup: SetupContext, resource: string, requirements: 
       ifStated(endpoint.access)?.anyone,
   )
   const endpoint = (attemptNumber > 0 && admitting.length > 0 ? random.pick(admitting) : admitting[0]) ?? endpoints[0]
-  if (!endpoint) throw new Skip(`no endpoint creates any ${resource}`)
+  if (!endpoint) return makeByEffect(setup, resource, requirements)
   const caller = run.callerPool.callerFor(endpoint, requirements.caller)
   return (
     onlyOneOf(setup, resource, caller) ??
@@ -232,6 +233,40 @@ export async function make(setup: SetupContext, resource: string, requirements: 
       await prepare(setup, endpoint, { ...requirements, caller, within: [...(requirements.within ?? []), resource] }),
     )
   )
+}
+
+/** Makes a record of a resource that no endpoint creates, by a request whose effect creates one. */
+async function makeByEffect(setup: SetupContext, resource: string, requirements: CallRequirements): Promise<Entry> {
+  const { contract, ledger, run, attemptNumber } = setup
+  const { change, wanted, focus, isApart, within = [] } = requirements
+  // Such a request cannot be shaped as one to the resource itself can.
+  const endpoints = change || wanted || within.includes(resource) ? [] : endpointsCreatingByEffect(contract, resource)
+  const endpoint = endpoints[attemptNumber % endpoints.length]
+  if (!endpoint) throw new Skip(`no endpoint creates any ${resource}`)
+  const caller = run.callerPool.callerFor(endpoint, requirements.caller)
+  const newIn = (entries: readonly Entry[], before: readonly Entry[]): Entry | undefined =>
+    entries.find(
+      (entry) =>
+        entry.resource.name === resource &&
+        entry.lifecycle === 'live' &&
+        existsFor(entry, caller) &&
+        !before.some(({ key }) => key === entry.key),
+    )
+  const call = await prepare(setup, endpoint, {
+    caller,
+    focus,
+    isApart,
+    isFull: requirements.isFull,
+    within: [...within, resource],
+    wanted: ({ isAccepted, others }) => isAccepted && newIn(others, ledger.of(resource)) !== undefined,
+  })
+  const before = ledger.of(resource)
+  await setup.perform(call)
+  const entry = newIn(ledger.of(resource), before)
+  if (!entry) throw new Skip(`it is not sure that ${nameOf(endpoint)} made any ${resource}`)
+  const named = await withId(setup, entry)
+  setup.made.push(named)
+  return named
 }
 
 /** Makes the caller's own records, to which a record that it makes at the endpoint will refer. */
