@@ -35,12 +35,12 @@ describe.each(STORES.filter(({ name }) => name !== 'memory'))('on $name', ({ pla
     const { ada } = await desk()
     for (const parent of [undefined, 1, 1, 2, undefined]) await ada('POST /tickets', { title: 't', parent })
     await ada('POST /tickets/3/close')
-    const stream = ada('GET /events', undefined, { listenMs: 400, headers: { 'last-event-id': '0' } })
     expect((await ada('POST /tickets/1/close')).json.state).toBe('closed')
     expect((await trail(ada)).slice(5)).toEqual(['close 3', 'close 1', 'close 2', 'close 4'])
     expect((await ada('GET /tickets/5')).json.state).toBe('open')
-    const closed = eventsIn((await stream).text).filter(({ event }) => event === 'ticket.closed')
-    expect(closed.map(({ data }) => data.data.id).slice(-3)).toEqual([1, 2, 4])
+    const stream = await ada('GET /events', undefined, { listenMs: 400, headers: { 'last-event-id': '0' } })
+    const closed = eventsIn(stream.text).filter(({ event }) => event === 'ticket.closed')
+    expect(closed.map(({ data }) => data.data.id)).toEqual([3, 1, 2, 4])
   })
 
   test('a guard of another record refuses the whole request, and its message shows nothing of that record', async () => {
@@ -98,6 +98,31 @@ describe.each(STORES.filter(({ name }) => name !== 'memory'))('on $name', ({ pla
     expect((await ada('GET /tickets/1')).json).toMatchObject({ title: 'a', replies: 0 })
     expect(api.logged.find(({ kind }) => kind === 'error').message).toContain('more than 100 writes')
   })
+})
+
+test('a path parameter may be there only for an effect to read', async () => {
+  const text = changed(
+    DESK,
+    ['| GET | /tags |', '| PUT | /tickets/{id}/watchers/{user} | read Ticket | | 200 | Ticket |\n| GET | /tags |'],
+    [
+      '| create Comment | `!',
+      '| PUT /tickets/{id}/watchers/{user} | | | create Watch | | `ticket = self.id; user = params.user` |\n| create Comment | `!',
+    ],
+  )
+  const { ada } = clientsOf(await served(fileOf(text), { callers }))
+  await ada('POST /tickets', { title: 'a' })
+  await ada('PUT /tickets/1/watchers/dee')
+  expect((await ada('GET /tickets/1/watches')).json).toMatchObject([{ user: 'dee' }])
+})
+
+test('the console names what an endpoint and a move lead to', async () => {
+  const api = await mocked(fileOf(DESK), { callers })
+  const effects = ['create Audit', 'close Ticket where other.parent == self.id']
+  const { json } = await api(
+    `GET /_ninefold/console/endpoint?endpoint=${encodeURIComponent('POST /tickets/{id}/close')}`,
+  )
+  expect(json.facts).toContainEqual(['Effects', effects.join('; ')])
+  expect((await api('GET /_ninefold/console/overview')).json.machines[0].transitions[1].effects).toEqual(effects)
 })
 
 test('an open cell of an effect makes the endpoints that lead to it answer 501', async () => {

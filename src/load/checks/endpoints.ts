@@ -1,3 +1,4 @@
+import { consequencesAt } from '../../model/consequences.js'
 import type { Contract } from '../../model/contract.js'
 import { resourceOf } from '../../model/endpoint-facts.js'
 import { type Does, type Endpoint, nameOf } from '../../model/endpoints.js'
@@ -13,7 +14,7 @@ export function checkEndpoints(report: Report, contract: Contract, whole: boolea
     const { does } = endpoint
     if (isOpen(does)) continue
     const resource = resourceOf(contract, endpoint)
-    checkBodies(report, endpoint, does)
+    checkBodies(report, contract, endpoint, does)
     checkParameters(report, contract, endpoint, resource)
     if (resource && whole) checkResponse(report, contract, endpoint, resource)
     if (resource) checkAccess(report, contract, endpoint, resource)
@@ -22,7 +23,7 @@ export function checkEndpoints(report: Report, contract: Contract, whole: boolea
   }
 }
 
-function checkBodies(report: Report, endpoint: Endpoint, does: Does): void {
+function checkBodies(report: Report, contract: Contract, endpoint: Endpoint, does: Does): void {
   const { method, status, request, response, handler, at } = endpoint
   const refuse = (message: string, hint: string): undefined =>
     report.add('bad-payload', at, `${nameOf(endpoint)} ${message}.`, hint)
@@ -53,6 +54,7 @@ function checkBodies(report: Report, endpoint: Endpoint, does: Does): void {
     (does.kind === 'update' || does.kind === 'replace') &&
     request.kind === 'none' &&
     ifStated(endpoint.sets)?.length === 0 &&
+    consequencesAt(contract, endpoint).effects.length === 0 &&
     !handler &&
     !endpoint.declared
   ) {

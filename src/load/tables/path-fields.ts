@@ -122,13 +122,18 @@ function suggestField(shape: Shape, name: string): string {
 }
 
 /** Whether an expression that this endpoint runs reads the parameter. */
-function isUsed({ machines }: Known, { row }: Route, resource: Shape, name: string): boolean {
+function isUsed({ machines, tables }: Known, { row }: Route, resource: Shape, name: string): boolean {
   const moves = machines.get(resource.name)?.transitions ?? []
+  // Effects are compiled after the endpoints that they name, so their cells are searched as they are written.
+  const effects = tables.effects.filter(({ when }) =>
+    [`{${name}}`, `:${name}`, row.does?.text ?? resource.name].some((text) => when?.text.includes(text)),
+  )
   const texts = [
     ...[row.selects, row.onlyIf, row.sets],
     ...[...resource.fields.values()].map(({ serverSets }) => ifStated(serverSets)),
     ...[...resource.mustHold, ...moves.map(({ guard }) => guard)].map((guard) => ifStated(guard)?.holds),
     ...moves.flatMap(({ sets }) => ifStated(sets) ?? []).map(({ value }) => value),
+    ...effects.flatMap(({ onlyIf, forEach, selects, sets }) => [onlyIf, forEach, selects, sets]),
   ]
   const reads = /\bparams\s*(?:\.\s*(\w+)|\[\s*['"]([^'"]+))/g
   return texts.some((source) => [...(source?.text.matchAll(reads) ?? [])].some((read) => (read[1] ?? read[2]) === name))

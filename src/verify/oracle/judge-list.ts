@@ -219,7 +219,7 @@ export class Listing {
         // Compare text only where it first differs in two letters of the same case, on which every collation agrees.
         if (rise === 0 || (this.#isText(field.name) && !differsPlainly(String(x), String(y)))) continue
         verdicts.push(verdictIf(claim, rise > 0 !== falls, `${field.name} to ${falls ? 'fall' : 'rise'}`, actual))
-      } else if (order && a.entry && b.entry && !a.entry.isBorrowed && !b.entry.isBorrowed) {
+      } else if (order && a.entry && b.entry && hasKnownAge(a.entry) && hasKnownAge(b.entry)) {
         const [older, newer] = order === 'oldest first' ? [a.entry, b.entry] : [b.entry, a.entry]
         verdicts.push(verdictIf(claim, newer.born.received > older.born.sent, first ? `ties ${order}` : order, actual))
       }
@@ -227,6 +227,10 @@ export class Listing {
     return verdicts
   }
 }
+
+/** Whether it is known when a record was made. One that an effect may have made may have been there before. */
+const hasKnownAge = ({ isBorrowed, isOfEffect, lifecycle }: Entry): boolean =>
+  !isBorrowed && !(isOfEffect && lifecycle === 'lost')
 
 function differsPlainly(a: string, b: string): boolean {
   const index = [...a].findIndex((character, at) => character !== b[at])

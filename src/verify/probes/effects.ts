@@ -150,7 +150,11 @@ async function causeByTimer(context: ProbeContext, effect: StatedEffect, timer: 
   const foreseen = await context.arrange(async (setup) => {
     const entry = await timedRecord(setup, timer)
     await surround(setup, effect, entry)
-    const situation = situationOf(setup, { caller: entry.by }, { sent: preciseNow(), received: preciseNow() + wait })
+    const situation = situationOf(
+      setup,
+      { caller: entry.by },
+      { sent: preciseNow(), received: preciseNow() + wait + GRACE },
+    )
     const forecast = await predictTimedMove({ ...situation, ledger: setup.ledger.fork() }, entry, row.move)
     if (!forecast.isAccepted || writtenBy(effect, forecast).length === 0)
       throw new Skip(`no ${entry.resource.name} was found for which the move has this effect`)

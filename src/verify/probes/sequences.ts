@@ -6,6 +6,7 @@ import { isRead } from '../exchange/message.js'
 import { actionOf, resourceOf } from '../exchange/schemas.js'
 import { type Verdict, verdictOn } from '../exchange/verdict.js'
 import type { Forecast } from '../oracle/forecast.js'
+import type { Entry } from '../oracle/ledger.js'
 import type { Call } from '../run/call.js'
 import type { ProbeContext } from '../run/probe-context.js'
 import type { Step } from '../run/step.js'
@@ -117,6 +118,7 @@ async function step(context: ProbeContext, endpoint: Endpoint, random: Random): 
     random,
     attemptNumber: 1,
     perform: (call: Call) => context.perform(call),
+    lookFor: (entry: Entry, call: Call) => context.lookFor(entry, call),
   }
   await context.send(await prepare(setup, endpoint, { target, caller, change, wanted, tries: 12 }))
 }
