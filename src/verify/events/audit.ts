@@ -137,8 +137,12 @@ export class Audit<Event extends Raised> {
       // Its id may not yet have been known when it was written, so no event was expected under that.
       records.some(({ isOfEffect, resource }) => isOfEffect && resource.id.serverSets !== undefined) ||
       records.some(({ lifecycle, born }) => lifecycle === 'lost' || born.sent < listener.since)
-    if (best && !(isWrong && records.length === 0))
-      return this.#match(best.event, message, isFree && isWrong ? [] : best.verdicts, records.length > 0)
+    if (best && !(isWrong && records.length === 0)) {
+      this.#match(best.event, message, isFree && isWrong ? [] : best.verdicts, records.length > 0)
+      // A message that does not fit may be that of a write which the oracle did not follow.
+      if (isFree && isWrong) this.identified.delete(best.event)
+      return
+    }
     const mayRepeat = message.id === undefined && listener.channel === 'webhooks' && candidates.length > 0
     const isHandled =
       contract.endpoints.some(({ handler }) => handler !== undefined) || handledMovesOf(contract).length > 0

@@ -228,9 +228,9 @@ export class Listing {
   }
 }
 
-/** Whether it is known when a record was made. One that an effect may have made may have been there before. */
-const hasKnownAge = ({ isBorrowed, isOfEffect, lifecycle }: Entry): boolean =>
-  !isBorrowed && !(isOfEffect && lifecycle === 'lost')
+/** Whether it is known when a record was made. One that an effect names itself may have been there before. */
+const hasKnownAge = ({ isBorrowed, isOfEffect, lifecycle, resource }: Entry): boolean =>
+  !isBorrowed && !(isOfEffect && (lifecycle === 'lost' || resource.id.serverSets === undefined))
 
 function differsPlainly(a: string, b: string): boolean {
   const index = [...a].findIndex((character, at) => character !== b[at])

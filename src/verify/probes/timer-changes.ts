@@ -8,6 +8,7 @@ import type { Entry } from '../oracle/ledger.js'
 import { rowsOf, stateOf } from '../oracle/moves.js'
 import type { Call } from '../run/call.js'
 import type { ProbeContext } from '../run/probe-context.js'
+import { foresee } from '../run/setup-context.js'
 import { endpointsFor, endpointsTaking, routeTo } from '../setup/endpoints.js'
 import { moveTo, prepareRow } from '../setup/prepare.js'
 import { Skip, unlessSkipped } from '../skip.js'
@@ -121,6 +122,7 @@ async function keepWriting(context: ProbeContext, timer: Timer, claim: Claim): P
   }
   if (calls.length === 0) throw new Skip(`no write was found that leaves the state ${state} as it is`)
   // The writes race with the timer, so the oracle cannot follow them.
+  for (const call of calls) for (const other of (await foresee(context, call)).others) context.lose(other)
   context.lose(target)
   const giveUp = (target.timer?.entered.received ?? preciseNow()) + wait + GRACE
   let [seen, writes]: [unknown, number] = [state, 0]
