@@ -15,7 +15,7 @@ export const COLUMNS = {
   fields: ['field', 'type', 'format', 'required', 'allowedValues', 'default', 'serverSets', 'rules', 'example', 'fill'],
   formerNames: ['renamedFrom'],
   mustHold: ['mustHold', 'otherwise'],
-  moves: ['from', 'move', 'to', 'after', 'onlyIf', 'otherwise', 'sets'],
+  moves: ['from', 'move', 'to', 'after', 'onlyIf', 'otherwise', 'sets', 'handler'],
   endpoints: [
     'method',
     'path',
@@ -36,6 +36,7 @@ export const COLUMNS = {
   schemes: ['scheme', 'kind', 'where', 'lifetime'],
   roles: ['role'],
   events: ['event', 'when', 'onlyIf'],
+  effects: ['when', 'onlyIf', 'forEach', 'does', 'selects', 'sets'],
   errors: ['condition', 'status', 'code', 'message', 'body', 'appliesTo'],
   versions: ['version', 'deprecated', 'sunset'],
   changes: ['version', 'resource', 'field', 'change'],
@@ -51,6 +52,7 @@ export const PART_OF_TABLE: Readonly<Record<TableKind, PartName>> = {
   moves: 'states',
   endpoints: 'endpoints',
   parameters: 'endpoints',
+  effects: 'endpoints',
   settings: 'endpoints',
   schemes: 'authentication',
   roles: 'authentication',
@@ -157,6 +159,7 @@ export interface Tables {
   readonly machines: readonly MoveTable[]
   readonly endpoints: readonly EndpointRow[]
   readonly parameters: readonly Row<'parameters'>[]
+  readonly effects: readonly Row<'effects'>[]
   /** A setting's name may be in any letter case, with or without its spaces. */
   readonly settings: Readonly<Record<SettingsPart, readonly Row<'settings'>[]>>
   readonly templates: readonly TemplateBlock[]
