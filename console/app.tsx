@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
-import type { Counts, Overview, Pulse } from './shared.js'
+import type { Counts, Overview, Pulse, ShownCaller } from './shared.js'
 import { Shell } from './shell.js'
 import { MockContext } from './state/mock.js'
 import { useAnswer } from './state/use-answer.js'
@@ -21,6 +21,7 @@ export function App(): VNode | null {
 function Connected({ pulse, isLost, refresh }: { pulse: Pulse; isLost: boolean; refresh: () => void }): VNode | null {
   const { value: overview, error } = useAnswer<Overview>('GET console/overview', pulse.contract)
   const { value: counts = [] } = useAnswer<Counts>('GET console/counts', pulse.records)
+  const { value: callers } = useAnswer<readonly ShownCaller[]>('GET console/callers', pulse.records)
   const [chosen, chooseCaller] = useKept('caller')
   const [announced, setAnnounced] = useState<{ message: string }>()
   useEffect(() => {
@@ -29,12 +30,12 @@ function Connected({ pulse, isLost, refresh }: { pulse: Pulse; isLost: boolean; 
   }, [announced])
   if (!overview) return error ? <Empty title="The contract cannot be shown">The mock’s log says why.</Empty> : null
 
-  const { callers } = overview
+  if (!callers) return null
   const caller = chosen === '' ? '' : ((callers.find(({ id }) => id === chosen) ?? callers[0])?.id ?? '')
   const announce = (message: string): void => setAnnounced({ message })
   return (
     <MockContext.Provider value={{ overview, pulse, counts, caller, refresh, announce }}>
-      <Shell isLost={isLost} onCaller={chooseCaller} />
+      <Shell callers={callers} isLost={isLost} onCaller={chooseCaller} />
       <output class="toast">{announced?.message}</output>
     </MockContext.Provider>
   )

@@ -39,7 +39,15 @@ const VIEWS: readonly View[] = [
   { name: 'controls', title: 'Controls', Body: ControlsView },
 ]
 
-export function Shell({ isLost, onCaller }: { isLost: boolean; onCaller: (id: string) => void }): VNode {
+export function Shell({
+  callers,
+  isLost,
+  onCaller,
+}: {
+  callers: readonly ShownCaller[]
+  isLost: boolean
+  onCaller: (id: string) => void
+}): VNode {
   const { overview, pulse, caller } = useMock()
   const { view: name, params } = useRoute()
   const view = VIEWS.find((each) => each.name === name) ?? FIRST
@@ -64,7 +72,7 @@ export function Shell({ isLost, onCaller }: { isLost: boolean; onCaller: (id: st
         <label class="caller">
           <span>Act as</span>
           <select value={caller} onChange={({ currentTarget }) => onCaller(currentTarget.value)}>
-            {overview.callers.map((each) => (
+            {callers.map((each) => (
               <option key={each.id} value={each.id}>
                 {showCaller(each)}
               </option>

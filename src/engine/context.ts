@@ -72,6 +72,22 @@ export interface Change extends Subject {
   readonly shape: Resource
 }
 
+/** The secrets of one request. They live no longer than it does, and no expression can read them. */
+export interface Secrets {
+  /** The hash of each password that was sent. They are made before the transaction, since that takes long. */
+  readonly hashes: Map<string, string>
+  /** The tokens that the request has made, by their digests. */
+  readonly tokens: Map<string, string>
+  /** The session by which the request came, or that it started by signing up. */
+  session?: Session
+}
+
+export interface Session {
+  readonly row: Row
+  readonly user: string
+  readonly token: string
+}
+
 /** The caller of a request, and the version, body and parameters that it sent. */
 export interface RequestInputs {
   readonly caller?: Caller
@@ -82,6 +98,9 @@ export interface RequestInputs {
   readonly origin?: string
   /** Turns a place in the record into the place in the body as it was sent. */
   readonly pointerTo?: (path: Path) => string
+  readonly secrets?: Secrets
+  /** Whether the records of every tenant are visible, for a caller that is in none. */
+  readonly acrossTenants?: boolean
 }
 
 /** One request, or one timed move, as the engine sees it. */
@@ -122,7 +141,7 @@ export const contextFor = <Records extends Reader>(
   store,
   now: engine.clock.now(),
   inputs,
-  tenant: inputs.caller?.tenant ?? '',
+  tenant: inputs.caller?.tenant ?? (inputs.acrossTenants ? undefined : ''),
   owner: inputs.caller?.id ?? '',
   draft: undefined,
   depth: 0,

@@ -6,6 +6,7 @@ import { type Field, fieldWith, type Resource } from '../model/resources.js'
 import type { Violation } from '../schema/explain.js'
 import type { Transaction } from '../store/store.js'
 import { fromText } from '../wire/text-value.js'
+import { isSealed } from './accounts/secrets.js'
 import { assemble } from './assemble.js'
 import { violationsAsSent } from './checks.js'
 import { compute, raiseCounter } from './compute.js'
@@ -104,6 +105,7 @@ async function insert(
       const value = own(record, field.name)
       if (field.rules.has('webhook url') && typeof value === 'string' && !isWebAddress(value))
         return [refuse([field.name], 'must be an http or https address')]
+      if (isSealed(field, value) || field.rules.has('token')) return []
       if (value !== undefined)
         return value === null && !field.required ? [] : violationsAsSent(writing, field, value, 'request')
       const needed = field.required || field.rules.has('tenant') || field.rules.has('owner')

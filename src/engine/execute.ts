@@ -1,5 +1,6 @@
 import { isList, isScalar, type Json, type JsonObject, type Scalar, sameJson } from '../base/json.js'
 import { memo } from '../base/memo.js'
+import { signsUp } from '../model/accounts.js'
 import { type Contract, resourceNamed, shapeNamed } from '../model/contract.js'
 import { scopedParents } from '../model/endpoint-facts.js'
 import type { StatedEndpoint } from '../model/openness.js'
@@ -9,6 +10,7 @@ import type { Term } from '../model/term.js'
 import { validate } from '../schema/validate.js'
 import type { Row } from '../store/store.js'
 import { fromText } from '../wire/text-value.js'
+import { startFirstSession } from './accounts/sign-up.js'
 import { change, checkInputReferences, move } from './change.js'
 import { entityTag, matchesStrongly, matchesWeakly } from './conditional.js'
 import type { Context, RequestInputs, Stored, WriteContext } from './context.js'
@@ -131,6 +133,7 @@ async function prepareAndCreate(context: WriteContext, resource: Resource, asked
 async function createWith(context: WriteContext, resource: Resource, call: Call, sent: JsonObject): Promise<Outcome> {
   const write = writeOf(context, call, sent, 'create', call.endpoint.does.kind)
   const { row, record } = await create(context, resource, write)
+  if (call.secrets && signsUp(context.contract, call.endpoint)) await startFirstSession(context, { row, record })
   return { kind: 'record', resource, row, record, created: true }
 }
 

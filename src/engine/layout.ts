@@ -4,9 +4,10 @@ import type { Search } from '../expr/program.js'
 import { searchesIn } from '../expr/programs.js'
 import { waysBack } from '../expr/search/ways-back.js'
 import { sharedRulesOf } from '../expr/shared-rules.js'
+import { actsOn } from '../model/accounts.js'
 import { type Contract, resourcesOf } from '../model/contract.js'
 import type { Endpoint } from '../model/endpoints.js'
-import { isOpen } from '../model/open.js'
+import { ifStated, isOpen } from '../model/open.js'
 import { allLookups, fieldsSelectedBy, type Lookup, lookupsOf } from '../model/path-lookups.js'
 import { type Field, fieldWith, type Resource } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
@@ -86,14 +87,27 @@ function layOut(contract: Contract, resource: Resource): ResourceLayout {
     const key = field && !field.rules.has('derived') && keyOf(field)
     if (key) keys.set(name, { ...key, searched: searched.includes(name) })
   }
+  const indexes = usable(wanted, keys, resource)
   return {
     name: resource.name,
     hasTenant: fieldWith(resource, 'tenant') !== undefined,
     hasOwner: fieldWith(resource, 'owner') !== undefined,
     keys: [...keys.values()],
-    indexes: usable(wanted, keys, resource),
+    indexes,
+    ...(isSearchedAcrossTenants(contract, resource) && {
+      acrossTenants: [...new Set(indexes.flat())].filter((name) => name !== fieldWith(resource, 'tenant')?.name),
+    }),
   }
 }
+
+/** Whether an endpoint looks for these records in every tenant, as its own or in its `Selects`. */
+const isSearchedAcrossTenants = ({ endpoints }: Contract, resource: Resource): boolean =>
+  fieldWith(resource, 'tenant') !== undefined &&
+  endpoints.some(
+    (endpoint) =>
+      endpoint.settings.acrossTenants &&
+      (actsOn(endpoint, resource) || ifStated(endpoint.selects)?.text.includes(`records.${resource.name}`)),
+  )
 
 /** The searches by which a write finds the records of this resource whose `Must hold` it may break. */
 const searchesBack = (contract: Contract, resource: Resource): Search[] =>

@@ -7,6 +7,7 @@ import { ifStated } from '../model/open.js'
 import type { Field, Resource } from '../model/resources.js'
 import type { Violation } from '../schema/explain.js'
 import type { Transaction } from '../store/store.js'
+import { isSealed } from './accounts/secrets.js'
 import { violationsOf } from './checks.js'
 import type { DraftContext, Engine, Stored } from './context.js'
 import { type Agreement, historyWith } from './edits/agreement.js'
@@ -130,6 +131,8 @@ async function rewrite(context: DraftContext, { row }: Stored, pending: readonly
     const value = own(record, field.name)
     if (field.rules.has('derived') || pending.includes(field)) return []
     if (value === undefined) return field.required ? [{ path: `/${field.name}`, message: 'is required' }] : []
+    if (field.rules.has('password') && value !== null)
+      return isSealed(field, value) ? [] : [{ path: `/${field.name}`, message: 'is not the hash of a password' }]
     return resource.policies.unfitValues === 'fitted' ? [] : violationsOf(context, field, value)
   })
   const { tenant, owner } = holderOf(resource, record)

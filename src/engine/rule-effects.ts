@@ -44,6 +44,14 @@ const EFFECTS: Readonly<Record<FieldRule, Effect>> = {
   cascade: {},
   detach: {},
   'webhook events': {},
+  // `accounts/secrets.ts` stores and shows these. A new password also ends sessions.
+  password: { followsWrite: true },
+  token: {},
+  'session token': {},
+  // `accounts/callers.ts` reads these.
+  login: {},
+  expires: {},
+  role: {},
 }
 
 export const effectsOn = ({ rules }: Field): Effect[] => [...rules].map((rule) => EFFECTS[rule])

@@ -13,6 +13,8 @@ import type { Contract } from '../model/contract.js'
 import { ifStated } from '../model/open.js'
 import { type Field, fieldsWith, isUnnameable, type Resource, type Shape } from '../model/resources.js'
 import type { Term } from '../model/term.js'
+import { afterPasswordChange } from './accounts/end-sessions.js'
+import { holdsSecrets, sealSecrets } from './accounts/secrets.js'
 import { noteSubscriber } from './audience/subscribers.js'
 import { type Context, type DraftContext, pointerIn, type Stored, type Subject, withDraft } from './context.js'
 import { raiseEvents } from './events.js'
@@ -52,6 +54,7 @@ export async function save(context: DraftContext, actions: readonly string[]): P
   await checkAcrossRecords(written, resource, stored, subject)
   if (before && resource.mustHold.length > 0) await checkInOtherTenants(written, resource, stored)
   if (atStake) await atStake.check()
+  if (before && holdsSecrets(resource)) await afterPasswordChange(written, resource, stored, before.record)
   await noteSubscriber(written, resource, stored, subject.old)
   await raiseEvents(written, actions, stored.row, subject)
   return stored
@@ -60,6 +63,7 @@ export async function save(context: DraftContext, actions: readonly string[]): P
 export async function put(context: DraftContext): Promise<Stored> {
   const { draft, store, engine, now } = context
   const { resource, stored } = draft
+  if (holdsSecrets(resource)) await sealSecrets(context)
   const record = inStoredForm(context.contract, resource, draft.record, (traits) => refuseIfNeeded(context, traits))
   const entered = draft.entered ?? stored?.row.entered ?? now
   const first = firstDue(context.contract, resource, record, entered)

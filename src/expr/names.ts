@@ -128,4 +128,7 @@ export const ERROR: Readonly<Record<string, Schema>> = {
   requestId: TEXT,
   input: {},
   fields: { type: 'array', items: objectWith(Object.entries({ path: TEXT, message: TEXT })) },
+  faults: { type: 'array', items: objectWith(Object.entries({ name: TEXT, message: TEXT, value: {} })) },
+  resource: OPTIONAL_TEXT,
+  duplicated: OPTIONAL_TEXT,
 }

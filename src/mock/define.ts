@@ -22,7 +22,9 @@ export async function defineMock(stated: Loaded, options: MockOptions, passes: P
   const handlers = await handlersOf(options)
   const missing = missingHandlers(contract, handlers)
   if (missing) tell(logOf(options), 'warning', `${missing.message}\n${missing.hint}`)
-  const listed = callersOf(contract, options.callers) ?? (handlers?.hooks.caller ? [] : undefined)
+  const listed =
+    callersOf(contract, options.callers) ??
+    (handlers?.hooks.caller || contract.authentication.accounts ? [] : undefined)
   const directory = listed ? listedCallers(listed) : anyCaller(contract)
   // Use the directory's own caller objects, since a token is tied to its caller by them.
   const callers = listed?.flatMap(({ id }) => directory.entryFor(id)?.caller ?? []) ?? madeUpCallers(contract)

@@ -18,7 +18,13 @@ export function keyInHeader(place: KeyPlace, value: string | undefined): string 
   return value?.slice(0, lead.length).toLowerCase() === lead ? value.slice(lead.length).trimStart() : undefined
 }
 
-export type Scheme = { readonly name: string; readonly description?: string; readonly at: Position } & (
+export type Scheme = {
+  readonly name: string
+  /** The resource of sessions or of keys whose tokens are its credentials. */
+  readonly records?: string
+  readonly description?: string
+  readonly at: Position
+} & (
   | ({ readonly kind: 'API key' } & KeyPlace)
   | { readonly kind: 'Basic' }
   | { readonly kind: 'Bearer' }
@@ -61,12 +67,36 @@ export const SCHEMES: Readonly<Record<Scheme['kind'], SchemeMeaning>> = {
 
 export const SCHEME_KINDS = Object.keys(SCHEMES) as readonly Scheme['kind'][]
 
-/** Whether a scheme's callers come from the callers file, and not from an outside issuer. */
-export const needsListedCallers = ({ kind }: Scheme): boolean => SCHEMES[kind].presents !== 'signed token'
+/** Whether a scheme's callers come from the callers file, and not from records or an outside issuer. */
+export const needsListedCallers = ({ kind, records }: Scheme): boolean =>
+  records === undefined && SCHEMES[kind].presents !== 'signed token'
 
 export interface Role {
   readonly name: string
   readonly description?: string
+  readonly at: Position
+}
+
+/** Where a request names its organisation. */
+export interface TenantPlace {
+  readonly in: 'path' | 'header'
+  readonly name: string
+}
+
+/** How often one login may be tried. */
+export interface SignInLimit {
+  readonly count: number
+  readonly window: number
+}
+
+/** The settings of part 5 that make callers of records. The first four name resources. */
+export interface Accounts {
+  readonly users?: string
+  readonly sessions?: string
+  readonly keys?: string
+  readonly memberships?: string
+  readonly tenantIn?: TenantPlace
+  readonly attempts?: SignInLimit
   readonly at: Position
 }
 
@@ -76,6 +106,7 @@ export interface Authentication {
   readonly roles: readonly Role[]
   /** Whether a row of the roles says "not shown": what one caller may do and see tells nothing of another. */
   readonly hasOtherRoles?: boolean
+  readonly accounts?: Accounts
 }
 
 /** Credentials that must all be present. A caller's roles are its scopes. */
@@ -96,6 +127,8 @@ export interface Caller {
   readonly id: string
   readonly roles: readonly string[]
   readonly tenant?: string
+  /** The row of the user or the key, if the caller is one. What acts for the caller later reads its roles anew from there. */
+  readonly row?: number
 }
 
 export const hasRole = (caller: Caller | undefined, { roles }: Access): boolean =>

@@ -94,6 +94,8 @@ export interface Settings {
   readonly unknownFields: OrOpen<'refused' | 'ignored'>
   readonly conditionalRequests: boolean
   readonly idempotencyHeader?: string
+  /** Whether a user reaches the records of every tenant here, as far as `Selects` lets it. */
+  readonly acrossTenants: boolean
   /** Whether a `generated` record in the path must exist. Otherwise it need only not have been deleted. */
   readonly parentsMustExist: boolean
   /** Where each setting is written, by its name. */

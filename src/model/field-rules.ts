@@ -18,6 +18,12 @@ export type FieldRule =
   | 'webhook url'
   | 'webhook events'
   | 'webhook secret'
+  | 'login'
+  | 'password'
+  | 'token'
+  | 'session token'
+  | 'expires'
+  | 'role'
 
 /** What a rule means for its field, as far as every part of Ninefold must agree on it. */
 export interface RuleMeaning {
@@ -42,6 +48,7 @@ const PLAIN: RuleMeaning = {
   needs: 'nothing',
 }
 
+const ONE_TEXT: RuleMeaning = { ...PLAIN, isSingle: true, types: ['string'] }
 const HOLDER: RuleMeaning = {
   ...PLAIN,
   isServerOwned: true,
@@ -72,6 +79,12 @@ export const RULES: Readonly<Record<FieldRule, RuleMeaning>> = {
   'webhook url': { ...PLAIN, isSingle: true, types: ['string'] },
   'webhook events': { ...PLAIN, isSingle: true, types: ['array', 'string'] },
   'webhook secret': { ...PLAIN, isSingle: true, types: ['string'] },
+  login: ONE_TEXT,
+  password: { ...ONE_TEXT, shownIn: 'no reply' },
+  token: { ...ONE_TEXT, isServerOwned: true, isFixed: true, shownIn: 'the first reply' },
+  'session token': { ...ONE_TEXT, isServerOwned: true },
+  expires: ONE_TEXT,
+  role: { ...PLAIN, isSingle: true, types: ['string', 'array'] },
 }
 
 export const FIELD_RULES = Object.keys(RULES) as readonly FieldRule[]

@@ -1,4 +1,5 @@
 import { memo } from '../base/memo.js'
+import { signsIn, tenantPlaceOf } from './accounts.js'
 import type { Access } from './authentication.js'
 import type { Contract } from './contract.js'
 import type { Parameter } from './declared.js'
@@ -100,9 +101,10 @@ function canBeBroken({ versioning }: Contract, { pathFields, pathSteps }: Endpoi
 const canBeForbidden: Arises = (contract, endpoint) => {
   const { requirements, roles }: Omit<Access, 'anyone'> = ifStated(endpoint.access) ?? { requirements: [], roles: [] }
   const credentials = requirements.flat()
+  const mayNameNone = tenantPlaceOf(contract, endpoint)?.in === 'header'
   // A new record takes these from the caller, whose JWT may name no tenant, and whose id may be no integer.
   const mayNotFit = ({ rules, schema }: Field): boolean =>
-    (rules.has('tenant') && credentials.some(({ scheme }) => scheme.kind === 'JWT')) ||
+    (rules.has('tenant') && (mayNameNone || credentials.some(({ scheme }) => scheme.kind === 'JWT'))) ||
     ((rules.has('tenant') || rules.has('owner')) && schema.type === 'integer')
   return (
     roles.length > 0 ||
@@ -114,6 +116,7 @@ const canBeForbidden: Arises = (contract, endpoint) => {
 const canBeNotFound: Arises = (contract, endpoint, version) => {
   const { does, handler } = endpoint
   if (!existsIn(contract, endpoint, version ?? contract.versioning.versions[0]?.name)) return true
+  if (tenantPlaceOf(contract, endpoint)) return true
   if (!('resource' in does)) return handler !== undefined
   if (endpoint.pathSteps.size > 0) return true
   if (does.kind !== 'list' && !creates(endpoint)) return true
@@ -177,7 +180,7 @@ const ARISES: Readonly<Record<Condition, Arises>> = {
   'key reused': (_, { method, settings }) => method === 'POST' && settings.idempotencyHeader !== undefined,
   // Where the contract states no limit, the service has a ceiling of its own for a body and for a handler.
   'too large': takesBody,
-  'rate limited': (_, { limits }) => limits.rates.length > 0,
+  'rate limited': (contract, endpoint) => endpoint.limits.rates.length > 0 || signsIn(contract, endpoint),
   'timed out': (_, { limits, handler }) => limits.timeOut !== undefined || handler !== undefined,
   'unknown version': selectsVersion,
   'retired version': (contract, _, version) => hasSunset(contract, version),

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http'
 import type { Json } from '../base/json.js'
 import { Random } from '../base/random.js'
-import type { RequestInputs } from '../engine/context.js'
+import type { RequestInputs, Session } from '../engine/context.js'
 import type { Refusal } from '../engine/refusal.js'
 import type { Caller } from '../model/authentication.js'
 import type { Endpoint } from '../model/endpoints.js'
@@ -43,6 +43,10 @@ export class Exchange {
   endpoint: Endpoint | undefined
   version: string | undefined
   caller: Caller | undefined
+  /** The session whose token admitted the caller. */
+  session: Session | undefined
+  /** The parameters of the path, still percent-encoded. */
+  pathParams: ReadonlyMap<string, string> | undefined
   body: Buffer | undefined
   /** The body as it was sent, once it has been parsed. */
   parsed: Json | undefined

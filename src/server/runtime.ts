@@ -170,7 +170,11 @@ async function serviceFor(
         ? `Stored ${resource} records hold a value that this contract has no place for. It is kept as "${field}", and not shown.`
         : `Stored ${resource} records hold ${field}, which is no field now. It is kept, and not shown. If it has a new name, say "renamed from ${field}" in part 9.`,
     )
-  const admitsOthers = directory.admitsAll || readJwt !== undefined || handlers?.hooks.caller !== undefined
+  const admitsOthers =
+    directory.admitsAll ||
+    contract.authentication.accounts !== undefined ||
+    readJwt !== undefined ||
+    handlers?.hooks.caller !== undefined
   const engine = await openEngine(contract, store, {
     clock,
     random,

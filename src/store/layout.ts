@@ -22,6 +22,8 @@ export interface ResourceLayout {
    * The tenant comes before them and the order of creation after. A key with `*` stands alone.
    */
   readonly indexes: readonly (readonly string[])[]
+  /** The keys by which records are also looked for in every tenant at once. */
+  readonly acrossTenants?: readonly string[]
 }
 
 /** What the store needs to know of a contract. The engine works it out. */

@@ -76,7 +76,17 @@ export const CHECKS = {
   role_ignored: rule('authentication', 'A caller without a stated role is `forbidden`, by every scheme.'),
   foreign_record_reached: rule('authentication', 'The records of another tenant or owner do not exist for a caller.'),
   wrong_token_reply: rule('authentication', 'The token path answers in the formats of RFC 6749.'),
-  expired_token_accepted: rule('authentication', 'A token ends with its `Lifetime`.'),
+  expired_token_accepted: rule('authentication', 'A token ends with its `Lifetime`, or when its record `expires`.'),
+  wrong_password_accepted: rule('authentication', 'Only a user’s present password signs it in.'),
+  unknown_user_revealed: rule('authentication', 'A wrong login and a wrong password get the same answer.'),
+  attempts_unlimited: rule('authentication', 'A login that is tried too often is `rate limited`.'),
+  wrong_session_token: rule('authentication', 'A `session token` is that of the request’s session, or of a new one.'),
+  ended_session_accepted: rule('authentication', 'Signing out ends a session, and a new password ends the others.'),
+  revoked_key_accepted: rule('authentication', 'A key that was deleted admits nobody.'),
+  non_member_admitted: rule(
+    'authentication',
+    'An organisation does not exist for whoever is not, or no longer, a member.',
+  ),
 
   event_missing: rule('events', 'Each event reaches each subscription and stream that should get it.'),
   event_unexpected: rule('events', 'No event is sent without its cause, twice, or to whoever did not ask for it.'),

@@ -12,9 +12,11 @@ import { idempotencyProbes, keysKeptProbes } from './probes/idempotency.js'
 import { inferredProbes } from './probes/inferred.js'
 import { integrityProbes } from './probes/integrity.js'
 import { invalidInputProbes } from './probes/invalid-input.js'
+import { keyProbes } from './probes/keys.js'
 import { filterProbes } from './probes/lists.js'
 import { moveProbes } from './probes/moves.js'
 import { reachProbes, visitProbe } from './probes/open-endpoints.js'
+import { organisationProbes } from './probes/organisations.js'
 import { largestSizeProbes, pageSizeProbes, pagingProbes } from './probes/paging.js'
 import type { Probe } from './probes/probe.js'
 import { raceProbes } from './probes/races.js'
@@ -22,6 +24,7 @@ import { rateProbes } from './probes/rates.js'
 import { retryProbes } from './probes/retries.js'
 import { rulesOfOthersProbes } from './probes/rules-of-others.js'
 import { sequenceProbes } from './probes/sequences.js'
+import { sessionProbes } from './probes/sessions.js'
 import { surveyProbes } from './probes/survey.js'
 import { timerChangeProbes } from './probes/timer-changes.js'
 import { timerProbes } from './probes/timers.js'
@@ -103,6 +106,7 @@ export function planFor(
   const depthOf = (endpoint: Endpoint): number => patternOf(stated, endpoint).split('/').length
   const deletes = wanted.filter(({ method }) => method === 'DELETE').sort((a, b) => depthOf(b) - depthOf(a))
   const open = [
+    ...asStated(sessionProbes(stated), keyProbes(stated), organisationProbes(stated)),
     ...against(stated, reachProbes(stated, wanted)),
     ...checks.filter(({ endpoint }) => endpoint?.method !== 'DELETE'),
     ...guessed,

@@ -4,6 +4,7 @@ import { Random } from '../base/random.js'
 import { secretsOf } from '../model/authentication.js'
 import type { Contract } from '../model/contract.js'
 import { nameOf } from '../model/endpoints.js'
+import { enrol } from './accounts/enrol.js'
 import { reportOn } from './conclusion.js'
 import { resourceOf } from './exchange/schemas.js'
 import { Attempts } from './explore/attempts.js'
@@ -31,6 +32,7 @@ import { Transport } from './run/transport.js'
 import { Selection } from './selection.js'
 import { isOpenEndpoint } from './setup/endpoints.js'
 import { familiesOf } from './setup/families.js'
+import { unlessSkipped } from './skip.js'
 
 /** The share of `maxTime` that is reserved for events still on their way, for cleanup and for the rate probes. */
 const CLOSING_SHARE = 0.2
@@ -42,11 +44,14 @@ const TIME_TO_CLEAN_UP = 20_000
 export async function verify(contract: Contract, options: VerifyOptions): Promise<Report> {
   const started = preciseNow()
   const selection = new Selection(options.proposals ?? contract, options)
-  const run = await start(contract, options, selection)
+  let run = await start(contract, options, selection)
   const listening = new Listening(contract)
   try {
     const plan = planFor(contract, options.proposals, listening, (probe) => selection.runs(probe))
+    if (run.callerPool.actors.length === 0 && contract.authentication.accounts?.sessions)
+      run = await withOwnCallers(run, started)
     await carryOut(run, plan, started)
+    await removeAccounts(run)
     return reportOn(run, selection, Math.round(preciseNow() - started))
   } finally {
     listening.close()
@@ -83,7 +88,21 @@ async function start(stated: Contract, options: VerifyOptions, selection: Select
     made: new MadeRecords(),
     sightings: new Sightings(),
     attempts: new Attempts(),
+    farewells: [],
   }
+}
+
+/** The run with callers that it has signed up itself. */
+async function withOwnCallers(run: Run, started: number): Promise<Run> {
+  const { stated, options, transport } = run
+  transport.beginPhase(started + (options.maxTime ?? Number.POSITIVE_INFINITY), options.signal)
+  const callers = await enrol(new ProbeContext(run, stated, 'enrol', 'all'))
+  return { ...run, callerPool: new CallerPool(stated, { ...options, callers }) }
+}
+
+async function removeAccounts({ transport, farewells }: Run): Promise<void> {
+  transport.beginPhase(preciseNow() + TIME_TO_CLEAN_UP)
+  for (const farewell of farewells.toReversed()) await unlessSkipped(farewell)
 }
 
 /** Runs the phases of the plan and removes what they made. */

@@ -4,6 +4,7 @@ import { bothStated, cellOf, type Subject } from '../cells.js'
 import type { Comparison } from '../comparison.js'
 import { type Pairing, pairUp, without } from '../pairing.js'
 import { listed, nowAndWas, quoted, quotedNowAndWas } from '../wording.js'
+import { compareAccounts } from './accounts.js'
 import { endpointSubject } from './endpoints.js'
 
 /** Describes a scheme as a client knows it, without its name, which is not on the wire. */
@@ -43,6 +44,7 @@ export function compareAuthentication(comparison: Comparison): void {
   for (const fresh of schemes.added) changes.add('scheme-added', { ...whole, new: fresh.at }, `${show(fresh)} is new`)
   for (const [old, fresh] of schemes.pairs) compareScheme(comparison, old, fresh)
 
+  compareAccounts(comparison)
   const roles = pairUp(before.authentication.roles, after.authentication.roles, ({ name }) => name)
   for (const old of roles.removed)
     changes.add('role-removed', { ...whole, old: old.at }, `the role ${quoted(old.name)} is gone`)
@@ -91,6 +93,8 @@ function compareScheme(comparison: Comparison, old: Scheme, fresh: Scheme): void
   } as const
   if (keyOf(old) !== keyOf(fresh))
     changes.add('scheme-changed', subject, `${subject.words} ${nowAndWas(credentialOf(old), credentialOf(fresh))}`)
+  if ((old.records && comparison.names.shape(old.records)) !== fresh.records)
+    changes.add('scheme-changed', subject, `Records of ${subject.words} ${quotedNowAndWas(old.records, fresh.records)}`)
   if (old.kind === 'JWT' && fresh.kind === 'JWT') {
     for (const key of Object.keys(CLAIMS) as (keyof typeof CLAIMS)[]) {
       const [was, is] = [old[key], fresh[key]]

@@ -58,6 +58,12 @@ const LOSS_OF: Readonly<Record<FieldRule, 'rule-lifted' | 'rule-removed' | 'on t
   'webhook url': 'rule-removed',
   'webhook events': 'rule-removed',
   'webhook secret': 'rule-removed',
+  login: 'rule-removed',
+  password: 'rule-removed',
+  token: 'rule-removed',
+  'session token': 'rule-removed',
+  expires: 'rule-removed',
+  role: 'rule-removed',
 }
 
 function compareField(comparison: Comparison, shape: Shape, [old, fresh]: readonly [Field, Field]): void {

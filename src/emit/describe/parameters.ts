@@ -1,3 +1,4 @@
+import { tenantPlaceOf } from '../../model/accounts.js'
 import { ANY_MEMBER } from '../../model/any-member.js'
 import type { Contract } from '../../model/contract.js'
 import { pagingOf, resourceOf, writesExisting } from '../../model/endpoint-facts.js'
@@ -25,7 +26,7 @@ export const parametersOf = (contract: Contract, endpoint: Endpoint, version: st
     .map((row) => queryParameter(contract, endpoint, row, version)),
   ...pagingParameters(contract, endpoint),
   ...versionParameters(contract, endpoint.path, version),
-  ...headerParameters(endpoint),
+  ...headerParameters(contract, endpoint),
 ]
 
 function pathParameters(contract: Contract, endpoint: Endpoint): WireParameter[] {
@@ -159,9 +160,11 @@ export function versionParameters(contract: Contract, path: string, version: str
   ]
 }
 
-function headerParameters(endpoint: Endpoint): WireParameter[] {
+function headerParameters(contract: Contract, endpoint: Endpoint): WireParameter[] {
   const { method, does, settings, at } = endpoint
   const headers: WireParameter[] = []
+  const tenantIn = tenantPlaceOf(contract, endpoint)
+  if (tenantIn?.in === 'header') headers.push(impliedHeader(tenantIn.name, 'The id of the organisation to act in.', at))
   if (settings.idempotencyHeader !== undefined && method === 'POST') {
     const about = 'A key of your choosing. A request that repeats it gets the first reply again, with no second effect.'
     headers.push(impliedHeader(settings.idempotencyHeader, about, at))

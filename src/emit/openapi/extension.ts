@@ -208,7 +208,7 @@ function parameterEntries(contract: Contract): Entry[] {
 
 /** The schemes' entries in `x-ninefold`, with only what OpenAPI's security schemes cannot say. */
 function schemeEntries(contract: Contract): JsonObject | undefined {
-  const entries = schemeRows(contract).map(({ scheme, kind, where, lifetime }): [string, Json | undefined] => {
+  const entries = schemeRows(contract).map(({ scheme, kind, where, lifetime, records }): [string, Json | undefined] => {
     const hasPrefix = kind?.value === 'API key' && String(where?.value).includes(': ')
     const isBeyond = hasPrefix || kind?.value === 'JWT' || kind?.value === 'not shown'
     return [
@@ -217,6 +217,7 @@ function schemeEntries(contract: Contract): JsonObject | undefined {
         valuesOf({
           kind: isBeyond ? kind : undefined,
           where: hasPrefix ? where : undefined,
+          records,
           lifetime: lifetime?.value === 'not shown' ? undefined : lifetime,
         }),
       ),

@@ -1,4 +1,5 @@
 import { showDuration } from '../../base/quantity.js'
+import { showTenantPlace } from '../../model/accounts.js'
 import type { KeyPlace, Scheme } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import { NOT_SHOWN, orOpen, prose, type Row, words } from './cell.js'
@@ -30,6 +31,7 @@ function schemeRow(scheme: Scheme): Row {
     kind: words(scheme.kind),
     where: orOpen(whereOf(scheme), words),
     lifetime: isOAuth ? orOpen(scheme.lifetime, (lifetime) => words(showDuration(lifetime))) : undefined,
+    records: orOpen(scheme.records, words),
     description: prose(scheme.description),
   }
 }
@@ -51,10 +53,17 @@ export const roleRows = ({ authentication }: Contract): Row[] => [
 
 export function authenticationSettings({ authentication }: Contract): Setting[] {
   const jwt = authentication.schemes.find((scheme) => scheme.kind === 'JWT')
+  const { users, sessions, keys, memberships, tenantIn, attempts } = authentication.accounts ?? {}
   return settingsOf({
     Issuer: orOpen(jwt?.issuer, words),
     Audience: orOpen(jwt?.audience, words),
     'Roles claim': orOpen(jwt?.rolesClaim, words),
     'Tenant claim': orOpen(jwt?.tenantClaim, words),
+    Users: orOpen(users, words),
+    Sessions: orOpen(sessions, words),
+    Keys: orOpen(keys, words),
+    Memberships: orOpen(memberships, words),
+    Tenant: tenantIn && words(showTenantPlace(tenantIn)),
+    'Sign-in attempts': attempts && words(`${attempts.count} per ${showDuration(attempts.window)}`),
   })
 }

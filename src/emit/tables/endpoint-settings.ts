@@ -23,8 +23,10 @@ export function pagingSetting(
 export function endpointSettings(contract: Contract): Setting[] {
   const setting = (name: string, off: Cell, cellOf: (settings: Endpoint['settings']) => Cell | undefined): Setting[] =>
     scoped(contract, { name, off, among: contract.endpoints, cellOf: ({ settings }) => cellOf(settings) })
-  const flag = (name: string, key: 'linkHeader' | 'locationHeader' | 'conditionalRequests'): Setting[] =>
-    setting(name, yesOrNo(false), (settings) => (settings[key] ? yesOrNo(true) : undefined))
+  const flag = (
+    name: string,
+    key: 'linkHeader' | 'locationHeader' | 'conditionalRequests' | 'acrossTenants',
+  ): Setting[] => setting(name, yesOrNo(false), (settings) => (settings[key] ? yesOrNo(true) : undefined))
   const stated = (value: OrOpen<string> | undefined): Cell | undefined => orOpen(ifStated(value), words)
   return [
     ...setting('Paging', NOT_SHOWN, ({ paging }) => stated(paging === 'none' ? paging : ifStated(paging)?.kind)),
@@ -51,6 +53,7 @@ export function endpointSettings(contract: Contract): Setting[] {
     ),
     ...setting('Unknown fields', NOT_SHOWN, ({ unknownFields }) => stated(unknownFields)),
     ...flag('Conditional requests', 'conditionalRequests'),
+    ...flag('Across tenants', 'acrossTenants'),
     ...setting('Idempotency header', words('none'), ({ idempotencyHeader }) => stated(idempotencyHeader)),
   ]
 }

@@ -1,5 +1,6 @@
 import { type JsonObject, own } from '../../base/json.js'
 import { ExpressionFailed } from '../../expr/failed.js'
+import { tenantPlaceOf } from '../../model/accounts.js'
 import { admits, type Caller } from '../../model/authentication.js'
 import { scopedParents } from '../../model/endpoint-facts.js'
 import { lookupsOf } from '../../model/path-lookups.js'
@@ -66,6 +67,10 @@ async function isTheirs(context: Context, resource: Resource, holder: Holder, re
 }
 
 async function shows(context: Context, resource: Resource, reader: Reader, self: JsonObject): Promise<boolean> {
+  const place = tenantPlaceOf(context.contract, reader.endpoint)
+  const named = place?.in === 'path' ? reader.endpoint.pathFields.get(place.name) : undefined
+  // No caller can name an organisation in a path but its own.
+  if (named !== undefined && String(own(self, named)) !== context.inputs.caller?.tenant) return false
   for (const { field, target } of scopedParents(context.contract, reader.endpoint))
     if (!(await existsIn(context, target, own(self, field.name)))) return false
   const lookedUp = await pathValuesFor(context, lookupsOf(context.contract, reader.endpoint), self)

@@ -4,6 +4,7 @@ import { admits, type Caller } from '../../model/authentication.js'
 import { ifStated } from '../../model/open.js'
 import { fieldWith, type Resource } from '../../model/resources.js'
 import type { Row } from '../../store/store.js'
+import { callerNow } from '../accounts/callers.js'
 import type { Context, Stored, WriteContext } from '../context.js'
 
 /** A caller that a subscription acts for, as it is stored. */
@@ -39,7 +40,7 @@ export async function noteSubscriber(
   const url = fieldWith(resource, 'webhook url')
   if (!url || (old && sameJson(own(old, url.name), own(record, url.name)))) return
   const caller = inputs.caller
-    ? { id: inputs.caller.id, roles: inputs.caller.roles, tenant: inputs.caller.tenant }
+    ? { id: inputs.caller.id, roles: inputs.caller.roles, tenant: inputs.caller.tenant, row: inputs.caller.row }
     : null
   const listed = engine.callers.listed.some(
     (each) => caller && isSame(each, caller) && sameJson(each.roles, caller.roles),
@@ -68,14 +69,15 @@ export async function subscribersOf(
   stored: Stored,
 ): Promise<readonly (Caller | undefined)[]> {
   const { maker, changer } = await notedFor(context, stored.row)
-  const present = ({ caller, listed }: Subscriber): (Caller | undefined)[] => {
+  const present = async ({ caller, listed }: Subscriber): Promise<(Caller | undefined)[]> => {
+    if (caller?.row !== undefined) return [await callerNow(context, caller)].filter((now) => now !== undefined)
     if (!caller || !listed) return [caller ?? undefined]
     const now = listedById(context.engine.callers.listed).get(caller.id)
     return now && isSame(now, caller) ? [now] : []
   }
   const groups = [
-    maker ? present(maker) : possibleMakers(context, resource, stored),
-    ...(changer ? [present(changer)] : []),
+    maker ? await present(maker) : possibleMakers(context, resource, stored),
+    ...(changer ? [await present(changer)] : []),
   ]
   return groups.some((group) => group.length === 0) ? [] : groups.flat()
 }

@@ -21,6 +21,7 @@ export function assumptionsOf(contract: Contract): string[] {
     events.rules.map(({ type, when, onlyIf }) => [type, when, onlyIf]),
     [events.body, events.signature, events.version, events.stream !== undefined, limits.eventsKept?.value],
     versioning.changes,
+    ...(authentication.accounts ? [{ ...authentication.accounts, attempts: undefined }] : []),
   ]
   return digestsOf([
     binding,
@@ -32,7 +33,9 @@ export function assumptionsOf(contract: Contract): string[] {
         [request, response, access, selects, guard, sets],
       ],
     ),
-    ...layoutOf(contract).flatMap(({ name, keys, indexes }) => [
+    ...endpoints.filter(({ settings }) => settings.acrossTenants).map(({ method, path }) => [method, path]),
+    ...layoutOf(contract).flatMap(({ name, keys, indexes, acrossTenants = [] }) => [
+      ...acrossTenants.map((key) => [name, 'across tenants', key]),
       ...keys.map(({ searched, ...key }) => [name, key]),
       ...keys.filter(({ searched }) => searched).map((key) => [name, key]),
       ...indexes.map((index) => [name, index]),

@@ -1,5 +1,5 @@
 import { canonicalJson } from '../../base/json.js'
-import { ANY, DURATION, INTEGER, isNumber, itemType, listOf, NUMBER, type Type } from '../types.js'
+import { ANY, DURATION, INTEGER, isNumber, itemType, listOf, mapOf, NUMBER, type Type } from '../types.js'
 import { compare, compareInstants, type Ordering } from '../values/compare.js'
 import * as decimal from '../values/decimal.js'
 import { add, type Integer } from '../values/integer.js'
@@ -51,6 +51,14 @@ function flatten(lists: readonly Value[], meter: Meter): Value[] {
   return lists.flatMap((list) => list ?? [])
 }
 
+/** A map from each key to the value at the same place. Of two equal keys, the later wins. */
+function paired(keys: readonly Value[], values: readonly Value[], meter: Meter): Value {
+  meter.charge(keys.length)
+  if (keys.length !== values.length) throw new Fault('mapOf() needs as many values as keys')
+  if (!keys.every((key) => typeof key === 'string')) throw new Fault('the keys of a map must be text')
+  return Object.fromEntries(keys.map((key, index) => [key, values[index] ?? null]))
+}
+
 function flatType(types: readonly Type[]): Type {
   const item = itemOfFirst(types)
   return listOf(item.kind === 'list' ? itemType(item) : item)
@@ -66,6 +74,12 @@ export const COLLECTIONS: readonly Overload[] = [
     }),
   ]),
   overload('sum', ['list'], sumType, ([items], meter, types) => sum(items, itemOfFirst(types), meter)),
+  overload(
+    'mapOf',
+    ['list', 'list'],
+    ([, values = ANY]) => mapOf(itemType(values)),
+    ([keys, values], meter) => paired(keys, values, meter),
+  ),
   overload('.distinct', ['list'], firstType, ([items], meter, types) => distinct(items, itemOfFirst(types), meter)),
   overload('.flatten', ['list'], flatType, ([lists], meter) => flatten(lists, meter)),
   overload(

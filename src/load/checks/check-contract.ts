@@ -1,6 +1,8 @@
 import type { Contract } from '../../model/contract.js'
 import type { Report } from '../diagnostics/report.js'
 import type { Tables } from '../tables/tables.js'
+import { checkAccountEndpoints } from './account-endpoints.js'
+import { checkAccounts } from './accounts.js'
 import { checkEmbeds } from './embeds.js'
 import { checkEndpoints } from './endpoints.js'
 import { checkSubscriptions } from './events.js'
@@ -22,6 +24,8 @@ export function checkContract(report: Report, contract: Contract, tables: Tables
   checkPaths(report, contract)
   checkEndpoints(report, contract, whole)
   if (whole) {
+    checkAccounts(report, contract)
+    checkAccountEndpoints(report, contract)
     checkFirstRecords(report, contract)
     checkFilling(report, contract)
     checkSubscriptions(report, contract)

@@ -1,3 +1,4 @@
+import { isOnOwnSession, signsIn } from '../../model/accounts.js'
 import type { Contract } from '../../model/contract.js'
 import { resourceOf } from '../../model/endpoint-facts.js'
 import { type Does, type Endpoint, nameOf } from '../../model/endpoints.js'
@@ -16,9 +17,10 @@ export function checkEndpoints(report: Report, contract: Contract, whole: boolea
     checkBodies(report, endpoint, does)
     checkParameters(report, contract, endpoint, resource)
     if (resource && whole) checkResponse(report, contract, endpoint, resource)
-    if (resource) checkAccess(report, contract, endpoint, resource)
+    if (resource && !signsIn(contract, endpoint)) checkAccess(report, contract, endpoint, resource)
     const mayBeMany = resource && (created.has(resource.name) || (resource.firstRecords?.records.length ?? 0) > 1)
-    if (whole && mayBeMany && !['create', 'list'].includes(does.kind)) checkSelection(report, endpoint, resource)
+    if (whole && mayBeMany && !['create', 'list'].includes(does.kind) && !isOnOwnSession(contract, endpoint))
+      checkSelection(report, endpoint, resource)
   }
 }
 

@@ -35,6 +35,21 @@ const CONFLICTS: Readonly<Record<FieldRule, readonly [others: readonly Trait[], 
   'webhook url': undefined,
   'webhook events': undefined,
   'webhook secret': undefined,
+  login: [['derived', 'password'], 'A user is found by its stored login.'],
+  password: [
+    ['id', 'unique', 'Server sets', 'Default', 'shown once', 'read-only', 'immutable'],
+    'A client chooses it, and only a salted hash of it is stored.',
+  ],
+  token: [
+    ['id', 'Server sets', 'Default', 'write-only'],
+    'The server makes it, shows it once, and stores only a digest.',
+  ],
+  'session token': [
+    ['id', 'Server sets', 'Default', 'write-only', 'shown once'],
+    'It is the token of the request’s session.',
+  ],
+  expires: [['derived'], 'Only a stored time can end a session or a key.'],
+  role: [['derived'], 'Only a stored value can be a role.'],
 }
 
 export function checkFields(report: Report, contract: Contract, whole: boolean): void {

@@ -45,7 +45,7 @@ const needsValue = ({ required, default: fallback, serverSets, rules }: Field): 
   required &&
   fallback === undefined &&
   !serverSets &&
-  !(['state', 'tenant', 'owner'] as const).some((rule) => rules.has(rule))
+  !(['state', 'tenant', 'owner', 'token'] as const).some((rule) => rules.has(rule))
 
 function givenBy({ machines }: Contract, endpoint: StatedEndpoint, resource: Shape): Set<string> {
   const first = machines.get(resource.name)?.transitions.filter(({ move }) => move === 'create') ?? []

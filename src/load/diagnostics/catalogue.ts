@@ -66,6 +66,10 @@ export const CHECK_CODES = {
   'loose-selection': warning('An endpoint works on one record, but its path may fit several.'),
   'bad-payload': error('An endpoint’s request, response and status do not fit together.'),
   'clashing-parameters': error('One query parameter has two jobs on the same endpoint.'),
+  'bad-accounts': error('The users, sessions, keys or memberships of part 5 lack something that they need.'),
+  'unguarded-accounts': error(
+    'An endpoint would let a caller reach another’s account or organisation, or choose its own role.',
+  ),
   'unguarded-records': error('A resource with `tenant` or `owner` can be reached without a credential.'),
   'unraised-error': warning('Nothing can raise one of the contract’s own errors.'),
   'unraised-event': warning(

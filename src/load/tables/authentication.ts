@@ -1,7 +1,15 @@
-import type { Authentication, KeyPlace, Role, Scheme } from '../../model/authentication.js'
-import { SCHEME_KINDS } from '../../model/authentication.js'
+import {
+  type Accounts,
+  type Authentication,
+  type KeyPlace,
+  type Role,
+  SCHEME_KINDS,
+  type Scheme,
+} from '../../model/authentication.js'
 import { ifStated, isOpen } from '../../model/open.js'
+import type { Shape } from '../../model/resources.js'
 import type { Report } from '../diagnostics/report.js'
+import { compileAccounts } from './accounts.js'
 import { type Cell, isOpenCell, sliceCell } from './cell.js'
 import { define } from './names.js'
 import { readFixedPath } from './paths.js'
@@ -9,7 +17,7 @@ import { unquoted } from './quotes.js'
 import { RowReader } from './row-reader.js'
 import { SettingsTable } from './settings.js'
 import type { SchemeRow, Tables } from './tables.js'
-import { keyOf, readParameterName, readPositiveDuration, readToken, readWord } from './words.js'
+import { keyOf, readParameterName, readPositiveDuration, readToken, readWord, wordFor } from './words.js'
 
 const OAUTH = 'OAuth 2 client credentials'
 const SPELLINGS: readonly [RegExp, Scheme['kind']][] = [
@@ -18,19 +26,30 @@ const SPELLINGS: readonly [RegExp, Scheme['kind']][] = [
   [/^(http)?bearer(token)?$/, 'Bearer'],
 ]
 
+const CLAIMS = ['Issuer', 'Audience', 'Roles claim', 'Tenant claim'] as const
+
 const ADMITS_NOBODY = 'it admits nobody'
 
-type Claims = Omit<Extract<Scheme, { kind: 'JWT' }>, 'kind' | 'name' | 'description' | 'at'>
+type Claims = Omit<Extract<Scheme, { kind: 'JWT' }>, 'kind' | 'name' | 'records' | 'description' | 'at'>
 
 /** Compiles part 5: the schemes and the roles. */
-export function compileAuthentication(report: Report, tables: Tables): Authentication {
-  const claims = readClaims(report, tables)
+export function compileAuthentication(
+  report: Report,
+  tables: Tables,
+  shapes: ReadonlyMap<string, Shape>,
+): Authentication {
+  const settings = new SettingsTable(report, tables, 'authentication')
+  const claims = readClaims(settings)
+  const accounts = compileAccounts(report, settings, shapes)
   const schemes = new Map<string, Scheme>()
   for (const row of tables.schemes) {
     const scheme = compileScheme(report, row, claims)
-    if (scheme) define(report, schemes, scheme.name, scheme, `The scheme "${scheme.name}"`)
+    const records = scheme && row.records && readRecords(report, scheme, row.records, accounts)
+    // A scheme whose records are open, or could not be read, admits nobody.
+    if (scheme && (records || !row.records))
+      define(report, schemes, scheme.name, { ...scheme, records }, `The scheme "${scheme.name}"`)
   }
-  const [setting] = tables.settings.authentication
+  const setting = tables.settings.authentication.find((row) => wordFor(row.setting?.text ?? '', CLAIMS))
   if (setting && schemes.size === tables.schemes.length && ![...schemes.values()].some(({ kind }) => kind === 'JWT')) {
     report.add(
       'no-effect',
@@ -54,18 +73,31 @@ export function compileAuthentication(report: Report, tables: Tables): Authentic
     else define(report, roles, name, { name, description: row.description?.text, at: cell.at }, `The role "${name}"`)
   }
   const hasOtherRoles = tables.roles.some(({ role }) => role && isOpenCell(role)) || undefined
-  return { schemes: [...schemes.values()], roles: [...roles.values()], hasOtherRoles }
+  return { schemes: [...schemes.values()], roles: [...roles.values()], hasOtherRoles, accounts }
+}
+
+/** Reads which records a scheme's credentials are: the sessions or the keys. */
+function readRecords(report: Report, { kind }: Scheme, cell: Cell, accounts: Accounts | undefined): string | undefined {
+  const hint = 'Write the resource that the setting "Sessions" or "Keys" names.'
+  if (isOpenCell(cell))
+    return void report.open('authentication', `The records of a scheme are open, so ${ADMITS_NOBODY}.`, hint, cell.at)
+  if (kind !== 'API key' && kind !== 'Bearer')
+    return report.add(
+      'bad-accounts',
+      cell.at,
+      `A ${kind} credential cannot be the token of a record.`,
+      'Make the kind "Bearer" or "API key", or clear this cell.',
+    )
+  if (cell.text === accounts?.sessions || cell.text === accounts?.keys) return cell.text
+  return report.add('bad-accounts', cell.at, `${cell.text} holds neither the sessions nor the keys.`, hint)
 }
 
 /**
  * Reads the JWT settings. Returns nothing if `Issuer` or `Audience` is open, since a wrong token could then be
  * admitted.
  */
-function readClaims(report: Report, tables: Tables): Claims | undefined {
-  const settings = new SettingsTable(report, tables, 'authentication')
-  const values = (['Issuer', 'Audience', 'Roles claim', 'Tenant claim'] as const).map(
-    (name) => settings.single(name, unquoted)?.value,
-  )
+function readClaims(settings: SettingsTable<'authentication'>): Claims | undefined {
+  const values = CLAIMS.map((name) => settings.single(name, unquoted)?.value)
   const [issuer, audience, rolesClaim, tenantClaim] = values.map(ifStated)
   return values.slice(0, 2).some(isOpen) ? undefined : { issuer, audience, rolesClaim, tenantClaim }
 }
@@ -96,8 +128,8 @@ function compileScheme(report: Report, row: SchemeRow, claims: Claims | undefine
     report.add(
       'no-effect',
       row.lifetime.at,
-      'Only the tokens that the service issues have a lifetime.',
-      'Clear this cell.',
+      'Only the tokens of OAuth 2 have a lifetime here.',
+      row.records ? 'Clear this cell, and give the records a field with the rule "expires".' : 'Clear this cell.',
     )
   if (kind === 'API key') {
     const place =

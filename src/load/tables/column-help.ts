@@ -63,6 +63,7 @@ export const COLUMN_HELP: { readonly [Kind in TableKind]: Record<Exclude<Column<
       .replace(/, (?!.*, )/, ' or '),
     where: '"header N", "query N" or "cookie N" for a key, or the token path for OAuth',
     lifetime: 'a duration, such as "1 hour"',
+    records: 'the resource of sessions or of keys, or nothing',
   },
   roles: { role: 'the name of the role' },
   events: { event: 'the type of the event', when: 'an action and a resource, such as "create Note"', onlyIf: GUARD },

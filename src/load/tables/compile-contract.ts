@@ -66,7 +66,7 @@ function compileNames(report: Report, tables: Tables, errorRows: readonly Scoped
     shapes,
     types,
     machines: compileMachines(report, tables, shapes, codes),
-    authentication: compileAuthentication(report, tables),
+    authentication: compileAuthentication(report, tables, shapes),
     versioning: compileVersioning(report, tables, shapes),
   }
 }

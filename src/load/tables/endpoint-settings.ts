@@ -1,3 +1,4 @@
+import type { Authentication } from '../../model/authentication.js'
 import type { Paging, Settings } from '../../model/endpoints.js'
 import { ifStated, isOpen, OPEN, type OrOpen } from '../../model/open.js'
 import type { Cell } from './cell.js'
@@ -12,9 +13,15 @@ import { readParameterName, readToken, readWord, readYesOrNo } from './words.js'
 
 type Name = SettingName<'endpoints'>
 
+/** Whether a request may hold a password, or its reply a token. Neither may be stored, so such a reply is never replayed. */
+const carriesSecrets = ({ accounts }: Authentication, { does }: Route): boolean =>
+  'resource' in does &&
+  (does.resource === accounts?.users ||
+    (['create', 'put'].includes(does.kind) && [accounts?.sessions, accounts?.keys].includes(does.resource)))
+
 /** The settings of part 4. */
 export function compileSettings(
-  { report, tables }: Known,
+  { report, tables, authentication }: Known,
   targets: Targets,
   limits: ScopedLimits,
 ): { basePath: string; for(route: Route): Settings } {
@@ -44,6 +51,7 @@ export function compileSettings(
   const conditionalRequests = flag('Conditional requests')
   const idempotencyHeader = table.scoped('Idempotency header', targets, readHeader)
   const parents = choice('Parents', 'must exist', 'not deleted')
+  const acrossTenants = flag('Across tenants')
   const basePath = ifStated(table.single('Base path', (cell) => readFixedPath(report, cell))?.value)
 
   const everywhere = table.places
@@ -87,7 +95,10 @@ export function compileSettings(
       requestBodies: ifStated(requestBodies.for(route)?.value) ?? 'JSON',
       unknownFields: unknownFields.for(route)?.value ?? OPEN,
       conditionalRequests: conditionalRequests.for(route)?.value === true,
-      idempotencyHeader: ifStated(idempotencyHeader.for(route)?.value) || undefined,
+      idempotencyHeader: carriesSecrets(authentication, route)
+        ? undefined
+        : ifStated(idempotencyHeader.for(route)?.value) || undefined,
+      acrossTenants: acrossTenants.for(route)?.value === true,
       parentsMustExist: parents.for(route)?.value === 'must exist',
     }),
   }

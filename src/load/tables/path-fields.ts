@@ -1,5 +1,6 @@
 import { suggest } from '../../base/nearest.js'
 import type { Position } from '../../base/position.js'
+import { accountsOf } from '../../model/accounts.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import { fieldWith, type Shape } from '../../model/resources.js'
@@ -20,6 +21,15 @@ export function compilePathFields(known: Known, route: Route): Pick<Endpoint, 'p
   for (const name of parameterNames(route.path)) {
     if (!resource || (name === 'version' && selector?.in === 'path')) continue
     const renamed = row.pathFields?.get(name)
+    const { tenantIn } = known.authentication.accounts ?? {}
+    if (tenantIn?.in === 'path' && tenantIn.name === name && !renamed) {
+      const field =
+        resource === accountsOf(known).organisations
+          ? fieldWith(resource, 'id')
+          : (fieldWith(resource, 'tenant') ?? resource.fields.get(name))
+      if (field) pathFields.set(name, field.name)
+      continue
+    }
     const at = renamed?.at ?? placeOf(name, row.path)?.at ?? row.at
     const written = renamed?.text ?? name
     // In OpenAPI a parameter's own name may have a dot for other reasons.

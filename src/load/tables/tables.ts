@@ -32,7 +32,7 @@ export const COLUMNS = {
   ],
   parameters: ['endpoint', 'parameter', 'field', 'meaning', 'type', 'default'],
   settings: ['setting', 'value', 'appliesTo'],
-  schemes: ['scheme', 'kind', 'where', 'lifetime'],
+  schemes: ['scheme', 'kind', 'where', 'lifetime', 'records'],
   roles: ['role'],
   events: ['event', 'when', 'onlyIf'],
   errors: ['condition', 'status', 'code', 'message', 'body', 'appliesTo'],

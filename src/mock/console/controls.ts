@@ -18,10 +18,11 @@ import { latestEvents, resend } from './events.js'
 import { Examples } from './examples.js'
 import { excerptAt } from './excerpt.js'
 import { overviewOf } from './overview.js'
-import type { OpenedRequest, Pulse, Request } from './protocol.js'
+import type { OpenedRequest, Pulse, Request, ShownCaller } from './protocol.js'
 import { createRecord, editRecord, moveRecord, openRecord, removeRecord } from './records.js'
 import { ownAddress, send } from './send.js'
 import { openedStream, streamExample, streamNamed, waysIntoStream } from './stream.js'
+import { personasOf } from './users.js'
 
 const LINES_AROUND = 10
 
@@ -37,6 +38,8 @@ export const consoleControls: Controls = new Controls(CONSOLE_PREFIX, {
     return excerptAt(mock.definition.stated.sources, at, LINES_AROUND)
   },
 
+  'GET /callers': async ({ mock }): Promise<ShownCaller[]> =>
+    (await personasOf(mock)).map(({ name, caller: { roles, tenant } }) => ({ id: name, roles, tenant })),
   'GET /counts': (asked) => countsOf(engineOf(asked), asked.mock.definition.callers),
   'GET /records': (asked) =>
     browse(engineOf(asked), resourceIn(asked), {
@@ -45,8 +48,8 @@ export const consoleControls: Controls = new Controls(CONSOLE_PREFIX, {
       offset: whole(asked.exchange, 'offset'),
     }),
   'POST /fill': ({ mock }) => mock.fill(FILLED).then(() => null),
-  'GET /blank': (asked) => examplesFor(asked).record(resourceIn(asked)),
-  'GET /record': (asked) => openRecord(engineOf(asked), whole(asked.exchange, 'seq'), examplesFor(asked)),
+  'GET /blank': async (asked) => (await examplesFor(asked)).record(resourceIn(asked)),
+  'GET /record': async (asked) => openRecord(engineOf(asked), whole(asked.exchange, 'seq'), await examplesFor(asked)),
   'POST /records': (asked) =>
     writing(asked, (engine, caller) => createRecord(engine, caller, resourceIn(asked), objectIn(asked))),
   'PATCH /record': (asked) => writing(asked, (engine, caller, seq) => editRecord(engine, caller, seq, objectIn(asked))),
@@ -66,14 +69,14 @@ export const consoleControls: Controls = new Controls(CONSOLE_PREFIX, {
     const stream = streamNamed(definition.contract, name)
     if (stream) return streamExample(engineOf(asked), stream)
     const endpoint = endpointNamed(definition, name)
-    return examplesFor(asked).request(endpoint, onTheWire(definition, endpoint))
+    return (await examplesFor(asked)).request(endpoint, onTheWire(definition, endpoint))
   },
-  'POST /credentials'(asked) {
+  async 'POST /credentials'(asked) {
     const [{ definition }, name] = [asked.mock, text(asked.exchange, 'endpoint')]
     const ways = streamNamed(definition.contract, name)
       ? waysIntoStream(definition.contract)
       : (ifStated(endpointNamed(definition, name).access)?.requirements ?? [])
-    const caller = callerIn(asked)
+    const caller = await callerIn(asked)
     return caller ? credentialsFor(asked.mock, ways, caller) : { headers: [], query: [] }
   },
   'POST /send': (asked) => send(asked.mock, asked.exchange, requestIn(asked)),
@@ -95,8 +98,8 @@ const text = ({ query }: Exchange, name: string): string => query.get(name)?.[0]
 
 const whole = (exchange: Exchange, name: string): number => Number(/^\d{1,15}$/.exec(text(exchange, name))?.[0] ?? 0)
 
-const callerIn = ({ mock, exchange }: ControlRequest): Caller | undefined =>
-  mock.definition.callers.find(({ id }) => id === text(exchange, 'caller'))
+const callerIn = async ({ mock, exchange }: ControlRequest): Promise<Caller | undefined> =>
+  (await personasOf(mock)).find(({ name }) => name === text(exchange, 'caller'))?.caller
 
 function resourceIn({ mock, exchange }: ControlRequest): Resource {
   const name = text(exchange, 'resource')
@@ -127,9 +130,9 @@ function requestIn({ body }: ControlRequest): Request {
   return body as Request
 }
 
-function examplesFor(asked: ControlRequest): Examples {
+async function examplesFor(asked: ControlRequest): Promise<Examples> {
   const engine = engineOf(asked)
-  const context = contextFor(engine, engine.store.reader, { caller: callerIn(asked) })
+  const context = contextFor(engine, engine.store.reader, { caller: await callerIn(asked) })
   return new Examples(context, ownAddress(asked.exchange) + RECEIVER_PATH)
 }
 
@@ -137,7 +140,7 @@ async function writing(
   asked: ControlRequest,
   work: (engine: Engine, caller: Caller | undefined, seq: number) => Promise<number> | Promise<void>,
 ): Promise<Json> {
-  const made = await work(engineOf(asked), callerIn(asked), whole(asked.exchange, 'seq'))
+  const made = await work(engineOf(asked), await callerIn(asked), whole(asked.exchange, 'seq'))
   asked.mock.writes++
   return made ?? null
 }

@@ -1,7 +1,9 @@
+import { accountsOf } from '../../model/accounts.js'
 import { type Caller, keyLead, type Requirement, SCHEMES } from '../../model/authentication.js'
 import { newToken } from '../../server/auth/tokens.js'
 import type { Mock } from '../mock.js'
 import type { Credentials } from './protocol.js'
+import { sessionTokenFor } from './users.js'
 
 /** Ranks credentials, most convenient first. An issued token expires, and a JWT cannot be signed here. */
 const BOTHER = { secret: 0, 'issued token': 1, 'signed token': 2 }
@@ -11,9 +13,15 @@ const bother = (requirement: Requirement): number =>
 
 /** Builds credentials for `caller` by the most convenient of `ways`. They use a pass, never the caller's own secret. */
 export async function credentialsFor(mock: Mock, ways: readonly Requirement[], caller: Caller): Promise<Credentials> {
-  const [requirement = []] = ways.filter((each) => each.length > 0).sort((a, b) => bother(a) - bother(b))
   const { service } = mock.runtime
-  const pass = mock.definition.passes.for(caller.id)
+  // A user calls by a session, as it would from a client.
+  const sessions = caller.row === undefined ? undefined : accountsOf(service.engine.contract).sessions
+  const [requirement = []] = ways
+    .filter((each) => each.length > 0 && (!sessions || each.every(({ scheme }) => scheme.records === sessions.name)))
+    .sort((a, b) => bother(a) - bother(b))
+  const pass = sessions
+    ? await sessionTokenFor(service.engine, sessions, caller)
+    : mock.definition.passes.for(caller.id)
   const [headers, query]: [[string, string][], [string, string][]] = [[], []]
   for (const { scheme } of requirement) {
     switch (scheme.kind) {

@@ -13,6 +13,7 @@ import { toPointer } from '../../base/pointer.js'
 import { Random } from '../../base/random.js'
 import type { Context } from '../../engine/context.js'
 import { pathValuesFor } from '../../engine/path-values.js'
+import { tenantPlaceOf } from '../../model/accounts.js'
 import { resourceNamed } from '../../model/contract.js'
 import type { Content, Declared, Parameter } from '../../model/declared.js'
 import type { Endpoint } from '../../model/endpoints.js'
@@ -53,7 +54,14 @@ export class Examples {
     const lookedUp = await this.#lookedUp(endpoint, isForOne ? subject : undefined)
     const path = new Map(parameterNames(endpoint.path).map((name) => [name, name]))
     const [query, cookies, headers]: [string[], string[], [string, string][]] = [[], [], []]
+    const place = tenantPlaceOf(contract, endpoint)
+    const tenant = place && this.context.inputs.caller?.tenant
+    if (place?.in === 'header' && tenant) headers.push([place.name, tenant])
     for (const parameter of wire.parameters.filter((each) => each.required)) {
+      if (place?.in === 'path' && tenant && parameter.in === 'path' && parameter.name === place.name) {
+        path.set(place.name, encodeParameter(parameter, tenant))
+        continue
+      }
       const field = parameter.in === 'path' && resource?.fields.get(endpoint.pathFields.get(parameter.name) ?? '')
       const held = field
         ? await this.#inPath(field, subject, isForOne)

@@ -28,7 +28,7 @@ const writtenAt = ({ sources }: Reading, at: Position | undefined): Place | unde
 
 /** All that the page shows of the contract, but for the details of each endpoint and resource. */
 export function overviewOf({ definition, failedReload }: Mock): Overview {
-  const { contract, stated, callers } = definition
+  const { contract, stated } = definition
   return {
     title: contract.title,
     file: contract.file,
@@ -42,7 +42,6 @@ export function overviewOf({ definition, failedReload }: Mock): Overview {
       ...contract.endpoints.map((endpoint) => listedEndpoint(definition, endpoint)),
       ...(contract.events.stream ? [listedStream(contract.events.stream)] : []),
     ],
-    callers: callers.map(({ id, roles, tenant }) => ({ id, roles, tenant })),
   }
 }
 

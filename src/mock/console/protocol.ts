@@ -106,7 +106,6 @@ export type Overview = {
   readonly resources: readonly string[]
   readonly machines: readonly ShownMachine[]
   readonly endpoints: readonly ListedEndpoint[]
-  readonly callers: readonly ShownCaller[]
 }
 
 export type Counts = readonly {

@@ -76,6 +76,8 @@ export class Filler {
     const match = steps.length > 0 ? service.routes.match(exchange.method, exchange.path, exchange.search) : undefined
     if (match?.kind !== 'found' || match.value.kind !== 'endpoint') return
     const { access, path } = match.value.endpoint
+    exchange.endpoint = match.value.endpoint
+    exchange.pathParams = match.params
     // A request that is about to be refused fills nothing.
     const identity = isOpen(access) ? null : await authenticate(service, exchange, access).catch(() => null)
     if (identity === null) return

@@ -24,7 +24,10 @@ export interface Step {
 
 /** The resources to fill, each after its parent and, as far as circles allow, after those that it names. */
 export const planFor: (contract: Contract) => readonly Step[] = memo((contract: Contract) => {
-  const wanted = new Set(resourcesOf(contract).filter((resource) => isFillable(contract, resource)))
+  // Nobody would have the token of a session or a key that was made up.
+  const wanted = new Set(
+    resourcesOf(contract).filter((resource) => isFillable(contract, resource) && !fieldWith(resource, 'token')),
+  )
   const needs = new Map<Resource, Need[]>()
   for (const resource of wanted) {
     const parents = collectionsOf(contract)(resource).flatMap(({ parent }, index) =>

@@ -71,7 +71,9 @@ async function callerFor(
     )
 
   const known = async (id: string | undefined, secret: string | undefined): Promise<Caller | undefined> =>
-    id === undefined || secret === undefined ? undefined : identify(service, { scheme: scheme.name, id, secret })
+    id === undefined || secret === undefined
+      ? undefined
+      : identify(service, exchange, { scheme: scheme.name, id, secret })
   if (grant !== 'client_credentials') {
     const caller =
       grant === 'password'

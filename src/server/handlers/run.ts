@@ -2,6 +2,7 @@ import { validateHeaderName, validateHeaderValue } from 'node:http'
 import { messageOf } from '../../base/failure.js'
 import type { JsonObject } from '../../base/json.js'
 import { suggest } from '../../base/nearest.js'
+import { withToken } from '../../engine/accounts/secrets.js'
 import { type Context, contextFor } from '../../engine/context.js'
 import { withShownDerived } from '../../engine/evaluate.js'
 import { raiseEvent } from '../../engine/events.js'
@@ -13,7 +14,8 @@ import { resourceNamed } from '../../model/contract.js'
 import { CONDITIONS, errorRuleFor, isCondition } from '../../model/errors.js'
 import { ifStated } from '../../model/open.js'
 import type { Credential } from '../auth/credentials.js'
-import type { Headers, Reply } from '../exchange.js'
+import type { Exchange, Headers, Reply } from '../exchange.js'
+import { decodePathValue } from '../request/path-values.js'
 import type { ReplyContext } from '../request/reply-context.js'
 import type { Service } from '../service.js'
 import { faultOf, traced } from './faults.js'
@@ -67,7 +69,7 @@ function requestFor(
   const { endpoint } = call
   const { turns } = progress
   const whole = (json: string): Promise<JsonObject> =>
-    withShownDerived(context, resourceOf(context, call), recordIn(json))
+    withShownDerived(context, resourceOf(context, call), withToken(context, resourceOf(context, call), recordIn(json)))
   const act = async (changes: unknown): Promise<Outcome> => {
     const given = fieldsFor(resourceOf(context, call), changes)
     const changed =
@@ -138,13 +140,21 @@ function requestFor(
 /** Asks the handlers' `caller` hook, if there is one, about a credential that no listed caller has. */
 export async function callerFromHook(
   { handlers, engine, ceilings }: Service,
+  { pathParams = new Map(), headers }: Exchange,
   credential: Credential,
 ): Promise<Caller | undefined> {
   const hooks = handlers?.hooks
   if (!hooks?.caller) return undefined
   const context = contextFor(engine, engine.store.reader, {})
+  const params = Object.fromEntries([...pathParams].map(([name, text]) => [name, decodePathValue(text)]))
   const ask = async () =>
-    hooks.caller?.({ ...credential, now: new Date(context.now), records: recordsFor(context, new StepQueue()) })
+    hooks.caller?.({
+      ...credential,
+      params,
+      headers: { ...headers },
+      now: new Date(context.now),
+      records: recordsFor(context, new StepQueue()),
+    })
   const inputs = ask().catch((error: unknown) => Promise.reject(faultOf('the caller hook', error)))
   let timer: NodeJS.Timeout | undefined
   const late = new Promise<never>((_, reject) => {

@@ -130,6 +130,10 @@ export interface UnknownCredential<Contract extends ContractTypes> {
   readonly secret: string
   /** The user name or client id, where the scheme has one. */
   readonly id?: string
+  /** The parameters of the path, as text that has not been checked yet. */
+  readonly params: Readonly<Record<string, string | undefined>>
+  /** The request's headers, by their names in lower case. */
+  readonly headers: Readonly<Record<string, string | readonly string[] | undefined>>
   readonly now: Date
   /** The records of every tenant, for reading only. */
   readonly records: AllRecords<Contract>

@@ -12,6 +12,7 @@ import { issueToken } from '../auth/token-endpoint.js'
 import { openStream } from '../events/stream.js'
 import type { Exchange, Reply } from '../exchange.js'
 import type { Service } from '../service.js'
+import { withAccounts } from './accounts.js'
 import { admit } from './admit.js'
 import { Deadline } from './deadline.js'
 import { decodeCall, decodeOpen } from './decode.js'
@@ -53,7 +54,9 @@ export async function answer(service: Service, exchange: Exchange): Promise<Repl
       const { call: asked, pathValues } = await decodeCall(service, exchange, stated, params)
       if (sampleResponder) return sampleResponder(pathValues)
       const call = extra ? { ...asked, sent: { ...extra, ...asked.sent } } : asked
-      return await perform(service, { exchange, call, pathValues, mediaType, prefix }, deadline)
+      const replyContext = { exchange, call, pathValues, mediaType, prefix }
+      const { accounts } = service.engine.contract.authentication
+      return await perform(service, accounts ? await withAccounts(service, replyContext) : replyContext, deadline)
     }
     return await (service.pairExamples?.(service, { exchange, endpoint, params, isOpen: open !== undefined }, run) ??
       run())

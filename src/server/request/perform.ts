@@ -6,9 +6,11 @@ import { presume, presumedBy } from '../../engine/presume.js'
 import { Refusal } from '../../engine/refusal.js'
 import { makeMovesOf } from '../../engine/timed-moves.js'
 import { parentsOf } from '../../model/parents.js'
+import { confirmSignIn } from '../auth/sign-in.js'
 import type { Reply } from '../exchange.js'
 import { runHandler } from '../handlers/run.js'
 import type { Service } from '../service.js'
+import { inTenantOfRecord } from './accounts.js'
 import { isBatch, performBatch } from './batch.js'
 import type { Deadline } from './deadline.js'
 import { idempotencyKeyOf, onlyOnce } from './idempotency.js'
@@ -51,9 +53,11 @@ function performNow(service: Service, replyContext: ReplyContext, deadline: Dead
     return deadline ? deadline.race(reading) : reading
   }
 
-  const work = async (context: WriteContext): Promise<Reply | Refusal> => {
-    if (hasParents) await requireParents(context, endpoint, call.params ?? {}, service.strictParents)
-    const asked = looksUp ? await lookedUp(context, replyContext) : replyContext
+  const work = async (opened: WriteContext): Promise<Reply | Refusal> => {
+    if (replyContext.signingIn) await confirmSignIn(opened, replyContext.signingIn)
+    if (hasParents) await requireParents(opened, endpoint, call.params ?? {}, service.strictParents)
+    const asked = looksUp ? await lookedUp(opened, replyContext) : replyContext
+    const context = call.acrossTenants ? await inTenantOfRecord(opened, asked.call) : opened
     if (presumed) {
       const origin = await presume(context, presumed, asked.call)
       if (origin && onlyReads(endpoint)) exchange.source = origin

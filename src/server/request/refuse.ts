@@ -119,7 +119,12 @@ async function statedError(service: Service, exchange: Exchange, refusal: Refusa
     (wording.body as Json | undefined) ??
     (template &&
       (await templateFor(engine.contract, template).evaluate(
-        { ...values, input: exchange.parsed ?? exchange.body?.toString() ?? null, origin: exchange.origin },
+        {
+          ...values,
+          ...causesOf(stated, fields),
+          input: exchange.parsed ?? exchange.body?.toString() ?? null,
+          origin: exchange.origin,
+        },
         new StoreHost(context),
       )))
   if (value === undefined)
@@ -139,6 +144,17 @@ async function statedError(service: Service, exchange: Exchange, refusal: Refusa
   }
   return { status, headers: { 'Content-Type': mediaType }, body: stringifyJson(value) }
 }
+
+/** What an error is about, for a template that words it by field or by resource. */
+const causesOf = ({ resource, duplicated }: ErrorToWord, fields: ErrorToWord['fields']): JsonObject => ({
+  resource: resource ?? null,
+  duplicated: duplicated ?? null,
+  faults: fields.map(({ path, message, value = null }) => ({
+    name: (path.startsWith('/') ? fromPointer(path).at(-1) : path) || 'body',
+    message,
+    value: value as Json,
+  })),
+})
 
 const sentAt = ({ parsed, query }: Exchange, path: string): Json | undefined =>
   path === '' || path.startsWith('/') ? valueAt(parsed, fromPointer(path)) : query.get(path)?.[0]

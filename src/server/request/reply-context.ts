@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../../base/json.js'
-import type { Context } from '../../engine/context.js'
+import type { Context, Stored } from '../../engine/context.js'
 import type { Call } from '../../engine/execute.js'
 import type { PresentOptions } from '../../engine/present.js'
 import { Refusal } from '../../engine/refusal.js'
@@ -24,6 +24,8 @@ export interface ReplyContext {
   readonly mediaType: string | undefined
   /** What came before the endpoint's own path in the request. */
   readonly prefix: string
+  /** The user whose password the request has given. */
+  readonly signingIn?: Stored
 }
 
 export function mediaTypeFor(

@@ -1,4 +1,5 @@
 import { type JsonObject, parseJson, stringifyJson } from '../../base/json.js'
+import { holdsSecrets, withToken } from '../../engine/accounts/secrets.js'
 import { entityTag, matchesWeakly } from '../../engine/conditional.js'
 import type { Context } from '../../engine/context.js'
 import { requestBindings, StoreHost } from '../../engine/evaluate.js'
@@ -9,6 +10,7 @@ import { RawJson } from '../../expr/program.js'
 import { templateFor } from '../../expr/programs.js'
 import { declaredSuccessOf } from '../../model/endpoint-facts.js'
 import { nameOf } from '../../model/endpoints.js'
+import type { Row } from '../../store/store.js'
 import { encodePercent } from '../../wire/percent.js'
 import type { Headers, Reply } from '../exchange.js'
 import { declaredSuccess } from './declared-success.js'
@@ -47,13 +49,15 @@ export async function bodyFor(
     const items = await itemsOf(context, resource, outcome.page.entries, showing)
     return listBody(context, replyContext, outcome.page, items, headers)
   }
+  const textOf = ({ json }: Row): string =>
+    holdsSecrets(resource) ? stringifyJson(withToken(context, resource, recordIn(json))) : json
   const readsFields = call.endpoint.templates.item && context.contract.versioning.changes.length > 0
   const self =
     outcome.kind === 'deleted'
       ? await project(context, resource, outcome.record, showing)
       : readsFields
-        ? await selfForTemplate(context, resource, recordIn(outcome.row.json), showing)
-        : new RawJson(await presentText(context, resource, outcome.row.json, showing))
+        ? await selfForTemplate(context, resource, recordIn(textOf(outcome.row)), showing)
+        : new RawJson(await presentText(context, resource, textOf(outcome.row), showing))
   return itemBody(context, call, self)
 }
 

@@ -30,6 +30,7 @@ export function findRoute(
         ? match
         : ([match, ...match.rivals].find((one) => suits(exchange, one.value, one.params)) ?? match)
   if (found?.value.kind === 'token') return { route: found.value, params: found.params }
+  exchange.pathParams = found?.params
   if (found?.value.kind === 'endpoint') exchange.endpoint = found.value.endpoint
   if (contract.versioning.versions.length > 0) selectVersion(engine, exchange, found?.params)
 

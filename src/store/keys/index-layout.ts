@@ -41,15 +41,21 @@ export class ResourceIndexes {
     }
     // An owner's lists must not wade through other owners' records, while rules look across owners.
     const scopes = layout.hasOwner ? [true, false] : [false]
-    this.indexes = scopes
+    const withinTenants = scopes
       .flatMap((byOwner) => [[], ...layout.indexes].map((names) => ({ byOwner, names })))
       .filter(({ byOwner, names }) => layout.hasTenant || byOwner || names.length > 0)
-      .map(({ byOwner, names }, number) => ({
-        prefix: this.prefix + number + END,
-        byTenant: layout.hasTenant,
-        byOwner,
-        keys: names.map((name) => this.key(name)),
-      }))
+      .map((index) => ({ ...index, byTenant: layout.hasTenant }))
+    const acrossTenants = (layout.acrossTenants ?? []).map((name) => ({
+      byTenant: false,
+      byOwner: false,
+      names: [name],
+    }))
+    this.indexes = [...withinTenants, ...acrossTenants].map(({ byTenant, byOwner, names }, number) => ({
+      prefix: this.prefix + number + END,
+      byTenant,
+      byOwner,
+      keys: names.map((name) => this.key(name)),
+    }))
   }
 
   key(name: string): PlacedKey {

@@ -31,12 +31,13 @@ export function* arrange(session: Session, wanted: Layout): Steps<void> {
 }
 
 /** Exactly the members that the format has, in its order, so that equal layouts are equal as text. */
-const asStored = ({ name, hasTenant, hasOwner, keys, indexes }: ResourceLayout): ResourceLayout => ({
+const asStored = ({ name, hasTenant, hasOwner, keys, indexes, acrossTenants }: ResourceLayout): ResourceLayout => ({
   name,
   hasTenant,
   hasOwner,
   keys: keys.map(({ name, path, kind, searched }) => ({ name, path, kind, searched })),
   indexes,
+  ...(acrossTenants && { acrossTenants }),
 })
 
 function* refile(session: Session, resourceIndexes: ResourceIndexes): Steps<void> {

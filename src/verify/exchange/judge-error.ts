@@ -73,8 +73,27 @@ export class ErrorReply {
     if (fields !== undefined && !isList(fields)) return { expected: 'a list of fields', actual: showValue(fields) }
     const code = ifStated(rule?.code)
     return departureFrom(this.contract, template, this.#body, {
-      bindings: { status: this.reply.status, code: code ?? '', message: '', requestId: '', input: null, fields: [] },
-      free: ['message', 'requestId', 'input', 'fields', ...(code === undefined ? ['code'] : [])],
+      bindings: {
+        status: this.reply.status,
+        code: code ?? '',
+        message: '',
+        requestId: '',
+        input: null,
+        fields: [],
+        faults: [],
+        resource: '',
+        duplicated: '',
+      },
+      free: [
+        'message',
+        'requestId',
+        'input',
+        'fields',
+        'faults',
+        'resource',
+        'duplicated',
+        ...(code === undefined ? ['code'] : []),
+      ],
     })
   }
 

@@ -3,7 +3,7 @@ import { type Contract, resourceNamed, resourcesOf } from '../../model/contract.
 import { ifStated } from '../../model/open.js'
 import type { Field, Resource } from '../../model/resources.js'
 import type { Actor } from './actor.js'
-import { type Entry, isGone, type Ledger } from './ledger.js'
+import { type Entry, idOf, isGone, isKeyOf, type Ledger } from './ledger.js'
 
 /** The member of `caller` that a field is set from. */
 export function callerKeyOf({ rules, serverSets }: Field): 'id' | 'tenant' | undefined {
@@ -22,6 +22,12 @@ export function callerKeyFor(contract: Contract, { name, id }: Resource): 'id' |
   )
   return [id, ...references].map(callerKeyOf).find((key) => key !== undefined)
 }
+
+/** The user, the organisation or the membership with which verify enrolled a caller. */
+export const enrolledAs = (ledger: Ledger, resource: string, caller: Actor | undefined): Entry | undefined =>
+  ledger
+    .of(resource)
+    .find((entry) => entry.isEnrolled && (!caller || entry.by === caller || isKeyOf(caller, idOf(entry))))
 
 /** The one record that a caller, or its tenant, can have, since a field that must be unique is set from that. */
 export function onlyOneOf(

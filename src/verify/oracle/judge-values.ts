@@ -71,7 +71,7 @@ export async function judgeValues(
     if (!isShown || (actual === undefined && (isHidden(field) || shown?.required))) continue
     const target = actual === undefined ? expandedTarget(contract, shown, field) : undefined
     const mayLackIds = target && (isHidden(target.id) || shape !== resource)
-    if (isForShow(resource, name) || mayLackIds) continue
+    if (isForShow(resource, name) || mayLackIds || field.rules.has('session token')) continue
     if (mayBeServersOwn(field)) {
       learnt.set(name, actual)
       continue

@@ -24,6 +24,8 @@ export interface Entry {
   readonly lifecycle: 'live' | 'deleted' | 'cascaded' | 'lost'
   /** Set if the record was there before the run. It is only ever referred to, and its lifecycle is `lost`. */
   readonly isBorrowed?: true
+  /** Set, with `isBorrowed`, if verify made the record to have a caller. No check changes it, so it stays `live`. */
+  readonly isEnrolled?: true
   /** Set if the record was deleted after it was lost. */
   readonly isRemoved?: true
   /** Set if a handler may have made records that refer to it. */

@@ -1,3 +1,5 @@
+import { own } from '../../base/json.js'
+import { tenantPlaceOf } from '../../model/accounts.js'
 import { resourceNamed } from '../../model/contract.js'
 import { scopedParents } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
@@ -64,6 +66,13 @@ function checkAccess(forecast: Forecast, endpoint: Endpoint): void {
     for (const error of ['unauthenticated', 'forbidden'])
       forecast.refusals.push({ ...claim, error, why: 'the caller may not be admitted', optional: true })
   }
+  const place = tenantPlaceOf(contract, endpoint)
+  if (caller && isKnown(caller) && place?.in === 'path' && String(own(forecast.params, place.name)) !== caller.tenant)
+    forecast.refusals.push({
+      ...claimOn('non_member_admitted', endpoint),
+      error: 'not found',
+      why: `${caller.id} is no member there`,
+    })
   if (caller && access && isKnown(caller) && !access.anyone && !hasRole(caller, access))
     forecast.refusals.push({ ...claim, error: 'forbidden', why: `${caller.id} is not ${access.roles.join(' or ')}` })
 }

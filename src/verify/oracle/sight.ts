@@ -1,6 +1,7 @@
 import { isScalar, own } from '../../base/json.js'
 import { shownAt } from '../../expr/declared-bodies.js'
 import { programFor, templateFor } from '../../expr/programs.js'
+import { tenantPlaceOf } from '../../model/accounts.js'
 import type { Contract } from '../../model/contract.js'
 import { scopedParents } from '../../model/endpoint-facts.js'
 import type { Endpoint } from '../../model/endpoints.js'
@@ -66,6 +67,8 @@ async function shows(
   const access = ifStated(endpoint.access)
   if (access && isKnown(actor) && !access.anyone && !(actor && hasRole(actor, access))) return false
   if (!isStatedEndpoint(contract, endpoint)) return undefined
+  const named = endpoint.pathFields.get(tenantPlaceOf(contract, endpoint)?.name ?? '')
+  if (named !== undefined && isKnown(actor) && String(own(self.fields, named)) !== actor?.tenant) return false
   const { roles, requirements } = endpoint.access
   const mayLackAccess = isKnown(actor)
     ? actor && requirements.some((requirement) => !hasScopes(actor, requirement))

@@ -42,6 +42,12 @@ const BY_RULE: Readonly<Record<FieldRule, Objecting>> = {
   detach: NONE,
   expanded: NONE,
   'webhook events': NONE,
+  login: NONE,
+  password: NONE,
+  token: NONE,
+  'session token': NONE,
+  expires: NONE,
+  role: NONE,
 }
 
 /** What a field's rules have against a value that its type and `Allowed values` admit. */

@@ -65,7 +65,8 @@ export class Write {
       if (rules.has('tenant') || rules.has('owner')) {
         draft.set(field, rules.has('tenant') ? caller?.tenant : caller?.id, 'wrong_value')
         if (!isKnown(caller)) draft.leave(field)
-      } else if (rules.has('state')) draft.set(field, rows[0]?.to, 'wrong_state')
+      } else if (rules.has('token')) draft.leave(field)
+      else if (rules.has('state')) draft.set(field, rows[0]?.to, 'wrong_state')
       else if (field.serverSets === undefined && fromPath.has(name)) this.#take(draft, field, fromPath.get(name))
       else if (field.serverSets === undefined)
         this.#take(draft, field, isServerOwned(field) ? undefined : own(this.#sent, name))

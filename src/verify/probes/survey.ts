@@ -12,7 +12,7 @@ import { shownIn } from '../exchange/judge-success.js'
 import { isAbsent, isSuccess, jsonOf } from '../exchange/message.js'
 import { payloadShape, resourceOf } from '../exchange/schemas.js'
 import { type Actor, isKnown } from '../oracle/actor.js'
-import { callerKeyFor } from '../oracle/caller-records.js'
+import { callerKeyFor, enrolledAs } from '../oracle/caller-records.js'
 import { fieldsSeen } from '../oracle/judge-values.js'
 import type { Entry } from '../oracle/ledger.js'
 import { objectOf } from '../oracle/values.js'
@@ -40,7 +40,11 @@ const ofCollections = (contract: Contract): Probe[] =>
   predictable(contract)
     .filter(
       ({ does, path }) =>
-        ['list', 'read'].includes(does.kind) && parameterNames(path).every((name) => name === 'version'),
+        ['list', 'read'].includes(does.kind) &&
+        parameterNames(path).every(
+          (name) =>
+            name === 'version' || (does.kind === 'list' && name === contract.authentication.accounts?.tenantIn?.name),
+        ),
     )
     .map((endpoint) =>
       probeOn('valid_request_refused', endpoint, async (context) => {
@@ -93,7 +97,8 @@ const ofCallers = (contract: Contract): Probe[] =>
     const run = async (context: ProbeContext): Promise<void> => {
       const { actors } = context.run.callerPool
       for (const [id, alike] of groupBy(actors.filter(isKnown), (actor) => actor[key]))
-        if (id !== undefined) await surveyCaller(context, resource, id, alike)
+        if (id !== undefined && !enrolledAs(context.ledger, resource.name, alike[0]))
+          await surveyCaller(context, resource, id, alike)
     }
     return [
       {

@@ -1,6 +1,7 @@
 import { entriesOf, isList, isObject, type Json, type JsonObject, own, stringifyJson } from '../../base/json.js'
 import type { Path } from '../../base/pointer.js'
 import { inputAt } from '../../expr/declared-bodies.js'
+import { tenantPlaceOf } from '../../model/accounts.js'
 import type { Requirement } from '../../model/authentication.js'
 import type { Contract } from '../../model/contract.js'
 import type { Parameter } from '../../model/declared.js'
@@ -92,6 +93,8 @@ export function requestFor(contract: Contract, call: Call): HttpRequest {
     else if (parameter.in === 'cookie') headers.cookie = headers.cookie ? `${headers.cookie}; ${text}` : text
     else pairs.push(text)
   }
+  const tenantIn = tenantPlaceOf(contract, endpoint)
+  if (tenantIn?.in === 'header' && call.caller?.tenant !== undefined) headers[tenantIn.name] = call.caller.tenant
   const { contentType, body } = bodyFor(contract, call, members)
   if (contentType !== undefined) headers['content-type'] = contentType
   if (selector?.in === 'header') headers[selector.name] = version ?? ''

@@ -34,4 +34,6 @@ export interface Run {
   readonly made: MadeRecords
   readonly sightings: Sightings
   readonly attempts: Attempts
+  /** What deletes the users and organisations that the run has made, in the order in which it made them. */
+  readonly farewells: (() => Promise<unknown>)[]
 }

@@ -2,6 +2,7 @@ import { Failure } from '../../base/failure.js'
 import { memo } from '../../base/memo.js'
 import { suggest } from '../../base/nearest.js'
 import type { Random } from '../../base/random.js'
+import { accountsOf, actsOn, signsUp } from '../../model/accounts.js'
 import type { Contract } from '../../model/contract.js'
 import { writesMany } from '../../model/endpoint-facts.js'
 import { type Does, type Endpoint, nameOf, showDoes } from '../../model/endpoints.js'
@@ -16,13 +17,32 @@ import { rowsOf } from '../oracle/moves.js'
 export const predictable = memo((contract: Contract): readonly StatedEndpoint[] =>
   contract.endpoints
     .filter((endpoint) => isStatedEndpoint(contract, endpoint))
-    .filter((endpoint) => endpoint.does.kind !== 'custom' && !writesMany(endpoint)),
+    .filter(
+      (endpoint) => endpoint.does.kind !== 'custom' && !writesMany(endpoint) && !changesCallers(contract, endpoint),
+    ),
 )
+
+/**
+ * Whether an endpoint could change who verify's callers are, or looks beyond their tenants. Only the probes of accounts
+ * use those, with users of their own.
+ */
+export function changesCallers(contract: Contract, endpoint: Endpoint): boolean {
+  const { users, sessions, memberships, organisations } = accountsOf(contract)
+  const writes = !['read', 'list'].includes(endpoint.does.kind) && !signsUp(contract, endpoint)
+  return (
+    endpoint.settings.acrossTenants ||
+    actsOn(endpoint, sessions) ||
+    (writes && [users, memberships, organisations].some((resource) => actsOn(endpoint, resource)))
+  )
+}
 
 /** The endpoints of which the contract says enough to send them anything. */
 export const checkable = (contract: Contract): Endpoint[] =>
   contract.endpoints.filter(
-    (endpoint) => !isOpen(endpoint.access) && (endpoint.declared || isStatedEndpoint(contract, endpoint)),
+    (endpoint) =>
+      !isOpen(endpoint.access) &&
+      !changesCallers(contract, endpoint) &&
+      (endpoint.declared || isStatedEndpoint(contract, endpoint)),
   )
 
 /** The endpoints that can be sent something, but whose behaviour is open or custom. */

@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject, own, sameJson } from '../../base/json.js'
 import { valueAt } from '../../base/pointer.js'
 import { inputAt } from '../../expr/declared-bodies.js'
+import { tenantPlaceOf } from '../../model/accounts.js'
 import { shapeOf } from '../../model/contract.js'
 import type { Parameter } from '../../model/declared.js'
 import type { Endpoint } from '../../model/endpoints.js'
@@ -46,7 +47,7 @@ export class Inputs {
   #plain(endpoint: Endpoint, caller: Actor | undefined, target: Entry | undefined): Call {
     return {
       ...this.setup.run.callerPool.call(endpoint, caller),
-      path: this.#path(endpoint, target),
+      path: { ...this.#path(endpoint, target), ...this.#tenant(endpoint, caller, target) },
       declared: this.required(endpoint),
       ...this.#body(endpoint, target),
     }
@@ -101,6 +102,13 @@ export class Inputs {
         ]
       }),
     )
+  }
+
+  /** The path's parameter that names the organisation: that of the target, or else the caller's. */
+  #tenant(endpoint: Endpoint, caller: Actor | undefined, target: Entry | undefined): JsonObject {
+    const place = tenantPlaceOf(this.setup.contract, endpoint)
+    const tenant = (target?.by ?? caller)?.tenant
+    return place?.in === 'path' && tenant !== undefined ? objectOf([[place.name, tenant]]) : {}
   }
 
   /** The value of a path parameter that goes through references: those of the target, or else of a parent. */

@@ -11,7 +11,7 @@ import { fromText } from '../../wire/text-value.js'
 import { actionOf, payloadShape, resourceOf } from '../exchange/schemas.js'
 import type { Refusal } from '../exchange/verdict.js'
 import type { Actor } from '../oracle/actor.js'
-import { callerKeyFor, onlyOneOf } from '../oracle/caller-records.js'
+import { callerKeyFor, enrolledAs, onlyOneOf } from '../oracle/caller-records.js'
 import type { Forecast } from '../oracle/forecast.js'
 import { type Entry, existsFor, idOf, isGone } from '../oracle/ledger.js'
 import { rowsOf, stateOf } from '../oracle/moves.js'
@@ -217,6 +217,8 @@ const isAboutItself = ({ resource }: Entry, focus: Expression | undefined): bool
 /** Makes a record, as the requested caller if it is admitted. Where a caller can have only one, that one is reused. */
 export async function make(setup: SetupContext, resource: string, requirements: CallRequirements = {}): Promise<Entry> {
   const { contract, random, attemptNumber, run } = setup
+  const enrolled = enrolledAs(setup.ledger, resource, requirements.caller)
+  if (enrolled) return enrolled
   const endpoints = endpointsFor(contract, resource, 'create', 'put')
   const admitting = endpoints.filter(
     (endpoint) =>

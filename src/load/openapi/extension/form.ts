@@ -164,6 +164,7 @@ export const SETTINGS = {
     unknownFields: cell('What becomes of members that are no field.', 'refused', 'ignored'),
     conditionalRequests: cell('Whether records have an ETag, for If-Match and If-None-Match.'),
     parents: cell('Whether a generated record that a path goes through must exist.', 'must exist', 'not deleted'),
+    acrossTenants: cell('Whether a user reaches the records of every tenant, as far as "selects" lets it.'),
     idempotencyHeader: cell('The header whose value makes a POST safe to repeat.', 'Idempotency-Key'),
   },
   authentication: {
@@ -171,6 +172,12 @@ export const SETTINGS = {
     audience: cell('The "aud" that a JWT must have.'),
     rolesClaim: cell('The claim of a JWT that lists the roles.'),
     tenantClaim: cell('The claim of a JWT that names the tenant.'),
+    users: cell('The resource that holds the users.'),
+    sessions: cell('The resource that holds their sessions. To create one is to sign in.'),
+    keys: cell('The resource that holds the API keys.'),
+    memberships: cell('The resource that gives a user a role in an organisation.'),
+    tenant: cell('Where a request names its organisation.', 'path org', 'header X-Org'),
+    signInAttempts: cell('How often one login may be tried.', '10 per 5 minutes'),
   },
   events: {
     signature: cell('How deliveries are signed.', 'Standard Webhooks', 'HMAC-SHA256 in header X-Signature', 'none'),
@@ -236,7 +243,10 @@ const ERRORS: Keys = {
       },
     }),
   ),
-  errorBody: { description: 'The template of an error, with status, code, message, requestId, input and fields.' },
+  errorBody: {
+    description:
+      'The template of an error, with status, code, message, requestId, input, fields, faults, resource and duplicated.',
+  },
   errorMediaType: cell('The media type of errorBody, where it is not application/json.'),
 }
 
@@ -288,6 +298,7 @@ export const ROOT: Form = mapping({
           kind: cell('Its kind.', ...SCHEME_KINDS),
           where: cell('"header N", "query N" or "cookie N"; for OAuth, the token path.'),
           lifetime: cell('How long a token lasts.', '15 minutes'),
+          records: cell('The resource of sessions or of keys whose tokens are its credentials.'),
         }),
       ),
       roles: {
