@@ -1,3 +1,4 @@
+import { isSealed } from './accounts/secrets.js'
 import { type Json, type JsonObject, own } from '../base/json.js'
 import { memo } from '../base/memo.js'
 import { fromPointer } from '../base/pointer.js'
@@ -48,6 +49,7 @@ export async function checkSent(context: DraftContext, sent: JsonObject, validat
   for (const field of mayNotFit ? resource.fields.values() : fieldsWithChecks(resource)) {
     const value = own(record, field.name)
     if (value === undefined || own(sent, field.name) === undefined || (value === null && !field.required)) continue
+    if (isSealed(field, value) && stored && value === own(stored.record, field.name)) continue
     if (mayNotFit) violations.push(...violationsAsSent(context, field, value))
     for (const { faultOf } of effectsOn(field)) {
       const message = faultOf?.(value, field, context.contract)

@@ -1,16 +1,9 @@
-import { spawnSync } from 'node:child_process'
-import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
-import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { inProject, run, scratch } from '../support/command.js'
+import { inProject } from '../support/command.js'
 import { served } from '../support/service.js'
 
-const [contract, handlers, types] = ['contract.md', 'handlers.ts', 'types.ts'].map((name) =>
-  inProject(`examples/conduit/${name}`),
-)
-
 test('people sign up, write, follow and favour, and each sees the others from their own side', async () => {
-  const api = await served(contract, { handlers })
+  const api = await served(inProject('examples/conduit/contract.md'))
   const signUp = async (username) => {
     const { json } = await api('POST /api/users', {
       user: { username, email: `${username}@example.com`, password: 'long enough' },
@@ -55,27 +48,15 @@ test('people sign up, write, follow and favour, and each sees the others from th
   expect((await api('GET /api/tags')).json).toEqual({ tags: [] })
 })
 
-test('types.ts is what export writes', async () => {
-  expect((await run(['export', contract, '--to', 'types'])).stdout).toBe(readFileSync(types, 'utf8'))
-})
-
-test('the handlers compile against the package’s declarations, and a wrong field name does not', () => {
-  const { folder, file } = scratch()
-  mkdirSync(join(folder, 'node_modules'))
-  symlinkSync(inProject(''), join(folder, 'node_modules/ninefold'))
-  symlinkSync(inProject('node_modules/@types'), join(folder, 'node_modules/@types'))
-  cpSync(inProject('examples/conduit'), folder, { recursive: true })
-  file('wrong.ts', readFileSync(handlers, 'utf8').replace('{ email: input.email }', '{ emial: input.email }'))
-  file('package.json', '{"type": "module"}')
-  file(
-    'tsconfig.json',
-    JSON.stringify({
-      compilerOptions: { strict: true, noEmit: true, skipLibCheck: true, module: 'NodeNext', types: ['node'] },
-    }),
-  )
-  const { stdout } = spawnSync(process.execPath, [inProject('node_modules/typescript/bin/tsc')], {
-    cwd: folder,
-    encoding: 'utf8',
+test('errors are worded by field and by resource', async () => {
+  const api = await served(inProject('examples/conduit/contract.md'))
+  const user = { username: 'ada', email: 'ada@example.com', password: 'long enough' }
+  const errorsFor = async (line, body?) => (await api(line, body)).json.errors
+  await api('POST /api/users', { user })
+  expect(await errorsFor('POST /api/users', { user: { ...user, username: '', password: 'short' } })).toEqual({
+    username: ["can't be blank"],
+    password: [expect.stringContaining('8')],
   })
-  expect(stdout.trim().split('\n')).toEqual([expect.stringMatching(/^wrong\.ts.*emial/)])
+  expect(await errorsFor('POST /api/users', { user: { ...user, username: 'bob' } })).toEqual({ email: ['has already been taken'] })
+  expect(await errorsFor('GET /api/profiles/bob')).toEqual({ profile: ['not found'] })
 })

@@ -22,6 +22,7 @@ export function assumptionsOf(contract: Contract): string[] {
     [events.body, events.signature, events.version, events.stream !== undefined, limits.eventsKept?.value],
     versioning.changes,
     ...(authentication.accounts ? [{ ...authentication.accounts, attempts: undefined }] : []),
+    ...contract.effects,
   ]
   return digestsOf([
     binding,

@@ -3,6 +3,7 @@ import type { Report } from '../diagnostics/report.js'
 import type { Tables } from '../tables/tables.js'
 import { checkAccountEndpoints } from './account-endpoints.js'
 import { checkAccounts } from './accounts.js'
+import { checkEffects, checkMoveHandlers } from './effects.js'
 import { checkEmbeds } from './embeds.js'
 import { checkEndpoints } from './endpoints.js'
 import { checkSubscriptions } from './events.js'
@@ -28,6 +29,8 @@ export function checkContract(report: Report, contract: Contract, tables: Tables
     checkAccountEndpoints(report, contract)
     checkFirstRecords(report, contract)
     checkFilling(report, contract)
+    checkEffects(report, contract)
+    checkMoveHandlers(report, contract)
     checkSubscriptions(report, contract)
     checkUse(report, contract)
   }
