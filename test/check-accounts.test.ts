@@ -24,11 +24,26 @@ test.each([
   ['GET /orgs, accept Invitation', 'GET /orgs', 'bad-accounts', 'names no organisation'],
   ['path org', 'query org', 'bad-value', 'does not say where'],
   ['6 per hour', 'six', 'bad-value', 'is no limit'],
-  ['/me | update User | User | 200 | User | | `self.id == caller.id`', '/users/{id} | update User | User | 200 | User | |', 'unguarded-accounts', 'change any User'],
+  [
+    '/me | update User | User | 200 | User | | `self.id == caller.id`',
+    '/users/{id} | update User | User | 200 | User | |',
+    'unguarded-accounts',
+    'change any User',
+  ],
   ['Member | 200 | Member | admin', 'Member | 200 | Member |', 'unguarded-accounts', 'choose a role'],
   ['/orgs/{org} | read Org', '/orgs/{id} | read Org', 'unguarded-accounts', 'who is no member'],
-  ['`records.User.exists(u, u.id == caller.id && u.email == self.email)`', '', 'unguarded-accounts', 'every tenant’s Invitation'],
-  ['| token | string | | no | | | session token |', '| role | string | | no | admin | | role, read-only |', 'bad-accounts', 'a role both of'],
+  [
+    '`records.User.exists(u, u.id == caller.id && u.email == self.email)`',
+    '',
+    'unguarded-accounts',
+    'every tenant’s Invitation',
+  ],
+  [
+    '| token | string | | no | | | session token |',
+    '| role | string | | no | admin | | role, read-only |',
+    'bad-accounts',
+    'a role both of',
+  ],
 ])('with %j as %j, check says %s', (from, to, code, words) => {
   expect(load(changed(DESK, [from, to])).diagnostics).toContainEqual(
     expect.objectContaining({ code, message: expect.stringContaining(words) }),

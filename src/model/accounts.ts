@@ -1,5 +1,5 @@
 import { memo } from '../base/memo.js'
-import type { SignInLimit, TenantPlace } from './authentication.js'
+import type { Authentication, Scheme, SignInLimit, TenantPlace } from './authentication.js'
 import type { Contract } from './contract.js'
 import type { Endpoint } from './endpoints.js'
 import { ifStated } from './open.js'
@@ -54,6 +54,15 @@ export function userFieldOf(contract: Named, resource: Shape): Field | undefined
   return resource === memberships ? references[0] : references.find(isSetToCaller)
 }
 
+/** The schemes that an endpoint can take. A key does not reach sessions or change a user, so a lost one costs no account. */
+export function schemesAt({ schemes, accounts }: Authentication, { does }: Pick<Endpoint, 'does'>): readonly Scheme[] {
+  if (accounts?.keys === undefined || !('resource' in does)) return schemes
+  const changesUser = does.resource === accounts.users && !['read', 'list'].includes(does.kind)
+  return changesUser || does.resource === accounts.sessions
+    ? schemes.filter(({ records }) => records !== accounts.keys)
+    : schemes
+}
+
 export const actsOn = ({ does }: Pick<Endpoint, 'does'>, resource: Shape | undefined): boolean =>
   'resource' in does && does.resource === resource?.name
 
@@ -73,10 +82,13 @@ export const isOnOwnSession = (contract: Named, endpoint: Endpoint): boolean =>
   endpoint.selects === undefined
 
 /** Where a request to the endpoint names its organisation. Nowhere, if the endpoint is outside them all. */
-export function tenantPlaceOf({ authentication }: Named, { path, settings }: Endpoint): TenantPlace | undefined {
+export function tenantPlaceOf(
+  { authentication }: Named,
+  { tenantParameter, settings }: Endpoint,
+): TenantPlace | undefined {
   const place = authentication.accounts?.tenantIn
   if (!place || settings.acrossTenants) return undefined
-  return place.in === 'header' || path.includes(`{${place.name}}`) ? place : undefined
+  return place.in === 'header' || tenantParameter !== undefined ? place : undefined
 }
 
 export const showTenantPlace = ({ in: place, name }: TenantPlace): string => `${place} ${name}`

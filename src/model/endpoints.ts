@@ -136,6 +136,8 @@ export interface Endpoint {
   readonly pathFields: ReadonlyMap<string, string>
   /** For each path parameter that selects through references, their fields and then the field that it gives. */
   readonly pathSteps: ReadonlyMap<string, readonly string[]>
+  /** The path parameter that names the organisation. It keeps its name, whichever field it selects by. */
+  readonly tenantParameter?: string
   /** For each member of the request that has another name in the record, that name. */
   readonly inputFields: ReadonlyMap<string, string>
   readonly parameters: readonly QueryParameter[]

@@ -81,5 +81,9 @@ export const fieldsSelectedBy = ({ pathFields, pathSteps }: Endpoint): string[] 
 ]
 
 /** What each path parameter selects by, as `pathFields` in `x-ninefold` writes it. */
-export const writtenPathFields = ({ pathFields, pathSteps }: Endpoint): ReadonlyMap<string, string> =>
-  new Map([...[...pathSteps].map(([name, steps]) => [name, steps.join('.')] as const), ...pathFields])
+export const writtenPathFields = ({ pathFields, pathSteps, tenantParameter }: Endpoint): ReadonlyMap<string, string> =>
+  new Map([
+    ...[...pathSteps].map(([name, steps]) => [name, steps.join('.')] as const),
+    ...pathFields,
+    ...(tenantParameter === undefined ? [] : [[tenantParameter, tenantParameter] as const]),
+  ])

@@ -1,5 +1,6 @@
 import { type Endpoint, nameOf } from '../model/endpoints.js'
 import { ifStated } from '../model/open.js'
+import { isStatedEndpoint } from '../model/openness.js'
 import { PARTS } from '../model/parts.js'
 import { toText } from '../wire/text-value.js'
 import { actionOf, resourceOf } from './exchange/schemas.js'
@@ -11,7 +12,7 @@ import { foldHabits } from './run/habits.js'
 import type { Run } from './run/run.js'
 import { levelsOf } from './safety/addresses.js'
 import type { Selection } from './selection.js'
-import { checkable, endpointsFor } from './setup/endpoints.js'
+import { changesCallers, checkable, endpointsFor } from './setup/endpoints.js'
 import { UNREACHED } from './skip.js'
 
 /** The checks that any success exercises, even one that shows no record. */
@@ -65,7 +66,7 @@ function obstacleAt({ stated, coverage }: Run, endpoint: Endpoint, results: read
     coverage.obstacleAt(name) ??
     own.find(({ name }) => name === 'valid_request_refused')?.message ??
     own.find(({ outcome }) => outcome === 'skipped')?.message ??
-    (checkable(stated).includes(endpoint)
+    (checkable(stated).includes(endpoint) || (changesCallers(stated, endpoint) && isStatedEndpoint(stated, endpoint))
       ? coverage.requestsTo(name) > 0
         ? 'it refused every request, as the contract allows'
         : 'no check of this run was about it'

@@ -3,7 +3,7 @@ import { defineHandlers } from '../../src/index.js'
 import { DESK, DESK_BY_HEADER, organisation, PASSWORD, signIn, signUp } from '../support/accounts.js'
 import { bearer, eventsIn } from '../support/client.js'
 import { run } from '../support/command.js'
-import { receiver } from '../support/receiver.js'
+import { startReceiver } from '../support/receiver.js'
 import { mocked, served } from '../support/service.js'
 import { DURABLE_STORES } from '../support/stores.js'
 import { changed, fileOf } from '../support/verify.js'
@@ -40,7 +40,10 @@ const WITH_EVENTS = changed(
 
 ### Ticket`,
   ],
-  ['| POST | /orgs/{org}/tickets |', '| POST | /orgs/{org}/hooks | create Hook | Hook | 201 | Hook | | |\n| POST | /orgs/{org}/tickets |'],
+  [
+    '| POST | /orgs/{org}/tickets |',
+    '| POST | /orgs/{org}/hooks | create Hook | Hook | 201 | Hook | | |\n| POST | /orgs/{org}/tickets |',
+  ],
 )
 
 describe.each(DURABLE_STORES)('on $name', ({ place }) => {
@@ -57,7 +60,9 @@ describe.each(DURABLE_STORES)('on $name', ({ place }) => {
     await ada('PATCH /me', { email: 'ada@example.com' })
     expect((await third('GET /me')).status).toBe(200)
     await ada('PATCH /me', { password: 'battery staple' })
-    expect(await statuses(ada('GET /me'), third('GET /me'), signIn(api, 'ada'), signIn(api, 'ada', 'battery staple'))).toEqual([200, 401, 401, 201])
+    expect(
+      await statuses(ada('GET /me'), third('GET /me'), signIn(api, 'ada'), signIn(api, 'ada', 'battery staple')),
+    ).toEqual([200, 401, 401, 201])
     const forged = `${ada.token.slice(0, -2)}${ada.token.endsWith('AA') ? 'BB' : 'AA'}`
     expect((await api.with(bearer(forged))('GET /me')).status).toBe(401)
   })
@@ -123,9 +128,16 @@ describe.each(DURABLE_STORES)('on $name', ({ place }) => {
     await api.close()
     const { stdout } = await run(['dump', '--db', db])
     expect(stdout).toContain('$scrypt$')
-    for (const text of [PASSWORD, ada.token, session.token, secret]) expect(stdout + JSON.stringify(api.logged)).not.toContain(text)
+    for (const text of [PASSWORD, ada.token, session.token, secret])
+      expect(stdout + JSON.stringify(api.logged)).not.toContain(text)
     const again = await served(fileOf(changed(WITH_EVENTS, ['8..64', '9..60'])), { db })
-    expect(await statuses(signIn(again, 'ada'), again.with(bearer(ada.token))('GET /me'), again.with({ 'x-key': secret })(`GET ${at}`))).toEqual([201, 200, 200])
+    expect(
+      await statuses(
+        signIn(again, 'ada'),
+        again.with(bearer(ada.token))('GET /me'),
+        again.with({ 'x-key': secret })(`GET ${at}`),
+      ),
+    ).toEqual([201, 200, 200])
   })
 })
 
@@ -135,7 +147,11 @@ test('a wrong user and a wrong password look alike, and each login has its own l
   const tries = async (name) => {
     const replies = []
     for (const password of ['wrong', 'wrong', PASSWORD]) replies.push(await signIn(api, name, password))
-    return replies.map(({ status, json, headers }) => [status, json.code, status === 401 ? json.message : 'retry-after' in headers])
+    return replies.map(({ status, json, headers }) => [
+      status,
+      json.code,
+      status === 401 ? json.message : 'retry-after' in headers,
+    ])
   }
   const known = await tries('ada')
   expect(known.map(([status]) => status)).toEqual([401, 401, 429])
@@ -160,7 +176,9 @@ test('a data file gives passwords as text or as their hashes, and a client canno
   expect(hash).toMatch(/^\$scrypt\$/)
   await api.setData(await api.data())
   await api('POST /users', { email: 'bob@example.com', password: hash })
-  expect(await statuses(signIn(api, 'ada'), signIn(api, 'ada', hash), signIn(api, 'bob'), signIn(api, 'bob', hash))).toEqual([201, 401, 401, 201])
+  expect(
+    await statuses(signIn(api, 'ada'), signIn(api, 'ada', hash), signIn(api, 'bob'), signIn(api, 'bob', hash)),
+  ).toEqual([201, 401, 401, 201])
 })
 
 test('a header can name the organisation', async () => {
@@ -171,20 +189,23 @@ test('a header can name the organisation', async () => {
   const { secret } = (await ada.with(inside)('POST /keys', { role: 'agent' })).json
   expect((await api.with({ 'x-key': secret })('GET /tickets')).json).toHaveLength(1)
   expect((await ada('GET /tickets')).json).toEqual([])
-  expect(await statuses(eve.with(inside)('GET /tickets'), ada('GET /keys'), ada.with(inside)('GET /org'))).toEqual([404, 403, 200])
+  expect(await statuses(eve.with(inside)('GET /tickets'), ada('GET /keys'), ada.with(inside)('GET /org'))).toEqual([
+    404, 403, 200,
+  ])
 })
 
 test('events reach the members of an organisation, and a webhook ends with its maker’s membership', async () => {
   const api = await mocked(fileOf(WITH_EVENTS))
   const { ada, bob, id, at } = await organisation(api)
   const eve = await signUp(api, 'eve')
-  await bob(`POST ${at}/hooks`, { url: (await receiver()).url })
+  await bob(`POST ${at}/hooks`, { url: (await startReceiver()).url })
   await eve('POST /orgs', { name: 'Other' })
   await ada(`POST ${at}/tickets`, { title: 'Seen' })
   await ada(`DELETE ${at}/members/${(await ada(`GET ${at}/members`)).json[1].id}`)
   await ada(`POST ${at}/tickets`, { title: 'Unseen' })
   expect(await api.deliveries()).toHaveLength(1)
-  const listen = (user) => user(`GET /events?org=${id}`, undefined, { headers: { 'last-event-id': 'old' }, listenMs: 500 })
+  const listen = (user) =>
+    user(`GET /events?org=${id}`, undefined, { headers: { 'last-event-id': 'old' }, listenMs: 500 })
   const shown = eventsIn((await listen(ada)).text).map(({ data }) => data.data.title ?? data.data.name)
   expect(shown.filter(Boolean)).toEqual(['Acme', 'Seen', 'Unseen'])
   expect((await listen(eve)).status).toBe(404)
@@ -193,7 +214,8 @@ test('events reach the members of an organisation, and a webhook ends with its m
 test('the console acts as any user, in each of its organisations', async () => {
   const api = await mocked(fileOf(DESK))
   const { id, at } = await organisation(api)
-  const control = async (line, query = {}) => (await api(`${line.replace(' ', ' /_ninefold/console/')}?${new URLSearchParams(query)}`)).json
+  const control = async (line, query = {}) =>
+    (await api(`${line.replace(' ', ' /_ninefold/console/')}?${new URLSearchParams(query)}`)).json
   const callers = await control('GET callers')
   const bob = callers.find(({ roles }) => roles.includes('agent'))
   expect([callers.length, bob.id]).toEqual([2, `bob@example.com in ${id}`])
@@ -207,10 +229,16 @@ test('the console acts as any user, in each of its organisations', async () => {
 
 test('the caller hook gets the path’s parameters and the headers', async () => {
   const contract = {
-    endpoints: { tables: 'Method | Path | Does | Status\nGET | /{org}/who | reply | 200', 'Reply body': ['${caller.id}'] },
+    endpoints: {
+      tables: 'Method | Path | Does | Status\nGET | /{org}/who | reply | 200',
+      'Reply body': ['${caller.id}'],
+    },
     authentication: 'Scheme | Kind\ntoken | Bearer',
   }
-  const handlers = defineHandlers({}, { caller: ({ params, headers }) => ({ id: `${params.org} ${headers['x-seat']}`, roles: [] }) })
+  const handlers = defineHandlers(
+    {},
+    { caller: ({ params, headers }) => ({ id: `${params.org} ${headers['x-seat']}`, roles: [] }) },
+  )
   const api = await served(contract, { handlers })
   expect((await api.with({ ...bearer('t'), 'X-Seat': '7' })('GET /a%20b/who')).json).toEqual(['a b 7'])
 })

@@ -57,6 +57,8 @@ test('errors are worded by field and by resource', async () => {
     username: ["can't be blank"],
     password: [expect.stringContaining('8')],
   })
-  expect(await errorsFor('POST /api/users', { user: { ...user, username: 'bob' } })).toEqual({ email: ['has already been taken'] })
+  expect(await errorsFor('POST /api/users', { user: { ...user, username: 'bob' } })).toEqual({
+    email: ['has already been taken'],
+  })
   expect(await errorsFor('GET /api/profiles/bob')).toEqual({ profile: ['not found'] })
 })

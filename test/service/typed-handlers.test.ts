@@ -12,7 +12,8 @@ const CONTRACT = contractOf({
       title | string | yes | |
       words | integer | yes | | read-only`,
   },
-  endpoints: 'Method | Path | Does | Request | Status | Response | Handler\nPOST | /notes | create Note | Note | 201 | Note | addNote',
+  endpoints:
+    'Method | Path | Does | Request | Status | Response | Handler\nPOST | /notes | create Note | Note | 201 | Note | addNote',
   authentication: 'Scheme | Kind\ntoken | Bearer',
 })
 

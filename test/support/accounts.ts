@@ -11,7 +11,10 @@ export const DESK_BY_HEADER = changed(
   DESK.replaceAll('/orgs/{org}/', '/'),
   ['path org', 'header X-Org'],
   ['/orgs/{org} | read Org | | 200 | Org | | |', '/org | read Org | | 200 | Org | | `self.id == caller.tenant` |'],
-  ['/orgs/{org} | delete Org | | 204 | | admin | |', '/org | delete Org | | 204 | | admin | `self.id == caller.tenant` |'],
+  [
+    '/orgs/{org} | delete Org | | 204 | | admin | |',
+    '/org | delete Org | | 204 | | admin | `self.id == caller.tenant` |',
+  ],
 )
 
 export const PASSWORD = 'correct horse'
@@ -22,7 +25,8 @@ export async function signUp(api, name) {
   return Object.assign(api.with(bearer(json.token)), json)
 }
 
-export const signIn = (api, name, password = PASSWORD) => api('POST /sessions', { email: `${name}@example.com`, password })
+export const signIn = (api, name, password = PASSWORD) =>
+  api('POST /sessions', { email: `${name}@example.com`, password })
 
 /** An organisation, with ada as its admin and bob as an agent. `at` is its path. */
 export async function organisation(api) {

@@ -1,4 +1,5 @@
 import { successOf } from '../../expr/declared-bodies.js'
+import { schemesAt } from '../../model/accounts.js'
 import type { Contract } from '../../model/contract.js'
 import type { Declared, Response } from '../../model/declared.js'
 import { takesParametersInBody } from '../../model/endpoint-facts.js'
@@ -79,7 +80,7 @@ export function noteDeclared(contract: Contract, endpoint: Endpoint, declared: D
   note('A base path of an endpoint’s own', declared.basePath !== undefined && declared.basePath !== contract.basePath)
   const access = ifStated(endpoint.access)
   const isEveryScheme =
-    access?.requirements.length === contract.authentication.schemes.length &&
+    access?.requirements.length === schemesAt(contract.authentication, endpoint).length &&
     access.requirements.every((all) => all.length === 1 && all[0]?.scopes.length === 0)
   note(
     'Which schemes and scopes an endpoint needs: in Markdown, any scheme admits a caller',

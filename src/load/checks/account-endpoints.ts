@@ -49,13 +49,13 @@ function signInFault(contract: Contract, endpoint: Endpoint): Fault | undefined 
 function tenantFault(contract: Contract, endpoint: Endpoint, resource: Shape | undefined): Fault | undefined {
   const { users, memberships } = accountsOf(contract)
   const place = contract.authentication.accounts?.tenantIn
-  const { does, path, settings } = endpoint
+  const { does, tenantParameter, settings } = endpoint
   const roles = ifStated(endpoint.access)?.roles ?? []
   const ofMembers = roles.length > 0 && !roles.some((role) => rolesGivenBy(users).includes(role))
   if (settings.acrossTenants) {
     const hint = 'Take it out of the setting "Across tenants".'
     if (!memberships) return ['works across tenants, but part 5 has no "Memberships"', hint]
-    if (place?.in === 'path' && path.includes(`{${place.name}}`)) return ['works across tenants, but names one', hint]
+    if (tenantParameter !== undefined) return ['works across tenants, but names one', hint]
     if (!resource || does.kind === 'create' || does.kind === 'put')
       return ['works across tenants, but not on records that are there', hint]
     return ofMembers ? ['works across tenants, where no member has a role', 'Clear its Roles.'] : undefined

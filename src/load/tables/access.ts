@@ -1,5 +1,6 @@
 import { suggest } from '../../base/nearest.js'
 import type { Position } from '../../base/position.js'
+import { schemesAt } from '../../model/accounts.js'
 import type { Access, Requirement, Scheme } from '../../model/authentication.js'
 import { eachScheme } from '../../model/authentication.js'
 import { ifStated, isOpen, OPEN, type OrOpen } from '../../model/open.js'
@@ -15,7 +16,7 @@ import { keyOf } from './words.js'
 /** Who may call an endpoint, from its `Roles` cell and, in OpenAPI, its `security`. */
 export function compileAccess(known: Known, route: Route): OrOpen<Access> {
   const { reader, row } = route
-  const schemes = schemesFor(known, route)
+  const schemes = schemesAt(known.authentication, route)
   const given = row.given?.access
   const roles = reader.optional('roles', UNAVAILABLE, (cell) => readRoles(known, cell))
   if (isOpen(roles) || (isOpen(given) && !roles)) return OPEN
@@ -29,15 +30,6 @@ export function compileAccess(known: Known, route: Route): OrOpen<Access> {
     requirements,
     roles: declared?.roles ?? [],
   }
-}
-
-/** The schemes that an endpoint can take. A key does not reach sessions or change a user, so a lost one costs no account. */
-function schemesFor({ authentication: { schemes, accounts } }: Known, { does, resource }: Route): readonly Scheme[] {
-  if (accounts?.keys === undefined || !resource) return schemes
-  const changesUser = resource.name === accounts.users && !['read', 'list'].includes(does.kind)
-  return changesUser || resource.name === accounts.sessions
-    ? schemes.filter(({ records }) => records !== accounts.keys)
-    : schemes
 }
 
 /** The requirement with its schemes replaced by the compiled ones, or nothing if one of them admits nobody. */

@@ -12,17 +12,21 @@ import { fieldNamed } from './names.js'
 import type { Route } from './routes.js'
 
 /** For each path parameter that selects by a field, that field, or the steps through references that lead to it. */
-export function compilePathFields(known: Known, route: Route): Pick<Endpoint, 'pathFields' | 'pathSteps'> {
+export function compilePathFields(
+  known: Known,
+  route: Route,
+): Pick<Endpoint, 'pathFields' | 'pathSteps' | 'tenantParameter'> {
   const { report, versioning } = known
   const { resource, row } = route
   const pathFields = new Map<string, string>()
   const pathSteps = new Map<string, readonly string[]>()
+  const { tenantIn } = known.authentication.accounts ?? {}
+  const tenantParameter = parameterNames(route.path).find((name) => tenantIn?.in === 'path' && name === tenantIn.name)
   const selector = ifStated(versioning.selectedBy)
   for (const name of parameterNames(route.path)) {
     if (!resource || (name === 'version' && selector?.in === 'path')) continue
     const renamed = row.pathFields?.get(name)
-    const { tenantIn } = known.authentication.accounts ?? {}
-    if (tenantIn?.in === 'path' && tenantIn.name === name && !renamed) {
+    if (name === tenantParameter && !renamed) {
       const field =
         resource === accountsOf(known).organisations
           ? fieldWith(resource, 'id')
@@ -62,7 +66,7 @@ export function compilePathFields(known: Known, route: Route): Pick<Endpoint, 'p
       report.add('unknown-field', at, `${resource.name} has no field "${name}".`, hint)
     }
   }
-  return { pathFields, pathSteps }
+  return { pathFields, pathSteps, tenantParameter }
 }
 
 /** Whether a parameter whose name starts with no field is there for a handler or an expression to read. */

@@ -69,11 +69,13 @@ export async function ask(context: ProbeContext, endpoint: Endpoint, asking: Ask
   const sent = await run.transport.send({ ...(await context.outgoing(call)), isHarmless: true, isUnpaced })
   const { reply } = sent
   context.steps.push({ ...sent, needed: 'all' })
-  run.coverage.note(call, reply)
+  // These probes end tokens on purpose, which must not look as if the run had lost its credentials.
+  run.coverage.note(reply.status === 401 ? { ...call, forged: [] } : call, reply)
   if (isSuccess(reply))
     for (const verdict of (await judgeReply(contract, await read(context, call), reply)).verdicts)
       context.note(verdict, endpoint)
   const shown = isSuccess(reply) ? (shownIn(contract, endpoint, jsonOf(reply)) ?? []).filter(isObject) : []
+  if (shown.length > 0 && 'resource' in endpoint.does) run.coverage.noteShown(endpoint.does.resource)
   return { ...sent, endpoint, isSuccess: isSuccess(reply), input: isObject(call.input) ? call.input : {}, shown }
 }
 

@@ -55,11 +55,18 @@ async function withKey(context: ProbeContext, user: User): Promise<User> {
   const { keys } = accountsOf(context.contract)
   if (!keys || !userFieldOf(context.contract, keys)) return user
   const key = await unlessSkipped(() => newKey(context, user, user.roles[0]))
+  if (key) note(context, keys, user, key.record, false)
   return key && sameJson(key.roles, user.roles) ? { ...user, secrets: { ...user.secrets, ...key.secrets } } : user
 }
 
-/** Puts a caller's record in the ledger, so that other records can refer to it and rules can read it. */
-function note({ ledger }: ProbeContext, resource: Resource | undefined, by: Actor, known: JsonObject): void {
+/** Puts a caller's record in the ledger, so that other records can refer to it and rules can read it. A key is not `isEnrolled`: checks make their own. */
+function note(
+  { ledger }: ProbeContext,
+  resource: Resource | undefined,
+  by: Actor,
+  known: JsonObject,
+  isEnrolled = true,
+): void {
   if (!resource) return
   const stored = [...resource.fields.values()].filter(
     ({ rules }) => !rules.has('derived') && !rules.has('session token'),
@@ -72,9 +79,9 @@ function note({ ledger }: ProbeContext, resource: Resource | undefined, by: Acto
     by,
     fields: objectOf(stored.map(({ name }) => [name, own(known, name) ?? undefined])),
     unseen: new Set(stored.map(({ name }) => name).filter((name) => !isKnown(name))),
-    lifecycle: 'live',
+    lifecycle: isEnrolled ? 'live' : 'lost',
     isBorrowed: true,
-    isEnrolled: true,
+    isEnrolled: isEnrolled || undefined,
     mayHaveChildren: true,
     born: span,
     written: span,

@@ -1,5 +1,4 @@
 import { own } from '../../base/json.js'
-import { tenantPlaceOf } from '../../model/accounts.js'
 import { resourceNamed } from '../../model/contract.js'
 import { scopedParents } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
@@ -51,6 +50,7 @@ export async function predict(situation: Situation, reading: Reading): Promise<F
   else forecast.refusals.push(...refusalsForOpenCells(contract, endpoint, shape))
   forecast.isHandled = endpoint.handler !== undefined && !isRead(endpoint) && forecast.requiredRefusals.length === 0
   await act(forecast, endpoint, version)
+  checkMembership(forecast, endpoint)
   await checkRulesOfOthers(forecast)
   return forecast
 }
@@ -66,15 +66,18 @@ function checkAccess(forecast: Forecast, endpoint: Endpoint): void {
     for (const error of ['unauthenticated', 'forbidden'])
       forecast.refusals.push({ ...claim, error, why: 'the caller may not be admitted', optional: true })
   }
-  const place = tenantPlaceOf(contract, endpoint)
-  if (caller && isKnown(caller) && place?.in === 'path' && String(own(forecast.params, place.name)) !== caller.tenant)
-    forecast.refusals.push({
-      ...claimOn('non_member_admitted', endpoint),
-      error: 'not found',
-      why: `${caller.id} is no member there`,
-    })
   if (caller && access && isKnown(caller) && !access.anyone && !hasRole(caller, access))
     forecast.refusals.push({ ...claim, error: 'forbidden', why: `${caller.id} is not ${access.roles.join(' or ')}` })
+}
+
+/** Adds `not found` if the path names an organisation that the caller is not in, unless that follows already. */
+function checkMembership(forecast: Forecast, endpoint: Endpoint): void {
+  const { caller } = forecast.situation
+  const named = endpoint.tenantParameter && own(forecast.params, endpoint.tenantParameter)
+  if (named === undefined || !caller || !isKnown(caller) || String(named) === caller.tenant) return
+  if (forecast.requiredRefusals.some(({ error }) => error === 'not found')) return
+  const why = `${caller.id} is no member there`
+  forecast.refusals.push({ ...claimOn('non_member_admitted', endpoint), error: 'not found', why })
 }
 
 /** Allows any of the contract's errors but `internal`, for an endpoint whose rules are not all in the contract. */

@@ -16,7 +16,7 @@ import { checkable } from '../setup/endpoints.js'
 import { makeCallersRecords } from '../setup/prepare.js'
 import { freshText } from '../setup/samples.js'
 import { unlessSkipped } from '../skip.js'
-import { callToSpoil, isPredictable, prepared } from './calls.js'
+import { callToSpoil, isPredictable, prepared, sendIfRefused } from './calls.js'
 import { type Probe, probeOn } from './probe.js'
 import { expectNoChange } from './read-back.js'
 import { walk } from './walk.js'
@@ -60,6 +60,10 @@ async function tryCallers(context: ProbeContext, endpoint: Endpoint): Promise<vo
       await context.attempt(proves, () => walk(context, call, { pages: 2 }), endpoint)
     else if (requiredRefusals.length > 0 || unpredictableBecause === undefined)
       await context.attempt(proves, () => context.send(call), endpoint)
+    // A caller of another organisation may also name its own, with the rest of the path as it is.
+    const [parameter, tenant] = [endpoint.tenantParameter, way.caller?.tenant]
+    if (parameter !== undefined && tenant !== undefined && tenant !== base.caller?.tenant)
+      await unlessSkipped(() => sendIfRefused(context, { ...call, path: { ...call.path, [parameter]: tenant } }))
   }
   if (!isPredictable(context, endpoint)) return
   await expectNoChange(context, base)

@@ -1,10 +1,12 @@
 import { type JsonObject, own } from '../../base/json.js'
 import { accountsOf, actsOn, tenantPlaceOf } from '../../model/accounts.js'
 import { type Contract, resourceNamed } from '../../model/contract.js'
+import { effectsOf } from '../../model/effects.js'
 import type { Endpoint } from '../../model/endpoints.js'
+import { ifStated } from '../../model/open.js'
 import { isStatedEndpoint } from '../../model/openness.js'
 import { parameterNames } from '../../wire/path-template.js'
-import { ask, endpointsOn, expectAlike, expectRefusal, recordIn } from '../accounts/ask.js'
+import { ask, endpointsOn, expectAlike, expectRefusal, expectSuccess, recordIn } from '../accounts/ask.js'
 import {
   invitationsIn,
   invite,
@@ -14,9 +16,9 @@ import {
   rolesOf,
   withRole,
 } from '../accounts/organisations.js'
-import { newUser, type User } from '../accounts/users.js'
+import { nameWith, newUser, type User } from '../accounts/users.js'
 import { resourceOf } from '../exchange/schemas.js'
-import { claimOn, showReply, verdictIf } from '../exchange/verdict.js'
+import { claimOn, showReply, showValue, verdictIf } from '../exchange/verdict.js'
 import { hasRole } from '../oracle/actor.js'
 import { Evaluator } from '../oracle/evaluator.js'
 import type { ProbeContext } from '../run/probe-context.js'
@@ -34,6 +36,7 @@ export function organisationProbes(contract: Contract): Probe[] {
     const organisation = await newOrganisation(context)
     const outsider = await newUser(context)
     await context.attempt(claim, () => knock(context, organisation, outsider))
+    await context.attempt(claim, () => edit(context, organisation))
     await context.attempt(claim, () => lookAcross(context, organisation, outsider))
     for (const role of rolesOf(memberships).filter((one) => !organisation.founder.roles.includes(one)))
       await context.attempt(claim, async () =>
@@ -87,6 +90,26 @@ async function knock(context: ProbeContext, organisation: Organisation, outsider
     }
     if (endpoint.method !== 'GET') await attempt(real)
     else expectAlike(context, claim, [await attempt(real), await attempt(real), await attempt(unreal)])
+  }
+}
+
+/** The founder has the role that an effect gives it, and changes the organisation by each endpoint that admits it. */
+async function edit(context: ProbeContext, { founder, record }: Organisation): Promise<void> {
+  const { contract, run } = context
+  const { organisations, memberships } = accountsOf(contract)
+  const founding = effectsOf(contract.effects, { resource: organisations?.name ?? '', actions: ['create'] })
+  for (const { does, sets, onlyIf } of founding) {
+    const given = ifStated(sets)?.find(({ field }) => field === nameWith(memberships, 'role'))?.value
+    const role = /^['"]([^'"]*)['"]$/.exec(given?.text.trim() ?? '')?.[1]
+    if (ifStated(does)?.resource !== memberships?.name || onlyIf || role === undefined) continue
+    const claim = { check: 'wrong_set_value', subject: 'the role of a founder', at: given?.at } as const
+    context.note(verdictIf(claim, founder.roles.includes(role), `the role ${role}`, showValue(founder.roles)))
+  }
+  for (const endpoint of endpointsOn(contract, organisations, 'update', 'replace')) {
+    if (!tenantPlaceOf(contract, endpoint) || !run.callerPool.admits(endpoint, founder)) continue
+    const answer = await ask(context, endpoint, { as: founder, about: record, sending: record })
+    if (!endpoint.guard && !endpoint.handler && !endpoint.selects)
+      expectSuccess(context, claimOn('valid_request_refused', endpoint), answer, 'it changes nothing')
   }
 }
 

@@ -1,4 +1,4 @@
-import { type JsonObject, own } from '../../base/json.js'
+import { isScalar, type JsonObject, own } from '../../base/json.js'
 import { showDuration } from '../../base/quantity.js'
 import { accountsOf, isOnOwnSession, signInLimitOf } from '../../model/accounts.js'
 import type { Contract } from '../../model/contract.js'
@@ -34,6 +34,9 @@ export function sessionProbes(contract: Contract): Probe[] {
   )
   return [
     probeOn('wrong_password_accepted', start, (context) => signInWrongly(context, start)),
+    ...endpointsOn(contract, sessions, 'list', 'read')
+      .filter(({ pathFields }) => pathFields.size === 0)
+      .map((look) => probeOn('foreign_record_reached', look, (context) => lookAtSessions(context, look))),
     probeOn('attempts_unlimited', start, (context) => keepGuessing(context, start)),
     ...endpointsOn(contract, sessions, 'delete').map((end) =>
       probeOn('ended_session_accepted', end, (context) => signOut(context, end)),
@@ -104,6 +107,18 @@ async function signOut(context: ProbeContext, endpoint: Endpoint): Promise<void>
   recordIn(answer)
   expectRefusal(context, claim, await ask(context, door, { as: leaving }), 'unauthenticated', 'it has signed out')
   expectSuccess(context, claim, await ask(context, door, { as: staying }), 'another session has signed out')
+}
+
+async function lookAtSessions(context: ProbeContext, endpoint: Endpoint): Promise<void> {
+  const owner = nameWith(accountsOf(context.contract).sessions, 'owner')
+  const user = await newUser(context)
+  const answer = await ask(context, endpoint, { as: user })
+  recordIn(answer)
+  const holds = answer.shown
+    .map((session) => own(session, owner))
+    .every((id) => !isScalar(id) || String(id) === user.id)
+  const claim = claimOn('foreign_record_reached', endpoint)
+  context.note(verdictIf(claim, holds, 'only the caller’s sessions', showReply(answer.reply)), endpoint)
 }
 
 async function changePassword(context: ProbeContext, endpoint: Endpoint): Promise<void> {

@@ -37,7 +37,9 @@ function asEndpoint(contract: Contract): Endpoint {
     declared: undefined,
     lead: 'tables',
   } as const
-  return { ...(endpoints[0] as Endpoint), ...wire, access, errors, limits }
+  const model = endpoints[0] as Endpoint
+  const settings = { ...model.settings, acrossTenants: false }
+  return { ...model, ...wire, settings, tenantParameter: undefined, access, errors, limits }
 }
 
 async function connect(
@@ -46,8 +48,10 @@ async function connect(
   headers: Record<string, string> = {},
 ): Promise<Stream> {
   const { transport, callerPool } = context.run
+  const place = context.contract.authentication.accounts?.tenantIn
   const outgoing = await context.outgoing({
     ...callerPool.call(asEndpoint(context.contract), caller),
+    query: place?.in === 'path' && caller?.tenant !== undefined ? [[place.name, caller.tenant]] : undefined,
     headers: { accept: 'text/event-stream', ...headers },
   })
   await transport.pace(outgoing)
