@@ -4,7 +4,6 @@ import { DESK, DESK_BY_HEADER } from './support/accounts.js'
 import { changed, faulty, fileOf, findingsIn, foundBy, serving } from './support/verify.js'
 
 const LONG = { timeout: 300_000 }
-const OF_ACCOUNTS = { parts: ['authentication'] }
 
 test.each([
   ['the path', DESK],
@@ -29,15 +28,15 @@ test.each([
 })
 
 test.each([
-  ['6 per hour', '60 per hour', 'attempts_unlimited', 'POST /sessions'],
-  ['no | | | expires', 'no | | |', 'expired_token_accepted', 'POST /orgs/{org}/keys'],
-  ['| session token', '| read-only', 'wrong_session_token', 'POST /sessions'],
-  ['admin, agent | | role |\n| secret', 'admin, agent | | |\n| secret', 'role_ignored', 'POST /orgs/{org}/keys'],
-  ['delete Member | | 204 | | admin', 'delete Member | | 204 | |', 'role_ignored', undefined],
-  ['u.email == self.email', "u.email != ''", 'selects_ignored', undefined],
-])('a service with %j as %j fails %s', LONG, async (from, to, check, endpoint) => {
+  ['6 per hour', '60 per hour', 'attempts_unlimited', ['POST /sessions']],
+  ['no | | | expires', 'no | | |', 'expired_token_accepted', ['POST /orgs/{org}/keys']],
+  ['| session token', '| read-only', 'wrong_session_token', ['POST /sessions', 'GET /me']],
+  ['admin, agent | | role |\n| secret', 'admin, agent | | |\n| secret', 'role_ignored', ['create Key', 'list Key']],
+  ['delete Member | | 204 | | admin', 'delete Member | | 204 | |', 'role_ignored', ['create Org', 'delete Member']],
+  ['u.email == self.email', "u.email != ''", 'selects_ignored', ['create Org', 'accept Invitation']],
+])('a service with %j as %j fails %s', LONG, async (from, to, check, endpoints) => {
   const baseUrl = await serving(changed(DESK, [from, to]), undefined)
-  expect(await foundBy(check, DESK, { baseUrl, endpoints: endpoint && [endpoint] })).toContain(check)
+  expect(await foundBy(check, DESK, { baseUrl, endpoints })).toContain(check)
 })
 
 const pretendsToDelete = (pattern) => (request, pass) =>
@@ -59,5 +58,5 @@ test.each([
   ['unknown_user_revealed', 'POST /sessions', namesUnknownUsers()],
 ])('a faulty service fails %s', LONG, async (check, endpoint, fault) => {
   const baseUrl = await faulty(await serving(DESK, undefined), fault)
-  expect(await foundBy(check, DESK, { baseUrl, ...OF_ACCOUNTS, endpoints: [endpoint] })).toContain(check)
+  expect(await foundBy(check, DESK, { baseUrl, endpoints: [endpoint] })).toContain(check)
 })

@@ -29,7 +29,9 @@ const secretNames = memo(({ authentication, shapes, endpoints, versioning }: Con
   const fields = [...shapes.values()].flatMap(({ fields, policies }) =>
     [...fields.values()].filter(({ name }) => policies.paths === 'checked' || !inPaths.has(name)),
   )
-  const hidden = fields.filter((field) => isHidden(field) || field.rules.has('webhook secret')).map(({ name }) => name)
+  const hidden = fields
+    .filter((field) => isHidden(field) || field.rules.has('webhook secret') || field.rules.has('session token'))
+    .map(({ name }) => name)
   const formerly = versioning.changes.flatMap((change) =>
     change.kind === 'renamed' && hidden.includes(change.field) ? [change.from] : [],
   )

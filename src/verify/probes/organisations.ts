@@ -43,7 +43,8 @@ export function organisationProbes(contract: Contract): Probe[] {
         joinAndLeave(context, organisation, await newMember(context, organisation, role)),
       )
   }
-  return [{ claim, run }]
+  const [endpoint] = endpointsOn(contract, accountsOf(contract).organisations, 'create')
+  return [{ claim, endpoint, run }]
 }
 
 /** The endpoints within an organisation that read it, with nothing else in their path. */
