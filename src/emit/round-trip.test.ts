@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { Validator } from '@seriousme/openapi-schema-validator'
 import { describe, expect, test } from 'vitest'
+import { DESK_BY_HEADER, DESK as DESK_BY_PATH } from '../../test/support/accounts.js'
 import { inProject, scratch } from '../../test/support/command.js'
 import { DESK, holds } from '../../test/support/effects.js'
 import { contractIn, edited, errorsIn, exampleText } from '../../test/support/examples.js'
@@ -116,6 +117,10 @@ test('OpenAPI has multipart bodies and binary replies for files', () => {
   expect(components.schemas.Doc.properties.content.required).toEqual(['name', 'type', 'size'])
   const { responses } = paths['/docs/{id}/cover'].get
   expect(responses[206].content).toEqual({ '*/*': { schema: { type: 'string', format: 'binary' } } })
+})
+
+test('callers as records lose nothing', async () => {
+  for (const text of [DESK_BY_PATH, DESK_BY_HEADER]) await expectLossless(contractIn(text))
 })
 
 test('effects and the handlers of moves lose nothing', async () => {

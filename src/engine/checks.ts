@@ -6,6 +6,7 @@ import type { Field, Resource } from '../model/resources.js'
 import type { Violation } from '../schema/explain.js'
 import { valueSchema } from '../schema/shape-schema.js'
 import { validate } from '../schema/validate.js'
+import { isSealed } from './accounts/secrets.js'
 import { type Context, type DraftContext, pointerIn } from './context.js'
 import { shapeWithin } from './nesting.js'
 import { referencesFrom } from './reference-places.js'
@@ -48,6 +49,7 @@ export async function checkSent(context: DraftContext, sent: JsonObject, validat
   for (const field of mayNotFit ? resource.fields.values() : fieldsWithChecks(resource)) {
     const value = own(record, field.name)
     if (value === undefined || own(sent, field.name) === undefined || (value === null && !field.required)) continue
+    if (isSealed(field, value) && stored && value === own(stored.record, field.name)) continue
     if (mayNotFit) violations.push(...violationsAsSent(context, field, value))
     for (const { faultOf } of effectsOn(field)) {
       const message = faultOf?.(value, field, context.contract)

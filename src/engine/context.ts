@@ -80,6 +80,22 @@ export interface Change extends Subject {
   readonly shape: Resource
 }
 
+/** The secrets of one request. They live no longer than it does, and no expression can read them. */
+export interface Secrets {
+  /** The hash of each password that was sent. They are made before the transaction, since that takes long. */
+  readonly hashes: Map<string, string>
+  /** The tokens that the request has made, by their digests. */
+  readonly tokens: Map<string, string>
+  /** The session by which the request came, or that it started by signing up. */
+  session?: Session
+}
+
+export interface Session {
+  readonly row: Row
+  readonly user: string
+  readonly token: string
+}
+
 /** A write that has been made, as its handler and its effects are told of it. */
 export interface Deed extends Occasion {
   readonly change: Change
@@ -96,6 +112,9 @@ export interface RequestInputs {
   readonly origin?: string
   /** Turns a place in the record into the place in the body as it was sent. */
   readonly pointerTo?: (path: Path) => string
+  readonly secrets?: Secrets
+  /** Whether the records of every tenant are visible, for a caller that is in none. */
+  readonly acrossTenants?: boolean
 }
 
 /** One request, or one timed move, as the engine sees it. */
@@ -138,7 +157,7 @@ export const contextFor = <Records extends Reader>(
   store,
   now: engine.clock.now(),
   inputs,
-  tenant: inputs.caller?.tenant ?? '',
+  tenant: inputs.caller?.tenant ?? (inputs.acrossTenants ? undefined : ''),
   owner: inputs.caller?.id ?? '',
   draft: undefined,
   depth: 0,

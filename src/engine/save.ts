@@ -19,6 +19,8 @@ import { ifStated } from '../model/open.js'
 import { type Field, fieldsWith, isUnnameable, type Resource, type Shape } from '../model/resources.js'
 import type { Term } from '../model/term.js'
 import type { Row } from '../store/store.js'
+import { afterPasswordChange } from './accounts/end-sessions.js'
+import { holdsSecrets, sealSecrets } from './accounts/secrets.js'
 import { noteSubscriber } from './audience/subscribers.js'
 import {
   type Context,
@@ -69,6 +71,7 @@ export async function save(context: DraftContext, actions: readonly string[], en
     : undefined
   if (atStake) await atStake.note(resource, holderOf(resource, record).tenant, before?.record, record)
   const stored = await put(context)
+  if (before && holdsSecrets(resource)) await afterPasswordChange(written, resource, stored, before.record)
   const subject = { shape: resource, self: stored.record, old: before?.record }
   const deed = { resource: resource.name, actions, endpoint, change: subject, row }
   if (actions.length > 0 && (row?.handler !== undefined || effectsOf(context.contract.effects, deed).length > 0))
@@ -113,6 +116,7 @@ async function saveWithEffects(
 export async function put(context: DraftContext): Promise<Stored> {
   const { draft, store, engine, now } = context
   const { resource, stored } = draft
+  if (holdsSecrets(resource)) await sealSecrets(context)
   const record = inStoredForm(context.contract, resource, draft.record, (traits) => refuseIfNeeded(context, traits))
   const entered = draft.entered ?? stored?.row.entered ?? now
   const first = firstDue(context.contract, resource, record, entered)

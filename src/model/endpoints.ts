@@ -99,6 +99,8 @@ export interface Settings {
   readonly unknownFields: OrOpen<'refused' | 'ignored'>
   readonly conditionalRequests: boolean
   readonly idempotencyHeader?: string
+  /** Whether a user reaches the records of every tenant here, as far as `Selects` lets it. */
+  readonly acrossTenants: boolean
   /** Whether a `generated` record in the path must exist. Otherwise it need only not have been deleted. */
   readonly parentsMustExist: boolean
   /** Where each setting is written, by its name. */
@@ -139,6 +141,8 @@ export interface Endpoint {
   readonly pathFields: ReadonlyMap<string, string>
   /** For each path parameter that selects through references, their fields and then the field that it gives. */
   readonly pathSteps: ReadonlyMap<string, readonly string[]>
+  /** The path parameter that names the organisation. It keeps its name, whichever field it selects by. */
+  readonly tenantParameter?: string
   /** For each member of the request that has another name in the record, that name. */
   readonly inputFields: ReadonlyMap<string, string>
   readonly parameters: readonly QueryParameter[]

@@ -1,5 +1,6 @@
 import { suggest } from '../../base/nearest.js'
 import type { Position } from '../../base/position.js'
+import { schemesAt } from '../../model/accounts.js'
 import type { Access, Requirement, Scheme } from '../../model/authentication.js'
 import { eachScheme } from '../../model/authentication.js'
 import { ifStated, isOpen, OPEN, type OrOpen } from '../../model/open.js'
@@ -13,8 +14,9 @@ import { type Route, UNAVAILABLE } from './routes.js'
 import { keyOf } from './words.js'
 
 /** Who may call an endpoint, from its `Roles` cell and, in OpenAPI, its `security`. */
-export function compileAccess(known: Known, { reader, row }: Route): OrOpen<Access> {
-  const { schemes } = known.authentication
+export function compileAccess(known: Known, route: Route): OrOpen<Access> {
+  const { reader, row } = route
+  const schemes = schemesAt(known.authentication, route)
   const given = row.given?.access
   const roles = reader.optional('roles', UNAVAILABLE, (cell) => readRoles(known, cell))
   if (isOpen(roles) || (isOpen(given) && !roles)) return OPEN

@@ -1,5 +1,6 @@
 import { suggest } from '../../base/nearest.js'
 import type { Position } from '../../base/position.js'
+import { accountsOf } from '../../model/accounts.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import { fieldWith, type Shape } from '../../model/resources.js'
@@ -11,15 +12,28 @@ import { fieldNamed } from './names.js'
 import type { Route } from './routes.js'
 
 /** For each path parameter that selects by a field, that field, or the steps through references that lead to it. */
-export function compilePathFields(known: Known, route: Route): Pick<Endpoint, 'pathFields' | 'pathSteps'> {
+export function compilePathFields(
+  known: Known,
+  route: Route,
+): Pick<Endpoint, 'pathFields' | 'pathSteps' | 'tenantParameter'> {
   const { report, versioning } = known
   const { resource, row } = route
   const pathFields = new Map<string, string>()
   const pathSteps = new Map<string, readonly string[]>()
+  const { tenantIn } = known.authentication.accounts ?? {}
+  const tenantParameter = parameterNames(route.path).find((name) => tenantIn?.in === 'path' && name === tenantIn.name)
   const selector = ifStated(versioning.selectedBy)
   for (const name of parameterNames(route.path)) {
     if (!resource || (name === 'version' && selector?.in === 'path')) continue
     const renamed = row.pathFields?.get(name)
+    if (name === tenantParameter && !renamed) {
+      const field =
+        resource === accountsOf(known).organisations
+          ? fieldWith(resource, 'id')
+          : (fieldWith(resource, 'tenant') ?? resource.fields.get(name))
+      if (field) pathFields.set(name, field.name)
+      continue
+    }
     const at = renamed?.at ?? placeOf(name, row.path)?.at ?? row.at
     const written = renamed?.text ?? name
     // In OpenAPI a parameter's own name may have a dot for other reasons.
@@ -52,7 +66,7 @@ export function compilePathFields(known: Known, route: Route): Pick<Endpoint, 'p
       report.add('unknown-field', at, `${resource.name} has no field "${name}".`, hint)
     }
   }
-  return { pathFields, pathSteps }
+  return { pathFields, pathSteps, tenantParameter }
 }
 
 /** Whether a parameter whose name starts with no field is there for a handler or an expression to read. */
