@@ -133,7 +133,9 @@ function Field({ field, text, isFixed, fault, onText }: FieldProps): VNode {
 function KnownIds({ id, resource }: { id: string; resource: string }): VNode {
   const { value: page } = useAnswer<RecordPage>(withQuery('GET console/records', { resource }))
   const key = page?.fields.find(({ rules }) => rules.includes('id'))?.name ?? ''
-  const label = page?.fields.find(({ entry, rules }) => entry === 'text' && rules.every((rule) => rule === 'unique'))
+  const label = page?.fields.find(
+    ({ entry, rules }) => entry === 'text' && rules.every((rule) => rule.startsWith('unique')),
+  )
   return (
     <datalist id={id}>
       {page?.records.map(({ seq, record }) => (

@@ -74,6 +74,14 @@ function Browser({ resource, params }: { resource: string } & Pick<Route, 'param
       </div>
       <StateFilters resource={resource} filter={filter} link={link} />
       <Trouble error={error} />
+      {page && page.visibleIf.length > 0 && (
+        <p>
+          <small>
+            All records are shown here. A caller has only those for which{' '}
+            <code>{page.visibleIf.map((row) => `(${row})`).join(' && ')}</code>.
+          </small>
+        </p>
+      )}
       {page && page.records.length > 0 && <RecordTable page={page} sort={sort} link={link} />}
       {page?.records.length === 0 && (
         <Empty title={filter || page.total > 0 ? 'No record here' : `No ${resource} yet`}>

@@ -22,7 +22,10 @@ const under = (columns: Columns, title: string): readonly string[] | undefined =
 const MARKS: readonly ((columns: Columns) => boolean | undefined)[] = [
   (columns) =>
     under(columns, 'does')?.some((cell) => DOES.test(cell) && !/ \p{Ll}+$/u.test(cell.replace('not shown', ''))),
-  (columns) => (under(columns, 'server sets') ?? under(columns, 'must hold'))?.some((cell) => /[(.]|^now$/.test(cell)),
+  (columns) =>
+    (under(columns, 'server sets') ?? under(columns, 'must hold') ?? under(columns, 'visible if'))?.some((cell) =>
+      /[(.]|^now$/.test(cell),
+    ),
   (columns) =>
     under(columns, 'rules')?.some(
       (cell) => /^id\b/.test(cell) && cell.split(/, ?/).every((word) => nearest(word, FIELD_RULES)),

@@ -95,6 +95,11 @@ export interface Context<Records extends Reader = Reader> {
   readonly tenant: string | undefined
   /** The owner whose records are visible. `undefined` means every owner in the tenant. */
   readonly owner: string | undefined
+  /**
+   * Where `Visible if` hides records. Unless this says otherwise, it does so where `owner` does: in what a request
+   * names, and not in what its expressions read.
+   */
+  readonly hiding?: 'everywhere' | 'nowhere'
   /** The write under way, which `records.X` shows as already made. */
   readonly draft?: Draft
   /** How deeply the evaluation of derived fields is nested here. It is bounded, to catch cycles. */
@@ -133,9 +138,20 @@ export const contextFor = <Records extends Reader>(
  * several times as long.
  */
 export const withDraft = <Given extends Draft | undefined>(
-  { engine, contract, store, now, inputs, tenant, owner, depth }: WriteContext,
+  { engine, contract, store, now, inputs, tenant, owner, hiding, depth }: WriteContext,
   draft: Given,
-): WriteContext & { readonly draft: Given } => ({ engine, contract, store, now, inputs, tenant, owner, draft, depth })
+): WriteContext & { readonly draft: Given } => ({
+  engine,
+  contract,
+  store,
+  now,
+  inputs,
+  tenant,
+  owner,
+  hiding,
+  draft,
+  depth,
+})
 
 export const pointerIn = ({ inputs }: Context, path: Path): string => (inputs.pointerTo ?? toPointer)(path)
 

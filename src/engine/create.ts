@@ -11,7 +11,8 @@ import { enforce } from './guards.js'
 import { complete } from './made-up-values.js'
 import { chooseMove, rowsFor, takeMove } from './moves.js'
 import { Refusal } from './refusal.js'
-import { Duplicate, refuseIncomplete, save } from './save.js'
+import { refuseIncomplete, save } from './save.js'
+import { Duplicate } from './unique.js'
 
 /** What a request, or a handler, asks to be written. */
 export interface Write {

@@ -51,7 +51,7 @@ export async function importData(engine: Engine, transaction: Transaction, data:
   const attempt = async (at: Path, work: (context: WriteContext) => Promise<void>): Promise<void> => {
     const pointerTo = (path: Path): string => toPointer([...at, ...path])
     try {
-      await work({ ...contextFor(engine, transaction, { pointerTo }), owner: undefined })
+      await work({ ...contextFor(engine, transaction, { pointerTo }), owner: undefined, hiding: 'nowhere' })
     } catch (error) {
       if (!(error instanceof Refusal)) throw error
       if (violations.push(...reasonsFor(error, toPointer(at))) >= MOST_REPORTED) throw invalid(violations)

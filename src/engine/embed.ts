@@ -7,7 +7,7 @@ import type { Entry } from '../store/store.js'
 import { fromText, toText } from '../wire/text-value.js'
 import type { Context } from './context.js'
 import { textsAt } from './member-filters.js'
-import { entriesIn, isExact, searchFor } from './search.js'
+import { callersSearch, entriesIn, isExact } from './search.js'
 import { recordIn } from './selection.js'
 
 /** The most records that one member shows of those that refer to its record. */
@@ -49,7 +49,7 @@ async function entriesHolding(
   field: string,
   value: Scalar,
 ): Promise<readonly Entry[]> {
-  const search = searchFor(context, resource, [{ field, test: 'equals', value }])
+  const search = await callersSearch(context, resource, [{ field, test: 'equals', value }])
   if (isExact(search) || resource.policies.comparisons !== 'as written')
     return entriesIn(context, search, { limit: MOST_EMBEDDED })
   const groups = await remember(groupsIn(context)(resource), field, () => groupedBy(context, resource, field))
@@ -61,7 +61,7 @@ const groupsIn = memo((_: Context) => memo((_: Resource) => new Map<string, Prom
 
 async function groupedBy(context: Context, resource: Resource, field: string): Promise<Map<string, Entry[]>> {
   const groups = new Map<string, Entry[]>()
-  for (const entry of await entriesIn(context, searchFor(context, resource, []), {}))
+  for (const entry of await entriesIn(context, await callersSearch(context, resource, []), {}))
     for (const text of new Set(textsAt(recordIn(entry[1]), field))) remember(groups, text, () => []).push(entry)
   return groups
 }

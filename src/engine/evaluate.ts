@@ -19,13 +19,14 @@ import { programFor } from '../expr/programs.js'
 import type { Caller } from '../model/authentication.js'
 import { type Contract, resourceNamed } from '../model/contract.js'
 import type { Expression } from '../model/expression.js'
-import { ifStated } from '../model/open.js'
-import type { Field, Shape } from '../model/resources.js'
+import { ifStated, isOpen } from '../model/open.js'
+import type { Field, Resource, Shape } from '../model/resources.js'
 import type { Term } from '../model/term.js'
 import { validate } from '../schema/validate.js'
 import type { Holder } from '../store/store.js'
 import { batchesIn } from './batches.js'
 import type { Context, Engine, Subject } from './context.js'
+import { forShowing, forVisibleIf, hidesFromExpressions } from './hiding.js'
 import { isKey } from './layout.js'
 import { editShapes, fieldsHolding } from './nesting.js'
 import { internal, Refusal } from './refusal.js'
@@ -60,6 +61,7 @@ export class StoreHost implements Host {
     const resource = resourceNamed(contract, name)
     // The store has not seen the draft yet.
     if (draft?.resource === resource || snapshot?.[name]) return undefined
+    if (hidesFromExpressions(this.context, resource)) return undefined
     if (!terms.every(({ field }) => field !== resource.id.name && isKey(contract, resource, field))) return undefined
     return store.count(selectionIn(forWholeTenant(this.context), resource, terms))
   }
@@ -96,7 +98,9 @@ async function recordsAfterWrite(
   if (derives && depth === DEEPEST)
     throw internal(new Error(`derived fields of ${name} read one another in a circle`), resource.at)
   const records: JsonObject[] = []
+  const hides = hidesFromExpressions(context, resource)
   const add = async (record: JsonObject): Promise<void> => {
+    if (hides && !(await isVisible(context, resource, record))) return
     const whole = derives ? await withDerived({ ...context, depth: depth + 1 }, resource, record, fields) : record
     // There may be very many, and all are held at once.
     records.push(resource.extensible ? whole : only(whole, [resource.id.name, ...fields]))
@@ -137,7 +141,7 @@ export async function recordIfThere(
 ): Promise<JsonObject | undefined> {
   const field = resourceNamed(context.contract, name).id.name
   const found = isScalar(id)
-    ? await recordsAfterWrite(context, name, [{ field, test: 'equals', value: id }], fields)
+    ? await recordsAfterWrite(forShowing(context), name, [{ field, test: 'equals', value: id }], fields)
     : []
   return found.find((record) => own(record, field) === id)
 }
@@ -187,6 +191,26 @@ export async function evaluate(
   } catch (error) {
     throw error instanceof ExpressionFailed ? internal(error, expression.at) : error
   }
+}
+
+/** Whether a record passes these rows of its `Visible if` for the caller of `context`. An open or failing row hides it. */
+export async function isVisible(
+  context: Context,
+  resource: Resource,
+  self: JsonObject,
+  rows: Resource['visibleIf'] = resource.visibleIf,
+): Promise<boolean> {
+  for (const row of rows) {
+    if (isOpen(row)) return false
+    try {
+      if ((await evaluate(forVisibleIf(context), row, { shape: resource, self })) !== true) return false
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error
+      warnOnce(context, row, `Some ${resource.name} is hidden, since its Visible if fails. ${messageOf(error.cause)}`)
+      return false
+    }
+  }
+  return true
 }
 
 function violationBy(field: Field, value: Json): string | undefined {
@@ -266,13 +290,9 @@ const withDerived: Derive = deriving(async (context, subject, field, formula) =>
  * others from being read.
  */
 export const withShownDerived: Derive = deriving(async (context, subject, field, formula) => {
-  const warn = (fault: string): void => {
-    if (warned(context.engine).has(field)) return
-    warned(context.engine).add(field)
-    context.engine.warn(`${showPosition(formula.at)}: For some ${subject.shape.name}, ${fault}`)
-  }
+  const warn = (fault: string): void => warnOnce(context, formula, `For some ${subject.shape.name}, ${fault}`)
   try {
-    const value = await evaluate(context, formula, subject)
+    const value = await evaluate(forShowing(context), formula, subject)
     const violation = violationBy(field, value)
     if (violation) warn(`${violation}. To refuse the write that leads there, state a Must hold.`)
     return value
@@ -283,5 +303,11 @@ export const withShownDerived: Derive = deriving(async (context, subject, field,
   }
 })
 
-/** The fields already warned about. Each is logged once, however many records and requests meet its fault. */
-const warned = memo((_: Engine) => new Set<Field>())
+/** The expressions already warned about. Each is logged once, however many records and requests meet its fault. */
+const warned = memo((_: Engine) => new Set<Expression>())
+
+function warnOnce({ engine }: Context, expression: Expression, message: string): void {
+  if (warned(engine).has(expression)) return
+  warned(engine).add(expression)
+  engine.warn(`${showPosition(expression.at)}: ${message}`)
+}

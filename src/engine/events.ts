@@ -4,6 +4,7 @@ import { type Contract, resourcesOf } from '../model/contract.js'
 import { isOpen } from '../model/open.js'
 import { fieldWith, type Resource } from '../model/resources.js'
 import type { Holder, StoredEvent } from '../store/store.js'
+import { isVisibleToAll } from './audience/audience.js'
 import { bodyFor, contentOf } from './audience/event-body.js'
 import { subscribersOf } from './audience/subscribers.js'
 import type { Change, WriteContext } from './context.js'
@@ -64,7 +65,9 @@ async function addDeliveries(context: WriteContext, resource: Resource, event: S
     if (!(isList(types) ? types.includes(event.type) : types === event.type)) continue
     const url = own(subscription.record, fieldWith(resource, 'webhook url')?.name ?? '')
     if (context.engine.hooks?.deliversTo?.(String(url)) === false) continue
-    const body = await bodyFor(context, event, await subscribersOf(context, resource, subscription), 'webhook')
+    const subscribers = await subscribersOf(context, resource, subscription)
+    if (!(await isVisibleToAll(context, subscribers, resource, subscription.record))) continue
+    const body = await bodyFor(context, event, subscribers, 'webhook')
     if (body !== undefined)
       await store.addDelivery({
         eventId: event.id,

@@ -13,8 +13,9 @@ import { change, checkInputReferences, move } from './change.js'
 import { entityTag, matchesStrongly, matchesWeakly } from './conditional.js'
 import type { Context, RequestInputs, Stored, WriteContext } from './context.js'
 import { create, type Write } from './create.js'
-import { withShownDerived } from './evaluate.js'
+import { isVisible, withShownDerived } from './evaluate.js'
 import { enforce } from './guards.js'
+import { hidesIn } from './hiding.js'
 import { patchFor } from './json-patch.js'
 import { type Listing, list, type Page } from './list.js'
 import { beyondTheRequest, withKeys } from './made-up-values.js'
@@ -23,7 +24,7 @@ import { type LookedUp, pathFor, termAmong } from './path-lookups.js'
 import { exists } from './references.js'
 import { internal, invalid, Refusal } from './refusal.js'
 import { remove } from './remove.js'
-import { entriesIn, isExact, narrowedSearch, type Search, searchFor, withMemberFilters } from './search.js'
+import { callersSearch, entriesIn, isExact, type Search, withMemberFilters } from './search.js'
 import { queryOf, storedIn } from './selection.js'
 import { afterDueMoves, isPastAfter } from './timed-moves.js'
 
@@ -137,7 +138,7 @@ async function createWith(context: WriteContext, resource: Resource, call: Call,
 async function executeOnRecord(context: WriteContext, resource: Resource, call: Call): Promise<Outcome> {
   const { does, settings } = call.endpoint
   const selected = await select(context, call)
-  const row = selected && isPastAfter(context, selected) ? await afterDueMoves(context, selected) : selected
+  const row = selected && isPastAfter(context, selected) ? await movedIfVisible(context, resource, selected) : selected
   if (!row && does.kind !== 'put') await notFound(context, call)
   if (settings.conditionalRequests) await checkPreconditions(context, resource, row, call)
   if (!row) return prepareAndCreate(context, resource, call)
@@ -154,6 +155,12 @@ async function executeOnRecord(context: WriteContext, resource: Resource, call: 
         : await change(context, resource, stored, 'whole', write('replace', does.kind))
   if (resource.policies.children === 'below') await moveChildren(context, resource, stored.record, written.record)
   return { kind: 'record', resource, row: written.row, created: false }
+}
+
+/** The row after its overdue moves, unless they have hidden it from the caller. */
+async function movedIfVisible(context: WriteContext, resource: Resource, overdue: Row): Promise<Row | undefined> {
+  const row = await afterDueMoves(context, overdue)
+  return !hidesIn(context, resource) || (await isVisible(context, resource, storedIn(row).record)) ? row : undefined
 }
 
 /** Takes a record's children along, if a write has given it another address. */
@@ -231,9 +238,7 @@ export function searchOf(
     if (!term) return { resource, selection: undefined, terms: [], selects: undefined }
     terms.push(term)
   }
-  return endpoint.selects
-    ? narrowedSearch(context, resource, terms, endpoint.selects)
-    : searchFor(context, resource, terms)
+  return callersSearch(context, resource, terms, endpoint.selects)
 }
 
 const hasScopedParents = memo((contract: Contract) =>

@@ -1,7 +1,7 @@
 import { groupBy } from '../base/group-by.js'
 import { memo } from '../base/memo.js'
-import type { Search } from '../expr/program.js'
-import { searchesIn } from '../expr/programs.js'
+import type { Program, Search } from '../expr/program.js'
+import { programFor, searchesIn } from '../expr/programs.js'
 import { waysBack } from '../expr/search/ways-back.js'
 import { sharedRulesOf } from '../expr/shared-rules.js'
 import { type Contract, resourcesOf } from '../model/contract.js'
@@ -11,6 +11,7 @@ import { allLookups, fieldsSelectedBy, type Lookup, lookupsOf } from '../model/p
 import { type Field, fieldWith, type Resource } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
 import { TEST_MEANINGS } from '../model/term.js'
+import { type Uniqueness, uniquenessesOf } from '../model/uniqueness.js'
 import { flatten } from '../schema/flatten.js'
 import type { Key, Layout, ResourceLayout } from '../store/layout.js'
 import { referencesFrom } from './reference-places.js'
@@ -42,6 +43,10 @@ export function keyOf({ name, schema }: Field, steps: readonly string[] = [name]
   return kind && { name, path: items ? [...steps, '*'] : steps, kind, searched: false }
 }
 
+/** The name of the key by which a rule `unique` compares one of its fields. */
+export const uniqueKeyName = ({ field, inAnyCase }: Uniqueness, part: Field): string =>
+  inAnyCase && part === field ? `${part.name} in any case` : part.name
+
 const endpointsOn = memo(({ endpoints }: Contract) =>
   groupBy(endpoints, ({ does }) => (!isOpen(does) && 'resource' in does ? does.resource : undefined)),
 )
@@ -63,16 +68,12 @@ function layOut(contract: Contract, resource: Resource): ResourceLayout {
   const endpoints = endpointsOn(contract).get(resource.name) ?? []
   const references = referencesFrom(contract, resource).map(({ key }) => key)
   const wanted = [
-    ...[...resource.fields.values()].filter(({ rules }) => rules.has('unique')).map(({ name }) => [name]),
+    ...uniquenessesOf(resource).map((rule) => rule.fields.map((field) => uniqueKeyName(rule, field))),
+    ...indexesForVisibleIf(contract, resource, endpoints),
     ...references.map(({ name }) => [name]),
     ...endpoints.flatMap((endpoint) => indexesFor(endpoint, resource)),
     ...(lookupsOn(contract).get(resource) ?? []).map(indexFor),
-    ...[...searchesIn(contract, resource.name), ...searchesBack(contract, resource)].flatMap(
-      ({ equal, has, ranged }) => [
-        ...has.map((name) => [name]),
-        ...(ranged.length > 0 ? ranged.map((name) => [...equal, name]) : [equal]),
-      ],
-    ),
+    ...[...searchesIn(contract, resource.name), ...searchesBack(contract, resource)].flatMap(indexesForSearch),
   ]
   const searched = endpoints.flatMap(({ parameters }) =>
     parameters.flatMap((parameter) =>
@@ -86,6 +87,10 @@ function layOut(contract: Contract, resource: Resource): ResourceLayout {
     const key = field && !field.rules.has('derived') && keyOf(field)
     if (key) keys.set(name, { ...key, searched: searched.includes(name) })
   }
+  for (const rule of uniquenessesOf(resource).filter(({ inAnyCase }) => inAnyCase)) {
+    const name = uniqueKeyName(rule, rule.field)
+    keys.set(name, { name, path: [rule.field.name], kind: 'caseless', searched: false })
+  }
   return {
     name: resource.name,
     hasTenant: fieldWith(resource, 'tenant') !== undefined,
@@ -93,6 +98,31 @@ function layOut(contract: Contract, resource: Resource): ResourceLayout {
     keys: [...keys.values()],
     indexes: usable(wanted, keys, resource),
   }
+}
+
+const indexesForSearch = ({ equal, has, ranged }: Search): (readonly string[])[] => [
+  ...has.map((name) => [name]),
+  ...(ranged.length > 0 ? ranged.map((name) => [...equal, name]) : [equal]),
+]
+
+/**
+ * The indexes for the searches of `Visible if`. What it asks for every caller, such as `!self.removed`, also leads each
+ * index of a list. Otherwise the store might choose the index of that test alone, which holds nearly every record.
+ */
+function indexesForVisibleIf(contract: Contract, resource: Resource, endpoints: readonly Endpoint[]): string[][] {
+  const rows = resource.visibleIf.flatMap((row) => (isOpen(row) ? [] : [programFor(contract, row)]))
+  const searchesOf = ({ searches }: Program): Search[] => searches.filter((search) => search.resource === undefined)
+  const shared = rows
+    .filter((row) => !row.uses('caller'))
+    .map(searchesOf)
+    .flatMap(
+      (searches) => searches[0]?.equal.filter((name) => searches.every(({ equal }) => equal.includes(name))) ?? [],
+    )
+  const ofLists = endpoints.filter(({ does }) => does.kind === 'list' && shared.length > 0)
+  return [
+    ...rows.flatMap(searchesOf).flatMap(indexesForSearch),
+    ...ofLists.flatMap((endpoint) => indexesFor(endpoint, resource)),
+  ].map((names) => [...shared, ...names])
 }
 
 /** The searches by which a write finds the records of this resource whose `Must hold` it may break. */

@@ -10,9 +10,10 @@ import { isNothing } from './audience/view.js'
 import type { Context } from './context.js'
 import { readCursor, writeCursor } from './cursor.js'
 import { evaluate } from './evaluate.js'
+import { rowWithId } from './references.js'
 import { invalid } from './refusal.js'
 import { comparePlaces, countIn, eachIn, entriesIn, placeOf, type Search } from './search.js'
-import { recordIn, selectionIn, type Window } from './selection.js'
+import { recordIn, type Window } from './selection.js'
 
 /** What a request asks of a list. */
 export interface Listing {
@@ -173,7 +174,7 @@ async function placeAt(
       refuse('is not a cursor that this list gave, in this order')
     )
   }
-  const [row] = await context.store.rows({ ...selectionIn(context, resource), id: String(position) })
+  const row = await rowWithId(context, resource, String(position))
   // The page would tell where the record stands, so it must be one that this list or another shows to the caller.
   const isKnown = row && (!selects || (await mayRead(context, resource, selects, row)))
   return isKnown

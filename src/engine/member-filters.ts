@@ -23,7 +23,7 @@ export function passesFilter(filter: MemberFilter, record: JsonObject): boolean 
 
 /** A term as a filter, for a field that has no type. So the id `1` finds both `1` and `"1"`. */
 export const asFilter = memo(
-  (term: Term): MemberFilter => ({
+  (term: Exclude<Term, { test: 'is null' }>): MemberFilter => ({
     member: term.field,
     test: term.test === 'has' ? 'equals' : term.test,
     texts: ('value' in term ? [term.value] : term.values).map(String),

@@ -1,11 +1,12 @@
 import { groupBy } from '../base/group-by.js'
 import { type JsonObject, own, setOwn } from '../base/json.js'
 import { memo } from '../base/memo.js'
+import { dueTime } from '../expr/due-time.js'
 import type { Contract } from '../model/contract.js'
 import { ifStated } from '../model/open.js'
 import { isStatedTransition, openPairsFor, type StatedTransition } from '../model/openness.js'
 import type { Resource } from '../model/resources.js'
-import type { StateMachine, Transition } from '../model/states.js'
+import { mayRepeatAtOnce, type StateMachine, type Transition, timeOf } from '../model/states.js'
 import { applySets } from './compute.js'
 import { type DraftContext, type Subject, subjectOf } from './context.js'
 import { holds, refusalBy } from './guards.js'
@@ -78,27 +79,33 @@ export function takeMove(context: DraftContext, row: StatedTransition, entered: 
 
 export interface TimedRow {
   readonly row: StatedTransition
-  readonly after: number
+  readonly due: number
 }
 
-/** The rows with `After` that lead from the record's state, soonest first. */
-export function timedRows({ machines }: Contract, resource: Resource, record: JsonObject): TimedRow[] {
-  const machine = machines.get(resource.name)
+/** The rows with `After` that will lead from the record's state, which it `entered` then, soonest first. */
+export function timedRows(contract: Contract, resource: Resource, record: JsonObject, entered: number): TimedRow[] {
+  const machine = contract.machines.get(resource.name)
   if (!machine) return []
   const state = stateIn(machine, record)
-  return allTimedRows(machine).filter(({ row }) => row.from.includes(state))
+  const timed: TimedRow[] = []
+  for (const { row, wait, time } of timersOf(machine)) {
+    if (!row.from.includes(state)) continue
+    const notBefore = time ? dueTime(contract, time, record) : entered
+    if (notBefore !== undefined) timed.push({ row, due: Math.max(entered + wait, notBefore) })
+  }
+  return timed.sort((a, b) => a.due - b.due)
 }
 
-const allTimedRows = memo((machine: StateMachine): TimedRow[] =>
-  statedRows(machine)
-    .flatMap((row) => {
-      const after = ifStated(row.after)
-      return after === undefined ? [] : [{ row, after }]
-    })
-    .sort((a, b) => a.after - b.after),
+/** The least wait of a move that may come round again, in ms. A time that stays in the past would otherwise never let it rest. */
+const LEAST_REPEAT = 1000
+
+const timersOf = memo((machine: StateMachine) =>
+  statedRows(machine).flatMap((row) => {
+    const [after, time] = [ifStated(row.after), timeOf(row)]
+    const wait = typeof after === 'number' ? after : time && mayRepeatAtOnce(machine, row) ? LEAST_REPEAT : 0
+    return after === undefined ? [] : [{ row, wait, time }]
+  }),
 )
 
-export function firstDue(contract: Contract, resource: Resource, record: JsonObject, entered: number): number | null {
-  const soonest = timedRows(contract, resource, record)[0]
-  return soonest ? entered + soonest.after : null
-}
+export const firstDue = (contract: Contract, resource: Resource, record: JsonObject, entered: number): number | null =>
+  timedRows(contract, resource, record, entered)[0]?.due ?? null

@@ -7,7 +7,7 @@ import type { Term } from '../model/term.js'
 import { fromText, toText } from '../wire/text-value.js'
 import type { Context, Stored, WriteContext } from './context.js'
 import { Refusal } from './refusal.js'
-import { countIn, searchFor, storedAmong } from './search.js'
+import { callersSearch, countIn, searchFor, storedAmong } from './search.js'
 
 // A `generated` record may be made below a parent that the service has never seen, but not below one that was deleted.
 
@@ -42,7 +42,7 @@ export async function requireParents(
     const mustExist = (isStrict || endpoint.settings.parentsMustExist) && !isPresumed(context.contract, resource)
     if (!mustExist && !(await context.store.getValue('presumed', markOf(context, parent, values), context.now)))
       continue
-    if ((await countIn(context, searchFor(context, resource, termsFor(parent, values)))) === 0)
+    if ((await countIn(context, await callersSearch(context, resource, termsFor(parent, values)))) === 0)
       throw new Refusal('not found', `There is no such ${resource.name}.`, { at: endpoint.at, resource: resource.name })
   }
 }

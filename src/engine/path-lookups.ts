@@ -9,9 +9,10 @@ import type { Term } from '../model/term.js'
 import { accepts } from '../schema/accepts.js'
 import { flatten } from '../schema/flatten.js'
 import { type Context, pointerIn } from './context.js'
+import { rowWithId } from './references.js'
 import { invalid, Refusal } from './refusal.js'
-import { eachIn, searchFor } from './search.js'
-import { recordIn, selectionIn } from './selection.js'
+import { callersSearch, eachIn } from './search.js'
+import { recordIn } from './selection.js'
 
 /** What the lookups of a path have found. */
 export interface LookedUp {
@@ -65,7 +66,7 @@ async function recordWithId(
   resource: Resource,
   id: Json | undefined,
 ): Promise<JsonObject | undefined> {
-  const [row] = isScalar(id) ? await context.store.rows({ ...selectionIn(context, resource), id: String(id) }) : []
+  const row = isScalar(id) ? await rowWithId(context, resource, id) : undefined
   return row && recordIn(row.json)
 }
 
@@ -90,7 +91,7 @@ async function idsOf(
   )
   const ids: Scalar[] = []
   if (terms.every((term) => term !== undefined))
-    for await (const [, json] of eachIn(context, searchFor(context, target, terms), {})) {
+    for await (const [, json] of eachIn(context, await callersSearch(context, target, terms), {})) {
       const id = own(recordIn(json), target.id.name) as Scalar
       // A search takes one id, and a path may give it twice.
       if (tests.every(([field, given]) => field !== target.id || given.includes(id))) ids.push(id)

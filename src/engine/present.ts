@@ -20,6 +20,7 @@ import type { Context, Engine } from './context.js'
 import { embedded } from './embed.js'
 import { evaluate, withShownDerived } from './evaluate.js'
 import { type Expanding, expanded } from './expand.js'
+import { forShowing } from './hiding.js'
 import { isDescribed, shownIn } from './members.js'
 import { editShapes, shapesUnder, shapeWithin } from './nesting.js'
 import { recordIn } from './selection.js'
@@ -172,7 +173,8 @@ export async function project(
   const shown: MutableObject = {}
   for (const [name, member] of membersIn(contract, shape, version)) {
     if ('was' in member) {
-      if (view === 'whole') setOwn(shown, name, await evaluate(context, member.was, { shape: source, self: value }))
+      if (view === 'whole')
+        setOwn(shown, name, await evaluate(forShowing(context), member.was, { shape: source, self: value }))
       continue
     }
     const { field } = member

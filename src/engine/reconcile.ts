@@ -22,8 +22,9 @@ import { complete } from './made-up-values.js'
 import { firstDue } from './moves.js'
 import { brokenReferences } from './references.js'
 import { invalid } from './refusal.js'
-import { checkUnique, inStoredForm } from './save.js'
+import { inStoredForm } from './save.js'
 import { holderOf } from './selection.js'
+import { checkUnique } from './unique.js'
 
 const ruleKey = ({ name }: Resource, { holds }: Guard): string => `${name}: ${holds.text}`
 

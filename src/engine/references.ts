@@ -1,15 +1,27 @@
 import type { Awaitable } from '../base/awaitable.js'
 import { type JsonObject, own, type Scalar } from '../base/json.js'
 import { resourceNamed } from '../model/contract.js'
-import type { Shape } from '../model/resources.js'
+import type { Resource, Shape } from '../model/resources.js'
 import type { Violation } from '../schema/explain.js'
+import type { Row } from '../store/store.js'
 import { type Context, pointerIn } from './context.js'
+import { isVisible } from './evaluate.js'
+import { hidesIn } from './hiding.js'
 import { type ReferencePlace, referencesFrom, valuesAt } from './reference-places.js'
-import { selectionIn } from './selection.js'
+import { recordIn, selectionIn } from './selection.js'
+
+/** The row with this id, if it exists for the caller. */
+export async function rowWithId(context: Context, resource: Resource, id: Scalar): Promise<Row | undefined> {
+  const hides = hidesIn(context, resource)
+  for (const row of await context.store.rows({ ...selectionIn(context, resource), id: String(id) }))
+    if (!hides || (await isVisible(context, resource, recordIn(row.json)))) return row
+  return undefined
+}
 
 export async function exists(context: Context, target: string, id: Scalar): Promise<boolean> {
   const resource = resourceNamed(context.contract, target)
   if (context.draft?.resource === resource && own(context.draft.record, resource.id.name) === id) return true
+  if (hidesIn(context, resource)) return (await rowWithId(context, resource, id)) !== undefined
   return (await context.store.count({ ...selectionIn(context, resource), id: String(id) })) > 0
 }
 

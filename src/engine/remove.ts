@@ -4,7 +4,8 @@ import { programFor } from '../expr/programs.js'
 import { type Contract, resourceNamed, resourcesOf } from '../model/contract.js'
 import { isOpen } from '../model/open.js'
 import { childrenOf } from '../model/parents.js'
-import { type Field, fieldsWith, type Resource } from '../model/resources.js'
+import type { Field, Resource } from '../model/resources.js'
+import { uniquenessesOf } from '../model/uniqueness.js'
 import type { Row } from '../store/store.js'
 import { forgetSubscriber } from './audience/subscribers.js'
 import { paced, rowsIn } from './batches.js'
@@ -132,7 +133,7 @@ async function removeChildren(context: WriteContext, resource: Resource, record:
  * held.
  */
 const fieldsReadOfOld = (contract: Contract, resource: Resource): string[] => [
-  ...fieldsWith(resource, 'unique').map(({ name }) => name),
+  ...uniquenessesOf(resource).flatMap(({ fields }) => fields.map(({ name }) => name)),
   ...resource.mustHold.flatMap((rule) => (isOpen(rule) ? [] : [...programFor(contract, rule.holds).fieldsOf('old')])),
 ]
 

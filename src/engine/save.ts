@@ -1,29 +1,20 @@
-import {
-  entriesOf,
-  isScalar,
-  type JsonObject,
-  type MutableObject,
-  own,
-  sameJson,
-  setOwn,
-  stringifyJson,
-} from '../base/json.js'
+import { entriesOf, type JsonObject, type MutableObject, own, setOwn, stringifyJson } from '../base/json.js'
 import { memo } from '../base/memo.js'
 import type { Contract } from '../model/contract.js'
 import { ifStated } from '../model/open.js'
-import { type Field, fieldsWith, isUnnameable, type Resource, type Shape } from '../model/resources.js'
-import type { Term } from '../model/term.js'
+import { isUnnameable, type Resource, type Shape } from '../model/resources.js'
+import { uniquenessesOf } from '../model/uniqueness.js'
 import { noteSubscriber } from './audience/subscribers.js'
 import { type Context, type DraftContext, pointerIn, type Stored, type Subject, withDraft } from './context.js'
 import { raiseEvents } from './events.js'
 import { enforce } from './guards.js'
-import { isKey, keyOf } from './layout.js'
 import { firstDue } from './moves.js'
 import { checkInOtherTenants, isReadByRules, RulesAtStake } from './must-hold.js'
-import { internal, invalid, Refusal } from './refusal.js'
+import { internal, invalid } from './refusal.js'
 import { effectsOn } from './rule-effects.js'
-import { holderOf, recordIn, selectionIn } from './selection.js'
+import { holderOf } from './selection.js'
 import { type Traits, traitsIn } from './traits.js'
+import { checkUnique, duplicate } from './unique.js'
 
 const TAG_LENGTH = 12
 
@@ -31,6 +22,7 @@ const hasConsequences = memo((contract: Contract) =>
   memo(
     (resource: Resource) =>
       [...resource.fields.values()].flatMap(effectsOn).some(({ followsWrite }) => followsWrite) ||
+      uniquenessesOf(resource).length > 0 ||
       resource.mustHold.length > 0 ||
       isReadByRules(contract, resource) ||
       contract.events.rules.some(({ when }) => ifStated(when)?.some((cause) => cause.resource === resource.name)),
@@ -128,45 +120,3 @@ export async function checkAcrossRecords(
   await checkUnique(context, resource, stored, subject.old)
   for (const rule of resource.mustHold) await enforce(context, ifStated(rule), 'invalid', subject)
 }
-
-export async function checkUnique(
-  context: Context,
-  resource: Resource,
-  { row, record }: Stored,
-  old?: JsonObject,
-): Promise<void> {
-  for (const field of fieldsWith(resource, 'unique')) {
-    const value = own(record, field.name) ?? null
-    if (value === null || (old && sameJson(value, own(old, field.name)))) continue
-    const terms: Term[] = isScalar(value) ? [{ field: field.name, test: 'equals', value }] : []
-    const alike = await context.store.entries({
-      ...selectionIn(context, resource, terms),
-      tenant: row.tenant,
-      owner: row.owner,
-    })
-    // The store compares instants as such, so that two spellings of one are the same value.
-    const isInstant =
-      keyOf(field)?.kind === 'instant' && isScalar(value) && isKey(context.contract, resource, field.name)
-    const isSame = (json: string): boolean => isInstant || sameJson(own(recordIn(json), field.name), value)
-    if (alike.some(([seq, json]) => seq !== row.seq && isSame(json))) {
-      throw duplicate(context, resource, field, record)
-    }
-  }
-}
-
-/**
- * The refusal of a value that must be unique. It names the field, for a handler's wording and so that `create` can try
- * another id.
- */
-export class Duplicate extends Refusal {
-  constructor(
-    readonly field: Field,
-    readonly pointer: string,
-    subject: Subject,
-  ) {
-    super('duplicate', `Another ${subject.shape.name} has this ${field.name}.`, { at: field.at, subject })
-  }
-}
-
-const duplicate = (context: Context, shape: Resource, field: Field, self: JsonObject): Duplicate =>
-  new Duplicate(field, pointerIn(context, [field.name]), { shape, self })

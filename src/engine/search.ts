@@ -7,6 +7,7 @@ import type { MemberFilter } from '../model/any-member.js'
 import type { Contract } from '../model/contract.js'
 import type { Expression } from '../model/expression.js'
 import { fieldOrMember, stepsTo, valueIn } from '../model/field-paths.js'
+import { isOpen, type OrOpen } from '../model/open.js'
 import type { Resource } from '../model/resources.js'
 import type { Term } from '../model/term.js'
 import { fieldsOf } from '../model/term.js'
@@ -15,7 +16,8 @@ import { compare, passes } from '../store/matching.js'
 import type { Entry, Order, Place, Selection } from '../store/store.js'
 import { BATCH, giveWay, paced } from './batches.js'
 import type { Context, Stored } from './context.js'
-import { evaluate, requestBindings, StoreHost, withShownDerived } from './evaluate.js'
+import { evaluate, isVisible, requestBindings, StoreHost, withShownDerived } from './evaluate.js'
+import { forVisibleIf, hidesIn } from './hiding.js'
 import { isKey, keyOf, layoutFor } from './layout.js'
 import { asFilter, compareUntyped, memberIn, passesFilter } from './member-filters.js'
 import { internal } from './refusal.js'
@@ -28,6 +30,8 @@ export interface Search {
   readonly selection: Selection | undefined
   readonly terms: readonly Term[]
   readonly selects: Expression | undefined
+  /** The rows of `Visible if` that the terms do not settle. */
+  readonly visibleIf?: Resource['visibleIf']
   readonly memberFilters?: readonly MemberFilter[]
 }
 
@@ -36,21 +40,43 @@ export function searchFor(context: Context, resource: Resource, terms: readonly 
   return { resource, selection: selectionIn(context, resource, terms), terms: left, selects }
 }
 
-/** As `searchFor`, with as much of `Selects` as possible turned into terms. */
-export async function narrowedSearch(
+/** As `searchFor`, among the records that exist for the caller, and for which `selects` is true. */
+export const callersSearch = (
   context: Context,
   resource: Resource,
   terms: readonly Term[],
-  selects: Expression,
+  selects?: Expression,
+): Awaitable<Search> =>
+  selects || hidesIn(context, resource)
+    ? narrowedSearch(context, resource, terms, selects)
+    : searchFor(context, resource, terms)
+
+/** Turns as much as possible of `Selects` and `Visible if` into terms. */
+async function narrowedSearch(
+  context: Context,
+  resource: Resource,
+  given: readonly Term[],
+  selects: Expression | undefined,
 ): Promise<Search> {
-  const narrowing = await programFor(context.contract, selects).narrow(requestBindings(context), new StoreHost(context))
-  if (narrowing.terms === 'never') return { resource, selection: undefined, terms: [], selects: undefined }
-  // A selection holds one id, so a second test of it is left to the expression.
-  const clashes = narrowing.terms.some(
-    ({ field }) => field === resource.id.name && terms.some((term) => term.field === field),
-  )
-  if (clashes) return searchFor(context, resource, terms, selects)
-  return searchFor(context, resource, [...terms, ...narrowing.terms], narrowing.exact ? undefined : selects)
+  const nothing = { resource, selection: undefined, terms: [], selects: undefined }
+  const rows = hidesIn(context, resource) ? resource.visibleIf : []
+  const terms = [...given]
+  const settled = new Set<OrOpen<Expression>>()
+  const isOnId = ({ field }: Term): boolean => field === resource.id.name
+  for (const rule of selects ? [selects, ...rows] : rows) {
+    if (isOpen(rule)) return nothing
+    // For one record, a test of it costs less than a search for all that the caller has.
+    if (rule !== selects && given.some((term) => isOnId(term) && term.test === 'equals')) continue
+    const host = new StoreHost(rule === selects ? context : forVisibleIf(context))
+    const narrowing = await programFor(context.contract, rule).narrow(requestBindings(context), host)
+    if (narrowing.terms === 'never') return nothing
+    // A selection holds one id, so a second test of it is left to the expression.
+    if (narrowing.terms.some(isOnId) && terms.some(isOnId)) continue
+    terms.push(...narrowing.terms)
+    if (narrowing.exact) settled.add(rule)
+  }
+  const search = searchFor(context, resource, terms, selects && settled.has(selects) ? undefined : selects)
+  return rows.length > 0 ? { ...search, visibleIf: rows.filter((row) => !settled.has(row)) } : search
 }
 
 /** The search with a request's filters on any member, but for the doubtful ones whose member no record has. */
@@ -69,8 +95,8 @@ export async function withMemberFilters(
   return { ...search, memberFilters: filters.filter((filter) => !unseen.has(filter)) }
 }
 
-export const isExact = ({ terms, selects, memberFilters }: Search): boolean =>
-  terms.length === 0 && selects === undefined && !memberFilters?.length
+export const isExact = ({ terms, selects, visibleIf, memberFilters }: Search): boolean =>
+  terms.length === 0 && selects === undefined && !visibleIf?.length && !memberFilters?.length
 
 const storeCanSort = ({ contract }: Context, { resource }: Search, { order = [] }: Window): boolean =>
   order.every(({ key }) => isKey(contract, resource, key))
@@ -189,20 +215,23 @@ const isSifted = (contract: Contract, resource: Resource, { field, test, orIn }:
 
 export async function matches(
   context: Context,
-  { resource, terms, selects, memberFilters }: Search,
+  { resource, terms, selects, visibleIf, memberFilters }: Search,
   record: JsonObject,
 ): Promise<boolean> {
   if (memberFilters && !memberFilters.every((filter) => passesFilter(filter, record))) return false
   if (terms.length > 0) {
     const whole = await withShownDerived(context, resource, record, holdersOf(resource, terms.flatMap(fieldsOf)))
     const isPassed = (term: Term): boolean =>
-      !term.orIn && isUntyped(resource, term.field)
-        ? passesFilter(asFilter(term), whole)
-        : fieldsOf(term).some((name) =>
-            passes(keyFor(resource, name, 'value' in term ? term.value : term.values[0]), term, whole),
-          )
+      term.test === 'is null'
+        ? fieldsOf(term).some((name) => ((valueIn(resource, whole, name) ?? null) === null) === term.value)
+        : !term.orIn && isUntyped(resource, term.field)
+          ? passesFilter(asFilter(term), whole)
+          : fieldsOf(term).some((name) =>
+              passes(keyFor(resource, name, 'value' in term ? term.value : term.values[0]), term, whole),
+            )
     if (!terms.every(isPassed)) return false
   }
+  if (visibleIf && !(await isVisible(context, resource, record, visibleIf))) return false
   return !selects || (await evaluate(context, selects, { shape: resource, self: record })) === true
 }
 

@@ -3,6 +3,7 @@ import type { Contract } from '../model/contract.js'
 import { type Field, fieldWith, type Resource } from '../model/resources.js'
 import type { Term } from '../model/term.js'
 import { TEST_MEANINGS } from '../model/term.js'
+import { isPlural } from '../store/keys/values.js'
 import type { Holder, Query, Row, Selection } from '../store/store.js'
 import type { Context, Stored } from './context.js'
 import { isKey, layoutFor } from './layout.js'
@@ -16,7 +17,11 @@ const isOnId = (resource: Resource, term: Term): boolean =>
 
 /** Whether an index can answer a term. Any other test may read every record, which is too much for one statement. */
 const isIndexed = (contract: Contract, resource: Resource, { field, test, orIn }: Term): boolean =>
-  TEST_MEANINGS[test].index !== 'none' && !orIn && isKey(contract, resource, field)
+  TEST_MEANINGS[test].index !== 'none' &&
+  !orIn &&
+  isKey(contract, resource, field) &&
+  // An index cannot tell an empty list from none.
+  (test !== 'is null' || layoutFor(contract, resource).keys.some((key) => key.name === field && !isPlural(key)))
 
 export const storeCanTest = ({ contract }: Context, resource: Resource, term: Term): boolean =>
   isOnId(resource, term) || isIndexed(contract, resource, term)

@@ -87,10 +87,11 @@ async function makeMove(engine: Engine, transaction: Transaction, row: Row): Pro
     ...contextFor(engine, transaction, {}),
     tenant: row.tenant,
     owner: row.owner,
+    hiding: 'nowhere',
     draft: { resource, stored, record: { ...stored.record } },
   }
-  const timed = timedRows(contract, resource, stored.record)
-  const ripe = timed.filter(({ after }) => row.entered + after <= context.now)
+  const timed = timedRows(contract, resource, stored.record, row.entered)
+  const ripe = timed.filter(({ due }) => due <= context.now)
   const machine = contract.machines.get(resource.name) as StateMachine
   const chosen = await firstAllowed(
     context,
@@ -98,10 +99,7 @@ async function makeMove(engine: Engine, transaction: Transaction, row: Row): Pro
     ripe.map((each) => each.row),
   )
   const taken = ripe.find((each) => each.row === chosen)
-  if (!taken) {
-    const later = timed[ripe.length]
-    return postpone(transaction, row, later ? row.entered + later.after : null)
-  }
+  if (!taken) return postpone(transaction, row, timed[ripe.length]?.due ?? null)
   // The next wait counts from when this move fell due, so a chain of them catches up after a pause.
   await takeMove(context, taken.row, Math.min(row.due ?? context.now, context.now))
   await recompute(context)

@@ -75,6 +75,7 @@ function querySchema(shape: Shape | undefined, parameter: QueryParameter): Schem
     item: items,
     bound: { type, format },
     text: TEXT,
+    flag: { type: 'boolean' },
   } as const
   return schemas[TEST_MEANINGS[parameter.test].takes]
 }

@@ -6,7 +6,7 @@ import type { Assignment, Expression, Guard, Template } from '../model/expressio
 import { ifStated, isOpen, type OrOpen } from '../model/open.js'
 import { type Field, isResource, type Shape } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
-import type { Transition } from '../model/states.js'
+import { type Transition, timeOf } from '../model/states.js'
 import {
   callerSchema,
   ERROR,
@@ -23,7 +23,18 @@ import {
 } from './names.js'
 import type { Scope } from './program.js'
 
-type PlaceKind = 'Server sets' | 'derived' | 'Sets' | 'guard' | 'Selects' | 'was' | 'Request body' | 'reply' | 'Message'
+type PlaceKind =
+  | 'Server sets'
+  | 'derived'
+  | 'Sets'
+  | 'guard'
+  | 'Selects'
+  | 'Visible if'
+  | 'After'
+  | 'was'
+  | 'Request body'
+  | 'reply'
+  | 'Message'
 
 /** Where an expression or a template stands in a contract. */
 export interface Place {
@@ -115,9 +126,12 @@ class Survey {
       else this.note(serverSets, 'Server sets', { shape, field }, rules.has('recomputed') ? written : created)
     }
     for (const rule of shape.mustHold) this.rules(rule, [], { shape }, written)
+    for (const rule of shape.visibleIf)
+      this.note(rule, 'Visible if', { shape }, () => ({ self: () => [selfSchema(shape)], caller: this.#caller }))
   }
 
   private transition(shape: Shape | undefined, { move, after, guard, sets }: Transition): void {
+    this.note(timeOf({ after }), 'After', { shape }, () => ({ self: () => [selfSchema(shape)] }))
     this.rules(guard, sets, { shape }, () => {
       const endpoints = this.endpointsOf(shape, (action) => makes(action, move))
       const names = this.writing(shape, endpoints, move !== 'create')
@@ -235,7 +249,7 @@ class Survey {
         contract: this.contract,
         names: merged(uses.map((use) => use())),
         result: resultFor(kind, field),
-        selects: kind === 'Selects',
+        selects: kind === 'Selects' || kind === 'Visible if',
       }))
       return { kind, shape, field, endpoints: [], uses, scope }
     })
@@ -245,7 +259,7 @@ class Survey {
 }
 
 function resultFor(kind: PlaceKind, field: Field | undefined): Schema | undefined {
-  if (kind === 'guard' || kind === 'Selects') return { type: 'boolean' }
+  if (kind === 'guard' || kind === 'Selects' || kind === 'Visible if') return { type: 'boolean' }
   if (kind === 'Message') return { type: 'string' }
   return field && { ...field.schema, nullable: field.schema.nullable || !field.required }
 }

@@ -28,7 +28,9 @@ const searches = memo((contract: Contract): Search[] =>
     const isTemplate = 'json' in source
     if (kind !== 'Selects' && !stringifyJson(isTemplate ? source.json : source.text).includes('records')) return []
     const program = isTemplate ? templateFor(contract, source) : programFor(contract, source)
-    return program.searches.map((search) => ({ ...search, resource: search.resource ?? shape?.name }))
+    // What `Visible if` tests of its own records is left to `layout.ts`, which joins it to the other searches.
+    const own = kind === 'Visible if' ? undefined : shape?.name
+    return program.searches.map((search) => ({ ...search, resource: search.resource ?? own }))
   }),
 )
 

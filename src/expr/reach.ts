@@ -2,7 +2,7 @@ import { memo, remember } from '../base/memo.js'
 import { type Contract, shapeNamed, shapeOf } from '../model/contract.js'
 import type { Expression } from '../model/expression.js'
 import { ifStated } from '../model/open.js'
-import { type Field, fieldWith, type Shape } from '../model/resources.js'
+import { type Field, fieldWith, isHideable, type Shape } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
 import { programFor } from './programs.js'
 
@@ -81,8 +81,14 @@ function findReach(contract: Contract, start: Expression, root: Shape | undefine
   return { names, own, fetched, readsHidden: [...seen.keys()].some((each) => programFor(contract, each).readsHidden) }
 }
 
-/** Whether two callers may get different values from one record: by who they are, or by their own tenant's records. */
-export const dependsOnReader = (contract: Contract, resource: Shape, { names, fetched }: Reach): boolean =>
-  names.has('caller') ||
-  (!fieldWith(resource, 'tenant') &&
-    [...fetched.keys()].some((name) => fieldWith(shapeNamed(contract, name), 'tenant')))
+/** Whether a record that all tenants share reads records that belong to one. */
+export const dependsOnTenant = (contract: Contract, resource: Shape, { fetched }: Reach): boolean =>
+  !fieldWith(resource, 'tenant') && [...fetched.keys()].some((name) => fieldWith(shapeNamed(contract, name), 'tenant'))
+
+/** Whether it reads records that `Visible if` may hide. */
+export const readsHideable = (contract: Contract, { fetched }: Reach): boolean =>
+  [...fetched.keys()].some((name) => isHideable(shapeNamed(contract, name)))
+
+/** Whether two callers may be shown different values of one record: by who they are, or by the records that they have. */
+export const dependsOnReader = (contract: Contract, resource: Shape, reach: Reach): boolean =>
+  reach.names.has('caller') || dependsOnTenant(contract, resource, reach) || readsHideable(contract, reach)

@@ -5,7 +5,7 @@ import type { Endpoint } from '../model/endpoints.js'
 import type { Guard } from '../model/expression.js'
 import { ifStated } from '../model/open.js'
 import type { Resource } from '../model/resources.js'
-import { dependsOnReader, reachOf } from './reach.js'
+import { dependsOnTenant, reachOf } from './reach.js'
 import { type WayBack, waysBack } from './search/ways-back.js'
 
 /** A `Must hold` that a write to another record can break. */
@@ -60,4 +60,4 @@ export const canLead = ([first]: WayBack['steps'], action: string): boolean =>
 
 /** Whether the rule belongs to a resource that all tenants share, but reads records that belong to a tenant. */
 export const spansTenants = (contract: Contract, { resource, guard }: SharedRule): boolean =>
-  dependsOnReader(contract, resource, reachOf(contract, guard.holds, resource))
+  dependsOnTenant(contract, resource, reachOf(contract, guard.holds, resource))

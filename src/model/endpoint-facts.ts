@@ -4,7 +4,7 @@ import type { Declared } from './declared.js'
 import type { Endpoint, Paging } from './endpoints.js'
 import { ifStated } from './open.js'
 import { fieldsSelectedBy } from './path-lookups.js'
-import { type Field, fieldWith, isShown, type Shape } from './resources.js'
+import { type Field, fieldWith, isHideable, isShown, type Shape } from './resources.js'
 import type { Transition } from './states.js'
 import { isBefore } from './versioning.js'
 
@@ -72,7 +72,10 @@ export const isDeclared = (endpoint: Endpoint, side: 'request' | 'response'): bo
 export const declaredSuccessOf = ({ declared, response }: Endpoint): Declared | undefined =>
   response.kind === 'shape' ? undefined : declared
 
-/** The references in the path to records of one tenant or owner, where the endpoint's own records have no such field. */
+/**
+ * The references in the path to records that may not exist for a caller while the endpoint's own do: by their
+ * `Visible if`, or by a tenant or an owner that those lack.
+ */
 export function scopedParents(contract: Contract, endpoint: Endpoint): { field: Field; target: string }[] {
   const resource = resourceOf(contract, endpoint)
   return [...endpoint.pathFields.values()].flatMap((name) => {
@@ -82,7 +85,7 @@ export function scopedParents(contract: Contract, endpoint: Endpoint): { field: 
     const isScoped = (['tenant', 'owner'] as const).some(
       (rule) => fieldWith(parent, rule) && !fieldWith(resource, rule),
     )
-    return isScoped ? [{ field, target: parent.name }] : []
+    return isScoped || isHideable(parent) ? [{ field, target: parent.name }] : []
   })
 }
 

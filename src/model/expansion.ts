@@ -7,7 +7,7 @@ import type { Endpoint } from './endpoints.js'
 import { ifStated } from './open.js'
 import { isStatedEndpoint } from './openness.js'
 import { allLookups, fieldInPath, type Lookup, lookupsOf } from './path-lookups.js'
-import { type Field, fieldWith, isHidden, isResource, type Resource, type Shape } from './resources.js'
+import { type Field, fieldWith, isHidden, isHideable, isResource, type Resource, type Shape } from './resources.js'
 import type { Schema } from './schema.js'
 
 // A reply may show a reference as the record that it leads to: always, by the rule `expanded`, or where a request asks.
@@ -89,7 +89,7 @@ const looping = memo((contract: Contract) =>
  */
 export function isExpandedWhole(contract: Contract, field: Field): boolean {
   const target = targetOf(contract, field)
-  if (!target || isLooping(contract, field) || fieldWith(target, 'owner')) return false
+  if (!target || isLooping(contract, field) || fieldWith(target, 'owner') || isHideable(target)) return false
   const holder = [...contract.shapes.values()].find(({ fields }) => fields.get(field.name) === field)
   if (fieldWith(target, 'tenant') && !(holder && fieldWith(holder, 'tenant'))) return false
   const own = contract.endpoints.filter((endpoint) => resourceOf(contract, endpoint) === target)
@@ -120,6 +120,7 @@ function showsEveryRecordWhole(contract: Contract, endpoint: Endpoint, resource:
   )
   const mayEnd = ({ reference, target }: Lookup): boolean =>
     !reference.required ||
+    isHideable(target) ||
     Boolean(reference.schema.nullable || fieldWith(target, 'owner') || fieldWith(target, 'tenant'))
   return (
     isWhole &&

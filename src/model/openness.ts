@@ -41,7 +41,7 @@ const creates = ({ kind }: Does): boolean => kind === 'create' || kind === 'put'
 
 function hasOpenRule(resource: Shape, does: Does): boolean {
   const writes = !['read', 'list', 'delete'].includes(does.kind)
-  if (writes && resource.mustHold.some(isOpen)) return true
+  if (resource.visibleIf.some(isOpen) || (writes && resource.mustHold.some(isOpen))) return true
   return [...resource.fields.values()].some(
     ({ serverSets, rules }) =>
       isOpen(serverSets) && (creates(does) || rules.has('derived') || (writes && rules.has('recomputed'))),

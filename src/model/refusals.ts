@@ -9,7 +9,8 @@ import { CONDITIONS, type Condition } from './errors.js'
 import type { Guard } from './expression.js'
 import { ifStated, isOpen, type OrOpen } from './open.js'
 import { fieldsSelectedBy } from './path-lookups.js'
-import { type Field, isFixed, isServerOwned } from './resources.js'
+import { type Field, isFixed, isHideable, isServerOwned, type Shape } from './resources.js'
+import { type Uniqueness, uniquenessesOf } from './uniqueness.js'
 
 /** Whether a condition can arise at an endpoint in a version. With no version, whether it can in any. */
 type Arises = (contract: Contract, endpoint: Endpoint, version: string | undefined) => boolean
@@ -126,9 +127,17 @@ const canBeNotFound: Arises = (contract, endpoint, version) => {
 /** Matches an expression that generates an id. Such an id is never a duplicate: the server retries if it is taken. */
 const DRAWS = /\b(?:random|uuid|sequence|any)\s*\(/
 
+/** Whether clearing a reference can make a record the same as another that has none. */
+const isUniqueWithDetached = (shape: Shape): boolean =>
+  uniquenessesOf(shape).some(({ field, fields }) =>
+    fields.some((other) => other !== field && other.rules.has('detach')),
+  )
+
 const canBeDuplicate: Arises = (contract, endpoint) => {
-  if (!writes(endpoint)) return false
   const { does, selects } = endpoint
+  if (does.kind === 'delete') return detachedBy(contract, does.resource).some(isUniqueWithDetached)
+  if (!writes(endpoint)) return false
+  const resource = resourceOf(contract, endpoint)
   const set = [endpoint, ...movesOf(contract, endpoint)].flatMap(({ sets }) => ifStated(sets) ?? [])
   const canChange = (field: Field): boolean =>
     field.rules.has('recomputed') ||
@@ -139,11 +148,17 @@ const canBeDuplicate: Arises = (contract, endpoint) => {
     if (does.kind === 'create') return computed ? !DRAWS.test(computed.text) : !id.rules.has('read-only')
     // `put` replaces the record that has the id, unless something more selects and so hides it.
     const selectsById =
-      !selects && fieldsSelectedBy(endpoint).length === 1 && fieldsInPath(contract, endpoint).includes(id)
+      !selects &&
+      !isHideable(resource) &&
+      fieldsSelectedBy(endpoint).length === 1 &&
+      fieldsInPath(contract, endpoint).includes(id)
     return does.kind === 'put' && !isServerOwned(id) && !selectsById
   }
-  return fieldsOf(contract, endpoint).some((field) =>
-    field.rules.has('id') ? canBeTaken(field) : field.rules.has('unique') && (creates(endpoint) || canChange(field)),
+  const isAtStake = ({ field, fields }: Uniqueness): boolean =>
+    (!field.rules.has('id') || field.unique !== undefined) && (creates(endpoint) || fields.some(canChange))
+  return (
+    fieldsOf(contract, endpoint).some((field) => field.rules.has('id') && canBeTaken(field)) ||
+    (resource !== undefined && uniquenessesOf(resource).some(isAtStake))
   )
 }
 

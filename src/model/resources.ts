@@ -19,12 +19,20 @@ export interface Field {
   readonly default?: Json
   readonly serverSets?: OrOpen<Expression>
   readonly rules: ReadonlySet<FieldRule>
+  /** What its rule `unique` says beyond that word. With other fields it is not unique alone, so `rules` lacks the word. */
+  readonly unique?: UniqueTerms
   /** A value that a request may have, for where the other cells do not say enough. */
   readonly example?: Json
   /** The cells that say "not shown". The service enforces nothing for them, and `verify` assumes nothing. */
   readonly openCells?: readonly OpenCell[]
   readonly description?: string
   readonly at: Position
+}
+
+/** The words after `unique`, as in `unique in any case with org`. */
+export interface UniqueTerms {
+  readonly inAnyCase: boolean
+  readonly with: readonly string[]
 }
 
 export const OPEN_CELLS = ['required', 'allowedValues', 'rules'] as const
@@ -47,6 +55,8 @@ export interface Shape {
   /** A whole value of this shape, with every field, hidden ones too. */
   readonly schema: Schema
   readonly mustHold: readonly OrOpen<Guard>[]
+  /** A record exists for a caller only if all of these are true. */
+  readonly visibleIf: readonly OrOpen<Expression>[]
   /** Whether a record keeps members that are no field, as an OpenAPI schema may allow. */
   readonly extensible: boolean
   readonly policies: Policies
@@ -63,6 +73,9 @@ export interface Resource extends Shape {
 }
 
 export const isResource = (shape: Shape): shape is Resource => 'id' in shape
+
+/** Whether `Visible if` may hide records of the shape from some caller. */
+export const isHideable = (shape: Shape | undefined): boolean => shape !== undefined && shape.visibleIf.length > 0
 
 const byRule = memo(({ fields }: Shape) => {
   const found = new Map<FieldRule, Field[]>()

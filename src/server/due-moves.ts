@@ -10,7 +10,7 @@ import { rulesReading } from '../expr/shared-rules.js'
 import type { Contract } from '../model/contract.js'
 import { resourceOf } from '../model/endpoint-facts.js'
 import { expansionOf, fieldsShownUnder, mayExpand, targetOf } from '../model/expansion.js'
-import { ifStated } from '../model/open.js'
+import { ifStated, isOpen } from '../model/open.js'
 import type { StatedEndpoint } from '../model/openness.js'
 import { allLookups, lookupsOf } from '../model/path-lookups.js'
 import type { Row } from '../store/store.js'
@@ -63,12 +63,22 @@ export class DueMoves {
 const isTimed = ({ machines }: Contract, resource = ''): boolean =>
   machines.get(resource)?.transitions.some(({ after }) => ifStated(after) !== undefined) ?? false
 
+/** Whether a timed move can change which records exist for a caller. */
+const mayHideByTimer = (contract: Contract): boolean =>
+  [...contract.shapes.values()].some((shape) =>
+    shape.visibleIf.some(
+      (row) =>
+        !isOpen(row) &&
+        [shape.name, ...reachOf(contract, row, shape).fetched.keys()].some((name) => isTimed(contract, name)),
+    ),
+  )
+
 /**
  * Whether the endpoint can read records with timed moves besides its own: in a handler, or in any rule that it runs.
  */
 const readsTimed = memo((contract: Contract) =>
   memo((endpoint: StatedEndpoint): boolean => {
-    if (endpoint.handler !== undefined) return true
+    if (endpoint.handler !== undefined || mayHideByTimer(contract)) return true
     const resource = resourceOf(contract, endpoint)
     const fetched = [...placesOf(contract)].flatMap(([source, { shape, endpoints }]) => {
       const isRun = endpoints.length > 0 ? endpoints.includes(endpoint) : shape === resource

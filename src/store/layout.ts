@@ -4,8 +4,11 @@ export interface Key {
   readonly name: string
   /** Where its value is in a record. `*` stands for each item of a list or value of a map; `has` tests such a key. */
   readonly path: readonly string[]
-  /** Text sorts by code point. Numbers are exact to 64 bits. An instant is RFC 3339 text with any offset. */
-  readonly kind: 'text' | 'number' | 'boolean' | 'instant'
+  /**
+   * Text sorts by code point, and `caseless` text does so without its letter case. Numbers are exact to 64 bits. An
+   * instant is RFC 3339 text with any offset.
+   */
+  readonly kind: 'text' | 'caseless' | 'number' | 'boolean' | 'instant'
   /** Whether `contains` is used on it, which ignores letter case in every script. */
   readonly searched: boolean
 }

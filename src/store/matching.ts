@@ -9,6 +9,7 @@ type Value = Json | undefined
 
 /** Whether a store would find `record` for `term`. With `*` in the key, one item that passes is enough. */
 export function passes(key: Key, term: Term, record: JsonObject): boolean {
+  if (term.test === 'is null') return valuesAt(record, key.path).some((value) => isOfKind(key, value)) !== term.value
   return valuesAt(record, key.path).some((value) => isOfKind(key, value) && holds(key, term, value))
 }
 
@@ -18,6 +19,7 @@ export function compare(key: Key, a: Value, b: Value): number {
   if (!hasA || !hasB) return Number(hasA) - Number(hasB)
   if (typeof a === 'boolean') return Number(a) - Number(b)
   if (isNumeric(a) && isNumeric(b)) return Number(asWritten(a) > asWritten(b)) - Number(asWritten(a) < asWritten(b))
+  if (key.kind === 'caseless') return compareText(withoutCase(String(a)), withoutCase(String(b)))
   const [early, late] = key.kind === 'instant' ? [parseInstant(a), parseInstant(b)] : []
   if (early && late) return early.minute - late.minute || compareText(early.second, late.second)
   return compareText(String(a), String(b))
@@ -26,12 +28,12 @@ export function compare(key: Key, a: Value, b: Value): number {
 function isOfKind({ kind }: Key, value: Value): boolean {
   if (kind === 'number') return isNumeric(value)
   if (kind === 'instant') return parseInstant(value) !== undefined
-  return typeof value === (kind === 'text' ? 'string' : 'boolean')
+  return typeof value === (kind === 'boolean' ? 'boolean' : 'string')
 }
 
 function holds(key: Key, term: Term, value: Value): boolean {
   if (term.test === 'one of') return term.values.some((choice) => compare(key, value, choice) === 0)
-  if (!isOfKind(key, term.value)) return false
+  if (term.test === 'is null' || !isOfKind(key, term.value)) return false
   switch (term.test) {
     case 'equals':
     case 'has':

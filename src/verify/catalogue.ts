@@ -24,6 +24,7 @@ export const CHECKS = {
   hidden_field_shown: rule('resources', '`write-only` and `shown once` fields stay out of replies and events.'),
   owned_field_refused: convention('resources', 'A client may send back the fields that the server owns.'),
   duplicate_accepted: rule('resources', 'A second use of an id or of a `unique` value is `duplicate`.'),
+  hidden_record_reached: rule('resources', 'A record for which `Visible if` is false does not exist for the caller.'),
   immutable_changed: rule('resources', 'Another value for an `immutable` field is `invalid`.'),
   dangling_reference: rule('resources', 'A reference to nothing is `invalid` in a body and `not found` in a path.'),
   in_use_deleted: rule('resources', 'Deleting a record that another refers to is `in use`.'),
@@ -39,7 +40,10 @@ export const CHECKS = {
   wrong_state: rule('states', 'A record is in the state that its moves lead to.'),
   wrong_set_value: rule('states', '`Sets` gives the stated values.'),
   timer_missed: rule('states', 'A move with `After` happens by itself.'),
-  timer_misplaced: rule('states', 'A timer stops when its state is left, and only a return to the state restarts it.'),
+  timer_misplaced: rule(
+    'states',
+    'A timer stops when its state is left, and only a return to the state, or another time, restarts it.',
+  ),
 
   valid_request_refused: rule('endpoints', 'A request that breaks no rule is accepted.'),
   wrong_status: rule('endpoints', 'A success has the stated status.'),

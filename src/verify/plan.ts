@@ -5,9 +5,11 @@ import { actionProbes, clockProbes } from './probes/actions.js'
 import { badRequestProbes, bodySizeProbes } from './probes/bad-requests.js'
 import { conditionalProbes } from './probes/conditional.js'
 import { linkProbes } from './probes/declared-links.js'
+import { dueTimeProbes } from './probes/due-times.js'
 import type { Listening } from './probes/events.js'
 import { fieldProbes } from './probes/fields.js'
 import { edgeProbes, guardProbes } from './probes/guards.js'
+import { hidingProbes } from './probes/hiding.js'
 import { idempotencyProbes, keysKeptProbes } from './probes/idempotency.js'
 import { inferredProbes } from './probes/inferred.js'
 import { integrityProbes } from './probes/integrity.js'
@@ -26,6 +28,7 @@ import { surveyProbes } from './probes/survey.js'
 import { timerChangeProbes } from './probes/timer-changes.js'
 import { timerProbes } from './probes/timers.js'
 import { tokenProbes } from './probes/tokens.js'
+import { uniqueWithProbes } from './probes/unique-with.js'
 import { versionProbes } from './probes/versions.js'
 import { viewpointProbes } from './probes/viewpoints.js'
 import { patternOf } from './safety/addresses.js'
@@ -83,11 +86,13 @@ export function planFor(
       tokenProbes(stated),
       timerProbes(stated),
       timerChangeProbes(stated),
+      dueTimeProbes(stated),
       keysKeptProbes(stated),
     ),
     ...asProposed(actionProbes(contract), clockProbes(contract), filterProbes(contract), pagingProbes(contract)),
     ...asProposed(largestSizeProbes(contract), moveProbes(contract), guardProbes(contract)),
     ...asProposed(fieldProbes(contract, 'outside'), integrityProbes(contract)),
+    ...asStated(hidingProbes(stated), uniqueWithProbes(stated)),
     ...asStated(listening.triggers()),
     ...spoiling.filter((probe) => !isOpen(probe)),
     ...asProposed(idempotencyProbes(contract), conditionalProbes(contract), viewpointProbes(contract)),

@@ -1,11 +1,12 @@
 import { sameJson } from '../../base/json.js'
 import { fieldSchema } from '../../emit/describe/views.js'
 import { innermost } from '../../load/tables/field-type.js'
-import type { Guard } from '../../model/expression.js'
+import type { Expression, Guard } from '../../model/expression.js'
 import type { FieldRule } from '../../model/field-rules.js'
 import { isOpen, type OrOpen } from '../../model/open.js'
 import { type Field, isResource, type Shape } from '../../model/resources.js'
-import { bothStated, cellOf, compareGuards, type Subject } from '../cells.js'
+import { showUniqueness } from '../../model/uniqueness.js'
+import { bothStated, cellOf, compareCondition, compareGuards, type Subject } from '../cells.js'
 import { type Comparison, pairFields } from '../comparison.js'
 import { suggestRenames } from '../likely-renames.js'
 import { pairUp, without } from '../pairing.js'
@@ -25,10 +26,11 @@ export function compareResources(comparison: Comparison, shown: ReadonlySet<stri
     const [old, fresh] = pair
     const subject = { part: 'resources', old: old.at, new: fresh.at, words: quoted(fresh.name) } as const
     if (old.name !== fresh.name) changes.add('shape-renamed', subject, `${show(old)} is now called ${subject.words}`)
-    for (const fields of pairFields(comparison, pair).pairs) compareField(comparison, fresh, fields)
+    for (const fields of pairFields(comparison, pair).pairs) compareField(comparison, pair, fields)
     compareUnseen(comparison, pair, shown)
     suggestRenames(comparison, pair)
     compareMustHold(comparison, subject, old.mustHold, fresh.mustHold)
+    compareVisibleIf(comparison, subject, old.visibleIf, fresh.visibleIf)
     if (!sameJson(old.firstRecords?.records, fresh.firstRecords?.records)) {
       const site = { ...subject, old: old.firstRecords?.at ?? old.at, new: fresh.firstRecords?.at ?? fresh.at }
       changes.add('first-records-changed', site, `the first records of ${subject.words} have changed`)
@@ -60,7 +62,11 @@ const LOSS_OF: Readonly<Record<FieldRule, 'rule-lifted' | 'rule-removed' | 'on t
   'webhook secret': 'rule-removed',
 }
 
-function compareField(comparison: Comparison, shape: Shape, [old, fresh]: readonly [Field, Field]): void {
+function compareField(
+  comparison: Comparison,
+  [oldShape, shape]: readonly [Shape, Shape],
+  [old, fresh]: readonly [Field, Field],
+): void {
   const { changes } = comparison
   const subject = {
     part: 'resources',
@@ -68,10 +74,13 @@ function compareField(comparison: Comparison, shape: Shape, [old, fresh]: readon
     new: fresh.at,
     words: quoted(`${shape.name}.${fresh.name}`),
   } as const
-  for (const rule of without([...fresh.rules], [...old.rules]))
+  const hasTerms = old.unique !== undefined || fresh.unique !== undefined
+  if (hasTerms) compareUniqueness(comparison, subject, oldShape, [old, fresh])
+  const rulesOf = ({ rules }: Field): FieldRule[] => [...rules].filter((rule) => !hasTerms || rule !== 'unique')
+  for (const rule of without(rulesOf(fresh), rulesOf(old)))
     if (LOSS_OF[rule] !== 'on the wire')
       changes.add('rule-added', subject, `${subject.words} now has the rule ${quoted(rule)}`)
-  for (const rule of without([...old.rules], [...fresh.rules])) {
+  for (const rule of without(rulesOf(old), rulesOf(fresh))) {
     const loss = LOSS_OF[rule]
     if (loss !== 'on the wire') changes.add(loss, subject, `${subject.words} no longer has the rule ${quoted(rule)}`)
   }
@@ -91,6 +100,30 @@ function compareField(comparison: Comparison, shape: Shape, [old, fresh]: readon
     const text = quotedNowAndWas(oldValue?.text, newValue?.text)
     changes.add('server-sets-changed', sets, `${sets.words} ${text}`)
   }
+}
+
+/** Compares two rules `unique`. One that names more fields, or heeds letter case, refuses less. */
+function compareUniqueness(
+  { changes, names }: Comparison,
+  subject: Subject,
+  oldShape: Shape,
+  [old, fresh]: readonly [Field, Field],
+): void {
+  const [was, is] = [showUniqueness(old), showUniqueness(fresh)]
+  const [oldOthers, newOthers] = [
+    (old.unique?.with ?? []).map((name) => names.field(oldShape.name, name)),
+    fresh.unique?.with ?? [],
+  ]
+  const caseChange = Number(fresh.unique?.inAnyCase ?? false) - Number(old.unique?.inAnyCase ?? false)
+  const refusesMore =
+    is !== undefined && (was === undefined || caseChange > 0 || without(oldOthers, newOthers).length > 0)
+  const refusesLess = is === undefined || caseChange < 0 || without(newOthers, oldOthers).length > 0
+  if (refusesMore || refusesLess)
+    changes.add(
+      refusesMore ? 'rule-added' : 'rule-lifted',
+      subject,
+      `the uniqueness of ${subject.words} ${quotedNowAndWas(was, is)}`,
+    )
 }
 
 function compareUnseen(
@@ -154,4 +187,25 @@ function compareMustHold(
   for (const old of removed) compareGuards(comparison, subject, [old, undefined], 'invalid')
   for (const fresh of added) compareGuards(comparison, subject, [undefined, fresh], 'invalid')
   for (const pair of pairs) compareGuards(comparison, subject, pair, 'invalid')
+}
+
+/** Compares the rows of `Visible if`. They pair by expression, and then by order. */
+function compareVisibleIf(
+  comparison: Comparison,
+  shape: Subject,
+  before: Shape['visibleIf'],
+  after: Shape['visibleIf'],
+): void {
+  const twinOf = (old: OrOpen<Expression>): OrOpen<Expression> | undefined =>
+    after.find((fresh) => !isOpen(old) && !isOpen(fresh) && isSameExpression(comparison, old, fresh))
+  const { pairs, removed, added } = pairUp(
+    before,
+    after,
+    (row, isBefore) => (isBefore ? twinOf(row) : row),
+    () => 'any row',
+  )
+  const subject = cellOf(shape, 'a Visible if')
+  for (const old of removed) compareCondition(comparison, subject, old, undefined)
+  for (const fresh of added) compareCondition(comparison, subject, undefined, fresh)
+  for (const [old, fresh] of pairs) compareCondition(comparison, subject, old, fresh)
 }

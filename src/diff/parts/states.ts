@@ -1,9 +1,10 @@
 import { showDuration } from '../../base/quantity.js'
 import { ifStated, isOpen } from '../../model/open.js'
-import type { StateMachine, Transition } from '../../model/states.js'
+import type { After, StateMachine, Transition } from '../../model/states.js'
 import { bothStated, cellOf, compareGuards, compareSets, type Subject } from '../cells.js'
 import type { Comparison } from '../comparison.js'
 import { type Pairing, pairUp } from '../pairing.js'
+import { isSameExpression } from '../reading.js'
 import { quoted } from '../wording.js'
 
 /** A row as it applies to one state, so that it does not matter how states are grouped into rows. */
@@ -122,7 +123,12 @@ function compareRows(
   if (oldWait === newWait) return
   if (newWait === undefined) changes.add('timer-removed', subject, `${subject.words} no longer happens by itself`)
   else {
-    const text = `${subject.words} now happens by itself after ${showDuration(newWait)}${oldWait === undefined ? '' : ` (was ${showDuration(oldWait)})`}`
-    changes.add(oldWait !== undefined && newWait > oldWait ? 'timer-lengthened' : 'timer-shortened', subject, text)
+    const areTimes = typeof oldWait === 'object' && typeof newWait === 'object'
+    if (areTimes && isSameExpression(comparison, oldWait, newWait)) return
+    const show = (wait: After): string => (typeof wait === 'number' ? showDuration(wait) : quoted(wait.text))
+    const text = `${subject.words} now happens by itself after ${show(newWait)}${oldWait === undefined ? '' : ` (was ${show(oldWait)})`}`
+    // Of two times, either may be the sooner.
+    const isLater = typeof oldWait === 'number' && typeof newWait === 'number' && newWait > oldWait
+    changes.add(isLater ? 'timer-lengthened' : 'timer-shortened', subject, text)
   }
 }

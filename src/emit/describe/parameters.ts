@@ -59,6 +59,7 @@ const MEANINGS: Record<Test, string> = {
   contains: 'contains this, in any letter case',
   'starts with': 'starts with this',
   'ends with': 'ends with this',
+  'is null': 'has no value, for true, or has one, for false',
 }
 
 function queryParameter(
@@ -98,6 +99,7 @@ function queryParameter(
   const shown = fieldsOf(row).map((one) => `\`${nameIn(contract, resource, one, version) ?? one}\``)
   const about = `Only records whose ${shown.join(' or ')} ${MEANINGS[row.test]}.`
   if (row.takesOperator) return made(TEXT, `${about} It may start with an operator, such as \`gt.\`.`)
+  if (row.test === 'is null') return made({ type: 'boolean' }, about)
   if (!resource || !field) return made(TEXT, about)
   const { takes } = TEST_MEANINGS[row.test]
   const exact = takes === 'allowed value' || takes === 'allowed values'

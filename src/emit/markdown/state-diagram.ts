@@ -1,6 +1,5 @@
-import { showDuration } from '../../base/quantity.js'
 import { ifStated, isOpen } from '../../model/open.js'
-import type { StateMachine } from '../../model/states.js'
+import { type StateMachine, showAfter } from '../../model/states.js'
 
 const KEYWORDS = /^(state|note|class|classDef|style|direction|end|default|as|scale|hide)$/i
 
@@ -17,7 +16,7 @@ export function stateDiagram({ states, transitions }: StateMachine): string {
   const arrows = transitions.flatMap(({ from, move, to, after, guard }) => {
     if (isOpen(from) || isOpen(to)) return []
     const wait = ifStated(after)
-    const label = `${escaped(move)}${wait === undefined ? '' : ` after ${showDuration(wait)}`}${guard ? ' (guarded)' : ''}`
+    const label = `${escaped(move)}${wait === undefined ? '' : ` after ${escaped(showAfter(wait))}`}${guard ? ' (guarded)' : ''}`
     return (from.length > 0 ? from.map(idOf) : ['[*]']).map((source) => `${source} --> ${idOf(to)}: ${label}`)
   })
   return ['```mermaid', 'stateDiagram-v2', ...[...aliases, ...arrows].map((line) => `  ${line}`), '```'].join('\n')

@@ -10,7 +10,7 @@ import { endpointRow, parameterRows } from '../tables/endpoints.js'
 import { errorRows, errorTemplates } from '../tables/errors.js'
 import { eventRow, eventSettings, eventTemplates } from '../tables/events.js'
 import { limitSettings } from '../tables/limits.js'
-import { fieldRow, moveRows, mustHoldRows } from '../tables/resources.js'
+import { fieldRow, moveRows, mustHoldRows, visibleIfRows } from '../tables/resources.js'
 import { settingsOf } from '../tables/scope.js'
 import { changeRows, versioningSettings, versionRows } from '../tables/versioning.js'
 import { errorBodyTitle, fenced, heading, paragraphs, settingsTable, table, templateBlocks } from './blocks.js'
@@ -58,6 +58,7 @@ const RULES: Record<PartName, (written: Tabular) => string[]> = {
       ...paragraphs(shape.description),
       ...table([...shape.fields.values()].map(fieldRow)),
       ...table(mustHoldRows(shape)),
+      ...table(visibleIfRows(shape)),
       ...(shape.firstRecords
         ? [heading(`Records of ${shape.name}`), fenced('json', stringifyJson(shape.firstRecords.records, 2))]
         : []),

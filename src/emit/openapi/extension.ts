@@ -18,7 +18,7 @@ import { endpointRow, parameterRows } from '../tables/endpoints.js'
 import { errorMediaTypes, errorRows, errorTemplates } from '../tables/errors.js'
 import { eventRow, eventSettings, eventTemplates } from '../tables/events.js'
 import { limitSettings } from '../tables/limits.js'
-import { fieldRow, moveRows, mustHoldRows } from '../tables/resources.js'
+import { fieldRow, moveRows, mustHoldRows, visibleIfRows } from '../tables/resources.js'
 import type { Setting } from '../tables/scope.js'
 import { ShapeMaker } from '../tables/shape-maker.js'
 import { changeRows, versioningSettings, versionRows } from '../tables/versioning.js'
@@ -146,6 +146,7 @@ function shapeEntry(contract: Contract, shape: Shape, components: Components): J
   const tabular = maker.tabularShape({ ...shape, policies: EXACT })
   const common = {
     mustHold: listOf(mustHoldRows(shape)),
+    visibleIf: unlessEmpty(visibleIfRows(shape).map(({ visibleIf }) => visibleIf?.value ?? null)),
     generated: shape.policies.missingValues === 'made up' || undefined,
     filled: shape.policies === FILLED || undefined,
     schemaless: shape.policies === SCHEMALESS || undefined,

@@ -2,7 +2,7 @@ import { groupBy } from '../../base/group-by.js'
 import { showDate } from '../../base/instant.js'
 import { showDuration, showSize } from '../../base/quantity.js'
 import type { Contract } from '../../model/contract.js'
-import { movesOf } from '../../model/endpoint-facts.js'
+import { movesOf, resourceOf } from '../../model/endpoint-facts.js'
 import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import type { Guard } from '../../model/expression.js'
 import { ifStated, isOpen, type OrOpen } from '../../model/open.js'
@@ -75,7 +75,7 @@ export function moveNote({ from, move, to, after, guard }: Transition): string {
   const wait = ifStated(after)
   const target = `\`${ifStated(to) ?? '?'}\``
   const way = move === 'create' ? `Starts as ${target}` : `Moves from ${coded(states, ' or ')} to ${target}`
-  return `${[way, wait !== undefined && `by itself after ${showDuration(wait)}`, onlyIf(guard)].filter(Boolean).join(', ')}.`
+  return `${[way, wait !== undefined && `by itself after ${typeof wait === 'number' ? showDuration(wait) : coded([wait.text])}`, onlyIf(guard)].filter(Boolean).join(', ')}.`
 }
 
 /** What the tables say of an endpoint and OpenAPI has no keyword for, for the reader of its documentation. */
@@ -93,9 +93,11 @@ export function notesOn(contract: Contract, endpoint: Endpoint): string[] {
   const sent = [...groupBy(events, ({ onlyIf }) => (onlyIf ? 'May send' : 'Sends'))]
   const rates = limits.rates.filter((rate) => !contract.limits.rates.includes(rate))
   const selection = ifStated(selects)
+  const hiding = (resourceOf(contract, endpoint)?.visibleIf ?? []).flatMap((row) => ifStated(row)?.text ?? [])
   return [
     roles.length > 0 && `Needs the role ${coded(roles, ' or ')}.`,
     selection && `Sees only records for which \`${selection.text}\`.`,
+    hiding.length > 0 && `A record exists for a caller only if ${coded(hiding, ' and ')}.`,
     onlyIf(guard) && `Allowed only ${onlyIf(guard)}.`,
     ...movesOf(contract, endpoint).map(moveNote),
     does.kind === 'update' &&

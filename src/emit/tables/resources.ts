@@ -3,6 +3,7 @@ import { innermost } from '../../load/tables/field-type.js'
 import type { Field, Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import type { StateMachine } from '../../model/states.js'
+import { showRules } from '../../model/uniqueness.js'
 import {
   type Cell,
   code,
@@ -55,7 +56,7 @@ function allowedValues(schema: Schema): Cell | undefined {
 }
 
 export function fieldRow(field: Field): Row {
-  const { name, schema, required, default: fallback, serverSets, rules, example, openCells = [], description } = field
+  const { name, schema, required, default: fallback, serverSets, example, openCells = [], description } = field
   const { format } = innermost(schema)
   return {
     field: { ...words(/^["'“‘\s]|\s$|^$|\n/.test(name) ? JSON.stringify(name) : name), value: name },
@@ -65,7 +66,7 @@ export function fieldRow(field: Field): Row {
     allowedValues: allowedValues(schema),
     default: jsonValue(fallback),
     serverSets: orOpen(serverSets, ({ text }) => code(text)),
-    rules: list([...rules].map(words)),
+    rules: list(showRules(field).map(words)),
     example: jsonValue(example),
     ...Object.fromEntries(openCells.map((column) => [column, NOT_SHOWN])),
     description: prose(description),
@@ -74,12 +75,15 @@ export function fieldRow(field: Field): Row {
 
 export const mustHoldRows = ({ mustHold }: Shape): Row[] => mustHold.map((guard) => guardCells(guard, 'mustHold'))
 
+export const visibleIfRows = ({ visibleIf }: Shape): Row[] =>
+  visibleIf.map((row) => ({ visibleIf: orOpen(row, ({ text }) => code(text)) }))
+
 export const moveRows = ({ transitions }: StateMachine): Row[] =>
   transitions.map(({ from, move, to, after, guard, sets, description }) => ({
     from: orOpen(from, (states) => list(states.map(words))),
     move: words(move),
     to: orOpen(to, words),
-    after: orOpen(after, (wait) => words(showDuration(wait))),
+    after: orOpen(after, (wait) => (typeof wait === 'number' ? words(showDuration(wait)) : code(wait.text))),
     ...guardCells(guard),
     sets: setsCell(sets),
     description: prose(description),

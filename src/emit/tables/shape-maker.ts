@@ -165,6 +165,7 @@ export class ShapeMaker {
       fields: new Map(fields),
       schema,
       mustHold: [],
+      visibleIf: [],
       extensible: false,
       policies: EXACT,
       presentation: AS_STORED,

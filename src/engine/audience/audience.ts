@@ -3,10 +3,10 @@ import { ExpressionFailed } from '../../expr/failed.js'
 import { admits, type Caller } from '../../model/authentication.js'
 import { scopedParents } from '../../model/endpoint-facts.js'
 import { lookupsOf } from '../../model/path-lookups.js'
-import type { Resource } from '../../model/resources.js'
+import { isHideable, type Resource } from '../../model/resources.js'
 import type { Holder } from '../../store/store.js'
 import { type Context, contextFor } from '../context.js'
-import { evaluate, existsIn } from '../evaluate.js'
+import { evaluate, existsIn, isVisible } from '../evaluate.js'
 import { pathValuesFor } from '../path-values.js'
 import { Refusal } from '../refusal.js'
 import { isUnread, type Reader, readersOf, scopesOf } from './readers.js'
@@ -30,7 +30,7 @@ const existsFor = (caller: Caller | undefined, { tenant, owner }: Holder): boole
 export async function viewOf(context: Context, resource: Resource, holder: Holder, record: JsonObject): Promise<View> {
   const { caller } = context.inputs
   let view = NOTHING
-  if (!existsFor(caller, holder)) return view
+  if (!existsFor(caller, holder) || !(await isVisible(context, resource, record))) return view
   for (const reader of readersOf(context.contract, resource)) {
     if (!admits(reader.endpoint.access, caller) || !(await shows(context, resource, reader, record))) continue
     view = union(view, reader.view)
@@ -58,9 +58,21 @@ export async function viewForAll(
   return view
 }
 
+/** Whether a record passes its `Visible if` for each of `callers`. */
+export async function isVisibleToAll(
+  context: Context,
+  callers: readonly (Caller | undefined)[],
+  resource: Resource,
+  record: JsonObject,
+): Promise<boolean> {
+  for (const caller of isHideable(resource) ? callers : [])
+    if (!(await isVisible(askedBy(context, caller), resource, record))) return false
+  return true
+}
+
 async function isTheirs(context: Context, resource: Resource, holder: Holder, record: JsonObject): Promise<boolean> {
   const scopes = scopesOf(context.contract, resource)
-  if (!existsFor(context.inputs.caller, holder)) return false
+  if (!existsFor(context.inputs.caller, holder) || !(await isVisible(context, resource, record))) return false
   for (const scope of scopes) if (await shows(context, resource, scope, record)) return true
   return scopes.length === 0
 }

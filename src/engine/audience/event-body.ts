@@ -2,22 +2,24 @@ import { isList, type JsonObject, own, parseJson, stringifyJson } from '../../ba
 import { memo } from '../../base/memo.js'
 import { RawJson } from '../../expr/program.js'
 import { templateFor } from '../../expr/programs.js'
-import { dependsOnReader, formulasOf, type Reach, reachOf } from '../../expr/reach.js'
+import { dependsOnReader, formulasFor, formulasOf, type Reach, reachOf, readsHideable } from '../../expr/reach.js'
 import { showInstant } from '../../expr/values/time.js'
 import type { Caller } from '../../model/authentication.js'
-import type { Contract } from '../../model/contract.js'
+import { type Contract, shapeNamed } from '../../model/contract.js'
 import { ifStated } from '../../model/open.js'
 import { lookupsOf } from '../../model/path-lookups.js'
-import { fieldWith, isResource, type Resource } from '../../model/resources.js'
+import { fieldWith, isHideable, isResource, type Resource } from '../../model/resources.js'
 import { defaultVersionOf, membersIn } from '../../model/versions.js'
 import type { StoredEvent } from '../../store/store.js'
 import type { Change, Context, Snapshot } from '../context.js'
 import { derivedIn, StoreHost, withShownDerived } from '../evaluate.js'
+import { forShowing } from '../hiding.js'
 import { mayHide, withoutHidden } from '../members.js'
 import { shapesUnder } from '../nesting.js'
 import { isShownAsStored, type PresentOptions, projectForTemplate } from '../present.js'
 import { holderOf } from '../selection.js'
-import { askedBy, ifFailed, viewForAll } from './audience.js'
+import { askedBy, ifFailed, isVisibleToAll, viewForAll } from './audience.js'
+import { fieldsThatHide, lastSightOf, mayHaveHidden } from './last-sight.js'
 import { isUnread, readersOf, scopesOf } from './readers.js'
 import { ReceiverHost } from './receiver-host.js'
 import { snapshotFor } from './snapshot.js'
@@ -31,6 +33,8 @@ export interface Records {
   readonly self: JsonObject
   readonly old?: JsonObject
   readonly snapshot?: Snapshot
+  /** The record before a write that may have hidden it from some receiver. */
+  readonly was?: JsonObject
 }
 
 const versionOf = (contract: Contract): string | undefined => contract.events.version ?? defaultVersionOf(contract)
@@ -45,6 +49,20 @@ interface Form {
   readonly varies: boolean
   /** The fields whose hidden values decide what a receiver gets. No other hidden value is stored. */
   readonly deciding: ReadonlySet<string>
+}
+
+/** Whether `Event body` looks up records that `Visible if` may hide, itself or through their derived fields. */
+function looksUpHideable(contract: Contract): boolean {
+  const template = ifStated(contract.events.body)
+  return (template ? templateFor(contract, template).fetches : []).some(({ resource, fields }) => {
+    const fetched = shapeNamed(contract, resource)
+    return (
+      isHideable(fetched) ||
+      formulasFor(contract, fetched, fields).some(({ expression, shape }) =>
+        readsHideable(contract, reachOf(contract, expression, shape)),
+      )
+    )
+  })
 }
 
 const forms = memo((contract: Contract) =>
@@ -70,11 +88,13 @@ const forms = memo((contract: Contract) =>
       shared: new Set(
         derived.flatMap((each) => (each.reaches.length > 0 && !personal.includes(each) ? [each.name] : [])),
       ),
-      varies: forEach.some(isPersonal) || shapes.some((shape) => fieldWith(shape, 'expanded')),
+      varies:
+        looksUpHideable(contract) || forEach.some(isPersonal) || shapes.some((shape) => fieldWith(shape, 'expanded')),
       deciding: new Set([
         ...[...readersOf(contract, resource), ...scopesOf(contract, resource)].flatMap(({ rules }) =>
           rules.flatMap((rule) => [...reachOf(contract, rule, resource).own]),
         ),
+        ...fieldsThatHide(contract, resource).map(({ name }) => name),
         ...forEach.flatMap(({ own }) => [...own]),
         ...readersOf(contract, resource).flatMap(({ endpoint }) =>
           lookupsOf(contract, endpoint).map(({ reference }) => reference.name),
@@ -103,11 +123,14 @@ export async function contentOf(writing: Context, heading: Heading, { shape, sel
   const stored = async (record: JsonObject): Promise<JsonObject> =>
     withoutSecrets(contract, shape, shared.size > 0 ? await withShownDerived(context, shape, record, shared) : record)
   const showsOld = old && template && templateFor(contract, template).uses('old')
-  const snapshot = await snapshotFor(context, shape, holderOf(shape, self).tenant, showsOld ? [self, old] : [self])
+  const keepsOld = old && mayHaveHidden(contract, shape, old, self)
+  const judged = showsOld || keepsOld ? [self, old] : [self]
+  const snapshot = await snapshotFor(context, shape, holderOf(shape, self).tenant, judged)
   return storedContent(context, heading, shape, {
     self: await stored(self),
     old: showsOld ? await stored(old) : undefined,
     snapshot,
+    was: keepsOld ? await stored(old) : undefined,
   })
 }
 
@@ -119,9 +142,9 @@ export async function storedContent(
   records: Records,
   body?: string,
 ): Promise<Content> {
-  const { self, old, snapshot } = records
-  const isPlain = !old && !snapshot
-  const record = stringifyJson(isPlain ? self : [self, old ?? null, snapshot ?? null])
+  const { self, old, snapshot, was } = records
+  const isPlain = !old && !snapshot && !was
+  const record = stringifyJson(isPlain ? self : [self, old ?? null, snapshot ?? null, ...(was ? [was] : [])])
   if (body !== undefined) return { record, body }
   const written = write(
     context,
@@ -138,8 +161,8 @@ export async function storedContent(
 
 export function recordsOf({ record }: Pick<StoredEvent, 'record'>): Records {
   const parsed = parseJson(record)
-  const [self, old, snapshot] = isList(parsed) ? parsed : [parsed]
-  return { self, old: old ?? undefined, snapshot: snapshot ?? undefined } as Records
+  const [self, old, snapshot, was] = isList(parsed) ? parsed : [parsed]
+  return { self, old: old ?? undefined, snapshot: snapshot ?? undefined, was } as Records
 }
 
 const parsedRecords = memo(recordsOf)
@@ -158,14 +181,16 @@ export async function bodyFor(
   const resource = contract.shapes.get(event.resource)
   if (!resource || !isResource(resource) || callers.length === 0) return undefined
   if (channel === 'stream' && isUnread(contract, resource)) return undefined
-  const { self, old, snapshot } = parsedRecords(event)
+  const { self: written, old, snapshot, was } = parsedRecords(event)
+  const isGone = was && !(await isVisibleToAll({ ...context, snapshot }, callers, resource, written))
+  const self = isGone ? lastSightOf(contract, resource, was, written) : written
   const viewOf = (record: JsonObject): Promise<View> =>
     viewForAll({ ...context, snapshot }, callers, resource, event, record)
-  const view = await viewOf(self)
+  const view = await viewOf(isGone ? was : self)
   if (isNothing(view)) return undefined
   const views = [view, old ? await viewOf(old) : view]
   const { personal, varies } = forms(contract)(resource)
-  const isAsStored = !varies && views.every((each) => each === 'whole')
+  const isAsStored = !varies && !isGone && views.every((each) => each === 'whole')
   const template = ifStated(contract.events.body)
   if (isAsStored && !(template && templateFor(contract, template).fetches.length > 0)) return event.body
 
@@ -179,7 +204,7 @@ export async function bodyFor(
     )
     return withShownDerived(receiver, resource, record, new Set([...personal, ...lacking.map(({ name }) => name)]))
   }
-  const host = new ReceiverHost(receiver, callers)
+  const host = new ReceiverHost(forShowing(receiver), callers)
   const records = { self: await derived(self), old: old && (await derived(old)) }
   // A template that cannot do without a field is not for a receiver that may not read it.
   const body = await write(receiver, host, event, resource, { ...records, callers }, views).catch(ifFailed(undefined))

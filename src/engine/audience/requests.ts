@@ -52,6 +52,7 @@ function choicesFor(parameter: QueryParameter, self: JsonObject): readonly Json[
     return [usual, ...(parameter.schema.type === 'boolean' ? [true, false] : (parameter.schema.enum ?? []))]
   if (parameter.kind !== 'filter') return [usual]
   const value = own(self, parameter.field) ?? null
+  if (parameter.test === 'is null') return usual === null ? [null, value === null] : [value === null]
   const passing =
     value === null || parameter.test === 'above' || parameter.test === 'below'
       ? []

@@ -4,6 +4,7 @@ import { reachOf } from '../../expr/reach.js'
 import { type WayBack, waysBack } from '../../expr/search/ways-back.js'
 import { type Contract, resourceNamed } from '../../model/contract.js'
 import { scopedParents } from '../../model/endpoint-facts.js'
+import { ifStated } from '../../model/open.js'
 import { type Lookup, lookupsOf } from '../../model/path-lookups.js'
 import { fieldWith, type Resource } from '../../model/resources.js'
 import type { Context, Snapshot } from '../context.js'
@@ -35,6 +36,15 @@ const wantedFor = memo((contract: Contract) =>
       each.ways.push(way)
       for (const name of fields) each.fields.add(name)
     }
+    // `back` leads from a record of `judged` to the event's own.
+    const wantForVisibleIf = (judged: Resource, back: WayBack['steps']): void => {
+      for (const row of judged.visibleIf.flatMap((each) => ifStated(each) ?? [])) {
+        const { own, fetched } = reachOf(contract, row, judged)
+        if (back.length > 0) want({ from: judged, steps: back }, own)
+        for (const { from, steps } of waysBack(contract, row, judged))
+          want({ from, steps: [...steps, ...back] }, fetched.get(from.name))
+      }
+    }
     const wantLookedUp = (lookups: readonly Lookup[], back: WayBack['steps']): void => {
       for (const { target, parameters, further } of lookups) {
         const fields = [...parameters.values(), ...further.map(({ reference }) => reference)]
@@ -42,13 +52,18 @@ const wantedFor = memo((contract: Contract) =>
           { from: target, steps: back },
           fields.map(({ name }) => name),
         )
+        wantForVisibleIf(target, back)
         wantLookedUp(further, [{ to: target, by: 'reference' }, ...back])
       }
     }
+    wantForVisibleIf(resource, [])
     for (const { endpoint, rules } of readersOf(contract, resource)) {
       wantLookedUp(lookupsOf(contract, endpoint), [{ to: resource, by: 'reference' }])
-      for (const { target } of scopedParents(contract, endpoint))
-        want({ from: resourceNamed(contract, target), steps: [{ to: resource, by: 'reference' }] })
+      for (const { target } of scopedParents(contract, endpoint)) {
+        const way: WayBack = { from: resourceNamed(contract, target), steps: [{ to: resource, by: 'reference' }] }
+        want(way)
+        wantForVisibleIf(way.from, way.steps)
+      }
       for (const rule of rules)
         for (const way of waysBack(contract, rule, resource))
           want(way, reachOf(contract, rule, resource).fetched.get(way.from.name))

@@ -15,7 +15,9 @@ export function assumptionsOf(contract: Contract): string[] {
   const fields = [...shapes.values()].flatMap((shape) => [...shape.fields.values()].map((field) => ({ shape, field })))
   const binding = [
     fields.filter(({ shape, field }) => !isPlain(shape, field)).map(({ shape, field }) => [shape.name, field]),
-    [...shapes.values()].flatMap(({ name, mustHold }) => mustHold.map((rule) => [name, rule])),
+    [...shapes.values()].flatMap(({ name, mustHold, visibleIf }) =>
+      [...mustHold, ...visibleIf].map((rule) => [name, rule]),
+    ),
     machines,
     authentication.schemes,
     events.rules.map(({ type, when, onlyIf }) => [type, when, onlyIf]),
@@ -41,10 +43,13 @@ export function assumptionsOf(contract: Contract): string[] {
 }
 
 /** Whether a node that does not know the field can safely keep its value unchanged, and show it. */
-function isPlain({ extensible }: Shape, { schema, required, rules, serverSets, default: preset }: Field): boolean {
+function isPlain(
+  { extensible }: Shape,
+  { schema, required, rules, unique, serverSets, default: preset }: Field,
+): boolean {
   const { type, nullable, reference } = schema.items ?? schema
   const isScalar = type !== undefined && type !== 'object' && type !== 'array' && reference === undefined
-  const isFree = !required && rules.size === 0 && serverSets === undefined && preset === undefined
+  const isFree = !required && rules.size === 0 && !unique && serverSets === undefined && preset === undefined
   return isScalar && isFree && !nullable && !schema.nullable && !extensible
 }
 

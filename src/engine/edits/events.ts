@@ -41,12 +41,17 @@ export async function renewEvents(
         withoutSecrets(contract, resource, renewed({ ...renewal, onLeftover: () => {} }, resource, record))
       const context = { ...contextFor(engine, transaction, {}), tenant: event.tenant }
       const keptBody = isEdited && hiding.has(resource) ? undefined : event.body
-      const { self, old, snapshot } = recordsOf(event)
+      const { self, old, snapshot, was } = recordsOf(event)
       const others = Object.entries(snapshot ?? {}).map(([name, all]) => [
         name,
         all.map((record) => renaming.apply(name, record)),
       ])
-      const records = { self: renew(self), old: old && renew(old), snapshot: snapshot && Object.fromEntries(others) }
+      const records = {
+        self: renew(self),
+        old: old && renew(old),
+        was: was && renew(was),
+        snapshot: snapshot && Object.fromEntries(others),
+      }
       // The template may be a new one, which cannot be written for this event.
       const content = await storedContent(context, event, resource, records, keptBody).catch(
         ifFailed(await storedContent(context, event, resource, records, 'null')),

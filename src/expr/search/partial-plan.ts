@@ -9,7 +9,7 @@ export type Cost = 'settled' | 'indexed' | 'scan'
 /** A term that a search may send to the store. `always` is false where that depends on a branch. */
 export interface Use {
   readonly field: string
-  readonly as: 'equal' | 'has' | 'ranged'
+  readonly as: 'equal' | 'null' | 'has' | 'ranged'
   readonly always: boolean
 }
 
@@ -70,8 +70,8 @@ export function searchesFor(uses: readonly Use[]): Search[] {
 }
 
 function searchFor(uses: readonly Use[]): Search {
-  const fields = (as: Use['as']): string[] => [
-    ...new Set(uses.filter((use) => use.as === as).map(({ field }) => field)),
+  const fields = (...kinds: Use['as'][]): string[] => [
+    ...new Set(uses.filter((use) => kinds.includes(use.as)).map(({ field }) => field)),
   ]
-  return { resource: undefined, equal: fields('equal'), has: fields('has'), ranged: fields('ranged') }
+  return { resource: undefined, equal: fields('equal', 'null'), has: fields('has'), ranged: fields('ranged') }
 }

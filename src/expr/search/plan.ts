@@ -8,7 +8,7 @@ import { isName, type Node, type NodeOf, nodesIn, type Operator } from '../synta
 import { itemType, type Type, typeOf } from '../types.js'
 import { Fault, type Value } from '../values/value.js'
 import { asMembership } from './membership.js'
-import { EVERY_RECORD, NO_RECORD, oneOf, UNKNOWN } from './narrowing.js'
+import { EVERY_RECORD, NO_RECORD, oneOf, only, UNKNOWN } from './narrowing.js'
 import { type Cost, conjunction, disjunction, indexed, type Plan, SCAN, searchesFor, type Use } from './partial-plan.js'
 import { among, type Bound, bounded, holding, isTestable, type Tested } from './terms.js'
 
@@ -70,6 +70,7 @@ class Planner {
       return combine(this.plan(node.left, wanted), this.plan(node.right, wanted))
     }
     if (node.kind === 'binary') return this.comparison(node, wanted) ?? SCAN
+    if (node.kind === 'call' && node.name === 'has' && !wanted) return this.absence(node) ?? SCAN
     return (node.kind === 'call' && wanted ? this.prefix(node) : this.flag(node, wanted)) ?? SCAN
   }
 
@@ -101,6 +102,11 @@ class Planner {
     return indexed(field, 'equal', () => narrowing)
   }
 
+  private absence({ args: [tested] }: NodeOf<'call'>): Plan | undefined {
+    const field = tested && this.fieldAt(tested)
+    return field && lacking(field)
+  }
+
   private prefix({ name, target, args: [start] }: NodeOf<'call'>): Plan | undefined {
     const field = name === 'startsWith' && target ? this.fieldAt(target) : undefined
     if (field?.type.kind !== 'string' || !start || !this.isSettled(start)) return undefined
@@ -114,7 +120,8 @@ class Planner {
   private comparison({ operator, left, right }: NodeOf<'binary'>, wanted: boolean): Plan | undefined {
     const isLeft = this.isSettled(right)
     const [field, other] = isLeft ? [this.fieldAt(left), right] : [this.fieldAt(right), left]
-    if (!field || !this.isSettled(other) || isNull(other)) return undefined
+    if (!field || !this.isSettled(other)) return undefined
+    if (isNull(other)) return operator === (wanted ? '==' : '!=') ? lacking(field) : undefined
     const { type } = this.compiler.compile(other)
     const plan = (as: Use['as'], narrow: (value: Value) => Narrowing): Plan =>
       indexed(field, as, this.given(other, narrow))
@@ -159,6 +166,12 @@ class Planner {
       value instanceof Fault ? UNKNOWN : narrow(value),
     )
   }
+}
+
+/** The plan for the records that have no value in a field. */
+function lacking(field: Tested): Plan | undefined {
+  const narrowing = only({ field: field.name, test: 'is null', value: true })
+  return isTestable(field.type) ? indexed(field, 'null', () => narrowing) : undefined
 }
 
 const isNull = (node: Node): boolean => node.kind === 'literal' && node.value === null

@@ -10,6 +10,7 @@ import { checkFirstRecords } from './first-records.js'
 import { checkMachines } from './machines.js'
 import { listOpenPoints } from './open-points.js'
 import { checkPaths } from './paths.js'
+import { checkUniqueness } from './uniqueness.js'
 import { checkUse } from './unused.js'
 
 /** Checks what no single row shows, and lists what the contract leaves open. */
@@ -17,6 +18,7 @@ export function checkContract(report: Report, contract: Contract, tables: Tables
   // Checks for something missing or unused need every row, so they run only if all rows were read without error.
   const whole = report.errors === 0
   checkFields(report, contract, whole)
+  checkUniqueness(report, contract)
   checkEmbeds(report, contract)
   checkMachines(report, contract, whole)
   checkPaths(report, contract)

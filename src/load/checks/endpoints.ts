@@ -3,7 +3,8 @@ import { resourceOf } from '../../model/endpoint-facts.js'
 import { type Does, type Endpoint, nameOf } from '../../model/endpoints.js'
 import { ifStated, isOpen } from '../../model/open.js'
 import { fieldsSelectedBy } from '../../model/path-lookups.js'
-import { type Field, fieldWith, isHidden, type Shape } from '../../model/resources.js'
+import { type Field, fieldWith, isHidden, isHideable, type Shape } from '../../model/resources.js'
+import { uniquenessesOf } from '../../model/uniqueness.js'
 import type { Report } from '../diagnostics/report.js'
 import { checkParameters } from './parameters.js'
 
@@ -118,7 +119,9 @@ function checkSelection(report: Report, endpoint: Endpoint, resource: Shape): vo
   )
   const isKey = ({ rules, serverSets }: Field): boolean =>
     rules.has('id') || rules.has('unique') || serverSets !== undefined
-  if (selects || handler || declared || selecting.some(isKey) || (resource.mustHold.length > 0 && byPath.size > 0))
+  const isNamedWhole = uniquenessesOf(resource).some(({ fields }) => fields.every((field) => selecting.includes(field)))
+  const isNarrowed = selects || isNamedWhole || (isHideable(resource) && byPath.size === 0)
+  if (isNarrowed || handler || declared || selecting.some(isKey) || (resource.mustHold.length > 0 && byPath.size > 0))
     return
   const id = fieldWith(resource, 'id')?.name
   if (byPath.size === 0 && !fieldWith(resource, 'owner')) {

@@ -33,6 +33,7 @@ export const EXPRESSION_CODES = {
     severity: 'error',
     about: 'A stored value or a guard depends on `origin`, through a derived field.',
   },
+  'unstored-time': { severity: 'error', about: '`After` reads the clock, other records or a derived field.' },
   'needs-scan': { severity: 'warning', about: 'No index can serve an expression, so it reads every record.' },
 } satisfies Catalogue
 

@@ -10,6 +10,8 @@ import { mayReadOrigin } from '../../expr/programs.js'
 import { reachOf } from '../../expr/reach.js'
 import { type Node, nodesIn } from '../../expr/syntax.js'
 import type { Contract } from '../../model/contract.js'
+import { resourceOf } from '../../model/endpoint-facts.js'
+import type { Endpoint } from '../../model/endpoints.js'
 import type { Expression, Template } from '../../model/expression.js'
 import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import type { Field } from '../../model/resources.js'
@@ -17,6 +19,7 @@ import { isError } from '../diagnostics/report.js'
 import { type Computed, orderProblems } from './computed-fields.js'
 import { EXPRESSION_CODES, type ExpressionProblem } from './expression-codes.js'
 import { positionInFile, positionOfHole } from './expression-positions.js'
+import { problemsOfAfter } from './timers.js'
 
 /** Checks every expression and template. `sources` has the text of each file, to find a problem's exact column. */
 export function checkExpressions(contract: Contract, sources: ReadonlyMap<string, string>): Diagnostic[] {
@@ -67,7 +70,8 @@ function checkTemplate(template: Template, place: Place, sources: ReadonlyMap<st
 function problemsIn(analysis: Analysis, place: Place): ExpressionProblem[] {
   const { problems } = analysis.findings
   const always = [...problems, ...unrepeatable(analysis, place), ...hiddenShown(analysis, place)]
-  return problems.some(isFatal) ? always : [...always, ...scans(analysis, place)]
+  if (problems.some(isFatal)) return always
+  return [...always, ...(place.kind === 'After' ? problemsOfAfter(analysis, place) : scans(analysis, place))]
 }
 
 function unrepeatable({ tree }: Analysis, { kind }: Place): ExpressionProblem[] {
@@ -93,7 +97,7 @@ function strayAny(tree: Node): ExpressionProblem[] {
 }
 
 /** The places that decide what is stored or allowed. */
-const RULE_PLACES: readonly Place['kind'][] = ['Server sets', 'Sets', 'guard', 'Selects']
+const RULE_PLACES: readonly Place['kind'][] = ['Server sets', 'Sets', 'guard', 'Selects', 'Visible if']
 
 /** Reports a rule that reads `origin` through a derived field. A client writes the Host header, and so chooses it. */
 function checkOrigin(contract: Contract): Diagnostic[] {
@@ -116,8 +120,11 @@ function hiddenShown({ findings }: Analysis, { kind }: Place): ExpressionProblem
   }))
 }
 
-function scans({ findings }: Analysis, { shape, endpoints }: Place): ExpressionProblem[] {
-  const searches = endpoints.some(
+function scans({ findings }: Analysis, { kind, shape, endpoints, scope }: Place): ExpressionProblem[] {
+  const { contract } = scope()
+  const isWholeList = (endpoint: Endpoint): boolean =>
+    endpoint.does.kind === 'list' && !endpoint.selects && resourceOf(contract, endpoint) === shape
+  const searches = (kind === 'Visible if' ? contract.endpoints.filter(isWholeList) : endpoints).some(
     (endpoint) => fieldsSelectedBy(endpoint).length === 0 && endpoint.does.kind !== 'create',
   )
   return findings.scans

@@ -2,13 +2,13 @@ import { remember } from '../../base/memo.js'
 import { type Contract, resourcesOf } from '../../model/contract.js'
 import { ifStated, isOpen } from '../../model/open.js'
 import { fieldWith } from '../../model/resources.js'
-import type { StateMachine, Transition } from '../../model/states.js'
+import { mayNotWait, type StateMachine, type Transition, timeOf } from '../../model/states.js'
 import type { Report } from '../diagnostics/report.js'
 import { findRing } from './rings.js'
 
 export function checkMachines(report: Report, contract: Contract, whole: boolean): void {
   for (const machine of contract.machines.values()) {
-    checkTimers(report, machine)
+    checkTimers(report, contract, machine)
     checkShadows(report, machine)
     if (whole) checkReach(report, contract, machine)
   }
@@ -39,19 +39,30 @@ function reached(rows: readonly Transition[], leaving: ReadonlyMap<string, reado
   return states
 }
 
-function checkTimers(report: Report, { resource, states, transitions }: StateMachine): void {
-  const leaving = byState(transitions.filter(({ after }) => after === 0))
-  const looping = findRing(
-    states,
-    (state) => leaving.get(state) ?? [],
-    ({ to }) => ifStated(to),
-  )?.edge
+function checkTimers(report: Report, { shapes }: Contract, { resource, states, transitions }: StateMachine): void {
+  const words = new Set(transitions.flatMap((row) => timeOf(row)?.text.match(/\w+/g) ?? []))
+  const isRecomputed = [...words].some((name) => shapes.get(resource)?.fields.get(name)?.rules.has('recomputed'))
+  const mayPutOff = (row: Transition): boolean =>
+    (isRecomputed && timeOf(row) !== undefined) || (ifStated(row.sets)?.some(({ field }) => words.has(field)) ?? true)
+  const ringOf = (rows: readonly Transition[]): Transition | undefined => {
+    const leaving = byState(rows)
+    return findRing(
+      states,
+      (state) => leaving.get(state) ?? [],
+      ({ to }) => ifStated(to),
+    )?.edge
+  }
+  const looping =
+    ringOf(transitions.filter(({ after }) => after === 0)) ??
+    ringOf(transitions.filter((row) => mayNotWait(row) && !mayPutOff(row)))
   if (looping) {
     report.add(
       'timer-cycle',
       looping.at,
       `"${looping.move} ${resource}" leads back to itself without any wait.`,
-      'Give one of the moves in the ring an "After" above zero.',
+      timeOf(looping)
+        ? 'Under "Sets", give the field that "After" reads a later time, or null.'
+        : 'Give one of the moves in the ring an "After" above zero.',
     )
   }
 }
@@ -61,7 +72,9 @@ function checkShadows(report: Report, { resource, transitions }: StateMachine): 
   for (const row of transitions) {
     // An update is told apart by where it goes, and a timer by how long it waits.
     const starts = row.move === 'create' ? [''] : (ifStated(row.from) ?? [])
-    const keys = starts.map((state) => JSON.stringify([row.move, state, row.move === 'update' && row.to, row.after]))
+    const keys = starts.map((state) =>
+      JSON.stringify([row.move, state, row.move === 'update' && row.to, timeOf(row)?.text ?? row.after]),
+    )
     const earlier = keys.every((key) => taken.has(key)) ? taken.get(keys[0] ?? '') : undefined
     if (earlier && !isOpen(row.to)) {
       report.add(

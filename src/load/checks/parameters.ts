@@ -49,6 +49,7 @@ export function checkParameters(
     const field =
       parameter.kind === 'filter' &&
       TEST_MEANINGS[parameter.test].index === 'equal' &&
+      parameter.test !== 'is null' &&
       resource?.fields.get(parameter.field)
     if (field)
       for (const value of [parameter.default].flat()) checkValue(report, parameter, flatten(field.schema), value)

@@ -35,6 +35,7 @@ export function readTables(report: Report, sections: readonly Section[], file: s
       records: records.get(name.text),
       fields: rowsIn(passages, 'fields'),
       mustHold: rowsIn(passages, 'mustHold'),
+      visibleIf: rowsIn(passages, 'visibleIf'),
       description: proseOf(passages.map(({ prose }) => ({ prose }))) || undefined,
     })),
     machines: subjectsIn(report, passagesOf('states')).map(({ name, passages }) => ({
@@ -122,7 +123,7 @@ function readPart(
 }
 
 /** Headings that divide up one resource, and do not name another. */
-const DIVISION = /^(fields|rules|must hold|invariants|moves|transitions|states)$/i
+const DIVISION = /^(fields|rules|must hold|visible if|invariants|moves|transitions|states)$/i
 
 /** The resources of part 2 or 3, each with what stands under its heading. */
 function subjectsIn(report: Report, passages: readonly Passage[]): { name: Cell; passages: Passage[] }[] {
@@ -130,7 +131,7 @@ function subjectsIn(report: Report, passages: readonly Passage[]): { name: Cell;
   for (const passage of passages) {
     const { heading, tables } = passage
     const last = subjects.at(-1)
-    const addsRules = tables.length > 0 && tables.every(({ kind }) => kind === 'mustHold')
+    const addsRules = tables.length > 0 && tables.every(({ kind }) => kind === 'mustHold' || kind === 'visibleIf')
     const title = heading ? nameIn(heading.title).text : ''
     const isBelow = heading && last && heading.level > last.level
     // "Must hold" or "Booking rules" may stand at the level of "Booking" itself.

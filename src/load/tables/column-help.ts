@@ -19,11 +19,12 @@ export const COLUMN_HELP: { readonly [Kind in TableKind]: Record<Exclude<Column<
     rules: 'rules, such as "unique" or "immutable", or nothing',
   },
   mustHold: { mustHold: 'an expression, such as `self.start < self.end`', otherwise: OTHERWISE },
+  visibleIf: { visibleIf: 'an expression, such as `self.author == caller.id`' },
   moves: {
     from: 'the states that the move starts from',
     move: 'the name of the move',
     to: 'the state that the move leads to',
-    after: 'a duration, such as "30 minutes", or nothing',
+    after: 'a duration, such as "30 minutes", a time, such as `self.due_at`, or nothing',
     onlyIf: GUARD,
     otherwise: OTHERWISE,
     sets: SETS,

@@ -2,7 +2,7 @@ import { type Json, unlessEmpty } from '../../base/json.js'
 import type { Position } from '../../base/position.js'
 import { FIELD_RULES, type FieldRule } from '../../model/field-rules.js'
 import { ifStated } from '../../model/open.js'
-import { type Field, OPEN_CELLS } from '../../model/resources.js'
+import { type Field, OPEN_CELLS, type UniqueTerms } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { allowsNull } from '../../schema/flatten.js'
 import { validate } from '../../schema/validate.js'
@@ -14,13 +14,15 @@ import { innermost, readType, resolved, type TypeNames, withInnermost } from './
 import { readFormat } from './formats.js'
 import { namesIn } from './items.js'
 import type { RowReader } from './row-reader.js'
+import { readUniqueTerms } from './unique.js'
 import { readValue } from './values.js'
-import { keyOf, readWord, readYesOrNo } from './words.js'
+import { keyOf, readWord, readYesOrNo, wordFor } from './words.js'
 
 /** A field whose rules are known, but not yet its type, which may need those of other shapes. */
 export interface FieldDraft {
   readonly name: string
   readonly rules: ReadonlySet<FieldRule>
+  readonly unique?: UniqueTerms
   readonly reader?: RowReader<'fields'>
   readonly given?: Field
   readonly at: Position
@@ -29,13 +31,19 @@ export interface FieldDraft {
 const UNCHECKED = 'any value passes'
 
 /** Reads a field's `Rules` cell. `whole` is false if the cell is open, or has a word that could not be made out. */
-export function readRules(reader: RowReader<'fields'>): { rules: FieldRule[]; whole: boolean } {
-  const read = (cell: Cell): (FieldRule | undefined)[] =>
-    keyOf(cell.text) === 'none'
-      ? []
-      : namesIn(cell, () => false).map((item) => readWord(reader.report, item, FIELD_RULES, 'a rule for a field'))
-  const words = ifStated(reader.optional('rules', 'none is enforced', read) ?? []) ?? [undefined]
-  return { rules: words.filter((word) => word !== undefined), whole: !words.includes(undefined) }
+export function readRules(
+  reader: RowReader<'fields'>,
+  isField: (name: string) => boolean,
+): { rules: FieldRule[]; unique?: UniqueTerms; whole: boolean } {
+  const read = (cell: Cell): { words: (FieldRule | undefined)[]; unique?: UniqueTerms } => {
+    const written = keyOf(cell.text) === 'none' ? [] : namesIn(cell, () => false)
+    const { items, unique } = readUniqueTerms(written, isField, (word) => wordFor(word, FIELD_RULES) !== undefined)
+    const words = items.map((item) => readWord(reader.report, item, FIELD_RULES, 'a rule for a field'))
+    return { words: unique?.with.length === 0 ? [...words, 'unique'] : words, unique }
+  }
+  const cell = reader.optional('rules', 'none is enforced', read) ?? { words: [] }
+  const { words, unique } = ifStated(cell) ?? { words: [undefined] }
+  return { rules: words.filter((word) => word !== undefined), unique, whole: !words.includes(undefined) }
 }
 
 export function compileSchema(names: TypeNames, { reader, given, rules }: FieldDraft): Schema {
@@ -62,7 +70,11 @@ function retyped(given: Schema, written: Schema, rules: ReadonlySet<FieldRule>):
   return withInnermost(given, (inner) => ({ ...inner, reference }))
 }
 
-export function compileField(report: Report, { name, rules, reader, given, at }: FieldDraft, schema: Schema): Field {
+export function compileField(
+  report: Report,
+  { name, rules, unique, reader, given, at }: FieldDraft,
+  schema: Schema,
+): Field {
   const required = ifStated(reader?.optional('required', 'it may be left out', (cell) => readYesOrNo(report, cell)))
   const fallback = reader && readDefault(reader, schema)
   const serverSets =
@@ -76,6 +88,7 @@ export function compileField(report: Report, { name, rules, reader, given, at }:
     default: fallback !== undefined ? fallback : startsAsNull ? null : given?.default,
     serverSets,
     rules,
+    unique,
     example: reader?.row.example && readExample(reader.row.example, schema),
     openCells: unlessEmpty(
       OPEN_CELLS.filter((column) => [reader?.row[column]].some((cell) => cell && isOpenCell(cell))),

@@ -2,7 +2,7 @@ import { suggest } from '../../base/nearest.js'
 import { ACTIONS } from '../../model/endpoints.js'
 import { ifStated, OPEN, type OrOpen } from '../../model/open.js'
 import { fieldWith, type Resource, type Shape } from '../../model/resources.js'
-import type { StateMachine, Transition } from '../../model/states.js'
+import type { After, StateMachine, Transition } from '../../model/states.js'
 import type { Report } from '../diagnostics/report.js'
 import { waitsForShapes } from './actions.js'
 import { type Cell, isOpenCell } from './cell.js'
@@ -76,7 +76,7 @@ function compileTransition(machine: Machine, row: Row<'moves'>): Transition | un
     return report.add('bad-move', cell.at, `A move cannot be called "${action}".`, hint)
   }
   const reader = new RowReader(report, 'moves', row, `"${move} ${resource.name}"`)
-  const after = reader.optional('after', 'no timer makes the move', (cell) => readDuration(report, cell))
+  const after = reader.optional('after', 'no timer makes the move', (cell) => readAfter(report, cell))
   if (action && row.after)
     report.add(
       'bad-move',
@@ -97,6 +97,10 @@ function compileTransition(machine: Machine, row: Row<'moves'>): Transition | un
     at: cell.at,
   }
 }
+
+/** Reads a duration, or an expression. Text that cannot be an expression about the record is a faulty duration. */
+const readAfter = (report: Report, cell: Cell): After | undefined =>
+  /\b(?:self|now)\b|\w\(/.test(cell.text) ? readExpression(cell) : readDuration(report, cell)
 
 const NO_STATE = /^\(?(none|nothing|start|new)\)?$/i
 

@@ -208,7 +208,9 @@ function readFilter(
       ? (resolved(schema).items ?? {})
       : meaning === 'one of'
         ? { type: 'array', items: schema }
-        : schema
+        : meaning === 'is null'
+          ? { type: 'boolean' }
+          : schema
   return {
     ...common,
     kind: 'filter',
@@ -226,9 +228,10 @@ function testedField(report: Report, shape: Shape, name: Cell, meaning: Meaning)
     report.add('bad-parameter', name.at, `${shape.name}.${field.name} ${why}.`, hint)
   if (isHidden(field)) return refuse('is hidden, and a filter or a sort would give it away', 'Remove the parameter.')
   const { type, items } = resolved(field.schema)
+  if (meaning === 'is null') return field
   const holdsObjects = items && ['object', 'array'].includes(resolved(items).type ?? '')
   if (!type || (typesFor(meaning).includes(type) && !holdsObjects)) return field
-  const fitting = [...TESTS, 'sort by' as const]
+  const fitting = [...TESTS.filter((test) => test !== 'is null'), 'sort by' as const]
     .map((each) => [each, typesFor(each)] as const)
     .flatMap(([name, types]) => (types.includes(type) && !holdsObjects ? name : []))
   return refuse(

@@ -5,6 +5,7 @@ import { OPEN } from '../../model/open.js'
 import { AS_STORED } from '../../model/presentation.js'
 import type { Field, FirstRecords, Resource, Shape } from '../../model/resources.js'
 import type { Definition, Schema } from '../../model/schema.js'
+import { hasUniqueness } from '../../model/uniqueness.js'
 import type { Report } from '../diagnostics/report.js'
 import type { Cell } from './cell.js'
 import { type Codes, readExpression, readGuard } from './expressions.js'
@@ -77,17 +78,21 @@ export function compileShapes(
 function draftShape(report: Report, table: ShapeTable): ShapeDraft {
   const { text: shape, at } = table.name
   const written = new Map<string, FieldDraft>()
+  const names = new Set([
+    ...(table.given?.fields.keys() ?? []),
+    ...table.fields.map(({ field }) => field && unquoted(field)),
+  ])
   for (const row of table.fields) {
     const cell = new RowReader(report, 'fields', row, `a row of ${shape}`).key('field')
     if (!cell) continue
     const name = unquoted(cell)
     const reader = new RowReader(report, 'fields', row, `${shape}.${name}`)
     const given = table.given?.fields.get(name)
-    const own = readRules(reader)
+    const own = readRules(reader, (other) => other !== name && names.has(other))
     // The unread cell may hold the rule `id`, so a missing id is not reported as an error of its own.
     if (!own.whole) report.excuse(hasNoId(shape))
     const rules = new Set([...(given?.rules ?? []), ...own.rules])
-    define(report, written, name, { name, rules, reader, given, at: cell.at }, `${shape}.${name}`)
+    define(report, written, name, { name, rules, unique: own.unique, reader, given, at: cell.at }, `${shape}.${name}`)
   }
   const fields = new Map<string, FieldDraft>()
   for (const [name, given] of table.given?.fields ?? [])
@@ -129,11 +134,15 @@ function compileShape(
     const reader = new RowReader(report, 'mustHold', row, `a rule of ${name}`)
     return readGuard(reader, reader.needed('mustHold', 'writes answer 501', readExpression), codes) ?? OPEN
   })
+  const visibleIf = (table.visibleIf ?? []).map((row) =>
+    new RowReader(report, 'visibleIf', row, name).needed('visibleIf', 'its endpoints answer 501', readExpression),
+  )
   const shape: Shape = {
     name,
     fields,
     schema: definition.schema,
     mustHold,
+    visibleIf,
     extensible: table.given?.extensible ?? false,
     policies: table.filled ? FILLED : table.generated ? GENERATED : table.schemaless ? SCHEMALESS : EXACT,
     presentation: table.presentation ?? AS_STORED,
@@ -148,10 +157,14 @@ function compileShape(
 }
 
 /**
- * Reports `Must hold` or `unique` on a shape with no id. They are checked only on records, so nothing would enforce
+ * Reports `Must hold`, `Visible if` or `unique` on a shape with no id. They are checked only on records, so nothing would enforce
  * them.
  */
-function refuseRulesOfRecords(report: Report, { mustHold: [row] }: ShapeTable, { name, fields }: Shape): void {
+function refuseRulesOfRecords(
+  report: Report,
+  { mustHold: [row], visibleIf: [hiding] = [] }: ShapeTable,
+  { name, fields }: Shape,
+): void {
   const refuse = (at: Position, rule: string, example: string): undefined =>
     report.addOnce(
       'not-a-resource',
@@ -161,6 +174,13 @@ function refuseRulesOfRecords(report: Report, { mustHold: [row] }: ShapeTable, {
         `resource that holds it, as in \`${example}\`. For a request, use the endpoint’s "Only if".`,
     )
   if (row) refuse((row.mustHold ?? row).at, 'Must hold', 'self.lines.all(line, line.start < line.end)')
-  const unique = [...fields.values()].find(({ rules }) => rules.has('unique'))
+  if (hiding)
+    report.addOnce(
+      'not-a-resource',
+      (hiding.visibleIf ?? hiding).at,
+      hasNoId(name),
+      `"Visible if" hides only records. Give ${name} a field with the rule "id", or put the table under a resource.`,
+    )
+  const unique = [...fields.values()].find(hasUniqueness)
   if (unique) refuse(unique.at, 'unique', 'self.lines.all(a, self.lines.exists_one(b, a.sku == b.sku))')
 }

@@ -14,6 +14,7 @@ import type { Cell } from './cell.js'
 export const COLUMNS = {
   fields: ['field', 'type', 'format', 'required', 'allowedValues', 'default', 'serverSets', 'rules', 'example'],
   mustHold: ['mustHold', 'otherwise'],
+  visibleIf: ['visibleIf'],
   moves: ['from', 'move', 'to', 'after', 'onlyIf', 'otherwise', 'sets'],
   endpoints: [
     'method',
@@ -46,6 +47,7 @@ export type TableKind = keyof typeof COLUMNS
 export const PART_OF_TABLE: Readonly<Record<TableKind, PartName>> = {
   fields: 'resources',
   mustHold: 'resources',
+  visibleIf: 'resources',
   moves: 'states',
   endpoints: 'endpoints',
   parameters: 'endpoints',
@@ -67,6 +69,7 @@ export interface ShapeTable {
   readonly name: Cell
   readonly fields: readonly Row<'fields'>[]
   readonly mustHold: readonly Row<'mustHold'>[]
+  readonly visibleIf?: readonly Row<'visibleIf'>[]
   readonly description?: string
   /** From an OpenAPI schema. A row that names one of these fields adds to it, and needs no `type`. */
   readonly given?: { readonly fields: ReadonlyMap<string, Field>; readonly extensible: boolean }

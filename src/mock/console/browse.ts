@@ -6,7 +6,9 @@ import { Refusal } from '../../engine/refusal.js'
 import { countIn, entriesIn, isExact, matches, type Search, searchFor } from '../../engine/search.js'
 import type { Window } from '../../engine/selection.js'
 import { holderOf, recordIn } from '../../engine/selection.js'
+import { ifStated } from '../../model/open.js'
 import type { Field, Resource } from '../../model/resources.js'
+import { showRules } from '../../model/uniqueness.js'
 import { flatten } from '../../schema/flatten.js'
 import type { Entry } from '../../store/store.js'
 import { inBatches } from './batches.js'
@@ -47,7 +49,8 @@ export async function browse(
   const records = await Promise.all(
     entries.map(async ([seq, json]) => ({ seq, record: await wholeRecord(engine, resource, recordIn(json)) })),
   )
-  return { fields: [...resource.fields.values()].map(shownField), records, total, offset, size: PAGE_SIZE }
+  const visibleIf = resource.visibleIf.map((row) => ifStated(row)?.text ?? 'not shown')
+  return { fields: [...resource.fields.values()].map(shownField), visibleIf, records, total, offset, size: PAGE_SIZE }
 }
 
 async function find(
@@ -83,7 +86,8 @@ export function wholeRecord(engine: Engine, resource: Resource, record: JsonObje
   return withShownDerived(context, resource, record)
 }
 
-function shownField({ name, schema, required, rules, serverSets, description }: Field): ShownField {
+function shownField(field: Field): ShownField {
+  const { name, schema, required, serverSets, description } = field
   const { type, enum: allowed, reference } = flatten(schema)
   return {
     name,
@@ -92,7 +96,7 @@ function shownField({ name, schema, required, rules, serverSets, description }: 
     choices: allowed?.filter((value) => value !== null) ?? (type === 'boolean' ? [true, false] : undefined),
     reference,
     required,
-    rules: [...rules],
+    rules: showRules(field),
     serverSets: serverSets !== undefined,
     description,
   }

@@ -1,13 +1,12 @@
 import type { Diagnostic } from '../../base/diagnostic.js'
 import type { Position } from '../../base/position.js'
 import { type Place, placeOf } from '../../base/position.js'
-import { showDuration } from '../../base/quantity.js'
 import type { Note } from '../../load/loaded.js'
 import { resourcesOf } from '../../model/contract.js'
 import { ifStated } from '../../model/open.js'
 import { isStatedTransition } from '../../model/openness.js'
 import { isSettled, PARTS, type PartName } from '../../model/parts.js'
-import type { StateMachine } from '../../model/states.js'
+import { type StateMachine, showAfter } from '../../model/states.js'
 import type { MockDefinition, Reading } from '../definition.js'
 import type { Mock } from '../mock.js'
 import { listedEndpoint } from './endpoints.js'
@@ -105,7 +104,7 @@ const shownMachine = ({ resource, field, states, transitions }: StateMachine, st
       move: row.move,
       to: ifStated(row.to),
       open: !isStatedTransition(row),
-      after: after === undefined ? undefined : showDuration(after),
+      after: after === undefined ? undefined : showAfter(after),
       onlyIf: ifStated(row.guard)?.holds.text,
       sets: showSets(row.sets),
       at: writtenAt(stated, row.at),

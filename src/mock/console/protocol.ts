@@ -133,6 +133,8 @@ export type ShownField = {
 export type ShownRecord = { readonly seq: number; readonly record: JsonObject }
 
 export type RecordPage = {
+  /** The rows of `Visible if`. The page has the records that they hide too. */
+  readonly visibleIf: readonly string[]
   readonly fields: readonly ShownField[]
   readonly records: readonly ShownRecord[]
   readonly total: number

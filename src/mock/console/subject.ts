@@ -2,7 +2,7 @@ import { isObject, isScalar, type Json, type JsonObject, own } from '../../base/
 import type { Context } from '../../engine/context.js'
 import { evaluate } from '../../engine/evaluate.js'
 import { rowsFor } from '../../engine/moves.js'
-import { entriesIn, searchFor } from '../../engine/search.js'
+import { callersSearch, entriesIn } from '../../engine/search.js'
 import { recordIn } from '../../engine/selection.js'
 import { isName, type Node, parseExpression } from '../../expr/syntax.js'
 import type { Contract } from '../../model/contract.js'
@@ -23,7 +23,7 @@ export async function newest(
   limit = 1,
   terms: readonly Term[] = [],
 ): Promise<JsonObject[]> {
-  const entries = await entriesIn(context, searchFor(context, resource, terms), { newestFirst: true, limit })
+  const entries = await entriesIn(context, await callersSearch(context, resource, terms), { newestFirst: true, limit })
   return entries.map(([, json]) => recordIn(json))
 }
 

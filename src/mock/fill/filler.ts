@@ -122,7 +122,10 @@ export class Filler {
     const problems = await engine.store.write(async (transaction) => {
       const random = Random.seeded(`${this.seed} ${key}`)
       const quiet = { ...engine, contract: withoutEvents(engine.contract), hooks: undefined, random }
-      const run = new FillRun(contextFor(quiet, transaction, { caller, params: {} }), this.count)
+      const run = new FillRun(
+        { ...contextFor(quiet, transaction, { caller, params: {} }), hiding: 'nowhere' },
+        this.count,
+      )
       const found: (string | undefined)[] = []
       // Each resource has a part of the period of its own, so that no record is older than its parent.
       for (const step of steps)

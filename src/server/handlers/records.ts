@@ -23,6 +23,7 @@ import { resourcesOf } from '../../model/contract.js'
 import type { Field, Resource } from '../../model/resources.js'
 import type { Term } from '../../model/term.js'
 import { traced } from './faults.js'
+import { isNotNull, isNull } from './null-tests.js'
 import type { StepQueue } from './step-queue.js'
 import type { AllRecords, Records, Untyped } from './types.js'
 
@@ -51,6 +52,7 @@ export function fieldsFor(resource: Resource, given: unknown): JsonObject {
 function termsFor(resource: Resource, where: object): Term[] {
   return Object.entries(where).map(([name, given]) => {
     const holdsList = fieldNamed(resource, name).schema.items !== undefined
+    if (given === isNull || given === isNotNull) return { field: name, test: 'is null', value: given === isNull }
     const value = asJson(given)
     if (isScalar(value)) return { field: name, test: holdsList ? 'has' : 'equals', value }
     return { field: name, test: 'one of', values: isList(value) ? value.filter(isScalar) : [] }

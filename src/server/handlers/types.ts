@@ -1,4 +1,5 @@
 import type { Awaitable } from '../../base/awaitable.js'
+import type { isNotNull, isNull } from './null-tests.js'
 
 /** One resource in the types that `ninefold export --to types` writes. */
 export interface ResourceTypes {
@@ -27,11 +28,12 @@ export interface Untyped extends ContractTypes {
 /** Any of a record's fields, the server's own included. `null` clears one. */
 export type Changes<Whole> = { readonly [Name in keyof Whole]?: Whole[Name] | null }
 
-/** A value that a field must equal, or that a list must hold; or several, of which any will do. */
+/** A value that a field must equal, or that a list must hold; or several, of which any will do; or a test for null. */
 export type Where<Whole> = {
-  readonly [Name in keyof Whole]?: OneOrMore<
-    NonNullable<Whole[Name]> extends readonly (infer Item)[] ? Item : Whole[Name]
-  >
+  readonly [Name in keyof Whole]?:
+    | OneOrMore<NonNullable<Whole[Name]> extends readonly (infer Item)[] ? Item : Whole[Name]>
+    | typeof isNull
+    | typeof isNotNull
 }
 
 type OneOrMore<Value> = Value | readonly Value[]

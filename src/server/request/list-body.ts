@@ -1,6 +1,7 @@
 import type { Json } from '../../base/json.js'
 import type { Context } from '../../engine/context.js'
 import { requestBindings, StoreHost } from '../../engine/evaluate.js'
+import { forShowing } from '../../engine/hiding.js'
 import type { Page, Position } from '../../engine/list.js'
 import { isShownAsStored, type PresentOptions, presentText } from '../../engine/present.js'
 import { RawJson } from '../../expr/program.js'
@@ -80,6 +81,6 @@ export async function listBody(
       offset,
       page: number,
     },
-    new StoreHost(context),
+    new StoreHost(forShowing(context)),
   )
 }

@@ -38,6 +38,7 @@ const asInstant = (text: string, test: Test): string =>
     : text
 
 const TEXT: Schema = { type: 'string' }
+const FLAG: Schema = { type: 'boolean' }
 const WHOLE_NUMBER: Schema = { type: 'integer' }
 
 /** Reads the query by the endpoint's table of parameters and its paging. */
@@ -212,6 +213,7 @@ export class QueryReader {
       item: typeOf(whole),
       bound: typeOf(whole),
       text: TEXT,
+      flag: FLAG,
     }
     const schema = schemas[TEST_MEANINGS[test].takes]
     const values = texts

@@ -7,11 +7,12 @@ import { askedBy, viewOf } from '../../engine/audience/audience.js'
 import { isUnread } from '../../engine/audience/readers.js'
 import { type Context, contextFor, type Subject } from '../../engine/context.js'
 import { bindingsFor, StoreHost } from '../../engine/evaluate.js'
+import { forShowing } from '../../engine/hiding.js'
 import { withoutFields, withoutHidden } from '../../engine/members.js'
 import { internal, LeftOpen, Refusal } from '../../engine/refusal.js'
-import { Duplicate } from '../../engine/save.js'
 import { holderOf } from '../../engine/selection.js'
 import { isSetAside } from '../../engine/set-aside.js'
+import { Duplicate } from '../../engine/unique.js'
 import { ExpressionFailed } from '../../expr/failed.js'
 import { templateFor } from '../../expr/programs.js'
 import type { Contract } from '../../model/contract.js'
@@ -120,7 +121,7 @@ async function statedError(service: Service, exchange: Exchange, refusal: Refusa
     (template &&
       (await templateFor(engine.contract, template).evaluate(
         { ...values, input: exchange.parsed ?? exchange.body?.toString() ?? null, origin: exchange.origin },
-        new StoreHost(context),
+        new StoreHost(forShowing(context)),
       )))
   if (value === undefined)
     return inClientsForm(
@@ -159,7 +160,7 @@ async function messageFor(
   try {
     const value = await program.evaluate(
       await bindingsFor(context, program, subject && asShown(context.contract, subject)),
-      new StoreHost(context),
+      new StoreHost(forShowing(context)),
     )
     return typeof value === 'string' ? value : stringifyJson(value)
   } catch (error) {

@@ -3,6 +3,7 @@ import { entityTag, matchesWeakly } from '../../engine/conditional.js'
 import type { Context } from '../../engine/context.js'
 import { requestBindings, StoreHost } from '../../engine/evaluate.js'
 import type { Call, Outcome } from '../../engine/execute.js'
+import { forShowing } from '../../engine/hiding.js'
 import { presentText, project, selfForTemplate } from '../../engine/present.js'
 import { recordIn } from '../../engine/selection.js'
 import { RawJson } from '../../expr/program.js'
@@ -80,7 +81,10 @@ export async function describeRecord(
 export function itemBody(context: Context, { endpoint }: Call, self: JsonObject | RawJson): string | Promise<string> {
   const template = endpoint.templates.item
   if (template)
-    return templateFor(context.contract, template).write(requestBindings(context, self), new StoreHost(context))
+    return templateFor(context.contract, template).write(
+      requestBindings(context, self),
+      new StoreHost(forShowing(context)),
+    )
   return self instanceof RawJson ? self.text : stringifyJson(self)
 }
 

@@ -1,6 +1,7 @@
 import type { Context } from '../../engine/context.js'
 import { requestBindings, StoreHost } from '../../engine/evaluate.js'
 import { enforce } from '../../engine/guards.js'
+import { forShowing } from '../../engine/hiding.js'
 import { templateFor } from '../../expr/programs.js'
 import { isJsonType } from '../../wire/media-type.js'
 import { toText } from '../../wire/text-value.js'
@@ -13,7 +14,7 @@ export async function templateReply(context: Context, { call, mediaType }: Reply
   await enforce(context, guard, 'forbidden')
   if (!templates.reply || mediaType === undefined) return { status, headers: {} }
   const template = templateFor(context.contract, templates.reply)
-  const [bindings, host] = [requestBindings(context), new StoreHost(context)]
+  const [bindings, host] = [requestBindings(context), new StoreHost(forShowing(context))]
   if (isJsonType(mediaType))
     return { status, headers: { 'Content-Type': mediaType }, body: await template.write(bindings, host) }
   const body = toText(await template.evaluate(bindings, host))

@@ -2,7 +2,7 @@ import { parseInstant, withoutTrailingZeros } from '../../base/instant.js'
 import type { Json } from '../../base/json.js'
 import type { Key } from '../layout.js'
 import { escapeText } from './text.js'
-import { isNumeric } from './values.js'
+import { isNumeric, withoutCase } from './values.js'
 
 /** The sortable form of no value, and of a value of another kind than the key's. */
 export const NONE = ''
@@ -18,6 +18,8 @@ export function sortable(kind: Key['kind'], value: Json | undefined): string {
   switch (kind) {
     case 'text':
       return typeof value === 'string' ? LOWEST + escapeText(value) : NONE
+    case 'caseless':
+      return typeof value === 'string' ? LOWEST + escapeText(withoutCase(value)) : NONE
     case 'number':
       return isNumeric(value) ? LOWEST + sortableNumber(value) : NONE
     case 'boolean':

@@ -33,6 +33,8 @@ export function conditionOf(resourceIndexes: ResourceIndexes, term: Term): Condi
     if (form === undefined) return undefined
     return second === undefined ? { key, kind: 'equal', form } : { key, kind: 'among', forms }
   }
+  if (term.test === 'is null')
+    return term.value ? { key, kind: 'equal', form: NONE } : { key, kind: 'within', low: LOWEST, high: HIGHEST }
   const form = sortable(key.kind, term.value)
   if (form === NONE) return undefined
   switch (term.test) {

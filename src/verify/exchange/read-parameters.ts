@@ -36,11 +36,14 @@ export function parameterSchema(contract: Contract, endpoint: Endpoint, paramete
       return typeAlone(schema)
     case 'text':
       return TEXT
+    case 'flag':
+      return BOOLEAN
   }
 }
 
 /** OpenAPI does not say how a boolean is spelt in a query, and many servers also take these. */
 const FLAG = /^(?:[01tfyn]|yes|no|on|off)$/i
+const BOOLEAN: Schema = { type: 'boolean' }
 const TEXT: Schema = { type: 'string' }
 const typeAlone = memo((schema: Schema): Schema => ({ type: flatten(schema).type }))
 const sortSchema = memo(

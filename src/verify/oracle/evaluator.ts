@@ -6,7 +6,7 @@ import { programFor } from '../../expr/programs.js'
 import type { Step, WayBack } from '../../expr/search/ways-back.js'
 import { type Contract, resourceNamed } from '../../model/contract.js'
 import type { Expression } from '../../model/expression.js'
-import { ifStated } from '../../model/open.js'
+import { ifStated, isOpen } from '../../model/open.js'
 import { fieldWith } from '../../model/resources.js'
 import type { Term } from '../../model/term.js'
 import { flatten } from '../../schema/flatten.js'
@@ -42,6 +42,9 @@ export interface Subject {
   readonly params?: JsonObject
 }
 
+/** What a value is for. One that is shown to the caller is made only from the records that it has. */
+type Use = 'stored' | 'condition' | 'shown'
+
 const SAMPLES = Random.secure()
 const BY_CHANCE = /\b(random|uuid|webhookSecret)\s*\(/
 
@@ -53,12 +56,12 @@ export class Evaluator {
     private readonly window: Window,
   ) {}
 
-  async estimate(expression: Evaluable, subject: Subject, ledger: Records, isCondition = false): Promise<Estimate> {
-    const early = new Evaluation(this, ledger, this.window.earliest, isCondition)
+  async estimate(expression: Evaluable, subject: Subject, ledger: Records, use: Use = 'stored'): Promise<Estimate> {
+    const early = new Evaluation(this, ledger, this.window.earliest, use)
     const value = await early.run(expression, subject)
     const { sequence } = early
     if (early.inDoubt) return { kind: 'unknown', value: value ?? null, sequence }
-    const late = early.isTimed ? new Evaluation(this, ledger, this.window.latest, isCondition) : undefined
+    const late = early.isTimed ? new Evaluation(this, ledger, this.window.latest, use) : undefined
     const latest = late ? await late.run(expression, subject) : value
     if (value === undefined || latest === undefined)
       return { kind: value === latest ? 'fails' : 'unknown', value: null }
@@ -74,7 +77,7 @@ export class Evaluator {
     subject: Subject,
     ledger: Records,
   ): Promise<{ surely?: boolean; likely: boolean; fails: boolean }> {
-    const { kind, value } = await this.estimate(expression, subject, ledger, true)
+    const { kind, value } = await this.estimate(expression, subject, ledger, 'condition')
     return { surely: kind === 'exact' ? value === true : undefined, likely: value === true, fails: kind === 'fails' }
   }
 
@@ -84,7 +87,7 @@ export class Evaluator {
     entries: readonly Entry[],
     ledger: Records,
   ): Promise<{ found: Set<Entry>; inDoubt: boolean }> {
-    const evaluation = new Evaluation(this, ledger, this.window.earliest, true)
+    const evaluation = new Evaluation(this, ledger, this.window.earliest, 'condition')
     const found = new Set<Entry>()
     for (const { steps } of ways) {
       let reached = entries
@@ -106,7 +109,7 @@ class Evaluation {
     private readonly evaluator: Evaluator,
     private readonly ledger: Records,
     private readonly now: number,
-    private readonly isCondition: boolean,
+    private readonly use: Use,
   ) {}
 
   /** Evaluates the expression. Returns undefined if it fails. */
@@ -157,7 +160,7 @@ class Evaluation {
       const derivation = field?.rules.has('derived') ? ifStated(field.serverSets) : undefined
       if (derivation) setOwn(record, name, await this.#evaluate(derivation, { self: entry }))
       // An unseen id leaves a condition in no doubt: it only has to differ from the others, as a sample does.
-      else this.inDoubt ||= entry.unseen.has(name) && !(this.isCondition && field === entry.resource.id)
+      else this.inDoubt ||= entry.unseen.has(name) && !(this.use === 'condition' && field === entry.resource.id)
     }
     return record
   }
@@ -173,18 +176,34 @@ class Evaluation {
       get random() {
         return drawn()
       },
-      records: (resource, terms, fields) => {
+      records: async (resource, terms, fields) => {
         this.inDoubt ||= !this.#knowsAll(resource, terms)
         const found = this.#existing(resource, (entry) => terms.every((term) => mayPass(entry, term)))
-        return Promise.all(found.map((entry) => this.#read(entry, fields)))
+        return Promise.all((await this.#readable(found)).map((entry) => this.#read(entry, fields)))
       },
       get: async (resource, id, fields) => {
         const entry = this.#existing(resource, (candidate) => idOf(candidate) === id).at(-1)
         this.inDoubt ||= !entry
-        return entry && this.#read(entry, fields)
+        const [readable] = await this.#readable(entry ? [entry] : [])
+        return readable && this.#read(readable, fields)
       },
       sequence: async (key) => this.#next(self, key),
     }
+  }
+
+  async #readable(entries: readonly Entry[]): Promise<readonly Entry[]> {
+    if (this.use !== 'shown') return entries
+    const test = new Evaluation(this.evaluator, this.ledger, this.now, 'condition')
+    const kept = new Set(entries)
+    for (const self of entries) {
+      for (const row of self.resource.visibleIf) {
+        if (isOpen(row)) this.inDoubt = true
+        else if ((await test.run(row, { self })) !== true) kept.delete(self)
+      }
+    }
+    this.inDoubt ||= test.inDoubt
+    this.isTimed ||= test.isTimed
+    return [...kept]
   }
 
   #existing(resource: string, fits: (entry: Entry) => boolean): Entry[] {

@@ -37,11 +37,16 @@ export interface InnerExpectation extends Expectation {
   readonly path: Path
 }
 
+/** What `Visible if` says of a record and a caller: a row that is surely false, or else whether all are surely true. */
+export type Hiding = Expression | 'visible' | 'unsure'
+
 /** What the contract says that one request must do. The stages of `predict` fill it in. */
 export class Forecast {
   readonly refusals: Refusal[] = []
   /** The conditions that were tested, with what each was tested on. */
   readonly tested = new Map<Expression, { holds: boolean | undefined; subject: Subject; records: Records }>()
+  /** The records that were tested against `Visible if`, each with the row that hides it from the caller, if any. */
+  readonly hiding = new Map<symbol, Hiding>()
   /** Why the outcome cannot be predicted. Undefined if it can. */
   unpredictableBecause: string | undefined
   /** Whether a refusal is likely, though not certain. */

@@ -1,4 +1,4 @@
-import { isList, type Json, own, sameJson } from '../../base/json.js'
+import { isList, type Json } from '../../base/json.js'
 import { toPointer, valueAt } from '../../base/pointer.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { isOpen } from '../../model/open.js'
@@ -6,11 +6,11 @@ import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import { type Field, isServerOwned } from '../../model/resources.js'
 import { callerKeyOf } from './caller-records.js'
 import type { Forecast } from './forecast.js'
-import { type Entry, existsFor, idOf, isGone, isInTenantOf, isKeyOf } from './ledger.js'
+import { type Entry, idOf, isGone, isInTenantOf } from './ledger.js'
 import { referencesOf } from './references.js'
 import { claimFor } from './rules-of-others.js'
 import { danglingOf } from './target.js'
-import { isUnlikely, objectOf, sameValue, withValue } from './values.js'
+import { objectOf, withValue } from './values.js'
 
 /** Maps a pointer into the record to one into the body as sent. Returns undefined if the body does not have it. */
 export type PointerInBody = (pointer: string) => string | undefined
@@ -32,30 +32,6 @@ export function checkReferences(forecast: Forecast, endpoint: Endpoint, entry: E
     // A reference that the server sets may lead to a record that verify knows nothing of.
     forecast.refusals.push({ ...dangling, error: 'invalid', path: pointer, optional: pointer === undefined })
     if (callerKeyOf(field)) forecast.unpredictableBecause ??= `the caller has no ${resource}`
-  }
-}
-
-export function checkUniqueness(forecast: Forecast, entry: Entry): void {
-  const { contract, ledger, caller } = forecast.situation
-  const { resource } = entry
-  for (const field of resource.fields.values()) {
-    const { name, schema, rules, at } = field
-    const value = own(entry.fields, name) ?? null
-    const isUnchanged = forecast.target !== undefined && sameJson(own(forecast.target.fields, name), value)
-    if (!(rules.has('unique') || rules.has('id')) || value === null || isUnchanged || entry.unseen.has(name)) continue
-    const isPlain = typeof value !== 'object' && schema.format !== 'date-time'
-    const twins = ledger
-      .of(resource.name)
-      .filter((other) =>
-        isPlain ? other.fields[name] === value : sameValue(contract, schema, own(other.fields, name), value),
-      )
-      .filter((other) => other.key !== entry.key && !isGone(other) && existsFor(other, caller))
-    const claim = { check: 'duplicate_accepted', subject: `${resource.name}.${name}`, at } as const
-    const refusal = { ...claim, error: 'duplicate', why: `another ${resource.name} has this ${name}` }
-    const isNew =
-      ledger.knowsAll(resource.name, caller, String(value)) || (isUnlikely(schema, value) && !isKeyOf(caller, value))
-    if (twins.some(({ lifecycle }) => lifecycle === 'live')) forecast.refusals.push(refusal)
-    else if (twins.length > 0 || !isNew) forecast.refusals.push({ ...refusal, optional: true })
   }
 }
 

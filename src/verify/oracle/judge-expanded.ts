@@ -5,6 +5,7 @@ import type { Resource } from '../../model/resources.js'
 import { showValue, type Verdict, verdictIf, verdictOn } from '../exchange/verdict.js'
 import { expandedTarget } from './expanded.js'
 import type { Forecast } from './forecast.js'
+import { claimOfRow, hidingOf } from './hiding.js'
 import { judgeValues, type RecordAppearance } from './judge-values.js'
 import { existsFor, idOf, type Records } from './ledger.js'
 import { fromVersion } from './translate.js'
@@ -45,6 +46,16 @@ export async function judgeExpanded(
         .of(target.name)
         .findLast((one) => idOf(one) === own(plain, target.id.name) && existsFor(one, caller))
       if (entry?.lifecycle !== 'live') continue
+      const hiding = await hidingOf(forecast.evaluator, entry, ledger)
+      if (typeof hiding === 'object' && isObject(item))
+        verdicts.push(
+          verdictIf(
+            claimOfRow(target, hiding),
+            members.length <= 1,
+            `only the id of the ${target.name}`,
+            showValue(item),
+          ),
+        )
       const compared = await judgeValues(
         forecast,
         entry,

@@ -10,6 +10,7 @@ import { fieldsOf, TEST_MEANINGS } from '../../model/term.js'
 import { flatten } from '../../schema/flatten.js'
 import { type Claim, claimOn, showValue, type Verdict, verdictIf, verdictOn } from '../exchange/verdict.js'
 import type { Forecast } from './forecast.js'
+import { hiddenBy, mayBeHidden, noteHiding } from './hiding.js'
 import { judgeExpanded } from './judge-expanded.js'
 import { fieldsSeen, judgeStranger, judgeValues } from './judge-values.js'
 import { type Entry, existsFor, idOf, isGone, type Span } from './ledger.js'
@@ -77,6 +78,10 @@ export class Listing {
     const { forecast, endpoint, resource } = this
     const { ledger } = forecast.situation
     const items = this.itemsOf(values)
+    await noteHiding(
+      forecast,
+      items.flatMap(({ entry }) => entry ?? []),
+    )
     const verdicts: Verdict[] = []
     const entries: Entry[] = []
     const lookedUp = lookupsOf(forecast.situation.contract, endpoint).map(({ reference }) => reference.name)
@@ -147,6 +152,8 @@ export class Listing {
       if (!isSettled || absenceOf(entry, this.forecast, this.endpoint)) continue
       if (!terms.every((term) => this.#isStored(entry, term) && !this.#isOwnChoice(term)) || !passesAll(entry, terms))
         continue
+      await noteHiding(this.forecast, [entry])
+      if (hiddenBy(this.forecast, entry) || mayBeHidden(this.forecast, entry)) continue
       if (await this.#isSelected(entry)) due.push(entry)
     }
     return due

@@ -125,7 +125,7 @@ async function derive(
   const expression = ifStated(field.serverSets)
   const claim = { check: 'wrong_derived_value', subject: `${self.resource.name}.${field.name}`, at: field.at } as const
   if (!expression || !ledger) return { claim, estimate: { kind: 'unknown', value: null } }
-  return { claim, estimate: await forecast.evaluator.estimate(expression, { self }, ledger) }
+  return { claim, estimate: await forecast.evaluator.estimate(expression, { self }, ledger, 'shown') }
 }
 
 function judgeField(
@@ -192,7 +192,7 @@ async function judgeRemoved(
   const verdicts: Verdict[] = []
   for (const [name, member] of membersIn(contract, shape, version)) {
     if (!('was' in member)) continue
-    const estimate = await forecast.evaluator.estimate(member.was, { self }, ledger)
+    const estimate = await forecast.evaluator.estimate(member.was, { self }, ledger, 'shown')
     const isTime = typeof estimate.value === 'string' && /^\d{4}-\d\d-\d\dT/.test(estimate.value)
     const holds = sameValue(contract, isTime ? { format: 'date-time' } : {}, estimate.value, own(value, name))
     const claim = {

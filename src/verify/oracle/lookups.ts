@@ -3,6 +3,7 @@ import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { type Lookup, lookupsOf } from '../../model/path-lookups.js'
 import { type Field, isFixed } from '../../model/resources.js'
 import type { Forecast } from './forecast.js'
+import { doubtIfUnsure, hiddenBy } from './hiding.js'
 import { type Entry, existsFor, idOf, isCallersOwn, isGone, type Records } from './ledger.js'
 import { isUnlikely, passes } from './values.js'
 
@@ -30,6 +31,7 @@ function reach(forecast: Forecast, lookup: Lookup): Reached {
         !isGone(entry) &&
         !entry.isRemoved &&
         existsFor(entry, caller) &&
+        !hiddenBy(forecast, entry) &&
         given.every(
           ({ field, value }) =>
             isScalar(value) &&
@@ -51,6 +53,10 @@ function reach(forecast: Forecast, lookup: Lookup): Reached {
 
 export const idsOf = ({ entries }: Reached): Scalar[] => entries.map(idOf).filter(isScalar)
 
+/** The records that the path's lookups lead to or through. */
+export const entriesAlong = (all: readonly Reached[]): Entry[] =>
+  all.flatMap(({ entries, further }) => [...entries, ...entriesAlong(further)])
+
 /** Adds `not found` for each record that the path names and that is not there. */
 export function checkLookups(
   forecast: Forecast,
@@ -60,6 +66,7 @@ export function checkLookups(
   for (const { lookup, entries, isComplete, further } of all) {
     checkLookups(forecast, endpoint, further)
     const { name } = lookup.target
+    for (const entry of entries) doubtIfUnsure(forecast, entry)
     if (lookup.parameters.size === 0) continue
     if (!isComplete)
       forecast.unpredictableBecause ??= `${nameOf(endpoint)} may lead through some ${name} that verify did not make`

@@ -1,11 +1,10 @@
 import { own } from '../../base/json.js'
 import { programFor } from '../../expr/programs.js'
 import type { Contract } from '../../model/contract.js'
-import { ifStated } from '../../model/open.js'
 import { isStatedTransition, openPairsFor, type StatedTransition } from '../../model/openness.js'
 import type { Draft } from './draft.js'
 import type { Forecast } from './forecast.js'
-import type { Entry, Span } from './ledger.js'
+import type { Entry } from './ledger.js'
 
 export const rowsOf = (contract: Contract, resource: string): StatedTransition[] =>
   contract.machines.get(resource)?.transitions.filter(isStatedTransition) ?? []
@@ -84,18 +83,4 @@ export async function takeRow(
   forecast.row = row
   draft.set(field, row.to, 'wrong_state')
   await draft.assign(row.sets)
-}
-
-/** How early a timed move may come, in milliseconds, since a service may keep its times in whole seconds. */
-const EARLY = 1000
-
-/** The timer of a record that has just been written. Only a change of state starts it anew. */
-export function timerOf(contract: Contract, entry: Entry, before: Entry | undefined, span: Span): Entry['timer'] {
-  const state = stateOf(contract, entry)
-  if (before && stateOf(contract, before) === state) return before.timer
-  const waits = (contract.machines.get(entry.resource.name)?.transitions ?? []).flatMap(({ from, after }) =>
-    state !== undefined && ifStated(from)?.includes(state) ? (ifStated(after) ?? []) : [],
-  )
-  const wait = Math.min(...waits)
-  return waits.length === 0 ? undefined : { entered: span, earliest: span.sent + Math.max(wait - EARLY, wait * 0.6) }
 }

@@ -11,13 +11,15 @@ import { claimOn } from '../exchange/verdict.js'
 import { hasRole, hasScopes, isKnown } from './actor.js'
 import { Draft } from './draft.js'
 import { Forecast, type Situation } from './forecast.js'
+import { noteHiding, noteHidingOfNamed } from './hiding.js'
 import { checkMustHold, remove } from './integrity.js'
 import type { Entry } from './ledger.js'
-import { checkLookups } from './lookups.js'
-import { rowsOf, takeRow, timerOf } from './moves.js'
+import { checkLookups, entriesAlong, reachedBy } from './lookups.js'
+import { rowsOf, takeRow } from './moves.js'
 import { refusalsForOpenCells } from './open-cells.js'
 import { checkRulesOfOthers } from './rules-of-others.js'
 import { findParents, findTarget } from './target.js'
+import { timerOf } from './timer.js'
 import { fromVersion } from './translate.js'
 import { withDefaults } from './values.js'
 import { checkEndpointGuard, Write } from './write.js'
@@ -82,6 +84,8 @@ async function act(forecast: Forecast, endpoint: StatedEndpoint, version: string
   if (does.kind === 'reply') return checkEndpointGuard(forecast, endpoint, undefined, ledger)
   const resource = resourceNamed(contract, does.resource)
   const write = new Write(forecast, endpoint, resource, version)
+  await noteHidingOfNamed(forecast)
+  await noteHiding(forecast, entriesAlong(reachedBy(forecast, endpoint)))
   checkLookups(forecast, endpoint)
   if (does.kind === 'list' || does.kind === 'create') {
     findParents(forecast, endpoint, resource)
@@ -113,7 +117,7 @@ export async function predictTimedMove(situation: Situation, target: Entry, move
   const rows = rowsOf(contract, target.resource.name).filter((row) => row.move === move && row.after !== undefined)
   await takeRow(forecast, draft, rows, `${move} ${target.resource.name}`)
   await draft.compute('recomputed')
-  forecast.result = { ...draft.entry, timer: timerOf(contract, draft.entry, target, span) }
+  forecast.result = { ...draft.entry, timer: timerOf(forecast, draft.entry) }
   await checkMustHold(forecast, forecast.result)
   await checkRulesOfOthers(forecast)
   return forecast

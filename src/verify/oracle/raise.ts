@@ -4,9 +4,11 @@ import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import type { EventRule } from '../../model/events.js'
 import { ifStated, isOpen } from '../../model/open.js'
-import type { Resource } from '../../model/resources.js'
+import { isHideable, type Resource } from '../../model/resources.js'
 import type { Actor } from './actor.js'
+import { Evaluator } from './evaluator.js'
 import type { Forecast } from './forecast.js'
+import { hidingOf } from './hiding.js'
 import type { Entry, Records } from './ledger.js'
 import { type Sight, sightOf } from './sight.js'
 
@@ -67,7 +69,7 @@ export async function raise(
       const isRepeat = raised.some((other) => other.rule.type === rule.type && other.self.key === self.key)
       const audience = new Map<Actor | undefined, Sight>()
       for (const actor of [...actors, undefined]) {
-        const sight = await sightOf(forecast.situation, actor, self, ledger)
+        const sight = await sightInEvent(forecast, actor, { action, self, old }, ledger)
         const lacksOld = showsOld && old && !(await sightOf(forecast.situation, actor, old, ledger)).isWhole
         audience.set(actor, lacksOld || looksUp ? { ...sight, isWhole: false } : sight)
       }
@@ -83,6 +85,21 @@ export async function raise(
     }
   }
   return raised
+}
+
+/** What a receiver may be given of an event's record. One from whom the write hid it may get it as it was. */
+async function sightInEvent(
+  { situation }: Forecast,
+  actor: Actor | undefined,
+  { action, self, old }: Omit<Cause, 'isSure'>,
+  ledger: Records,
+): Promise<Sight> {
+  const sight = await sightOf(situation, actor, self, ledger, action === 'delete' ? situation.ledger : ledger)
+  if (!old || !isHideable(self.resource) || sight.isWhole || action === 'delete') return sight
+  const hiding = await hidingOf(new Evaluator(situation.contract, actor, situation.window), self, ledger)
+  if (hiding === 'visible') return sight
+  const { atMost } = await sightOf(situation, actor, old, ledger)
+  return { atMost: new Set([...sight.atMost, ...atMost]), isWhole: false }
 }
 
 const derivesByCaller = (contract: Contract, resource: Resource): boolean =>

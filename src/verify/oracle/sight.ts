@@ -7,11 +7,12 @@ import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated, isOpen } from '../../model/open.js'
 import { isStatedEndpoint } from '../../model/openness.js'
 import { allLookups, type Lookup, lookupsOf } from '../../model/path-lookups.js'
-import { fieldWith, isHidden, type Resource } from '../../model/resources.js'
+import { fieldWith, isHidden, isHideable, type Resource } from '../../model/resources.js'
 import { actionOf, payloadShape, resourceOf } from '../exchange/schemas.js'
 import { type Actor, hasRole, hasScopes, isKnown } from './actor.js'
 import { Evaluator } from './evaluator.js'
-import type { Situation } from './forecast.js'
+import type { Hiding, Situation } from './forecast.js'
+import { hidingOf } from './hiding.js'
 import { type Entry, existsFor, idOf, type Records } from './ledger.js'
 import { valueAlong } from './lookups.js'
 
@@ -30,17 +31,24 @@ export const readersOf = (contract: Contract, resource: Resource): Endpoint[] =>
       : ['read', 'list'].includes(actionOf(endpoint) ?? '') && resourceOf(contract, endpoint) === resource,
   )
 
+/** `Visible if` is tested over `ledgerOfRows`, since for a deletion that is the one from before it. */
 export async function sightOf(
   situation: Situation,
   actor: Actor | undefined,
   self: Entry,
   ledger: Records,
+  ledgerOfRows: Records = ledger,
 ): Promise<Sight> {
-  const { contract } = situation
+  const { contract, window } = situation
+  const evaluator = new Evaluator(contract, actor, window)
+  const hidingFor = (entry: Entry): Promise<Hiding> => hidingOf(evaluator, entry, ledgerOfRows)
+  const hiding = await hidingFor(self)
   const atMost = new Set<string>()
   let isWhole = false
-  for (const endpoint of existsFor(self, actor) ? readersOf(contract, self.resource) : []) {
-    const isShown = await shows(situation, endpoint, actor, self, ledger)
+  for (const endpoint of existsFor(self, actor) && typeof hiding !== 'object'
+    ? readersOf(contract, self.resource)
+    : []) {
+    const isShown = await shows(situation, endpoint, actor, self, ledger, hidingFor)
     if (isShown === false) continue
     const fields = fieldsShownBy(contract, endpoint, self.resource)
     for (const name of fields) atMost.add(name)
@@ -52,7 +60,7 @@ export async function sightOf(
     isWhole ||=
       isShown === true && isPlain && !lacks && shownAt(endpoint) !== undefined && actionOf(endpoint) !== 'custom'
   }
-  return { atMost, isWhole }
+  return { atMost, isWhole: isWhole && hiding === 'visible' }
 }
 
 /** Whether the endpoint shows the record to the actor. Undefined if that cannot be known. */
@@ -62,6 +70,7 @@ async function shows(
   actor: Actor | undefined,
   self: Entry,
   ledger: Records,
+  hidingFor: (entry: Entry) => Promise<Hiding>,
 ): Promise<boolean | undefined> {
   const access = ifStated(endpoint.access)
   if (access && isKnown(actor) && !access.anyone && !(actor && hasRole(actor, access))) return false
@@ -76,8 +85,9 @@ async function shows(
   let answer = mayLackAccess || needsSecret || !isPlainlyReached(contract, endpoint, self, ledger) ? undefined : true
   for (const { field, target } of scopedParents(contract, endpoint)) {
     const parent = ledger.of(target).findLast((entry) => idOf(entry) === own(self.fields, field.name))
-    if (parent && !existsFor(parent, actor)) return false
-    if (!parent) answer = undefined
+    const hiding = parent && (await hidingFor(parent))
+    if ((parent && !existsFor(parent, actor)) || typeof hiding === 'object') return false
+    if (hiding !== 'visible') answer = undefined
   }
   for (const rule of [endpoint.selects, endpoint.guard?.holds]) {
     if (!rule) continue
@@ -95,6 +105,7 @@ async function shows(
 function isPlainlyReached(contract: Contract, endpoint: Endpoint, self: Entry, ledger: Records): boolean {
   const isPlain = ({ target, parameters }: Lookup): boolean =>
     !fieldWith(target, 'owner') &&
+    !isHideable(target) &&
     (!fieldWith(target, 'tenant') || fieldWith(self.resource, 'tenant') !== undefined) &&
     ![...parameters.values()].some(isHidden)
   return (

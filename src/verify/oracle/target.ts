@@ -10,6 +10,7 @@ import type { Term } from '../../model/term.js'
 import { fieldsOf } from '../../model/term.js'
 import { type Claim, claimOn } from '../exchange/verdict.js'
 import type { Forecast } from './forecast.js'
+import { doubtIfUnsure, hiddenBy, noteHiding } from './hiding.js'
 import { type Entry, existsFor, idOf, isGone, isKeyOf } from './ledger.js'
 import { idsOf, reachedBy } from './lookups.js'
 import { passes } from './values.js'
@@ -36,13 +37,9 @@ export const passesAll = ({ resource, fields }: Pick<Entry, 'resource' | 'fields
 export const isNumberedApart = ({ id }: Resource): boolean => /sequence\([^)]/.test(ifStated(id.serverSets)?.text ?? '')
 
 /** Why a record of ours does not exist for the caller, if it does not. */
-export function absenceOf(
-  entry: Entry,
-  { situation }: Forecast,
-  endpoint: Endpoint,
-): (Claim & { why: string }) | undefined {
+export function absenceOf(entry: Entry, forecast: Forecast, endpoint: Endpoint): (Claim & { why: string }) | undefined {
   const { name, at } = entry.resource
-  if (!existsFor(entry, situation.caller)) {
+  if (!existsFor(entry, forecast.situation.caller)) {
     const why = `the ${name} belongs to ${entry.by?.id}`
     return { ...claimOn('foreign_record_reached', endpoint), why }
   }
@@ -50,7 +47,7 @@ export function absenceOf(
     return { check: 'cascade_missed', subject: name, at, why: `the ${name} went with the record that it referred to` }
   if (entry.lifecycle === 'deleted')
     return { check: 'use_after_delete', subject: name, at, why: `the ${name} was deleted` }
-  return undefined
+  return hiddenBy(forecast, entry)
 }
 
 const isFirstRecord = ({ firstRecords, id }: Resource, value: Json): boolean =>
@@ -66,8 +63,11 @@ export function danglingOf(
 ): (Claim & { why: string }) | undefined {
   const { contract, ledger, caller } = forecast.situation
   const named = ledger.of(resource).filter((entry) => idOf(entry) === id)
-  const found = named.find((entry) => !isGone(entry) && existsFor(entry, caller))
-  if (found) return undefined
+  const found = named.find((entry) => !isGone(entry) && existsFor(entry, caller) && !hiddenBy(forecast, entry))
+  if (found) {
+    doubtIfUnsure(forecast, found)
+    return undefined
+  }
   if (named.length === 0 && isFirstRecord(resourceNamed(contract, resource), id)) {
     const isDeletable = contract.endpoints.some(
       ({ does }) => does.kind === 'delete' && deletedWith(contract, does.resource).has(resource),
@@ -109,6 +109,7 @@ export async function findTarget(
   const resource = resourceNamed(contract, name)
   const terms = pathTerms(endpoint, forecast)
   const named = ledger.of(name).filter((entry) => passesAll(entry, terms))
+  await noteHiding(forecast, named)
   const existing = named.filter((entry) => !absenceOf(entry, forecast, endpoint))
   // An id that has been given out again is the newer record's.
   const present = existing.filter(
@@ -123,6 +124,7 @@ export async function findTarget(
       : { surely: true }
     if (selects) forecast.tested.set(selects, { holds: surely, subject: forecast.subject(entry), records: ledger })
     if (surely !== false) selected.push(entry)
+    if (surely !== false) doubtIfUnsure(forecast, entry)
     if (surely === undefined)
       forecast.unpredictableBecause ??= `\`${selects?.text}\` cannot be worked out for the ${name}`
     else if (surely && entry.lifecycle === 'lost')

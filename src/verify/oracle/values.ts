@@ -73,6 +73,7 @@ const predictable = ({ fields }: Shape): string[] =>
   [...fields.values()].filter((field) => !isServerOwned(field) && !isHidden(field)).map(({ name }) => name)
 
 export function passes(schema: Schema, value: Json | undefined, term: Term): boolean {
+  if (term.test === 'is null') return ((value ?? null) === null) === term.value
   if (term.test === 'equals' && !isInstant(schema)) return value === term.value
   const equals = (of: Schema, a: Json | undefined, b: Scalar): boolean =>
     isScalar(a) && compareValues(of, a, b) === 0 && (typeof a === 'string') === (typeof b === 'string')

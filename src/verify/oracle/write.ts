@@ -12,12 +12,14 @@ import { claimOn } from '../exchange/verdict.js'
 import { isKnown } from './actor.js'
 import { Draft } from './draft.js'
 import type { Forecast } from './forecast.js'
-import { checkMustHold, checkReferences, checkUniqueness, type PointerInBody } from './integrity.js'
+import { checkMustHold, checkReferences, type PointerInBody } from './integrity.js'
 import type { Entry, Records } from './ledger.js'
 import { referencesFromPath } from './lookups.js'
-import { meetsOpenPair, rowsOf, stateOf, takeRow, timerOf } from './moves.js'
+import { meetsOpenPair, rowsOf, stateOf, takeRow } from './moves.js'
 import { ownedPointers, withoutOwned } from './nested.js'
+import { timerOf } from './timer.js'
 import { nameIn, pointerIn } from './translate.js'
+import { checkUniqueness } from './uniqueness.js'
 import { objectionsTo } from './value-rules.js'
 import { mergePatch, objectOf, sameValue, withDefaults } from './values.js'
 
@@ -249,7 +251,6 @@ export class Write {
 
   async #finish(draft: Draft, recompute: boolean): Promise<void> {
     const { forecast, endpoint, resource } = this
-    const { contract, span } = forecast.situation
     await draft.assign(this.#sets)
     if (recompute) await draft.compute('recomputed')
     for (const field of resource.fields.values()) {
@@ -259,7 +260,7 @@ export class Write {
       else if (isMissing && !draft.entry.unseen.has(field.name) && forecast.requiredRefusals.length === 0)
         forecast.unpredictableBecause ??= `nothing gives ${resource.name} its ${field.name}`
     }
-    const entry = { ...draft.entry, timer: timerOf(contract, draft.entry, forecast.target, span) }
+    const entry = { ...draft.entry, timer: timerOf(forecast, draft.entry) }
     forecast.result = entry
     checkReferences(forecast, endpoint, entry, this.#inBody)
     checkUniqueness(forecast, entry)

@@ -61,7 +61,7 @@ export function integrityProbes(contract: Contract): Probe[] {
   return probes
 }
 
-const refusedOnlyAs =
+export const refusedOnlyAs =
   (check: string): CallRequirements['wanted'] =>
   ({ requiredRefusals }) =>
     requiredRefusals.length > 0 && requiredRefusals.every((refusal) => refusal.check === check)
@@ -93,7 +93,9 @@ async function duplicate(context: ProbeContext, endpoint: Endpoint, field: Field
   if (actionOf(endpoint) !== 'create') await unlessSkipped(() => use(value, { target: first }))
   const otherCase = typeof value === 'string' ? value.replace(/[a-z]/, (letter) => letter.toUpperCase()) : value
   if (field.rules.has('unique') && otherCase !== value && !field.schema.format?.match(/uuid|uri/))
-    await unlessSkipped(() => use(otherCase, { caller }))
+    await unlessSkipped(() =>
+      use(otherCase, { caller, wanted: field.unique?.inAnyCase ? refusedOnlyAs('duplicate_accepted') : undefined }),
+    )
   if (field.rules.has('unique') && field.schema.format === 'date-time' && /Z$/.test(String(value)))
     await unlessSkipped(() =>
       use(String(value).replace(/Z$/, '+00:00'), { caller, wanted: refusedOnlyAs('duplicate_accepted') }),

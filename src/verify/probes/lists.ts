@@ -3,6 +3,7 @@ import type { Contract } from '../../model/contract.js'
 import type { Endpoint, QueryParameter } from '../../model/endpoints.js'
 import { valueIn } from '../../model/field-paths.js'
 import { fieldsOf } from '../../model/term.js'
+import { uniquenessesOf } from '../../model/uniqueness.js'
 import { flatten } from '../../schema/flatten.js'
 import { toText } from '../../wire/text-value.js'
 import { parameterSchema } from '../exchange/read-parameters.js'
@@ -90,7 +91,7 @@ async function filter(context: ProbeContext, endpoint: Endpoint): Promise<void> 
 /** Makes a record with the same values as another, so that a sort has a tie to break. */
 function makeTwin(context: ProbeContext, { resource, fields, by }: Entry): Promise<Entry> {
   const isShared = (name: string): boolean =>
-    !(['id', 'unique'] as const).some((rule) => resource.fields.get(name)?.rules.has(rule))
+    name !== resource.id.name && !uniquenessesOf(resource).some(({ field }) => field.name === name)
   const copy = (call: Call): Call =>
     withInput(
       call,
@@ -124,6 +125,7 @@ function valuesFor(
       schema.enum ??
         (schema.type === 'boolean' ? [true, false] : [sample(schema, parameter.name, context.random, context.now)]),
     )
+  if (parameter.test === 'is null') return each([true, false])
   const held = records.flatMap((entry, index) => {
     const names = fieldsOf(parameter)
     const value = valueIn(entry.resource, context.ledger.current(entry).fields, names[index % names.length] ?? '')

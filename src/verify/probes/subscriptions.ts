@@ -9,6 +9,8 @@ import { headerOf, jsonOf } from '../exchange/message.js'
 import { resourceOf } from '../exchange/schemas.js'
 import type { Answer, Delivery, Inbox } from '../http/receiver.js'
 import type { Actor } from '../oracle/actor.js'
+import { Evaluator } from '../oracle/evaluator.js'
+import { hidingOf } from '../oracle/hiding.js'
 import type { Entry } from '../oracle/ledger.js'
 import type { Raised } from '../oracle/raise.js'
 import { readersOf, type Sight } from '../oracle/sight.js'
@@ -74,6 +76,13 @@ export class Subscription implements Listener {
       update?.does.kind === 'update' ? { ...call, input: members } : withInput(change(call), chosen)
     const changing = update && (await prepared(context, update, { target: made, change: keep }, 2))
     const entry = changing ? await context.perform(changing) : made
+    const now = Date.now()
+    for (const caller of [made.by, changing ? changing.caller : made.by])
+      if (
+        (await hidingOf(new Evaluator(contract, caller, { earliest: now, latest: now }), entry, context.ledger)) !==
+        'visible'
+      )
+        throw new Skip(`the ${resource.name} may not be visible to the caller that it acts for`)
     const subscription = new Subscription(contract, entry, inbox, changing ? changing.caller : made.by)
     run.transport.secrets.add(subscription.secret)
     return subscription

@@ -4,7 +4,7 @@ import { own } from '../../base/json.js'
 import { type Contract, resourceNamed, resourcesOf } from '../../model/contract.js'
 import type { StatedEndpoint } from '../../model/openness.js'
 import { fieldsSelectedBy } from '../../model/path-lookups.js'
-import type { Resource } from '../../model/resources.js'
+import { isHideable, type Resource } from '../../model/resources.js'
 import { parameterNames } from '../../wire/path-template.js'
 import { fromText } from '../../wire/text-value.js'
 import { ErrorReply } from '../exchange/judge-error.js'
@@ -57,6 +57,7 @@ async function surveyList(context: ProbeContext, endpoint: StatedEndpoint, calle
   const { page, listing } = await turn(context, callOn(context, endpoint, caller))
   const showsAll =
     !endpoint.selects &&
+    !isHideable(resource) &&
     endpoint.parameters.every(({ kind, default: value }) => kind !== 'filter' || value === undefined)
   const isOwned = [...resource.fields.values()].some(({ rules }) => rules.has('owner'))
   const alike = isOwned

@@ -3,7 +3,6 @@ import { own } from '../../base/json.js'
 import { showDuration } from '../../base/quantity.js'
 import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
-import { ifStated } from '../../model/open.js'
 import type { StatedTransition } from '../../model/openness.js'
 import type { StateMachine } from '../../model/states.js'
 import { type Claim, verdictIf } from '../exchange/verdict.js'
@@ -17,7 +16,7 @@ import { raise } from '../oracle/raise.js'
 import type { ProbeContext } from '../run/probe-context.js'
 import { reproduce } from '../run/reproduce.js'
 import { type SetupContext, situationOf } from '../run/setup-context.js'
-import { moveTo, recordIn } from '../setup/prepare.js'
+import { type CallRequirements, moveTo, recordIn } from '../setup/prepare.js'
 import { Skip, unlessSkipped } from '../skip.js'
 import { tryAllFrom } from './moves.js'
 import type { Probe } from './probe.js'
@@ -25,7 +24,7 @@ import { lookAt, readBack, readEverywhere, routesTo } from './read-back.js'
 
 export const GRACE = 5000
 
-/** One row with `After`, from one of its states. */
+/** One row with a wait under `After`, from one of its states. */
 export interface Timer {
   readonly claim: Claim
   readonly machine: StateMachine
@@ -37,7 +36,7 @@ export interface Timer {
 export const timersOf = (contract: Contract): Timer[] =>
   [...contract.machines.values()].flatMap((machine) =>
     rowsOf(contract, machine.resource).flatMap((row) =>
-      (ifStated(row.after) === undefined ? [] : row.from).map((state) => {
+      (typeof row.after === 'number' ? row.from : []).map((state) => {
         const claim = { check: 'timer_missed', subject: showRow(machine.resource, row, state), at: row.at } as const
         return { claim, machine, row, state, wait: Number(row.after) }
       }),
@@ -148,10 +147,15 @@ async function look(context: ProbeContext, entry: Entry, routes: readonly Endpoi
 }
 
 /** Makes a record in the timer's state that the row would move, or takes `start` there. */
-export async function timedRecord(setup: SetupContext, { machine, row, state }: Timer, start?: Entry): Promise<Entry> {
+export async function timedRecord(
+  setup: SetupContext,
+  { machine, row, state }: Omit<Timer, 'wait'>,
+  start?: Entry,
+  requirements?: CallRequirements,
+): Promise<Entry> {
   const entry = await (start
     ? moveTo(setup, start, state)
-    : recordIn(setup, machine.resource, state, { focus: row.guard?.holds }))
+    : recordIn(setup, machine.resource, state, { focus: row.guard?.holds, ...requirements }))
   const forecast = await predictTimedMove(situationOf(setup, { caller: entry.by }, entry.written), entry, row.move)
   if (!forecast.isAccepted || forecast.row !== row)
     throw new Skip(`no ${machine.resource} was found that this row would move`)

@@ -2,6 +2,7 @@ import { Failure } from '../../base/failure.js'
 import { memo } from '../../base/memo.js'
 import { suggest } from '../../base/nearest.js'
 import type { Random } from '../../base/random.js'
+import { programFor } from '../../expr/programs.js'
 import type { Contract } from '../../model/contract.js'
 import { writesMany } from '../../model/endpoint-facts.js'
 import { type Does, type Endpoint, nameOf, showDoes } from '../../model/endpoints.js'
@@ -9,6 +10,7 @@ import { isOpen } from '../../model/open.js'
 import { isStatedEndpoint, type StatedEndpoint, type StatedTransition } from '../../model/openness.js'
 import { allLookups, lookupsOf } from '../../model/path-lookups.js'
 import type { Field } from '../../model/resources.js'
+import { timeOf } from '../../model/states.js'
 import { requestContents } from '../exchange/schemas.js'
 import { rowsOf } from '../oracle/moves.js'
 
@@ -101,6 +103,19 @@ export const lookedUpFields = memo(
     new Set(
       contract.endpoints.flatMap((endpoint) =>
         allLookups(lookupsOf(contract, endpoint)).flatMap(({ parameters }) => [...parameters.values()]),
+      ),
+    ),
+)
+
+/** The fields that some `After` reads. */
+export const timingFields = memo(
+  (contract: Contract): ReadonlySet<Field> =>
+    new Set(
+      [...contract.machines.values()].flatMap(({ resource, transitions }) =>
+        transitions
+          .flatMap((row) => timeOf(row) ?? [])
+          .flatMap((time) => [...programFor(contract, time).fieldsOf('self')])
+          .flatMap((name) => contract.shapes.get(resource)?.fields.get(name) ?? []),
       ),
     ),
 )

@@ -25,6 +25,7 @@ export function expressionsAbout(contract: Contract, resource: string): readonly
         (guard) => ifStated(guard)?.holds,
       ),
       ...[...rows, ...endpoints].flatMap(({ sets }) => (ifStated(sets) ?? []).map(({ value }) => value)),
+      ...(shape?.visibleIf ?? []).map((row) => ifStated(row)),
       ...endpoints.map(({ selects }) => ifStated(selects)),
       ...events.map(({ onlyIf }) => ifStated(onlyIf)),
     ].flatMap((expression) => expression ?? [])

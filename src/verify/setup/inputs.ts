@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject, own, sameJson } from '../../base/json.js'
 import { valueAt } from '../../base/pointer.js'
 import { inputAt } from '../../expr/declared-bodies.js'
+import { DAY } from '../../expr/values/time.js'
 import { shapeOf } from '../../model/contract.js'
 import type { Parameter } from '../../model/declared.js'
 import type { Endpoint } from '../../model/endpoints.js'
@@ -8,6 +9,7 @@ import { ifStated } from '../../model/open.js'
 import { fieldInPath, fieldsSelectedBy } from '../../model/path-lookups.js'
 import { type Field, isFixed, isOpenIn, isServerOwned, type Shape } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
+import { hasUniqueness } from '../../model/uniqueness.js'
 import { flatten, propertiesOf } from '../../schema/flatten.js'
 import { parameterNames } from '../../wire/path-template.js'
 import { actionOf, contentOf, payloadShape, resourceOf, schemaAt } from '../exchange/schemas.js'
@@ -21,7 +23,7 @@ import type { Call } from '../run/call.js'
 import type { SetupContext } from '../run/setup-context.js'
 import { isAtRecord } from '../safety/addresses.js'
 import { Skip, UNREACHED } from '../skip.js'
-import { asWritten, isOpenEndpoint, lookedUpFields } from './endpoints.js'
+import { asWritten, isOpenEndpoint, lookedUpFields, timingFields } from './endpoints.js'
 import { fits, freshLike, freshValue, harmless, missingValue, sample } from './samples.js'
 
 const DEEPEST = 4
@@ -177,9 +179,18 @@ export class Inputs {
       if (fits(schema, secret)) return secret
     }
     if (field.schema.reference) return this.#idOf(field.schema.reference)
-    return rules.has('id') || rules.has('unique') || lookedUpFields(this.setup.contract).has(field)
+    const later = timingFields(this.setup.contract).has(field) ? this.#farOff(schema) : undefined
+    if (later !== undefined) return later
+    return rules.has('id') || hasUniqueness(field) || lookedUpFields(this.setup.contract).has(field)
       ? freshLike(field.example, schema, name)
       : undefined
+  }
+
+  /** A time long after the run, for a field that starts a timer. One in the past would move the record at once. */
+  #farOff(schema: Schema): Json | undefined {
+    const time = new Date(this.setup.now + this.setup.random.integer(30, 400) * DAY).toISOString()
+    const value = { 'date-time': `${time.slice(0, 19)}Z`, date: time.slice(0, 10) }[flatten(schema).format ?? '']
+    return value !== undefined && fits(schema, value) ? value : undefined
   }
 
   shape(shape: Shape, isFull = this.isFull, depth = 0, stored?: JsonObject): JsonObject {

@@ -7,6 +7,7 @@ import { ifStated } from '../../model/open.js'
 import type { StatedTransition } from '../../model/openness.js'
 import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import type { Resource, Shape } from '../../model/resources.js'
+import { uniquenessesOf } from '../../model/uniqueness.js'
 import { fromText } from '../../wire/text-value.js'
 import { actionOf, payloadShape, resourceOf } from '../exchange/schemas.js'
 import type { Refusal } from '../exchange/verdict.js'
@@ -177,6 +178,11 @@ async function parentsFor(
   ]
   const parents = new Map<string, Entry>()
   const within = requirements.within ?? []
+  // A second link between the same records would be a duplicate.
+  const mayBeTaken =
+    setup.attemptNumber % 2 === 1 &&
+    resource !== undefined &&
+    uniquenessesOf(resource).some(({ fields }) => fields.length > 1 && fields.some(({ schema }) => schema.reference))
   if (!target && action !== 'list') await makeCallersRecords(setup, endpoint, requirements.caller, within)
   for (const { resource: name, isNeeded } of references) {
     if (parents.has(name) || (!isNeeded && !requirements.isFull)) continue
@@ -187,7 +193,7 @@ async function parentsFor(
     const isUsable = (entry: Entry): boolean =>
       entry.resource.name === name && entry.key !== target?.key && existsFor(entry, requirements.caller)
     const ours =
-      requirements.isApart && !target
+      (requirements.isApart || mayBeTaken) && !target
         ? undefined
         : setup.made
             .map((entry) => setup.ledger.current(entry))

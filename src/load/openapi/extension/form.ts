@@ -101,7 +101,7 @@ const FIELD = row({
   },
   default: { description: 'Stored when the client leaves the field out.' },
   serverSets: cell('An expression that is computed at creation.', 'uuid()', 'sequence()', 'now', 'any()'),
-  rules: cells('What else holds for the field.', ...FIELD_RULES),
+  rules: cells('What else holds for the field.', ...FIELD_RULES, 'unique in any case'),
   example: { description: 'A value that a request may have, for where the other keys do not say enough.' },
 })
 
@@ -126,6 +126,7 @@ const SHAPE = row({
     'Checked on each record that is written.',
     or(row({ mustHold: cell('An expression.'), otherwise: GUARD.otherwise as Form }, 'mustHold'), 'string'),
   ),
+  visibleIf: list('A record exists for a caller only if all of these are true.', cell('An expression.')),
   records: list('The records that an empty store starts with.', { type: ['object'] }),
   generated: flag('Whether the server makes up what a record or a reply needs and nobody gave.'),
   filled: flag('As generated, and an optional field that nobody gave is null, empty, 0 or false.'),
@@ -141,7 +142,11 @@ const MOVE = row(
     from: cells('The states that allow the move.'),
     move: cell('"create", "update", or a word of the contract’s own.'),
     to: cell('The state that it leads to.'),
-    after: cell('The move happens by itself after this long in the state.', '30 minutes'),
+    after: cell(
+      'The move happens by itself after this long in the state, or at the time that an expression gives.',
+      '30 minutes',
+      'self.due_at',
+    ),
     ...GUARD,
   },
   'move',

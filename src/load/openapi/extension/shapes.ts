@@ -37,6 +37,10 @@ export function shapeTable(name: string, node: Node, operations: readonly Operat
       .get('mustHold')
       .items()
       .map((row) => (row.text ? { mustHold: cellOf(row), at: row.at } : rowOf(row, COLUMNS.mustHold))),
+    visibleIf: node
+      .get('visibleIf')
+      .items()
+      .map((row) => ({ visibleIf: cellOf(row), at: row.at })),
     description: node.get('description').text ?? (schema && flatten(schema).description),
     given:
       schema || extensible
