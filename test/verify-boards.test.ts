@@ -31,5 +31,6 @@ test.each([
   ['| undated | due_at |', '| undated | removed_at |', 'filter_ignored'],
 ])('%s served as %s is %s', { timeout: 180_000 }, async (from, to, check) => {
   const baseUrl = await serving(changed(BOARDS, [from, to]), callers)
-  expect(await foundBy(check, BOARDS, { baseUrl, callers })).toContain(check)
+  const parts = check === 'hidden_record_reached' ? ['resources'] : undefined
+  expect(await foundBy(check, BOARDS, { baseUrl, callers, parts })).toContain(check)
 })

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { Validator } from '@seriousme/openapi-schema-validator'
 import { describe, expect, test } from 'vitest'
+import { BOARDS } from '../../test/support/boards.js'
 import { inProject, scratch } from '../../test/support/command.js'
 import { contractIn, errorsIn, exampleText } from '../../test/support/examples.js'
 import { FORGE_OPENAPI, FORGE_OVERLAY, FORGE_TEXT } from '../../test/support/forge.js'
@@ -70,6 +71,9 @@ describe.each(
 
 test('paths through references, expanded references, first records and replies lose nothing', () =>
   expectLossless(contractIn(FORGE_TEXT)))
+
+test('Visible if, a time under After, the forms of unique and a test for null lose nothing', () =>
+  expectLossless(contractIn(BOARDS)))
 
 test('what an overlay says of them comes back from both forms', async () => {
   const { contract } = await readContract(FORGE_OPENAPI, { overlays: [FORGE_OVERLAY] })

@@ -1,52 +1,45 @@
-import { reachOf } from '../../expr/reach.js'
 import { type Contract, resourcesOf } from '../../model/contract.js'
 import { resourceOf } from '../../model/endpoint-facts.js'
+import type { Does, Endpoint } from '../../model/endpoints.js'
 import type { Expression } from '../../model/expression.js'
-import { ifStated } from '../../model/open.js'
 import { fieldsSelectedBy } from '../../model/path-lookups.js'
-import type { Resource } from '../../model/resources.js'
+import { isServerOwned, type Resource } from '../../model/resources.js'
+import { fromText } from '../../wire/text-value.js'
+import { payloadShape } from '../exchange/schemas.js'
 import type { Actor } from '../oracle/actor.js'
-import { type Evaluable, Evaluator } from '../oracle/evaluator.js'
 import type { Forecast } from '../oracle/forecast.js'
 import { claimOfRow } from '../oracle/hiding.js'
 import { type Entry, existsFor, type Records } from '../oracle/ledger.js'
+import { type Call, withField } from '../run/call.js'
 import type { ProbeContext } from '../run/probe-context.js'
-import { foresee } from '../run/setup-context.js'
+import { foresee, type SetupContext } from '../run/setup-context.js'
 import { endpointsFor, predictable } from '../setup/endpoints.js'
+import { type Case, Cases, statedRows } from '../setup/hiding-cases.js'
 import { Inputs } from '../setup/inputs.js'
-import { mutantsOf } from '../setup/mutants.js'
+import { prepare } from '../setup/prepare.js'
 import { Skip, unlessSkipped } from '../skip.js'
-import { population, prepared } from './calls.js'
+import { population } from './calls.js'
 import type { Probe } from './probe.js'
 import { readEverywhere } from './read-back.js'
 
 const MOST_CALLERS = 6
-const MOST_MAKERS = 3
+const MOST_MAKERS = 2
+/** How often one endpoint is used to get further cases. */
+const MOST_WRITES = 4
 
 /** Probes that make each row of `Visible if` false, and then ask for the record in every way. */
 export const hidingProbes = (contract: Contract): Probe[] =>
   resourcesOf(contract).flatMap((resource) =>
-    rowsOf(resource).map((row) => ({
+    statedRows(resource).map((row) => ({
       claim: claimOfRow(resource, row),
       resources: [resource.name],
       run: (context) => new RowProbe(context, resource, row).run(),
     })),
   )
 
-const rowsOf = ({ visibleIf }: Resource): Expression[] => visibleIf.flatMap((row) => ifStated(row) ?? [])
-
-/** A record and a caller for whom one row alone decides whether it exists. */
-interface Case {
-  readonly entry: Entry
-  readonly caller: Actor | undefined
-  readonly isVisible: boolean
-  /** What the row and each of its mutants give. Cases that agree in this test the same thing. */
-  readonly kind: string
-}
-
 class RowProbe {
   readonly #callers: readonly (Actor | undefined)[]
-  readonly #mutants: readonly Evaluable[]
+  readonly #cases: Cases
   readonly #tried = new Set<string>()
   #hasHidden = false
 
@@ -57,75 +50,86 @@ class RowProbe {
   ) {
     const { actors } = context.run.callerPool
     this.#callers = actors.length > 0 ? actors.slice(0, MOST_CALLERS) : [undefined]
-    this.#mutants = mutantsOf(context.contract, row)
+    this.#cases = new Cases(context.contract, resource, row, this.#callers)
   }
 
   async run(): Promise<void> {
-    const { context, resource, row } = this
-    const { contract } = context
-    for (const caller of this.#callers.slice(0, MOST_MAKERS)) await population(context, resource.name, 2, caller)
-    await this.#tryNewCases()
-    // A write to the record, or to one that the row reads, may hide or show it.
-    for (const name of new Set([resource.name, ...reachOf(contract, row, resource).fetched.keys()])) {
-      const actions =
-        name === resource.name
-          ? (['create', 'update', 'move'] as const)
-          : (['create', 'update', 'move', 'delete'] as const)
-      for (const endpoint of endpointsFor(contract, name, ...actions)) {
-        const last = context.made.findLast((entry) => entry.resource.name === name)
-        const target =
-          name === resource.name || endpoint.does.kind === 'create' ? undefined : last && context.ledger.current(last)
-        const wanted = (forecast: Forecast): Promise<boolean> => this.#givesNewCase(forecast)
-        await unlessSkipped(async () =>
-          context.send(await prepared(context, endpoint, { target, focus: row, wanted, tries: 12 }, 3)),
-        )
-        await this.#tryNewCases()
-      }
+    const { context, resource } = this
+    const { related } = this.#cases
+    const writes = (names: readonly string[], ...actions: Does['kind'][]): Endpoint[] =>
+      names.flatMap((name) => endpointsFor(context.contract, name, ...actions))
+    for (const maker of this.#callers.slice(0, MOST_MAKERS)) {
+      const records = await population(context, resource.name, 1, maker)
+      await this.#tryNewCases(records)
+      // First what may let others in, such as a membership, and last what may shut them out again.
+      for (const endpoint of [
+        ...writes([...related, resource.name], 'create'),
+        ...writes([resource.name, ...related], 'update', 'move'),
+        ...writes(related, 'delete'),
+      ])
+        for (let left = MOST_WRITES; left > 0 && (await this.#write(endpoint, maker, records)); left--)
+          await this.#tryNewCases(records)
     }
     if (!this.#hasHidden) throw new Skip(`no ${resource.name} and caller were found for which only this row is false`)
   }
 
-  async #givesNewCase({ isAccepted, after, result }: Forecast): Promise<boolean> {
-    if (!isAccepted || !result) return false
-    const entries = result.resource === this.resource ? [result] : this.#records()
-    return (await this.#newCases(entries, after)).length > 0
+  /** Makes a write that gives a new kind of case, if one is found. A record that it makes joins `records`. */
+  async #write(endpoint: Endpoint, near: Actor | undefined, records: Entry[]): Promise<boolean> {
+    const { context, resource, row } = this
+    const { contract, ledger, made, run } = context
+    const written = resourceOf(contract, endpoint)
+    // A record of the resource itself is made anew for each write, and those around it are taken as they are.
+    const isAround = written !== resource && endpoint.does.kind !== 'create'
+    const targets = isAround ? made.filter((entry) => entry.resource === written).slice(-MOST_WRITES) : []
+    const wanted = async ({ isAccepted, after, result }: Forecast): Promise<boolean> => {
+      if (!isAccepted || !result) return false
+      const entries = written === resource ? [result] : records.map((entry) => ledger.current(entry))
+      return (await this.#newCases(entries, after)).length > 0
+    }
+    const plan = (setup: SetupContext): Promise<Call> => {
+      const target = targets.at(-1 - setup.attemptNumber)
+      return prepare(setup, endpoint, {
+        caller: run.callerPool.callerFor(endpoint, near),
+        target: target && ledger.current(target),
+        isFull: true,
+        focus: row,
+        change: (call) => this.#namingSomeone(setup, call),
+        wanted,
+        tries: 10,
+      })
+    }
+    const entry = await unlessSkipped(async () =>
+      context.perform(await context.arrange(plan, Math.max(1, targets.length))),
+    )
+    if (entry?.resource === resource) records.push(entry)
+    return entry !== undefined
   }
 
-  #records(): Entry[] {
-    const { made, ledger } = this.context
-    return made.filter(({ resource }) => resource === this.resource).map((entry) => ledger.current(entry))
+  /** The call with the id of some caller in the fields where a row looks for one. */
+  #namingSomeone({ contract, random }: SetupContext, call: Call): Call {
+    const id = random.pick(this.#callers)?.id
+    const fields = [...(payloadShape(contract, call.endpoint, 'request')?.fields.values() ?? [])]
+    return fields
+      .filter((field) => this.#cases.fieldsForCaller.has(field.name) && !isServerOwned(field))
+      .reduce((named, field) => {
+        if (id === undefined || random.fraction() < 0.2) return named
+        const { items } = field.schema
+        return withField(named, field, items ? [fromText(id, items)] : fromText(id, field.schema))
+      }, call)
   }
 
   async #newCases(entries: readonly Entry[], ledger: Records): Promise<Case[]> {
-    const cases = new Map<string, Case>()
-    for (const entry of entries.filter(({ lifecycle }) => lifecycle === 'live')) {
-      for (const caller of this.#callers.filter((each) => existsFor(entry, each))) {
-        const found = await this.#caseOf(entry, caller, ledger)
-        if (found && !this.#tried.has(found.kind)) cases.set(found.kind, found)
-      }
-    }
-    return [...cases.values()]
+    return (await this.#cases.among(entries, ledger)).filter(({ kind }) => !this.#tried.has(kind))
   }
 
-  async #caseOf(entry: Entry, caller: Actor | undefined, ledger: Records): Promise<Case | undefined> {
-    const now = Date.now()
-    const evaluator = new Evaluator(this.context.contract, caller, { earliest: now, latest: now })
-    const test = async (row: Evaluable): Promise<boolean | undefined> =>
-      (await evaluator.holds(row, { self: entry }, ledger)).surely
-    for (const other of rowsOf(this.resource)) if (other !== this.row && !(await test(other))) return undefined
-    const isVisible = await test(this.row)
-    if (isVisible === undefined) return undefined
-    const answers = await Promise.all(this.#mutants.map(test))
-    return { entry, caller, isVisible, kind: JSON.stringify([isVisible, answers, caller?.roles]) }
-  }
-
-  async #tryNewCases(): Promise<void> {
+  async #tryNewCases(records: readonly Entry[]): Promise<void> {
     const { context } = this
-    for (const { entry, caller, isVisible, kind } of await this.#newCases(this.#records(), context.ledger)) {
+    const current = records.map((entry) => context.ledger.current(entry))
+    for (const { entry, caller, outcome, kind } of await this.#newCases(current, context.ledger)) {
       this.#tried.add(kind)
       await readEverywhere(context, entry, caller)
-      if (!isVisible) await this.#nameInWrites(entry, caller)
-      this.#hasHidden ||= !isVisible
+      if (outcome === 'hidden') await this.#nameInWrites(entry, caller)
+      this.#hasHidden ||= outcome === 'hidden'
     }
   }
 

@@ -13,7 +13,9 @@ import { actionOf, payloadShape, resourceOf } from '../exchange/schemas.js'
 import type { Refusal } from '../exchange/verdict.js'
 import type { Actor } from '../oracle/actor.js'
 import { callerKeyFor, onlyOneOf } from '../oracle/caller-records.js'
+import { Evaluator } from '../oracle/evaluator.js'
 import type { Forecast } from '../oracle/forecast.js'
+import { hidingOf } from '../oracle/hiding.js'
 import { type Entry, existsFor, idOf, isGone } from '../oracle/ledger.js'
 import { rowsOf, stateOf } from '../oracle/moves.js'
 import { objectOf } from '../oracle/values.js'
@@ -195,9 +197,13 @@ async function parentsFor(
     const ours =
       (requirements.isApart || mayBeTaken) && !target
         ? undefined
-        : setup.made
-            .map((entry) => setup.ledger.current(entry))
-            .findLast((entry) => entry.lifecycle === 'live' && isUsable(entry))
+        : await lastVisible(
+            setup,
+            requirements.caller,
+            setup.made
+              .map((entry) => setup.ledger.current(entry))
+              .filter((entry) => entry.lifecycle === 'live' && isUsable(entry)),
+          )
     const borrowed = setup.ledger.of(name).find((entry) => entry.isBorrowed && isUsable(entry))
     const isCircle = within.length > DEEPEST || within.filter((waiting) => waiting === name).length > 1
     const parent = (): Promise<Entry> =>
@@ -211,6 +217,16 @@ async function parentsFor(
     if (found) parents.set(name, found)
   }
   return parents
+}
+
+async function lastVisible(
+  { contract, ledger, now }: SetupContext,
+  caller: Actor | undefined,
+  entries: readonly Entry[],
+): Promise<Entry | undefined> {
+  const evaluator = new Evaluator(contract, caller, { earliest: now, latest: now })
+  for (const entry of entries.toReversed()) if ((await hidingOf(evaluator, entry, ledger)) === 'visible') return entry
+  return undefined
 }
 
 /**

@@ -1,0 +1,13 @@
+import { expect, test } from 'vitest'
+import { BOARDS } from '../../test/support/boards.js'
+import { contractIn } from '../../test/support/examples.js'
+import { layoutOf } from './layout.js'
+
+test('Visible if, each rule unique and a test for null have indexes', () => {
+  const [board, member, card] = layoutOf(contractIn(BOARDS)).map(({ indexes }) => indexes.map(String))
+  expect(board).toEqual(expect.arrayContaining(['name in any case', 'founder']))
+  expect(member).toEqual(expect.arrayContaining(['board,user', 'user']))
+  expect(card).toEqual(
+    expect.arrayContaining(['board,lane,title in any case', 'removed_at,board', 'removed_at,board,due_at']),
+  )
+})
