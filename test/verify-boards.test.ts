@@ -31,6 +31,13 @@ test.each([
   ['| undated | due_at |', '| undated | removed_at |', 'filter_ignored'],
 ])('%s served as %s is %s', { timeout: 180_000 }, async (from, to, check) => {
   const baseUrl = await serving(changed(BOARDS, [from, to]), callers)
-  const parts = check === 'hidden_record_reached' ? ['resources'] : undefined
-  expect(await foundBy(check, BOARDS, { baseUrl, callers, parts })).toContain(check)
+  const endpoints = [
+    'POST /boards',
+    'POST /members',
+    'POST /boards/{board}/cards',
+    'list Card',
+    'read Card',
+    'read Board',
+  ]
+  expect(await foundBy(check, BOARDS, { baseUrl, callers, endpoints })).toContain(check)
 })

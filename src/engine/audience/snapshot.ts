@@ -11,7 +11,7 @@ import type { Context, Snapshot } from '../context.js'
 import { only } from '../evaluate.js'
 import { readAlong } from '../related.js'
 import { recordIn } from '../selection.js'
-import { readersOf } from './readers.js'
+import { isUnread, readersOf } from './readers.js'
 
 /** The most records of one resource that a snapshot holds. If there are more, the stream uses the current records. */
 const MOST_RECORDS = 200
@@ -56,7 +56,7 @@ const wantedFor = memo((contract: Contract) =>
         wantLookedUp(further, [{ to: target, by: 'reference' }, ...back])
       }
     }
-    wantForVisibleIf(resource, [])
+    if (!isUnread(contract, resource)) wantForVisibleIf(resource, [])
     for (const { endpoint, rules } of readersOf(contract, resource)) {
       wantLookedUp(lookupsOf(contract, endpoint), [{ to: resource, by: 'reference' }])
       for (const { target } of scopedParents(contract, endpoint)) {
