@@ -39,5 +39,7 @@ test.each([
     'read Card',
     'read Board',
   ]
-  expect(await foundBy(check, BOARDS, { baseUrl, callers, endpoints })).toContain(check)
+  // A timer belongs to no endpoint.
+  const only = check === 'timer_missed' ? { parts: ['states'] } : { endpoints }
+  expect(await foundBy(check, BOARDS, { baseUrl, callers, ...only })).toContain(check)
 })
