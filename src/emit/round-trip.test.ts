@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs'
 import { Validator } from '@seriousme/openapi-schema-validator'
 import { describe, expect, test } from 'vitest'
 import { DESK_BY_HEADER, DESK as DESK_BY_PATH } from '../../test/support/accounts.js'
+import { BOARDS } from '../../test/support/boards.js'
 import { inProject, scratch } from '../../test/support/command.js'
 import { DESK, holds } from '../../test/support/effects.js'
 import { contractIn, edited, errorsIn, exampleText } from '../../test/support/examples.js'
@@ -127,6 +128,9 @@ test('effects and the handlers of moves lose nothing', async () => {
   await expectLossless(contractIn(DESK))
   await expectLossless(contractIn(contractOf({ purpose: 'Holds.', ...holds({ handler: 'expired' }) })))
 })
+
+test('Visible if, a time under After, the forms of unique and a test for null lose nothing', () =>
+  expectLossless(contractIn(BOARDS)))
 
 test('what an overlay says of them comes back from both forms', async () => {
   const { contract } = await readContract(FORGE_OPENAPI, { overlays: [FORGE_OVERLAY] })

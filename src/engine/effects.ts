@@ -16,10 +16,10 @@ import { bindingsFor, StoreHost, withDerived } from './evaluate.js'
 import { rowsFor } from './moves.js'
 import { internal, invalid, LeftOpen, Refusal } from './refusal.js'
 import { remove } from './remove.js'
-import { Duplicate } from './save.js'
 import { searchFor, storedAmong } from './search.js'
 import { forWholeTenant, holderOf, storedIn } from './selection.js'
 import { afterDueMoves } from './timed-moves.js'
+import { Duplicate } from './unique.js'
 
 /** How many writes may lead one to the next. A loop that does not end by itself is stopped here. */
 const LONGEST_CHAIN = 100

@@ -23,8 +23,9 @@ import { complete } from './made-up-values.js'
 import { firstDue } from './moves.js'
 import { brokenReferences } from './references.js'
 import { invalid } from './refusal.js'
-import { checkUnique, inStoredForm } from './save.js'
+import { inStoredForm } from './save.js'
 import { holderOf, recordIn } from './selection.js'
+import { checkUnique } from './unique.js'
 
 /** Brings the stored records in line with an edited contract, or throws a Failure that names those that break it. */
 export async function reconcile(

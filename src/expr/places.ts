@@ -8,7 +8,7 @@ import type { Assignment, Expression, Guard, Template } from '../model/expressio
 import { ifStated, isOpen, type OrOpen } from '../model/open.js'
 import { type Field, isResource, type Shape } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
-import type { Transition } from '../model/states.js'
+import { type Transition, timeOf } from '../model/states.js'
 import { analyse } from './analyse.js'
 import {
   callerSchema,
@@ -28,7 +28,19 @@ import type { Scope } from './program.js'
 import { itemType } from './types.js'
 
 type PlaceKind =
-  'Server sets' | 'Fill' | 'For each' | 'derived' | 'Sets' | 'guard' | 'Selects' | 'was' | 'Request body' | 'reply' | 'Message'
+  | 'Fill'
+  | 'For each'
+  | 'Server sets'
+  | 'derived'
+  | 'Sets'
+  | 'guard'
+  | 'Selects'
+  | 'Visible if'
+  | 'After'
+  | 'was'
+  | 'Request body'
+  | 'reply'
+  | 'Message'
 
 /** Where an expression or a template stands in a contract. */
 export interface Place {
@@ -130,9 +142,12 @@ class Survey {
       }))
     }
     for (const rule of shape.mustHold) this.rules(rule, [], { shape }, written)
+    for (const rule of shape.visibleIf)
+      this.note(rule, 'Visible if', { shape }, () => ({ self: () => [selfSchema(shape)], caller: this.#caller }))
   }
 
   private transition(shape: Shape | undefined, { move, after, guard, sets }: Transition): void {
+    this.note(timeOf({ after }), 'After', { shape }, () => ({ self: () => [selfSchema(shape)] }))
     this.rules(guard, sets, { shape }, () => {
       const endpoints = this.endpointsOf(shape, (action) => makes(action, move))
       const names = this.writing(shape, endpoints, move !== 'create')
@@ -282,7 +297,7 @@ class Survey {
         contract: this.contract,
         names: merged(uses.map((use) => use())),
         result: resultFor(kind, field),
-        selects: kind === 'Selects',
+        selects: kind === 'Selects' || kind === 'Visible if',
         subject: other && 'other',
       }))
       return { kind, shape, other, field, endpoints: [], uses, scope }
@@ -293,7 +308,7 @@ class Survey {
 }
 
 function resultFor(kind: PlaceKind, field: Field | undefined): Schema | undefined {
-  if (kind === 'guard' || kind === 'Selects') return { type: 'boolean' }
+  if (kind === 'guard' || kind === 'Selects' || kind === 'Visible if') return { type: 'boolean' }
   if (kind === 'For each') return { type: 'array', nullable: true }
   if (kind === 'Message') return { type: 'string' }
   return field && { ...field.schema, nullable: field.schema.nullable || !field.required }

@@ -5,6 +5,7 @@ import type { FieldRule } from '../../model/field-rules.js'
 import type { Field } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { STORED_RULES, type StoredMeaning } from '../../model/stored-rules.js'
+import { hasUniqueness, showUniqueness } from '../../model/uniqueness.js'
 import { allowsNull } from '../../schema/flatten.js'
 import { listed, quoted } from '../wording.js'
 import { outcomesFor } from './known.js'
@@ -29,6 +30,7 @@ const CHECKS: Readonly<Record<keyof Field, readonly Check[]>> = {
     (plan, prospect) =>
       [...prospect.field.rules].flatMap((rule) => ASKED[STORED_RULES[rule].asks](plan, prospect, rule)),
   ],
+  unique: [sharedValues],
   name: [],
   example: [],
   openCells: [],
@@ -43,6 +45,10 @@ const ASKED: Readonly<
   nothing: () => [],
   // A key may also be gone, so `stored.ts` compares keys for the whole resource.
   'a key': () => [],
+  hashes: (_, prospect, rule) =>
+    prospect.schema !== undefined && !prospect.old?.rules.has(rule)
+      ? warning('value-unfit', prospect, `the stored values of ${nameOf(prospect)} are no hashes`)
+      : [],
   'distinct values': (plan, prospect, rule) =>
     mayRepeat(plan, prospect, rule)
       ? warning(
@@ -82,6 +88,28 @@ function unfitValues(plan: EditPlan, prospect: Prospect): Warning[] {
   const { resource, unfit } = prospect
   if (unfit.length === 0 || resource.policies.unfitValues === 'fitted' || isMended(plan, prospect)) return []
   return warning('value-unfit', prospect, `stored values may not fit ${nameOf(prospect)}, which ${listed(unfit)}`)
+}
+
+/** Warns of a form of `unique` that the stored records were not held to, or whose other fields get new values. */
+function sharedValues({ dueFills }: EditPlan, prospect: Prospect): Warning[] {
+  const { field, old, shape, schema, source, getsDefault } = prospect
+  const { unique } = field
+  if (!unique || (schema === undefined && !source && !getsDefault)) return []
+  const wasKept =
+    old !== undefined &&
+    (hasUniqueness(old) || old.rules.has('id')) &&
+    (!unique.inAnyCase || old.unique?.inAnyCase === true) &&
+    (old.unique?.with ?? []).every((name) => unique.with.includes(name))
+  const gainsValues = (name: string): boolean => {
+    const other = shape.fields.get(name) as Field
+    const { mayLack } = prospect.heldAt(name)
+    return dueFills.has(other) || other.rules.has('recomputed') || (mayLack && other.default !== undefined)
+  }
+  // Without other fields the plain rule `unique` is there too, and has looked at the field's own new values.
+  const isRenewed =
+    unique.with.length > 0 && (source !== undefined || getsDefault || (old?.unique?.with ?? []).some(gainsValues))
+  const text = `stored records may share a value of ${nameOf(prospect)}, which is ${quoted(showUniqueness(field) ?? '')}`
+  return wasKept && !isRenewed ? [] : warning('value-repeated', prospect, text)
 }
 
 function leadingNowhere(prospect: Prospect): Warning[] {

@@ -11,7 +11,7 @@ import { endpointRow, parameterRows } from '../tables/endpoints.js'
 import { errorRows, errorTemplates } from '../tables/errors.js'
 import { eventRow, eventSettings, eventTemplates } from '../tables/events.js'
 import { limitSettings } from '../tables/limits.js'
-import { fieldRow, formerNameRows, moveRows, mustHoldRows } from '../tables/resources.js'
+import { fieldRow, formerNameRows, moveRows, mustHoldRows, visibleIfRows } from '../tables/resources.js'
 import { settingsOf } from '../tables/scope.js'
 import { changeRows, versioningSettings, versionRows } from '../tables/versioning.js'
 import { errorBodyTitle, fenced, heading, paragraphs, settingsTable, table, templateBlocks } from './blocks.js'
@@ -60,6 +60,7 @@ const RULES: Record<PartName, (written: Tabular) => string[]> = {
       ...table([...shape.fields.values()].map(fieldRow)),
       ...table(formerNameRows(shape)),
       ...table(mustHoldRows(shape)),
+      ...table(visibleIfRows(shape)),
       ...(shape.firstRecords
         ? [heading(`Records of ${shape.name}`), fenced('json', stringifyJson(shape.firstRecords.records, 2))]
         : []),

@@ -2,8 +2,10 @@ import { isList, isScalar, type JsonObject, own, type Scalar } from '../../base/
 import { accountsOf, userFieldOf } from '../../model/accounts.js'
 import type { Caller } from '../../model/authentication.js'
 import { type Field, fieldWith, type Resource } from '../../model/resources.js'
+import { uniquenessesOf } from '../../model/uniqueness.js'
 import type { Row } from '../../store/store.js'
 import type { Context, Stored } from '../context.js'
+import { uniqueKeyName } from '../layout.js'
 import { selectionIn, storedIn } from '../selection.js'
 import { digestOf, idInToken } from './tokens.js'
 
@@ -15,9 +17,10 @@ export async function recordsWith(
   value: Scalar,
   tenant?: string,
 ): Promise<Stored[]> {
-  const terms = [{ field: field.name, test: 'equals', value }] as const
+  const caseless = uniquenessesOf(resource).find((rule) => rule.field === field && rule.inAnyCase)
+  const terms = [{ field: caseless ? uniqueKeyName(caseless, field) : field.name, test: 'equals', value }] as const
   const rows = await context.store.rows(selectionIn({ ...context, tenant, owner: undefined }, resource, terms))
-  return rows.map(storedIn).filter(({ record }) => String(own(record, field.name)) === String(value))
+  return rows.map(storedIn).filter(({ record }) => caseless || String(own(record, field.name)) === String(value))
 }
 
 export function hasExpired({ now }: Context, resource: Resource, record: JsonObject): boolean {

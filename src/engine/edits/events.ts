@@ -37,12 +37,17 @@ export async function renewEvents(engine: Engine, transaction: Transaction, plan
         withoutSecrets(contract, resource, renewed({ ...plan, onLeftover: () => {} }, resource, record))
       const context = { ...contextFor(engine, transaction, {}), tenant: event.tenant }
       const keptBody = isEdited && hiding.has(resource) ? undefined : event.body
-      const { self, old, snapshot } = recordsOf(event)
+      const { self, old, snapshot, was } = recordsOf(event)
       const others = Object.entries(snapshot ?? {}).map(([name, all]) => [
         shapes.nameOf(name),
         all.map((record) => renaming.apply(shapes.nameOf(name), record)),
       ])
-      const records = { self: renew(self), old: old && renew(old), snapshot: snapshot && Object.fromEntries(others) }
+      const records = {
+        self: renew(self),
+        old: old && renew(old),
+        was: was && renew(was),
+        snapshot: snapshot && Object.fromEntries(others),
+      }
       // The template may be a new one, which cannot be written for this event.
       const content = await storedContent(context, event, resource, records, keptBody).catch(
         ifFailed(await storedContent(context, event, resource, records, 'null')),

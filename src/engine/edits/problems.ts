@@ -5,7 +5,7 @@ import type { Field, Resource, Shape } from '../../model/resources.js'
 import type { Violation } from '../../schema/explain.js'
 import { elementOf, shapeWithin } from '../nesting.js'
 import { type Refusal, reasonsFor } from '../refusal.js'
-import { Duplicate } from '../save.js'
+import { Duplicate } from '../unique.js'
 import { type HomeObstacle, nextStep, type Obstacle } from './obstacles.js'
 import type { EditPlan } from './plan.js'
 

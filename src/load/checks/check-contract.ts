@@ -15,6 +15,7 @@ import { checkMachines } from './machines.js'
 import { listOpenPoints } from './open-points.js'
 import { checkPaths } from './paths.js'
 import { checkStoredData } from './stored-data.js'
+import { checkUniqueness } from './uniqueness.js'
 import { checkUse } from './unused.js'
 
 /** Checks what no single row shows, and lists what the contract leaves open. */
@@ -23,6 +24,7 @@ export function checkContract(report: Report, contract: Contract, tables: Tables
   const whole = report.errors === 0
   checkFields(report, contract, whole)
   checkStoredData(report, contract)
+  checkUniqueness(report, contract)
   checkEmbeds(report, contract)
   checkFiles(report, contract)
   checkMachines(report, contract, whole)

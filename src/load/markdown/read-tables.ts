@@ -36,6 +36,7 @@ export function readTables(report: Report, sections: readonly Section[], file: s
       formerNames: rowsIn(passages, 'formerNames'),
       fields: rowsIn(passages, 'fields'),
       mustHold: rowsIn(passages, 'mustHold'),
+      visibleIf: rowsIn(passages, 'visibleIf'),
       description: proseOf(passages.map(({ prose }) => ({ prose }))) || undefined,
     })),
     machines: subjectsIn(report, passagesOf('states')).map(({ name, passages }) => ({
@@ -124,7 +125,7 @@ function readPart(
 }
 
 /** Headings that divide up one resource, and do not name another. */
-const DIVISION = /^(fields|rules|must hold|invariants|moves|transitions|states)$/i
+const DIVISION = /^(fields|rules|must hold|visible if|invariants|moves|transitions|states)$/i
 
 /** The resources of part 2 or 3, each with what stands under its heading. */
 function subjectsIn(report: Report, passages: readonly Passage[]): { name: Cell; passages: Passage[] }[] {

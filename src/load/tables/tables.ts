@@ -15,6 +15,7 @@ export const COLUMNS = {
   fields: ['field', 'type', 'format', 'required', 'allowedValues', 'default', 'serverSets', 'rules', 'example', 'fill'],
   formerNames: ['renamedFrom'],
   mustHold: ['mustHold', 'otherwise'],
+  visibleIf: ['visibleIf'],
   moves: ['from', 'move', 'to', 'after', 'onlyIf', 'otherwise', 'sets', 'handler'],
   endpoints: [
     'method',
@@ -49,6 +50,7 @@ export const PART_OF_TABLE: Readonly<Record<TableKind, PartName>> = {
   fields: 'resources',
   formerNames: 'resources',
   mustHold: 'resources',
+  visibleIf: 'resources',
   moves: 'states',
   endpoints: 'endpoints',
   parameters: 'endpoints',
@@ -72,6 +74,7 @@ export interface ShapeTable {
   readonly formerNames: readonly Row<'formerNames'>[]
   readonly fields: readonly Row<'fields'>[]
   readonly mustHold: readonly Row<'mustHold'>[]
+  readonly visibleIf?: readonly Row<'visibleIf'>[]
   readonly description?: string
   /** From an OpenAPI schema. A row that names one of these fields adds to it, and needs no `type`. */
   readonly given?: { readonly fields: ReadonlyMap<string, Field>; readonly extensible: boolean }

@@ -7,7 +7,9 @@ import { countIn, entriesIn, isExact, matches, type Search, searchFor } from '..
 import type { Window } from '../../engine/selection.js'
 import { holderOf, recordIn } from '../../engine/selection.js'
 import { describeFile, fileFieldsOf, isFile } from '../../model/files.js'
+import { ifStated } from '../../model/open.js'
 import type { Field, Resource } from '../../model/resources.js'
+import { showRules } from '../../model/uniqueness.js'
 import { flatten } from '../../schema/flatten.js'
 import type { Entry } from '../../store/store.js'
 import { inBatches } from './batches.js'
@@ -48,7 +50,8 @@ export async function browse(
   const records = await Promise.all(
     entries.map(async ([seq, json]) => ({ seq, record: await wholeRecord(engine, resource, recordIn(json)) })),
   )
-  return { fields: [...resource.fields.values()].map(shownField), records, total, offset, size: PAGE_SIZE }
+  const visibleIf = resource.visibleIf.map((row) => ifStated(row)?.text ?? 'not shown')
+  return { fields: [...resource.fields.values()].map(shownField), visibleIf, records, total, offset, size: PAGE_SIZE }
 }
 
 async function find(
@@ -88,7 +91,8 @@ export function wholeRecord(engine: Engine, resource: Resource, record: JsonObje
   return withShownDerived(context, resource, { ...record, ...Object.fromEntries(files) })
 }
 
-function shownField({ name, schema, required, rules, serverSets, fill, description }: Field): ShownField {
+function shownField(field: Field): ShownField {
+  const { name, schema, required, serverSets, fill, description } = field
   const { type, enum: allowed, reference } = flatten(schema)
   return {
     name,
@@ -98,7 +102,7 @@ function shownField({ name, schema, required, rules, serverSets, fill, descripti
     choices: allowed?.filter((value) => value !== null) ?? (type === 'boolean' ? [true, false] : undefined),
     reference,
     required,
-    rules: [...rules],
+    rules: showRules(field),
     serverSets: serverSets !== undefined,
     fill: fill?.text,
     description,

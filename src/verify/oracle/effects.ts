@@ -16,11 +16,13 @@ import { type Actor, isKnown } from './actor.js'
 import { Draft } from './draft.js'
 import type { Estimate, Subject } from './evaluator.js'
 import { Forecast } from './forecast.js'
-import { checkMustHold, checkUniqueness, remove } from './integrity.js'
+import { checkMustHold, remove } from './integrity.js'
 import { type Entry, idOf, isGone, isInTenantOf } from './ledger.js'
-import { meetsOpenPair, rowsOf, stateOf, takeRow, timerOf } from './moves.js'
+import { meetsOpenPair, rowsOf, stateOf, takeRow } from './moves.js'
 import { referencesOf } from './references.js'
 import { checkRulesOfOthers } from './rules-of-others.js'
+import { timerOf } from './timer.js'
+import { checkUniqueness } from './uniqueness.js'
 import { withDefaults } from './values.js'
 
 /** How long a chain of effects is followed. The contract does not say what a service does with a longer one. */
@@ -219,7 +221,7 @@ class EffectPrediction {
       draft.leave(this.#resource.fields.get(name) as Field)
     }
     draft.allowForHandler()
-    const entry = { ...draft.entry, timer: timerOf(contract, draft.entry, target, span) }
+    const entry = { ...draft.entry, timer: timerOf(forecast, draft.entry) }
     forecast.result = entry
     const held = target ? referencesOf(contract, target) : []
     for (const { resource, id, field } of referencesOf(contract, entry)) {

@@ -12,16 +12,18 @@ import { payloadShape } from '../exchange/schemas.js'
 import { claimOn } from '../exchange/verdict.js'
 import { hasRole, hasScopes, isKnown } from './actor.js'
 import { Draft } from './draft.js'
-import { checkHasFile } from './files.js'
 import { predictEffects } from './effects.js'
+import { checkHasFile } from './files.js'
 import { Forecast, type Situation } from './forecast.js'
+import { noteHiding, noteHidingOfNamed } from './hiding.js'
 import { checkMustHold, remove } from './integrity.js'
 import { type Entry, isGone } from './ledger.js'
-import { checkLookups } from './lookups.js'
-import { rowsOf, takeRow, timerOf } from './moves.js'
+import { checkLookups, entriesAlong, reachedBy } from './lookups.js'
+import { rowsOf, takeRow } from './moves.js'
 import { refusalsForOpenCells } from './open-cells.js'
 import { checkRulesOfOthers } from './rules-of-others.js'
 import { findParents, findTarget } from './target.js'
+import { timerOf } from './timer.js'
 import { fromVersion } from './translate.js'
 import { withDefaults } from './values.js'
 import { checkEndpointGuard, Write } from './write.js'
@@ -97,6 +99,8 @@ async function act(forecast: Forecast, endpoint: StatedEndpoint, version: string
   if (does.kind === 'reply') return checkEndpointGuard(forecast, endpoint, undefined, ledger)
   const resource = resourceNamed(contract, does.resource)
   const write = new Write(forecast, endpoint, resource, version)
+  await noteHidingOfNamed(forecast)
+  await noteHiding(forecast, entriesAlong(reachedBy(forecast, endpoint)))
   checkLookups(forecast, endpoint)
   if (does.kind === 'list' || does.kind === 'create') {
     findParents(forecast, endpoint, resource)
@@ -137,7 +141,7 @@ export async function predictTimedMove(situation: Situation, target: Entry, move
   await takeRow(forecast, draft, rows, `${move} ${target.resource.name}`)
   await draft.compute('recomputed')
   draft.allowForHandler()
-  forecast.result = { ...draft.entry, timer: timerOf(contract, draft.entry, target, span) }
+  forecast.result = { ...draft.entry, timer: timerOf(forecast, draft.entry) }
   await predictEffects(forecast, { resource: target.resource.name, actions: [move] })
   if (!isGone(forecast.result)) await checkMustHold(forecast, forecast.result)
   await checkRulesOfOthers(forecast)

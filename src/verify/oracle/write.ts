@@ -13,12 +13,14 @@ import { isKnown } from './actor.js'
 import { Draft } from './draft.js'
 import { predictEffects } from './effects.js'
 import type { Forecast } from './forecast.js'
-import { checkMustHold, checkReferences, checkUniqueness, type PointerInBody } from './integrity.js'
+import { checkMustHold, checkReferences, type PointerInBody } from './integrity.js'
 import { type Entry, isGone, type Records } from './ledger.js'
 import { referencesFromPath } from './lookups.js'
-import { meetsOpenPair, rowsOf, stateOf, takeRow, timerOf } from './moves.js'
+import { meetsOpenPair, rowsOf, stateOf, takeRow } from './moves.js'
 import { ownedPointers, withoutOwned } from './nested.js'
+import { timerOf } from './timer.js'
 import { nameIn, pointerIn } from './translate.js'
+import { checkUniqueness } from './uniqueness.js'
 import { objectionsTo } from './value-rules.js'
 import { mergePatch, objectOf, sameValue, withDefaults } from './values.js'
 
@@ -251,7 +253,6 @@ export class Write {
 
   async #finish(draft: Draft, recompute: boolean): Promise<void> {
     const { forecast, endpoint, resource } = this
-    const { contract, span } = forecast.situation
     await draft.assign(this.#sets)
     if (recompute) await draft.compute('recomputed')
     for (const field of resource.fields.values()) {
@@ -266,7 +267,7 @@ export class Write {
         forecast.unpredictableBecause ??= `nothing gives ${resource.name} its ${field.name}`
     }
     draft.allowForHandler()
-    const entry = { ...draft.entry, timer: timerOf(contract, draft.entry, forecast.target, span) }
+    const entry = { ...draft.entry, timer: timerOf(forecast, draft.entry) }
     forecast.result = entry
     checkReferences(forecast, endpoint, entry, this.#inBody)
     checkUniqueness(forecast, entry)

@@ -8,13 +8,16 @@ import { ifStated } from '../../model/open.js'
 import type { StatedTransition } from '../../model/openness.js'
 import { fieldsSelectedBy } from '../../model/path-lookups.js'
 import type { Resource, Shape } from '../../model/resources.js'
+import { uniquenessesOf } from '../../model/uniqueness.js'
 import { fromText } from '../../wire/text-value.js'
 import { actionOf, payloadShape, resourceOf } from '../exchange/schemas.js'
 import type { Refusal } from '../exchange/verdict.js'
 import type { Actor } from '../oracle/actor.js'
 import { callerKeyFor, enrolledAs, onlyOneOf } from '../oracle/caller-records.js'
+import { Evaluator } from '../oracle/evaluator.js'
 import { fileServedBy } from '../oracle/files.js'
 import type { Forecast } from '../oracle/forecast.js'
+import { hidingOf } from '../oracle/hiding.js'
 import { type Entry, existsFor, idOf, isGone } from '../oracle/ledger.js'
 import { rowsOf, stateOf } from '../oracle/moves.js'
 import { objectOf } from '../oracle/values.js'
@@ -193,6 +196,11 @@ async function parentsFor(
   ]
   const parents = new Map<string, Entry>()
   const within = requirements.within ?? []
+  // A second link between the same records would be a duplicate.
+  const mayBeTaken =
+    setup.attemptNumber % 2 === 1 &&
+    resource !== undefined &&
+    uniquenessesOf(resource).some(({ fields }) => fields.length > 1 && fields.some(({ schema }) => schema.reference))
   if (!target && action !== 'list') await makeCallersRecords(setup, endpoint, requirements.caller, within)
   for (const { resource: name, isNeeded } of references) {
     if (parents.has(name) || (!isNeeded && !requirements.isFull)) continue
@@ -203,11 +211,15 @@ async function parentsFor(
     const isUsable = (entry: Entry): boolean =>
       entry.resource.name === name && entry.key !== target?.key && existsFor(entry, requirements.caller)
     const ours =
-      requirements.isApart && !target
+      (requirements.isApart || mayBeTaken) && !target
         ? undefined
-        : setup.made
-            .map((entry) => setup.ledger.current(entry))
-            .findLast((entry) => entry.lifecycle === 'live' && isUsable(entry))
+        : await lastVisible(
+            setup,
+            requirements.caller,
+            setup.made
+              .map((entry) => setup.ledger.current(entry))
+              .filter((entry) => entry.lifecycle === 'live' && isUsable(entry)),
+          )
     const borrowed = setup.ledger.of(name).find((entry) => entry.isBorrowed && isUsable(entry))
     const isCircle = within.length > DEEPEST || within.filter((waiting) => waiting === name).length > 1
     const parent = (): Promise<Entry> =>
@@ -221,6 +233,16 @@ async function parentsFor(
     if (found) parents.set(name, found)
   }
   return parents
+}
+
+async function lastVisible(
+  { contract, ledger, now }: SetupContext,
+  caller: Actor | undefined,
+  entries: readonly Entry[],
+): Promise<Entry | undefined> {
+  const evaluator = new Evaluator(contract, caller, { earliest: now, latest: now })
+  for (const entry of entries.toReversed()) if ((await hidingOf(evaluator, entry, ledger)) === 'visible') return entry
+  return undefined
 }
 
 /**
