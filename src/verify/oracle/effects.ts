@@ -212,7 +212,7 @@ class EffectPrediction {
   }
 
   async #finish(forecast: Forecast, draft: Draft, isSure: boolean): Promise<void> {
-    const { contract, span, ledger } = forecast.situation
+    const { contract, ledger } = forecast.situation
     const { target } = forecast
     // No reply shows the number that was drawn, so the oracle loses count.
     for (const [name, { estimate }] of [...forecast.expectations]) {
