@@ -1,5 +1,5 @@
-import { isAboutPeople, type Privacy } from '../traffic/privacy.js'
-import { count, leavesOf } from '../traffic/values.js'
+import type { Privacy } from '../traffic/privacy.js'
+import { count, isAboutPeople, leavesOf } from '../traffic/values.js'
 import { birthOf, isCreated, type Resource, type Tracked } from './model.js'
 import type { History } from './track.js'
 

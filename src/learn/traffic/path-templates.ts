@@ -4,8 +4,7 @@ import { isPlural } from '../../base/words.js'
 import type { Entry } from '../../har/entry.js'
 import { tryDecodePercent } from '../../wire/percent.js'
 import { isSuccess, PARAMETER, SEARCHES } from './observation.js'
-import { isAboutPeople } from './privacy.js'
-import { distinct, isKey, leavesOf, looksRandom, nameAt } from './values.js'
+import { distinct, isAboutPeople, isKey, leavesOf, looksRandom, nameAt } from './values.js'
 
 /** An exchange whose path no contract explains. */
 export interface Unrouted {

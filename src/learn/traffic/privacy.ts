@@ -5,16 +5,11 @@ import type { Entry } from '../../har/entry.js'
 import type { Observation } from './observation.js'
 import { mayHoldSecret, namesSecret, secretsIn } from './secrets.js'
 import type { Study } from './study.js'
-import { isNeutral, isWord, leavesOf, looksRandom, nameAt } from './values.js'
+import { isAboutPeople, isNeutral, isWord, leavesOf, looksRandom, nameAt } from './values.js'
 
 const PERSONAL_WORD =
   /^(e?mail|phone|mobile|tel|fax|address|street|city|zip|postcode|postal|birth\w*|dob|ssn|iban|card|passport|ip|login|username|nickname|handle|surname|firstname|lastname|fullname|displayname|author|by|bio|location|lat|latitude|lng|lon|longitude|avatar|photo|picture)$/
 const EMAIL = /[^\s@:/]+@[^\s@:/]+\.[A-Za-z]{2,}(?![\w:])/
-
-export const isAboutPeople = (name: string): boolean =>
-  /user|owner|author|customer|client|account|profile|contact|person|people|member|employee|staff|patient|student|guest|^me$|whoami/i.test(
-    name,
-  )
 
 /** The shortest secret that is looked for in what is written. A shorter one would be found in ordinary words. */
 const SHORTEST_SECRET = 6

@@ -66,3 +66,9 @@ export function commonest<T>(items: readonly T[], keyOf: (item: T) => unknown = 
 }
 
 export const count = <T>(items: readonly T[], test: (item: T) => boolean): number => items.filter(test).length
+
+/** Whether the name of a member or a collection says that it holds people. */
+export const isAboutPeople = (name: string): boolean =>
+  /user|owner|author|customer|client|account|profile|contact|person|people|member|employee|staff|patient|student|guest|^me$|whoami/i.test(
+    name,
+  )
