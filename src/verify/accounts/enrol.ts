@@ -1,12 +1,13 @@
-import { type JsonObject, own, sameJson } from '../../base/json.js'
+import { sameJson } from '../../base/json.js'
 import { accountsOf, userFieldOf } from '../../model/accounts.js'
-import { fieldWith, type Resource } from '../../model/resources.js'
+import { fieldWith } from '../../model/resources.js'
 import { fromText } from '../../wire/text-value.js'
 import type { Actor } from '../oracle/actor.js'
 import { objectOf } from '../oracle/values.js'
 import type { ProbeContext } from '../run/probe-context.js'
 import { unlessSkipped } from '../skip.js'
 import { newKey } from './keys.js'
+import { noteRecord } from './note-record.js'
 import { newMember, newOrganisation, rolesOf } from './organisations.js'
 import { newUser, type User } from './users.js'
 
@@ -23,10 +24,10 @@ export async function enrol(context: ProbeContext): Promise<Actor[]> {
   const admit = async (given: User): Promise<User> => {
     const user = await withKey(context, given)
     callers.push(user)
-    note(context, users, user, user.record)
+    noteRecord(context, users, user, user.record)
     const tenant = memberships && fieldWith(memberships, 'tenant')
     if (!tenant || user.tenant === undefined) return user
-    note(context, memberships, user, {
+    noteRecord(context, memberships, user, {
       ...user.membership,
       ...objectOf([[tenant.name, fromText(user.tenant, tenant.schema)]]),
     })
@@ -37,7 +38,7 @@ export async function enrol(context: ProbeContext): Promise<Actor[]> {
   for (const isFirst of memberships ? [true, false] : []) {
     await attempt('the founder of an organisation', async () => {
       const organisation = await newOrganisation(context)
-      note(context, organisations, await admit(organisation.founder), organisation.record)
+      noteRecord(context, organisations, await admit(organisation.founder), organisation.record)
       const roles = rolesOf(memberships).filter((role) => !organisation.founder.roles.includes(role))
       for (const role of !isFirst ? [] : roles.length > 0 ? roles : [undefined])
         await attempt(`a member${role ? ` who is ${role}` : ''}`, async () =>
@@ -55,36 +56,6 @@ async function withKey(context: ProbeContext, user: User): Promise<User> {
   const { keys } = accountsOf(context.contract)
   if (!keys || !userFieldOf(context.contract, keys)) return user
   const key = await unlessSkipped(() => newKey(context, user, user.roles[0]))
-  if (key) note(context, keys, user, key.record, false)
+  if (key) noteRecord(context, keys, user, key.record, false)
   return key && sameJson(key.roles, user.roles) ? { ...user, secrets: { ...user.secrets, ...key.secrets } } : user
-}
-
-/** Puts a caller's record in the ledger, so that other records can refer to it and rules can read it. A key is not `isEnrolled`: checks make their own. */
-function note(
-  { ledger }: ProbeContext,
-  resource: Resource | undefined,
-  by: Actor,
-  known: JsonObject,
-  isEnrolled = true,
-): void {
-  if (!resource) return
-  const stored = [...resource.fields.values()].filter(
-    ({ rules }) => !rules.has('derived') && !rules.has('session token'),
-  )
-  const isKnown = (name: string): boolean => own(known, name) !== undefined
-  const span = { sent: 0, received: 0 }
-  ledger.put({
-    key: Symbol(),
-    resource,
-    by,
-    fields: objectOf(stored.map(({ name }) => [name, own(known, name) ?? undefined])),
-    unseen: new Set(stored.map(({ name }) => name).filter((name) => !isKnown(name))),
-    lifecycle: isEnrolled ? 'live' : 'lost',
-    isBorrowed: true,
-    isEnrolled: isEnrolled || undefined,
-    mayHaveChildren: true,
-    born: span,
-    written: span,
-    suspect: { check: 'wrong_value', subject: resource.name },
-  })
 }

@@ -1,14 +1,15 @@
 import { isObject, type Json, type JsonObject, own } from '../../base/json.js'
 import { accountsOf, userFieldOf } from '../../model/accounts.js'
 import type { Contract } from '../../model/contract.js'
-import { writesExisting } from '../../model/endpoint-facts.js'
+import { resourceOf, writesExisting } from '../../model/endpoint-facts.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { type Field, fieldWith, type Shape } from '../../model/resources.js'
-import { payloadShape, resourceOf } from '../exchange/schemas.js'
+import { payloadShape } from '../exchange/schemas.js'
 import { objectOf } from '../oracle/values.js'
 import type { ProbeContext } from '../run/probe-context.js'
 import { Skip } from '../skip.js'
 import { ask, endpointsOn, recordIn } from './ask.js'
+import { noteRecord } from './note-record.js'
 import { nameWith, newUser, rolesIn, type User } from './users.js'
 
 /** An organisation that verify has made, with its first member. */
@@ -116,7 +117,10 @@ export async function newMember(
   for (const [first, second] of [...additions, ...invitationsIn(contract)]) {
     const record = await invite(context, first, founder, user, role)
     if (!record) continue
-    if (second) await ask(context, second, { as: user, about: record, sending: record })
+    if (second) {
+      noteRecord(context, resourceOf(contract, first), founder, record, false)
+      await ask(context, second, { as: user, about: record, sending: record })
+    }
     const member = await asMember(context, user, founder)
     if (!member) continue
     const promoted =
