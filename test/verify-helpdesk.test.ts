@@ -19,6 +19,7 @@ test.each([
   ['1..2 MiB;', '1..4 MiB;', 'invalid_value_accepted', ['create Attachment']],
   ['action = action;', "action = 'other';", 'wrong_effect', ['create Ticket', 'list AuditEntry']],
   ['`other.parent == self.id`', '`false`', 'wrong_effect', ['close Ticket', 'read Ticket']],
+  ['`self.due_at`', '1000 hours', 'timer_missed', undefined],
   ['queue | is null', 'status | is null', 'filter_ignored', ['list Ticket']],
 ])('a help desk with %j as %j fails %s', LONG, async (from, to, check, endpoints) => {
   const baseUrl = await serving(changed(text, [from, to]), undefined)

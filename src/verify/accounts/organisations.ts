@@ -1,10 +1,10 @@
 import { isObject, type Json, type JsonObject, own } from '../../base/json.js'
 import { accountsOf, userFieldOf } from '../../model/accounts.js'
 import type { Contract } from '../../model/contract.js'
-import { resourceOf, writesExisting } from '../../model/endpoint-facts.js'
+import { writesExisting } from '../../model/endpoint-facts.js'
 import type { Endpoint } from '../../model/endpoints.js'
-import { type Field, fieldWith, type Shape } from '../../model/resources.js'
-import { payloadShape } from '../exchange/schemas.js'
+import { type Field, fieldWith, isResource, type Shape } from '../../model/resources.js'
+import { payloadShape, resourceOf } from '../exchange/schemas.js'
 import { objectOf } from '../oracle/values.js'
 import type { ProbeContext } from '../run/probe-context.js'
 import { Skip } from '../skip.js'
@@ -118,7 +118,8 @@ export async function newMember(
     const record = await invite(context, first, founder, user, role)
     if (!record) continue
     if (second) {
-      noteRecord(context, resourceOf(contract, first), founder, record, false)
+      const invitations = resourceOf(contract, first)
+      if (invitations && isResource(invitations)) noteRecord(context, invitations, founder, record, false)
       await ask(context, second, { as: user, about: record, sending: record })
     }
     const member = await asMember(context, user, founder)
