@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { learn, loadContract, verify } from '../../src/index.js'
 import { ALL_OPEN, recorded, tidy } from '../support/learning.js'
@@ -34,6 +35,16 @@ describe('from a visit to Orders', () => {
     const twin = await mocked(fileOf(text, name))
     const real = await visitOrders(await serving(ORDERS, callers), OTHER_NAMES)
     expect(foreseeable(await visitOrders(twin.url, OTHER_NAMES))).toEqual(foreseeable(real))
+  })
+
+  test('ids that happen to have no digits are still seen to be drawn', async () => {
+    const har = readFileSync(await traffic(), 'utf8').replace(/(?<=(?:cus|ord)_)[a-z0-9]{14}/g, (id) =>
+      id.replace(/\d/g, (digit) => 'qwrtzpsdfg'[digit]),
+    )
+    const { text, summary } = await learn(fileOf(har, 'traffic.har'), { to: 'markdown' })
+    expect(summary).toMatchObject({ reproduced: 46, misses: [] })
+    for (const id of ["`'cus_' + random(14)`", "`'ord_' + random(14)`", '| customer_id | Customer id |'])
+      expect(tidy(text)).toContain(id)
   })
 
   test('an all-open contract gets the resources, states, errors and paging, and the rest stays open', async () => {

@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/group-by.js'
 import { quoted } from '../../infer/names.js'
-import { distinct, looksRandom, UUID } from '../traffic/values.js'
+import { distinct, lookDrawn, UUID } from '../traffic/values.js'
 import { type Expression, expression, type Sample, type Scope } from './formula.js'
 
 const madeUp = (text: string, says: string, form: Expression['madeUp'] = {}): Expression => ({
@@ -17,7 +17,7 @@ export function madeUpFormula(samples: readonly Sample[], { evidence, path, isFi
   const isSteady = [...groupBy(samples, ({ record, seen }) => record ?? seen).values()].every(([first, ...rest]) =>
     rest.every(({ value }) => value === first.value),
   )
-  if (texts.length === 0 || !isSteady || !(isSecret || texts.some(looksRandom))) return undefined
+  if (texts.length === 0 || !isSteady || !(isSecret || lookDrawn(texts))) return undefined
   if (texts.every((text) => UUID.test(text))) return madeUp('uuid()', 'a UUID', { format: 'uuid' })
   if (texts.every((text) => text.startsWith('whsec_'))) return madeUp('webhookSecret()', 'a secret for signing')
   // What looks like a prefix in a single secret may be a part of it.

@@ -1,7 +1,7 @@
 import { isScalar } from '../../base/json.js'
 import { quoted } from '../../infer/names.js'
 import { mayHoldSecret, namesSecret } from '../traffic/secrets.js'
-import { distinct, looksRandom } from '../traffic/values.js'
+import { distinct, lookDrawn } from '../traffic/values.js'
 import { type Atom, type Expression, expression, isMadeBy, type Sample, type Scope } from './formula.js'
 
 /** One way to write an atom as text. */
@@ -131,7 +131,7 @@ function* choicesAt(
   }
   const runs = rests.map((rest) => /^[A-Za-z0-9]*/.exec(rest)?.[0] ?? '')
   const length = runs[0]?.length ?? 0
-  const isRandom = length >= 8 && runs.every((run) => run.length === length) && runs.some(looksRandom)
+  const isRandom = length >= 8 && runs.every((run) => run.length === length) && lookDrawn(runs)
   if (isRandom && mayBeRandom && (texts.length === 1 || distinct(runs).length > 1)) yield [{ random: length }, runs]
   const tokens = rests.map((rest) => /^(?:[A-Za-z]+|\d+|.)/su.exec(rest)?.[0] ?? '')
   if (tokens[0] && tokens.every((token) => token === tokens[0])) yield [{ literal: tokens[0] }, tokens]

@@ -20,6 +20,19 @@ export function looksRandom(text: string): boolean {
   })
 }
 
+/**
+ * Whether the values of one member were drawn at random. Chance leaves some with few digits or none, so it also counts
+ * that several end in long runs of one length, which differ nearly everywhere.
+ */
+export function lookDrawn(texts: readonly string[]): boolean {
+  if (texts.some(looksRandom)) return true
+  const [first = '', ...others] = distinct(texts).map((text) => /[A-Za-z0-9]{12,}$/.exec(text)?.[0] ?? '')
+  const isUnlike = (other: string): boolean =>
+    other.length === first.length && [...other].filter((one, at) => one !== first[at]).length > first.length / 2
+  const isReadable = (run: string): boolean => /^\d+$|^[A-Za-z]+$/.test(run) && !/[^aeiouy\d]{5}/i.test(run)
+  return others.length > 0 && others.every(isUnlike) && ![first, ...others].every(isReadable)
+}
+
 /** A word of a vocabulary, such as `in_progress`, `Native` or `4.7.3`, as against free text. */
 export const isWord = (text: string): boolean => /^[\w.:/+*-]{1,40}$/.test(text) && !looksRandom(text)
 
