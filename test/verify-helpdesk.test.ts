@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { verify } from '../src/api/verify.js'
-import { example, fileOf, findingsIn, serving } from './support/verify.js'
+import { changed, example, fileOf, findingsIn, foundBy, serving } from './support/verify.js'
 
 const LONG = { timeout: 300_000 }
 const { text } = example('helpdesk')
@@ -15,6 +15,12 @@ test('the help desk passes, with few checks skipped', LONG, async () => {
 test.each([
   ['`!self.removed`', '`true`', 'hidden_record_reached', ['create Ticket', 'read Ticket', 'update Ticket']],
   ['self.requester == caller.id', "self.requester != ''", 'hidden_record_reached', ['create Ticket', 'read Ticket']],
+  [
+    'in caller.roles)` |\n\n### Attachment',
+    'in caller.roles) \\|\\| true` |\n\n### Attachment',
+    'hidden_record_reached',
+    ['create Ticket', 'create Comment', 'list Comment'],
+  ],
   ['1..40 | | unique in any case', '1..40 | | unique', 'duplicate_accepted', ['create Queue']],
   ['1..2 MiB;', '1..4 MiB;', 'invalid_value_accepted', ['create Attachment']],
   ['action = action;', "action = 'other';", 'wrong_effect', ['create Ticket', 'list AuditEntry']],

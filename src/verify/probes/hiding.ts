@@ -16,7 +16,7 @@ import { foresee, type SetupContext } from '../run/setup-context.js'
 import { endpointsFor, predictable } from '../setup/endpoints.js'
 import { type Case, Cases, statedRows } from '../setup/hiding-cases.js'
 import { Inputs } from '../setup/inputs.js'
-import { prepare } from '../setup/prepare.js'
+import { make, prepare } from '../setup/prepare.js'
 import { Skip, unlessSkipped } from '../skip.js'
 import { population } from './calls.js'
 import type { Probe } from './probe.js'
@@ -67,10 +67,22 @@ class RowProbe {
         ...writes([resource.name, ...related], 'update', 'move'),
         ...writes(related, 'delete'),
       ])
-        for (let left = MOST_WRITES; left > 0 && (await this.#write(endpoint, maker, records)); left--)
-          await this.#tryNewCases(records)
+        await this.#writeAndTry(endpoint, maker, records)
+    }
+    // Some callers reach only the parents that they made, so others must then write below those.
+    const parent = this.#cases.parents.at(-1)
+    for (const host of this.#callers) {
+      if (this.#hasHidden || parent === undefined) break
+      await unlessSkipped(() => context.arrange((setup) => make(setup, parent, { caller: host })))
+      for (const endpoint of writes([resource.name], 'create'))
+        for (const maker of this.#callers.slice(0, MOST_MAKERS)) await this.#writeAndTry(endpoint, maker, [])
     }
     if (!this.#hasHidden) throw new Skip(`no ${resource.name} and caller were found for which only this row is false`)
+  }
+
+  async #writeAndTry(endpoint: Endpoint, maker: Actor | undefined, records: Entry[]): Promise<void> {
+    for (let left = MOST_WRITES; left > 0 && (await this.#write(endpoint, maker, records)); left--)
+      await this.#tryNewCases(records)
   }
 
   /** Makes a write that gives a new kind of case, if one is found. A record that it makes joins `records`. */

@@ -50,6 +50,8 @@ const holdersOfCaller = ({ text }: Expression): string[] =>
 
 /** Sorts records and callers into the cases of one row, and says which writes may give further ones. */
 export class Cases {
+  /** The resources in the paths that lead to this one. */
+  readonly parents: readonly string[]
   /** The other resources whose records decide who reaches this one's: its parents, and what the rows read. */
   readonly related: readonly string[]
   readonly fieldsForCaller: ReadonlySet<string>
@@ -71,7 +73,8 @@ export class Cases {
       [row, resource] as const,
     ]
     const read = rules.flatMap(([rule, shape]) => [...reachOf(contract, rule, shape).fetched.keys()])
-    this.related = [...new Set([...read, ...parents.map(({ name }) => name)])].filter((name) => name !== resource.name)
+    this.parents = parents.map(({ name }) => name)
+    this.related = [...new Set([...read, ...this.parents])].filter((name) => name !== resource.name)
     this.fieldsForCaller = new Set(rules.flatMap(([rule]) => holdersOfCaller(rule)))
   }
 
