@@ -10,7 +10,7 @@ const homes = {
   '@rgrove/parse-xml': 'wire',
   '@marcbachmann/cel-js|decimal.js': 'expr',
   'json-p3|js-yaml': 'load',
-  '@photostructure/sqlite|pg': 'store',
+  '@photostructure/sqlite|pg|dataloader|async-mutex': 'store',
   'markdown-it|jsonrepair|shell-quote': 'document',
   jose: 'server',
   'stream-json': 'har',

@@ -41,10 +41,12 @@ export async function followUp(writing: WriteContext, deed: Deed): Promise<void>
     const fault = `more than ${LONGEST_CHAIN} writes have led one to the next, the last to ${shape.name}: give the effect an "Only if" or a Selects that ends the loop`
     throw internal(new Error(fault), (effects[0] ?? deed.row)?.at)
   }
-  if (deed.row?.handler !== undefined)
+  if (deed.row?.handler !== undefined) {
+    context.store.mayBeSlow()
     await context.engine.handleMove(context, deed, deed.row).catch((error: unknown) => {
       throw error instanceof Duplicate ? asOfOther(error) : error
     })
+  }
   for (const effect of effects) {
     if (!isStatedEffect(effect))
       throw new LeftOpen('endpoints', 'The contract leaves open an effect of this write.', effect.at)

@@ -105,6 +105,13 @@ async function saveWithEffects(
   return now ?? stored
 }
 
+const drawsIds = memo(
+  ({ id, policies }: Resource) =>
+    policies.sentIds !== 'kept' &&
+    policies.paths !== 'trusted' &&
+    /\b(sequence|random|uuid)\s*\(/.test(ifStated(id.serverSets)?.text ?? ''),
+)
+
 export async function put(context: DraftContext): Promise<Stored> {
   const { draft, store, engine, now } = context
   const { resource, stored } = draft
@@ -121,7 +128,8 @@ export async function put(context: DraftContext): Promise<Stored> {
   else {
     const id = String(own(record, resource.id.name))
     const { tenant, owner } = holderOf(resource, record)
-    row = await store.insert({ resource: resource.name, id, tenant, owner, json, tag, entered, due }, record)
+    const added = { resource: resource.name, id, tenant, owner, json, tag, entered, due }
+    row = await store.insert(added, record, drawsIds(resource))
   }
   if (!row) throw duplicate(context, resource, resource.id, record)
   if (fileFieldsOf(resource).length > 0) await holdFiles(context, row, record)

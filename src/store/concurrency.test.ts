@@ -1,15 +1,33 @@
 import { describe, expect, test } from 'vitest'
-import { all, eventNamed, insert, keyOf, newRow, opened, STORES } from '../../test/support/stores.js'
+import {
+  all,
+  eventNamed,
+  insert,
+  keyOf,
+  newRow,
+  opened,
+  WAYS_TO_WRITE,
+  withSlowWrites,
+} from '../../test/support/stores.js'
 import { Random } from '../base/random.js'
 
 const keys = [keyOf('room', 'text'), keyOf('start', 'number'), keyOf('end', 'number')]
 const layout = (indexes) => [{ name: 'Thing', hasTenant: true, hasOwner: false, keys, indexes }]
 const upTo = (count) => Array.from({ length: count }, (_, index) => index)
 
-describe.each(STORES)('$name, on as many nodes as it allows', ({ name, place }) => {
+// On PostgreSQL, writes run in groups or apart, and each kind must respect the other.
+const MIXES = WAYS_TO_WRITE.flatMap(({ name, place }) =>
+  name === 'PostgreSQL'
+    ? [0, 0.2].map((share) => ({ name: `${name}, ${100 * share}% of writes apart`, place, share }))
+    : { name, place, share: 1 },
+)
+
+describe.each(MIXES)('$name, on as many nodes as it allows', ({ name, place, share }) => {
   async function start(indexes = [['room']]) {
     const location = await place()
-    const nodes = await Promise.all(upTo(name === 'PostgreSQL' ? 2 : 1).map(() => opened(location)))
+    const random = Random.seeded(1)
+    const open = async () => withSlowWrites(await opened(location), () => random.fraction() < share)
+    const nodes = await Promise.all(upTo(name.startsWith('PostgreSQL') ? 2 : 1).map(open))
     await Promise.all(nodes.map((node) => node.write(async (transaction) => transaction.arrange(layout(indexes)))))
     const node = (index) => nodes[index % nodes.length]
     const atOnce = (count, work) => Promise.all(upTo(count).map((index) => node(index).write((tx) => work(tx, index))))

@@ -31,6 +31,7 @@ const number = fc.oneof(
   fc.bigInt({ min: -1n, max: 1n }).chain((step) => fc.constantFrom(2n ** 63n - 2n + step, step + 1n - 2n ** 63n)),
   fc.double({ noNaN: true, noDefaultInfinity: true }),
 )
+
 const instant = fc
   .tuple(
     fc.constantFrom('2024-01-01T00:00:00', '2024-01-01t01:00:00', '2023-12-31T23:59:60', '0001-01-01T00:00:00'),
@@ -120,6 +121,16 @@ async function fill(store, layout) {
   return rows.map((row) => ({ ...row, record: parseJson(row.json) }))
 }
 
+async function expectToFind(reader, rows, asked) {
+  const { from, order } = asked
+  const after = from && { seq: from.seq, values: order.map(({ key }) => valueIn(from.record, key) ?? null) }
+  const query = { ...asked, resource: 'Thing', after }
+  const { count, seqs } = expected(rows, asked)
+  expect((await reader.entries(query)).map(([seq]) => seq)).toEqual(seqs)
+  expect((await reader.rows(query)).map(({ seq }) => seq)).toEqual(seqs)
+  expect(await reader.count(query)).toBe(count)
+}
+
 describe.each(DURABLE_STORES)('$name', ({ open }) => {
   test.each([
     ['indexes, tenants and owners', layoutWith(INDEXES, true)],
@@ -129,14 +140,36 @@ describe.each(DURABLE_STORES)('$name', ({ open }) => {
     const store = await open()
     const rows = await fill(store, layout)
     await fc.assert(
-      fc.asyncProperty(query, async (asked) => {
-        const { from, order } = asked
-        const after = from && { seq: from.seq, values: order.map(({ key }) => valueIn(from.record, key) ?? null) }
-        const query = { ...asked, resource: 'Thing', after }
-        const { count, seqs } = expected(rows, asked)
-        expect((await store.reader.entries(query)).map(([seq]) => seq)).toEqual(seqs)
-        expect((await store.reader.rows(query)).map(({ seq }) => seq)).toEqual(seqs)
-        expect(await store.reader.count(query)).toBe(count)
+      fc.asyncProperty(query, (asked) => expectToFind(store.reader, rows, asked)),
+      { seed, numRuns: runs },
+    )
+  })
+
+  test('a write finds, sorts and counts its own changes among the stored rows', async () => {
+    const store = await open()
+    const stored = await fill(store, layoutWith(INDEXES, true))
+    const change = fc.record({ does: fc.constantFrom('insert', 'update', 'remove'), at: fc.nat(), record })
+    await fc.assert(
+      fc.asyncProperty(query, fc.array(change, { minLength: 1, maxLength: 8 }), async (asked, changes) => {
+        const undone = store.write(async (transaction) => {
+          let rows = stored
+          for (const [index, { does, at, record }] of changes.entries()) {
+            // Mostly a row that the query finds, or else any change would seldom bear on it.
+            const { seqs } = expected(rows, asked)
+            const row = rows.find(({ seq }) => seq === seqs[at % (seqs.length + 1)]) ?? rows[at % rows.length]
+            const content = { ...row, json: stringifyJson(record) }
+            if (does === 'insert') {
+              const copy = await transaction.insert({ ...row, id: `new ${index}` }, row.record)
+              rows = [...rows, { ...copy, record: row.record }]
+            } else rows = rows.filter((other) => other !== row)
+            if (does === 'remove') await transaction.remove(row)
+            if (does === 'update')
+              rows.push({ ...(await transaction.update(row, content, record)), record: parseJson(content.json) })
+          }
+          await expectToFind(transaction, rows, asked)
+          throw 'undone'
+        })
+        await expect(undone).rejects.toBe('undone')
       }),
       { seed, numRuns: runs },
     )

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, test, vi } from 'vitest'
-import { all, eventNamed, gate, idsIn, insert, keyOf, newRow, STORES } from '../../test/support/stores.js'
+import { all, eventNamed, gate, idsIn, insert, keyOf, newRow, WAYS_TO_WRITE } from '../../test/support/stores.js'
 
 const AWKWARD = `'"?$1\\ \u0000\u0001\ud800 ü😀`
 // Too long for an entry of a PostgreSQL index, even when compressed.
@@ -12,7 +12,7 @@ const plain = { name: 'Thing', hasTenant: false, hasOwner: false, keys: [], inde
 const bySize = { ...plain, keys: [keyOf('size', 'number')], indexes: [['size']] }
 const sized = (value) => ({ ...all('Thing'), terms: [{ field: 'size', test: 'equals', value }] })
 
-describe.each(STORES)('$name', ({ open }) => {
+describe.each(WAYS_TO_WRITE)('$name', ({ open }) => {
   describe('rows', () => {
     test.each([AWKWARD, LONG].map((text) => [text.length, text]))(
       'keeps names of %i characters exactly',

@@ -166,8 +166,17 @@ export interface Reader {
  * need not parse it.
  */
 export interface Transaction extends Reader {
-  /** Inserts a row. If the id is taken, it writes nothing and returns `undefined`. */
-  insert(row: NewRow, record: JsonObject): Awaitable<Row | undefined>
+  /**
+   * Says that the work is about to wait, or to do what had better not happen twice, as a handler may. A store that groups
+   * writes throws here, and starts the work again apart from the others.
+   */
+  mayBeSlow(): void
+
+  /**
+   * Inserts a row. If the id is taken, it writes nothing and returns `undefined`. `isDrawn` says that the id comes from a
+   * sequence or by chance, so that it is seldom taken.
+   */
+  insert(row: NewRow, record: JsonObject, isDrawn?: boolean): Awaitable<Row | undefined>
   update(row: Row, content: RowContent, record: JsonObject): Awaitable<Row>
   remove(row: Row): Awaitable<void>
   /** Draws the next number from a counter: 1, 2, 3… for each name. */

@@ -20,7 +20,29 @@ export const DURABLE_STORES = [
   ...(POSTGRES ? [kind('PostgreSQL', newDatabase)] : []),
 ]
 
+/** A store on which the writes that `isSlow` picks say so, as those of a handler do. */
+export function withSlowWrites(store, isSlow) {
+  const write = store.write.bind(store)
+  store.write = (work, signal) => {
+    const slow = isSlow()
+    return write((transaction) => {
+      if (slow) transaction.mayBeSlow()
+      return work(transaction)
+    }, signal)
+  }
+  return store
+}
+
+const APART = {
+  name: 'PostgreSQL, each write apart',
+  place: newDatabase,
+  open: async () => withSlowWrites(await opened(await newDatabase()), () => true),
+}
+
 export const STORES = [kind('memory', async () => 'memory'), ...DURABLE_STORES]
+
+/** Each kind of store, and PostgreSQL again with its other way to write. */
+export const WAYS_TO_WRITE = [...STORES, ...(POSTGRES ? [APART] : [])]
 
 export const keyOf = (name, kind) => ({ name, path: [name], kind, searched: false })
 

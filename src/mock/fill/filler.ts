@@ -122,6 +122,7 @@ export class Filler {
     const plan = planFor(engine.contract)
     const length = PERIOD / plan.length
     const problems = await engine.store.write(async (transaction) => {
+      transaction.mayBeSlow()
       const random = Random.seeded(`${this.seed} ${key}`)
       const quiet = { ...engine, contract: withoutEvents(engine.contract), hooks: undefined, random }
       const run = new FillRun(

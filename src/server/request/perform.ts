@@ -73,6 +73,7 @@ function performNow(service: Service, replyContext: ReplyContext, deadline: Dead
   }
   const written = engine.store.write(
     (transaction) => {
+      if (handled) transaction.mayBeSlow()
       const context: WriteContext = contextFor(engine, transaction, call)
       return key ? onlyOnce(context, key, endpoint.limits.keysKept, work) : work(context)
     },

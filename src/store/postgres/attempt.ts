@@ -20,7 +20,7 @@ const MOST_UNSENT = 200
  */
 const needsAnswer = ({ text }: Sql): boolean => /^(SELECT|WITH|ROLLBACK)|RETURNING/.test(text)
 
-/** One try at a write, in one transaction. */
+/** One try at a write that runs apart, in a transaction of its own. */
 export class Attempt {
   readonly session: Session
   readonly transaction: Transaction

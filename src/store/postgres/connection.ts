@@ -76,6 +76,14 @@ export class Connection extends pg.Client {
     return (await Promise.all(answers)).at(-1)?.rows ?? []
   }
 
+  /** As `sendAll`, but in one packet with all else that is sent before the process next waits. */
+  sendSoon(statements: readonly Sql[]): Promise<Rows> {
+    const { stream } = this.connection
+    stream.cork()
+    process.nextTick(() => process.nextTick(() => stream.uncork()))
+    return this.sendAll(statements)
+  }
+
   /** Destroys the socket without a clean shutdown, as for a server that does not answer. */
   sever(reason: Error): void {
     this.connection.stream.destroy(reason)

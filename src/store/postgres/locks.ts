@@ -1,9 +1,12 @@
+import { codeOf, messageOf } from '../../base/failure.js'
 import { cut } from '../keys/index-layout.js'
 import { END } from '../keys/text.js'
-import { EVERYTHING, Sql, sql } from '../sql/statement.js'
+import { EVERYTHING, NOTHING, Sql, sql } from '../sql/statement.js'
+import { PATIENCE } from './connection.js'
+import { REFUSED } from './migrations.js'
 
 /*
- * Writes are serialisable by two-phase locking on topics, with advisory locks. PostgreSQL's own SERIALIZABLE sees index
+ * Writes that run apart from any group (`group/group.ts`) are serialisable by two-phase locking on topics, with advisory locks. PostgreSQL's own SERIALIZABLE sees index
  * pages, not keys, so on shared tables it would take most unrelated writes for conflicts.
  *
  * A topic is a prefix of a compound key: "this resource", "…of this tenant", "…with this value". A query locks the
@@ -12,7 +15,10 @@ import { EVERYTHING, Sql, sql } from '../sql/statement.js'
  * reader shares all of them, and a writer has any one to itself.
  *
  * A transaction never waits for a topic once it has begun its work, so there are no deadlocks. If it is refused one, it
- * starts again, and this time first waits its turn for that topic.
+ * starts again, and this time first waits for that topic.
+ *
+ * A group locks nothing that it reads, since no other write commits during its turn. At its commit it tries the topics
+ * that it has written, but only if some write holds locks.
  */
 const STRIPES = 16
 const EVERY_STRIPE = new Sql(`generate_series(0, ${STRIPES - 1}) AS stripe`)
@@ -22,6 +28,10 @@ const lockNumbered = (number: number): Sql => new Sql(String(0x39666c64 * 16 + n
 export const GATE = lockNumbered(0)
 export const STREAM = lockNumbered(1)
 export const SETUP = lockNumbered(2)
+/** A group has this lock to itself, and other writes share it for their commit. */
+const TURN = lockNumbered(3)
+/** The writes that lock topics share this lock, so that a group can tell whether there are any. */
+const LOCKING = lockNumbered(4)
 /** The second key of the locks on generations. It is no stripe, so they are no topic's. */
 export const PRESENCE = new Sql(String(STRIPES))
 
@@ -34,7 +44,7 @@ const MOST_READS = 64
 const MOST_WRITES = 400
 
 /** A topic's hash. Two that collide only make for a needless conflict. */
-type Topic = number
+export type Topic = number
 const ALL: Topic = 0
 
 /** The topics of a key's prefixes, widest first, by FNV-1a. */
@@ -50,8 +60,39 @@ function topicsOf(key: string): Topic[] {
 
 const REFUSAL = 'Another write has topic '
 
-/** The topic in the message of a refused lock. */
-export const topicIn = (message: string): Topic => Number(message.slice(REFUSAL.length))
+/** The topics that an error says were locked, if it is such a refusal. */
+export function refusedTopics(error: unknown): Topic[] {
+  const message = messageOf(error)
+  return codeOf(error) === REFUSED && message.startsWith(REFUSAL)
+    ? message.slice(REFUSAL.length).split(' ').map(Number)
+    : []
+}
+
+export const topicsOfAll = (keys: readonly string[]): ReadonlySet<Topic> => new Set(keys.flatMap(topicsOf))
+
+/** Statements that begin a group. They wait for the topics, in rising order, and then for the turn. */
+export const takeTurn = (topics: readonly Topic[]): Sql[] => [
+  ...(topics.length === 0 ? [] : [sql`SELECT pg_advisory_xact_lock_shared(${GATE})`]),
+  ...topics.map((topic) => sql`SELECT pg_advisory_xact_lock(${topic}, 0)`),
+  // A node that freezes in its turn must not hold up the others for long.
+  sql`SELECT pg_advisory_xact_lock_shared(${GATE}), pg_advisory_xact_lock(${TURN}),
+    set_config('idle_in_transaction_session_timeout', ${String(PATIENCE)}, true)`,
+]
+
+/** Statements that must succeed before a group's commit. Stripe 0 is the one that readers and owners both hold. */
+export const unlessLocked = (topics: ReadonlySet<Topic>): Sql[] =>
+  topics.size === 0
+    ? []
+    : [
+        sql`SELECT CASE WHEN NOT pg_try_advisory_xact_lock(${LOCKING}) THEN (
+          SELECT insist(count(*) = 0, ${REFUSAL} || string_agg(CAST(topic AS text), ' '))
+          FROM unnest(CAST(${`{${[...topics]}}`} AS integer[])) AS topic
+          WHERE NOT pg_try_advisory_xact_lock(topic, 0)
+        ) END`,
+      ]
+
+/** Comes before events take their positions: see `lastPosition` in `dialect.ts`. */
+export const SHARE_STREAM = sql`SELECT pg_advisory_xact_lock_shared(${STREAM})`
 
 /** What one write has locked in its present attempt, and has learnt from those before. */
 export class Locks {
@@ -60,6 +101,9 @@ export class Locks {
   readonly #contended = new Set<Topic>()
   readonly #known = { read: new Set<Topic>(), written: new Set<Topic>(), owned: new Set<Topic>() }
   #held = { read: new Set<Topic>(), written: new Set<Topic>(), owned: new Set<Topic>() }
+
+  /** `isUpkeep` says that it touches nothing that a group reads or writes, as with claims on deliveries. */
+  constructor(private readonly isUpkeep: boolean) {}
 
   get alone(): boolean {
     return this.#alone
@@ -70,7 +114,8 @@ export class Locks {
     this.#held = { read: new Set(), written: new Set(), owned: new Set() }
     if (this.#alone) return [sql`SELECT pg_advisory_lock(${GATE})`]
     const waits = [...this.#contended].sort((a, b) => a - b).map((topic) => this.#waitFor(topic))
-    return [sql`SELECT pg_advisory_lock_shared(${GATE})`, ...waits]
+    const locking = this.isUpkeep ? NOTHING : sql`, pg_advisory_lock_shared(${LOCKING})`
+    return [sql`SELECT pg_advisory_lock_shared(${GATE})${locking}`, ...waits]
   }
 
   /** Statements that must succeed before `statement` may run. */
@@ -92,10 +137,12 @@ export class Locks {
 
   /** Statements that must succeed before the commit. */
   atCommit(): Sql[] {
-    const topics = [...this.#held.written].filter((topic) => !this.#held.owned.has(topic))
-    if (this.#alone || topics.length === 0) return []
+    const { written, owned } = this.#held
+    if (this.#alone || this.isUpkeep || written.size + owned.size === 0) return []
+    const topics = [...written].filter((topic) => !owned.has(topic))
     // Stripe 0 comes last, since owners need that one.
     return [
+      sql`SELECT pg_advisory_xact_lock_shared(${TURN})`,
       sql`SELECT insist(
         EXISTS (SELECT FROM ${EVERY_STRIPE} WHERE pg_try_advisory_lock(topic, ${STRIPES - 1} - stripe)),
         ${REFUSAL} || topic

@@ -1,7 +1,6 @@
 import type { Awaitable } from '../../base/awaitable.js'
-import { codeOf, messageOf } from '../../base/failure.js'
+import { codeOf } from '../../base/failure.js'
 import type { IndexLayout } from '../keys/index-layout.js'
-import { handleOf } from '../keys/text.js'
 import { SqlReader } from '../sql/access.js'
 import { storedIndexLayout } from '../sql/arrange.js'
 import { claim } from '../sql/claims.js'
@@ -23,13 +22,17 @@ import type {
 import { Superseded } from '../superseded.js'
 import { Watchers } from '../watchers.js'
 import type { Address } from './address.js'
+import { admission } from './allowances.js'
 import { Attempt } from './attempt.js'
 import { run } from './connection.js'
 import { openDatabase } from './database.js'
 import { POSTGRES } from './dialect.js'
 import { explain } from './errors.js'
 import { ANY_GENERATION, ifCurrent, isAttended, nextGeneration, storedGeneration } from './generation.js'
-import { Locks, topicIn, UNLOCK } from './locks.js'
+import { Queues } from './group/queues.js'
+import { Write } from './group/write.js'
+import { Locks, refusedTopics, type Topic, UNLOCK } from './locks.js'
+import { lookupBy, rowsByHandle } from './lookups.js'
 import { REFUSED } from './migrations.js'
 import { abortable, NamedQueues, shared } from './named-queues.js'
 import { Server } from './server.js'
@@ -57,6 +60,7 @@ class PostgresStore implements Store {
   readonly #turns = new NamedQueues<number>()
   readonly #writes = new Set<Promise<unknown>>()
   readonly #server: Server
+  readonly #queues: Queues
   /** The index layout as last seen. Every use checks that it is still current. */
   #indexLayout: IndexLayout
   #generation = ANY_GENERATION
@@ -66,19 +70,17 @@ class PostgresStore implements Store {
   constructor(address: Address, indexLayout: IndexLayout) {
     this.#server = new Server(address, (news) => this.#watchers.tell(news))
     this.#indexLayout = indexLayout
+    this.#queues = new Queues(this.#server, () => ({ indexLayout: this.#indexLayout, generation: this.#generation }))
   }
 
   write<T>(work: (transaction: Transaction) => Awaitable<T>, signal?: Signal): Promise<T> {
-    return this.#transact(async (attempt, generation) => {
-      this.#check(generation)
-      return work(attempt.transaction)
-    }, signal)
+    return this.#track(this.#write(work, signal))
   }
 
   async join<T>(work: (transaction: Transaction, peers: Peers) => Promise<T>, onSuperseded: () => void): Promise<T> {
     const before = this.#generation
     try {
-      const result = await this.#transact(async ({ transaction, perform }) => {
+      const result = await this.#transact(new Locks(false), async ({ transaction, perform }) => {
         const result = await work(transaction, {
           areRunning: () => perform(isAttended),
           dismiss: () => perform(nextGeneration),
@@ -96,31 +98,23 @@ class PostgresStore implements Store {
     }
   }
 
-  async admit(allowances: readonly Allowance[], now: number): Promise<number> {
-    if (allowances.length === 0) return 0
-    // All nodes take rows in the same order.
-    const sorted = allowances.toSorted((a, b) => (a.name < b.name ? -1 : 1))
-    const handles = JSON.stringify(sorted.map(({ name }) => handleOf(name)))
-    const [counts, windows] = [sorted.map(({ count }) => count), sorted.map(({ window }) => window)]
-    const rows = await this.#send(sql`SELECT admit(
-      ARRAY(SELECT value FROM ${POSTGRES.items(handles)}), ${`{${counts}}`}, ${`{${windows}}`}, ${now}
-    )`)
-    return rows[0]?.[0] as number
+  admit(allowances: readonly Allowance[], now: number): Awaitable<number> {
+    return allowances.length === 0 ? 0 : this.#admit({ allowances, now })
   }
 
   claim(wanted: Claim): Promise<readonly Delivery[]> {
-    return this.#perform((session) => claim(session, wanted))
+    return this.#keepUp((session) => claim(session, wanted))
   }
 
   settle(id: number, progress: DeliveryProgress): Promise<void> {
     // What a superseded node has delivered still counts.
-    return this.#transact((attempt) => attempt.perform((session) => settle(session, id, progress)))
+    return this.#transact(new Locks(true), (attempt) => attempt.perform((session) => settle(session, id, progress)))
   }
 
   async sweep(now: number, before: number): Promise<void> {
     await this.#send(sql`DELETE FROM allowances WHERE handle IN
       (SELECT handle FROM allowances WHERE ends <= ${now} FOR UPDATE SKIP LOCKED)`)
-    for (let more = true; more && !this.#closed; ) more = await this.#perform(() => sweepSome(now, before))
+    for (let more = true; more && !this.#closed; ) more = await this.#keepUp(() => sweepSome(now, before))
   }
 
   watch(listener: (news: CommitTopic) => void): () => void {
@@ -149,15 +143,24 @@ class PostgresStore implements Store {
     }
   }
 
+  readonly #admit = admission(this.#send)
+
+  /** Finds a row by its handle, which no layout changes. The reads of one turn of the event loop share a statement. */
+  readonly #byHandle = lookupBy(
+    rowsByHandle,
+    (query) => this.#send(ifCurrent(query, this.#indexLayout.revision, this.#generation)),
+    { cache: false, batchScheduleFn: setImmediate },
+  )
+
   async #read<T>(operation: Operation<T>): Promise<T> {
     for (;;) {
       const indexLayout = this.#indexLayout
       try {
-        return await run(operation(sessionOn(POSTGRES, indexLayout)), (query) =>
-          query === POSTGRES.lastPosition
-            ? this.#lastPosition()
-            : this.#send(ifCurrent(query, indexLayout.revision, this.#generation)),
-        )
+        return await run(operation(sessionOn(POSTGRES, indexLayout)), (query) => {
+          if (query === POSTGRES.lastPosition) return this.#lastPosition()
+          if (query.isExact) return this.#byHandle.load(query.reads as string)
+          return this.#send(ifCurrent(query, indexLayout.revision, this.#generation))
+        })
       } catch (error) {
         if (codeOf(error) !== REFUSED) throw error
         await this.ping()
@@ -166,8 +169,25 @@ class PostgresStore implements Store {
     }
   }
 
-  #perform<T>(operation: Operation<T>): Promise<T> {
-    return this.#transact(async (attempt, generation) => {
+  /** Tries a write in groups, and apart if it cannot stay in one. */
+  async #write<T>(work: (transaction: Transaction) => Awaitable<T>, signal?: Signal): Promise<T> {
+    let topics: readonly Topic[] = []
+    for (let conflicts = 0; conflicts < MOST_CONFLICTS; conflicts++) {
+      const outcome = await this.#queues.add(new Write(work, signal), topics)
+      if (outcome.kind === 'returned') return outcome.result as T
+      if (outcome.kind === 'threw') throw outcome.error
+      if (outcome.kind === 'apart') break
+      topics = [...topics, ...outcome.topics].sort((a, b) => a - b)
+    }
+    const apart: Work<T> = async (attempt, generation) => {
+      this.#check(generation)
+      return work(attempt.transaction)
+    }
+    return this.#untilNoConflict(apart, new Locks(false), signal)
+  }
+
+  #keepUp<T>(operation: Operation<T>): Promise<T> {
+    return this.#transact(new Locks(true), async (attempt, generation) => {
       this.#check(generation)
       return attempt.perform(operation)
     })
@@ -181,17 +201,21 @@ class PostgresStore implements Store {
     throw new Superseded()
   }
 
-  #transact<T>(work: Work<T>, signal?: Signal): Promise<T> {
-    const write = this.#untilNoConflict(work, signal).finally(() => this.#writes.delete(write))
+  #transact<T>(locks: Locks, work: Work<T>): Promise<T> {
+    return this.#track(this.#untilNoConflict(work, locks))
+  }
+
+  /** Notes a write as under way, so that closing waits for it. */
+  #track<T>(outcome: Promise<T>): Promise<T> {
+    const write = outcome.finally(() => this.#writes.delete(write))
     this.#writes.add(write)
     return write
   }
 
-  async #untilNoConflict<T>(work: Work<T>, signal?: Signal): Promise<T> {
-    const locks = new Locks()
+  async #untilNoConflict<T>(work: Work<T>, locks: Locks, signal?: Signal): Promise<T> {
     let outcome = await this.#attempt(work, locks, signal)
     for (let conflicts = 1; 'conflict' in outcome; conflicts++) {
-      const topic = codeOf(outcome.conflict) === REFUSED ? topicIn(messageOf(outcome.conflict)) : undefined
+      const [topic] = refusedTopics(outcome.conflict)
       locks.refused(conflicts < MOST_CONFLICTS ? topic : undefined)
       // Waiting here, and not at the server, leaves the connections to writes on other topics.
       const leave = await abortable(this.#turns.wait(topic ?? 0), signal, (leave) => leave())

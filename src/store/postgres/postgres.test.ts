@@ -36,6 +36,7 @@ describe.skipIf(!POSTGRES)('PostgreSQL', () => {
     const slow = gate()
     const book = (id, room, pause) =>
       store.write(async (transaction) => {
+        if (pause) transaction.mayBeSlow()
         const before = await transaction.count(where('room', room))
         await transaction.insert(newRow('Thing', id, { room }), { room })
         await transaction.addEvent(eventNamed(id))

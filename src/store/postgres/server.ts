@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { Semaphore } from 'async-mutex'
 import pg from 'pg'
 import { codeOf } from '../../base/failure.js'
 import { sql } from '../sql/statement.js'
@@ -21,6 +22,7 @@ const TOO_MANY_CONNECTIONS = '53300'
  */
 export class Server {
   readonly #pools: Readonly<Record<keyof typeof POOL_SIZES, pg.Pool>>
+  readonly #slowWrites = new Semaphore(POOL_SIZES.write - 1)
   readonly #pooled = new Set<Connection>()
   readonly #node = randomUUID()
   readonly #untold = new Set<CommitTopic>()
@@ -46,8 +48,28 @@ export class Server {
     this.#listening = this.#listen()
   }
 
-  /** Borrows a pooled connection. Reads have their own pool, so that slow writes cannot keep them waiting. */
-  async borrow(use: keyof typeof POOL_SIZES): Promise<Borrowed> {
+  /**
+   * Borrows a pooled connection. So that slow writes can keep neither reads nor groups waiting, reads have their own
+   * pool, and writes leave one connection of theirs to the groups.
+   */
+  async borrow(use: 'read' | 'write' | 'group'): Promise<Borrowed> {
+    if (use !== 'write') return this.#borrow(use === 'read' ? 'read' : 'write')
+    const [, leave] = await this.#slowWrites.acquire()
+    try {
+      const connection = await this.#borrow('write')
+      const { release } = connection
+      connection.release = (error) => {
+        leave()
+        release(error)
+      }
+      return connection
+    } catch (error) {
+      leave()
+      throw error
+    }
+  }
+
+  async #borrow(use: keyof typeof POOL_SIZES): Promise<Borrowed> {
     for (const began = Date.now(); ; await sleep(RECONNECT * Math.random())) {
       if (this.#silence) throw this.#silence
       try {
@@ -63,7 +85,7 @@ export class Server {
    * Tells this node's watchers and the other nodes of a commit. The notification is sent apart from the commit, because
    * PostgreSQL commits transactions that notify one at a time.
    */
-  tell(news: ReadonlySet<CommitTopic>): void {
+  tell(news: Iterable<CommitTopic>): void {
     this.hear(news)
     for (const item of news) this.#untold.add(item)
     if (!this.#telling) void this.#tellOthers()

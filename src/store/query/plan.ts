@@ -8,7 +8,7 @@ import {
 } from '../keys/index-layout.js'
 import { sortable } from '../keys/sortable.js'
 import { END, handleOf, handleOfId, PAST } from '../keys/text.js'
-import type { Holder, Query } from '../store.js'
+import type { Holder, Query, Selection } from '../store.js'
 import { type Condition, conditionOf, overlap, type Span } from './conditions.js'
 
 /** Where to look for a query's rows. */
@@ -64,10 +64,7 @@ export function planOf(resourceIndexes: ResourceIndexes, query: Query): Plan | u
     conditions.push(condition)
   }
   const sorting = sortingOf(resourceIndexes, query)
-  const holder = {
-    tenant: resourceIndexes.layout.hasTenant ? query.tenant : query.tenant || undefined,
-    owner: resourceIndexes.layout.hasOwner ? query.owner : query.owner || undefined,
-  }
+  const holder = holderIn(resourceIndexes, query)
   if (query.id !== undefined) {
     return { query, holder, sorting, narrowest: routeById(resourceIndexes, query, query.id, conditions) }
   }
@@ -82,6 +79,11 @@ export function planOf(resourceIndexes: ResourceIndexes, query: Query): Plan | u
   if (best.whole?.narrowness === narrowest.narrowness) narrowest = best.whole
   return { query, holder, sorting, narrowest, ordered: best.whole, leading: best.leading }
 }
+
+export const holderIn = ({ layout }: ResourceIndexes, { tenant, owner }: Selection): Partial<Holder> => ({
+  tenant: layout.hasTenant ? tenant : tenant || undefined,
+  owner: layout.hasOwner ? owner : owner || undefined,
+})
 
 function sortingOf(resourceIndexes: ResourceIndexes, { order = [], after }: Query): Sorting[] {
   const sorting = order.map(({ key: name, descending }, index): Sorting => {

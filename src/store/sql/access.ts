@@ -107,6 +107,8 @@ export class SqlTransaction extends SqlReader implements Transaction {
     super(read)
   }
 
+  mayBeSlow(): void {}
+
   insert(row: NewRow, record: JsonObject): Awaitable<Row | undefined> {
     return this.write(withRecord(row, record, (session, same) => insert(session, row, same)))
   }

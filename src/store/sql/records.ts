@@ -41,7 +41,7 @@ export function toRow(columns: Rows[number]): Row {
   }
 }
 
-const DUE_TOPIC = topicOf('due')
+export const DUE_TOPIC = topicOf('due')
 
 export function* rows(session: Session, query: Query): Steps<readonly Row[]> {
   const { resource, tenant, owner, id } = query
@@ -163,7 +163,7 @@ function keysOf(session: Session, row: Row, postings: readonly string[]): string
 const handleOf = ({ indexLayout }: Session, row: Row): string =>
   rowHandle(indexLayout.of(row.resource), row.id, row.tenant, row.owner)
 
-function without(postings: readonly string[], others: readonly string[]): string[] {
+export function without(postings: readonly string[], others: readonly string[]): string[] {
   const excluded = new Set(others)
   return postings.filter((key) => !excluded.has(key))
 }

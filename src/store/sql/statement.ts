@@ -2,7 +2,10 @@ import type { IndexLayout } from '../keys/index-layout.js'
 import { END } from '../keys/text.js'
 import type { CommitTopic, NewRow } from '../store.js'
 
-export type Value = string | number | Uint8Array | null
+export type Item = string | number | null
+
+/** What a statement binds. Only PostgreSQL takes an array. */
+export type Value = Item | Uint8Array | readonly Item[]
 
 /** SQL with a `?` for each value. Nothing that a user wrote is ever in `text`. */
 export class Sql {
@@ -13,7 +16,7 @@ export class Sql {
   writes: readonly string[] | undefined
   /** Names the one row that it changes, which no other transaction may then touch. */
   owns: string | undefined
-  // What lets a store with one writer insert rows together. See `sqlite/backlog.ts`.
+  // What lets a store join statements together. See `sqlite/backlog.ts` and `postgres/lookups.ts`.
   /** Whether `reads` is a whole handle, and not a prefix. */
   isExact = false
   /** Whether it may be deferred: it inserts one row, needs no answer, and breaks no constraint. */

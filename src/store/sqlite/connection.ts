@@ -1,5 +1,5 @@
 import type { StatementSyncInstance as Statement } from '@photostructure/sqlite'
-import type { Rows, Sql, Steps } from '../sql/statement.js'
+import type { Rows, Sql, Steps, Value } from '../sql/statement.js'
 import { Backlog } from './backlog.js'
 import type { Database } from './driver.js'
 
@@ -60,7 +60,7 @@ export class Connection {
   }
 
   #send({ text, values }: Sql): Rows {
-    return (this.#prepared.get(text) ?? this.#prepare(text)).all(...values)
+    return (this.#prepared.get(text) ?? this.#prepare(text)).all(...(values as Exclude<Value, readonly unknown[]>[]))
   }
 
   #prepare(text: string): Statement {

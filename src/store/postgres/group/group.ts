@@ -1,0 +1,87 @@
+import type { CommitTopic } from '../../store.js'
+import type { Connection } from '../connection.js'
+import { refusedTopics, topicsOfAll, unlessLocked } from '../locks.js'
+import { Changes } from './changes.js'
+import { Draft } from './draft.js'
+import { storing } from './statements.js'
+import { type Terms, Turn } from './turn.js'
+import type { Outcome, Write } from './write.js'
+
+/*
+ * Writes that arrive together share one transaction, a turn, and no other write commits while it lasts.
+ *
+ * 1. They all run at once, each as if it were alone, and write only to memory. So their reads go to the database
+ *    together, and a group takes as many round trips as its longest write.
+ * 2. They are put in order. One that has read something which an earlier one changed runs again, on top of those. What
+ *    it has read is known by then, so that takes no round trip, as a rule.
+ * 3. All their changes are sent in a few statements, with the commit.
+ *
+ * A write that is long, or waits for anything but the database, leaves the group and takes locks: see `locks.ts`.
+ */
+const LARGEST_GROUP = 128
+
+/** Takes writes from the queue, and settles each. Gives what to tell the watchers. */
+export async function runGroup(queue: Write[], connection: Connection, terms: Terms): Promise<Iterable<CommitTopic>> {
+  // Most writes add one or two rows.
+  const turn = new Turn(connection, terms, 2 * Math.min(queue.length, LARGEST_GROUP) + 2)
+  const changes = new Changes()
+  const writes = await runAtOnce(queue, turn, changes)
+  try {
+    const kept = await putInOrder(writes, turn, changes)
+    if (kept.length === 0 && !turn.hasBegun) return []
+    const { statements, keys, news } = storing(changes, terms.indexLayout)
+    await turn.commit([...unlessLocked(topicsOfAll(keys)), ...statements])
+    for (const write of kept) write.settle(write.ran as Outcome)
+    return news
+  } catch (error) {
+    for (const write of writes.filter(({ isIn }) => isIn)) write.settle(outcomeAfter(error, write, turn))
+    await turn.rollBack()
+    return []
+  }
+}
+
+async function runAtOnce(queue: Write[], turn: Turn, changes: Changes): Promise<Write[]> {
+  const draws = { counters: new Map(), writes: 0 }
+  const writes: Write[] = []
+  const runs: Promise<void>[] = []
+  const admit = (): void => {
+    for (const write of queue.splice(0, LARGEST_GROUP - writes.length).filter(({ isIn }) => isIn)) {
+      writes.push(write)
+      runs.push(write.run(new Draft(turn, changes, draws)))
+    }
+  }
+  admit()
+  await Promise.race([Promise.all(runs), turn.begun()])
+  // More have arrived while another node had the turn.
+  admit()
+  await Promise.race([Promise.all(runs), turn.idle()])
+  for (const write of writes) write.leaveIfWaiting()
+  return writes
+}
+
+/** Adds each write to `changes`, and gives those that are still in the group. Refused ones are, with no changes. */
+async function putInOrder(writes: readonly Write[], turn: Turn, changes: Changes): Promise<Write[]> {
+  const kept: Write[] = []
+  const placeOf = ({ draft }: Write): number => draft?.place ?? writes.length
+  for (const write of writes.toSorted((a, b) => placeOf(a) - placeOf(b))) {
+    if (write.isIn && !write.draft?.canFollow(changes)) {
+      const draws = { counters: new Map(changes.counters), writes: 0 }
+      await Promise.race([write.run(new Draft(turn, changes, draws)), turn.idle()])
+      write.leaveIfWaiting()
+    }
+    if (!write.isIn) continue
+    write.keep()
+    kept.push(write)
+    if (write.ran?.kind === 'returned') changes.add((write.draft as Draft).changes)
+  }
+  return kept
+}
+
+function outcomeAfter(error: unknown, write: Write, turn: Turn): Outcome {
+  if (turn.mayHaveCommitted) return { kind: 'threw', error }
+  const locked = refusedTopics(error)
+  // Apart, each write meets only the failure that is its own.
+  if (locked.length === 0) return { kind: 'apart' }
+  const touched = topicsOfAll(storing((write.draft as Draft).changes, turn.terms.indexLayout).keys)
+  return { kind: 'again', topics: locked.filter((topic) => touched.has(topic)) }
+}

@@ -1,0 +1,44 @@
+import { setImmediate as immediate } from 'node:timers/promises'
+import type { Topic } from '../locks.js'
+import type { Server } from '../server.js'
+import { runGroup } from './group.js'
+import type { Terms } from './turn.js'
+import type { Outcome, Write } from './write.js'
+
+/**
+ * The writes of one node that wait for a group. Those that have met a lock wait in a queue of their own for its topics,
+ * so that they hold up no others.
+ */
+export class Queues {
+  readonly #queues = new Map<string, Write[]>()
+
+  constructor(
+    private readonly server: Server,
+    private readonly expected: () => Omit<Terms, 'topics'>,
+  ) {}
+
+  add(write: Write, topics: readonly Topic[]): Promise<Outcome> {
+    const name = topics.join()
+    const queue = this.#queues.get(name)
+    if (queue) queue.push(write)
+    else void this.#serve(name, [write], topics)
+    return write.outcome
+  }
+
+  async #serve(name: string, queue: Write[], topics: readonly Topic[]): Promise<void> {
+    this.#queues.set(name, queue)
+    while (queue.length > 0) {
+      await immediate()
+      try {
+        const connection = await this.server.borrow(topics.length === 0 ? 'group' : 'write')
+        await runGroup(queue, connection, { ...this.expected(), topics }).then((news) => {
+          connection.release()
+          this.server.tell(news)
+        }, connection.release)
+      } catch (error) {
+        for (const write of queue.splice(0)) write.settle({ kind: 'threw', error })
+      }
+    }
+    this.#queues.delete(name)
+  }
+}
