@@ -29,6 +29,10 @@ export const EXPRESSION_CODES = {
     severity: 'error',
     about: 'A reply, a message or an event would show a `write-only` or `shown once` field.',
   },
+  'secret-in-expression': {
+    severity: 'error',
+    about: 'An expression would copy a password or a token, or compares its stored hash with a text.',
+  },
   'origin-in-rule': {
     severity: 'error',
     about: 'A stored value or a guard depends on `origin`, through a derived field.',

@@ -19,6 +19,7 @@ import { isError } from '../diagnostics/report.js'
 import { type Computed, orderProblems } from './computed-fields.js'
 import { EXPRESSION_CODES, type ExpressionProblem } from './expression-codes.js'
 import { positionInFile, positionOfHole } from './expression-positions.js'
+import { problemsWithSecrets } from './secrets.js'
 import { problemsOfAfter } from './timers.js'
 
 /** Checks every expression and template. `sources` has the text of each file, to find a problem's exact column. */
@@ -33,7 +34,8 @@ export function checkExpressions(contract: Contract, sources: ReadonlyMap<string
     const isSetFirst = field?.rules.has('tenant') || field?.rules.has('owner')
     if (shape && field && kind !== 'Sets' && kind !== 'Fill' && !isSetFirst)
       computed.set(field, { shape, field, expression: source, analysis })
-    return inExpression(source, problemsIn(analysis, place))
+    const secrets = analysis.findings.problems.some(isFatal) ? [] : problemsWithSecrets(analysis, place)
+    return inExpression(source, [...problemsIn(analysis, place), ...secrets])
   })
   const together = [...computed.values()].flatMap((one) =>
     inExpression(one.expression, orderProblems(one, computed, contract)),
