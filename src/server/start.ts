@@ -21,7 +21,7 @@ import { jwtReader } from './auth/jwt.js'
 import { CEILINGS } from './ceilings.js'
 import { systemResolver } from './events/targets.js'
 import type { Responder } from './exchange.js'
-import { loadHandlers } from './handlers/load.js'
+import { isHandlerSet, loadHandlers } from './handlers/load.js'
 import { asJson } from './handlers/records.js'
 import type { HandlerSet } from './handlers/types.js'
 import { type Log, tell } from './log.js'
@@ -47,8 +47,14 @@ export function callersOf(
   return listed
 }
 
-export const handlersOf = async ({ handlers }: ServiceOptions): Promise<HandlerSet | undefined> =>
-  typeof handlers === 'string' ? loadHandlers(handlers) : handlers
+export async function handlersOf({ handlers }: ServiceOptions): Promise<HandlerSet | undefined> {
+  if (typeof handlers === 'string') return loadHandlers(handlers)
+  if (handlers === undefined || isHandlerSet(handlers)) return handlers
+  throw new Failure(
+    'The option "handlers" is neither a file nor a set of handlers.',
+    "Wrap the functions in `defineHandlers({ … })`, imported from 'ninefold'.",
+  )
+}
 
 /** A digest of a contract's sources. `guessed` tells a contract with inferred behaviour from the same text without. */
 export const fingerprintOf = ({ sources }: Loaded, guessed: boolean): string =>

@@ -296,3 +296,11 @@ describe('a handlers file', () => {
     await expect.poll(textFrom(api), SOON).toBe('new')
   })
 })
+
+test('functions that defineHandlers has not wrapped are refused, with the next step', async () => {
+  const contract = { endpoints: 'Method | Path | Does | Status\nGET | /health | reply | 200' }
+  await expect(served(contract, { handlers: { greet: () => 'hello' } })).rejects.toMatchObject({
+    message: expect.stringContaining('"handlers"'),
+    hint: expect.stringContaining('defineHandlers'),
+  })
+})

@@ -21,14 +21,18 @@ function inTime<T>(loading: Promise<T>): Promise<T> {
   })
 }
 
+/** Whether a value is what `defineHandlers` gives. */
+export const isHandlerSet = (value: unknown): value is HandlerSet =>
+  (value as Partial<HandlerSet> | null | undefined)?.handlers instanceof Map
+
 /** Loads a TypeScript or JavaScript file afresh, with no build step. */
 export async function loadHandlers(file: string): Promise<HandlerSet> {
   readTextFile(file)
-  let exported: Partial<HandlerSet> | undefined
+  let exported: unknown
   try {
     // With `ninefold` provided, the file needs no copy of the package beside it.
     const loading = importAfresh(file, { ninefold: { defineHandlers } }, importsOf(file))
-    exported = ((await inTime(loading)) as { default?: Partial<HandlerSet> } | undefined)?.default
+    exported = ((await inTime(loading)) as { default?: unknown } | undefined)?.default
   } catch (error) {
     throw new Failure(
       `Cannot load ${file}: ${messageOf(error).split('\nRequire stack')[0]}`,
@@ -36,7 +40,7 @@ export async function loadHandlers(file: string): Promise<HandlerSet> {
       { cause: error },
     )
   }
-  if (exported?.handlers instanceof Map) return exported as HandlerSet
+  if (isHandlerSet(exported)) return exported
   throw new Failure(
     `${file} does not export handlers.`,
     "Its default export must be `defineHandlers({ … })`, imported from 'ninefold'.",
