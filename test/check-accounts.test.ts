@@ -50,6 +50,36 @@ test.each([
   )
 })
 
+const withEffect = (sets) =>
+  changed(DESK, [
+    '| create Org | create Member',
+    `| update User | create Org | \`name = ${sets}\` |\n| create Org | create Member`,
+  ])
+
+test.each([
+  ['self.password', 'stored as a hash'],
+  ["old['password']", 'stored as a hash'],
+  ["records.Key.filter(k, k.maker == self.id).map(k, k.secret).join('')", 'stored as a hash'],
+  ["input.email == self.password ? 'a' : 'b'", 'stored as a hash'],
+  ["has(input.password) ? input.password : ''", 'as the client sent it'],
+  ['[input][0].email', 'as the client sent it'],
+])('check refuses to store %s', (sets, words) => {
+  expect(load(withEffect(sets)).diagnostics).toEqual([
+    expect.objectContaining({ code: 'secret-in-expression', message: expect.stringContaining(words) }),
+  ])
+})
+
+test.each(['self.password != old.password', 'has(self.password)', 'size(input.password) > 11'])(
+  'an expression may test %s',
+  (test) => expect(load(withEffect(`${test} ? input.email : 'b'`)).diagnostics).toEqual([]),
+)
+
+test('diff reports a new caseless rule on stored values once', () => {
+  const edit = ['| name | string | yes | | |', '| name | string | yes | | unique in any case |']
+  const changes = diff(load(DESK).contract, load(changed(DESK, edit)).contract)
+  expect(changes.filter(({ code }) => code === 'stored-value-repeated')).toHaveLength(1)
+})
+
 test.each([
   ['6 per hour', '5 per hour', 'attempts-lowered'],
   ['6 per hour', '6 per minute', 'attempts-raised'],

@@ -13,9 +13,9 @@ test.each([
   ['`self.due_at` |', '|', ['timer-removed']],
   ['| unique in any case |', '| unique |', ['rule-lifted']],
   ['with board, lane', 'with lane and board', []],
-  ['with board, lane', 'with board', ['rule-added']],
+  ['with board, lane', 'with board', ['rule-added', 'stored-value-repeated']],
   ['with board, lane', 'with board, lane, author', ['rule-lifted']],
-  ['| unique with board |', '| unique |', ['rule-added']],
+  ['| unique with board |', '| unique |', ['rule-added', 'stored-value-repeated']],
 ])('%s as %s is %j', (from, to, kinds) =>
   expect(diff(contractIn(BOARDS), contractIn(edited(BOARDS, [from, to]))).map(({ code }) => code)).toEqual(kinds),
 )

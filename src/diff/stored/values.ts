@@ -50,7 +50,8 @@ const ASKED: Readonly<
       ? warning('value-unfit', prospect, `the stored values of ${nameOf(prospect)} are no hashes`)
       : [],
   'distinct values': (plan, prospect, rule) =>
-    mayRepeat(plan, prospect, rule)
+    // `unique in any case` is the plain rule too, and is to be reported once.
+    mayRepeat(plan, prospect, rule) && sharedValues(plan, prospect).length === 0
       ? warning(
           'value-repeated',
           prospect,
