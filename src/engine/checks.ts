@@ -1,6 +1,6 @@
 import { type Json, type JsonObject, own } from '../base/json.js'
 import { memo } from '../base/memo.js'
-import { fromPointer } from '../base/pointer.js'
+import { fromPointer, valueAt } from '../base/pointer.js'
 import type { Contract } from '../model/contract.js'
 import type { Field, Resource } from '../model/resources.js'
 import type { Violation } from '../schema/explain.js'
@@ -11,7 +11,7 @@ import { type Context, type DraftContext, pointerIn } from './context.js'
 import { shapeWithin } from './nesting.js'
 import { referencesFrom } from './reference-places.js'
 import { brokenReferences } from './references.js'
-import { internal, invalid } from './refusal.js'
+import { internal, invalid, Refusal } from './refusal.js'
 import { effectsOn } from './rule-effects.js'
 import { forWholeTenant } from './selection.js'
 
@@ -69,11 +69,19 @@ export function checkOfComputed(context: DraftContext): (() => Promise<void>) | 
   if (referencesFrom(context.contract, resource).length === 0) return undefined
   const before = { ...record }
   return async () => {
-    const [broken] = await brokenReferences(forWholeTenant(context), resource, record, before)
-    if (broken)
-      throw internal(
-        new Error(`an expression set ${resource.name}${broken.path}, which ${broken.message}`),
-        resource.at,
+    // With no places of the request, so that a path is one into the record.
+    const [broken] = await brokenReferences({ ...forWholeTenant(context), inputs: {} }, resource, record, before)
+    if (!broken) return
+    // A key with no user, or a caller from elsewhere, need not be a record. The contract is not at fault for that.
+    const { caller } = context.inputs
+    const id = String(valueAt(record, fromPointer(broken.path)))
+    const taken = (['id', 'tenant'] as const).find((name) => caller?.[name] === id)
+    if (taken)
+      throw new Refusal(
+        'forbidden',
+        `The ${resource.name} would refer to this caller’s ${taken}, which ${broken.message}.`,
+        { at: resource.at },
       )
+    throw internal(new Error(`an expression set ${resource.name}${broken.path}, which ${broken.message}`), resource.at)
   }
 }

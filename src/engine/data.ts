@@ -19,7 +19,7 @@ import { brokenReferences } from './references.js'
 import { invalid, Refusal, reasonsFor } from './refusal.js'
 import { isWebAddress } from './rule-effects.js'
 import { checkAcrossRecords, put } from './save.js'
-import { holderOf, recordIn } from './selection.js'
+import { holderOf, recordIn, tenantOf } from './selection.js'
 
 /** Every record, in the data file's form. */
 export async function exportData({ contract, store, leftovers }: Engine): Promise<JsonObject> {
@@ -70,7 +70,8 @@ export async function importData(engine: Engine, transaction: Transaction, data:
   // Rules across records wait until all are in, so that the order in the file does not matter.
   for (const { at, resource, stored } of violations.length > 0 ? [] : inserted) {
     await attempt(at, async (writing) => {
-      const context = { ...writing, tenant: stored.row.tenant, owner: stored.row.owner || undefined }
+      const tenant = tenantOf(writing.contract, resource, stored.record)
+      const context = { ...writing, tenant, owner: stored.row.owner || undefined }
       const broken = await brokenReferences(context, resource, stored.record)
       if (broken.length > 0) throw invalid(broken)
       await checkAcrossRecords(context, resource, stored, { shape: resource, self: stored.record })

@@ -2,6 +2,7 @@ import { isList, type Json, type JsonObject, own } from '../base/json.js'
 import { ExpressionFailed } from '../expr/failed.js'
 import type { Bindings } from '../expr/program.js'
 import { programFor } from '../expr/programs.js'
+import { accountsOf } from '../model/accounts.js'
 import { resourceNamed } from '../model/contract.js'
 import { effectsOf, isStatedEffect, type StatedEffect } from '../model/effects.js'
 import type { Assignment, Expression } from '../model/expression.js'
@@ -14,10 +15,11 @@ import type { Deed, Stored, WriteContext } from './context.js'
 import { create } from './create.js'
 import { bindingsFor, StoreHost, withDerived } from './evaluate.js'
 import { rowsFor } from './moves.js'
+import { exists } from './references.js'
 import { internal, invalid, LeftOpen, Refusal } from './refusal.js'
 import { remove } from './remove.js'
 import { searchFor, storedAmong } from './search.js'
-import { forWholeTenant, holderOf, storedIn } from './selection.js'
+import { forWholeTenant, holderOf, storedIn, tenantOf } from './selection.js'
 import { afterDueMoves } from './timed-moves.js'
 import { Duplicate } from './unique.js'
 
@@ -32,7 +34,7 @@ export async function followUp(writing: WriteContext, deed: Deed): Promise<void>
     ...forWholeTenant(writing),
     // Without `origin`, which a client can choose, and without the request's version and places.
     inputs: { caller, input, params },
-    tenant: holderOf(shape, self).tenant || writing.tenant,
+    tenant: tenantOf(writing.contract, shape, self) || writing.tenant,
     draft: undefined,
     chain: (writing.chain ?? 0) + 1,
   }
@@ -69,7 +71,7 @@ function asOfOther(refusal: Refusal, effect?: StatedEffect): Refusal {
     })
   const inBody = fields.map(({ path, message }) => ({
     path: '',
-    message: path === '' ? message : `leads to a ${effect.does.resource} whose ${path.slice(1)} ${message}`,
+    message: path === '' ? message : `leads to some ${effect.does.resource} whose ${path.slice(1)} ${message}`,
   }))
   return invalid(inBody, details)
 }
@@ -81,6 +83,10 @@ class Cells {
     private readonly deed: Deed,
     private readonly item?: Json,
   ) {}
+
+  get followsDelete(): boolean {
+    return this.deed.actions.includes('delete')
+  }
 
   async value(expression: Expression, other?: Stored): Promise<Json> {
     const { context } = this
@@ -146,9 +152,21 @@ async function createOne(
   const { tenant } = holderOf(resource, place)
   if (placing[0] && tenant === '') throw internal(new Error('this gives no tenant'), placing[0].value.at)
   const within = { ...context, tenant: tenant || context.tenant }
+  if (cells.followsDelete && (await wouldGoWithTenant(within, resource))) return
   if (selects && !(await cells.selected(within, resource, selects).next()).done) return
   const sent = { ...place, ...(await cells.values(sets.filter((one) => !placing.includes(one)))) }
   await create(giving(within, sent), resource, { sent, trusted: true, actions: ['create'] })
+}
+
+/**
+ * Whether the organisation is gone, and its cascade would have taken such a record. Otherwise an audit trail of deletes
+ * would keep an organisation from ever being deleted.
+ */
+async function wouldGoWithTenant(context: WriteContext, resource: Resource): Promise<boolean> {
+  const { organisations } = accountsOf(context.contract)
+  const field = fieldWith(resource, 'tenant')
+  if (!organisations || field?.schema.reference !== organisations.name || !field.rules.has('cascade')) return false
+  return Boolean(context.tenant) && !(await exists(context, organisations.name, context.tenant ?? ''))
 }
 
 async function writeSelected(
@@ -166,7 +184,7 @@ async function writeSelected(
     const row = before && (await afterDueMoves(context, before))
     const stored = row && storedIn(row)
     if (!stored || (stored.row.tag !== tag && (await cells.value(selects, stored)) !== true)) continue
-    const within = { ...context, tenant: stored.row.tenant || context.tenant }
+    const within = { ...context, tenant: tenantOf(context.contract, resource, stored.record) || context.tenant }
     if (does.kind === 'delete') await remove(within, resource, stored)
     else if (does.kind !== 'move') {
       const values = await cells.values(sets, stored)

@@ -221,6 +221,9 @@ function violationBy(field: Field, value: Json): string | undefined {
 /** Gives a field the value of an expression, which must be one that the field allows. `null` is no value. */
 export function assign(record: MutableObject, field: Field, value: Json, { at, text }: Expression): void {
   const violation = violationBy(field, value)
+  // As with `owner` and `tenant`: a request with no credential has neither, and the contract is not at fault for that.
+  if (violation && ['caller.id', 'caller.tenant'].includes(text.trim()))
+    throw new Refusal('forbidden', `This caller gives no value that ${field.name} allows.`, { at })
   if (violation)
     throw internal(new Error(`\`${text}\` gives a value that ${field.name} does not allow: ${violation}`), at)
   if (value === null && !field.required) delete record[field.name]

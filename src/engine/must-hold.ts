@@ -11,7 +11,7 @@ import { paced } from './batches.js'
 import type { Context, Stored, Subject, WriteContext } from './context.js'
 import { holds, refusalBy } from './guards.js'
 import { readAlong, readersAlong } from './related.js'
-import { recordIn } from './selection.js'
+import { recordIn, tenantOf } from './selection.js'
 
 type Dependent = readonly [rule: SharedRule, ways: readonly WayBack[]]
 
@@ -109,7 +109,8 @@ export class RulesAtStake {
   }
 
   #holds(verdicts: Verdicts, rule: SharedRule, row: Row): Promise<boolean> {
-    return verdicts.holds(rule, row, row.tenant || this.context.tenant)
+    const { contract, tenant } = this.context
+    return verdicts.holds(rule, row, row.tenant || tenantOf(contract, rule.resource, recordIn(row.json)) || tenant)
   }
 
   /** The subject for the error's `Message`, which may show the record. Absent unless the writer can read all of it. */

@@ -1,6 +1,7 @@
 import { entriesOf, isList, isObject, type Json, type JsonObject, own, type Scalar } from '../base/json.js'
 import { memo, remember } from '../base/memo.js'
 import { programFor } from '../expr/programs.js'
+import { accountsOf } from '../model/accounts.js'
 import { type Contract, resourceNamed, resourcesOf } from '../model/contract.js'
 import { effectsOf } from '../model/effects.js'
 import type { Endpoint } from '../model/endpoints.js'
@@ -9,6 +10,7 @@ import { childrenOf } from '../model/parents.js'
 import type { Field, Resource } from '../model/resources.js'
 import { uniquenessesOf } from '../model/uniqueness.js'
 import type { Row } from '../store/store.js'
+import { forgetRolesBehind } from './accounts/key-roles.js'
 import { forgetSubscriber } from './audience/subscribers.js'
 import { paced, rowsIn } from './batches.js'
 import { change } from './change.js'
@@ -97,6 +99,7 @@ export async function remove(
     await store.remove(target.row)
     await releaseFiles(context, target.resource, target.row)
     await forgetSubscriber(context, target.resource, target.row)
+    if (target.resource === accountsOf(contract).keys) await forgetRolesBehind(context, target.row)
   }
   // All are written before any rule is checked, so that no rule sees a half-way state.
   const written: [number, JsonObject | undefined][] = []

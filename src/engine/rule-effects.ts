@@ -48,10 +48,10 @@ const EFFECTS: Readonly<Record<FieldRule, Effect>> = {
   password: { followsWrite: true },
   token: {},
   'session token': {},
-  // `accounts/callers.ts` reads these.
+  // `accounts/callers.ts` reads these, and notes who gave a key its role.
   login: {},
   expires: {},
-  role: {},
+  role: { followsWrite: true },
 }
 
 export const effectsOn = ({ rules }: Field): Effect[] => [...rules].map((rule) => EFFECTS[rule])

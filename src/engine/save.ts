@@ -1,6 +1,7 @@
 import { entriesOf, type JsonObject, type MutableObject, own, setOwn, stringifyJson } from '../base/json.js'
 import { memo } from '../base/memo.js'
 import { reachOf } from '../expr/reach.js'
+import { accountsOf } from '../model/accounts.js'
 import { handledMovesOf } from '../model/consequences.js'
 import type { Contract } from '../model/contract.js'
 import { effectsOf } from '../model/effects.js'
@@ -10,6 +11,7 @@ import { ifStated } from '../model/open.js'
 import { isUnnameable, type Resource, type Shape } from '../model/resources.js'
 import { uniquenessesOf } from '../model/uniqueness.js'
 import type { Row } from '../store/store.js'
+import { afterKeyWrite } from './accounts/callers.js'
 import { afterPasswordChange } from './accounts/end-sessions.js'
 import { holdsSecrets, sealSecrets } from './accounts/secrets.js'
 import { noteSubscriber } from './audience/subscribers.js'
@@ -30,7 +32,7 @@ import { firstDue } from './moves.js'
 import { checkInOtherTenants, isReadByRules, RulesAtStake } from './must-hold.js'
 import { internal, invalid } from './refusal.js'
 import { effectsOn } from './rule-effects.js'
-import { holderOf, storedIn } from './selection.js'
+import { holderOf, storedIn, tenantOf } from './selection.js'
 import { type Traits, traitsIn } from './traits.js'
 import { checkUnique, duplicate } from './unique.js'
 
@@ -57,13 +59,14 @@ export async function save(context: DraftContext, actions: readonly string[], en
   const { resource, stored: before, record, row } = context.draft
   if (!before) refuseUnnameable(context)
   if (!hasConsequences(context.contract)(resource) && !context.engine.hooks?.onWrite) return put(context)
-  const written = withDraft(context, undefined)
+  const written = withDraft(inOwnTenant(context), undefined)
   const atStake = isReadByRules(context.contract, resource)
     ? new RulesAtStake(written, (seq) => seq === before?.row.seq)
     : undefined
   if (atStake) await atStake.note(resource, holderOf(resource, record).tenant, before?.record, record)
   const stored = await put(context)
   if (before && holdsSecrets(resource)) await afterPasswordChange(written, resource, stored, before.record)
+  if (resource === accountsOf(context.contract).keys) await afterKeyWrite(written, resource, stored, before?.record)
   const subject = { shape: resource, self: stored.record, old: before?.record }
   const deed = { resource: resource.name, actions, endpoint, change: subject, row }
   if (actions.length > 0 && (row?.handler !== undefined || effectsOf(context.contract.effects, deed).length > 0))
@@ -74,6 +77,14 @@ export async function save(context: DraftContext, actions: readonly string[], en
   await noteSubscriber(written, resource, stored, subject.old)
   await raiseEvents(written, actions, stored.row, subject)
   return stored
+}
+
+/** An organisation may be written from outside it, as when it is created. Its rules are about its own records even so. */
+function inOwnTenant(context: DraftContext): DraftContext {
+  const { contract, draft } = context
+  return draft.resource === accountsOf(contract).organisations
+    ? { ...context, tenant: tenantOf(contract, draft.resource, draft.record) }
+    : context
 }
 
 /**

@@ -1,4 +1,5 @@
 import { type JsonObject, own, parseJson } from '../base/json.js'
+import { accountsOf } from '../model/accounts.js'
 import type { Contract } from '../model/contract.js'
 import { type Field, fieldWith, type Resource } from '../model/resources.js'
 import type { Term } from '../model/term.js'
@@ -56,6 +57,10 @@ export const holderOf = (resource: Resource, record: JsonObject): Holder => ({
   tenant: textOf(record, fieldWith(resource, 'tenant')),
   owner: textOf(record, fieldWith(resource, 'owner')),
 })
+
+/** The tenant in which a record's rules and effects run. An organisation has no `tenant` field, and is its own. */
+export const tenantOf = (contract: Contract, resource: Resource, record: JsonObject): string =>
+  textOf(record, resource === accountsOf(contract).organisations ? resource.id : fieldWith(resource, 'tenant'))
 
 const textOf = (record: JsonObject, field: Field | undefined): string =>
   field ? String(own(record, field.name) ?? '') : ''

@@ -7,7 +7,7 @@ import { type Context, contextFor, type DraftContext, type Engine, type WriteCon
 import { firstAllowed, firstDue, takeMove, timedRows } from './moves.js'
 import { Refusal } from './refusal.js'
 import { save } from './save.js'
-import { recordIn, storedIn } from './selection.js'
+import { recordIn, storedIn, tenantOf } from './selection.js'
 
 const BATCH = 100
 
@@ -92,7 +92,7 @@ async function makeMove(engine: Engine, transaction: Transaction, row: Row, chai
   const stored = storedIn(row)
   const context: DraftContext = {
     ...contextFor(engine, transaction, {}),
-    tenant: row.tenant,
+    tenant: tenantOf(contract, resource, stored.record),
     owner: row.owner,
     chain,
     hiding: 'nowhere',

@@ -1,50 +1,21 @@
 import { describe, expect, test } from 'vitest'
 import { defineHandlers } from '../../src/index.js'
-import { DESK, DESK_BY_HEADER, organisation, PASSWORD, signIn, signUp } from '../support/accounts.js'
+import {
+  DESK,
+  DESK_BY_HEADER,
+  organisation,
+  PASSWORD,
+  signIn,
+  signUp,
+  statuses,
+  WITH_EVENTS,
+} from '../support/accounts.js'
 import { bearer, eventsIn } from '../support/client.js'
 import { run } from '../support/command.js'
 import { startReceiver } from '../support/receiver.js'
 import { mocked, served } from '../support/service.js'
 import { DURABLE_STORES } from '../support/stores.js'
 import { changed, fileOf } from '../support/verify.js'
-
-const statuses = async (...requests) => (await Promise.all(requests)).map(({ status }) => status)
-
-const WITH_EVENTS = changed(
-  DESK,
-  [
-    '## 6. Events\n\nNone.',
-    `## 6. Events
-
-| Event | When |
-| - | - |
-| user | create User, update User |
-| session | create Session |
-| key | create Key |
-| org | create Org |
-| ticket | create Ticket |
-
-| Setting | Value |
-| - | - |
-| Stream | /events |`,
-  ],
-  [
-    '### Ticket',
-    `### Hook
-
-| Field | Type | Required | Server sets | Rules |
-| - | - | - | - | - |
-| id | string | yes | \`uuid()\` | id |
-| org | Org id | yes | | tenant, cascade |
-| url | string | yes | | webhook url |
-
-### Ticket`,
-  ],
-  [
-    '| POST | /orgs/{org}/tickets |',
-    '| POST | /orgs/{org}/hooks | create Hook | Hook | 201 | Hook | | |\n| POST | /orgs/{org}/tickets |',
-  ],
-)
 
 describe.each(DURABLE_STORES)('on $name', ({ place }) => {
   test('a user signs up, in and out, and a new password ends the other sessions', async () => {

@@ -17,6 +17,45 @@ export const DESK_BY_HEADER = changed(
   ],
 )
 
+/** The same, with events, a stream and webhooks. */
+export const WITH_EVENTS = changed(
+  DESK,
+  [
+    '## 6. Events\n\nNone.',
+    `## 6. Events
+
+| Event | When |
+| - | - |
+| user | create User, update User |
+| session | create Session |
+| key | create Key |
+| org | create Org |
+| ticket | create Ticket |
+
+| Setting | Value |
+| - | - |
+| Stream | /events |`,
+  ],
+  [
+    '### Ticket',
+    `### Hook
+
+| Field | Type | Required | Server sets | Rules |
+| - | - | - | - | - |
+| id | string | yes | \`uuid()\` | id |
+| org | Org id | yes | | tenant, cascade |
+| url | string | yes | | webhook url |
+
+### Ticket`,
+  ],
+  [
+    '| POST | /orgs/{org}/tickets |',
+    '| POST | /orgs/{org}/hooks | create Hook | Hook | 201 | Hook | | |\n| POST | /orgs/{org}/tickets |',
+  ],
+)
+
+export const statuses = async (...requests) => (await Promise.all(requests)).map(({ status }) => status)
+
 export const PASSWORD = 'correct horse'
 
 /** Signs a user up, and gives a client that has its session. */

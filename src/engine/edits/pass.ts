@@ -3,7 +3,7 @@ import type { Transaction } from '../../store/store.js'
 import { rowsIn } from '../batches.js'
 import { contextFor, type DraftContext, type Engine, type Stored } from '../context.js'
 import { Refusal } from '../refusal.js'
-import { storedIn } from '../selection.js'
+import { storedIn, tenantOf } from '../selection.js'
 import type { EditPlan } from './plan.js'
 import { MOST_NAMED, type Problem, problemsIn } from './problems.js'
 
@@ -30,7 +30,8 @@ export async function passOver(
       const stored = storedIn(row)
       const draft = { resource, stored, record: { ...stored.record } }
       try {
-        await work({ ...contextFor(engine, transaction, {}), tenant: row.tenant, owner: undefined, draft }, stored)
+        const tenant = row.tenant || tenantOf(engine.contract, resource, stored.record)
+        await work({ ...contextFor(engine, transaction, {}), tenant, owner: undefined, draft }, stored)
       } catch (error) {
         if (!(error instanceof Refusal)) throw error
         if (problems.length <= MOST_NAMED) problems.push(...problemsIn(plan, resource, row.id, error))

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto'
 import { type Json, own } from '../../base/json.js'
 import { valueAt } from '../../base/pointer.js'
 import { showDuration } from '../../base/quantity.js'
-import { recordsWith } from '../../engine/accounts/callers.js'
+import { liveRecordsWith } from '../../engine/accounts/callers.js'
 import { removeExpiredSessions } from '../../engine/accounts/end-sessions.js'
 import { isPassword } from '../../engine/accounts/passwords.js'
 import { contextFor, type Stored, type WriteContext } from '../../engine/context.js'
@@ -11,6 +11,7 @@ import { recordIn } from '../../engine/selection.js'
 import { accountsOf, signInLimitOf } from '../../model/accounts.js'
 import type { Contract } from '../../model/contract.js'
 import { type Field, fieldWith, type Resource } from '../../model/resources.js'
+import { withoutCase } from '../../store/keys/values.js'
 import type { Exchange } from '../exchange.js'
 import type { Service } from '../service.js'
 import { challengeFor } from './credentials.js'
@@ -43,7 +44,7 @@ export async function userSigningIn(service: Service, exchange: Exchange, input:
   const [name, secret] = [login, password].map((field) => valueAt(input, [field.name]))
   if (typeof name !== 'string' || typeof secret !== 'string') throw wrongCredentials(engine.contract)
   await countAttempt(service, exchange, name)
-  const [user] = await recordsWith(contextFor(engine, engine.store.reader, {}), users, login, name)
+  const [user] = await liveRecordsWith(contextFor(engine, engine.store.reader, {}), users, login, name)
   const stored = user && own(user.record, password.name)
   const isRight = await isPassword(secret, typeof stored === 'string' ? stored : undefined)
   if (!user || !isRight) throw wrongCredentials(engine.contract)
@@ -53,7 +54,7 @@ export async function userSigningIn(service: Service, exchange: Exchange, input:
 async function countAttempt({ engine }: Service, { address }: Exchange, login: string): Promise<void> {
   const { count, window } = signInLimitOf(engine.contract)
   const allowances = [
-    { name: `login ${hash('sha256', login.toLowerCase())}`, count, window },
+    { name: `login ${hash('sha256', withoutCase(login))}`, count, window },
     { name: `sign-in from ${address}`, count: count * LOGINS_AT_AN_ADDRESS, window },
   ]
   const seconds = Math.ceil((await engine.store.admit(allowances, engine.clock.now())) / 1000)

@@ -91,11 +91,22 @@ function follow(service: Service, authentication: StreamAuthentication, start: n
   const sendNew = async (): Promise<number | undefined> => {
     const events = await eventsAfter(store, position)
     const oldest = clock.now() - (contract.limits.eventsKept?.value ?? Number.POSITIVE_INFINITY)
+    const dataOf = (event: CommittedEvent): Awaitable<string | undefined> =>
+      event.time >= oldest
+        ? bodyFor(contextFor(engine, store.reader, {}), event, [authentication.caller], 'stream')
+        : undefined
+    // A caller that is a record may have lost its rights in an earlier commit. One look settles that for all of these
+    // events, and is spared where none of them is for this caller.
+    let isInDoubt = authentication.caller?.row !== undefined
     for (const event of events) {
       if (clock.now() >= authentication.goodUntil) await endIfLapsed()
       if (response.destroyed || response.writableEnded) return undefined
-      const context = contextFor(engine, store.reader, {})
-      const data = event.time >= oldest ? await bodyFor(context, event, [authentication.caller], 'stream') : undefined
+      let data = await dataOf(event)
+      if (data !== undefined && isInDoubt) {
+        isInDoubt = false
+        await endIfLapsed()
+        data = await dataOf(event)
+      }
       if (data !== undefined) await write(writeEvent({ id: event.id, event: event.type, data }))
       position = event.position
     }

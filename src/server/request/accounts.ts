@@ -3,6 +3,7 @@ import { userAsCaller } from '../../engine/accounts/callers.js'
 import { hashPassword } from '../../engine/accounts/passwords.js'
 import { contextFor, type Secrets, type WriteContext } from '../../engine/context.js'
 import { type Call, select } from '../../engine/execute.js'
+import { Refusal } from '../../engine/refusal.js'
 import { recordIn } from '../../engine/selection.js'
 import { accountsOf, actsOn, isOnOwnSession, signsIn } from '../../model/accounts.js'
 import { writesExisting } from '../../model/endpoint-facts.js'
@@ -17,12 +18,15 @@ export async function withAccounts(service: Service, replyContext: ReplyContext)
   const { contract } = engine
   const { exchange, call } = replyContext
   const { endpoint, caller } = call
-  const { users, sessions, keys } = accountsOf(contract)
+  const { users, sessions, keys, organisations } = accountsOf(contract)
   const { session } = exchange
   const secrets: Secrets = { hashes: new Map(), tokens: new Map(), session }
   const asking = (more: Partial<Call>): ReplyContext => ({ ...replyContext, call: { ...call, secrets, ...more } })
   if ([users, sessions, keys].some((resource) => actsOn(endpoint, resource)))
     exchange.replyHeaders['Cache-Control'] = 'no-store'
+  const isKeyOfTenant = keys && fieldWith(keys, 'tenant') && caller?.row !== undefined && !session
+  if (isKeyOfTenant && endpoint.does.kind === 'create' && actsOn(endpoint, organisations))
+    throw new Refusal('forbidden', `This key works only in its own ${organisations?.name}.`, { at: keys.at })
   if (signsIn(contract, endpoint)) {
     const user = await userSigningIn(service, exchange, call.input)
     exchange.caller = await userAsCaller(contextFor(engine, engine.store.reader, {}), user, undefined)
