@@ -24,7 +24,10 @@ for (const name of positionals.length > 0 ? positionals : SCENARIOS) {
 if (targets.length > 0) {
   console.log('## Targets\n')
   table(
-    ['Target', 'Measured', 'At most', 'Met'],
-    targets.map(([what, measured, most]) => [what, measured, most, measured <= most ? 'yes' : 'no']),
+    ['Target', 'Measured', 'Bound', 'Met'],
+    targets.map(([what, measured, bound, way = 'at most']) => {
+      const isMet = way === 'at most' ? measured <= bound : measured >= bound
+      return [what, measured, `${way} ${bound}`, isMet ? 'yes' : 'no']
+    }),
   )
 }

@@ -1,6 +1,7 @@
 // A careful single-purpose service for contracts/plain.md: Fastify, SQLite at synchronous=FULL, and group commit.
 import { createRequire } from 'node:module'
 import { DatabaseSync, enhance } from '@photostructure/sqlite'
+import { limit, newOrder, object, order, status } from './schemas.js'
 
 const [peers, file] = process.argv.slice(2)
 const Fastify = createRequire(`${peers}/`)('fastify')
@@ -49,26 +50,6 @@ function insertGrouped(input) {
     if (pending.push({ input, resolve, reject }) === 1) setImmediate(flush)
   })
 }
-
-const object = (properties) => ({
-  type: 'object',
-  properties,
-  required: Object.keys(properties),
-  additionalProperties: false,
-})
-const text = { type: 'string', minLength: 1, maxLength: 100 }
-const money = { type: 'number', minimum: 0 }
-const timestamp = { type: 'string' }
-const status = { type: 'string', enum: ['pending', 'paid', 'shipped', 'cancelled'] }
-const item = object({ sku: text, name: text, quantity: { type: 'integer', minimum: 1 }, price: money })
-const newOrder = object({
-  customer: text,
-  status,
-  items: { type: 'array', minItems: 1, maxItems: 50, items: item },
-  total: money,
-})
-const order = object({ id: { type: 'integer' }, ...newOrder.properties, createdAt: timestamp, updatedAt: timestamp })
-const limit = { type: 'integer', minimum: 1, maximum: 100, default: 20 }
 
 const app = Fastify()
 

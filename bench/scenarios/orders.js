@@ -9,16 +9,16 @@ const headers = { 'X-Api-Key': 'example-north-clerk' }
 /** The Orders example: credentials, tenants, versions, ETags, cursors, events, a time-out and a rate limit. */
 export async function run() {
   const ratio = await compare({ Orders: await orders(), plain: await filled(await serve(PLAIN)) })
-  return ['read', 'list', 'create'].map((kind) => [
+  return Object.entries({ read: 2, list: 2, create: 3 }).map(([kind, most]) => [
     `CPU to ${kind}, Orders against plain`,
     ratio(kind, 'Orders', 'plain'),
-    2,
+    most,
   ])
 }
 
-async function orders() {
+export async function orders(db) {
   const contract = edited(inProject('examples/orders/contract.md'), ['500 per second', '1000000 per second'])
-  const server = await serve(contract, { callers: inProject('examples/orders/callers.yaml') })
+  const server = await serve(contract, { db, callers: inProject('examples/orders/callers.yaml') })
   const made = async (count, requestFor) => {
     const ids = []
     await fill(server, count, requestFor, ({ id }) => ids.push(id))

@@ -18,7 +18,7 @@ export async function run() {
     Prism: await prism(),
     'json-server': await jsonServer(),
   })
-  return Object.entries({ read: 1.1, list: 0.6, create: 1.3 }).map(([kind, most]) => [
+  return Object.entries({ read: 0.9, list: 0.4, create: 1.3 }).map(([kind, most]) => [
     `CPU to ${kind}, against Fastify`,
     ratio(kind, 'Ninefold', 'Fastify'),
     most,

@@ -1,28 +1,95 @@
-import { randomUUID } from 'node:crypto'
-import pg from 'pg'
-import { filled, PLAIN } from '../contracts/plain.js'
+import { edited } from '../contracts/edited.js'
+import { filled, PLAIN, plainRequests, RECORDS, STATUSES, scattered } from '../contracts/plain.js'
+import { request } from '../load.js'
 import { compare } from '../measure.js'
-import { serve, stopAll } from '../server.js'
+import { installed } from '../peers/install.js'
+import { withDatabases } from '../postgres.js'
+import { inProject, serve, start, stopAll } from '../server.js'
+import { orders } from './orders.js'
 
-/** The plain contract on PostgreSQL. The CPU time and memory are those of the nodes, without the database's. */
+/** The plain contract with an update, and a move that can be made again and again. */
+const changing = () =>
+  edited(
+    PLAIN,
+    ['| recomputed |', '| recomputed |\n| hold | string | | yes | free, held | | state |'],
+    ['transitions\n\nNone.', `transitions\n\n### Order\n\n${MOVES}`],
+    ['| read Order | | 200 | Order |', `| read Order | | 200 | Order |\n${ENDPOINTS}`],
+  )
+
+const MOVES = `| From | Move | To |
+| --- | --- | --- |
+| | create | free |
+| free | flip | held |
+| held | flip | free |`
+
+const ENDPOINTS = `| PATCH | /orders/{id} | update Order | Order | 200 | Order |
+| POST | /orders/{id}/flip | flip Order | | 200 | Order |`
+
+const someOrder = (number) => `/orders/${scattered(number, RECORDS) + 1}`
+// The status has an index, and most of these change it.
+const change = (number) => ({ status: STATUSES[Math.floor(number / 7) % STATUSES.length], total: number })
+
+const writes = {
+  create: plainRequests.create,
+  update: (number) => request('PATCH', someOrder(number), { body: change(number) }),
+  move: (number) => request('POST', `${someOrder(number)}/flip`),
+  'one hot record': (number) => request('PATCH', '/orders/1', { body: change(number) }),
+}
+
+/** Ninefold on PostgreSQL beside a hand-written service: on one node and on two, as Orders, and with a delay. */
 export async function run() {
   const url = process.env.NINEFOLD_TEST_POSTGRES
   if (!url) {
     console.log('Left out, since it needs a server: .ci/postgres npm run bench -- postgres\n')
     return []
   }
-  const client = new pg.Client(url)
-  await client.connect()
-  const name = `ninefold_bench_${randomUUID().replaceAll('-', '')}`
-  await client.query(`CREATE DATABASE ${name}`)
-  try {
-    const db = Object.assign(new URL(url), { pathname: name }).href
-    const two = await filled(await serve(PLAIN, { db }), await serve(PLAIN, { db }))
-    await compare({ 'one node': { ...two, servers: two.servers.slice(0, 1) }, 'two nodes': two })
-  } finally {
+  return withDatabases(url, async (newDatabase, cpuTime) => {
+    const contract = changing()
+    const ninefold = async (db, nodes = 1) =>
+      filled(...(await Promise.all(Array.from({ length: nodes }, () => serve(contract, { db })))))
+    const byHand = async (db) =>
+      filled(await start([inProject('bench/peers/fastify-postgres.js'), installed('fastify'), db]))
+
+    const requests = { ...plainRequests, ...writes }
+    const near = await compare(
+      {
+        'one node': { ...(await ninefold(await newDatabase())), requests },
+        'two nodes': { ...(await ninefold(await newDatabase(), 2)), requests },
+        Fastify: { ...(await byHand(await newDatabase())), requests },
+      },
+      cpuTime,
+    )
     await stopAll()
-    await client.query(`DROP DATABASE ${name} WITH (FORCE)`)
-    await client.end()
-  }
-  return []
+
+    await compare({ Orders: await orders(await newDatabase()) }, cpuTime)
+    await stopAll()
+
+    const { hostname, port } = new URL(url)
+    const { host } = new URL((await start([inProject('bench/peers/delay.js'), hostname, port || '5432'])).url)
+    const farDatabase = async () => Object.assign(new URL(await newDatabase()), { host }).href
+    const far = await compare(
+      {
+        'one node, 1 ms away': { ...(await ninefold(await farDatabase())), requests: writes },
+        'Fastify, 1 ms away': { ...(await byHand(await farDatabase())), requests: writes },
+      },
+      cpuTime,
+    )
+
+    return [
+      ...Object.keys(requests).map((kind) => [
+        `Rate on PostgreSQL against Fastify: ${kind}`,
+        near(kind, 'one node', 'Fastify', 'rate'),
+        1,
+        'at least',
+      ]),
+      [
+        'The same, 1 ms away: create',
+        far('create', 'one node, 1 ms away', 'Fastify, 1 ms away', 'rate'),
+        1,
+        'at least',
+      ],
+      ['Rate of creates, two nodes against one', near('create', 'two nodes', 'one node', 'rate'), 0.9, 'at least'],
+      ["The database's CPU to create, two nodes against one", near('create', 'two nodes', 'one node', 'database'), 1],
+    ]
+  })
 }
