@@ -69,9 +69,10 @@ export class Connection extends pg.Client {
   async sendAll(statements: readonly Sql[]): Promise<Rows> {
     const { stream } = this.connection
     stream.cork()
-    const answers = statements.map(({ text, values }) =>
-      this.query({ ...(prepared.get(text) ?? prepare(text)), values: values as unknown[], rowMode: 'array' }),
-    )
+    const answers = statements.map((statement) => {
+      const { name, text } = prepared.get(statement.text) ?? prepare(statement.text)
+      return this.query({ name, text, values: statement.values as unknown[], rowMode: 'array' })
+    })
     stream.uncork()
     return (await Promise.all(answers)).at(-1)?.rows ?? []
   }

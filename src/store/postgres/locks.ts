@@ -79,17 +79,13 @@ export const takeTurn = (topics: readonly Topic[]): Sql[] => [
     set_config('idle_in_transaction_session_timeout', ${String(PATIENCE)}, true)`,
 ]
 
-/** Statements that must succeed before a group's commit. Stripe 0 is the one that readers and owners both hold. */
-export const unlessLocked = (topics: ReadonlySet<Topic>): Sql[] =>
-  topics.size === 0
-    ? []
-    : [
-        sql`SELECT CASE WHEN NOT pg_try_advisory_xact_lock(${LOCKING}) THEN (
-          SELECT insist(count(*) = 0, ${REFUSAL} || string_agg(CAST(topic AS text), ' '))
-          FROM unnest(CAST(${`{${[...topics]}}`} AS integer[])) AS topic
-          WHERE NOT pg_try_advisory_xact_lock(topic, 0)
-        ) END`,
-      ]
+/** Whether no write holds locks on topics. If so, none can begin before the group has ended. */
+export const IS_UNRIVALLED = sql`(SELECT pg_try_advisory_xact_lock(${LOCKING}))`
+
+/** A statement that must succeed before a group's commit. Stripe 0 is the one that readers and owners both hold. */
+export const unlessLocked = (topics: ReadonlySet<Topic>): Sql =>
+  sql`SELECT insist(count(*) = 0, ${REFUSAL} || string_agg(CAST(topic AS text), ' '))
+    FROM unnest(CAST(${`{${[...topics]}}`} AS integer[])) AS topic WHERE NOT pg_try_advisory_xact_lock(topic, 0)`
 
 /** Comes before events take their positions: see `lastPosition` in `dialect.ts`. */
 export const SHARE_STREAM = sql`SELECT pg_advisory_xact_lock_shared(${STREAM})`

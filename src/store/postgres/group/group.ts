@@ -1,10 +1,9 @@
 import type { CommitTopic } from '../../store.js'
-import type { Connection } from '../connection.js'
 import { refusedTopics, topicsOfAll, unlessLocked } from '../locks.js'
 import { Changes } from './changes.js'
 import { Draft } from './draft.js'
 import { storing } from './statements.js'
-import { type Terms, Turn } from './turn.js'
+import type { Turn } from './turn.js'
 import type { Outcome, Write } from './write.js'
 
 /*
@@ -18,19 +17,17 @@ import type { Outcome, Write } from './write.js'
  *
  * A write that is long, or waits for anything but the database, leaves the group and takes locks: see `locks.ts`.
  */
-const LARGEST_GROUP = 128
+export const LARGEST_GROUP = 128
 
 /** Takes writes from the queue, and settles each. Gives what to tell the watchers. */
-export async function runGroup(queue: Write[], connection: Connection, terms: Terms): Promise<Iterable<CommitTopic>> {
-  // Most writes add one or two rows.
-  const turn = new Turn(connection, terms, 2 * Math.min(queue.length, LARGEST_GROUP) + 2)
+export async function runGroup(queue: Write[], turn: Turn): Promise<Iterable<CommitTopic>> {
   const changes = new Changes()
   const writes = await runAtOnce(queue, turn, changes)
   try {
     const kept = await putInOrder(writes, turn, changes)
     if (kept.length === 0 && !turn.hasBegun) return []
-    const { statements, keys, news } = storing(changes, terms.indexLayout)
-    await turn.commit([...unlessLocked(topicsOfAll(keys)), ...statements])
+    const { statements, keys, news } = storing(changes, turn.terms.indexLayout)
+    await turn.commit((await turn.isUnrivalled()) ? statements : [unlessLocked(topicsOfAll(keys)), ...statements])
     for (const write of kept) write.settle(write.ran as Outcome)
     return news
   } catch (error) {

@@ -1,8 +1,8 @@
 import { setImmediate as immediate } from 'node:timers/promises'
 import type { Topic } from '../locks.js'
 import type { Server } from '../server.js'
-import { runGroup } from './group.js'
-import type { Terms } from './turn.js'
+import { LARGEST_GROUP, runGroup } from './group.js'
+import { type Terms, Turn } from './turn.js'
 import type { Outcome, Write } from './write.js'
 
 /**
@@ -11,6 +11,8 @@ import type { Outcome, Write } from './write.js'
  */
 export class Queues {
   readonly #queues = new Map<string, Write[]>()
+  /** How many rows the last group added, which is the best guess for the next. */
+  #lastAdded = 0
 
   constructor(
     private readonly server: Server,
@@ -31,7 +33,10 @@ export class Queues {
       await immediate()
       try {
         const connection = await this.server.borrow(topics.length === 0 ? 'group' : 'write')
-        await runGroup(queue, connection, { ...this.expected(), topics }).then((news) => {
+        const likelyAdded = Math.max(this.#lastAdded, Math.min(queue.length, LARGEST_GROUP))
+        const turn = new Turn(connection, { ...this.expected(), topics }, 2 * likelyAdded)
+        await runGroup(queue, turn).then((news) => {
+          this.#lastAdded = turn.rowsAdded
           connection.release()
           this.server.tell(news)
         }, connection.release)

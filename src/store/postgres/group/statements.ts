@@ -7,6 +7,7 @@ import { DUE_TOPIC, without } from '../../sql/records.js'
 import { type Item, Sql, sql, topicOf } from '../../sql/statement.js'
 import type { CommitTopic, Row } from '../../store.js'
 import { SHARE_STREAM } from '../locks.js'
+import { textArray } from '../text-array.js'
 import type { Changes } from './changes.js'
 
 /** What it takes to store a group's changes. */
@@ -36,15 +37,20 @@ class Table {
   statements(): Sql[] {
     if (this.#columns[0]?.length === 0) return []
     const arrays = this.types.map((type) => `CAST(? AS ${type}[])`)
-    return [this.statementFor(new Sql(`unnest(${arrays.join(', ')})`, this.#columns))]
+    const values = this.#columns.map((column, index) =>
+      this.types[index] === TEXT ? textArray(column as string[]) : column,
+    )
+    return [this.statementFor(new Sql(`unnest(${arrays.join(', ')})`, values))]
   }
 }
 
 const [TEXT, INTEGER, TIME] = ['text', 'bigint', 'float8']
-const RECORD = [INTEGER, TEXT, TEXT, TEXT, TEXT, TEXT, TEXT, TIME, TIME, 'jsonb', TEXT]
+const RECORD = [INTEGER, TEXT, TEXT, TEXT, TEXT, TEXT, TEXT, TIME, TIME, TEXT, TEXT]
 
 const insertRecords = (rows: Sql): Sql =>
-  sql`INSERT INTO records (seq, handle, resource, tenant, owner, id, tag, entered, due, facts, json) SELECT * FROM ${rows}`
+  sql`INSERT INTO records (seq, handle, resource, tenant, owner, id, tag, entered, due, facts, json)
+    SELECT seq, handle, resource, tenant, owner, id, tag, entered, due, CAST(facts AS jsonb), json
+    FROM ${rows} AS new (seq, handle, resource, tenant, owner, id, tag, entered, due, facts, json)`
 
 // None of these is a join that the planner could turn round, to walk a whole table.
 const newTables = () => ({

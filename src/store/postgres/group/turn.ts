@@ -1,6 +1,6 @@
 import { setImmediate as immediate } from 'node:timers/promises'
 import pg from 'pg'
-import { lazy, remember } from '../../../base/memo.js'
+import { remember } from '../../../base/memo.js'
 import type { IndexLayout } from '../../keys/index-layout.js'
 import { handleOf, unescapeText } from '../../keys/text.js'
 import { count } from '../../query/select.js'
@@ -10,7 +10,7 @@ import type { Namespace, Query, Row, Selection } from '../../store.js'
 import { type Connection, run } from '../connection.js'
 import { POSTGRES } from '../dialect.js'
 import { ifCurrent } from '../generation.js'
-import { type Topic, takeTurn } from '../locks.js'
+import { IS_UNRIVALLED, type Topic, takeTurn } from '../locks.js'
 import { type Lookup, lookupBy, rowsByHandle } from '../lookups.js'
 import type { NamedValue } from './changes.js'
 
@@ -21,7 +21,11 @@ export interface Terms {
   readonly topics: readonly Topic[]
 }
 
-const drawSeqs = (count: number): Sql => sql`SELECT nextval('records_seq_seq') FROM generate_series(1, ${count})`
+/** Numbers for new rows, as one text with spaces. */
+const drawSeqs = (count: number): Sql =>
+  sql`(SELECT string_agg(CAST(nextval('records_seq_seq') AS text), ' ') FROM generate_series(1, ${count}))`
+
+const seqsIn = ([first]: Rows): number[] => String(first?.[0]).split(' ').map(Number)
 
 /**
  * The transaction of one group. No other write commits while it lasts, so each answer of the database is asked for once
@@ -35,7 +39,9 @@ export class Turn {
   readonly #byName = new Map<Namespace, Lookup<string>>()
   readonly #underWay = new Set<Promise<unknown>>()
   /** Numbers for new rows, in blocks. */
-  readonly #seqs: Promise<Rows>[] = []
+  readonly #seqs: Promise<readonly number[]>[] = []
+  #opening: Promise<Rows> | undefined
+  readonly #counters = new Map<string, Promise<number>>()
   #seqsGiven = 0
   #state: 'open' | 'committing' | 'rolled back' = 'open'
   #failure: { readonly cause: unknown } | undefined
@@ -50,7 +56,11 @@ export class Turn {
   }
 
   get hasBegun(): boolean {
-    return this.#seqs.length > 0
+    return this.#opening !== undefined
+  }
+
+  get rowsAdded(): number {
+    return this.#seqsGiven
   }
 
   get mayHaveCommitted(): boolean {
@@ -60,15 +70,13 @@ export class Turn {
   /** Resolves once the turn has come, or if nothing has asked for it yet. */
   async begun(): Promise<void> {
     await immediate()
-    await this.#seqs[0]?.catch(() => {})
+    await this.#opening?.catch(() => {})
   }
 
-  readonly #begin = lazy((): Promise<unknown> => {
-    const { indexLayout, generation, topics } = this.terms
-    const first = ifCurrent(drawSeqs(this.block), indexLayout.revision, generation)
-    this.#seqs[0] = this.#sendAll([sql`BEGIN`, ...takeTurn(topics), first])
-    return this.#seqs[0]
-  })
+  /** Whether there is no write that holds locks, which the group's changes might meet. */
+  async isUnrivalled(): Promise<boolean> {
+    return (await this.#begin())[0]?.[1] === true
+  }
 
   async rows(query: Query): Promise<readonly Row[]> {
     const found = await this.#run(rows(this.#session, query))
@@ -96,18 +104,19 @@ export class Turn {
     return found && { namespace, name, value: unescapeText(found[0]), expires: found[1] }
   }
 
-  async counter(name: string): Promise<number> {
-    const [found] = await this.#ask(sql`SELECT value FROM counters WHERE handle = ${handleOf(name)}`)
-    return (found?.[0] ?? 0) as number
+  counter(name: string): Promise<number> {
+    return remember(this.#counters, name, async () => {
+      const [found] = await this.#send(sql`SELECT value FROM counters WHERE handle = ${handleOf(name)}`)
+      return (found?.[0] ?? 0) as number
+    })
   }
 
   /** The `seq` for a new row, which is higher than all before. */
   async newSeq(): Promise<number> {
-    void this.#begin()
     const place = this.#seqsGiven++
     const block = Math.floor(place / this.block)
-    this.#seqs[block] ??= this.#send(drawSeqs(this.block))
-    return (await this.#seqs[block])[place % this.block]?.[0] as number
+    this.#seqs[block] ??= (block === 0 ? this.#begin() : this.#send(sql`SELECT ${drawSeqs(this.block)}`)).then(seqsIn)
+    return (await this.#seqs[block])[place % this.block] as number
   }
 
   /** Resolves once nothing waits for the database. A work that has not ended by then waits for something else. */
@@ -118,10 +127,11 @@ export class Turn {
     } while (this.#underWay.size > 0)
   }
 
-  /** Sends the statements and commits. It throws if they or any before them have failed. */
+  /** Sends the statements and commits, once the turn has come. It throws if they or any before them have failed. */
   async commit(statements: readonly Sql[]): Promise<void> {
+    await this.#begin()
     if (this.#failure) throw this.#failure.cause
-    const written = Promise.all([this.#begin(), this.#sendAll(statements)])
+    const written = this.#sendAll(statements)
     this.#state = 'committing'
     const [before, commit] = await Promise.allSettled([written, this.#send(sql`COMMIT`)])
     // After a statement that the server has refused, COMMIT rolls back.
@@ -131,6 +141,16 @@ export class Turn {
 
   async rollBack(): Promise<void> {
     if (this.hasBegun && this.#state === 'open') await this.#send(sql`ROLLBACK`)
+  }
+
+  #begin(): Promise<Rows> {
+    const { indexLayout, generation, topics } = this.terms
+    this.#opening ??= this.#sendAll([
+      sql`BEGIN`,
+      ...takeTurn(topics),
+      ifCurrent(sql`SELECT ${drawSeqs(this.block)}, ${IS_UNRIVALLED}`, indexLayout.revision, generation),
+    ])
+    return this.#opening
   }
 
   #run<T>(steps: Steps<T>): Promise<T> {
