@@ -7,7 +7,7 @@ import { emptyTally } from '../src/store/dump/lines.js'
 import { loadStore } from '../src/store/dump/load.js'
 import { inProject, run, scratch } from './support/command.js'
 import { ask } from './support/postgres.js'
-import { all, DURABLE_STORES, eventNamed, idsIn, insert, opened } from './support/stores.js'
+import { all, DURABLE_STORES, eventNamed, idsIn, insert, keyOf, newRow, opened } from './support/stores.js'
 
 // These three files hold the same data in the first formats. They may never change: every later build must read them.
 const fixture = (name) => inProject(`test/fixtures/store/${name}`)
@@ -70,6 +70,23 @@ describe.each(DURABLE_STORES)('$name', (kind) => {
     expect((await insert(store, 'new')).seq).toBe(end.records + 1)
     await store.write(async (transaction) => transaction.addEvent(eventNamed('new')))
     expect(await store.reader.positionOf('new')).toBe(end.events + 1)
+  })
+
+  test('the dump of a large store brings its indexes along', async () => {
+    const [from, to] = [await kind.place(), await kind.place()]
+    const store = await opened(from)
+    await store.write(async (transaction) => {
+      const keys = [keyOf('size', 'number')]
+      await transaction.arrange([{ name: 'Thing', hasTenant: false, hasOwner: false, keys, indexes: [['size']] }])
+      for (let id = 0; id < 1234; id++)
+        await transaction.insert(newRow('Thing', `${id}`, { size: id % 10 }), { size: id % 10 })
+    })
+    const text = await dump(from)
+    await expect(load(to, text.replace('\\"path', '\\"way'))).rejects.toThrow('dump:2: this line')
+    await load(to, text)
+    expect(await dump(to)).toBe(text)
+    const terms = [{ field: 'size', test: 'equals', value: 3 }]
+    expect(await (await opened(to)).reader.count({ ...all('Thing'), terms })).toBe(124)
   })
 
   test('loads into a store that is arranged but empty, and into no other', async () => {

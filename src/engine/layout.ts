@@ -72,7 +72,7 @@ function layOut(contract: Contract, resource: Resource): ResourceLayout {
     ...uniquenessesOf(resource).map((rule) => rule.fields.map((field) => uniqueKeyName(rule, field))),
     ...indexesForVisibleIf(contract, resource, endpoints),
     ...references.map(({ name }) => [name]),
-    ...endpoints.flatMap((endpoint) => indexesFor(endpoint, resource)),
+    ...endpoints.flatMap((endpoint) => indexesFor(endpoint, resource, endpoints)),
     ...(lookupsOn(contract).get(resource) ?? []).map(indexFor),
     ...[...searchesIn(contract, resource.name), ...searchesBack(contract, resource)].flatMap(indexesForSearch),
   ]
@@ -135,7 +135,7 @@ function indexesForVisibleIf(contract: Contract, resource: Resource, endpoints: 
   const ofLists = endpoints.filter(({ does }) => does.kind === 'list' && shared.length > 0)
   return [
     ...rows.flatMap(searchesOf).flatMap(indexesForSearch),
-    ...ofLists.flatMap((endpoint) => indexesFor(endpoint, resource)),
+    ...ofLists.flatMap((endpoint) => indexesFor(endpoint, resource, endpoints)),
   ].map((names) => [...shared, ...names])
 }
 
@@ -148,13 +148,22 @@ const searchesBack = (contract: Contract, resource: Resource): Search[] =>
 
 /**
  * The indexes that an endpoint needs: the path's fields, alone and with each filter, each sort, and each pair of an
- * equality and a sort.
+ * equality and a sort. A list below a parent shares those that sort with a list of all the records, if there is one:
+ * the store then either sorts the parent's records or follows the shared index, whichever proves quicker.
  */
-function indexesFor(endpoint: Endpoint, { id }: Resource): string[][] {
-  const { parameters, settings } = endpoint
+function indexesFor(endpoint: Endpoint, { id }: Resource, endpoints: readonly Endpoint[]): string[][] {
   const path = fieldsSelectedBy(endpoint)
   // The store finds a record by its id already.
-  if (path.includes(id.name) && parameters.length === 0) return []
+  if (path.includes(id.name) && endpoint.parameters.length === 0) return []
+  const { filtering, sorting } = keysOfList(endpoint)
+  const shared = endpoints
+    .filter((other) => path.length > 0 && other.does.kind === 'list' && fieldsSelectedBy(other).length === 0)
+    .flatMap((other) => keysOfList(other).sorting.map(String))
+  const own = sorting.filter((names) => !shared.includes(String(names)))
+  return [[], ...filtering, ...own].map((names) => [...path, ...names])
+}
+
+function keysOfList({ parameters, settings }: Endpoint): Record<'filtering' | 'sorting', string[][]> {
   const filters = parameters
     .filter((parameter) => parameter.kind === 'filter')
     .filter(({ test, orIn }) => TEST_MEANINGS[test].index !== 'none' && !orIn)
@@ -165,7 +174,7 @@ function indexesFor(endpoint: Endpoint, { id }: Resource): string[][] {
   const pairs = filters
     .filter(({ test }) => TEST_MEANINGS[test].index === 'equal')
     .flatMap(({ field }) => sorts.map((sort) => [field, ...sort]))
-  return [[], ...filters.map(({ field }) => [field]), ...sorts, ...pairs].map((names) => [...path, ...names])
+  return { filtering: filters.map(({ field }) => [field]), sorting: [...sorts, ...pairs] }
 }
 
 function usable(wanted: readonly (readonly string[])[], keys: ReadonlyMap<string, Key>, { id }: Resource): string[][] {

@@ -5,7 +5,7 @@ import { ROW, toRow } from '../sql/records.js'
 import { limitTo, NOTHING, type Rows, rowsOf, type Sql, scalarOf, sql } from '../sql/statement.js'
 import type { Namespace } from '../store.js'
 import { USER_NOTE } from '../store.js'
-import { DUMP_VERSION, type Lines, type Tally, VERSION_WITHOUT_FILES } from './lines.js'
+import { DUMP_VERSION, LAYOUT_NOTE, type Lines, type Tally, VERSION_WITHOUT_FILES } from './lines.js'
 import { openWhole } from './open-whole.js'
 import type { Numbered, WholeStore } from './whole-store.js'
 
@@ -37,7 +37,7 @@ const TABLES: readonly AnyTable[] = [
   {
     kind: 'kept',
     select: sql`shelf, handle, name, value, expires
-      FROM (SELECT * FROM shelves WHERE shelf <> 'notes' OR name <> ${USER_NOTE}) AS kept`,
+      FROM (SELECT * FROM shelves WHERE shelf <> 'notes' OR name NOT IN (${USER_NOTE}, ${LAYOUT_NOTE})) AS kept`,
     key: sql`shelf, handle`,
     after: ([shelf, handle]) => sql`${shelf as string}, ${handle as string}`,
     read: ([shelf, , name, value, expires]) => ({
@@ -81,6 +81,10 @@ const hasFiles = async (store: WholeStore): Promise<boolean> =>
   ((await store.run(scalarOf<number>(store.format))) ?? 0) >= FIRST_FORMAT_WITH_FILES &&
   (await store.run(scalarOf<number>(sql`SELECT 1 FROM holdings LIMIT 1`))) !== undefined
 
+/** A small store is indexed in no time, and its dump is easier to read and compare without. */
+const LAYOUT_IF_LARGE = sql`SELECT layout FROM arrangement
+  WHERE revision > 0 AND EXISTS (SELECT 1 FROM records LIMIT 1 OFFSET 1000)`
+
 /** How many rows are read at once. It is small, since each record may be as large as a request. */
 const BATCH = 100
 
@@ -90,6 +94,11 @@ export async function* dumpStore(location: string, tally: Tally): AsyncGenerator
   try {
     const withFiles = await hasFiles(store)
     yield `${JSON.stringify({ ninefold: 'dump', version: withFiles ? DUMP_VERSION : VERSION_WITHOUT_FILES })}\n`
+    const layout = await store.run(scalarOf<string>(LAYOUT_IF_LARGE))
+    if (layout !== undefined) {
+      tally.kept++
+      yield `${JSON.stringify({ kept: { shelf: 'notes', name: LAYOUT_NOTE, value: layout, expires: null } })}\n`
+    }
     for (const { kind, select, key, after, read, batch = BATCH } of withFiles
       ? [...TABLES, ...TABLES_OF_FILES]
       : TABLES) {

@@ -8,6 +8,12 @@ export const DUMP_VERSION = 2
 /** The version of a dump that has no files. Every release can load it. */
 export const VERSION_WITHOUT_FILES = 1
 
+/**
+ * The note that has the store's keys and indexes. It comes before the records, so that `load` can index them as it
+ * writes them. A dump is whole without it: the service then does that at its start, which takes longer.
+ */
+export const LAYOUT_NOTE = 'layout'
+
 /** The kinds of line in a dump. Each line after the first is an object with one of these as its only member. */
 export interface Lines {
   readonly record: Row

@@ -1,22 +1,22 @@
 import { Failure, messageOf } from '../../base/failure.js'
 import { isObject, parseJson } from '../../base/json.js'
+import { type IndexLayout, ResourceIndexes } from '../keys/index-layout.js'
 import { escapeText, handleOf } from '../keys/text.js'
+import type { Layout } from '../layout.js'
 import { showLocation } from '../location.js'
 import { rowHandle } from '../query/plan.js'
-import { storedIndexLayout } from '../sql/arrange.js'
+import { arrange, storedIndexLayout } from '../sql/arrange.js'
 import { DELIVERY } from '../sql/deliveries.js'
 import { EVENT } from '../sql/events.js'
-import { chunkInsertion, holdingInsertion } from '../sql/files.js'
 import { setValue } from '../sql/named.js'
-import { joined, type Session, Sql, scalarOf, sessionOn, sql, type Value } from '../sql/statement.js'
+import { type Session, Sql, scalarOf, sessionOn, sql, type Value } from '../sql/statement.js'
 import { NOBODY, USER_NOTE } from '../store.js'
 import { lastNumberIn } from './dump.js'
-import { emptyTally, type Line, type Lines, type Tally } from './lines.js'
+import { Insertions } from './insertions.js'
+import { emptyTally, LAYOUT_NOTE, type Line, type Lines, type Tally } from './lines.js'
 import { openWhole } from './open-whole.js'
 import { damaged, readDump } from './read-dump.js'
 import { NUMBERED, type Numbered, type WholeStore } from './whole-store.js'
-
-const BATCH = 200
 
 /** Fills an empty store from a dump called `name`: with all of it, or not at all. */
 export async function loadStore(location: string, bytes: AsyncIterable<Buffer>, name: string): Promise<Tally> {
@@ -46,9 +46,12 @@ export async function loadStore(location: string, bytes: AsyncIterable<Buffer>, 
 
 class LoadTarget {
   #session!: Session
-  #batch: Sql[] = []
+  readonly #rows: Insertions
+  #isFirst = true
 
-  constructor(readonly store: WholeStore) {}
+  constructor(readonly store: WholeStore) {
+    this.#rows = new Insertions(store.insertMany)
+  }
 
   /**
    * Refuses a store that is not empty. Notes do not count: a service that has started and taken no write leaves some,
@@ -66,13 +69,18 @@ class LoadTarget {
       )
     }
     this.#session = sessionOn(store.dialect, await store.run(storedIndexLayout()))
-    this.#batch.push(sql`DELETE FROM shelves`)
+    await store.sendAll([sql`DELETE FROM shelves`])
   }
 
   async add(line: Line): Promise<void> {
-    if (line.kind !== 'end') this.#batch.push(...insertionsOf(this.#session, line))
-    if (line.kind === 'end' || line.kind === 'chunk' || this.#batch.length >= BATCH)
-      await this.store.sendAll(this.#batch.splice(0))
+    if (line.kind === 'kept' && line.content.shelf === 'notes' && line.content.name === LAYOUT_NOTE) {
+      // A store that a service has arranged already stays so.
+      if (this.#isFirst && this.#session.indexLayout.revision === 0)
+        await this.store.run(arrange(this.#session, layoutIn(line.content.value)))
+    } else if (line.kind !== 'end') insert(this.#rows, this.#session.indexLayout, line)
+    this.#isFirst = false
+    const statements = line.kind === 'end' || line.kind === 'chunk' ? this.#rows.takeAll() : this.#rows.takeFull()
+    if (statements.length > 0) await this.store.sendAll(statements)
     if (line.kind !== 'end') return
     await this.store.run(setValue('notes', USER_NOTE, NOBODY, null))
     await this.#goOnNumbering(line.content)
@@ -88,48 +96,61 @@ class LoadTarget {
   }
 }
 
-const valuesOf = (...values: readonly Value[]): Sql =>
-  joined(
-    values.map((value) => sql`${typeof value === 'string' ? escapeText(value) : value}`),
-    ', ',
-  )
+function layoutIn(text: string): Layout {
+  try {
+    const layout = JSON.parse(text) as Layout
+    for (const resource of layout) new ResourceIndexes(resource).keyValuesOf({})
+    return layout
+  } catch {
+    throw new SyntaxError('its layout cannot be read')
+  }
+}
 
-function insertionsOf(session: Session, { kind, content }: Exclude<Line, { kind: 'end' }>): Sql[] {
+const escaped = (...values: readonly Value[]): Value[] =>
+  values.map((value) => (typeof value === 'string' ? escapeText(value) : value))
+
+function insert(rows: Insertions, indexLayout: IndexLayout, { kind, content }: Exclude<Line, { kind: 'end' }>): void {
   switch (kind) {
     case 'record': {
       const { seq, resource, tenant, owner, id, tag, entered, due, json } = content
       const record = parseJson(json)
       if (!isObject(record)) throw new SyntaxError('its "json" is not that of an object')
-      const resourceIndexes = session.indexLayout.of(resource)
+      const resourceIndexes = indexLayout.of(resource)
       const facts = resourceIndexes.keyValuesOf(record)
-      const postings = resourceIndexes.postingsOf(content, facts)
-      const row = sql`INSERT INTO records (handle, facts, json, seq, resource, tenant, owner, id, tag, entered, due)
-        VALUES (${rowHandle(resourceIndexes, id, tenant, owner)}, ${JSON.stringify(facts)}, ${json},
-          ${valuesOf(seq, resource, tenant, owner, id, tag, entered, due)})`
-      return [row, ...session.dialect.post(seq, postings)]
+      rows.add(
+        'records (handle, facts, json, seq, resource, tenant, owner, id, tag, entered, due)',
+        rowHandle(resourceIndexes, id, tenant, owner),
+        JSON.stringify(facts),
+        json,
+        ...escaped(seq, resource, tenant, owner, id, tag, entered, due),
+      )
+      for (const key of resourceIndexes.postingsOf(content, facts)) rows.add('postings (key, seq)', key, seq)
+      break
     }
-    case 'counter': {
-      const { name, value } = content
-      return [sql`INSERT INTO counters (handle, name, value) VALUES (${handleOf(name)}, ${valuesOf(name, value)})`]
-    }
+    case 'counter':
+      rows.add('counters (handle, name, value)', handleOf(content.name), ...escaped(content.name, content.value))
+      break
     case 'kept': {
       const { shelf, name, expires, value } = content
-      const values = valuesOf(shelf, name, expires, value)
-      return [sql`INSERT INTO shelves (handle, shelf, name, expires, value) VALUES (${handleOf(name)}, ${values})`]
+      rows.add('shelves (handle, shelf, name, expires, value)', handleOf(name), ...escaped(shelf, name, expires, value))
+      break
     }
     case 'event': {
       const { position, id, type, time, resource, tenant, owner, record, body } = content
-      const values = valuesOf(position, id, type, time, resource, tenant, owner)
-      return [sql`INSERT INTO events (${EVENT}) VALUES (${values}, ${record}, ${valuesOf(body)})`]
+      const heading = escaped(position, id, type, time, resource, tenant, owner)
+      rows.add(`events (${EVENT.text})`, ...heading, record, escapeText(body))
+      break
     }
     case 'delivery': {
       const { id, eventId, eventType, subscription, state, attempts, due, outcome, body } = content
-      const values = valuesOf(id, eventId, eventType, subscription, state, attempts, due, outcome, body)
-      return [sql`INSERT INTO deliveries (${DELIVERY}) VALUES (${values})`]
+      const values = escaped(id, eventId, eventType, subscription, state, attempts, due, outcome, body)
+      rows.add(`deliveries (${DELIVERY.text})`, ...values)
+      break
     }
     case 'holding':
-      return [holdingInsertion(content.seq, content.file)]
+      rows.add('holdings (seq, file)', content.seq, content.file)
+      break
     case 'chunk':
-      return [chunkInsertion({ ...content, bytes: Buffer.from(content.bytes, 'base64') })]
+      rows.add('chunks (file, start, bytes)', content.file, content.start, Buffer.from(content.bytes, 'base64'))
   }
 }

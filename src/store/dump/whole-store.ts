@@ -10,6 +10,8 @@ export interface WholeStore {
   readonly dialect: Dialect
   run<T>(steps: Steps<T>): Awaitable<T>
   sendAll(statements: readonly Sql[]): Awaitable<unknown>
+  /** The words that an insert of many rows starts with. */
+  readonly insertMany: string
   /** Asks for the store's format. A dump reads a store of an earlier one as it is. */
   readonly format: Sql
   /** Asks for the highest number that a table has ever given. */

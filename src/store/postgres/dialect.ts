@@ -1,5 +1,6 @@
 import { type Dialect, EVERYTHING, scalarOf, sql } from '../sql/statement.js'
 import { STREAM } from './locks.js'
+import { textArray } from './text-array.js'
 
 export const POSTGRES: Dialect = {
   items: (list) => sql`jsonb_array_elements_text(CAST(${list} AS jsonb))`,
@@ -25,6 +26,17 @@ export const POSTGRES: Dialect = {
       sql`INSERT INTO postings (key, seq) SELECT value, ${seq} FROM ${this.items(JSON.stringify(postings))}`.writing(
         postings,
       ),
+    ]
+  },
+  file(filings) {
+    const seqs = filings.map(({ seq }) => seq)
+    const facts = textArray(filings.map(({ facts }) => facts))
+    const keys = textArray(filings.flatMap(({ postings }) => postings))
+    const seqsOfKeys = filings.flatMap(({ seq, postings }) => postings.map(() => seq))
+    return [
+      sql`UPDATE records SET facts = CAST((CAST(${facts} AS text[]))[array_position(CAST(${seqs} AS bigint[]), seq)] AS jsonb)
+        WHERE seq = ANY (CAST(${seqs} AS bigint[]))`,
+      sql`INSERT INTO postings (key, seq) SELECT * FROM unnest(CAST(${keys} AS text[]), CAST(${seqsOfKeys} AS bigint[]))`,
     ]
   },
 

@@ -21,6 +21,7 @@ export async function wholeDatabase(url: string, purpose: Purpose): Promise<Whol
     dialect: POSTGRES,
     run: (steps) => run(steps, connection.send),
     sendAll: (statements) => connection.sendAll(statements),
+    insertMany: 'INSERT',
     format: sql`SELECT version FROM store_format`,
     lastNumber: (table) => sql`SELECT pg_sequence_last_value(${sequenceOf(table)})`,
     skipTo: (table, last) => [sql`SELECT setval(${sequenceOf(table)}, ${last})`],

@@ -4,7 +4,7 @@ import { escapeText } from '../keys/text.js'
 import type { Layout, ResourceLayout } from '../layout.js'
 import { rowHandle, spanOf } from '../query/plan.js'
 import type { Row } from '../store.js'
-import { post, ROW, resources, toRow } from './records.js'
+import { ROW, resources, toRow } from './records.js'
 import { EVERYTHING, limitTo, rowsOf, type Session, type Steps, sql } from './statement.js'
 
 const BATCH = 500
@@ -46,16 +46,18 @@ export function* renameResource(session: Session, from: string, to: string): Ste
   yield sql`UPDATE events SET resource = ${resource} WHERE resource = ${escapeText(from)}`.reading(EVERYTHING)
   const resourceIndexes = session.indexLayout.of(to)
   yield* unpostAll(session.indexLayout.of(from))
-  yield* forEachRow(session, from, function* (row) {
-    const handle = rowHandle(resourceIndexes, row.id, row.tenant, row.owner)
-    yield sql`UPDATE records SET resource = ${resource}, handle = ${handle} WHERE seq = ${row.seq}`
-    yield* file(session, resourceIndexes, row)
+  yield* forEachBatch(session, from, function* (rows) {
+    for (const row of rows) {
+      const handle = rowHandle(resourceIndexes, row.id, row.tenant, row.owner)
+      yield sql`UPDATE records SET resource = ${resource}, handle = ${handle} WHERE seq = ${row.seq}`
+    }
+    yield* file(session, resourceIndexes, rows)
   })
 }
 
 function* refile(session: Session, resourceIndexes: ResourceIndexes): Steps<void> {
   yield* unpostAll(resourceIndexes)
-  yield* forEachRow(session, resourceIndexes.layout.name, (row) => file(session, resourceIndexes, row))
+  yield* forEachBatch(session, resourceIndexes.layout.name, (rows) => file(session, resourceIndexes, rows))
 }
 
 function* unpostAll({ prefix }: ResourceIndexes): Steps<void> {
@@ -63,19 +65,22 @@ function* unpostAll({ prefix }: ResourceIndexes): Steps<void> {
   yield sql`DELETE FROM postings WHERE key >= ${low} AND key < ${high}`
 }
 
-/** Writes the facts and the postings of a row that has no postings. */
-function* file(session: Session, resourceIndexes: ResourceIndexes, row: Row): Steps<void> {
-  const facts = resourceIndexes.keyValuesOf(parseJson(row.json) as JsonObject)
-  yield sql`UPDATE records SET facts = ${JSON.stringify(facts)} WHERE seq = ${row.seq}`
-  yield* post(session, row.seq, resourceIndexes.postingsOf(row, facts))
+/** Writes the facts and the postings of rows that have no postings. */
+function* file({ dialect }: Session, resourceIndexes: ResourceIndexes, rows: readonly Row[]): Steps<void> {
+  const filings = rows.map((row) => {
+    const facts = resourceIndexes.keyValuesOf(parseJson(row.json) as JsonObject)
+    return { seq: row.seq, facts: JSON.stringify(facts), postings: resourceIndexes.postingsOf(row, facts) }
+  })
+  for (const statement of dialect.file(filings)) yield statement
 }
 
-function* forEachRow(session: Session, resource: string, work: (row: Row) => Steps<void>): Steps<void> {
-  for (let after: number | undefined = 0; after !== undefined; ) {
-    const batch: Row[] = (yield sql`SELECT ${ROW} FROM records AS r
+function* forEachBatch(session: Session, resource: string, work: (rows: readonly Row[]) => Steps<void>): Steps<void> {
+  for (let after = 0; ; ) {
+    const rows = (yield sql`SELECT ${ROW} FROM records AS r
       WHERE ${session.dialect.isOfResource(escapeText(resource))} AND seq > ${after}
       ORDER BY resource, seq ${limitTo(BATCH)}`).map(toRow)
-    for (const row of batch) yield* work(row)
-    after = batch.at(-1)?.seq
+    if (rows.length === 0) return
+    yield* work(rows)
+    after = (rows.at(-1) as Row).seq
   }
 }

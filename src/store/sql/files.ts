@@ -3,10 +3,10 @@ import { limitTo, rowsOf, type Sql, type Steps, scalarOf, sql, topicOf } from '.
 
 // A file's chunks are kept for as long as it has a row in `uploads` or in `holdings`.
 
-export const chunkInsertion = ({ file, start, bytes }: Chunk): Sql =>
+const chunkInsertion = ({ file, start, bytes }: Chunk): Sql =>
   sql`INSERT INTO chunks (file, start, bytes) VALUES (${file}, ${start}, ${bytes})`
 
-export const holdingInsertion = (seq: number, file: string): Sql =>
+const holdingInsertion = (seq: number, file: string): Sql =>
   sql`INSERT INTO holdings (seq, file) VALUES (${seq}, ${file})`
 
 export function* addChunk(chunk: Chunk, expires: number): Steps<boolean> {

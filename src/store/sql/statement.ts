@@ -138,6 +138,13 @@ export interface Columns extends NewRow {
   readonly facts: string
 }
 
+/** What the indexes hold of a row. */
+export interface Filing {
+  readonly seq: number
+  readonly facts: string
+  readonly postings: readonly string[]
+}
+
 /** Where the two databases differ. */
 export interface Dialect {
   /** A table whose column `value` holds the texts of a JSON list. */
@@ -155,6 +162,8 @@ export interface Dialect {
   addRow(session: Session, columns: Columns, keys: readonly string[]): Steps<number | undefined>
   /** Adds a row's postings. */
   post(seq: number, postings: readonly string[]): readonly Sql[]
+  /** Sets the facts and adds the postings of many rows, in a write that runs alone. */
+  file(filings: readonly Filing[]): readonly Sql[]
   /** Milliseconds since 1970, by a clock that all nodes share. */
   readonly realTime: Sql
   /** The position up to which no event is still to be committed. */

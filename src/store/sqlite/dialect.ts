@@ -22,6 +22,12 @@ export const SQLITE: Dialect = {
   },
   post: (seq, postings) =>
     postings.map((key) => sql`INSERT INTO postings (key, seq) VALUES (${key}, ${seq})`.writing(postings).later()),
+  file(filings) {
+    return [
+      ...filings.map(({ seq, facts }) => sql`UPDATE records SET facts = ${facts} WHERE seq = ${seq}`),
+      ...filings.flatMap(({ seq, postings }) => this.post(seq, postings)),
+    ]
+  },
   realTime: sql`unixepoch('subsec') * 1000`,
   lastPosition: sql`SELECT seq FROM sqlite_sequence WHERE name = 'events'`,
 }

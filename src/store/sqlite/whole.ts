@@ -11,6 +11,8 @@ export function wholeFile(file: string, purpose: Purpose): WholeStore {
     dialect: SQLITE,
     run: (steps) => connection.run(steps),
     sendAll: (statements) => statements.map((statement) => connection.query(statement)),
+    // Without `OR FAIL`, it would first copy every page that it changes.
+    insertMany: 'INSERT OR FAIL',
     format: sql`PRAGMA user_version`,
     lastNumber: (table) => sql`SELECT seq FROM sqlite_sequence WHERE name = ${table}`,
     skipTo: (table, last) => [
