@@ -19,7 +19,7 @@ export function request(method, path, { body, headers = {} } = {}) {
  * Sends what `next` gives until it gives nothing, with one request at a time on each connection. Resolves to the
  * milliseconds that each took. An HTTP client would cost more than the servers do, so this only finds where replies end.
  */
-export async function send(servers, next, onBody) {
+export async function send(servers, next, { onBody, connections = CONNECTIONS } = {}) {
   const times = []
   const converse = async (_, index) => {
     const { hostname, port } = new URL(servers[index % servers.length].url)
@@ -35,14 +35,14 @@ export async function send(servers, next, onBody) {
     }
     socket.destroy()
   }
-  await Promise.all(Array.from({ length: CONNECTIONS }, converse))
+  await Promise.all(Array.from({ length: connections }, converse))
   return times
 }
 
 /** Sends `count` requests, numbered from 0. */
 export function fill(server, count, requestFor, onBody) {
   let sent = 0
-  return send([server], () => sent < count && requestFor(sent++), onBody)
+  return send([server], () => sent < count && requestFor(sent++), { onBody })
 }
 
 const PATIENCE = 60_000

@@ -45,7 +45,7 @@ export async function compare(contenders, databaseTime) {
     ratioOf(costs.get(`${kind} ${name}`)(figure), costs.get(`${kind} ${other}`)(figure))
 }
 
-function loadOn({ servers, requests }, kind, databaseTime = () => 0) {
+function loadOn({ servers, requests, connections }, kind, databaseTime = () => 0) {
   let sent = 0
   const used = async () => {
     const usages = await Promise.all(servers.map((server) => server.usage()))
@@ -57,7 +57,7 @@ function loadOn({ servers, requests }, kind, databaseTime = () => 0) {
     const began = performance.now()
     const last = sent + bounds.requests
     const goesOn = () => sent < last && performance.now() - began < bounds.milliseconds
-    const times = await send(servers, () => goesOn() && requests[kind](sent++))
+    const times = await send(servers, () => goesOn() && requests[kind](sent++), { connections })
     const seconds = (performance.now() - began) / 1000
     const { cpu, memory } = await used()
     return {

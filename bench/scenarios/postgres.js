@@ -61,6 +61,18 @@ export async function run() {
     )
     await stopAll()
 
+    // With more nodes there are more clients too, or else each node's groups are smaller.
+    const busy = async (nodes) => ({
+      ...(await ninefold(await newDatabase(), nodes)),
+      requests: { create: writes.create },
+      connections: 32 * nodes,
+    })
+    const more = await compare(
+      { 'one node, 32 clients': await busy(1), 'two nodes, 64 clients': await busy(2) },
+      cpuTime,
+    )
+    await stopAll()
+
     await compare({ Orders: await orders(await newDatabase()) }, cpuTime)
     await stopAll()
 
@@ -90,6 +102,11 @@ export async function run() {
       ],
       ['Rate of creates, two nodes against one', near('create', 'two nodes', 'one node', 'rate'), 0.9, 'at least'],
       ["The database's CPU to create, two nodes against one", near('create', 'two nodes', 'one node', 'database'), 1],
+      [
+        'The same, with 32 clients for each node',
+        more('create', 'two nodes, 64 clients', 'one node, 32 clients', 'database'),
+        1,
+      ],
     ]
   })
 }

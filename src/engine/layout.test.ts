@@ -4,13 +4,12 @@ import { contractIn } from '../../test/support/examples.js'
 import { example } from '../../test/support/verify.js'
 import { layoutOf } from './layout.js'
 
-test('a list below a parent shares the indexes that sort with the list of all records', () => {
+test('a list below a parent shares the indexes for ranges and sorts with the list of all records', () => {
   const { indexes } = layoutOf(contractIn(example('orders').text)).find(({ name }) => name === 'Order')
   expect(indexes.map(String).sort()).toEqual([
     'created_at',
     'customer_id',
     'customer_id,status',
-    'customer_id,total',
     'status',
     'status,created_at',
     'status,total',

@@ -148,22 +148,22 @@ const searchesBack = (contract: Contract, resource: Resource): Search[] =>
 
 /**
  * The indexes that an endpoint needs: the path's fields, alone and with each filter, each sort, and each pair of an
- * equality and a sort. A list below a parent shares those that sort with a list of all the records, if there is one:
- * the store then either sorts the parent's records or follows the shared index, whichever proves quicker.
+ * equality and a sort. A list below a parent shares those for ranges and sorts with a list of all the records, if there
+ * is one: the store then goes through the parent's records or the shared index, whichever proves quicker.
  */
 function indexesFor(endpoint: Endpoint, { id }: Resource, endpoints: readonly Endpoint[]): string[][] {
   const path = fieldsSelectedBy(endpoint)
   // The store finds a record by its id already.
   if (path.includes(id.name) && endpoint.parameters.length === 0) return []
-  const { filtering, sorting } = keysOfList(endpoint)
+  const { equal, ordered } = keysOfList(endpoint)
   const shared = endpoints
     .filter((other) => path.length > 0 && other.does.kind === 'list' && fieldsSelectedBy(other).length === 0)
-    .flatMap((other) => keysOfList(other).sorting.map(String))
-  const own = sorting.filter((names) => !shared.includes(String(names)))
-  return [[], ...filtering, ...own].map((names) => [...path, ...names])
+    .flatMap((other) => keysOfList(other).ordered.map(String))
+  const own = ordered.filter((names) => !shared.includes(String(names)))
+  return [[], ...equal, ...own].map((names) => [...path, ...names])
 }
 
-function keysOfList({ parameters, settings }: Endpoint): Record<'filtering' | 'sorting', string[][]> {
+function keysOfList({ parameters, settings }: Endpoint): Record<'equal' | 'ordered', string[][]> {
   const filters = parameters
     .filter((parameter) => parameter.kind === 'filter')
     .filter(({ test, orIn }) => TEST_MEANINGS[test].index !== 'none' && !orIn)
@@ -174,7 +174,9 @@ function keysOfList({ parameters, settings }: Endpoint): Record<'filtering' | 's
   const pairs = filters
     .filter(({ test }) => TEST_MEANINGS[test].index === 'equal')
     .flatMap(({ field }) => sorts.map((sort) => [field, ...sort]))
-  return { filtering: filters.map(({ field }) => [field]), sorting: [...sorts, ...pairs] }
+  const fieldsOf = (isRange: boolean): string[][] =>
+    filters.filter(({ test }) => (TEST_MEANINGS[test].index === 'range') === isRange).map(({ field }) => [field])
+  return { equal: fieldsOf(false), ordered: [...fieldsOf(true), ...sorts, ...pairs] }
 }
 
 function usable(wanted: readonly (readonly string[])[], keys: ReadonlyMap<string, Key>, { id }: Resource): string[][] {

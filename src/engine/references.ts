@@ -21,8 +21,7 @@ export async function rowWithId(context: Context, resource: Resource, id: Scalar
 export async function exists(context: Context, target: string, id: Scalar): Promise<boolean> {
   const resource = resourceNamed(context.contract, target)
   if (context.draft?.resource === resource && own(context.draft.record, resource.id.name) === id) return true
-  if (hidesIn(context, resource)) return (await rowWithId(context, resource, id)) !== undefined
-  return (await context.store.count({ ...selectionIn(context, resource), id: String(id) })) > 0
+  return (await rowWithId(context, resource, id)) !== undefined
 }
 
 /** The most broken references that are reported. Each costs a query, and the request is refused by then anyway. */
