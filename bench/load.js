@@ -39,10 +39,10 @@ export async function send(servers, next, { onBody, connections = CONNECTIONS } 
   return times
 }
 
-/** Sends `count` requests, numbered from 0. */
-export function fill(server, count, requestFor, onBody) {
+/** Sends `count` requests, numbered from 0, to one server or several. */
+export function fill(servers, count, requestFor, onBody) {
   let sent = 0
-  return send([server], () => sent < count && requestFor(sent++), { onBody })
+  return send([servers].flat(), () => sent < count && requestFor(sent++), { onBody })
 }
 
 const PATIENCE = 60_000

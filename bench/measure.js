@@ -2,7 +2,7 @@ import { send } from './load.js'
 import { table } from './report.js'
 
 const ROUNDS = 5
-// Each ends at whichever comes first. Node takes thousands of requests to compile a server's code.
+// Each ends at whichever comes first. Node takes thousands of requests to compile a server's code, so each server has one.
 const WARM_UP = { milliseconds: 3000, requests: 15_000 }
 const ROUND = { milliseconds: 400, requests: 20_000 }
 
@@ -31,7 +31,7 @@ export async function compare(contenders, databaseTime) {
   for (const kind of kinds) {
     const loads = names.map((name) => loadOn(contenders[name], kind, databaseTime))
     const rounds = names.map(() => [])
-    for (const load of loads) await load(WARM_UP)
+    for (const [index, name] of names.entries()) for (const _ of contenders[name].servers) await loads[index](WARM_UP)
     for (let round = 0; round < ROUNDS; round++)
       for (const [index, load] of loads.entries()) rounds[index].push(await load(ROUND))
     for (const [index, name] of names.entries()) {

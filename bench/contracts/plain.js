@@ -33,6 +33,6 @@ export const plainRequests = {
 
 /** A contender for the plain contract, once its servers' store has been filled. */
 export async function filled(...servers) {
-  await fill(servers[0], RECORDS, plainRequests.create)
+  await fill(servers, RECORDS, plainRequests.create)
   return { servers, requests: plainRequests }
 }
