@@ -5,8 +5,6 @@ import { readEntry } from './read-entry.js'
 import { HOW_TO_RECORD, savedEntries } from './saved-entries.js'
 import { StringPool } from './string-pool.js'
 
-export type { Entry, Message, Traffic } from './entry.js'
-
 /** Reads the API exchanges of HAR files. It throws a `Failure` for a file that cannot be read or that holds none. */
 export async function readHar(files: readonly string[]): Promise<Traffic> {
   const strings = new StringPool()

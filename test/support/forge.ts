@@ -4,7 +4,7 @@ import { inProject } from './command.js'
 import { served } from './service.js'
 
 /** A contract whose paths go through references, and that uses expanded references, first records and replies. */
-export const FORGE = inProject('test/fixtures/forge/contract.md')
+const FORGE = inProject('test/fixtures/forge/contract.md')
 export const FORGE_TEXT = readFileSync(FORGE, 'utf8').replace(/ {2,}/g, ' ')
 
 /** A smaller one of that kind, as plain OpenAPI and an overlay. */

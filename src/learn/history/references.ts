@@ -9,7 +9,7 @@ import type { History } from './track.js'
 export const sightingsOf = ({ records }: Resource): Sighting[] => records.flatMap(({ sightings }) => sightings)
 
 /** A resource's name as that of a field: `work_pool` for WorkPool. */
-export const fieldNameFor = ({ name }: Resource): string => wordsOf(name).join('_')
+const fieldNameFor = ({ name }: Resource): string => wordsOf(name).join('_')
 
 const itemsOf = (value: Json | undefined): readonly (Json | undefined)[] => (isList(value) ? value : [value])
 

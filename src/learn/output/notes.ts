@@ -20,7 +20,7 @@ export function showEntries(entries: readonly Entry[], files: readonly string[])
   return `${entries.length === 1 ? 'entry' : 'entries'} ${names.join(', ')}${rest > 0 ? ` and ${rest} more` : ''}`
 }
 
-export function showRule({ says, entries, departs }: Rule, files: readonly string[]): string {
+function showRule({ says, entries, departs }: Rule, files: readonly string[]): string {
   const evidence = entries.length > 0 ? says.replace(/\.$/, ` (${showEntries(entries, files)}).`) : says
   return departs ? `Departure: ${evidence}` : evidence
 }

@@ -36,7 +36,7 @@ export function moveNameOf({ route: { method, pattern } }: Use): string {
 }
 
 /** Whether a POST to a record's own path never succeeded on one that existed. */
-export const onlyCreates = (use: Use): boolean =>
+const onlyCreates = (use: Use): boolean =>
   use.route.method === 'POST' &&
   writesAt(use).every(({ record, seen }) => record.created === seen) &&
   use.route.successes.every(({ entry }) => entry.status === 201)
@@ -112,7 +112,7 @@ const SAYS: Readonly<Record<Use['action'], string>> = {
   part: 'It is about one member of the record that its path names.',
 }
 
-export const wrapped = (path: Path, inner: Json): Json =>
+const wrapped = (path: Path, inner: Json): Json =>
   path.reduceRight<Json>((value, step) => (typeof step === 'number' ? [value] : { [step]: value }), inner)
 
 /**

@@ -30,7 +30,7 @@ const isCount = (values: readonly string[] | undefined): boolean =>
   values?.length === 1 && /^\d+$/.test(values[0] ?? '')
 
 /** The values that stand around a list. */
-export const envelopeOf = ({ shown }: Observation, { shownAt = [] }: Use): [string, Json][] =>
+const envelopeOf = ({ shown }: Observation, { shownAt = [] }: Use): [string, Json][] =>
   leavesOf(shown).flatMap(([path, value]): [string, Json][] =>
     toPointer(path).startsWith(toPointer(shownAt)) && shownAt.every((step, index) => path[index] === step)
       ? []

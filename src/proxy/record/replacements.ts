@@ -1,7 +1,7 @@
 import { remember } from '../../base/memo.js'
 
 /** The shortest text that is looked for. A shorter one would match inside ordinary words. */
-export const SHORTEST = 6
+const SHORTEST = 6
 
 /** From this length a text is replaced even inside a longer word, since it cannot be there by chance. */
 export const UNMISTAKABLE = 16

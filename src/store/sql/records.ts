@@ -168,7 +168,7 @@ export function without(postings: readonly string[], others: readonly string[]):
   return postings.filter((key) => !excluded.has(key))
 }
 
-export function* post({ dialect }: Session, seq: number, postings: readonly string[]): Steps<void> {
+function* post({ dialect }: Session, seq: number, postings: readonly string[]): Steps<void> {
   for (const statement of dialect.post(seq, postings)) yield statement
 }
 

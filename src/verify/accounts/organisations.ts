@@ -44,7 +44,7 @@ export async function newOrganisation(context: ProbeContext): Promise<Organisati
 }
 
 /** A user with the membership that the lists show of it in the founder's organisation, if they show one. */
-export async function asMember(context: ProbeContext, user: User, founder: User): Promise<User | undefined> {
+async function asMember(context: ProbeContext, user: User, founder: User): Promise<User | undefined> {
   const { contract } = context
   const { users, memberships, organisations } = accountsOf(contract)
   const lists = endpointsOn(contract, memberships, 'list')

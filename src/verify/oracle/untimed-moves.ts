@@ -8,7 +8,7 @@ import { stateOf } from './moves.js'
 // A move whose `After` is open may happen at any time. The oracle takes it that none has, until a reply says otherwise.
 
 /** The rows that may move a record out of this state by themselves, at a time that the contract does not give. */
-export const untimedRows = ({ machines }: Contract, { name }: Resource, state: string | undefined): Transition[] =>
+const untimedRows = ({ machines }: Contract, { name }: Resource, state: string | undefined): Transition[] =>
   machines
     .get(name)
     ?.transitions.filter(({ after, from }) => isOpen(after) && (isOpen(from) || from.includes(state ?? ''))) ?? []
