@@ -166,5 +166,3 @@ export function typeOfSchema(schema: Schema): string {
 
 export const withoutNull = (type: string): string => type.replace(/ or null$/, '')
 
-const holdsObjects = (values: readonly (Json | undefined)[]): boolean =>
-  values.some((value) => (isList(value) ? value.some(isObject) : isObject(value)))
