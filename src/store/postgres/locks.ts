@@ -70,10 +70,14 @@ export function refusedTopics(error: unknown): Topic[] {
 
 export const topicsOfAll = (keys: readonly string[]): ReadonlySet<Topic> => new Set(keys.flatMap(topicsOf))
 
-/** Statements that begin a group. They wait for the topics, in rising order, and then for the turn. */
-export const takeTurn = (topics: readonly Topic[]): Sql[] => [
-  ...(topics.length === 0 ? [] : [sql`SELECT pg_advisory_xact_lock_shared(${GATE})`]),
-  ...topics.map((topic) => sql`SELECT pg_advisory_xact_lock(${topic}, 0)`),
+/**
+ * Statements that begin a group. They wait for a topic, and then for the turn. It is only one topic, since a group that
+ * held one while it waited for another would pass a slow write's delay on to unrelated records.
+ */
+export const takeTurn = (topic: Topic | undefined): Sql[] => [
+  ...(topic === undefined
+    ? []
+    : [sql`SELECT pg_advisory_xact_lock_shared(${GATE}), pg_advisory_xact_lock(${topic}, 0)`]),
   // A node that freezes in its turn must not hold up the others for long.
   sql`SELECT pg_advisory_xact_lock_shared(${GATE}), pg_advisory_xact_lock(${TURN}),
     set_config('idle_in_transaction_session_timeout', ${String(PATIENCE)}, true)`,
@@ -177,7 +181,8 @@ export class Locks {
   #waitFor(topic: Topic): Sql {
     const { read, written, owned } = this.#known
     if (!read.has(topic)) {
-      const stripe = owned.has(topic) ? 0 : Math.floor(Math.random() * STRIPES)
+      // A mere writer keeps off stripe 0, which groups need.
+      const stripe = owned.has(topic) ? 0 : 1 + Math.floor(Math.random() * (STRIPES - 1))
       return sql`SELECT pg_advisory_lock(${topic}, ${stripe})`
     }
     this.#held.read.add(topic)

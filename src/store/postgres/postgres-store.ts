@@ -171,13 +171,13 @@ class PostgresStore implements Store {
 
   /** Tries a write in groups, and apart if it cannot stay in one. */
   async #write<T>(work: (transaction: Transaction) => Awaitable<T>, signal?: Signal): Promise<T> {
-    let topics: readonly Topic[] = []
+    let topic: Topic | undefined
     for (let conflicts = 0; conflicts < MOST_CONFLICTS; conflicts++) {
-      const outcome = await this.#queues.add(new Write(work, signal), topics)
+      const outcome = await this.#queues.add(new Write(work, signal), topic)
       if (outcome.kind === 'returned') return outcome.result as T
       if (outcome.kind === 'threw') throw outcome.error
       if (outcome.kind === 'apart') break
-      topics = [...topics, ...outcome.topics].sort((a, b) => a - b)
+      topic = outcome.topic
     }
     const apart: Work<T> = async (attempt, generation) => {
       this.#check(generation)

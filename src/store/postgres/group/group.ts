@@ -80,5 +80,6 @@ function outcomeAfter(error: unknown, write: Write, turn: Turn): Outcome {
   // Apart, each write meets only the failure that is its own.
   if (locked.length === 0) return { kind: 'apart' }
   const touched = topicsOfAll(storing((write.draft as Draft).changes, turn.terms.indexLayout).keys)
-  return { kind: 'again', topics: locked.filter((topic) => touched.has(topic)) }
+  // The lowest, which is the one that writes apart queue for first.
+  return { kind: 'again', topic: locked.sort((a, b) => a - b).find((topic) => touched.has(topic)) }
 }

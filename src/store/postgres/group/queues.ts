@@ -6,35 +6,34 @@ import { type Terms, Turn } from './turn.js'
 import type { Outcome, Write } from './write.js'
 
 /**
- * The writes of one node that wait for a group. Those that have met a lock wait in a queue of their own for its topics,
+ * The writes of one node that wait for a group. Those that have met a lock wait in a queue of their own for its topic,
  * so that they hold up no others.
  */
 export class Queues {
-  readonly #queues = new Map<string, Write[]>()
+  readonly #queues = new Map<Topic | undefined, Write[]>()
   /** How many rows the last group added, which is the best guess for the next. */
   #lastAdded = 0
 
   constructor(
     private readonly server: Server,
-    private readonly expected: () => Omit<Terms, 'topics'>,
+    private readonly expected: () => Omit<Terms, 'topic'>,
   ) {}
 
-  add(write: Write, topics: readonly Topic[]): Promise<Outcome> {
-    const name = topics.join()
-    const queue = this.#queues.get(name)
+  add(write: Write, topic: Topic | undefined): Promise<Outcome> {
+    const queue = this.#queues.get(topic)
     if (queue) queue.push(write)
-    else void this.#serve(name, [write], topics)
+    else void this.#serve([write], topic)
     return write.outcome
   }
 
-  async #serve(name: string, queue: Write[], topics: readonly Topic[]): Promise<void> {
-    this.#queues.set(name, queue)
+  async #serve(queue: Write[], topic: Topic | undefined): Promise<void> {
+    this.#queues.set(topic, queue)
     while (queue.length > 0) {
       await immediate()
       try {
-        const connection = await this.server.borrow(topics.length === 0 ? 'group' : 'write')
+        const connection = await this.server.borrow(topic === undefined ? 'group' : 'write')
         const likelyAdded = Math.max(this.#lastAdded, Math.min(queue.length, LARGEST_GROUP))
-        const turn = new Turn(connection, { ...this.expected(), topics }, 2 * likelyAdded)
+        const turn = new Turn(connection, { ...this.expected(), topic }, 2 * likelyAdded)
         await runGroup(queue, turn).then((news) => {
           this.#lastAdded = turn.rowsAdded
           connection.release()
@@ -44,6 +43,6 @@ export class Queues {
         for (const write of queue.splice(0)) write.settle({ kind: 'threw', error })
       }
     }
-    this.#queues.delete(name)
+    this.#queues.delete(topic)
   }
 }

@@ -18,7 +18,7 @@ import type { NamedValue } from './changes.js'
 export interface Terms {
   readonly indexLayout: IndexLayout
   readonly generation: number
-  readonly topics: readonly Topic[]
+  readonly topic: Topic | undefined
 }
 
 /** Numbers for new rows, as one text with spaces. */
@@ -144,10 +144,10 @@ export class Turn {
   }
 
   #begin(): Promise<Rows> {
-    const { indexLayout, generation, topics } = this.terms
+    const { indexLayout, generation, topic } = this.terms
     this.#opening ??= this.#sendAll([
       sql`BEGIN`,
-      ...takeTurn(topics),
+      ...takeTurn(topic),
       ifCurrent(sql`SELECT ${drawSeqs(this.block)}, ${IS_UNRIVALLED}`, indexLayout.revision, generation),
     ])
     return this.#opening

@@ -7,8 +7,8 @@ import { APART, type Draft } from './draft.js'
 export type Outcome =
   | { readonly kind: 'returned'; readonly result: unknown }
   | { readonly kind: 'threw'; readonly error: unknown }
-  /** The group met writes that hold locks. `topics` are those of theirs that this one has touched. */
-  | { readonly kind: 'again'; readonly topics: readonly Topic[] }
+  /** The group met writes that hold locks. `topic` is one of theirs that this write has touched, if there is any. */
+  | { readonly kind: 'again'; readonly topic?: Topic }
   | { readonly kind: 'apart' }
 
 const ENDED = new Error('The transaction has ended')
