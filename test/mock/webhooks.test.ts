@@ -14,6 +14,7 @@ import {
   string,
   time,
 } from '../support/plain-openapi.js'
+import { newDatabase, POSTGRES } from '../support/postgres.js'
 import { startReceiver } from '../support/receiver.js'
 
 const ORDER = object({
@@ -86,6 +87,13 @@ describe('a webhook', () => {
       attempts: 1,
       outcome: 'HTTP 204',
     })
+  })
+
+  test.skipIf(!POSTGRES)('is sent once for each record of a write that is too long for a group', async () => {
+    const operations = { 'POST /orders': { body: list(NEW_ORDER), reply: list(ref('Order')), status: 201 } }
+    const { api, heard } = await shop(byType('order.created'), { db: await newDatabase(), operations })
+    const { body } = await api('POST /orders', Array(101).fill({ item: 'Mug' }))
+    expect((await heard(101)).map(({ data }) => data.id)).toEqual(body.map(({ id }) => id))
   })
 
   const id = expect.any(String)

@@ -97,6 +97,8 @@ export class Announcer {
       messages.push({ message, receivers: all.filter((receiver) => !isEngines(receiver)) })
     }
     if (messages.length === 0 && !endpoint?.declared?.callbacks?.length) return
+    // What follows cannot be undone, and a write in a group is often run twice.
+    context.store.mayBeSlow()
     const subject = await subjectOfRecord(context, change.shape, change.self)
     const pending = { resource: change.shape.name, subject, messages }
     // A transaction that runs again after a conflict notes the same write again.
