@@ -42,6 +42,8 @@ export const UNLOCK = sql`SELECT pg_advisory_unlock_all()`
 const MOST_NARROW_READS = 24
 const MOST_READS = 64
 const MOST_WRITES = 400
+/** The limit for a group. It is higher, since only one group has the turn. */
+export const MOST_OF_A_GROUP = 2000
 
 /** A topic's hash. Two that collide only make for a needless conflict. */
 export type Topic = number
@@ -78,9 +80,10 @@ export const takeTurn = (topic: Topic | undefined): Sql[] => [
   ...(topic === undefined
     ? []
     : [sql`SELECT pg_advisory_xact_lock_shared(${GATE}), pg_advisory_xact_lock(${topic}, 0)`]),
-  // A node that freezes in its turn must not hold up the others for long.
+  // Neither a node that freezes in its turn nor a statement that is stuck may hold up the others for long.
   sql`SELECT pg_advisory_xact_lock_shared(${GATE}), pg_advisory_xact_lock(${TURN}),
-    set_config('idle_in_transaction_session_timeout', ${String(PATIENCE)}, true)`,
+    set_config('idle_in_transaction_session_timeout', ${String(PATIENCE)}, true),
+    set_config('statement_timeout', ${String(PATIENCE)}, true)`,
 ]
 
 /** Whether no write holds locks on topics. If so, none can begin before the group has ended. */

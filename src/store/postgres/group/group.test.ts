@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import pg from 'pg'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { ask, newDatabase, POSTGRES, relay } from '../../../../test/support/postgres.js'
-import { all, eventNamed, gate, idsIn, insert, newRow, opened } from '../../../../test/support/stores.js'
+import { all, eventNamed, gate, idsIn, insert, keyOf, newRow, opened } from '../../../../test/support/stores.js'
 import { Connection } from '../connection.js'
+
+const WAITS_FOR_A_LOCK = "datname = current_database() AND wait_event_type = 'Lock'"
 
 const upTo = (count) => Array.from({ length: count }, (_, index) => index)
 const named = (id) => ({ ...all('Thing'), tenant: '', owner: '', id })
@@ -33,6 +36,9 @@ function held(store, work) {
   onTestFinished(slow.open)
   return { ...slow, written }
 }
+
+const untilOneWaits = (url) =>
+  vi.waitUntil(async () => (await ask(url, `SELECT FROM pg_stat_activity WHERE ${WAITS_FOR_A_LOCK}`)).length > 0, 5000)
 
 describe.skipIf(!POSTGRES)('writes that arrive together on PostgreSQL', () => {
   test.each([
@@ -103,6 +109,52 @@ describe.skipIf(!POSTGRES)('writes that arrive together on PostgreSQL', () => {
     expect(await Promise.race([...busy, sleep(50, 'waiting')])).toBe('waiting')
     for (const { open } of [slow, ...others]) open()
     expect(new Set(await Promise.all([slow.written, ...busy]))).toEqual(new Set(upTo(21).map((index) => index + 1)))
+  })
+
+  test.each(['a', 'b', 'c', 'd'])('hold nothing while they wait for a slow write: %s', async (id) => {
+    const url = await newDatabase()
+    const store = await opened(url)
+    await Promise.all([id, 'free'].map((each) => insert(store, each, { count: 0 })))
+    const slow = held(store, (transaction) => transaction.rows(named(id)))
+    const brief = held(store, (transaction) => transaction.count(all('Thing')))
+    await Promise.all([slow.reached, brief.reached])
+    const waiting = store.write((transaction) => addOne(transaction, id))
+    await untilOneWaits(url)
+    brief.open()
+    await brief.written
+    expect(await store.write((transaction) => addOne(transaction, 'free'))).toBe(1)
+    slow.open()
+    expect(await waiting).toBe(1)
+  })
+
+  test('take no more locks than the server has room for, beside a slow write', async () => {
+    const store = await opened(await newDatabase())
+    const keys = [{ ...keyOf('tags', 'text'), path: ['tags', '*'] }]
+    const layout = [{ name: 'Thing', hasTenant: false, hasOwner: false, keys, indexes: [['tags']] }]
+    await store.write((transaction) => transaction.arrange(layout))
+    const slow = held(store, (transaction) => transaction.next('n'))
+    await slow.reached
+    const sent = vi.spyOn(Connection.prototype, 'sendAll')
+    onTestFinished(() => sent.mockRestore())
+    await Promise.all(upTo(100).map((id) => insert(store, `${id}`, { tags: upTo(300).map((tag) => `${id} ${tag}`) })))
+    const answers = await Promise.allSettled(sent.mock.results.map(({ value }) => value))
+    expect(answers.filter(({ status }) => status === 'rejected')).toEqual([])
+    expect(await store.reader.count(all('Thing'))).toBe(100)
+  })
+
+  test('are not held up for long by one that waits for a row', async () => {
+    const url = await newDatabase()
+    const store = await opened(url)
+    await insert(store, 'locked', { count: 0 })
+    const client = new pg.Client(url)
+    await client.connect()
+    onTestFinished(() => client.end())
+    await client.query('BEGIN; SELECT FROM ninefold.records FOR UPDATE')
+    const waiting = store.write((transaction) => addOne(transaction, 'locked'))
+    await untilOneWaits(url)
+    expect(await store.write((transaction) => transaction.next('n'))).toBe(1)
+    await client.query('ROLLBACK')
+    expect(await waiting).toBe(1)
   })
 
   test('are not held up for long by a node that freezes in its turn', async () => {

@@ -1,5 +1,5 @@
 import type { CommitTopic } from '../../store.js'
-import { refusedTopics, topicsOfAll, unlessLocked } from '../locks.js'
+import { MOST_OF_A_GROUP, refusedTopics, type Topic, topicsOfAll, unlessLocked } from '../locks.js'
 import { Changes } from './changes.js'
 import { Draft } from './draft.js'
 import { storing } from './statements.js'
@@ -24,10 +24,10 @@ export async function runGroup(queue: Write[], turn: Turn): Promise<Iterable<Com
   const changes = new Changes()
   const writes = await runAtOnce(queue, turn, changes)
   try {
-    const kept = await putInOrder(writes, turn, changes)
+    const { kept, topics } = await putInOrder(writes, turn, changes)
     if (kept.length === 0 && !turn.hasBegun) return []
-    const { statements, keys, news } = storing(changes, turn.terms.indexLayout)
-    await turn.commit((await turn.isUnrivalled()) ? statements : [unlessLocked(topicsOfAll(keys)), ...statements])
+    const { statements, news } = storing(changes, turn.terms.indexLayout)
+    await turn.commit(topics.size === 0 ? statements() : [unlessLocked(topics), ...statements()])
     for (const write of kept) write.settle(write.ran as Outcome)
     return news
   } catch (error) {
@@ -56,9 +56,17 @@ async function runAtOnce(queue: Write[], turn: Turn, changes: Changes): Promise<
   return writes
 }
 
-/** Adds each write to `changes`, and gives those that are still in the group. Refused ones are, with no changes. */
-async function putInOrder(writes: readonly Write[], turn: Turn, changes: Changes): Promise<Write[]> {
+interface Ordered {
+  /** The writes that are still in the group. Refused ones are, with no changes. */
+  readonly kept: readonly Write[]
+  /** The topics that they must lock. There are none unless some other write holds locks. */
+  readonly topics: ReadonlySet<Topic>
+}
+
+/** Adds each write to `changes`. */
+async function putInOrder(writes: readonly Write[], turn: Turn, changes: Changes): Promise<Ordered> {
   const kept: Write[] = []
+  const topics = new Set<Topic>()
   const placeOf = ({ draft }: Write): number => draft?.place ?? writes.length
   for (const write of writes.toSorted((a, b) => placeOf(a) - placeOf(b))) {
     if (write.isIn && !write.draft?.canFollow(changes)) {
@@ -66,20 +74,31 @@ async function putInOrder(writes: readonly Write[], turn: Turn, changes: Changes
       await Promise.race([write.run(new Draft(turn, changes, draws)), turn.idle()])
       write.leaveIfWaiting()
     }
+    if (write.isIn && write.ran?.kind === 'returned' && !(await turn.isUnrivalled())) addTopics(write, turn, topics)
     if (!write.isIn) continue
     write.keep()
     kept.push(write)
     if (write.ran?.kind === 'returned') changes.add((write.draft as Draft).changes)
   }
-  return kept
+  return { kept, topics }
 }
+
+/** Adds a write's topics to its group's, or sends the write away if the server might have no room to lock them. */
+function addTopics(write: Write, turn: Turn, topics: Set<Topic>): void {
+  const own = topicsOf(write, turn)
+  if (topics.size + own.size <= MOST_OF_A_GROUP) for (const topic of own) topics.add(topic)
+  else write.settle({ kind: own.size > MOST_OF_A_GROUP ? 'apart' : 'again' })
+}
+
+const topicsOf = ({ draft }: Write, { terms }: Turn): ReadonlySet<Topic> =>
+  topicsOfAll(storing((draft as Draft).changes, terms.indexLayout).keys)
 
 function outcomeAfter(error: unknown, write: Write, turn: Turn): Outcome {
   if (turn.mayHaveCommitted) return { kind: 'threw', error }
   const locked = refusedTopics(error)
   // Apart, each write meets only the failure that is its own.
   if (locked.length === 0) return { kind: 'apart' }
-  const touched = topicsOfAll(storing((write.draft as Draft).changes, turn.terms.indexLayout).keys)
+  const touched = topicsOf(write, turn)
   // The lowest, which is the one that writes apart queue for first.
   return { kind: 'again', topic: locked.sort((a, b) => a - b).find((topic) => touched.has(topic)) }
 }

@@ -13,7 +13,7 @@ import type { Changes } from './changes.js'
 /** What it takes to store a group's changes. */
 export interface Storing {
   /** At most one for each table and kind of change, however many writes there are. */
-  readonly statements: readonly Sql[]
+  statements(): Sql[]
   /** The compound keys of all that they add, change or remove. */
   readonly keys: readonly string[]
   readonly news: ReadonlySet<CommitTopic>
@@ -136,8 +136,11 @@ export function storing(changes: Changes, indexLayout: IndexLayout): Storing {
     )
     news.add('events')
   }
-  const last = news.has('events') ? [SHARE_STREAM, ...events.statements()] : []
-  return { statements: [...Object.values(tables).flatMap((table) => table.statements()), ...last], keys, news }
+  const statements = (): Sql[] => [
+    ...Object.values(tables).flatMap((table) => table.statements()),
+    ...(news.has('events') ? [SHARE_STREAM, ...events.statements()] : []),
+  ]
+  return { statements, keys, news }
 }
 
 const columnsOf = (

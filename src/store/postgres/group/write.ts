@@ -7,7 +7,7 @@ import { APART, type Draft } from './draft.js'
 export type Outcome =
   | { readonly kind: 'returned'; readonly result: unknown }
   | { readonly kind: 'threw'; readonly error: unknown }
-  /** The group met writes that hold locks. `topic` is one of theirs that this write has touched, if there is any. */
+  /** The group was full, or met writes that hold locks. `topic` is one of theirs that this write has touched. */
   | { readonly kind: 'again'; readonly topic?: Topic }
   | { readonly kind: 'apart' }
 
