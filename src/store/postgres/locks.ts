@@ -21,7 +21,8 @@ import { REFUSED } from './migrations.js'
  * that it has written, but only if some write holds locks.
  */
 const STRIPES = 16
-const EVERY_STRIPE = new Sql(`generate_series(0, ${STRIPES - 1}) AS stripe`)
+/** Stripe 0 comes last, since owners and groups need that one. */
+const EVERY_STRIPE = new Sql(`generate_series(${STRIPES - 1}, 0, -1) AS stripe`)
 
 const lockNumbered = (number: number): Sql => new Sql(String(0x39666c64 * 16 + number))
 /** The lock that every write shares. A write that holds it exclusively runs alone, and needs no other lock. */
@@ -143,11 +144,10 @@ export class Locks {
     const { written, owned } = this.#held
     if (this.#alone || this.isUpkeep || written.size + owned.size === 0) return []
     const topics = [...written].filter((topic) => !owned.has(topic))
-    // Stripe 0 comes last, since owners need that one.
     return [
       sql`SELECT pg_advisory_xact_lock_shared(${TURN})`,
       sql`SELECT insist(
-        EXISTS (SELECT FROM ${EVERY_STRIPE} WHERE pg_try_advisory_lock(topic, ${STRIPES - 1} - stripe)),
+        EXISTS (SELECT FROM ${EVERY_STRIPE} WHERE pg_try_advisory_lock(topic, stripe)),
         ${REFUSAL} || topic
       ) FROM unnest(CAST(${`{${topics}}`} AS integer[])) AS topic`,
     ]

@@ -127,6 +127,32 @@ describe.skipIf(!POSTGRES)('writes that arrive together on PostgreSQL', () => {
     expect(await waiting).toBe(1)
   })
 
+  test('are not held up by a reader that waits for a slow writer of other records', async () => {
+    const url = await newDatabase()
+    const store = await opened(url)
+    await Promise.all(['busy', 'free'].map((id) => insert(store, id, { count: 0 })))
+    const count = (transaction) => transaction.count(all('Thing'))
+    const first = held(store, count)
+    await first.reached
+    // Refused at its commit, it runs again with its right to write in hand.
+    const [again, runs] = [gate(), []]
+    onTestFinished(again.open)
+    const slow = store.write(async (transaction) => {
+      transaction.mayBeSlow()
+      await addOne(transaction, 'busy')
+      if (runs.push(true) > 1) await again.reach()
+    })
+    await untilOneWaits(url)
+    first.open()
+    await again.reached
+    const second = held(await opened(url), count)
+    second.open()
+    await untilOneWaits(url)
+    expect(await store.write((transaction) => addOne(transaction, 'free'))).toBe(1)
+    again.open()
+    await Promise.all([slow, second.written])
+  })
+
   test('take no more locks than the server has room for, beside a slow write', async () => {
     const store = await opened(await newDatabase())
     const keys = [{ ...keyOf('tags', 'text'), path: ['tags', '*'] }]
