@@ -21,7 +21,8 @@ import { REFUSED } from './migrations.js'
  * that it has written, but only if some write holds locks.
  */
 const STRIPES = 16
-const EVERY_STRIPE = new Sql(`generate_series(0, ${STRIPES - 1}) AS stripe`)
+/** Stripe 0 comes last, since owners and groups need that one. */
+const EVERY_STRIPE = new Sql(`generate_series(${STRIPES - 1}, 0, -1) AS stripe`)
 
 const lockNumbered = (number: number): Sql => new Sql(String(0x39666c64 * 16 + number))
 /** The lock that every write shares. A write that holds it exclusively runs alone, and needs no other lock. */
@@ -42,6 +43,8 @@ export const UNLOCK = sql`SELECT pg_advisory_unlock_all()`
 const MOST_NARROW_READS = 24
 const MOST_READS = 64
 const MOST_WRITES = 400
+/** The limit for a group. It is higher, since only one group has the turn. */
+export const MOST_OF_A_GROUP = 2000
 
 /** A topic's hash. Two that collide only make for a needless conflict. */
 export type Topic = number
@@ -70,13 +73,18 @@ export function refusedTopics(error: unknown): Topic[] {
 
 export const topicsOfAll = (keys: readonly string[]): ReadonlySet<Topic> => new Set(keys.flatMap(topicsOf))
 
-/** Statements that begin a group. They wait for the topics, in rising order, and then for the turn. */
-export const takeTurn = (topics: readonly Topic[]): Sql[] => [
-  ...(topics.length === 0 ? [] : [sql`SELECT pg_advisory_xact_lock_shared(${GATE})`]),
-  ...topics.map((topic) => sql`SELECT pg_advisory_xact_lock(${topic}, 0)`),
-  // A node that freezes in its turn must not hold up the others for long.
+/**
+ * Statements that begin a group. They wait for a topic, and then for the turn. It is only one topic, since a group that
+ * held one while it waited for another would pass a slow write's delay on to unrelated records.
+ */
+export const takeTurn = (topic: Topic | undefined): Sql[] => [
+  ...(topic === undefined
+    ? []
+    : [sql`SELECT pg_advisory_xact_lock_shared(${GATE}), pg_advisory_xact_lock(${topic}, 0)`]),
+  // Neither a node that freezes in its turn nor a statement that is stuck may hold up the others for long.
   sql`SELECT pg_advisory_xact_lock_shared(${GATE}), pg_advisory_xact_lock(${TURN}),
-    set_config('idle_in_transaction_session_timeout', ${String(PATIENCE)}, true)`,
+    set_config('idle_in_transaction_session_timeout', ${String(PATIENCE)}, true),
+    set_config('statement_timeout', ${String(PATIENCE)}, true)`,
 ]
 
 /** Whether no write holds locks on topics. If so, none can begin before the group has ended. */
@@ -136,11 +144,10 @@ export class Locks {
     const { written, owned } = this.#held
     if (this.#alone || this.isUpkeep || written.size + owned.size === 0) return []
     const topics = [...written].filter((topic) => !owned.has(topic))
-    // Stripe 0 comes last, since owners need that one.
     return [
       sql`SELECT pg_advisory_xact_lock_shared(${TURN})`,
       sql`SELECT insist(
-        EXISTS (SELECT FROM ${EVERY_STRIPE} WHERE pg_try_advisory_lock(topic, ${STRIPES - 1} - stripe)),
+        EXISTS (SELECT FROM ${EVERY_STRIPE} WHERE pg_try_advisory_lock(topic, stripe)),
         ${REFUSAL} || topic
       ) FROM unnest(CAST(${`{${topics}}`} AS integer[])) AS topic`,
     ]
@@ -177,7 +184,8 @@ export class Locks {
   #waitFor(topic: Topic): Sql {
     const { read, written, owned } = this.#known
     if (!read.has(topic)) {
-      const stripe = owned.has(topic) ? 0 : Math.floor(Math.random() * STRIPES)
+      // A mere writer keeps off stripe 0, which groups need.
+      const stripe = owned.has(topic) ? 0 : 1 + Math.floor(Math.random() * (STRIPES - 1))
       return sql`SELECT pg_advisory_lock(${topic}, ${stripe})`
     }
     this.#held.read.add(topic)
