@@ -6,7 +6,7 @@ import { dumpStore } from '../src/store/dump/dump.js'
 import { emptyTally } from '../src/store/dump/lines.js'
 import { loadStore } from '../src/store/dump/load.js'
 import { inProject, run, scratch } from './support/command.js'
-import { ask } from './support/postgres.js'
+import { ask, POSTGRES } from './support/postgres.js'
 import { all, DURABLE_STORES, eventNamed, idsIn, insert, keyOf, newRow, opened } from './support/stores.js'
 
 // These three files hold the same data in the first formats. They may never change: every later build must read them.
@@ -34,6 +34,14 @@ function load(location, content) {
   )
   return loadStore(location, pieces, 'dump')
 }
+
+test.skipIf(!POSTGRES)('a node of format 1 can take no lock once PostgreSQL has a later format', async () => {
+  const location = await placeFixture(DURABLE_STORES.at(-1))
+  const lock = () => ask(location, "SELECT ninefold.insist(pg_try_advisory_lock(1, 0), 'Another write has topic 1')")
+  expect(await lock()).toEqual([{ insist: true }])
+  await opened(location)
+  await expect(lock()).rejects.toThrow('does not exist')
+})
 
 describe.each(DURABLE_STORES)('$name', (kind) => {
   test('opens a store of format 1, and finds its records by the indexes that it has', async () => {

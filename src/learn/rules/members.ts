@@ -1,4 +1,4 @@
-import { isList, isObject, type Json, own, sameJson } from '../../base/json.js'
+import { isList, type Json, own, sameJson } from '../../base/json.js'
 import { memo } from '../../base/memo.js'
 import type { Path } from '../../base/pointer.js'
 import { responseFor } from '../../model/declared.js'
@@ -165,4 +165,3 @@ export function typeOfSchema(schema: Schema): string {
 }
 
 export const withoutNull = (type: string): string => type.replace(/ or null$/, '')
-

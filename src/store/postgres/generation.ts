@@ -30,6 +30,6 @@ export function* isAttended(): Steps<boolean> {
 /** Makes a query fail if the store has another layout by now, or a later generation. */
 export const ifCurrent = (query: Sql, revision: number, generation: number): Sql =>
   sql`SELECT * FROM (${query}) AS found WHERE (
-    SELECT revision = ${revision} AND generation <= ${generation} OR insist(false, 'The contract has changed')
+    SELECT revision = ${revision} AND generation <= ${generation} OR demand(false, 'The contract has changed')
     FROM arrangement
   )`

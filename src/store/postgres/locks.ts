@@ -92,7 +92,7 @@ export const IS_UNRIVALLED = sql`(SELECT pg_try_advisory_xact_lock(${LOCKING}))`
 
 /** A statement that must succeed before a group's commit. Stripe 0 is the one that readers and owners both hold. */
 export const unlessLocked = (topics: ReadonlySet<Topic>): Sql =>
-  sql`SELECT insist(count(*) = 0, ${REFUSAL} || string_agg(CAST(topic AS text), ' '))
+  sql`SELECT demand(count(*) = 0, ${REFUSAL} || string_agg(CAST(topic AS text), ' '))
     FROM unnest(CAST(${`{${[...topics]}}`} AS integer[])) AS topic WHERE NOT pg_try_advisory_xact_lock(topic, 0)`
 
 /** Comes before events take their positions: see `lastPosition` in `dialect.ts`. */
@@ -129,12 +129,12 @@ export class Locks {
     const { read, written, owned } = this.#held
     if (reads === EVERYTHING || read.size > MOST_READS || written.size + owned.size > MOST_WRITES) {
       this.#alone = true
-      return [sql`SELECT insist(pg_try_advisory_lock(${GATE}), ${REFUSAL + ALL})`]
+      return [sql`SELECT demand(pg_try_advisory_lock(${GATE}), ${REFUSAL + ALL})`]
     }
     if (owns !== undefined) {
       const topic = topicsOf(owns).at(-1) as Topic
       if (!this.#note('owned', topic)) return []
-      return [sql`SELECT insist(pg_try_advisory_lock(${topic}, 0), ${REFUSAL + topic})`]
+      return [sql`SELECT demand(pg_try_advisory_lock(${topic}, 0), ${REFUSAL + topic})`]
     }
     return reads === undefined ? [] : this.#read(topicsOf(reads))
   }
@@ -146,7 +146,7 @@ export class Locks {
     const topics = [...written].filter((topic) => !owned.has(topic))
     return [
       sql`SELECT pg_advisory_xact_lock_shared(${TURN})`,
-      sql`SELECT insist(
+      sql`SELECT demand(
         EXISTS (SELECT FROM ${EVERY_STRIPE} WHERE pg_try_advisory_lock(topic, stripe)),
         ${REFUSAL} || topic
       ) FROM unnest(CAST(${`{${topics}}`} AS integer[])) AS topic`,
@@ -168,7 +168,7 @@ export class Locks {
     const topic = topics.at(read.size < MOST_NARROW_READS ? -1 : 0) as Topic
     this.#note('read', topic)
     return [
-      sql`SELECT insist(bool_and(pg_try_advisory_lock_shared(${topic}, stripe)), ${REFUSAL + topic})
+      sql`SELECT demand(bool_and(pg_try_advisory_lock_shared(${topic}, stripe)), ${REFUSAL + topic})
         FROM ${EVERY_STRIPE}`,
     ]
   }

@@ -1,4 +1,4 @@
-/** The code of the error that the SQL function `insist` raises. */
+/** The code of the error that the SQL function `demand` raises. */
 export const REFUSED = '9F001'
 
 /**
@@ -101,8 +101,10 @@ export const MIGRATIONS: readonly string[] = [
     RETURN wait;
   END $$;`,
 
-  // A published table can be updated only if it has a key or a replica identity, and these two have no key.
-  `ALTER TABLE store_format REPLICA IDENTITY FULL;
+  // A node of format 1 would not wait for a group's turn, and could lose a write. It takes each lock with `insist`, so
+  // the new name stops it. A published table can be updated only if it has a key or a replica identity.
+  `ALTER FUNCTION insist RENAME TO demand;
+  ALTER TABLE store_format REPLICA IDENTITY FULL;
   ALTER TABLE arrangement REPLICA IDENTITY FULL, ADD generation integer NOT NULL DEFAULT 0;
   ALTER TABLE deliveries ADD COLUMN queue text COLLATE "C" NOT NULL DEFAULT '';
   CREATE INDEX pending_by_queue ON deliveries (queue, due, id) WHERE state = 'pending';
