@@ -14,7 +14,7 @@ import { mocked } from './support/service.js'
 const PAGES = [
   'README.md',
   'ARCHITECTURE.md',
-  ...readdirSync(inProject('docs'))
+  ...readdirSync(inProject('docs'), { recursive: true })
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
 ]
@@ -46,7 +46,7 @@ describe.each(PAGES)('%s', (page) => {
 
   test('its contracts load: a piece of one, as some part of a contract that is otherwise open', async () => {
     const loads = (text) => !loadMarkdown(text, page).diagnostics.some(isError)
-    const pieces = page.endsWith('tutorial.md') ? [] : blocksIn(page).filter(({ language }) => language === 'markdown')
+    const pieces = page.includes('/tutorials/') ? [] : blocksIn(page).filter(({ language }) => language === 'markdown')
     const wholes = ({ text }) =>
       /^## /m.test(text) ? [text] : PARTS.slice(1).map(({ title }) => `## ${title}\n\n${text}`)
     expect(pieces.filter((piece) => !wholes(piece).some(loads))).toEqual([])
@@ -91,7 +91,7 @@ test('the tutorial’s commands print what it shows', { timeout: 180_000 }, asyn
     )
   }
 
-  for (const { language, text } of blocksIn('docs/tutorial.md')) {
+  for (const { language, text } of blocksIn('docs/tutorials/run-a-specification.md')) {
     if (language === 'markdown') replaceSections(text)
     if (language === 'md') file('spec.md', text)
     if (language === 'yaml') file('callers.yaml', text)
@@ -123,6 +123,6 @@ test('the page of commands is their own help', async () => {
     expect(help, name).toContain('Examples:')
     sections.push(`## ${name}\n\n\`\`\`text\n${help}\n\`\`\`\n`)
   }
-  const [introduction] = textOf('docs/commands.md').split(/^(?=## )/m)
-  await expect(introduction + sections.join('\n')).toMatchFileSnapshot(inProject('docs/commands.md'))
+  const [introduction] = textOf('docs/reference/commands.md').split(/^(?=## )/m)
+  await expect(introduction + sections.join('\n')).toMatchFileSnapshot(inProject('docs/reference/commands.md'))
 })

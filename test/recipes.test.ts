@@ -12,7 +12,7 @@ import { listening } from './support/verify.js'
 
 const recipeFor = (runner) =>
   new RegExp(`^## With ${runner}$.*?^\`\`\`ts\\n(.*?)^\`\`\`$`, 'ms').exec(
-    readFileSync(inProject('docs/library.md'), 'utf8'),
+    readFileSync(inProject('docs/guides/library.md'), 'utf8'),
   )[1]
 
 test('the recipe for Vitest passes in a project of its own', async () => {

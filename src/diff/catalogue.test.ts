@@ -14,8 +14,8 @@ function table(columns, rows) {
 }
 
 // `vitest -u` writes the tables.
-test('docs/diff.md lists every code', async () => {
-  const file = inProject('docs/diff.md')
+test('docs/reference/diff.md lists every code', async () => {
+  const file = inProject('docs/reference/diff.md')
   const values = Object.entries(SCHEMA_CHANGES).map(([kind, { about }]) => [
     `\`…-${kind}\``,
     verdict(`request-${kind}`),

@@ -4,7 +4,7 @@ import { CHECKS } from './catalogue.js'
 
 const INTRODUCTION = `# The checks of verify
 
-Each check is named after the fault that it finds. [\`verify\`](verify.md) applies it to every field, row or endpoint that it
+Each check is named after the fault that it finds. [\`verify\`](../guides/verify.md) applies it to every field, row or endpoint that it
 fits, and reports one result for each. A check marked † tests a convention: a departure is a warning, and fails only with
 \`--strict\`.
 
@@ -17,12 +17,12 @@ function tableOf([head, ...rows]) {
   return [head, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('\n')
 }
 
-test('docs/checks.md lists the catalogue', async () => {
+test('docs/reference/checks.md lists the catalogue', async () => {
   const sections = PARTS.flatMap(({ number, name, title }) => {
     const rows = Object.entries(CHECKS)
       .filter(([, { part }]) => part === name)
       .map(([check, { about, convention }]) => [`\`${check}\`${convention ? ' †' : ''}`, about])
     return rows.length === 0 ? [] : [`## ${number}. ${title}\n\n${tableOf([['Check', 'What must hold'], ...rows])}\n`]
   })
-  await expect([INTRODUCTION, ...sections].join('\n')).toMatchFileSnapshot('../../docs/checks.md')
+  await expect([INTRODUCTION, ...sections].join('\n')).toMatchFileSnapshot('../../docs/reference/checks.md')
 })

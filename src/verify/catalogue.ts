@@ -12,7 +12,7 @@ export interface CheckEntry {
 const rule = (part: PartName, about: string): CheckEntry => ({ part, about })
 const convention = (part: PartName, about: string): CheckEntry => ({ part, about, convention: true })
 
-/** Every check, named after the fault that it finds. `docs/checks.md` is generated from this. */
+/** Every check, named after the fault that it finds. `docs/reference/checks.md` is generated from this. */
 export const CHECKS = {
   reply_off_schema: rule('resources', 'A reply has the stated fields, types, formats and allowed values.'),
   invalid_value_accepted: rule('resources', 'A missing field, or a value just outside its rules, is `invalid`.'),

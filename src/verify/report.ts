@@ -9,7 +9,7 @@ export type Outcome = (typeof OUTCOMES)[number]
 /** The result of one check on one thing in the contract. */
 export interface CheckResult {
   readonly part: PartName
-  /** Its name in `docs/checks.md`, or `open`. */
+  /** Its name in `docs/reference/checks.md`, or `open`. */
   readonly name: string
   /** What was checked, such as `Order.total` or `GET /orders`. */
   readonly subject: string

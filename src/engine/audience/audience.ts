@@ -26,7 +26,7 @@ const existsFor = (caller: Caller | undefined, { tenant, owner }: Holder): boole
 
 /**
  * The view that the caller of `context` has of a record: all that the `read` and `list` endpoints would show of it.
- * Code that gives out a record by another way, such as an event, must call this. See docs/visibility.md.
+ * Code that gives out a record by another way, such as an event, must call this. See docs/explanations/visibility.md.
  */
 export async function viewOf(context: Context, resource: Resource, holder: Holder, record: JsonObject): Promise<View> {
   const { caller } = context.inputs

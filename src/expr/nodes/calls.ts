@@ -48,7 +48,7 @@ function hintFor(written: string, isMethod: boolean): string {
     names.find((name) => name === written || name.endsWith(`.${written}`)) ??
     nearest(isMethod ? `.${written}` : written, names)
   if (meant) return `Did you mean "${meant.startsWith('.') ? 'x' : ''}${meant}(…)"?`
-  return 'The functions are listed in docs/expressions.md.'
+  return 'The functions are listed in docs/reference/expressions.md.'
 }
 
 /**

@@ -56,7 +56,7 @@ function listPart(report: Report, { parts }: Contract, name: PartName, markdown:
   const key =
     name === 'purpose'
       ? 'Write it in info.description.'
-      : `Write it under x-ninefold, as "${name}", or "${name}: none". See docs/x-ninefold.md.`
+      : `Write it under x-ninefold, as "${name}", or "${name}: none". See docs/reference/x-ninefold.md.`
   const hint = markdown ? `${lead}\n${PART_EXAMPLES[name].replaceAll('\n\n', '\n \n').replace(/^/gm, '  ')}` : key
   report.open(name, WHILE_OPEN[name], hint, at)
   if (state === 'unread' && at)

@@ -37,7 +37,7 @@ function table(header, rows) {
   return [header, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('\n')
 }
 
-test('docs/diagnostics.md lists every code', async () => {
+test('docs/reference/diagnostics.md lists every code', async () => {
   const sections = Object.entries(GROUPS).map(([title, codes]) => {
     const rows = Object.entries(codes).map(([code, { severity, about }]) => [
       `\`${code}\``,
@@ -46,7 +46,9 @@ test('docs/diagnostics.md lists every code', async () => {
     ])
     return `## ${title}\n\n${table(['Code', 'Severity', 'Meaning'], rows)}`
   })
-  await expect(`${[INTRODUCTION, ...sections].join('\n\n')}\n`).toMatchFileSnapshot('../../../docs/diagnostics.md')
+  await expect(`${[INTRODUCTION, ...sections].join('\n\n')}\n`).toMatchFileSnapshot(
+    '../../../docs/reference/diagnostics.md',
+  )
 })
 
 test('no code has two meanings', () => {

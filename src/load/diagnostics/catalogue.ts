@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../../base/diagnostic.js'
 
-/** Kinds of diagnostic, by code. `about` is the entry in docs/diagnostics.md. */
+/** Kinds of diagnostic, by code. `about` is the entry in docs/reference/diagnostics.md. */
 export type Catalogue = Readonly<Record<string, { readonly severity: Diagnostic['severity']; readonly about: string }>>
 
 const error = (about: string) => ({ severity: 'error', about }) as const

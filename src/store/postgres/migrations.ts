@@ -3,7 +3,7 @@ export const REFUSED = '9F001'
 
 /**
  * The migrations of a PostgreSQL store, in order: see `format.ts`. All tables are in the schema `ninefold`, and
- * docs/storage.md says what they hold.
+ * docs/explanations/storage.md says what they hold.
  */
 export const MIGRATIONS: readonly string[] = [
   `CREATE TABLE store_format (version integer NOT NULL);

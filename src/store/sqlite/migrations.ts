@@ -1,7 +1,7 @@
 /** The `application_id` in the header of every store's file: "9fld" in ASCII. */
 export const APPLICATION_ID = 0x39666c64
 
-/** The migrations of a SQLite store, in order: see `format.ts`. docs/storage.md says what the tables hold. */
+/** The migrations of a SQLite store, in order: see `format.ts`. docs/explanations/storage.md says what the tables hold. */
 export const MIGRATIONS: readonly string[] = [
   `CREATE TABLE records (
     seq INTEGER PRIMARY KEY AUTOINCREMENT,
