@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -57,6 +57,15 @@ export function start(args, address = /listening on (http:\/\/127\.0\.0\.1:\d+)\
     closed.then(() => reject(new Error(`${args.join(' ')} did not start:\n${said}`)))
   })
 }
+
+/** Runs `ninefold` to its end, or for so many seconds. */
+export const ninefold = (args, seconds = 120) =>
+  new Promise((resolve) => {
+    const limits = { timeout: seconds * 1000, killSignal: 'SIGKILL', maxBuffer: 2 ** 28 }
+    const child = execFile(process.execPath, [NINEFOLD, ...args], limits, (_, stdout, stderr) =>
+      resolve({ status: child.exitCode, stdout, stderr }),
+    )
+  })
 
 /** `ninefold serve` as it comes: with its log, its metrics and a store on disk. */
 export const serve = (contract, { db = scratchFile('db'), callers } = {}) =>
