@@ -89,7 +89,7 @@ function checkErrors(report: Report, contract: Contract, isKnown: boolean): void
     const meant = nearest(description, Object.keys(CONDITIONS))
     const hint = meant
       ? `Did you mean the condition "${meant}"?`
-      : 'Name its code in an Otherwise cell. The service raises only the conditions that docs/reference/language.md lists.'
+      : 'Name its code in an Otherwise cell. The service raises only the conditions that docs/reference/errors.md lists.'
     if (meant || isCertain) report.add('unraised-error', at, `Nothing can raise the error "${code}".`, hint)
   }
 }
