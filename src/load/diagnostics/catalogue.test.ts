@@ -15,7 +15,7 @@ const INTRODUCTION = `# Diagnostics
 
 <!-- Generated from the catalogues. To update it, run: npx vitest run src/load/diagnostics --update -->
 
-\`ninefold check\` reports all that is wrong in a contract at once, each with its place, its code and the next step.
+\`ninefold check\` reports every mistake in a [contract](language.md) at once, each with its place, its code and what to do.
 
 \`\`\`
 contract.md:31:21: error: "strng" is neither a type nor a shape. [unknown-shape]
@@ -27,8 +27,8 @@ contract.md:31:21: error: "strng" is neither a type nor a shape. [unknown-shape]
 No command runs a contract that has an error; \`check\` then exits with 1. A warning stops nothing. What a contract leaves
 [open](language.md#nothing-is-assumed) is neither: \`check\` lists it apart, and fails on it only with \`--complete\`.
 
-A name that is unknown is reported at its first use. Checks for what is missing or unused wait until every row can be read.
-Past 200 errors, or 200 warnings, about cells and rows, no more are collected.`
+An unknown name is reported at its first use. Checks for what is missing or unused wait until every row can be read.
+At most 200 errors and 200 warnings about cells and rows are collected.`
 
 /** Aligned, as the formatter would write it. */
 function table(header, rows) {
@@ -39,12 +39,13 @@ function table(header, rows) {
 
 test('docs/reference/diagnostics.md lists every code', async () => {
   const sections = Object.entries(GROUPS).map(([title, codes]) => {
-    const rows = Object.entries(codes).map(([code, { severity, about }]) => [
-      `\`${code}\``,
-      severity,
-      about.replaceAll('|', '\\|'),
-    ])
-    return `## ${title}\n\n${table(['Code', 'Severity', 'Meaning'], rows)}`
+    const tables = Object.entries({ error: 'Error', warning: 'Warning' }).map(([wanted, heading]) => {
+      const rows = Object.entries(codes)
+        .filter(([, { severity }]) => severity === wanted)
+        .map(([code, { about }]) => [`\`${code}\``, about.replaceAll('|', '\\|')])
+      return table([heading, 'Meaning'], rows)
+    })
+    return [`## ${title}`, ...tables].join('\n\n')
   })
   await expect(`${[INTRODUCTION, ...sections].join('\n\n')}\n`).toMatchFileSnapshot(
     '../../../docs/reference/diagnostics.md',

@@ -15,8 +15,8 @@ export const MARKDOWN_CODES = {
   'unknown-part': error('A heading is a near miss for the title of a part.'),
   'unread-part': warning('A part has prose, but no table or template. It is treated as open.'),
   'unread-endpoint': warning('An endpoint has a heading but no row, so it is not served.'),
-  'unknown-table': error('A table has none of the sets of columns that the language knows.'),
-  'unknown-column': error('A table has a column that its kind does not.'),
+  'unknown-table': error('A table’s columns match no table of the language.'),
+  'unknown-column': error('A column does not belong in this kind of table.'),
   'missing-heading': error('A table of fields or moves has no heading that names its resource.'),
   'surplus-cells': error('A row has more cells than its table has columns, often because of a bare `|`.'),
   'short-of-access': error(
@@ -29,7 +29,7 @@ export const MARKDOWN_CODES = {
 
 export const ROW_CODES = {
   misplaced: error('A table, template or setting stands in the wrong part, or in a part that says "None."'),
-  'missing-cell': error('A row lacks a cell that it cannot do without.'),
+  'missing-cell': error('A row lacks a required cell.'),
   duplicate: error('The same thing is defined or set twice.'),
   'unknown-word': error('A cell holds a word that its column does not know: a rule, meaning, setting or value.'),
   'unknown-format': warning('A format is not one that Ninefold checks, so any value passes.'),
@@ -49,7 +49,7 @@ export const ROW_CODES = {
   'bad-move': error('The cells of a move contradict each other.'),
   'bad-parameter': error('A parameter names a field that it cannot select, filter or sort by.'),
   'bad-assignment': error('A `Sets` cell names a field that it may not change, or stands where nothing is written.'),
-  'bad-effect': error('An effect names a cause or an action that it cannot have.'),
+  'bad-effect': error('An effect has a `When` or a `Does` that is not allowed.'),
   'no-effect': warning('A cell or a row changes nothing.'),
 } satisfies Catalogue
 
@@ -58,17 +58,17 @@ export const CHECK_CODES = {
   'endless-shape': error('A shape requires a value of its own kind, so no finite value fits it.'),
   'copied-record': warning('A field has a resource as its type, where a reference to it may be meant.'),
   'bad-record': error('A first record breaks the rules of its fields, or its resource cannot have any.'),
-  'bad-file': error('A file stands where it cannot be sent, kept or served.'),
+  'bad-file': error('A `file` field is used where it cannot be uploaded, stored or served.'),
   'unfilled-field': error('An endpoint or an effect creates records, but nothing fills one of their required fields.'),
   'unreachable-state': warning('No series of moves leads to a state.'),
   'unmade-move': warning('No endpoint or timer makes a move, or an earlier row always takes its place.'),
-  'timer-cycle': error('Moves that wait no time lead back to where they start, and would never stop.'),
-  'effect-loop': error('Effects create records in a ring that nothing can end.'),
+  'timer-cycle': error('Timed moves with no delay form a cycle, and would never stop.'),
+  'effect-loop': error('Effects create records in an endless cycle.'),
   'clashing-paths': error('Two endpoints match the same requests, or one takes a path that is already in use.'),
   'no-selection': error('An endpoint works on one record, but nothing says which.'),
   'loose-selection': warning('An endpoint works on one record, but its path may fit several.'),
   'bad-payload': error('An endpoint’s request, response and status do not fit together.'),
-  'clashing-parameters': error('One query parameter has two jobs on the same endpoint.'),
+  'clashing-parameters': error('A query parameter has two meanings on one endpoint.'),
   'bad-accounts': error('The users, sessions, keys or memberships of part 5 lack something that they need.'),
   'unguarded-accounts': error(
     'An endpoint would let a caller reach another’s account or organisation, or choose its own role.',
