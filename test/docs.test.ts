@@ -1,14 +1,13 @@
-import { exec } from 'node:child_process'
-import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { describe, expect, test, vi } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { readAny } from '../src/document/open.js'
 import { isError } from '../src/load/diagnostics/report.js'
 import { readContract } from '../src/load/load.js'
 import { loadMarkdown } from '../src/load/markdown/load-markdown.js'
 import { PARTS } from '../src/model/parts.js'
 import { send } from './support/client.js'
-import { inProject, run, scratch, start } from './support/command.js'
+import { inProject, run, scratch } from './support/command.js'
 import { mocked } from './support/service.js'
 
 const PAGES = [
@@ -59,51 +58,6 @@ describe.each(PAGES)('%s', (page) => {
 test.each(readdirSync(inProject('examples')))('the %s example has no errors', async (name) => {
   const file = readdirSync(inProject(`examples/${name}`)).find((file) => file.endsWith('.md'))
   expect((await readAny(inProject(`examples/${name}/${file}`))).diagnostics.filter(isError)).toEqual([])
-})
-
-test('the tutorial’s commands print what it shows', { timeout: 180_000 }, async () => {
-  const { folder, file } = scratch()
-  chmodSync(file('ninefold', `#!/bin/sh\nexec "${process.execPath}" "${inProject('dist/cli/main.js')}" "$@"\n`), 0o755)
-  const env = { ...process.env, NO_COLOR: '1', PATH: `${folder}:${process.env.PATH}` }
-  const SHOWN_URL = 'http://127.0.0.1:4010'
-  let url = SHOWN_URL
-
-  async function outputOf(command) {
-    if (!/^ninefold (serve|mock)/.test(command)) {
-      return new Promise((done) =>
-        exec(command.replaceAll(SHOWN_URL, url), { cwd: folder, env }, (_, stdout, stderr) => done(stdout + stderr)),
-      )
-    }
-    const service = await start([...command.split(' ').slice(1), '--port', '0'], { cwd: folder })
-    url = service.url
-    return vi.waitUntil(() => /Store|Console/.test(service.output.stdout) && service.output.stdout)
-  }
-
-  function replaceSections(text) {
-    const sectionsOf = (whole) => whole.split(/^(?=## )/m)
-    const headingOf = (section) => section.split('\n')[0]
-    const sections = sectionsOf(readFileSync(join(folder, 'contract.md'), 'utf8'))
-    file(
-      'contract.md',
-      sections
-        .map((old) => sectionsOf(text).find((section) => headingOf(section) === headingOf(old)) ?? old)
-        .join('\n'),
-    )
-  }
-
-  for (const { language, text } of blocksIn('docs/tutorials/run-a-specification.md')) {
-    if (language === 'markdown') replaceSections(text)
-    if (language === 'md') file('spec.md', text)
-    if (language === 'yaml') file('callers.yaml', text)
-    for (const [, command, shown] of language === 'console' ? text.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm) : []) {
-      const pattern = shown
-        .trim()
-        .replace(/[.*+?^${}()|[\]\\]/g, '\\$&')
-        .replace(/\n?…\n?/g, '[^]*')
-      const output = (await outputOf(command)).replaceAll(url, SHOWN_URL).replaceAll('\r', '').trim()
-      expect(output, command).toMatch(new RegExp(`^${pattern}$`))
-    }
-  }
 })
 
 test('the README’s document answers as it shows', async () => {

@@ -20,8 +20,8 @@ export function scratch() {
   return { folder, file }
 }
 
-function launch(args, { env, cwd } = {}) {
-  const child = spawn(process.execPath, [inProject('dist/cli/main.js'), ...args], {
+function launch(args, { env, cwd, script = inProject('dist/cli/main.js') } = {}) {
+  const child = spawn(process.execPath, [script, ...args], {
     cwd,
     env: { ...process.env, NO_COLOR: '1', ...env },
   })
@@ -43,7 +43,7 @@ function launch(args, { env, cwd } = {}) {
 /** Runs the built command to its end: `{ status, stdout, stderr }`. */
 export const run = (args, options) => launch(args, options).closed
 
-/** Starts the built command as a server: `{ url, output, pid, stop(signal) }`. It ends with the test. */
+/** Starts the built command, or `script`, as a server: `{ url, output, pid, stop(signal) }`. It ends with the test. */
 export function start(args, options) {
   const { child, output, closed, stop } = launch(args, options)
   return new Promise((resolve, reject) => {
