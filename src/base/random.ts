@@ -7,7 +7,10 @@ const LETTERS_AND_DIGITS = 'abcdefghijklmnopqrstuvwxyz0123456789'
 
 /** A source of chance: the system's, fit for secrets, or a seeded one that repeats. */
 export class Random {
-  private constructor(private readonly word: () => number) {}
+  private constructor(
+    private readonly word: () => number,
+    readonly isSeeded: boolean,
+  ) {}
 
   static secure(): Random {
     const pool = new Uint32Array(POOL_WORDS)
@@ -18,7 +21,7 @@ export class Random {
         used = 0
       }
       return pool[used++] as number
-    })
+    }, false)
   }
 
   /** A source that repeats for the same seed. The generator is sfc32. */
@@ -32,7 +35,7 @@ export class Random {
       b = (c + (c << 3)) | 0
       c = (((c << 21) | (c >>> 11)) + result) | 0
       return result >>> 0
-    })
+    }, true)
   }
 
   /** A number from 0 up to, but not including, 1. */

@@ -12,6 +12,8 @@ import { evaluate } from './evaluate.js'
 import { layoutFor } from './layout.js'
 import { storedIn } from './selection.js'
 
+const ID_LENGTH = 24
+
 /** Stores the events of a write, and a delivery for each subscription, in the write's own transaction. */
 export async function raiseEvents(
   context: WriteContext,
@@ -39,11 +41,24 @@ export async function raiseEvent(
   { tenant, owner }: Holder,
   subject: Change,
 ): Promise<void> {
-  const heading = { id: `evt_${context.engine.random.text(24)}`, type, time: context.now }
+  const heading = { id: newEventId(context), type, time: context.now }
   const { record, body } = await contentOf(context, heading, subject)
   const event = { id: heading.id, type, time: context.now, resource: subject.shape.name, tenant, owner, record, body }
   await context.store.addEvent(event)
   for (const resource of subscribingResources(context.contract)) await addDeliveries(context, resource, event)
+}
+
+/**
+ * An event's id starts with its time, so that the events of one commit share a page of the index by id. With a seed it
+ * is all random, since it must repeat.
+ */
+function newEventId({ engine: { random }, now }: WriteContext): string {
+  const time = random.isSeeded
+    ? ''
+    : Math.max(0, Math.floor(now / 100))
+        .toString(36)
+        .padStart(7, '0')
+  return `evt_${time}${random.text(ID_LENGTH - time.length)}`
 }
 
 const subscribingResources = memo((contract: Contract) =>
