@@ -119,7 +119,9 @@ export async function judgeError(
 ): Promise<{ met?: Refusal; verdicts: Verdict[] }> {
   const ruleOf = ({ error: name }: Refusal): ErrorRule | undefined =>
     name === undefined ? undefined : errorRuleFor(error.errors, name)
-  const fitting = refusals.filter((refusal) => error.is(refusal.error))
+  const suitsStatus = (refusal: Refusal): boolean =>
+    ifStated(ruleOf(refusal)?.status) !== undefined || (refusal.statuses?.includes(error.reply.status) ?? true)
+  const fitting = refusals.filter((refusal) => error.is(refusal.error) && suitsStatus(refusal))
   const rank = (refusal: Refusal): number =>
     Number(refusal.discouraged ?? false) * 2 + Number(refusal.optional ?? false)
   const isUncovered = (refusal: Refusal): boolean => ruleOf(refusal) === undefined

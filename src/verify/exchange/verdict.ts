@@ -33,6 +33,8 @@ export interface Refusal extends Claim {
   /** Whether the service may accept the request anyway. If also `discouraged`, it is refusing that breaks the claim. */
   readonly optional?: boolean
   readonly discouraged?: boolean
+  /** The statuses that can mean it where part 7 gives it none. Without these, any of its class can. */
+  readonly statuses?: readonly number[]
   /** The pointer or parameter name that the error's `fields` should give. */
   readonly path?: string
   /** Whether it is about another record, which an effect writes. */

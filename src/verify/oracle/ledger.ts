@@ -1,5 +1,6 @@
 import { type Json, type JsonObject, own } from '../../base/json.js'
 import { remember } from '../../base/memo.js'
+import { type Endpoint, nameOf } from '../../model/endpoints.js'
 import { fieldWith, type Resource } from '../../model/resources.js'
 import type { Claim } from '../exchange/verdict.js'
 import type { Actor } from './actor.js'
@@ -73,6 +74,7 @@ export class Ledger {
   #overlay: readonly Entry[] = []
   #firstTimer = Number.POSITIVE_INFINITY
   #archive = new Map<symbol, Entry>()
+  #admitted = new Set<string>()
 
   /** A copy-on-write copy, which can be changed without affecting this ledger. */
   fork(): Ledger {
@@ -82,6 +84,7 @@ export class Ledger {
     copy.#empty = this.#empty
     copy.#firstTimer = this.#firstTimer
     copy.#archive = this.#archive
+    copy.#admitted = this.#admitted
     this.#unshared.clear()
     return copy
   }
@@ -147,6 +150,15 @@ export class Ledger {
 
   setCount(sequence: string, value: Json): void {
     this.#counts = new Map(this.#counts).set(sequence, value)
+  }
+
+  /** Notes that an endpoint has given this caller a success. */
+  noteAdmitted(actor: Actor | undefined, endpoint: Endpoint): void {
+    this.#admitted.add(JSON.stringify([actor?.id, nameOf(endpoint)]))
+  }
+
+  wasAdmitted(actor: Actor | undefined, endpoint: Endpoint): boolean {
+    return this.#admitted.has(JSON.stringify([actor?.id, nameOf(endpoint)]))
   }
 
   /** Notes that a caller saw no record at the start: of the whole resource, at a path without an id, or with one id. */

@@ -60,16 +60,20 @@ export async function predict(situation: Situation, reading: Reading): Promise<F
   return forecast
 }
 
+/** The statuses that turn a caller away. One who has never been admitted may be told so with any 4xx. */
+const TURNING_AWAY = [401, 403, 404]
+
 function checkAccess(forecast: Forecast, endpoint: Endpoint): void {
-  const { contract, caller } = forecast.situation
+  const { contract, caller, ledger } = forecast.situation
   const access = ifStated(endpoint.access)
   const claim = claimOn('role_ignored', endpoint)
   const isUnsettled =
     !access || !isSettled(contract.parts.authentication) || (caller && contract.authentication.hasOtherRoles)
   const mayLackScope = caller && access?.requirements.some((requirement) => !hasScopes(caller, requirement))
   if (isUnsettled || mayLackScope || !isKnown(caller)) {
+    const statuses = ledger.wasAdmitted(caller, endpoint) ? TURNING_AWAY : undefined
     for (const error of ['unauthenticated', 'forbidden'])
-      forecast.refusals.push({ ...claim, error, why: 'the caller may not be admitted', optional: true })
+      forecast.refusals.push({ ...claim, error, statuses, why: 'the caller may not be admitted', optional: true })
   }
   if (caller && access && isKnown(caller) && !access.anyone && !hasRole(caller, access))
     forecast.refusals.push({ ...claim, error: 'forbidden', why: `${caller.id} is not ${access.roles.join(' or ')}` })

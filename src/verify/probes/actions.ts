@@ -3,13 +3,16 @@ import type { Contract } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import { fieldsSelectedBy } from '../../model/path-lookups.js'
+import { isResource } from '../../model/resources.js'
 import { tryDecodePercent } from '../../wire/percent.js'
 import { headerOf, isRead, splitTarget } from '../exchange/message.js'
 import { actionOf, resourceOf } from '../exchange/schemas.js'
 import { claimOn, showValue, verdictOn } from '../exchange/verdict.js'
-import { withParameter } from '../run/call.js'
+import type { Entry } from '../oracle/ledger.js'
+import { type Call, withParameter } from '../run/call.js'
 import type { Outcome, ProbeContext } from '../run/probe-context.js'
 import { endpointsFor, predictable } from '../setup/endpoints.js'
+import { make } from '../setup/prepare.js'
 import { unlessSkipped } from '../skip.js'
 import { callOn, prepared, sendIfRefused, targetOf } from './calls.js'
 import { targetIn } from './links.js'
@@ -39,16 +42,26 @@ async function act(context: ProbeContext, endpoint: Endpoint): Promise<void> {
   }
   const full =
     (await unlessSkipped(() => prepared(context, endpoint, { isFull: true }, 4))) ?? (await prepared(context, endpoint))
+  const neighbour = action === 'delete' ? await makeAnother(context, full) : undefined
   const outcome = await context.send(full)
   await readEverywhere(context, outcome.entry)
   if (!outcome.isAccepted) return
   if (action === 'create') await followLocation(context, outcome)
   // Repeat the call if it must now be refused, as a second deletion and most repeated moves must.
   await sendIfRefused(context, full)
+  // A service that counts its records to number a new one now gives out the neighbour's id again.
+  if (neighbour && (await makeAnother(context, full))) await readBack(context, neighbour)
   if (action === 'delete' || action === 'move') return
   const target = action === 'create' ? undefined : outcome.entry
   const least = await unlessSkipped(() => prepared(context, endpoint, { target, isFull: false }, 4))
   if (least) await readBack(context, (await context.send(least)).entry)
+}
+
+/** Makes one more record of the call's resource, if the service gives out its ids. */
+async function makeAnother(context: ProbeContext, { endpoint, caller }: Call): Promise<Entry | undefined> {
+  const resource = resourceOf(context.contract, endpoint)
+  if (!resource || !isResource(resource) || !resource.id.serverSets) return undefined
+  return unlessSkipped(() => context.arrange((setup) => make(setup, resource.name, { caller })))
 }
 
 async function followLocation(context: ProbeContext, { call, reply, entry, request }: Outcome): Promise<void> {

@@ -253,6 +253,7 @@ export class ProbeContext implements SetupContext {
         ? await raise(forecast, call.endpoint, entry, run.callerPool.actors)
         : []
     settle(ledger, assessment)
+    if (isAccepted) ledger.noteAdmitted(call.caller, call.endpoint)
     const resource = resourceOf(contract, call.endpoint)
     if (resource && isAccepted && (entry || assessment.page?.items.length)) run.coverage.noteShown(resource.name)
     if (entry && !forecast.target) this.made.push(entry)
