@@ -186,4 +186,15 @@ describe('the file', () => {
     expect(stdout).toContain('Recorded 2 exchanges in traffic.har')
     expect(stdout.match(/ninefold learn traffic.har -o contract.md/g)).toHaveLength(2)
   })
+
+  test('needs no contract, and then says nothing of checks', async () => {
+    const { folder } = scratch()
+    const args = ['proxy', await serviceOf(echo), '-p', '0', '--cors', 'http://127.0.0.1:3000']
+    const { url, stop } = await start([...args, '--record', 'traffic.har'], { cwd: folder })
+    expect((await clientFor(url)('POST /anything', { a: 1 })).json).toEqual({ a: 1 })
+    const { stdout, stderr, status } = await stop('SIGTERM')
+    expect([status, stdout]).toEqual([0, expect.stringContaining('Recorded 1 exchange in traffic.har')])
+    expect(stdout + stderr).not.toMatch(/not checked|violation/)
+    expect((await run(args.slice(0, 2))).stderr).toContain('give the URL alone with --record')
+  })
 })

@@ -16,7 +16,7 @@ export function showSummary(summary: Summary, { bold, dim }: Colors, verbose: bo
   }
   const remarks = (all: readonly Remark[]): string[] =>
     all.map(({ subject, message, entries }) => `  ${subject}: ${message} ${dim(`(${entries})`)}`)
-  const gained = parts.filter(({ rules }) => rules > 0).map(({ name, rules }) => `${name} ${rules}`)
+  const gained = parts.filter(({ rules }) => rules > 0).map(({ name, rules }) => `${rules} for ${name}`)
   const unshown = parts.filter(({ state }) => state === 'open' || state === 'unread').map(({ name }) => name)
   const unused = Object.entries(passedOver).map(([reason, count]) => `${reason} ${count}`)
   return [

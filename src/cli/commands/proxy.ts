@@ -4,6 +4,7 @@ import picocolors from 'picocolors'
 import { Failure, messageOf } from '../../base/failure.js'
 import { parseDuration, parseSize, showDuration, showSize } from '../../base/quantity.js'
 import { loadAny } from '../../document/open.js'
+import type { Loaded } from '../../load/loaded.js'
 import type { Contract } from '../../model/contract.js'
 import type { Entry, Report } from '../../proxy/proxied-exchange.js'
 import { type ProxyOptions, proxy } from '../../proxy/proxy.js'
@@ -46,7 +47,7 @@ Stop it with Ctrl-C or SIGTERM to get the summary. It exits with 1 if there were
 
 Examples:
   ninefold proxy contract.md http://127.0.0.1:8080
-  ninefold proxy contract.md http://127.0.0.1:8080 --record traffic.har
+  ninefold proxy http://127.0.0.1:8080 --record traffic.har
   ninefold proxy openapi.yaml https://staging.example.com/v1 --errors
   ninefold proxy openapi.yaml http://127.0.0.1:8080 --log json --json -o summary.json`
 
@@ -62,7 +63,8 @@ const amountUpTo =
   }
 
 export function define(command: Command): void {
-  withAddress(withContract(command)).argument('<url>', 'the service; the only address contacted')
+  withAddress(withContract(command)).argument('[url]', 'the service; the only address contacted')
+  command.usage('[options] <contract> <url>\n       ninefold proxy [options] <url> --record <file>')
   addSwitch(command, '--errors', 'answer a breaking request with its stated error, and a breaking reply with a 500')
   addSwitch(
     command,
@@ -112,51 +114,73 @@ function acceptCorsBeforeUrl(command: Command): void {
   command.parseOptions = (args) => {
     const parsed = parse(args)
     const next = args.includes('--cors') ? args[args.lastIndexOf('--cors') + 1] : undefined
-    if (parsed.operands.length !== 1 || !next?.startsWith('http') || parsed.operands.includes(next)) return parsed
+    if (parsed.operands.length !== 1 || isOnlyRecorded(parsed.operands[0] ?? '', command.opts())) return parsed
+    if (!next?.startsWith('http') || parsed.operands.includes(next)) return parsed
     command.setOptionValueWithSource('cors', ['*'], 'cli')
     return { ...parsed, operands: [...parsed.operands, next] }
   }
 }
 
-async function run(file: string, address: string, flags: ProxyFlags, command: Command): Promise<void> {
+/** Whether a lone argument is the service's URL. Recording needs no contract. */
+const isOnlyRecorded = (argument: string, { record }: ProxyFlags): boolean =>
+  Boolean(record) && /^https?:\/\//i.test(argument)
+
+async function run(first: string, second: string | undefined, flags: ProxyFlags, command: Command): Promise<void> {
   const { errors, json, output, record } = flags
+  if (second === undefined && !isOnlyRecorded(first, flags))
+    throw new Failure(
+      'The proxy needs a contract, and then the service’s URL.',
+      'Give both, or give the URL alone with --record FILE.',
+    )
+  const [file, address] = second === undefined ? [undefined, first] : [first, second]
   if (record && output !== undefined && resolve(record) === resolve(output))
     throw new Failure(`--record and -o both name ${record}.`, 'Give the summary a file of its own.')
   const upstream = upstreamAt(address)
   const upstreamProxy = flags.upstreamProxy ? proxyAt(flags.upstreamProxy) : undefined
-  const loaded = await loadAny(file, loadOptionsFrom(flags))
+  const loaded = file === undefined ? await noContract() : await loadAny(file, loadOptionsFrom(flags))
   // A file that cannot be written must be found out before the traffic, not after it.
   if (output !== undefined) writeResult('', output)
   const log = logIn(flags.log)
+  const report = reportTo(log, flags.log, flags.verboseLevel)
   const { url, recording, close } = await proxy(loaded, upstream, {
     ...flags,
     cors: flags.cors === false ? [] : flags.cors,
     upstreamProxy,
     record: record ? { file: record, version: command.parent?.version() ?? '' } : undefined,
     sampleFor: flags.mock ? samplesOf(loaded.contract, flags) : undefined,
-    report: reportTo(log, flags.log, flags.verboseLevel),
+    report: file === undefined ? (entry) => report({ ...entry, unchecked: [] }) : report,
     onFault: (error) => tell(log, 'error', messageOf(error)),
   })
   stopOnSignal(async () => {
     const summary = await close()
-    const text =
-      output === undefined ? `\n${showSummary(summary, colors)}` : showSummary(summary, picocolors.createColors(false))
+    const shown =
+      file === undefined && summary.recording
+        ? showRecording(summary.recording)
+        : showSummary(summary, output === undefined ? colors : picocolors.createColors(false))
+    const text = output === undefined ? `\n${shown}` : shown
     writeResult(json ? JSON.stringify(summary, undefined, 2) : text, output)
     if (summary.recording && (json || output !== undefined)) say(showRecording(summary.recording))
     process.exitCode = summary.violations.some(isError) ? EXIT.findings : EXIT.holds
   })
   if (recording?.earlier) say(`${recording.file} was there already. It is kept as ${recording.earlier}.`)
   const whereTo = recording && `${recording.file}, with credentials masked\nAfterwards: ${learnCommand(recording.file)}`
-  const greeting = banner(loaded, loaded.contract, url, [
-    ['Upstream', address],
-    ['Mode', errors ? 'violations are answered with errors' : 'violations are reported and passed on'],
-    ...(whereTo ? [['Recording', whereTo] as const] : []),
-  ])
+  const greeting =
+    file === undefined
+      ? `The proxy to ${address} is listening on ${url}\nRecording to ${whereTo}`
+      : banner(loaded, loaded.contract, url, [
+          ['Upstream', address],
+          ['Mode', errors ? 'violations are answered with errors' : 'violations are reported and passed on'],
+          ...(whereTo ? [['Recording', whereTo] as const] : []),
+        ])
   // One line is easy to skip for whatever reads the JSON after it.
   const isBrief = json && output === undefined
   if (isBrief && whereTo) say(`Recording to ${whereTo}`)
   writeResult(isBrief ? `listening on ${url}` : greeting)
 }
+
+/** A contract that leaves everything open, so that no traffic breaks it. */
+const noContract = async (): Promise<Loaded> =>
+  (await import('../../load/markdown/load-markdown.js')).loadMarkdown('', '')
 
 function upstreamAt(address: string): URL {
   try {
