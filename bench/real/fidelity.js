@@ -25,7 +25,9 @@ const [contract, traffic, learned] = ['contract.json', 'traffic.har', 'learned.y
 
 async function visitReal(which) {
   const service = await start()
-  copyFileSync(service.contract, contract)
+  if (service.contract) copyFileSync(service.contract, contract)
+  else if (!options.real && !options['no-contract'])
+    quit(2, `${name} serves no contract: judge it with --learn --no-contract`)
   return { service, exchanges: await visit(await steps(which), service).finally(service.stop) }
 }
 

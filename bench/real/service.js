@@ -1,4 +1,4 @@
-// A service is a folder that holds start.js, first.js, second.js and watched.js.
+// A service is a folder that holds start.js, first.js and second.js. For reach.js, it also holds watched.js.
 import { existsSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'

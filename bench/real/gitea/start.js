@@ -2,12 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import { chownSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { freePort, freshFolder, installed, launch } from '../daemon.js'
-
-const install = (home) =>
-  execFileSync('micromamba', ['create', '-y', '-q', '-p', join(home, 'env'), '-c', 'conda-forge', 'gitea=1.25'], {
-    stdio: ['ignore', 2, 2],
-  })
+import { freePort, freshFolder, fromConda, launch } from '../daemon.js'
 
 const settings = (folder, port) => ({
   server: { HTTP_ADDR: '127.0.0.1', HTTP_PORT: port, DOMAIN: '127.0.0.1', OFFLINE_MODE: true, DISABLE_SSH: true },
@@ -34,7 +29,7 @@ const ini = (sections) =>
     .join('\n')
 
 export async function start() {
-  const bin = join(installed('gitea', install), 'env', 'bin')
+  const bin = fromConda('gitea', 'gitea=1.25')
   const [folder, port] = [freshFolder('gitea'), await freePort()]
   const config = join(folder, 'app.ini')
   writeFileSync(config, ini(settings(folder, port)))
