@@ -8,10 +8,12 @@ import type { Loaded } from '../load/loaded.js'
 import { draftOf } from './draft.js'
 import { evidenceFrom } from './evidence.js'
 import { type FormName, formFor } from './output/forms.js'
+import { movedTo } from './output/moved.js'
 import { notesOf, shortfallsOf } from './output/notes.js'
 import { groundworkOf, proposeAll } from './propose.js'
 import { versionsIn } from './rules/versions.js'
 import { type Summary, summaryOf } from './summary.js'
+import { otherBasePathOf } from './traffic/base-path.js'
 import { isRefusal, isSuccess } from './traffic/observation.js'
 import { chooseOrigin, selectFrom, studyOf } from './traffic/study.js'
 import { count } from './traffic/values.js'
@@ -41,9 +43,9 @@ const isReplayable = ({ request, reply, status }: Entry): boolean =>
   (status < 300 || status === 304 || (status >= 400 && status <= 500))
 
 /** Learns rules from recorded traffic. It reads the files and nothing else, and sends no request. */
-export async function learnFrom({ files, stated, form: formName, asJson, host }: LearnRequest): Promise<Lesson> {
+export async function learnFrom({ files, stated: given, form: formName, asJson, host }: LearnRequest): Promise<Lesson> {
   const traffic = await readHar(files)
-  const origin = chooseOrigin(traffic.entries, stated?.contract, host)
+  const origin = chooseOrigin(traffic.entries, given?.contract, host)
   const own = traffic.entries.filter((entry) => entry.origin === origin && !entry.path.startsWith('/_ninefold/'))
   if (!own.some((entry) => isSuccess(entry) && isReplayable(entry)))
     throw new Failure(
@@ -55,6 +57,8 @@ export async function learnFrom({ files, stated, form: formName, asJson, host }:
   const selected = selectFrom(
     own.filter((entry) => isReplayable(entry) || entry.reply.mediaType === 'text/event-stream'),
   )
+  const otherBase = given && otherBasePathOf(selected, given.contract)
+  const stated = given && otherBase !== undefined ? await movedTo(otherBase, given) : given
   const [studied, versions] = [new Set(selected), versionsIn(selected)]
   const study = {
     ...studyOf(

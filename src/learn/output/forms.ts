@@ -8,6 +8,7 @@ import type { Draft } from '../draft.js'
 import { keyOf } from '../traffic/observation.js'
 import type { Study } from '../traffic/study.js'
 import { type Contents, filledMarkdown, wholeMarkdown } from './markdown.js'
+import type { Stated } from './moved.js'
 import type { Notes } from './notes.js'
 import { overlayOf, overlayText } from './overlay.js'
 import { unstated } from './unstated.js'
@@ -20,7 +21,7 @@ export interface Form {
   write(draft: Draft, notes: Notes, introduction: string): string
 }
 
-export function formFor(name: FormName, study: Study, stated: Loaded | undefined, asJson: boolean): Form {
+export function formFor(name: FormName, study: Study, stated: Stated | undefined, asJson: boolean): Form {
   const routes = new Map(study.routes.map((route) => [keyOf(route), route]))
   const openapi = stated?.openapi
   if (stated && openapi) {

@@ -6,6 +6,7 @@ import { targetFor } from '../../load/overlay/target.js'
 import { parameterNames } from '../../wire/path-template.js'
 import type { ByName, Draft, ErrorDraft, OperationDraft, ShapeDraft } from '../draft.js'
 import type { Route } from '../traffic/observation.js'
+import type { Stated } from './moved.js'
 import { allOf, pathOf } from './names.js'
 import type { Notes } from './notes.js'
 
@@ -182,16 +183,19 @@ const headOf = ({ contract }: Loaded): JsonObject => ({
   info: { title: `Learned behaviour of ${contract.title}`, version: '1' },
 })
 
-export const overlayOf = (draft: Draft, routes: ReadonlyMap<string, Route>, loaded: Loaded): JsonObject => ({
+export const overlayOf = (draft: Draft, routes: ReadonlyMap<string, Route>, loaded: Stated): JsonObject => ({
   ...headOf(loaded),
-  actions: actionsOf(draft, routes, loaded).map(({ target, update }) => ({ target: targetFor(target), update })),
+  actions: [
+    ...(loaded.moves ?? []),
+    ...actionsOf(draft, routes, loaded).map(({ target, update }) => ({ target: targetFor(target), update })),
+  ],
 })
 
 /** The overlay as YAML for a person to read: one resource after another, and each rule below its evidence. */
 export function overlayText(
   draft: Draft,
   routes: ReadonlyMap<string, Route>,
-  loaded: Loaded,
+  loaded: Stated,
   notes: Notes,
   introduction: string,
 ): string {
@@ -211,6 +215,14 @@ export function overlayText(
   ])
   const blocks = [
     [...comment(introduction, ''), ...blockLines(headOf(loaded), ''), 'actions:'],
+    ...(loaded.moves
+      ? [
+          [
+            ...comment('The recorded service has the endpoints below another base path.', '  '),
+            ...loaded.moves.map((move) => `  - ${flow(move, 'alone')}`),
+          ],
+        ]
+      : []),
     ...(topics.length > 0 ? topics : [['  - { target: $, update: {} }']]),
   ]
   return `${blocks.map((lines) => lines.join('\n')).join('\n\n')}\n`
