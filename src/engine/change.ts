@@ -10,6 +10,7 @@ import type { Write } from './create.js'
 import { enforce } from './guards.js'
 import { complete } from './made-up-values.js'
 import { chooseMove, guardSubject, rowsFor, takeMove } from './moves.js'
+import { placeOfViolation } from './nesting.js'
 import { brokenReferences } from './references.js'
 import { invalid } from './refusal.js'
 import { save } from './save.js'
@@ -52,7 +53,7 @@ export async function change(
   const context = { ...writing, draft: { resource, stored, record } }
   await enforce(context, write.guard, 'forbidden', guardSubject(context))
   const row = await moveAskedFor(context, stored, write.sent)
-  if (immutables.length > 0) throw invalid(immutables, { at: resource.at })
+  if (immutables.length > 0) throw invalid(immutables, { at: placeOfViolation(contract, resource, immutables) })
   await checkSent(
     context,
     { ...write.sent, ...(state !== undefined && { [state]: undefined }) },
@@ -78,7 +79,7 @@ export async function move(
 export async function checkInputReferences(context: WriteContext, shape: Shape | undefined): Promise<void> {
   const { input } = context.inputs
   const broken = shape && isObject(input) ? await brokenReferences(context, shape, input) : []
-  if (broken.length > 0) throw invalid(broken, { at: shape?.at })
+  if (shape && broken.length > 0) throw invalid(broken, { at: placeOfViolation(context.contract, shape, broken) })
 }
 
 /** The transition that an update asks for by sending another state. If `update` has none, the state sent is ignored. */

@@ -8,7 +8,7 @@ import { valueSchema } from '../schema/shape-schema.js'
 import { validate } from '../schema/validate.js'
 import { isSealed } from './accounts/secrets.js'
 import { type Context, type DraftContext, pointerIn } from './context.js'
-import { shapeWithin } from './nesting.js'
+import { placeOfViolation, shapeWithin } from './nesting.js'
 import { referencesFrom } from './reference-places.js'
 import { brokenReferences } from './references.js'
 import { internal, invalid, Refusal } from './refusal.js'
@@ -57,7 +57,7 @@ export async function checkSent(context: DraftContext, sent: JsonObject, validat
     }
   }
   const found = violations.length > 0 ? violations : await brokenReferences(context, resource, record, stored?.record)
-  if (found.length > 0) throw invalid(found, { at: resource.at })
+  if (found.length > 0) throw invalid(found, { at: placeOfViolation(context.contract, resource, found) })
 }
 
 /**

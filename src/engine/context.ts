@@ -38,6 +38,13 @@ export interface EngineHooks {
   readonly madeUp?: (resource: Resource, field: string) => Json | undefined
   /** Hears of each write that has actions, inside its transaction, which may yet be undone. */
   readonly onWrite?: (context: WriteContext, actions: readonly string[], change: Change) => Promise<void>
+  /** Hears that a subscription is about to be removed with its pending deliveries. That too may yet be undone. */
+  readonly onUnsubscribe?: (context: WriteContext, row: Row) => Promise<void>
+  /**
+   * Whether a `not found` names the row of `Visible if` that hid the record. Finding it takes time, from which a client of
+   * a real service could tell that the record exists.
+   */
+  readonly explainsHiding?: boolean
 }
 
 export interface KnownCallers {

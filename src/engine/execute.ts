@@ -27,9 +27,10 @@ import { type LookedUp, pathFor, termAmong } from './path-lookups.js'
 import { exists } from './references.js'
 import { internal, invalid, Refusal } from './refusal.js'
 import { remove } from './remove.js'
-import { callersSearch, entriesIn, isExact, type Search, withMemberFilters } from './search.js'
+import { callersSearch, entriesIn, isExact, type Search, searchFor, withMemberFilters } from './search.js'
 import { queryOf, storedIn } from './selection.js'
 import { afterDueMoves, isPastAfter } from './timed-moves.js'
+import { whyHidden } from './why-hidden.js'
 
 /** A request that has been authenticated, decoded and validated. */
 export interface Call extends RequestInputs {
@@ -314,6 +315,7 @@ export async function notFound(context: Context, call: Call): Promise<never> {
     {
       at: endpoint.selects?.at ?? endpoint.at,
       resource: resource.name,
+      ...(await whyHidden(context, resource, (unhidden) => searchOf(unhidden, resource, call, []))),
     },
   )
 }
@@ -322,7 +324,10 @@ async function checkParents(context: Context, { path }: Call): Promise<void> {
   for (const [{ schema, at }, value] of path) {
     const { reference } = schema.items ?? schema
     if (reference !== undefined && !(isScalar(value) && (await exists(context, reference, value)))) {
-      throw new Refusal('not found', `There is no ${reference} with this id.`, { at, resource: reference })
+      const parent = resourceNamed(context.contract, reference)
+      const terms: Term[] = isScalar(value) ? [{ field: parent.id.name, test: 'equals', value }] : []
+      const hidden = terms[0] && (await whyHidden(context, parent, (unhidden) => searchFor(unhidden, parent, terms)))
+      throw new Refusal('not found', `There is no ${reference} with this id.`, { at, resource: reference, ...hidden })
     }
   }
 }

@@ -9,9 +9,12 @@ import {
   setOwn,
 } from '../base/json.js'
 import { memo } from '../base/memo.js'
+import { fromPointer } from '../base/pointer.js'
+import type { Position } from '../base/position.js'
 import { type Contract, shapeOf } from '../model/contract.js'
 import type { Field, Shape } from '../model/resources.js'
 import type { Schema } from '../model/schema.js'
+import type { Violation } from '../schema/explain.js'
 
 /** The shape whose rules hold for a value inside a record. */
 export function nestedShape(contract: Contract, schema: Schema): Shape | undefined {
@@ -27,6 +30,16 @@ export const elementOf = (schema: Schema): Schema | undefined =>
 export function shapeWithin(contract: Contract, schema: Schema): Shape | undefined {
   const element = elementOf(schema)
   return element ? shapeWithin(contract, element) : nestedShape(contract, schema)
+}
+
+/** Where the field that a violation is about is written. Steps that name no field, such as a wrapper's, are passed over. */
+export function placeOfViolation(contract: Contract, shape: Shape, [first]: readonly Violation[]): Position {
+  let [within, { at }]: [Shape | undefined, Shape] = [shape, shape]
+  for (const step of fromPointer(first?.path ?? '')) {
+    const field: Field | undefined = within?.fields.get(step)
+    if (field) [within, at] = [shapeWithin(contract, field.schema), field.at]
+  }
+  return at
 }
 
 /** A shape, and every shape that its fields can hold at any depth. */

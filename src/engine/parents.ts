@@ -1,3 +1,4 @@
+import type { Awaitable } from '../base/awaitable.js'
 import { isScalar, type Json, type JsonObject, own, stringifyJson } from '../base/json.js'
 import { isPresumed } from '../model/endpoint-facts.js'
 import type { Endpoint } from '../model/endpoints.js'
@@ -7,7 +8,9 @@ import type { Term } from '../model/term.js'
 import { fromText, toText } from '../wire/text-value.js'
 import type { Context, Stored, WriteContext } from './context.js'
 import { Refusal } from './refusal.js'
+import type { Search } from './search.js'
 import { callersSearch, countIn, searchFor, storedAmong } from './search.js'
+import { whyHidden } from './why-hidden.js'
 
 // A `generated` record may be made below a parent that the service has never seen, but not below one that was deleted.
 
@@ -42,8 +45,10 @@ export async function requireParents(
     const mustExist = (isStrict || endpoint.settings.parentsMustExist) && !isPresumed(context.contract, resource)
     if (!mustExist && !(await context.store.getValue('presumed', markOf(context, parent, values), context.now)))
       continue
-    if ((await countIn(context, await callersSearch(context, resource, termsFor(parent, values)))) === 0)
-      throw new Refusal('not found', `There is no such ${resource.name}.`, { at: endpoint.at, resource: resource.name })
+    const searchIn = (each: Context): Awaitable<Search> => callersSearch(each, resource, termsFor(parent, values))
+    if ((await countIn(context, await searchIn(context))) > 0) continue
+    const details = { at: endpoint.at, resource: resource.name, ...(await whyHidden(context, resource, searchIn)) }
+    throw new Refusal('not found', `There is no such ${resource.name}.`, details)
   }
 }
 

@@ -13,6 +13,7 @@ import { rowWithId } from './references.js'
 import { invalid, Refusal } from './refusal.js'
 import { callersSearch, eachIn } from './search.js'
 import { recordIn } from './selection.js'
+import { whyHidden } from './why-hidden.js'
 
 /** What the lookups of a path have found. */
 export interface LookedUp {
@@ -90,7 +91,8 @@ async function idsOf(
     ),
   )
   const ids: Scalar[] = []
-  if (terms.every((term) => term !== undefined))
+  const isPossible = terms.every((term) => term !== undefined)
+  if (isPossible)
     for await (const [, json] of eachIn(context, await callersSearch(context, target, terms), {})) {
       const id = own(recordIn(json), target.id.name) as Scalar
       // A search takes one id, and a path may give it twice.
@@ -99,7 +101,8 @@ async function idsOf(
   if (ids.length > 0 || isUnnamed(lookup)) return ids
   const by = [...parameters.values()].flatMap((field) => (isHidden(field) ? [] : [field.name])).join(' and ')
   const message = by ? `There is no ${target.name} with this ${by}.` : `There is no such ${target.name}.`
-  throw new Refusal('not found', message, { at: reference.at, resource: target.name })
+  const hidden = isPossible && (await whyHidden(context, target, (unhidden) => callersSearch(unhidden, target, terms)))
+  throw new Refusal('not found', message, { at: reference.at, resource: target.name, ...hidden })
 }
 
 /** Whether a path's value can be that of the field. Text that did not convert to its type fits no record. */

@@ -19,6 +19,10 @@ export interface RefusalDetails {
   readonly quotesRule?: boolean
   /** Whether a handler chose the message, in which case the contract's does not replace it. */
   readonly worded?: boolean
+  /** Whether the record exists, and the row of `Visible if` at `at` hides it. No reply shows this. */
+  readonly isHidden?: boolean
+  /** Whether a test asked for this refusal, so that no rule is behind it. */
+  readonly isInjected?: boolean
   readonly headers?: Readonly<Record<string, string>>
   /** The underlying error. It is logged, and never sent to the client. */
   readonly cause?: unknown

@@ -120,6 +120,8 @@ export interface Access {
   readonly requirements: readonly Requirement[]
   /** The caller needs one of these. Empty admits every known caller. */
   readonly roles: readonly string[]
+  /** Where the roles or the scopes are written, if they are. */
+  readonly at?: Position
 }
 
 /** `caller` in an expression. */

@@ -105,5 +105,5 @@ export function readAccess(
     return named.length > 0 && credentials.length === named.length ? [credentials] : []
   })
   const anyone = alternatives.length === 0 || alternatives.some(({ value }) => sameJson(value, {}))
-  return { anyone, requirements, roles: [] }
+  return { anyone, requirements, roles: [], at: written.at }
 }

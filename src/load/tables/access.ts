@@ -24,11 +24,12 @@ export function compileAccess(known: Known, route: Route): OrOpen<Access> {
   const own = declared?.requirements.flatMap((requirement) => relinked(requirement, schemes))
   const requirements = own && (own.length > 0 || !roles || !declared?.anyone) ? own : eachScheme(schemes)
   if (roles === 'anyone') return { anyone: true, requirements, roles: [] }
-  if (roles) return { anyone: false, requirements, roles }
+  if (roles) return { anyone: false, requirements, roles, at: row.roles?.at }
   return {
     anyone: declared?.anyone ?? known.tables.parts.authentication.state !== 'stated',
     requirements,
     roles: declared?.roles ?? [],
+    at: declared?.at,
   }
 }
 

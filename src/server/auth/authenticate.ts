@@ -91,6 +91,6 @@ function unauthenticated({ endpoint, headers }: Exchange, { requirements }: Acce
   const cause = offered ? 'The credential is not known, or has expired.' : 'There is no credential.'
   return new Refusal('unauthenticated', `${cause} Send ${[...ways].join('; or ')}.`, {
     headers: { 'WWW-Authenticate': [...new Set(challenges)].sort().reverse().join(', ') },
-    at: endpoint?.at,
+    at: (requirements[0]?.[0]?.scheme ?? endpoint)?.at,
   })
 }

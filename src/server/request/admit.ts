@@ -20,16 +20,17 @@ export async function admit(
   const identity = isFree ? undefined : await authenticate(service, exchange, access)
   exchange.caller = identity?.caller
   if (rates.length > 0) await countAgainst(service, exchange, rates)
-  if (identity && identity.lacks.length > 0) throw forbidden(exchange, `the scope ${identity.lacks.join(' and ')}`)
-  if (!hasRole(exchange.caller, access)) throw forbidden(exchange, `the role ${access.roles.join(' or ')}`)
+  if (identity && identity.lacks.length > 0)
+    throw forbidden(exchange, access, `the scope ${identity.lacks.join(' and ')}`)
+  if (!hasRole(exchange.caller, access)) throw forbidden(exchange, access, `the role ${access.roles.join(' or ')}`)
 }
 
 /** Makes a `forbidden` refusal. A request with a bearer token gets a challenge too (RFC 6750, section 3). */
-function forbidden({ endpoint, headers }: Exchange, needed: string): Refusal {
+function forbidden({ endpoint, headers }: Exchange, { at }: Access, needed: string): Refusal {
   const isBearer = /^Bearer /i.test(headers.authorization ?? '')
   return new Refusal('forbidden', `This needs ${needed}.`, {
     headers: isBearer ? { 'WWW-Authenticate': 'Bearer realm="api", error="insufficient_scope"' } : undefined,
-    at: endpoint?.at,
+    at: at ?? endpoint?.at,
   })
 }
 

@@ -24,6 +24,7 @@ import type { PathParams } from './path-values.js'
 import { pathValuesOf } from './path-values.js'
 import { QueryReader } from './query.js'
 import { type DecodedBody, decodeShapedBody } from './shaped-body.js'
+import { ruleOfBody, ruleOfParameter } from './violated-rule.js'
 
 const NO_BODY: DecodedBody = { violations: [] }
 const NOTHING: JsonObject = {}
@@ -61,7 +62,7 @@ export async function decodeCall(
     raw,
     pathValues,
   )
-  refuseAny(endpoint, violations, body.violations)
+  refuseAny(contract, endpoint, violations, body.violations)
   const call: Call = {
     endpoint,
     caller: exchange.caller,
@@ -146,13 +147,21 @@ export async function decodeOpen(
   if (!endpoint.declared) return values
   const body = await decodeDeclaredBody(service, exchange, endpoint, undefined)
   const parameters = decodeDeclaredParameters(exchange, endpoint.declared, raw, () => false)
-  refuseAny(endpoint, parameters.violations, body.violations)
+  refuseAny(service.engine.contract, endpoint, parameters.violations, body.violations)
   for (const [parameter, value] of parameters.values) if (parameter.in === 'path') values.set(parameter.name, value)
   return values
 }
 
-function refuseAny({ at }: Endpoint, ofParameters: readonly Violation[], ofBody: readonly Violation[]): void {
-  if (ofParameters.length + ofBody.length === 0) return
+function refuseAny(
+  contract: Contract,
+  endpoint: Endpoint,
+  ofParameters: readonly Violation[],
+  ofBody: readonly Violation[],
+): void {
+  const at = ofParameters[0]
+    ? ruleOfParameter(endpoint, ofParameters[0])
+    : ofBody[0] && ruleOfBody(contract, endpoint, ofBody[0])
+  if (!at) return
   const byPath = new Map([...ofParameters, ...ofBody].reverse().map((violation) => [violation.path, violation]))
   throw invalid([...byPath.values()].reverse(), { at })
 }
