@@ -1,20 +1,34 @@
 import type { VNode } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
-import type { Counts, Overview, Pulse, ShownCaller } from './shared.js'
+import { type Counts, messageOf, type Overview, type Pulse, type ShownCaller } from './shared.js'
 import { Shell } from './shell.js'
 import { MockContext } from './state/mock.js'
 import { useAnswer } from './state/use-answer.js'
 import { useKept } from './state/use-kept.js'
 import { usePulse } from './state/use-pulse.js'
 import { Unlock } from './views/unlock.js'
+import { Dialog } from './widgets/dialog.js'
 import { Empty } from './widgets/labels.js'
 
 const ANNOUNCED_FOR = 3000
 
 export function App(): VNode | null {
   const [{ pulse, trouble }, refresh] = usePulse()
-  if (trouble?.status === 401) return <Unlock onToken={refresh} />
-  if (pulse) return <Connected pulse={pulse} isLost={trouble !== undefined} refresh={refresh} />
+  const unlock = trouble?.status === 401 && <Unlock onToken={refresh} />
+  if (pulse) {
+    // A restart may change the token. The page stays below the question, with whatever has been typed in it.
+    return (
+      <>
+        <Connected pulse={pulse} isLost={trouble !== undefined} refresh={refresh} />
+        {unlock && (
+          <Dialog title="The token has changed" onClose={refresh}>
+            {unlock}
+          </Dialog>
+        )}
+      </>
+    )
+  }
+  if (unlock) return unlock
   return trouble ? <Empty title="No mock answers">{trouble.message}</Empty> : null
 }
 
@@ -28,7 +42,7 @@ function Connected({ pulse, isLost, refresh }: { pulse: Pulse; isLost: boolean; 
     const timer = setTimeout(() => setAnnounced(undefined), ANNOUNCED_FOR)
     return () => clearTimeout(timer)
   }, [announced])
-  if (!overview) return error ? <Empty title="The contract cannot be shown">The mock’s log says why.</Empty> : null
+  if (!overview) return error ? <Empty title="The contract cannot be shown">{messageOf(error)}</Empty> : null
 
   if (!callers) return null
   const caller = chosen === '' ? '' : ((callers.find(({ id }) => id === chosen) ?? callers[0])?.id ?? '')

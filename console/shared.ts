@@ -4,4 +4,5 @@ export { exactNumber, type Json, type JsonObject, own, parseJson, stringifyJson 
 export type { Place } from '../src/base/position.js'
 export { LARGEST_FILE } from '../src/mock/console/largest-file.js'
 export type * from '../src/mock/console/protocol.js'
+export { escapeTarget } from '../src/mock/console/target.js'
 export { isFile } from '../src/model/files.js'

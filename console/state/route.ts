@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'preact/hooks'
 import { withQuery } from './controls.js'
+import { mayLeave } from './unsaved.js'
 
 /** Where the page is. It is all in the address, so that any view can be kept or sent to someone. */
 export interface Route {
@@ -21,9 +22,19 @@ function present(): Route {
 export function useRoute(): Route {
   const [route, setRoute] = useState(present)
   useEffect(() => {
-    const follow = (): void => setRoute(present())
+    let shown = location.hash
+    const follow = (): void => {
+      if (location.hash === shown) return
+      if (mayLeave()) {
+        shown = location.hash
+        setRoute(present())
+      } else {
+        // Back cannot be stopped, so the address is put back instead.
+        history.pushState(null, '', shown)
+      }
+    }
     addEventListener('hashchange', follow)
-    follow()
+    setRoute(present())
     return () => removeEventListener('hashchange', follow)
   }, [])
   return route

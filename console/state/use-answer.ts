@@ -1,8 +1,11 @@
 import { useEffect, useRef, useState } from 'preact/hooks'
-import { ask } from './controls.js'
+import { ask, Refused } from './controls.js'
 
 /** A question is not asked again for this many times as long as it took, so that watching a busy mock leaves it free. */
 const REST = 2
+
+/** The wait before a question is asked again that the mock did not answer. */
+const RETRY_AFTER = 2000
 
 const pause = (duration: number): Promise<void> | undefined =>
   duration > 0 ? new Promise((resolve) => setTimeout(resolve, duration)) : undefined
@@ -20,6 +23,7 @@ export interface Answer<T> {
  */
 export function useAnswer<T>(control: string, stamp?: string | number): Answer<T> {
   const [answer, setAnswer] = useState<Answer<T>>({})
+  const [retries, setRetries] = useState(0)
   const last = useRef(Promise.resolve())
   const rested = useRef({ control, at: 0 })
   useEffect(() => {
@@ -37,6 +41,12 @@ export function useAnswer<T>(control: string, stamp?: string | number): Answer<T
     return () => {
       isWanted = false
     }
-  }, [control, stamp])
+  }, [control, stamp, retries])
+  useEffect(() => {
+    const { error } = answer
+    if (error === undefined || (error instanceof Refused && error.isFinal)) return
+    const timer = setTimeout(() => setRetries((count) => count + 1), RETRY_AFTER)
+    return () => clearTimeout(timer)
+  }, [answer])
   return answer
 }

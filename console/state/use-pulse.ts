@@ -4,6 +4,9 @@ import { ask, Refused } from './controls.js'
 
 const BEAT = 700
 
+/** The wait after a refusal, since each may be a line in a log. */
+const SLOW_BEAT = 3000
+
 export interface Link {
   readonly pulse?: Pulse
   /** Why the last beat was missed. */
@@ -24,8 +27,9 @@ export function usePulse(): [Link, () => void] {
       )
       if (isOver) return
       setLink((last) => (isSame(last, next) ? last : { pulse: last.pulse, ...next }))
-      // A refusal would only be repeated, and each is a line in the mock's log.
-      if (!next.trouble?.status && !document.hidden) timer = setTimeout(beat, BEAT)
+      // Only the user can mend a wrong token. Any other refusal may end, as when a proxy finds the mock again.
+      const status = next.trouble?.status
+      if (status !== 401 && !document.hidden) timer = setTimeout(beat, status ? SLOW_BEAT : BEAT)
     }
     const wake = (): void => setRound((count) => count + 1)
     document.addEventListener('visibilitychange', wake)

@@ -1,13 +1,4 @@
-import {
-  type ChosenFile,
-  type Credentials,
-  type Json,
-  type JsonObject,
-  type Pairs,
-  parseJson,
-  type Request,
-  stringifyJson,
-} from '../shared.js'
+import type { Credentials, Pairs, Request } from '../shared.js'
 
 const FORM = /^application\/x-www-form-urlencoded/i
 
@@ -22,14 +13,35 @@ export interface Draft {
 export const draftOf = ({ target, headers, body = '' }: Request): Draft => ({
   target,
   headers: headers.map(([name, value]) => `${name}: ${value}`).join('\n'),
-  body: headers.some(([, value]) => FORM.test(value))
-    ? body.replaceAll('&', '\n').replace(/%5[BD]/g, decodeURIComponent)
-    : body,
+  body: headers.some(([, value]) => FORM.test(value)) ? linesOf(body) : body,
 })
 
-/** A text box has only line feeds: between the fields of a form, and where multipart needs carriage returns too. */
+/** Starts each further line of a form's value. */
+const INDENT = '  '
+
+/** A form as it is edited: one field on each line, with nothing escaped. */
+const linesOf = (form: string): string =>
+  [...new URLSearchParams(form)].map(([name, value]) => `${name}=${value.replace(/\r?\n/g, `\n${INDENT}`)}`).join('\n')
+
+/** Brackets and commas stay as they are, since they nest a name and part the items of a list. */
+const encoded = (text: string): string =>
+  String(new URLSearchParams({ '': text }))
+    .slice(1)
+    .replace(/%5B|%5D|%2C/g, decodeURIComponent)
+
+const formOf = (lines: string): string =>
+  lines
+    .split(new RegExp(`\n(?!${INDENT})`))
+    .filter((field) => field.trim() !== '')
+    .map((field) => {
+      const [name = '', ...value] = field.replaceAll(`\n${INDENT}`, '\n').split('=')
+      return `${encoded(name.trim())}=${encoded(value.join('='))}`
+    })
+    .join('&')
+
+/** The body to send. A text box has only line feeds, where multipart needs carriage returns too. */
 function asSent(body: string, type = ''): string {
-  if (FORM.test(type)) return body.split('\n').filter(Boolean).join('&')
+  if (FORM.test(type)) return formOf(body)
   return /^multipart\//i.test(type) ? body.replace(/\r?\n/g, '\r\n') : body
 }
 
@@ -53,51 +65,4 @@ export function requestOf(method: string, draft: Draft, credentials: Credentials
     headers: [...added, ...typed],
     body: asSent(draft.body, headerNamed('content-type')) || undefined,
   }
-}
-
-/** For a POSIX shell. A control character is spelt out, since a terminal would act on it when it is pasted. */
-function quoted(text: string): string {
-  if (/^[\w./:@=-]+$/.test(text)) return text
-  if (!/[^\P{Cc}\n]/u.test(text)) return `'${text.replaceAll("'", "'\\''")}'`
-  const spelt = (character: string): string =>
-    [...new TextEncoder().encode(character)].map((byte) => `\\x${byte.toString(16).padStart(2, '0')}`).join('')
-  return `$'${text.replace(/[\p{Cc}\\'!]/gu, spelt)}'`
-}
-
-/** The arguments for a multipart body. `body` is the JSON of the fields beside the files, and may be half typed. */
-function formArguments(body: string | undefined, files: readonly [string, ChosenFile][]): string[] {
-  const inQuotes = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`
-  let fields: [string, Json | undefined][] = []
-  try {
-    fields = Object.entries(parseJson(body ?? '{}') as JsonObject)
-  } catch {
-    // The command then has only the files, until the JSON is whole.
-  }
-  return [
-    ...fields.map(([name, value = null]) =>
-      typeof value === 'object'
-        ? `-F ${quoted(`${name}=${inQuotes(stringifyJson(value))};type=application/json`)}`
-        : `--form-string ${quoted(`${name}=${value}`)}`,
-    ),
-    ...files.map(([field, { name, type }]) => `-F ${quoted(`${field}=@${inQuotes(name)};type=${type}`)}`),
-  ]
-}
-
-export function asCurl(origin: string, { method, target, headers: given, body, files: chosen = {} }: Request): string {
-  const files = Object.entries(chosen)
-  const headers = given.filter(([name]) => files.length === 0 || name.toLowerCase() !== 'content-type')
-  const url = origin + (target.startsWith('/') ? '' : '/') + target.replaceAll(' ', '%20')
-  const implied = body === undefined && files.length === 0 ? 'GET' : 'POST'
-  const first = [
-    'curl',
-    ...(/[[\]{}]/.test(url) ? ['-g'] : []),
-    ...(headers.some(([, value]) => value === 'text/event-stream') ? ['-N'] : []),
-    ...(method === 'HEAD' ? ['-I'] : method === implied ? [] : ['-X', quoted(method)]),
-    quoted(url),
-  ]
-  return [
-    first.join(' '),
-    ...headers.map(([name, value]) => `-H ${quoted(`${name}: ${value}`)}`),
-    ...(files.length > 0 ? formArguments(body, files) : body === undefined ? [] : [`--data-raw ${quoted(body)}`]),
-  ].join(' \\\n  ')
 }

@@ -4,8 +4,8 @@ import { ask, call } from '../state/controls.js'
 import { useAction, useMock } from '../state/mock.js'
 import { baseName, counted, roughly, showDay, showTime } from '../text/format.js'
 import { useNow } from '../widgets/clock.js'
-import { Dialog } from '../widgets/dialog.js'
 import { Form } from '../widgets/form.js'
+import { Question } from '../widgets/question.js'
 import { Trouble } from '../widgets/trouble.js'
 import { Faults } from './faults.js'
 
@@ -37,7 +37,7 @@ function Clock(): VNode {
       </p>
       <Form class="row" onSubmit={(text) => advance(text('duration'))}>
         {['1 minute', '1 hour', '1 day'].map((duration) => (
-          <button key={duration} type="button" onClick={() => advance(duration)}>
+          <button key={duration} type="button" data-repeats onClick={() => advance(duration)}>
             + {duration}
           </button>
         ))}
@@ -83,7 +83,7 @@ function Data(): VNode {
     'record',
   )
   const save = async (): Promise<undefined> => {
-    const href = URL.createObjectURL(await (await call('GET data')).blob())
+    const href = URL.createObjectURL(await (await call('GET data?timers=true')).blob())
     const download = `${baseName(overview.file).replace(/\.\w+$/, '')}.data.json`
     Object.assign(document.createElement('a'), { href, download }).click()
     setTimeout(() => URL.revokeObjectURL(href), 60_000)
@@ -131,20 +131,9 @@ function Data(): VNode {
       />
       <Trouble error={error} />
       {loss && (
-        <Dialog title={loss.title} onClose={() => setLoss(undefined)}>
-          <Form
-            class="padded stack question"
-            onSubmit={() => {
-              setLoss(undefined)
-              run(loss.work)
-            }}
-          >
-            <p>{loss.warning}</p>
-            <button type="submit" class="primary">
-              {loss.verb}
-            </button>
-          </Form>
-        </Dialog>
+        <Question title={loss.title} verb={loss.verb} onYes={() => run(loss.work)} onClose={() => setLoss(undefined)}>
+          <p>{loss.warning}</p>
+        </Question>
       )}
     </section>
   )

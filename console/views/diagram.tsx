@@ -11,7 +11,7 @@ const SMALLEST_SCALE = 0.75
 const NARROW = 860
 
 export const stateFilter = (field: string, state: string): string =>
-  [field, state].map((text) => (/\s/.test(text) ? `"${text}"` : text)).join('=')
+  [field, state].map((text) => (/[\s'<>=]|^null$/.test(text) ? `"${text}"` : text)).join('=')
 
 export function Diagram({ machine, counts }: { machine: ShownMachine; counts: ReadonlyMap<string, number> }): VNode {
   const direction = innerWidth < NARROW ? 'TB' : 'LR'

@@ -17,7 +17,7 @@ export function EndpointsView({ params: { filter = '', status, endpoint } }: Pic
   const { endpoints } = useMock().overview
   const groups = useMemo(() => grouped(endpoints, filter, status), [endpoints, filter, status])
   const chosen = endpoints.find(({ name }) => name === endpoint)
-  const shown = chosen ?? groups[0]?.[1][0]
+  const shown = endpoint === undefined ? groups[0]?.[1][0] : chosen
   // There may be thousands of rows, which the mock's pulse does not change.
   const list = useMemo(() => {
     const stop = groups.some(([, members]) => shown && members.includes(shown)) ? shown : groups[0]?.[1][0]
@@ -50,7 +50,7 @@ export function EndpointsView({ params: { filter = '', status, endpoint } }: Pic
   const narrow = (changes: object): void => shiftTo(linkTo('endpoints', { filter, status, endpoint, ...changes }))
   return (
     <Split
-      chosen={chosen?.name}
+      chosen={endpoint}
       back={linkTo('endpoints', { filter, status })}
       tools={
         <>
@@ -70,6 +70,9 @@ export function EndpointsView({ params: { filter = '', status, endpoint } }: Pic
       list={groups.length > 0 ? list : <Empty title="No endpoint matches" />}
     >
       {shown && <Endpoint key={shown.name} listed={shown} />}
+      {!shown && endpoint !== undefined && (
+        <Empty title={`The contract has no ${endpoint}`}>Choose another from the list.</Empty>
+      )}
     </Split>
   )
 }

@@ -53,11 +53,11 @@ function Events({
   }
   const rows = all.filter((each) => passes(filter, [each.id, each.type, each.about, ...statesOf(each)]))
   const chosen = all.find(({ id }) => id === event)
-  const shown = chosen ?? rows[0]
+  const shown = event === undefined ? rows[0] : chosen
   const stop = rows.find((row) => row === shown) ?? rows[0]
   return (
     <Split
-      chosen={chosen?.id}
+      chosen={event}
       back={linkTo('events', { filter })}
       tools={
         <>
@@ -90,6 +90,9 @@ function Events({
       }
     >
       {shown && <Details key={shown.id} {...shown} />}
+      {!shown && event !== undefined && (
+        <Empty title="This event is no longer in the log">Choose another from the list.</Empty>
+      )}
     </Split>
   )
 }
@@ -105,19 +108,24 @@ const Details = ({ id, type, time, body, deliveries }: ShownEvent): VNode => (
       </p>
     </header>
     <h3>Deliveries</h3>
-    {deliveries.length === 0 && <p class="quiet">No subscription wanted this event when it was raised.</p>}
+    {deliveries.length === 0 && (
+      <p class="quiet">
+        None is on record. An event goes to each subscription that asks for its type and may read its record, but not to
+        one that <code>--fill</code> made.
+      </p>
+    )}
     {deliveries.map((delivery) => (
-      <Delivery key={delivery.id} {...delivery} />
+      <Delivery key={delivery.id} event={id} {...delivery} />
     ))}
     <h3>Body</h3>
     <JsonView value={body} />
   </article>
 )
 
-function Delivery({ id, url, state, attempts, outcome, due }: ShownDelivery): VNode {
+function Delivery({ event, id, url, state, attempts, outcome, due }: ShownDelivery & { event: string }): VNode {
   const { run, error } = useAction()
   const resend = (): void =>
-    run(() => ask(withQuery('POST console/resend', { delivery: id })).then(() => 'Sent again.'))
+    run(() => ask(withQuery('POST console/resend', { event, delivery: id })).then(() => 'Sent again.'))
   return (
     <>
       <div class="delivery framed">
@@ -126,6 +134,7 @@ function Delivery({ id, url, state, attempts, outcome, due }: ShownDelivery): VN
           <code>{url ?? 'The subscription has been deleted.'}</code>
           <small>
             {[counted(attempts, 'attempt'), outcome].filter(Boolean).join(' · ')} ·{' '}
+            {state === 'cancelled' && 'the subscription was deleted at '}
             {state === 'pending' ? (
               <>
                 next <Countdown to={due} />
@@ -135,7 +144,7 @@ function Delivery({ id, url, state, attempts, outcome, due }: ShownDelivery): VN
             )}
           </small>
         </div>
-        <button type="button" disabled={url === undefined} onClick={resend}>
+        <button type="button" disabled={url === undefined || state === 'cancelled'} onClick={resend}>
           Resend
         </button>
       </div>

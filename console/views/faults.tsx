@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useId, useState } from 'preact/hooks'
 import type { ShownFault } from '../shared.js'
-import { ask } from '../state/controls.js'
+import { ask, withQuery } from '../state/controls.js'
 import { useAction, useMock } from '../state/mock.js'
 import { counted } from '../text/format.js'
 import { Form } from '../widgets/form.js'
@@ -30,6 +30,8 @@ export function Faults(): VNode {
       })
       return 'Injected the fault.'
     })
+  const remove = ({ id }: ShownFault): void =>
+    run(() => ask(withQuery('DELETE console/fault', { id })).then(() => 'Removed the fault.'))
   return (
     <section class="card stack" aria-label="Faults">
       <h2>Faults</h2>
@@ -40,11 +42,9 @@ export function Faults(): VNode {
           <input type="text" name="endpoint" list={names} placeholder="Every endpoint" autocomplete="off" />
         </label>
         <datalist id={names}>
-          {overview.endpoints
-            .filter(({ isStream }) => !isStream)
-            .map(({ name }) => (
-              <option key={name} value={name} />
-            ))}
+          {[...overview.endpoints.map(({ name }) => name), ...overview.tokenPaths].map((name) => (
+            <option key={name} value={name} />
+          ))}
         </datalist>
         <label>
           Effect
@@ -73,10 +73,17 @@ export function Faults(): VNode {
         </button>
       </Form>
       <Trouble error={error} />
+      {pulse.faults.length > 1 && <p class="quiet">A request meets only the first of these that matches it.</p>}
       {pulse.faults.map((fault) => (
-        <p class="note bad">
-          <strong class="mono">{fault.endpoint ?? 'Every endpoint'}</strong> {showFault(fault)}.
-        </p>
+        <div key={fault.id} class={fault.isCovered ? 'note plain injected' : 'note bad injected'}>
+          <p class="grows">
+            <strong class="mono">{fault.endpoint ?? 'Every endpoint'}</strong> {showFault(fault)}.
+            {fault.isCovered && ' No request meets this until one above it is removed.'}
+          </p>
+          <button type="button" class="bare" onClick={() => remove(fault)}>
+            Remove
+          </button>
+        </div>
       ))}
       {pulse.faults.length > 0 && (
         <button type="button" onClick={() => run(() => ask('DELETE faults').then(() => 'Cleared the faults.'))}>

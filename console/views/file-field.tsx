@@ -8,6 +8,7 @@ interface Props {
   readonly field: ShownField
   /** The file that the record has. */
   readonly held: Json | undefined
+  readonly isChosen: boolean
   readonly isFixed: boolean
   readonly fault: string
   readonly onChoose: (file: ChosenFile | undefined) => void
@@ -16,7 +17,7 @@ interface Props {
 }
 
 /** A record's file, to download, replace or remove. */
-export function FileField({ field, held, isFixed, fault, onChoose, onClear, onDownload }: Props): VNode {
+export function FileField({ field, held, isChosen, isFixed, fault, onChoose, onClear, onDownload }: Props): VNode {
   const { name, file, required, rules, description } = field
   const id = useId()
   return (
@@ -25,7 +26,7 @@ export function FileField({ field, held, isFixed, fault, onChoose, onClear, onDo
         {name}
       </label>
       <small>{['file', ...(required ? [] : ['optional']), ...rules].join(' · ')}</small>
-      {!isFixed && <FileChooser id={id} types={file?.types} onChoose={onChoose} />}
+      {!isFixed && <FileChooser id={id} types={file?.types} isChosen={isChosen} onChoose={onChoose} />}
       {isFile(held) && onDownload && (
         <p>
           <button type="button" onClick={() => onDownload(name, held.name)}>

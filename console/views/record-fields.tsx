@@ -6,11 +6,12 @@ import {
   type JsonObject,
   own,
   parseJson,
-  type RecordPage,
   type ShownField,
+  type Suggestion,
   stringifyJson,
 } from '../shared.js'
-import { Refused, withQuery } from '../state/controls.js'
+import { Refused } from '../state/controls.js'
+import { useMock } from '../state/mock.js'
 import { useAnswer } from '../state/use-answer.js'
 import { showValue } from '../text/format.js'
 import { FileField } from './file-field.js'
@@ -50,12 +51,23 @@ interface Props {
   readonly typed: Typed
   readonly error: unknown
   readonly isFixed: (field: ShownField) => boolean
+  /** The control that lists the records which a field could name. */
+  readonly suggestionsFor: (field: string) => string
   readonly onType: (typed: Typed) => void
   /** Saves one of the record's files. A record that is not stored yet has none. */
   readonly onDownload?: (field: string, name: string) => void
 }
 
-export function RecordFields({ fields, record, typed, error, isFixed, onType, onDownload }: Props): VNode {
+export function RecordFields({
+  fields,
+  record,
+  typed,
+  error,
+  isFixed,
+  suggestionsFor,
+  onType,
+  onDownload,
+}: Props): VNode {
   // What the record had when it was opened comes first, and stays in its place.
   const [first] = useState(record)
   const rank = ({ name, rules }: ShownField): number =>
@@ -75,6 +87,7 @@ export function RecordFields({ fields, record, typed, error, isFixed, onType, on
               <FileField
                 key={name}
                 field={field}
+                isChosen={Boolean(typed.get(name))}
                 held={typed.get(name) === '' ? undefined : own(record, name)}
                 isFixed={isFixed(field)}
                 fault={fault}
@@ -83,14 +96,17 @@ export function RecordFields({ fields, record, typed, error, isFixed, onType, on
                 onDownload={onDownload}
               />
             )
+          const held = textOf(field, own(record, name))
           return (
             <Field
               key={name}
               field={field}
-              text={typed.get(name) ?? textOf(field, own(record, name))}
+              text={typed.get(name) ?? held}
+              held={held}
+              suggestions={suggestionsFor(name)}
               isFixed={isFixed(field)}
               fault={fault}
-              onText={(text) => onType(new Map(typed).set(name, text))}
+              onText={(text) => onType(text === held ? without : without.set(name, text))}
             />
           )
         })}
@@ -101,13 +117,17 @@ export function RecordFields({ fields, record, typed, error, isFixed, onType, on
 interface FieldProps {
   readonly field: ShownField
   readonly text: string
+  /** The text of the value that the record has. */
+  readonly held: string
+  readonly suggestions: string
   readonly isFixed: boolean
   readonly fault: string
   readonly onText: (text: string) => void
 }
 
-function Field({ field, text, isFixed, fault, onText }: FieldProps): VNode {
-  const { name, type, entry, choices, reference, required, rules, serverSets, description } = field
+function Field({ field, text, held, suggestions, isFixed, fault, onText }: FieldProps): VNode {
+  const { name, type, entry, freeStates, isLink, required, rules, serverSets, description } = field
+  const choices = freeStates ? [...new Set([held, ...freeStates])].filter(Boolean) : field.choices
   const id = useId()
   const common = {
     id,
@@ -129,7 +149,7 @@ function Field({ field, text, isFixed, fault, onText }: FieldProps): VNode {
       <small id={`${id}-about`}>{[type, ...(required ? [] : ['optional']), ...rules].join(' · ')}</small>
       {choices && !isFixed ? (
         <select {...common}>
-          <option value="" />
+          {!(freeStates && held) && <option value="" />}
           {choices.map((choice) => (
             <option key={choice} value={textOf(field, choice)}>
               {showValue(choice)}
@@ -141,7 +161,7 @@ function Field({ field, text, isFixed, fault, onText }: FieldProps): VNode {
       ) : (
         <input {...box} type="text" autocomplete="off" list={`${id}-ids`} />
       )}
-      {reference !== undefined && !isFixed && <KnownIds id={`${id}-ids`} resource={reference} />}
+      {isLink && !isFixed && <Suggestions id={`${id}-ids`} control={suggestions} />}
       {field.fill !== undefined && (
         <small>
           Older records were filled with <code>{field.fill}</code>
@@ -152,19 +172,13 @@ function Field({ field, text, isFixed, fault, onText }: FieldProps): VNode {
   )
 }
 
-/** The newest records that a reference could name. */
-function KnownIds({ id, resource }: { id: string; resource: string }): VNode {
-  const { value: page } = useAnswer<RecordPage>(withQuery('GET console/records', { resource }))
-  const key = page?.fields.find(({ rules }) => rules.includes('id'))?.name ?? ''
-  const label = page?.fields.find(
-    ({ entry, rules }) => entry === 'text' && rules.every((rule) => rule.startsWith('unique')),
-  )
+/** The newest records that a field could name. */
+function Suggestions({ id, control }: { id: string; control: string }): VNode {
+  const { value: suggestions = [] } = useAnswer<Suggestion[]>(control, useMock().pulse.records)
   return (
     <datalist id={id}>
-      {page?.records.map(({ seq, record }) => (
-        <option key={seq} value={showValue(own(record, key) ?? '')}>
-          {label && showValue(own(record, label.name) ?? '')}
-        </option>
+      {suggestions.map(({ value, label }) => (
+        <option value={showValue(value)}>{showValue(label ?? '')}</option>
       ))}
     </datalist>
   )

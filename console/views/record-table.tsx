@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { FIELD_RULES, RULES } from '../../src/model/field-rules.js'
+import { useLayoutEffect, useRef } from 'preact/hooks'
 import { rowAttributes } from '../keys.js'
 import { type Json, own, type RecordPage, type ShownField } from '../shared.js'
 import { counted, showValue } from '../text/format.js'
@@ -11,23 +11,36 @@ const MOST_COLUMNS = 16
 const LONGEST_CELL = 200
 
 const LEADING = ['id', 'state']
-const HIDING = FIELD_RULES.filter((rule) => RULES[rule].shownIn !== 'every reply')
 
-/** The id and the state, then the fields that some record on this page has. Secrets are only in the opened record. */
-function columnsOf({ fields, records }: RecordPage): ShownField[] {
+/**
+ * The id and the state, then the fields that some record on this page has. A field that the filter or the sort names is
+ * always among them. Secrets are only in the opened record.
+ */
+function columnsOf({ fields, records, named }: RecordPage): ShownField[] {
   const leading = LEADING.flatMap((rule) => fields.filter(({ rules }) => rules.includes(rule)))
-  const others = fields.filter(
-    ({ name, rules }) =>
-      !rules.some((rule) => [...LEADING, ...HIDING].includes(rule)) &&
-      records.some(({ record }) => (own(record, name) ?? null) !== null),
-  )
-  return [...leading, ...others].slice(0, MOST_COLUMNS)
+  const others = fields.filter((field) => !leading.includes(field) && !field.isSecret)
+  const filled = others
+    .filter(({ name }) => records.some(({ record }) => (own(record, name) ?? null) !== null))
+    .slice(0, MOST_COLUMNS - leading.length)
+  return [...leading, ...others.filter((field) => filled.includes(field) || named.includes(field.name))]
 }
 
-export function RecordTable({ page, sort, link }: { page: RecordPage; sort: string | undefined; link: Linker }): VNode {
+interface Props {
+  readonly page: RecordPage
+  /** The question that the page answers. Another one is shown from its top. */
+  readonly question: string | undefined
+  readonly sort: string | undefined
+  readonly link: Linker
+}
+
+export function RecordTable({ page, question, sort, link }: Props): VNode {
   const columns = columnsOf(page)
+  const frame = useRef<HTMLDivElement>(null)
+  useLayoutEffect(() => {
+    frame.current?.scrollTo({ top: 0 })
+  }, [question, page.offset])
   return (
-    <div class="scrolls grows">
+    <div ref={frame} class="scrolls grows">
       <table class="grid">
         <thead>
           <tr>
@@ -43,8 +56,8 @@ export function RecordTable({ page, sort, link }: { page: RecordPage; sort: stri
           </tr>
         </thead>
         <tbody>
-          {page.records.map(({ seq, record }, row) => (
-            <tr key={seq}>
+          {page.records.map(({ key, record }, row) => (
+            <tr key={JSON.stringify(key)}>
               {columns.map((field, column) => {
                 const cell = <Cell field={field} value={own(record, field.name)} />
                 return (
@@ -52,7 +65,7 @@ export function RecordTable({ page, sort, link }: { page: RecordPage; sort: stri
                     {column > 0 ? (
                       cell
                     ) : (
-                      <a href={link({ open: seq })} {...rowAttributes(false, row === 0)}>
+                      <a href={link(key)} {...rowAttributes(false, row === 0)}>
                         {cell}
                       </a>
                     )}
@@ -67,18 +80,12 @@ export function RecordTable({ page, sort, link }: { page: RecordPage; sort: stri
   )
 }
 
-function Cell({
-  field: { rules, reference, type },
-  value = null,
-}: {
-  field: ShownField
-  value: Json | undefined
-}): VNode {
+function Cell({ field: { rules, isLink, type }, value = null }: { field: ShownField; value: Json | undefined }): VNode {
   if (value === null) return <span class="quiet">–</span>
   if (Array.isArray(value) && value.some((item) => typeof item === 'object'))
     return <span class="quiet">{counted(value.length, 'item')}</span>
   const text = Array.isArray(value) ? value.join(', ') : showValue(value)
   if (rules.includes('state')) return <span class="badge accent">{text}</span>
-  const isCode = rules.includes('id') || reference !== undefined || type === 'date-time' || typeof value === 'object'
+  const isCode = rules.includes('id') || isLink || type === 'date-time' || typeof value === 'object'
   return <bdi class={isCode ? 'mono' : undefined}>{text.slice(0, LONGEST_CELL)}</bdi>
 }

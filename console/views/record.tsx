@@ -1,17 +1,19 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import { FIELD_RULES, RULES } from '../../src/model/field-rules.js'
-import { type Json, type JsonObject, type OpenedRecord, parseJson, type ShownField, stringifyJson } from '../shared.js'
-import { ask, withQuery } from '../state/controls.js'
+import type { Json, JsonObject, OpenedRecord, RecordKey, ShownField } from '../shared.js'
+import { ask, type Query, withQuery } from '../state/controls.js'
 import { useAction, useMock } from '../state/mock.js'
+import { useUnsaved } from '../state/unsaved.js'
 import { useAnswer } from '../state/use-answer.js'
 import { saveFile } from '../text/files.js'
-import { Countdown } from '../widgets/clock.js'
 import { JsonView } from '../widgets/code.js'
 import { Dialog } from '../widgets/dialog.js'
 import { Form } from '../widgets/form.js'
 import { Trouble } from '../widgets/trouble.js'
+import { DeleteQuestion } from './delete-record.js'
 import { RecordFields, type Typed, valuesIn } from './record-fields.js'
+import { Moves } from './record-moves.js'
 
 interface Props {
   readonly resource: string
@@ -27,22 +29,31 @@ const NEVER_CHANGED = [...NEVER_GIVEN, ...FIELD_RULES.filter((rule) => RULES[rul
 
 export function NewRecord({ resource, fields, onClose }: Props): VNode {
   const { caller } = useMock()
-  const { value: example } = useAnswer<JsonObject>(withQuery('GET console/blank', { resource, caller }))
+  const { value: example, error: unmade } = useAnswer<JsonObject>(withQuery('GET console/blank', { resource, caller }))
   const [typed, setTyped] = useState<Typed>(new Map())
   const { run, error } = useAction()
+  const release = useUnsaved(typed.size > 0)
   const given = fields.filter(
-    (field) => !field.serverSets && !hasAny(field, caller ? [...NEVER_GIVEN, 'tenant', 'owner'] : NEVER_GIVEN),
+    (field) =>
+      field.freeStates?.length ||
+      (!field.serverSets && !hasAny(field, caller ? [...NEVER_GIVEN, 'tenant', 'owner'] : NEVER_GIVEN)),
   )
+  const typedFor = (rule: string): string | undefined =>
+    typed.get(given.find((field) => hasAny(field, [rule]))?.name ?? '')
+  const holder = { tenant: typedFor('tenant'), owner: typedFor('owner') }
   const create = async (): Promise<string> => {
     const values = Object.entries({ ...example, ...valuesIn(given, typed) }).filter(
-      ([name, value]) => value !== null || given.some((field) => field.name === name && field.required),
+      ([name, value]) =>
+        value !== null || given.some((field) => field.name === name && field.required && !field.freeStates),
     )
     await ask(withQuery('POST console/records', { resource, caller }), Object.fromEntries(values))
+    release()
     onClose()
     return `Created the ${resource}.`
   }
   return (
     <Dialog drawer title={`New ${resource}`} onClose={onClose}>
+      {!example && <Trouble error={unmade} />}
       {example && (
         <Form class="sheet" onSubmit={() => run(create)}>
           <div class="padded stack">
@@ -52,6 +63,7 @@ export function NewRecord({ resource, fields, onClose }: Props): VNode {
               typed={typed}
               error={error}
               isFixed={() => false}
+              suggestionsFor={(field) => withQuery('GET console/suggestions', { resource, caller, field, ...holder })}
               onType={setTyped}
             />
           </div>
@@ -68,50 +80,65 @@ export function NewRecord({ resource, fields, onClose }: Props): VNode {
   )
 }
 
-export function OpenRecord({ seq, resource, fields, onClose }: Props & { seq: string }): VNode {
+/** What has been typed over a record, and the record as it was shown when the typing began. */
+interface Edit {
+  readonly typed: Typed
+  readonly seen?: JsonObject
+}
+
+const NO_EDIT: Edit = { typed: new Map() }
+
+export function OpenRecord({ resource, recordKey, fields, onClose }: Props & { recordKey: RecordKey }): VNode {
   const { caller, pulse } = useMock()
-  const control = (name: string, more?: { move: string }): string => withQuery(name, { seq, caller, ...more })
+  const control = (name: string, more?: Query): string => withQuery(name, { resource, ...recordKey, caller, ...more })
   const { value: opened, error: missing } = useAnswer<OpenedRecord>(control('GET console/record'), pulse.records)
-  const [typed, setTyped] = useState<Typed>(new Map())
-  const [isSure, setSure] = useState(false)
-  const { run, error } = useAction()
+  const [{ typed, seen }, setEdit] = useState(NO_EDIT)
+  const [isDeleting, setDeleting] = useState(false)
+  const { run, error, clear } = useAction()
+  const isEdited = typed.size > 0
+  const release = useUnsaved(isEdited)
+  const name = `${resource} ${recordKey.id}`
   const leave = async (done: Promise<unknown>, message: string): Promise<string> => {
     await done
+    release()
     onClose()
     return message
   }
-  const save = (): void =>
-    run(() => leave(ask(control('PATCH console/record'), valuesIn(fields, typed)), `Saved the ${resource}.`))
+  const save = (): void => {
+    if (!isEdited) return
+    run(() =>
+      leave(ask(control('PATCH console/record'), { changes: valuesIn(fields, typed), seen }), `Saved the ${resource}.`),
+    )
+  }
+  const undo = (): void => {
+    setEdit(NO_EDIT)
+    clear()
+  }
   const remove = (): void => run(() => leave(ask(control('DELETE console/record')), `Deleted the ${resource}.`))
-  const download = (field: string, name: string): void =>
+  const download = (field: string, file: string): void =>
     run(async () => {
-      saveFile(name, await ask<string>(withQuery('GET console/file', { seq, field })))
+      saveFile(file, await ask<string>(control('GET console/file', { field })))
       return undefined
     })
-  const state = fields.find((field) => hasAny(field, ['state']))?.name ?? ''
-  const move = (name: string, input: () => Json, to: string): void =>
-    run(async () => {
-      // A move named `update` is made by sending the new state.
-      if (name === 'update') await ask(control('PATCH console/record'), Object.fromEntries([[state, to]]))
-      else await ask(control('POST console/move', { move: name }), input())
-      return `Made the move “${name}”.`
-    })
+  const move = (made: string, input: () => Json): void =>
+    run(() => ask(control('POST console/move', { move: made }), input()).then(() => `Made the move “${made}”.`))
   return (
-    <Dialog drawer title={resource} onClose={onClose}>
-      {opened && opened.moves.length > 0 && (
-        <Moves key={opened.moves.map((each) => each.move).join()} opened={opened} onMove={move} />
+    <Dialog drawer title={name} onClose={onClose}>
+      {opened && !missing && opened.moves.length > 0 && (
+        <Moves key={opened.moves.map((each) => each.move).join()} opened={opened} isEdited={isEdited} onMove={move} />
       )}
       <Form class="sheet" onSubmit={save}>
         <div class="padded stack">
-          {opened && (
+          {opened && (!missing || isEdited) && (
             <>
               <RecordFields
                 fields={fields}
                 record={opened.record}
                 typed={typed}
                 error={error}
-                isFixed={(field) => hasAny(field, NEVER_CHANGED)}
-                onType={setTyped}
+                isFixed={(field) => !field.freeStates?.length && hasAny(field, NEVER_CHANGED)}
+                suggestionsFor={(field) => control('GET console/suggestions', { field })}
+                onType={(next) => setEdit({ typed: next, seen: isEdited ? seen : opened.record })}
                 onDownload={download}
               />
               <details>
@@ -122,72 +149,29 @@ export function OpenRecord({ seq, resource, fields, onClose }: Props & { seq: st
           )}
         </div>
         <footer>
-          <Trouble error={error ?? missing} />
-          <button
-            type="button"
-            class="danger"
-            onClick={() => (isSure ? remove() : setSure(true))}
-            onBlur={() => setSure(false)}
-          >
-            {isSure ? 'Really delete' : 'Delete'}
+          <Trouble error={missing ?? error} />
+          <button type="button" class="danger" disabled={!opened || Boolean(missing)} onClick={() => setDeleting(true)}>
+            Delete…
           </button>
           <span class="grows" />
-          <button type="submit" class="primary" disabled={typed.size === 0}>
+          {isEdited && (
+            <button type="button" class="bare" onClick={undo}>
+              Undo the edit
+            </button>
+          )}
+          <button type="submit" class="primary" disabled={!isEdited}>
             Save
           </button>
         </footer>
       </Form>
+      {isDeleting && (
+        <DeleteQuestion
+          name={name}
+          effects={control('GET console/delete-effects')}
+          onYes={remove}
+          onClose={() => setDeleting(false)}
+        />
+      )}
     </Dialog>
-  )
-}
-
-interface MovesProps {
-  readonly opened: OpenedRecord
-  readonly onMove: (name: string, input: () => Json, to: string) => void
-}
-
-/** A move that takes input first shows a box for it. */
-function Moves({ opened: { moves, due }, onMove }: MovesProps): VNode {
-  const [asking, setAsking] = useState<{ move: string; text: string }>()
-  const choices = moves.flatMap((each) =>
-    each.move === 'update' ? each.to.map((to) => ({ ...each, to: [to] })) : each,
-  )
-  return (
-    <section class="moves" aria-label="Moves">
-      {choices.map(({ move, to, input }) => (
-        <button
-          key={move + to}
-          type="button"
-          aria-expanded={input === undefined ? undefined : asking?.move === move}
-          onClick={() =>
-            input === undefined
-              ? onMove(move, () => ({}), to.join())
-              : setAsking({ move, text: stringifyJson(input, 2) })
-          }
-        >
-          {move}
-          {input !== undefined && '…'} <small>→ {to.join(' or ')}</small>
-        </button>
-      ))}
-      {due !== undefined && (
-        <small>
-          A timed move is due <Countdown to={due} />.
-        </small>
-      )}
-      {asking && (
-        <Form class="stack" onSubmit={() => onMove(asking.move, () => parseJson(asking.text), '')}>
-          <textarea
-            aria-label={`Input of ${asking.move}`}
-            rows={Math.min(8, asking.text.split('\n').length)}
-            spellcheck={false}
-            value={asking.text}
-            onInput={({ currentTarget }) => setAsking({ ...asking, text: currentTarget.value })}
-          />
-          <button type="submit" class="primary">
-            Make the move
-          </button>
-        </Form>
-      )}
-    </section>
   )
 }

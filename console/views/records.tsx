@@ -19,8 +19,8 @@ const FEW = 12
 export function RecordsView({ params }: Pick<Route, 'params'>): VNode {
   const { overview, counts } = useMock()
   const names = overview.resources.length > FEW ? overview.resources.toSorted() : overview.resources
-  const resource = names.find((name) => name === params.resource) ?? names[0]
-  if (resource === undefined) {
+  const resource = params.resource ?? names[0]
+  if (resource === undefined || names.length === 0) {
     return (
       <Empty title="No resources">
         The contract states none, so there is nothing to store.{' '}
@@ -28,6 +28,7 @@ export function RecordsView({ params }: Pick<Route, 'params'>): VNode {
       </Empty>
     )
   }
+  const stop = names.includes(resource) ? resource : names[0]
   const totals = new Map(counts.map((each) => [each.resource, each.total]))
   return (
     <div class="records">
@@ -36,7 +37,7 @@ export function RecordsView({ params }: Pick<Route, 'params'>): VNode {
           <a
             key={name}
             href={linkTo('records', { resource: name })}
-            {...rowAttributes(name === resource, name === resource)}
+            {...rowAttributes(name === resource, name === stop)}
           >
             <span class="grows" title={name}>
               {name}
@@ -52,13 +53,16 @@ export function RecordsView({ params }: Pick<Route, 'params'>): VNode {
 
 function Browser({ resource, params }: { resource: string } & Pick<Route, 'params'>): VNode {
   const { pulse } = useMock()
-  const { filter = '', sort, offset, open } = params
+  const { filter = '', sort, offset, open, id, tenant = '', owner = '' } = params
   const question = { resource, filter, sort, offset }
   const asked = withQuery('GET console/records', question)
-  const { value: page, error, control } = useAnswer<RecordPage>(asked, pulse.records)
+  const { value: answer, error, control } = useAnswer<RecordPage>(asked, pulse.records)
+  // The rows of an earlier answer do not stay under a failure.
+  const page = error === undefined && !answer?.notUnderstood ? answer : undefined
+  const fields = answer?.fields
   const link: Linker = (changes) => linkTo('records', { ...question, ...changes })
   const close = (): void => shiftTo(link({}))
-  const number = page?.fields.find(({ entry, rules }) => entry === 'number' && rules[0] !== 'id')?.name
+  const number = fields?.find(({ entry, rules }) => entry === 'number' && rules[0] !== 'id')?.name
   return (
     <section class="browser" aria-label={resource} aria-busy={control !== asked} data-rows>
       <div class="tools">
@@ -73,25 +77,31 @@ function Browser({ resource, params }: { resource: string } & Pick<Route, 'param
         </a>
       </div>
       <StateFilters resource={resource} filter={filter} link={link} />
-      <Trouble error={error} />
+      <Trouble error={error ?? answer?.notUnderstood} />
       {page && page.visibleIf.length > 0 && (
-        <p>
+        <p class="aside">
           <small>
             All records are shown here. A caller has only those for which{' '}
             <code>{page.visibleIf.map((row) => `(${row})`).join(' && ')}</code>.
           </small>
         </p>
       )}
-      {page && page.records.length > 0 && <RecordTable page={page} sort={sort} link={link} />}
+      {page && page.records.length > 0 && <RecordTable page={page} question={control} sort={sort} link={link} />}
       {page?.records.length === 0 && (
-        <Empty title={filter || page.total > 0 ? 'No record here' : `No ${resource} yet`}>
-          {filter || page.total > 0 ? <a href={linkTo('records', { resource })}>Show all</a> : <FillOffer />}
+        <Empty title={filter ? 'No record passes this filter' : `No ${resource} yet`}>
+          {filter ? <a href={linkTo('records', { resource })}>Show all</a> : <FillOffer />}
         </Empty>
       )}
       {page && page.records.length > 0 && <Pager page={page} link={link} />}
-      {page && open === 'new' && <NewRecord resource={resource} fields={page.fields} onClose={close} />}
-      {page && open && open !== 'new' && (
-        <OpenRecord key={open} seq={open} resource={resource} fields={page.fields} onClose={close} />
+      {fields && open === 'new' && <NewRecord resource={resource} fields={fields} onClose={close} />}
+      {fields && id !== undefined && (
+        <OpenRecord
+          key={JSON.stringify([id, tenant, owner])}
+          resource={resource}
+          recordKey={{ id, tenant, owner }}
+          fields={fields}
+          onClose={close}
+        />
       )}
     </section>
   )
@@ -138,7 +148,7 @@ function StateFilters({ resource, filter, link }: { resource: string; filter: st
 
 function Pager({ page: { offset, size, total, records }, link }: { page: RecordPage; link: Linker }): VNode {
   const turn = (label: string, to: number, isPossible: boolean): VNode => (
-    <button type="button" disabled={!isPossible} onClick={() => shiftTo(link({ offset: to }))}>
+    <button type="button" data-repeats disabled={!isPossible} onClick={() => shiftTo(link({ offset: to }))}>
       {label}
     </button>
   )

@@ -1,25 +1,31 @@
 import type { VNode } from 'preact'
 import { rowAttributes } from '../keys.js'
-import type { Json, ListedRequest, OpenedRequest } from '../shared.js'
+import type { Json, OpenedRequest, RequestRow } from '../shared.js'
 import { withQuery } from '../state/controls.js'
 import { useMock } from '../state/mock.js'
 import { linkTo, type Route, shiftTo } from '../state/route.js'
 import { useAnswer } from '../state/use-answer.js'
 import { passes, showTime, showValue } from '../text/format.js'
 import { JsonView } from '../widgets/code.js'
-import { Badge, Empty, Facts, Method, More, Status } from '../widgets/labels.js'
+import { Badge, Empty, Facts, Method, Status, showStatus, toneOfStatus } from '../widgets/labels.js'
 import { Search } from '../widgets/search.js'
 import { PlaceButton, Rule } from '../widgets/source.js'
 import { Split } from '../widgets/split.js'
 import { Trouble } from '../widgets/trouble.js'
 
-const MOST_ROWS = 200
+/** A request's path and query, decoded so that they can be read and searched. */
+function targetOf({ path, query }: Pick<RequestRow, 'path' | 'query'>): string {
+  const pairs = Object.entries(query ?? {}).flatMap(([name, values]) =>
+    [values].flat().map((value) => `${name}=${value}`),
+  )
+  return pairs.length === 0 ? path : `${path}?${pairs.join('&')}`
+}
 
-export function RequestsView({ params: { filter = '', refused, number } }: Pick<Route, 'params'>): VNode | null {
+export function RequestsView({ params: { filter = '', refused, request } }: Pick<Route, 'params'>): VNode | null {
   const { pulse } = useMock()
-  const { value: all } = useAnswer<ListedRequest[]>('GET console/requests', `${pulse.requests} ${pulse.records}`)
+  const { value: all } = useAnswer<RequestRow[]>('GET console/requests', `${pulse.requests} ${pulse.records}`)
   if (!all) return null
-  if (all.length === 0) {
+  if (all.length === 0 && request === undefined) {
     return (
       <Empty title="No requests yet">
         Each one is shown here as it comes, with the rule behind any refusal. Call <code>{location.origin}</code>, or{' '}
@@ -27,19 +33,18 @@ export function RequestsView({ params: { filter = '', refused, number } }: Pick<
       </Empty>
     )
   }
-  const matching = all
-    .filter(({ status }) => !refused || status >= 400)
-    .filter(({ method, path, status, caller, reason, id }) =>
-      passes(filter, [method, path, status, caller, reason, id]),
+  const rows = all
+    .filter(({ status }) => !refused || toneOfStatus(status) !== 'good')
+    .filter((row) =>
+      passes(filter, [row.method, targetOf(row), showStatus(row.status), row.caller, row.reason, row.id]),
     )
     .reverse()
-  const rows = matching.slice(0, MOST_ROWS)
-  const shown = number === undefined ? rows[0]?.number : Number(number)
-  const stop = rows.find((row) => row.number === shown) ?? rows[0]
+  const shown = request ?? rows[0]?.key
+  const stop = rows.find(({ key }) => key === shown) ?? rows[0]
   const link = (changes: object): string => linkTo('requests', { filter, refused, ...changes })
   return (
     <Split
-      chosen={number}
+      chosen={request}
       back={link({})}
       tools={
         <>
@@ -56,30 +61,28 @@ export function RequestsView({ params: { filter = '', refused, number } }: Pick<
       list={
         <>
           {rows.map((row) => (
-            <a
-              key={row.number}
-              href={link({ number: row.number })}
-              {...rowAttributes(row.number === shown, row === stop)}
-            >
+            <a key={row.key} href={link({ request: row.key })} {...rowAttributes(row.key === shown, row === stop)}>
               <Status status={row.status} />
               <Method method={row.method} />
-              <span class="grows mono">{row.path}</span>
+              <span class="grows mono">{targetOf(row)}</span>
               <small>{showTime(row.time)}</small>
               {row.reason && <small class="under">{row.reason}</small>}
             </a>
           ))}
           {rows.length === 0 && <Empty title="No request matches" />}
-          <More of={{ shown: rows, total: matching.length }} />
         </>
       }
     >
-      {shown !== undefined && <Details number={shown} />}
+      {shown !== undefined && <Details requestKey={shown} />}
     </Split>
   )
 }
 
-function Details({ number }: { number: number }): VNode {
-  const { value: request, error } = useAnswer<OpenedRequest>(withQuery('GET console/request', { number }))
+function Details({ requestKey: key }: { requestKey: string }): VNode {
+  const { value: request, error } = useAnswer<OpenedRequest>(
+    withQuery('GET console/request', { key }),
+    useMock().pulse.data,
+  )
   if (!request || error) return <Trouble error={error} />
   const { method, path, status, source, milliseconds, endpoint, reply } = request
   return (
@@ -104,9 +107,9 @@ function Details({ number }: { number: number }): VNode {
       />
       <Message title="Request" {...request} />
       {request.body === undefined && Number(new Map(pairsOf(request.headers)).get('content-length')) > 0 && (
-        <p class="quiet">It was answered before its body was read.</p>
+        <p class="quiet">Its body was not read.</p>
       )}
-      <Message title="Reply" {...reply} />
+      {status !== 0 && <Message title="Reply" {...reply} />}
     </article>
   )
 }
@@ -126,14 +129,14 @@ const Message = ({ title, headers, body }: { title: string; headers: Json; body?
 )
 
 /** Why a request was refused, if it was, and by which line of the contract. */
-export function Refusal({ reason, cause, excerpt, status }: OpenedRequest): VNode | null {
+export function Refusal({ reason, cause, refusedBy, status }: OpenedRequest): VNode | null {
   if (reason === undefined) return null
   return (
-    <div class={status < 500 ? 'note open' : 'note bad'}>
+    <div class={toneOfStatus(status) === 'bad' ? 'note bad' : 'note open'}>
       <div>
-        <strong>{cause ?? reason}</strong> {excerpt && <PlaceButton at={excerpt.at} />}
+        <strong>{cause ?? reason}</strong> {refusedBy && <PlaceButton at={refusedBy.line.at} kept={refusedBy} />}
       </div>
-      {excerpt && <Rule excerpt={excerpt} />}
+      {refusedBy && <Rule excerpt={refusedBy.line} />}
     </div>
   )
 }

@@ -1,7 +1,9 @@
 import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
 import type { DeclaredWebhooks } from '../shared.js'
 import { ask } from '../state/controls.js'
 import { useAction } from '../state/mock.js'
+import { mayLeave, useUnsaved } from '../state/unsaved.js'
 import { Dialog } from '../widgets/dialog.js'
 import { Form } from '../widgets/form.js'
 import { Trouble } from '../widgets/trouble.js'
@@ -14,6 +16,8 @@ interface Props {
 /** Sends one of the webhooks or callbacks that the contract declares. */
 export function SendWebhook({ declared: { urls, webhooks }, onClose }: Props): VNode {
   const { run, error, busy } = useAction()
+  const [isTyped, setTyped] = useState(false)
+  useUnsaved(isTyped)
   const send = (text: (name: string) => string): void =>
     run(async () => {
       const name = text('name')
@@ -23,8 +27,8 @@ export function SendWebhook({ declared: { urls, webhooks }, onClose }: Props): V
       return `${name}: ${[...new Set(deliveries.map(({ state }) => state))].join(', ')}.`
     })
   return (
-    <Dialog title="Send a webhook" onClose={onClose}>
-      <Form class="padded stack labelled" onSubmit={send}>
+    <Dialog title="Send a webhook" onClose={() => mayLeave() && onClose()}>
+      <Form class="padded stack labelled" onSubmit={send} onInput={() => setTyped(true)}>
         <label>
           Webhook
           <select name="name">

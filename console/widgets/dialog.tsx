@@ -6,6 +6,7 @@ interface Props {
   readonly title: string
   /** At the side, in place of the middle. */
   readonly drawer?: boolean
+  /** Asks for it to be closed, which its owner may refuse. */
   readonly onClose: () => void
   readonly children: ComponentChildren
 }
@@ -24,11 +25,22 @@ export function Dialog({ title, drawer, onClose, children }: Props): VNode {
       ref={dialog}
       class={drawer ? 'drawer' : 'window'}
       aria-label={title}
-      onClose={({ currentTarget }) => currentTarget.isConnected && onClose()}
+      onCancel={(event) => {
+        // A file chooser's own `cancel` bubbles up to here.
+        if (!event.cancelable || event.target !== event.currentTarget) return
+        event.preventDefault()
+        onClose()
+      }}
+      onClose={({ currentTarget }) => {
+        // The browser lets only one Escape in a row be cancelled.
+        if (!currentTarget.isConnected) return
+        currentTarget.showModal()
+        onClose()
+      }}
     >
       <header>
         <h2>{title}</h2>
-        <button type="button" class="bare" aria-label="Close" onClick={() => dialog.current?.close()}>
+        <button type="button" class="bare" aria-label="Close" onClick={onClose}>
           <Icon name="close" />
         </button>
       </header>

@@ -4,6 +4,7 @@ interface Props {
   readonly class?: string
   /** Is given the text of each named box. */
   readonly onSubmit: (text: (name: string) => string) => void
+  readonly onInput?: () => void
   readonly children: ComponentChildren
 }
 

@@ -23,8 +23,14 @@ export const toneOf = (word: string): Tone => TONES.get(word) ?? 'plain'
 /** One of the words that Ninefold has for how something stands, in that word's colour. */
 export const Badge = ({ word }: { word: string }): VNode => <span class={`badge ${toneOf(word)}`}>{word}</span>
 
+export const toneOfStatus = (status: number): Tone =>
+  status === 0 || status >= 500 ? 'bad' : status >= 400 ? 'open' : 'good'
+
+/** A request has the status 0 if its connection was dropped. */
+export const showStatus = (status: number): string => (status === 0 ? 'dropped' : String(status))
+
 export const Status = ({ status }: { status: number }): VNode => (
-  <span class={`badge mono ${status < 400 ? 'good' : status < 500 ? 'open' : 'bad'}`}>{status}</span>
+  <span class={`badge mono ${toneOfStatus(status)}`}>{showStatus(status)}</span>
 )
 
 export const Method = ({ method }: { method: string }): VNode => (

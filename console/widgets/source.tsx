@@ -56,27 +56,38 @@ export function Rule({ excerpt }: { excerpt: Excerpt }): VNode | null {
   )
 }
 
+interface PlaceProps {
+  readonly at: Place
+  /** The lines around it as they once were, and whether the file has been edited since. */
+  readonly kept?: { readonly around: Excerpt; readonly isEdited: boolean }
+}
+
 /** Names a place in the contract, and shows what is written around it. */
-export function PlaceButton({ at }: { at: Place }): VNode {
+export function PlaceButton({ at, kept }: PlaceProps): VNode {
   const [isOpen, setOpen] = useState(false)
   return (
     <>
       <button type="button" class="place" title={at.file} onClick={() => setOpen(true)}>
         {showPlace(at)}
       </button>
-      {isOpen && <Surroundings at={at} onClose={() => setOpen(false)} />}
+      {isOpen && (
+        <Dialog title={`${at.file}:${at.line}`} onClose={() => setOpen(false)}>
+          {kept?.isEdited && <p class="padded quiet">The file has been edited since. This is how it was then.</p>}
+          {kept ? <Surroundings excerpt={kept.around} /> : <PresentSurroundings at={at} />}
+        </Dialog>
+      )}
     </>
   )
 }
 
-function Surroundings({ at: { file, line }, onClose }: { at: Place; onClose: () => void }): VNode {
+function PresentSurroundings({ at: { file, line } }: { at: Place }): VNode | null {
   const { value } = useAnswer<Excerpt>(withQuery('GET console/excerpt', { file, line }))
-  return (
-    <Dialog title={`${file}:${line}`} onClose={onClose}>
-      {value && <Lines excerpt={value} />}
-      {value?.lines.length === 0 && (
-        <p class="padded quiet">This was inferred, so it is in no file. “ninefold draft” prints all that is.</p>
-      )}
-    </Dialog>
-  )
+  return value ? <Surroundings excerpt={value} /> : null
 }
+
+const Surroundings = ({ excerpt }: { excerpt: Excerpt }): VNode =>
+  excerpt.lines.length > 0 ? (
+    <Lines excerpt={excerpt} />
+  ) : (
+    <p class="padded quiet">This was inferred, so it is in no file. “ninefold draft” prints all that is.</p>
+  )

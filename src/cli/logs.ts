@@ -1,3 +1,4 @@
+import { DROPPED } from '../server/exchange.js'
 import type { Log, LogEntry, NoticeEntry, RequestEntry } from '../server/log.js'
 import { errorColors } from './output.js'
 
@@ -71,14 +72,14 @@ function asText(entry: LogEntry): string {
 
 function requestText({ method, path, status, milliseconds, caller, reason, rule, source }: RequestEntry): string {
   const { red, yellow, green, dim } = errorColors
-  const paint = status >= 500 ? red : status >= 400 ? yellow : green
+  const paint = status >= 500 || status === DROPPED ? red : status >= 400 ? yellow : green
   const notes = [
     `${milliseconds.toFixed(milliseconds < 10 ? 1 : 0)} ms`,
     caller && oneLine(caller),
     source !== 'stated' && source,
   ].filter(Boolean)
   const why = reason === undefined ? '' : ` ${oneLine(reason)}${rule ? dim(` (${rule})`) : ''}`
-  return `${paint(status)} ${method} ${oneLine(path)} ${dim(notes.join(', '))}${why}`
+  return `${paint(status === DROPPED ? 'dropped' : status)} ${method} ${oneLine(path)} ${dim(notes.join(', '))}${why}`
 }
 
 function noticeText({ kind, message, id, stack }: NoticeEntry): string {

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander'
+import { DROPPED } from '../server/exchange.js'
 import { type Log, type LogEntry, tell } from '../server/log.js'
 import { addSwitch, option } from './service-options.js'
 
@@ -41,7 +42,8 @@ export function noteIdleFlags(flags: PrismFlags, log: Log): void {
 }
 
 function levelOf(entry: LogEntry): Level {
-  if (entry.kind === 'request') return entry.status >= 500 ? 'error' : entry.status >= 400 ? 'warn' : 'info'
+  if (entry.kind === 'request')
+    return entry.status >= 500 || entry.status === DROPPED ? 'error' : entry.status >= 400 ? 'warn' : 'info'
   return entry.kind === 'notice' ? 'info' : entry.kind === 'warning' ? 'warn' : 'error'
 }
 

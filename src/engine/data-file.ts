@@ -6,8 +6,12 @@ import { nounOf } from '../base/words.js'
 import { type Contract, resourcesOf } from '../model/contract.js'
 import type { Resource } from '../model/resources.js'
 import type { Violation } from '../schema/explain.js'
+import { TIMERS } from './data-timers.js'
 import { referencesFrom } from './reference-places.js'
 import { invalid } from './refusal.js'
+
+/** The keys that name no resource. Editors find a file's JSON Schema by the first. */
+const OTHER_KEYS = ['$schema', TIMERS]
 
 /** A record of a data file, and its place there. */
 interface GivenRecord {
@@ -25,8 +29,7 @@ export function recordsIn(contract: Contract, data: Json): [Resource, readonly G
   const violations: Violation[] = []
   const byResource = new Map<string, GivenRecord[]>()
   for (const [key, value] of entriesOf(data)) {
-    // Editors find a file's JSON Schema by this key.
-    if (key === '$schema') continue
+    if (OTHER_KEYS.includes(key)) continue
     const refuse = (message: string): unknown => violations.push({ path: toPointer([key]), message })
     const names = resourcesCalled(contract, key)
     const [name] = names
@@ -51,7 +54,9 @@ export function recordsIn(contract: Contract, data: Json): [Resource, readonly G
 /** The data that a store starts with: a data file's, and the first records of each resource that it does not name. */
 export function withFirstRecords(contract: Contract, data: Json | undefined): Json | undefined {
   if (data !== undefined && !isObject(data)) return data
-  const named = new Set(Object.keys(data ?? {}).flatMap((key) => resourcesCalled(contract, key)))
+  const named = new Set(
+    Object.keys(data ?? {}).flatMap((key) => (OTHER_KEYS.includes(key) ? [] : resourcesCalled(contract, key))),
+  )
   const first = mapping(
     resourcesOf(contract).map(({ name, firstRecords }) => [name, named.has(name) ? undefined : firstRecords?.records]),
   )

@@ -12,6 +12,7 @@ import { violationsAsSent } from './checks.js'
 import { compute, raiseCounter } from './compute.js'
 import { contextFor, type DraftContext, type Engine, type Stored, type WriteContext } from './context.js'
 import { recordsIn } from './data-file.js'
+import { type Waits, waitsIn } from './data-timers.js'
 import { complete } from './made-up-values.js'
 import { unknownMembers, withoutFields } from './members.js'
 import { rowsFor } from './moves.js'
@@ -58,12 +59,13 @@ export async function importData(engine: Engine, transaction: Transaction, data:
       if (violations.push(...reasonsFor(error, toPointer(at))) >= MOST_REPORTED) throw invalid(violations)
     }
   }
+  const waits = waitsIn(data)
   const inserted: { at: Path; resource: Resource; stored: Stored }[] = []
   for (const [resource, records] of recordsIn(engine.contract, data)) {
     const ids = new Set(records.map(({ given }) => valueAt(given, [resource.id.name])))
     for (const { at, given } of records) {
       await attempt(at, async (context) => {
-        inserted.push({ at, resource, stored: await insert(context, resource, given, tenant, ids) })
+        inserted.push({ at, resource, stored: await insert(context, resource, given, tenant, ids, waits) })
       })
     }
   }
@@ -86,6 +88,7 @@ async function insert(
   given: Json,
   tenant: string | undefined,
   givenIds: ReadonlySet<Json | undefined>,
+  waits: Waits,
 ): Promise<Stored> {
   const { contract } = writing
   const refuse = (path: Path, message: string): Violation => ({ path: writing.inputs.pointerTo?.(path) ?? '', message })
@@ -131,5 +134,7 @@ async function insert(
     await compute(context, (field) => field === id)
   }
   for (const field of resource.fields.values()) if (set.has(field.name)) await raiseCounter(context, field)
+  const waited = waits(resource, record)
+  if (waited !== undefined) context.draft.entered = context.now - waited
   return put(context)
 }

@@ -7,7 +7,7 @@ import { effectsOf } from '../model/effects.js'
 import type { Endpoint } from '../model/endpoints.js'
 import { isOpen } from '../model/open.js'
 import { childrenOf } from '../model/parents.js'
-import type { Field, Resource } from '../model/resources.js'
+import { type Field, fieldWith, type Resource } from '../model/resources.js'
 import { uniquenessesOf } from '../model/uniqueness.js'
 import type { Row } from '../store/store.js'
 import { forgetRolesBehind } from './accounts/key-roles.js'
@@ -96,6 +96,8 @@ export async function remove(
     await atStake.note(draft.resource, draft.stored.row.tenant, draft.stored.record, undefined)
   }
   for await (const target of paced(doomed.values())) {
+    if (fieldWith(target.resource, 'webhook url'))
+      await context.engine.hooks?.onUnsubscribe?.(context, (await store.row(target.row.seq)) as Row)
     await store.remove(target.row)
     await releaseFiles(context, target.resource, target.row)
     await forgetSubscriber(context, target.resource, target.row)

@@ -29,7 +29,8 @@ const faultsOf = ({ faults }: Mock): Json => faults.waiting.map((fault) => ({ ..
 
 const controls = new Controls(OWN_PREFIX, {
   'POST /reset': ({ mock }) => mock.reset().then(() => clockOf(mock)),
-  'GET /data': ({ mock }) => mock.data(),
+  'GET /data': ({ mock, exchange }) =>
+    exchange.query.get('timers')?.[0] === 'true' ? mock.dataWithTimers() : mock.data(),
   'PUT /data': ({ mock, body }) => mock.setData(body).then(() => mock.data()),
   'GET /clock': ({ mock }) => clockOf(mock),
   'POST /clock': ({ mock, body }) =>

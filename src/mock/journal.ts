@@ -1,11 +1,13 @@
+import { randomUUID } from 'node:crypto'
 import { type Json, type JsonObject, parseJson } from '../base/json.js'
+import { lazy } from '../base/memo.js'
 import { type Position, showPosition } from '../base/position.js'
 import type { Refusal } from '../engine/refusal.js'
 import type { Contract } from '../model/contract.js'
 import { type Endpoint, nameOf } from '../model/endpoints.js'
 import { errorRuleFor } from '../model/errors.js'
 import { masked } from '../model/secrets.js'
-import type { Exchange, Reply } from '../server/exchange.js'
+import { DROPPED, type Exchange, type Reply } from '../server/exchange.js'
 import { isFormType } from '../wire/media-type.js'
 import { parseQuery } from '../wire/query.js'
 import type { ListedRequest, LoggedRequest } from './console/protocol.js'
@@ -40,21 +42,24 @@ function shownLater(
   return () => described ?? shownBody(contract, held, type)
 }
 
-/** The position of the rule behind a refusal: the cell that refused, or else the endpoint, or the row of part 7. */
+/** The position of the rule behind a refusal: the cell that refused, or else the error's row in part 7, or the endpoint. */
 const ruleBehind = (
-  { errors }: Contract,
+  contract: Contract,
   endpoint: Endpoint | undefined,
   { details, condition }: Refusal,
-): Position | undefined => details.at ?? endpoint?.at ?? errorRuleFor(errors, condition)?.at
+): Position | undefined => details.at ?? errorRuleFor((endpoint ?? contract).errors, condition)?.at ?? endpoint?.at
 
 /** One request in the journal, with its reply and the reason for any refusal. */
 export interface Entry {
+  /** Names the request among those of every process, which its number does not. */
+  readonly key: string
   readonly listed: ListedRequest
+  query(): Json
   logged(): LoggedRequest
   /** Where the rule that refused the request is in `sources`, which later reloads do not change. */
   readonly at: Position | undefined
   readonly sources: ReadonlyMap<string, string>
-  readonly cause: unknown
+  readonly refusal: Refusal | undefined
 }
 
 /** The log of the latest requests, with secrets masked. */
@@ -62,13 +67,15 @@ export class Journal {
   /** How many requests have been logged. Clearing does not reset it, so no number is used twice. */
   count = 0
   #entries: Entry[] = []
+  readonly #tag = randomUUID().slice(0, 8)
 
   add({ contract, stated }: MockDefinition, exchange: Exchange, reply: Reply): void {
     const { id, method, path, search, headers, caller, endpoint, refusal, source, version } = exchange
     const sent = shownLater(contract, exchange.body, headers['content-type'])
     const answered = shownLater(contract, reply.body, reply.headers['Content-Type'] ?? reply.headers['content-type'])
-    const replyHeaders = { ...exchange.replyHeaders, ...reply.headers }
-    const at = refusal && ruleBehind(contract, endpoint, refusal)
+    const replyHeaders = reply.status === DROPPED ? {} : { ...exchange.replyHeaders, ...reply.headers }
+    const at = refusal && !refusal.details.isInjected ? ruleBehind(contract, endpoint, refusal) : undefined
+    const query = lazy(() => masked(contract, fromPairs(search)))
     const listed = {
       number: ++this.count,
       id,
@@ -86,12 +93,13 @@ export class Journal {
     const logged = (): LoggedRequest => ({
       ...listed,
       rule: at && showPosition(at),
-      query: masked(contract, fromPairs(search)),
+      query: query(),
       headers: masked(contract, headers),
       body: sent(),
       reply: { headers: masked(contract, replyHeaders), body: answered() },
     })
-    this.#entries.push({ listed, logged, at, sources: stated.sources, cause: refusal?.cause })
+    const key = `${this.#tag}-${listed.number}`
+    this.#entries.push({ key, listed, query, logged, at, sources: stated.sources, refusal })
     if (this.#entries.length > MOST_KEPT) this.#entries.shift()
   }
 

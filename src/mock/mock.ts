@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { type Json, type JsonObject, parseJson } from '../base/json.js'
 import { Random } from '../base/random.js'
 import { exportData, importData } from '../engine/data.js'
+import { exportTimers } from '../engine/data-timers.js'
 import { readData } from '../load/data.js'
 import { nameOf } from '../model/endpoints.js'
 import { masked } from '../model/secrets.js'
@@ -15,9 +16,8 @@ import type { Filler } from './fill/filler.js'
 import { Journal } from './journal.js'
 import { preferenceOf } from './samples/preference.js'
 import { withSessionCookies } from './session-cookies.js'
+import { MOST_DELIVERIES, StoredDeliveries } from './stored-deliveries.js'
 import type { Announcer } from './webhooks/announcer.js'
-
-export const MOST_DELIVERIES = 1000
 
 /** The most records that `fill` gives a list. */
 export const MOST_FILLED = 10_000
@@ -26,11 +26,14 @@ export const MOST_FILLED = 10_000
 export class Mock {
   readonly faults = new Faults()
   readonly journal = new Journal()
+  readonly storedDeliveries = new StoredDeliveries()
   /** An id that changes with each reload, failed or not. */
   revision: string = randomUUID()
   failedReload: FailedReload | undefined
   /** Rises whenever a request or a control may have changed the records. */
   writes = 0
+  /** Rises whenever all that the store holds is replaced. */
+  replacements = 0
   /** Sends the webhooks and callbacks that OpenAPI declares. It is loaded only when there is a need. */
   announcer: Announcer | undefined
   #atStart: JsonObject = {}
@@ -55,7 +58,7 @@ export class Mock {
       await mock.fill(options.fill, Object.keys(data ?? {}))
     }
     mock.#firstFiller = mock.#filler
-    mock.#atStart = await mock.data()
+    mock.#atStart = await mock.dataWithTimers()
     return mock
   }
 
@@ -75,8 +78,7 @@ export class Mock {
     const { definition } = this
     const { service, respond } = this.runtime
     if (this.#filler) await this.#filler.before(exchange)
-    let reply =
-      (this.faults.waiting.length > 0 && (await this.faults.meet(service, exchange))) || (await respond(exchange))
+    let reply = (!this.faults.isEmpty && (await this.faults.meet(service, exchange))) || (await respond(exchange))
     if (exchange.source === 'stated' && exchange.endpoint && definition.inferred.has(nameOf(exchange.endpoint)))
       exchange.source = 'inferred'
     const named = exchange.source === 'example' ? preferenceOf(exchange.headers, exchange.query)?.example : undefined
@@ -107,6 +109,11 @@ export class Mock {
     return exportData(this.runtime.service.engine)
   }
 
+  /** As `data`, with how long each record has waited for its timed move, so that loading it does not start that anew. */
+  async dataWithTimers(): Promise<JsonObject> {
+    return { ...(await this.data()), ...(await exportTimers(this.runtime.service.engine)) }
+  }
+
   /** Replaces all that the store holds. If a record is refused, nothing is changed. */
   async setData(data: Json): Promise<void> {
     const { engine, directory } = this.runtime.service
@@ -115,6 +122,8 @@ export class Mock {
       await importData(engine, transaction, data, directory.onlyTenant)
     })
     this.#filler = undefined
+    this.storedDeliveries.clear()
+    this.replacements++
     this.writes++
   }
 
@@ -136,7 +145,7 @@ export class Mock {
     await this.setData({})
     await this.replace(definition)
     await this.setData(data)
-    this.#atStart = await this.data()
+    this.#atStart = await this.dataWithTimers()
   }
 
   /** Moves the clock forward, and resolves once the moves that fall due are made. */
@@ -153,32 +162,29 @@ export class Mock {
 
   /** The latest deliveries, oldest first: those of stated events, and then those of declared webhooks and callbacks. */
   async deliveries(): Promise<JsonObject[]> {
-    const stored = await this.#storedDeliveries()
+    const stored = await this.#listedDeliveries()
     if (!this.announcer) return stored
     const { listedDelivery } = await import('./webhooks/controls.js')
     const declared = this.announcer.outbox.deliveries.map((each) => listedDelivery(this.definition.contract, each))
     return [...stored, ...declared].slice(-MOST_DELIVERIES)
   }
 
-  async #storedDeliveries(): Promise<JsonObject[]> {
-    const { contract, store } = this.runtime.service.engine
-    const deliveries = (await store.reader.deliveries(MOST_DELIVERIES)).toReversed()
-    return Promise.all(
-      deliveries.map(async ({ id, eventId, eventType, subscription, state, attempts, outcome, due, body }) => {
-        const row = await store.reader.row(subscription)
-        const time = new Date(due).toISOString()
-        return {
-          id,
-          event: { id: eventId, type: eventType },
-          subscription: row && { resource: row.resource, id: row.id },
-          state,
-          attempts,
-          outcome: outcome || undefined,
-          ...(state === 'pending' ? { nextAttempt: time } : { lastAttempt: time }),
-          body: masked(contract, parseJson(body)),
-        }
-      }),
-    )
+  async #listedDeliveries(): Promise<JsonObject[]> {
+    const { engine } = this.runtime.service
+    const deliveries = await this.storedDeliveries.latest(engine)
+    return deliveries.map(({ id, eventId, eventType, subscriber, state, attempts, outcome, due, body }) => {
+      const time = new Date(due).toISOString()
+      return {
+        id,
+        event: { id: eventId, type: eventType },
+        subscription: subscriber && { resource: subscriber.resource, id: subscriber.id },
+        state,
+        attempts,
+        outcome: outcome || undefined,
+        ...(state === 'pending' ? { nextAttempt: time } : state !== 'cancelled' && { lastAttempt: time }),
+        body: masked(engine.contract, parseJson(body)),
+      }
+    })
   }
 
   /** Sets the engine's hooks. Each reload makes a new engine. */
@@ -190,6 +196,8 @@ export class Mock {
       // A subscription that was filled in has an address that leads nowhere, and would only fail at every event.
       deliversTo: (url) => !(this.#firstFiller ?? this.#filler) || !isMadeUp(url),
       onWrite: sends ? (await this.loadAnnouncer()).onWrite : undefined,
+      onUnsubscribe: this.storedDeliveries.onUnsubscribe,
+      explainsHiding: true,
     }
   }
 

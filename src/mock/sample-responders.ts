@@ -10,7 +10,11 @@ import { NoSample, preferenceOf } from './samples/preference.js'
 import { sampleReply } from './samples/sample.js'
 
 /** A refusal for the error of part 7 that has this status, if there is one. */
-export function refusalWithStatus({ errors }: Endpoint, status: number, message: string): Refusal | undefined {
+export function refusalWithStatus(
+  { errors }: Pick<Endpoint, 'errors'>,
+  status: number,
+  message: string,
+): Refusal | undefined {
   const rule = errors.rules.find((each) => each.status === status)
   if (!rule) return undefined
   const headers = status === 429 ? { 'Retry-After': '1' } : undefined

@@ -21,6 +21,9 @@ export interface Reply {
   readonly isEndless?: boolean
 }
 
+/** The status of a reply that is never sent: the connection is closed in its place. Browsers report the same number. */
+export const DROPPED = 0
+
 export type Responder = (exchange: Exchange) => Promise<Reply>
 
 const PROCESS_TAG = Random.secure().text(8)

@@ -5,7 +5,7 @@ import { setImmediate } from 'node:timers/promises'
 import { codeOf, Failure, messageOf } from '../base/failure.js'
 import { withCookieLines } from '../wire/cookies.js'
 import type { Ceilings } from './ceilings.js'
-import { Exchange, type Reply, type Responder } from './exchange.js'
+import { DROPPED, Exchange, type Reply, type Responder } from './exchange.js'
 import { oneAtATime } from './pipelining.js'
 
 /** An HTTP server that is accepting requests. */
@@ -46,7 +46,8 @@ export async function listen(respond: Responder, options: ListenOptions): Promis
         await restOfTurn()
         const reply = await respond(exchange)
         if (closing) exchange.replyHeaders.Connection = 'close'
-        send(exchange, reply, response, ceilings.slowClient)
+        if (reply.status === DROPPED) response.destroy()
+        else send(exchange, reply, response, ceilings.slowClient)
         if (reply.stream && !response.writableEnded) {
           if (reply.isEndless) streams.add(response.on('close', () => streams.delete(response)))
           reply.stream(response)

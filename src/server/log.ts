@@ -5,6 +5,7 @@ export interface RequestEntry {
   readonly id: string
   readonly method: string
   readonly path: string
+  /** 0 if a mock's fault dropped the connection. */
   readonly status: number
   readonly milliseconds: number
   readonly caller?: string

@@ -67,7 +67,7 @@ const WRONG_METHOD = 1e6
 const variablesIn = (match: Match<Route>): number =>
   match.kind === 'found' ? match.params.size : match.kind === 'wrong method' ? WRONG_METHOD : Number.POSITIVE_INFINITY
 
-const tokenSchemesOf = ({ authentication }: Contract): TokenScheme[] =>
+export const tokenSchemesOf = ({ authentication }: Contract): TokenScheme[] =>
   authentication.schemes.filter((scheme) => scheme.kind === 'OAuth 2 client credentials')
 
 function addEndpoint(router: Router<Route>, endpoint: Endpoint, prefix: string | undefined): void {

@@ -11,6 +11,9 @@ const FLAGS = [
   '--disable-sync',
 ]
 
+/** How long `expect.poll` waits, which is long enough for a loaded machine. */
+export const SOON = { timeout: 20_000 }
+
 /**
  * One browser for a suite. The function opens a mock's console, and fails the test if the page throws, breaks its
  * policy or asks for anything but the controls.
@@ -36,6 +39,24 @@ export function useBrowser() {
     return Object.assign(page, {
       button: (name) => page.getByRole('button', { name }),
       sees: (text, within = 'body') => page.locator(within, { hasText: text }).first().waitFor(),
+      /** Clicks as the second half of a double click, whose first half may have been on something else. */
+      async secondClick(target) {
+        await target.hover()
+        await page.mouse.down({ clickCount: 2 })
+        await page.mouse.up({ clickCount: 2 })
+      },
+      /** Does `act`, which must make the page ask whether to discard an edit, and answers. */
+      async asked(answer: 'accept' | 'dismiss', act) {
+        await Promise.all([page.waitForEvent('dialog').then((dialog) => dialog[answer]()), act()])
+      },
+      /** Has another mock answer at this address from now on, which to the page is a restart. */
+      restartAs: (other) =>
+        page.route('**/_ninefold/**', async (route) => {
+          const { origin: _, ...headers } = route.request().headers()
+          const answered = route.fetch({ url: route.request().url().replace(url, other.url), headers })
+          // The page goes on polling while its test ends.
+          await answered.then((response) => route.fulfill({ response })).catch(() => undefined)
+        }),
     })
   }
 }

@@ -93,10 +93,10 @@ test('records are paged, filtered, sorted and counted across tenants', async () 
 
 test('an edit replaces a field whole, clears with null, and keeps to the rules', async () => {
   const api = await mocked(NOTES)
-  const seq = (await ask(api, 'POST records', { resource: 'Note' }, { text: 'a', big: 1, tags: { x: 1 }, pin: '7' }))
-    .json
-  await ask(api, 'PATCH record', { seq }, { tags: { y: 2 }, big: null })
-  expect((await ask(api, 'PATCH record', { seq }, { text: null })).status).toBe(422)
+  await ask(api, 'POST records', { resource: 'Note' }, { text: 'a', big: 1, tags: { x: 1 }, pin: '7' })
+  const edit = (changes) => ask(api, 'PATCH record', { resource: 'Note', id: 1 }, { changes })
+  await edit({ tags: { y: 2 }, big: null })
+  expect((await edit({ text: null })).status).toBe(422)
   expect((await api.data()).Note).toEqual([{ id: 1, text: 'a', tags: { y: 2 }, pin: '7' }])
 })
 

@@ -35,5 +35,5 @@ test('a record is given a file in its form, and gives it back', async () => {
   await page.getByRole('button', { name: 'Create', exact: true }).click()
   await page.sees('Created the Doc.')
   expect((await api('GET /docs/1')).json.content).toEqual({ name: 'a b.png', type: 'image/png', size: 5 })
-  expect(await downloadIn(await open(api, 'records?resource=Doc&open=1'))).toEqual(['a b.png', BYTES])
+  expect(await downloadIn(await open(api, 'records?resource=Doc&id=1'))).toEqual(['a b.png', BYTES])
 })

@@ -82,7 +82,7 @@ describe.skipIf(leavesOutBrowser)('the console in Chromium', () => {
     expect((await api('GET /notes/1')).text).toContain('"big":9223372036854775807,"tags":{"n":9007199254740993}')
 
     await page.click('td a')
-    await page.button('Delete').click()
+    await page.button('Delete…').click()
     await page.button('Really delete').click()
     await page.sees('No Note yet')
   })

@@ -1,30 +1,43 @@
-import { messageOf } from '../../base/failure.js'
-import { isObject, type Json, type JsonObject } from '../../base/json.js'
-import { contextFor, type Engine } from '../../engine/context.js'
-import { invalid, Refusal } from '../../engine/refusal.js'
-import type { Caller } from '../../model/authentication.js'
-import { resourcesOf } from '../../model/contract.js'
 import { ifStated } from '../../model/open.js'
-import type { Resource } from '../../model/resources.js'
-import type { Schema } from '../../model/schema.js'
-import { validate } from '../../schema/validate.js'
-import type { Exchange } from '../../server/exchange.js'
 import { CONSOLE_PREFIX, type ControlRequest, Controls, RECEIVER_PATH } from '../control-table.js'
 import { browse } from './browse.js'
 import { countsOf } from './counts.js'
 import { credentialsFor } from './credentials.js'
+import { effectsOfDelete } from './delete-effects.js'
 import { endpointNamed, onTheWire, openedEndpoint } from './endpoints.js'
 import { latestEvents, resend } from './events.js'
 import { Examples } from './examples.js'
-import { excerptAt } from './excerpt.js'
+import { excerptAt, LINES_AROUND } from './excerpt.js'
+import {
+  addressIn,
+  callerIn,
+  contextIn,
+  editIn,
+  engineOf,
+  objectIn,
+  requestIn,
+  resourceIn,
+  text,
+  whole,
+  writerIn,
+} from './inputs.js'
+import { suggestionsFor } from './links.js'
 import { overviewOf } from './overview.js'
-import type { OpenedRequest, Pulse, Request, ShownCaller } from './protocol.js'
-import { createRecord, editRecord, fileOf, moveRecord, openRecord, removeRecord } from './records.js'
+import type { Pulse, ShownCaller } from './protocol.js'
+import {
+  createRecord,
+  editRecord,
+  fileOf,
+  moveRecord,
+  openRecord,
+  removeRecord,
+  type Writer,
+  withinHolder,
+} from './records.js'
+import { listedRequests, openRequest } from './requests.js'
 import { ownAddress, send } from './send.js'
 import { openedStream, streamExample, streamNamed, waysIntoStream } from './stream.js'
 import { personasOf } from './users.js'
-
-const LINES_AROUND = 10
 
 /** How many records the page's button gives each empty list. */
 const FILLED = 10
@@ -42,21 +55,26 @@ export const consoleControls: Controls = new Controls(CONSOLE_PREFIX, {
     (await personasOf(mock)).map(({ name, caller: { roles, tenant } }) => ({ id: name, roles, tenant })),
   'GET /counts': (asked) => countsOf(engineOf(asked), asked.mock.definition.callers),
   'GET /records': (asked) =>
-    browse(engineOf(asked), resourceIn(asked), {
+    browse(engineOf(asked), asked.mock.definition, resourceIn(asked), {
       filter: text(asked.exchange, 'filter'),
       sort: text(asked.exchange, 'sort'),
       offset: whole(asked.exchange, 'offset'),
     }),
   'POST /fill': ({ mock }) => mock.fill(FILLED).then(() => null),
   'GET /blank': async (asked) => (await examplesFor(asked)).record(resourceIn(asked)),
-  'GET /record': async (asked) => openRecord(engineOf(asked), whole(asked.exchange, 'seq'), await examplesFor(asked)),
-  'GET /file': (asked) => fileOf(engineOf(asked), whole(asked.exchange, 'seq'), text(asked.exchange, 'field')),
-  'POST /records': (asked) =>
-    writing(asked, (engine, caller) => createRecord(engine, caller, resourceIn(asked), objectIn(asked))),
-  'PATCH /record': (asked) => writing(asked, (engine, caller, seq) => editRecord(engine, caller, seq, objectIn(asked))),
-  'DELETE /record': (asked) => writing(asked, removeRecord),
+  async 'GET /suggestions'(asked) {
+    const [context, address] = [await contextIn(asked), addressIn(asked)]
+    const within = address.id || address.tenant ? withinHolder(context, address) : context
+    return suggestionsFor(within, address.resource, text(asked.exchange, 'field'))
+  },
+  'GET /record': async (asked) => openRecord(engineOf(asked), addressIn(asked), await examplesFor(asked)),
+  'GET /file': (asked) => fileOf(engineOf(asked), addressIn(asked), text(asked.exchange, 'field')),
+  'POST /records': (asked) => writing(asked, (writer) => createRecord(writer, resourceIn(asked), objectIn(asked.body))),
+  'PATCH /record': (asked) => writing(asked, (writer) => editRecord(writer, addressIn(asked), editIn(asked))),
+  'GET /delete-effects': async (asked) => effectsOfDelete(await writerIn(asked), addressIn(asked)),
+  'DELETE /record': (asked) => writing(asked, (writer) => removeRecord(writer, addressIn(asked))),
   'POST /move': (asked) =>
-    writing(asked, (engine, caller, seq) => moveRecord(engine, caller, seq, text(asked.exchange, 'move'), asked.body)),
+    writing(asked, (writer) => moveRecord(writer, addressIn(asked), text(asked.exchange, 'move'), asked.body)),
 
   'GET /endpoint'({ mock: { definition }, exchange }) {
     const name = text(exchange, 'endpoint')
@@ -82,79 +100,25 @@ export const consoleControls: Controls = new Controls(CONSOLE_PREFIX, {
   },
   'POST /send': (asked) => send(asked.mock, asked.exchange, requestIn(asked)),
 
-  'GET /requests': ({ mock }) => mock.journal.since(0).map(({ listed }) => listed),
-  'GET /request': openRequest,
-  'GET /events': (asked) => latestEvents(engineOf(asked), asked.mock.announcer),
-  async 'POST /resend'(asked) {
-    const stored = whole(asked.exchange, 'delivery')
-    if (stored || !asked.mock.announcer) await resend(engineOf(asked), stored)
-    else await asked.mock.announcer.resend(text(asked.exchange, 'delivery'))
+  'GET /requests': ({ mock }) => listedRequests(mock),
+  'GET /request': ({ mock, exchange }) => openRequest(mock, text(exchange, 'key')),
+  'GET /events': ({ mock }) => latestEvents(mock),
+  'POST /resend': ({ mock, exchange }) =>
+    resend(mock, text(exchange, 'event'), text(exchange, 'delivery')).then(() => null),
+  'DELETE /fault'({ mock, exchange }) {
+    mock.faults.remove(text(exchange, 'id'))
     return null
   },
 })
 
-const engineOf = ({ mock }: ControlRequest): Engine => mock.runtime.service.engine
-
-const text = ({ query }: Exchange, name: string): string => query.get(name)?.[0] ?? ''
-
-const whole = (exchange: Exchange, name: string): number => Number(/^\d{1,15}$/.exec(text(exchange, name))?.[0] ?? 0)
-
-const callerIn = async ({ mock, exchange }: ControlRequest): Promise<Caller | undefined> =>
-  (await personasOf(mock)).find(({ name }) => name === text(exchange, 'caller'))?.caller
-
-function resourceIn({ mock, exchange }: ControlRequest): Resource {
-  const name = text(exchange, 'resource')
-  const resource = resourcesOf(mock.definition.contract).find((each) => each.name === name)
-  if (!resource) throw new Refusal('not found', `The contract has no resource ${name}.`)
-  return resource
-}
-
-function objectIn({ body }: ControlRequest): JsonObject {
-  if (!isObject(body)) throw invalid([{ path: '', message: 'must be an object' }])
-  return body
-}
-
-const CHOSEN_FILE: Schema = {
-  type: 'object',
-  required: ['name', 'type', 'base64'],
-  properties: new Map<string, Schema>([
-    ['name', { type: 'string' }],
-    ['type', { type: 'string', pattern: '^[!-~]+$' }],
-    ['base64', { type: 'string' }],
-  ]),
-}
-
-const REQUEST: Schema = {
-  type: 'object',
-  required: ['method', 'target', 'headers'],
-  properties: new Map<string, Schema>([
-    ['method', { type: 'string', pattern: '^(?!CONNECT$)[A-Z-]+$' }],
-    ['target', { type: 'string' }],
-    ['headers', { type: 'array', items: { type: 'array', items: { type: 'string' }, minItems: 2, maxItems: 2 } }],
-    ['body', { type: 'string' }],
-    ['files', { type: 'object', additionalProperties: CHOSEN_FILE }],
-  ]),
-}
-
-function requestIn({ body }: ControlRequest): Request {
-  const violations = validate(REQUEST, body)
-  if (violations.length > 0) throw invalid(violations)
-  return body as Request
-}
-
 async function examplesFor(asked: ControlRequest): Promise<Examples> {
-  const engine = engineOf(asked)
-  const context = contextFor(engine, engine.store.reader, { caller: await callerIn(asked) })
-  return new Examples(context, ownAddress(asked.exchange) + RECEIVER_PATH)
+  return new Examples(await contextIn(asked), ownAddress(asked.exchange) + RECEIVER_PATH)
 }
 
-async function writing(
-  asked: ControlRequest,
-  work: (engine: Engine, caller: Caller | undefined, seq: number) => Promise<number> | Promise<void>,
-): Promise<Json> {
-  const made = await work(engineOf(asked), await callerIn(asked), whole(asked.exchange, 'seq'))
+async function writing(asked: ControlRequest, work: (writer: Writer) => Promise<void>): Promise<null> {
+  await work(await writerIn(asked))
   asked.mock.writes++
-  return made ?? null
+  return null
 }
 
 async function pulse({ mock }: ControlRequest): Promise<Pulse> {
@@ -165,21 +129,10 @@ async function pulse({ mock }: ControlRequest): Promise<Pulse> {
     contract: mock.revision,
     // A timed move is the one write that no request makes, and it changes when the next is due.
     records: `${mock.revision} ${mock.writes} ${move}`,
+    data: `${mock.revision} ${mock.replacements}`,
     requests: mock.journal.count,
     ahead: Math.round((clock.now() - Date.now()) / 100) * 100,
     due: dues.length > 0 ? Math.min(...dues) : undefined,
-    faults: mock.faults.waiting,
-  }
-}
-
-function openRequest({ mock, exchange }: ControlRequest): OpenedRequest {
-  const number = whole(exchange, 'number')
-  const entry = mock.journal.since(number - 1)[0]
-  if (entry?.listed.number !== number) throw new Refusal('not found', 'This request is no longer in the log.')
-  const { at, cause, sources } = entry
-  return {
-    ...entry.logged(),
-    excerpt: at && excerptAt(sources, at, 0),
-    cause: cause === undefined ? undefined : messageOf(cause),
+    faults: mock.faults.shown,
   }
 }

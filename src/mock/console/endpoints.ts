@@ -11,6 +11,7 @@ import { isBefore } from '../../model/versioning.js'
 import { defaultVersionOf } from '../../model/versions.js'
 import type { MockDefinition } from '../definition.js'
 import { showEffect, showLimits, showSets, showType } from './facts.js'
+import { withoutHtml } from './prose.js'
 import type { ListedEndpoint, OpenedEndpoint } from './protocol.js'
 
 export function endpointNamed({ contract }: MockDefinition, name: string): Endpoint {
@@ -28,7 +29,7 @@ export function listedEndpoint({ contract, inferred }: MockDefinition, endpoint:
     method,
     path,
     group: (declared ? declared.tags[0] : 'resource' in does ? does.resource : undefined) ?? firstSegment ?? '/',
-    about: declared?.summary ?? (isOpen(does) ? (declared?.operationId ?? '') : showDoes(does)),
+    about: withoutHtml(declared?.summary ?? (isOpen(does) ? (declared?.operationId ?? '') : showDoes(does))),
     status: inferred.has(name) ? 'inferred' : isStatedEndpoint(contract, endpoint) ? 'stated' : 'open',
   }
 }
@@ -56,7 +57,7 @@ export function openedEndpoint(definition: MockDefinition, endpoint: Endpoint): 
     Statuses: responses.map(({ status }) => status).join(', '),
   }
   return {
-    description: endpoint.description,
+    description: withoutHtml(endpoint.description ?? ''),
     evidence: definition.inferred.get(nameOf(endpoint)) ?? [],
     openIn: openPartFor(definition.contract, endpoint),
     facts: Object.entries(facts).flatMap(([name, text]) => (text ? [[name, text] as const] : [])),
@@ -65,7 +66,7 @@ export function openedEndpoint(definition: MockDefinition, endpoint: Endpoint): 
       in: place,
       type: showType(schema),
       required,
-      description,
+      description: description && withoutHtml(description),
     })),
     at: placeOf(at),
   }

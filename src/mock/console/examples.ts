@@ -2,6 +2,7 @@ import {
   entriesOf,
   isList,
   isObject,
+  isScalar,
   type Json,
   type JsonObject,
   type MutableObject,
@@ -15,12 +16,12 @@ import { Random } from '../../base/random.js'
 import type { Context } from '../../engine/context.js'
 import { pathValuesFor } from '../../engine/path-values.js'
 import { tenantPlaceOf } from '../../model/accounts.js'
-import { resourceNamed } from '../../model/contract.js'
+import { type Contract, resourceNamed } from '../../model/contract.js'
 import type { Content, Declared, Parameter } from '../../model/declared.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { MULTIPART, takesFiles } from '../../model/files.js'
 import { lookupsOf } from '../../model/path-lookups.js'
-import { type Field, fieldWith, isServerOwned, type Resource } from '../../model/resources.js'
+import { type Field, isServerOwned, type Resource } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { accepts } from '../../schema/accepts.js'
 import { unquoted } from '../../schema/examples.js'
@@ -30,6 +31,8 @@ import { encodeBody } from '../../wire/body.js'
 import { isJsonType } from '../../wire/media-type.js'
 import { encodeParameter } from '../../wire/parameters.js'
 import { fillPath, parameterNames } from '../../wire/path-template.js'
+import { collectionsOf } from '../fill/collections.js'
+import { inTypeOf } from '../fill/linker.js'
 import type { Example, Request } from './protocol.js'
 import { agreeing, conditionsOf, newest, subjectFor } from './subject.js'
 
@@ -101,7 +104,23 @@ export class Examples {
       const value = field.default ?? this.#made(field.schema, field.name)
       entries.push([field.name, await this.#working(field.schema, value, resource, field.name)])
     }
-    return Object.fromEntries(entries)
+    return { ...Object.fromEntries(entries), ...(await this.#place(resource)) }
+  }
+
+  /** The fields that put a new record below the newest parent. Without them no list would show it. */
+  async #place(resource: Resource): Promise<JsonObject> {
+    const [{ levels = [], parent } = {}] = collectionsOf(this.context.contract)(resource)
+    const [above] = await newest(this.context, parent?.resource ?? resource)
+    const given = levels.filter(({ field }) => !isServerOwned(field) && field.schema.reference === undefined)
+    return Object.fromEntries(
+      given.map(({ field, parameter }) => {
+        const held = above && own(above, (parent?.fields.get(field) ?? field).name)
+        return [
+          field.name,
+          (isScalar(held) ? inTypeOf(field.schema, held) : undefined) ?? this.#made(field.schema, parameter),
+        ]
+      }),
+    )
   }
 
   /** An example input for the move that `endpoint` makes on `record`. */
@@ -136,13 +155,9 @@ export class Examples {
   }
 
   async #working(schema: Schema, value: Json, resource?: Resource, name?: string): Promise<Json> {
-    if (
-      typeof value === 'string' &&
-      resource &&
-      name !== undefined &&
-      name === fieldWith(resource, 'webhook url')?.name
-    )
-      return this.receiver
+    const rules = name === undefined ? undefined : resource?.fields.get(name)?.rules
+    if (typeof value === 'string' && rules?.has('webhook url')) return this.receiver
+    if (isList(value) && rules?.has('webhook events')) return everyEvent(this.context.contract, schema) ?? value
     const { reference, items } = flatten(schema)
     if (reference !== undefined) return (await this.#newestId(reference)) ?? value
     if (isList(value)) return items ? Promise.all(value.map((item) => this.#working(items, item))) : value
@@ -178,6 +193,13 @@ export class Examples {
     if (!record) this.#lacks.add(name)
     return record && own(record, resource.id.name)
   }
+}
+
+/** As many of the contract's events as a subscription may ask for, so that whatever is tried next is delivered. */
+function everyEvent({ events }: Contract, schema: Schema): readonly Json[] | undefined {
+  const { items = {}, maxItems } = flatten(schema)
+  const types = new Set(events.rules.map(({ type }) => type).filter((type) => accepts(items, type)))
+  return unlessEmpty([...types].slice(0, maxItems))
 }
 
 /** The other fields of a body that has files, as JSON. The page adds the files that are chosen. */

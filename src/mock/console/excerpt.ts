@@ -8,6 +8,9 @@ type Sources = ReadonlyMap<string, string>
 /** The most characters in one piece of an excerpt's line. A file may be one line of several megabytes. */
 const WIDEST = 400
 
+/** How many lines before and after a place are shown when it is opened. */
+export const LINES_AROUND = 10
+
 const splitSources = memo((_: Sources) => new Map<string, readonly string[]>())
 
 /** The source lines around a position. There are none unless the contract was read from that file. */

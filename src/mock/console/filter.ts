@@ -1,44 +1,62 @@
-import { isScalar } from '../../base/json.js'
 import type { Resource } from '../../model/resources.js'
-import type { Term, Test } from '../../model/term.js'
-import { flatten } from '../../schema/flatten.js'
-import { fromText } from '../../wire/text-value.js'
+import { type Comparison, comparisonOf, isSign, NotUnderstood } from './comparison.js'
 
 /** A parsed search of records: comparisons of fields, and free text. */
 export interface Filter {
-  readonly terms: readonly Term[]
+  readonly comparisons: readonly Comparison[]
   /** The words to search for, in lower case and escaped as in JSON. Each must be in some value of the record. */
   readonly words: readonly string[]
 }
 
-const SIGNS = new Map<string, Exclude<Test, 'one of'>>([
-  ['=', 'equals'],
-  ['>=', 'at least'],
-  ['<=', 'at most'],
-  ['>', 'above'],
-  ['<', 'below'],
-])
+const QUOTED = `"[^"]*"?|'[^']*'(?!\\S)`
+const TOKEN = new RegExp(`${QUOTED}|(?<sign>!?[<>=]+)|(?:(?!![<>=])[^\\s"<>=])+`, 'g')
+const JOINING_WORD = /^(?:AND|OR|NOT|&&|\|\|)$/
 
-const PIECE = /(?:"[^"]*"?|[^\s"])+/g
-const COMPARISON = /^([^<>=]+)([<>]=?|=)(.*)$/
+interface Token {
+  readonly kind: 'quoted' | 'sign' | 'word'
+  readonly text: string
+}
 
-const unquoted = (text: string): string => text.replaceAll('"', '')
+const tokensOf = (text: string): Token[] =>
+  [...text.matchAll(TOKEN)].map(({ 0: token, groups }) =>
+    /^"|^'.*'$/.test(token)
+      ? { kind: 'quoted', text: token.replace(/^(["'])(.*?)\1?$/, '$2') }
+      : { kind: groups?.sign ? 'sign' : 'word', text: token },
+  )
 
-/** Reads `status=paid total>=100 "ada l"`. Whatever does not compare a field is text to look for. */
+/** Reads a filter such as `status=paid total >= 100 "ada l"`, or throws `NotUnderstood`. */
 export function readFilter(resource: Resource, text: string): Filter {
-  const [terms, words]: [Term[], string[]] = [[], []]
-  for (const piece of text.match(PIECE) ?? []) {
-    const [, name = '', sign = '', written = ''] = COMPARISON.exec(piece) ?? []
-    const [field, test] = [resource.fields.get(unquoted(name)), SIGNS.get(sign)]
-    if (!field || !test) words.push(JSON.stringify(unquoted(piece)).slice(1, -1).toLowerCase())
-    else if (written !== '') {
-      const { items, format } = flatten(field.schema)
-      const isDay = format === 'date-time' && /^\d{4}-\d\d-\d\d$/.test(written)
-      const value = isDay ? `${written}T00:00:00Z` : fromText(unquoted(written), items ?? field.schema)
-      if (isScalar(value)) terms.push({ field: field.name, test: items && test === 'equals' ? 'has' : test, value })
+  const [comparisons, words]: [Comparison[], string[]] = [[], []]
+  const tokens = tokensOf(text)
+  for (let token = tokens.shift(); token; token = tokens.shift()) {
+    if (token.kind === 'sign')
+      throw new NotUnderstood(`${token.text} needs a field before it. To search for it, put the text in quotes.`)
+    if (tokens[0]?.kind === 'sign') {
+      const [{ text: sign }, value] = tokens.splice(0, 2) as [Token, Token?]
+      if (!isSign(sign)) throw new NotUnderstood(`${sign} is not a comparison. Use =, !=, <, <=, > or >=.`)
+      if (!value || tokens[0]?.kind === 'sign')
+        throw new NotUnderstood(
+          `${token.text}${sign} needs one value after it. Put a value that has =, < or > in quotes.`,
+        )
+      const isNull = value.kind === 'word' && value.text === 'null'
+      comparisons.push(comparisonOf(resource, token.text, sign, isNull ? null : value.text))
+    } else {
+      if (token.kind === 'word') refuseOtherSyntax(resource, token.text)
+      words.push(JSON.stringify(token.text).slice(1, -1).toLowerCase())
     }
   }
-  return { terms, words }
+  return { comparisons, words }
+}
+
+/** Refuses a word that would mean something in other search boxes, so that it is not quietly searched for as text. */
+function refuseOtherSyntax({ fields }: Resource, word: string): void {
+  if (JOINING_WORD.test(word))
+    throw new NotUnderstood(
+      `A filter has no ${word}: a record must pass all its parts. To search for it, write "${word}".`,
+    )
+  const [, name = '', value] = /^([^:~]+)[:~](.*)$/.exec(word) ?? []
+  if (fields.has(name))
+    throw new NotUnderstood(`Write ${name}=${value} to compare, or "${word}" to search for the text.`)
 }
 
 /** Matches a member's name in stored JSON, which has no spaces, and escapes any quote inside a string. */

@@ -4,15 +4,18 @@ import { type Place, placeOf } from '../../base/position.js'
 import type { Note } from '../../load/loaded.js'
 import { type Contract, resourcesOf } from '../../model/contract.js'
 import { effectsOf } from '../../model/effects.js'
+import { nameOf } from '../../model/endpoints.js'
 import { ifStated } from '../../model/open.js'
 import { isStatedTransition } from '../../model/openness.js'
 import { isSettled, PARTS, type PartName } from '../../model/parts.js'
 import { type StateMachine, showAfter } from '../../model/states.js'
+import { tokenSchemesOf } from '../../server/routes.js'
 import type { MockDefinition, Reading } from '../definition.js'
 import type { Mock } from '../mock.js'
 import { listedEndpoint } from './endpoints.js'
 import { excerptAt } from './excerpt.js'
 import { FACTS, showEffect, showSets } from './facts.js'
+import { withoutHtml } from './prose.js'
 import type { Overview, ShownDiagnostic, ShownMachine, ShownNote, ShownPart, Some } from './protocol.js'
 import { listedStream } from './stream.js'
 
@@ -42,6 +45,7 @@ export function overviewOf({ definition, failedReload }: Mock): Overview {
       ...contract.endpoints.map((endpoint) => listedEndpoint(definition, endpoint)),
       ...(contract.events.stream ? [listedStream(contract.events.stream)] : []),
     ],
+    tokenPaths: tokenSchemesOf(contract).map(({ tokenPath }) => nameOf({ method: 'POST', path: tokenPath })),
   }
 }
 
@@ -71,7 +75,7 @@ function shownPart(definition: MockDefinition, name: PartName): Omit<ShownPart, 
   const [written, running] = [stated.contract.parts[name], contract.parts[name]]
   return {
     state: !isSettled(written) && isSettled(running) ? 'inferred' : written.state,
-    prose: written.prose,
+    prose: withoutHtml(written.prose),
     facts: some([...new Set(FACTS[name](contract))], String),
     open: some(running.open, ({ message, hint, at }) => ({ message, hint, at: writtenAt(stated, at) })),
     inferred: some(inferredIn(definition, name), ([about, evidence]) => ({ about, evidence })),

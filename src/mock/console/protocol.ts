@@ -9,15 +9,21 @@ export type Pulse = {
   readonly contract: string
   /** A marker that changes whenever the records may have changed. */
   readonly records: string
+  /** A marker that changes when all records and tokens are replaced, as by a reset. */
+  readonly data: string
   readonly requests: number
   /** How far the mock's clock is ahead of real time, in milliseconds. */
   readonly ahead: number
   /** When the next timed move or retry falls due, by that clock. */
   readonly due?: number
+  /** In the order in which a request tries them. */
   readonly faults: readonly ShownFault[]
 }
 
 export type ShownFault = {
+  readonly id: string
+  /** Whether no request can reach it, since a later fault with no count takes them all. */
+  readonly isCovered: boolean
   readonly endpoint?: string
   readonly status?: number
   readonly delay?: string
@@ -70,8 +76,6 @@ export type ListedEndpoint = {
   /** What the endpoint does, or its summary. */
   readonly about: string
   readonly status: PartStatus
-  /** Whether this is the event stream of part 6, for which no fault can be injected. */
-  readonly isStream?: boolean
 }
 
 export type ShownTransition = {
@@ -109,6 +113,8 @@ export type Overview = {
   readonly resources: readonly string[]
   readonly machines: readonly ShownMachine[]
   readonly endpoints: readonly ListedEndpoint[]
+  /** The paths that issue tokens, as `POST /oauth/token`. */
+  readonly tokenPaths: readonly string[]
 }
 
 export type Counts = readonly {
@@ -126,7 +132,12 @@ export type ShownField = {
   readonly choices?: readonly Json[]
   /** Set for a file, which is chosen and not typed. */
   readonly file?: { readonly types?: readonly string[] }
-  readonly reference?: string
+  /** Whether it names another record, by a reference or as the parent in a path. */
+  readonly isLink: boolean
+  /** Whether it is left out of the table, and shown only in the opened record. */
+  readonly isSecret: boolean
+  /** For a state field: the states that can be chosen with no move. */
+  readonly freeStates?: readonly string[]
   readonly required: boolean
   readonly rules: readonly string[]
   readonly serverSets: boolean
@@ -135,8 +146,10 @@ export type ShownField = {
   readonly description?: string
 }
 
-/** A record with its `seq`, which is unique across tenants, unlike its id. */
-export type ShownRecord = { readonly seq: number; readonly record: JsonObject }
+/** What names a record among those of its resource. The tenant and the owner are empty where it has none. */
+export type RecordKey = { readonly id: string; readonly tenant: string; readonly owner: string }
+
+export type ShownRecord = { readonly key: RecordKey; readonly record: JsonObject }
 
 export type RecordPage = {
   /** The rows of `Visible if`. The page has the records that they hide too. */
@@ -146,7 +159,26 @@ export type RecordPage = {
   readonly total: number
   readonly offset: number
   readonly size: number
+  /** The fields that the filter or the sort names. */
+  readonly named: readonly string[]
+  /** What is wrong with the filter or the sort. The page then has no records. */
+  readonly notUnderstood?: string
 }
+
+export type RecordEdit = {
+  /** Each replaces a field's whole value, and `null` clears it. */
+  readonly changes: JsonObject
+  /** The record as it was shown when the edit began. A field that has changed since then is not overwritten. */
+  readonly seen?: JsonObject
+}
+
+/** How many other records of each resource a delete would remove, and how many it would change. */
+export type DeleteEffects = Readonly<
+  Record<'deleted' | 'changed', readonly (readonly [resource: string, count: number])[]>
+>
+
+/** A value that a field could take to name another record, with a few words of that record. */
+export type Suggestion = { readonly value: Json; readonly label?: Json }
 
 export type OpenedRecord = ShownRecord & {
   /** The moves that the record's state allows, with an example input where they take one. */
@@ -208,8 +240,8 @@ export type Sent = {
   readonly reply?: { readonly status: number; readonly headers: Pairs; readonly body: string }
   /** The reply's body, if that is a file to save. */
   readonly file?: Pick<ChosenFile, 'name' | 'base64'>
-  /** The request's number in the journal. */
-  readonly number?: number
+  /** The request's key in the journal. */
+  readonly key?: string
 }
 
 export type ListedRequest = {
@@ -221,11 +253,15 @@ export type ListedRequest = {
   readonly endpoint?: string
   readonly caller?: string
   readonly version?: string
+  /** 0 if the connection was dropped. */
   readonly status: number
   readonly source?: string
   readonly milliseconds: number
   readonly reason?: string
 }
+
+/** A row of the page's list. `key` names the request, since its number starts again with each process. */
+export type RequestRow = ListedRequest & { readonly key: string; readonly query: Json }
 
 export type LoggedRequest = ListedRequest & {
   readonly rule?: string
@@ -237,16 +273,17 @@ export type LoggedRequest = ListedRequest & {
 
 export type OpenedRequest = LoggedRequest & {
   /** The rule that refused it, as the contract then was. */
-  readonly excerpt?: Excerpt
-  /** Why the service failed, which its reply does not say. */
+  readonly refusedBy?: { readonly line: Excerpt; readonly around: Excerpt; readonly isEdited: boolean }
+  /** Why the service failed or hid a record, which its reply does not say. */
   readonly cause?: string
 }
 
 export type ShownDelivery = {
   /** A number for a delivery of a stated event, and a text for one of a declared webhook or callback. */
   readonly id: number | string
+  /** Absent once the subscription is deleted, unless the delivery was cancelled by that. */
   readonly url?: string
-  readonly state: 'pending' | 'delivered' | 'failed' | 'held'
+  readonly state: 'pending' | 'delivered' | 'failed' | 'held' | 'cancelled'
   readonly attempts: number
   readonly outcome: string
   readonly due: number

@@ -1,34 +1,57 @@
 import { messageOf } from '../../base/failure.js'
-import { entriesOf, type Json, type JsonObject, own } from '../../base/json.js'
+import { entriesOf, type Json, type JsonObject, own, sameJson } from '../../base/json.js'
+import { toPointer } from '../../base/pointer.js'
 import { change, move } from '../../engine/change.js'
-import { contextFor, type Engine, type Stored, type WriteContext } from '../../engine/context.js'
+import {
+  type Context,
+  contextFor,
+  type Engine,
+  type Stored,
+  type WriteContext,
+  withDraft,
+} from '../../engine/context.js'
 import { create } from '../../engine/create.js'
 import { isStoredFile } from '../../engine/files.js'
 import { rowsFor } from '../../engine/moves.js'
 import { invalid, Refusal } from '../../engine/refusal.js'
 import { remove } from '../../engine/remove.js'
+import { save } from '../../engine/save.js'
 import { holderOf, storedIn } from '../../engine/selection.js'
 import type { Caller } from '../../model/authentication.js'
-import { type Contract, resourceNamed, shapeNamed } from '../../model/contract.js'
+import { type Contract, shapeNamed } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { isStatedTransition } from '../../model/openness.js'
 import { fieldWith, type Resource } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
 import { shapeSchema } from '../../schema/shape-schema.js'
 import { validate } from '../../schema/validate.js'
-import type { Reader } from '../../store/store.js'
+import type { Holder, Reader } from '../../store/store.js'
+import type { MockDefinition } from '../definition.js'
 import { withContent } from '../files.js'
-import { wholeRecord } from './browse.js'
+import { keyOf, wholeRecord, withFilesDescribed } from './browse.js'
 import type { Examples } from './examples.js'
+import { freeStatesOf } from './fields.js'
 import { LARGEST_FILE } from './largest-file.js'
-import type { OpenedRecord } from './protocol.js'
+import type { OpenedRecord, RecordEdit, RecordKey } from './protocol.js'
 
 // The console's operations on records. They write as a handler does: they skip the roles and guards of endpoints, but
 // obey the rules of parts 2, 3 and 6.
 
-export async function openRecord(engine: Engine, seq: number, examples: Examples): Promise<OpenedRecord> {
-  const { contract } = engine
-  const { resource, stored } = await find(contract, engine.store.reader, seq)
+/** One record. It is named by its key and not by its row, since a restart or a reset gives rows other numbers. */
+export interface Address extends RecordKey {
+  readonly resource: Resource
+}
+
+/** Who writes, and on what. */
+export interface Writer {
+  readonly engine: Engine
+  readonly definition: MockDefinition
+  readonly caller: Caller | undefined
+}
+
+export async function openRecord(engine: Engine, address: Address, examples: Examples): Promise<OpenedRecord> {
+  const [{ contract }, { resource }] = [engine, address]
+  const stored = await find(engine.store.reader, address)
   const machine = contract.machines.get(resource.name)
   const state = String(machine && own(stored.record, machine.field))
   const rows = machine?.transitions.filter(isStatedTransition).filter(({ from }) => from.includes(state)) ?? []
@@ -38,34 +61,29 @@ export async function openRecord(engine: Engine, seq: number, examples: Examples
     const to = [...new Set(rows.filter((row) => row.move === name).map((row) => row.to))]
     moves.push({ move: name, to, input: taken && (await examples.input(taken.endpoint, taken.schema, stored.record)) })
   }
-  return { seq, record: await wholeRecord(engine, resource, stored.record), moves, due: stored.row.due ?? undefined }
+  const record = await wholeRecord(engine, resource, stored.record)
+  return { key: keyOf(resource, stored.record), record, moves, due: stored.row.due ?? undefined }
 }
 
-export function createRecord(
-  engine: Engine,
-  caller: Caller | undefined,
-  resource: Resource,
-  sent: JsonObject,
-): Promise<number> {
-  const machine = engine.contract.machines.get(resource.name)
-  if (fieldWith(resource, 'state') && rowsFor(machine, 'create').length === 0)
-    throw new Refusal('invalid', `The contract leaves the first state of ${resource.name} open. State it in part 3.`)
-  return write(engine, caller, sent, async (writing) => {
+export const createRecord = (writer: Writer, resource: Resource, sent: JsonObject): Promise<void> =>
+  write(writer, sent, async (writing) => {
+    const state = fieldWith(resource, 'state')?.name
+    const isFirstOpen = rowsFor(writing.contract.machines.get(resource.name), 'create').length === 0
+    if (state !== undefined && isFirstOpen && own(sent, state) === undefined)
+      throw invalid([
+        { path: toPointer([state]), message: 'is required, since the contract leaves the first state open' },
+      ])
     const { tenant, owner } = holderOf(resource, sent)
     const context = { ...writing, tenant: tenant || writing.tenant, owner: owner || writing.owner }
     const whole = await withContent(context, resource, sent)
-    return (await create(context, resource, { sent: whole, trusted: true, actions: ['create'] })).row.seq
+    const stored = await create(context, resource, { sent: whole, trusted: true, actions: ['create'] })
+    await setFreeState(context, writer.definition, resource, stored, sent)
   })
-}
 
-/** Updates a record. Each of `changes` replaces a field's whole value, and `null` clears it. */
-export const editRecord = (
-  engine: Engine,
-  caller: Caller | undefined,
-  seq: number,
-  changes: JsonObject,
-): Promise<void> =>
-  onRecord(engine, caller, seq, changes, async (context, resource, stored) => {
+export const editRecord = (writer: Writer, address: Address, { changes, seen }: RecordEdit): Promise<void> =>
+  onRecord(writer, address, changes, async (context, resource, found) => {
+    if (seen) refuseIfChanged(resource, found, Object.keys(changes), seen)
+    const stored = await setFreeState(context, writer.definition, resource, found, changes)
     const isKept = ([name, value]: [string, Json]): boolean => {
       const field = resource.fields.get(name)
       return field ? value !== null || field.required : resource.extensible
@@ -73,27 +91,56 @@ export const editRecord = (
     const sent = Object.fromEntries(
       entriesOf({ ...stored.record, ...(await withContent(context, resource, changes)) }).filter(isKept),
     )
-    return change(context, resource, stored, 'whole', { sent, trusted: true, actions: ['update'] })
+    await change(context, resource, stored, 'whole', { sent, trusted: true, actions: ['update'] })
   })
 
-export const moveRecord = (
-  engine: Engine,
-  caller: Caller | undefined,
-  seq: number,
-  name: string,
-  input: Json,
-): Promise<void> =>
-  onRecord(engine, caller, seq, input, (context, resource, stored) => {
-    if (name === 'update' || rowsFor(engine.contract.machines.get(resource.name), name).length === 0)
+/** Refuses to overwrite a value that the page has not shown. After a restart, the same id may even be another record's. */
+function refuseIfChanged(resource: Resource, { record }: Stored, names: readonly string[], seen: JsonObject): void {
+  const now = withFilesDescribed(resource, record)
+  const changed = names.filter((name) => !sameJson(own(now, name) ?? null, own(seen, name) ?? null))
+  if (changed.length > 0)
+    throw new Refusal(
+      'stale',
+      `The ${changed.join(' and ')} of this ${resource.name} changed after you began to edit. Undo the edit to see it as it is now.`,
+    )
+}
+
+/** Gives a record the state that `sent` asks for, if that needs no move. */
+async function setFreeState(
+  context: WriteContext,
+  definition: MockDefinition,
+  resource: Resource,
+  stored: Stored,
+  sent: JsonObject,
+): Promise<Stored> {
+  const field = fieldWith(resource, 'state')?.name ?? ''
+  const state = freeStatesOf(definition, resource).find((each) => each === own(sent, field))
+  if (state === undefined || state === own(stored.record, field)) return stored
+  const draft = { resource, stored, record: { ...stored.record, [field]: state }, entered: context.now }
+  return save(withDraft(context, draft), [])
+}
+
+export const moveRecord = (writer: Writer, address: Address, name: string, input: Json): Promise<void> =>
+  onRecord(writer, address, input, async (context, resource, stored) => {
+    const { contract } = context
+    const machine = contract.machines.get(resource.name)
+    if (!machine || rowsFor(machine, name).length === 0)
       throw new Refusal('not found', `${resource.name} has no move "${name}".`)
-    const violations = validate(inputOf(engine.contract, resource, name)?.schema ?? {}, input, 'request')
+    // A move named `update` is made by sending the new state, which is then its input.
+    if (name === 'update')
+      return change(context, resource, stored, 'patch', {
+        sent: { [machine.field]: input },
+        trusted: true,
+        actions: [name],
+      })
+    const violations = validate(inputOf(contract, resource, name)?.schema ?? {}, input, 'request')
     if (violations.length > 0) throw invalid(violations)
     return move(context, resource, stored, name, { sent: {}, actions: [name] })
   })
 
 /** The content of one of a record's files, in base64. */
-export async function fileOf({ contract, store }: Engine, seq: number, field: string): Promise<string> {
-  const file = own((await find(contract, store.reader, seq)).stored.record, field)
+export async function fileOf({ store }: Engine, address: Address, field: string): Promise<string> {
+  const file = own((await find(store.reader, address)).record, field)
   if (!isStoredFile(file)) throw new Refusal('not found', 'The record has no such file.')
   if (file.size > LARGEST_FILE)
     throw new Refusal('too large', 'This file is too large for the console. Fetch it with curl.')
@@ -107,8 +154,7 @@ export async function fileOf({ contract, store }: Engine, seq: number, field: st
   return Buffer.concat(chunks).toString('base64')
 }
 
-export const removeRecord = (engine: Engine, caller: Caller | undefined, seq: number): Promise<void> =>
-  onRecord(engine, caller, seq, {}, remove)
+export const removeRecord = (writer: Writer, address: Address): Promise<void> => onRecord(writer, address, {}, remove)
 
 /** The endpoint that makes this move, and the schema of its input. */
 function inputOf(
@@ -124,35 +170,36 @@ function inputOf(
   return { endpoint, schema: shapeSchema(contract, shape, { use: 'whole', version: undefined, closed: false }) }
 }
 
-async function find(contract: Contract, reader: Reader, seq: number): Promise<{ resource: Resource; stored: Stored }> {
-  const row = await reader.row(seq)
-  if (!row || !contract.shapes.has(row.resource)) throw new Refusal('not found', 'This record is no longer there.')
-  return { resource: resourceNamed(contract, row.resource), stored: storedIn(row) }
+async function find(reader: Reader, { resource, id, tenant, owner }: Address): Promise<Stored> {
+  const [row] = await reader.rows({ resource: resource.name, id, tenant, owner, terms: [] })
+  if (!row)
+    throw new Refusal('not found', `There is no ${resource.name} ${id} now. Close this, and choose one from the list.`)
+  return storedIn(row)
 }
 
-const onRecord = (
-  engine: Engine,
-  caller: Caller | undefined,
-  seq: number,
+/** The context in which a record is written: in its own tenant, or in the caller's if it has none. */
+export const withinHolder = <Given extends Context>(context: Given, { tenant, owner }: Holder): Given => ({
+  ...context,
+  tenant: tenant || context.tenant,
+  owner: owner || undefined,
+})
+
+/** Runs `step` on a record in a transaction. */
+export const onRecord = (
+  writer: Writer,
+  address: Address,
   input: Json,
   step: (context: WriteContext, resource: Resource, stored: Stored) => Promise<unknown>,
 ): Promise<void> =>
-  write(engine, caller, input, async (writing) => {
-    const { resource, stored } = await find(engine.contract, writing.store, seq)
-    const { tenant, owner } = stored.row
-    await step({ ...writing, tenant: tenant || writing.tenant, owner: owner || undefined }, resource, stored)
+  write(writer, input, async (context) => {
+    await step(withinHolder(context, address), address.resource, await find(context.store, address))
   })
 
 /**
  * Runs `work` in a transaction. A refusal reveals its cause, which clients are not told, because the person at the
  * console runs the service.
  */
-function write<T>(
-  engine: Engine,
-  caller: Caller | undefined,
-  input: Json,
-  work: (context: WriteContext) => Promise<T>,
-): Promise<T> {
+function write({ engine, caller }: Writer, input: Json, work: (context: WriteContext) => Promise<void>): Promise<void> {
   return engine.store
     .write((transaction) => work(contextFor(engine, transaction, { caller, input, params: {} })))
     .catch((error) => {

@@ -10,11 +10,11 @@ import type { Exchange } from '../../server/exchange.js'
 import { OWN_PREFIX } from '../../server/operations/own-paths.js'
 import { nameOfAttachment } from '../../wire/download.js'
 import { encodeFileForm } from '../../wire/file-form.js'
-import { encodePercent } from '../../wire/percent.js'
 import { pairsOf } from '../../wire/raw-headers.js'
 import type { Mock } from '../mock.js'
 import { LARGEST_FILE } from './largest-file.js'
 import type { Request, Sent } from './protocol.js'
+import { escapeTarget } from './target.js'
 
 const LONGEST_REPLY = 1024 * 1024
 const LISTENING = 300
@@ -33,10 +33,10 @@ export async function send({ journal }: Mock, exchange: Exchange, request: Reque
   const { method, target, headers } = request
   if (!target.startsWith('/') || target.startsWith(OWN_PREFIX))
     throw new Refusal('invalid', 'The path must be one of the service’s, and start with a slash.')
-  const began = performance.now()
+  const [began, logged] = [performance.now(), journal.count]
   const given = headers.find(([name]) => name.toLowerCase() === 'x-request-id')?.[1]
   const id = given ?? `console-${Random.secure().text(8)}`
-  const outgoing = httpRequest(ownAddress(exchange), { method, path: escaped(target), agent: false })
+  const outgoing = httpRequest(ownAddress(exchange), { method, path: escapeTarget(target), agent: false })
   const replying = once(outgoing, 'response').then(
     ([incoming]) => replyIn(incoming),
     () => undefined,
@@ -58,8 +58,8 @@ export async function send({ journal }: Mock, exchange: Exchange, request: Reque
     throw new Refusal('invalid', `This cannot be sent. ${messageOf(error)}.`)
   }
   const answer = await replying
-  const number = journal.since(0).findLast(({ listed }) => listed.id === id)?.listed.number
-  return { milliseconds: Math.round(performance.now() - began), ...answer, number }
+  const key = journal.since(logged).findLast(({ listed }) => listed.id === id)?.key
+  return { milliseconds: Math.round(performance.now() - began), ...answer, key }
 }
 
 function uploadIn({ body, files = {} }: Request): { contentType: string; body: Buffer } | undefined {
@@ -71,9 +71,6 @@ function uploadIn({ body, files = {} }: Request): { contentType: string; body: B
   if (!isObject(fields)) throw new Error('Beside files, the body must be a JSON object of the other fields')
   return encodeFileForm(entriesOf(fields), parts)
 }
-
-/** Percent-encodes the spaces, control characters and non-ASCII characters of a typed address, as a browser would. */
-const escaped = (target: string): string => target.replace(/[^!-~]+/g, encodePercent)
 
 /** Reads a reply. A stream has no end to wait for, so only what it sends at once is kept. */
 async function replyIn(incoming: IncomingMessage): Promise<Pick<Sent, 'reply' | 'file'>> {

@@ -29,7 +29,6 @@ export const listedStream = (stream: Stream): ListedEndpoint => ({
   group: 'Events',
   about: 'the stream of events',
   status: 'stated',
-  isStream: true,
 })
 
 export function openedStream(contract: Contract, { at }: Stream): OpenedEndpoint {
