@@ -45,7 +45,9 @@ function Connected({ pulse, isLost, refresh }: { pulse: Pulse; isLost: boolean; 
   if (!overview) return error ? <Empty title="The contract cannot be shown">{messageOf(error)}</Empty> : null
 
   if (!callers) return null
-  const caller = chosen === '' ? '' : ((callers.find(({ id }) => id === chosen) ?? callers[0])?.id ?? '')
+  // A user's name here gains its organisation when it joins one.
+  const known = callers.find(({ id }) => id === chosen) ?? callers.find(({ id }) => id.startsWith(`${chosen} in `))
+  const caller = chosen === '' ? '' : ((known ?? callers[0])?.id ?? '')
   const announce = (message: string): void => setAnnounced({ message })
   return (
     <MockContext.Provider value={{ overview, pulse, counts, caller, refresh, announce }}>

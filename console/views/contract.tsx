@@ -5,6 +5,7 @@ import { linkTo, type Route, shiftTo } from '../state/route.js'
 import { counted } from '../text/format.js'
 import { Dialog } from '../widgets/dialog.js'
 import { Badge, More, toneOf } from '../widgets/labels.js'
+import { Prose } from '../widgets/prose.js'
 import { PlaceButton, Rule, showPlace } from '../widgets/source.js'
 
 const FACTS_ON_A_CARD = 6
@@ -81,7 +82,9 @@ function PartCard({ number, name, title, state, prose, facts, open, inferred, no
         <Badge word={state} />
       </header>
       {facts.total === 0 ? (
-        <p class="words">{words}</p>
+        <p class="words">
+          <Prose text={words} />
+        </p>
       ) : (
         <Chips texts={[...facts.shown.slice(0, FACTS_ON_A_CARD), ...(hidden > 0 ? [`+${hidden}`] : [])]} />
       )}
@@ -108,7 +111,11 @@ function PartDetails({ state, prose, facts, open, inferred, readings, notUnderst
       <div>
         <Badge word={state} /> {MEANINGS[state]} {at && <PlaceButton at={at} />}
       </div>
-      {prose && <p class="prose">{prose}</p>}
+      {prose && (
+        <p class="prose">
+          <Prose text={prose} />
+        </p>
+      )}
       {facts.total > 0 && <Chips texts={facts.shown} />}
       <More of={facts} />
       <Notes title="Not understood, so not enforced" notes={notUnderstood} tone="open" />

@@ -41,16 +41,10 @@ function Clock(): VNode {
             + {duration}
           </button>
         ))}
-        <input
-          type="text"
-          name="duration"
-          aria-label="Duration"
-          class="duration"
-          placeholder="31 minutes"
-          size={4}
-          required
-        />
-        <button type="submit">Advance</button>
+        <span class="duration">
+          <input type="text" name="duration" aria-label="Duration" placeholder="31 minutes" size={4} required />
+          <button type="submit">Advance</button>
+        </span>
       </Form>
       {wait > 0 && (
         <p class="quiet">

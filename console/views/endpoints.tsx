@@ -8,6 +8,7 @@ import { linkTo, type Route, shiftTo } from '../state/route.js'
 import { useAnswer } from '../state/use-answer.js'
 import { passes } from '../text/format.js'
 import { Badge, Empty, Facts, Method, toneOf } from '../widgets/labels.js'
+import { Prose } from '../widgets/prose.js'
 import { Search } from '../widgets/search.js'
 import { PlaceButton } from '../widgets/source.js'
 import { Split } from '../widgets/split.js'
@@ -125,7 +126,11 @@ function Endpoint({ listed }: { listed: ListedEndpoint }): VNode {
 const Description = ({ description, facts, parameters }: OpenedEndpoint): VNode => (
   <>
     <h3>What the contract says</h3>
-    {description && <p class="prose">{description}</p>}
+    {description && (
+      <p class="prose">
+        <Prose text={description} />
+      </p>
+    )}
     <Facts pairs={facts} />
     {parameters.length > 0 && (
       <div class="scrolls framed">
@@ -144,7 +149,9 @@ const Description = ({ description, facts, parameters }: OpenedEndpoint): VNode 
                   <code>{each.name}</code> <small>{each.required ? `${each.in}, required` : each.in}</small>
                 </td>
                 <td class="unbroken">{each.type}</td>
-                <td class="quiet">{each.description}</td>
+                <td class="quiet">
+                  <Prose text={each.description} />
+                </td>
               </tr>
             ))}
           </tbody>

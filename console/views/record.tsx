@@ -93,6 +93,7 @@ export function OpenRecord({ resource, recordKey, fields, onClose }: Props & { r
   const control = (name: string, more?: Query): string => withQuery(name, { resource, ...recordKey, caller, ...more })
   const { value: opened, error: missing } = useAnswer<OpenedRecord>(control('GET console/record'), pulse.records)
   const [{ typed, seen }, setEdit] = useState(NO_EDIT)
+  const [movesMade, setMovesMade] = useState(0)
   const [isDeleting, setDeleting] = useState(false)
   const { run, error, clear } = useAction()
   const isEdited = typed.size > 0
@@ -121,11 +122,20 @@ export function OpenRecord({ resource, recordKey, fields, onClose }: Props & { r
       return undefined
     })
   const move = (made: string, input: () => Json): void =>
-    run(() => ask(control('POST console/move', { move: made }), input()).then(() => `Made the move “${made}”.`))
+    run(async () => {
+      await ask(control('POST console/move', { move: made }), input())
+      setMovesMade(movesMade + 1)
+      return `Made the move “${made}”.`
+    })
   return (
     <Dialog drawer title={name} onClose={onClose}>
       {opened && !missing && opened.moves.length > 0 && (
-        <Moves key={opened.moves.map((each) => each.move).join()} opened={opened} isEdited={isEdited} onMove={move} />
+        <Moves
+          key={[movesMade, ...opened.moves.map((each) => each.move)].join()}
+          opened={opened}
+          isEdited={isEdited}
+          onMove={move}
+        />
       )}
       <Form class="sheet" onSubmit={save}>
         <div class="padded stack">

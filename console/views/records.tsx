@@ -1,11 +1,12 @@
 import type { VNode } from 'preact'
+import { useEffect, useRef } from 'preact/hooks'
 import { rowAttributes } from '../keys.js'
 import type { RecordPage } from '../shared.js'
 import { ask, withQuery } from '../state/controls.js'
 import { useAction, useMock } from '../state/mock.js'
 import { linkTo, type Route, shiftTo } from '../state/route.js'
 import { useAnswer } from '../state/use-answer.js'
-import { showCount } from '../text/format.js'
+import { counted, showCount } from '../text/format.js'
 import { Empty } from '../widgets/labels.js'
 import { Search } from '../widgets/search.js'
 import { Trouble } from '../widgets/trouble.js'
@@ -18,6 +19,10 @@ const FEW = 12
 
 export function RecordsView({ params }: Pick<Route, 'params'>): VNode {
   const { overview, counts } = useMock()
+  const list = useRef<HTMLElement>(null)
+  useEffect(() => {
+    list.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
+  }, [params.resource])
   const names = overview.resources.length > FEW ? overview.resources.toSorted() : overview.resources
   const resource = params.resource ?? names[0]
   if (resource === undefined || names.length === 0) {
@@ -32,7 +37,7 @@ export function RecordsView({ params }: Pick<Route, 'params'>): VNode {
   const totals = new Map(counts.map((each) => [each.resource, each.total]))
   return (
     <div class="records">
-      <nav class="list" aria-label="Resources" data-rows>
+      <nav ref={list} class="list" aria-label="Resources" data-rows>
         {names.map((name) => (
           <a
             key={name}
@@ -109,7 +114,8 @@ function Browser({ resource, params }: { resource: string } & Pick<Route, 'param
 
 function FillOffer(): VNode {
   const { run, error, busy } = useAction()
-  const fill = (): void => run(() => ask('POST console/fill').then(() => 'Filled the empty lists.'))
+  const fill = (): void =>
+    run(() => ask<number>('POST console/fill').then((added) => `Added ${counted(added, 'record')}.`))
   return (
     <>
       Make one here or through the endpoints, or start the mock with <code>--fill 10</code>.

@@ -13,6 +13,8 @@ import { PlaceButton, Rule } from '../widgets/source.js'
 import { Split } from '../widgets/split.js'
 import { Trouble } from '../widgets/trouble.js'
 
+const KEPT_AT_END = 9
+
 /** A request's path and query, decoded so that they can be read and searched. */
 function targetOf({ path, query }: Pick<RequestRow, 'path' | 'query'>): string {
   const pairs = Object.entries(query ?? {}).flatMap(([name, values]) =>
@@ -64,7 +66,7 @@ export function RequestsView({ params: { filter = '', refused, request } }: Pick
             <a key={row.key} href={link({ request: row.key })} {...rowAttributes(row.key === shown, row === stop)}>
               <Status status={row.status} />
               <Method method={row.method} />
-              <span class="grows mono">{targetOf(row)}</span>
+              <Target text={targetOf(row)} />
               <small>{showTime(row.time)}</small>
               {row.reason && <small class="under">{row.reason}</small>}
             </a>
@@ -77,6 +79,14 @@ export function RequestsView({ params: { filter = '', refused, request } }: Pick
     </Split>
   )
 }
+
+/** A target that is too long loses its middle, since its end is often all that tells two rows apart. */
+const Target = ({ text }: { text: string }): VNode => (
+  <span class="target mono" title={text}>
+    <span>{text.slice(0, -KEPT_AT_END)}</span>
+    <span>{text.slice(-KEPT_AT_END)}</span>
+  </span>
+)
 
 function Details({ requestKey: key }: { requestKey: string }): VNode {
   const { value: request, error } = useAnswer<OpenedRequest>(

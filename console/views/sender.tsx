@@ -100,8 +100,8 @@ export function Sender({ endpoint: { name, method } }: { endpoint: ListedEndpoin
         ))}
         <footer>
           <span class="grows quiet">
+            {kept && 'Edited · '}
             {caller ? `As ${caller}` : 'With no credential'}
-            {kept && ', as you edited it'}
           </span>
           <button type="button" class="bare" onClick={renew}>
             New example

@@ -135,6 +135,8 @@ export class Mock {
     const filler = new Filler(this.runtime, count, this.options.seed ?? randomUUID(), new Set([...given, ...stored]))
     // The callers that the console makes up share a tenant, and the first of them has every role.
     await filler.start(directory.admitsAll ? this.definition.callers.slice(0, 1) : this.definition.callers)
+    const founder = await (await import('./fill/founder.js')).founderOf(engine)
+    if (founder) await filler.start([founder])
     this.#filler ??= filler
     this.writes++
   }

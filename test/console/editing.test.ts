@@ -152,6 +152,8 @@ describe.skipIf(leavesOutBrowser)('editing records in the console', () => {
     const schemas = { Task, Project: object({ 'id!': id, name: string }) }
     const api = await mockedOpenApi(operations, schemas, {}, { data: { Project: [{ id: 'apollo' }] } })
     const tasks = async () => (await api('GET /projects/apollo/tasks')).body
+    const sender = await open(api.service, 'endpoints?endpoint=POST+/projects/{project}/tasks')
+    expect(await sender.getByLabel('Path and query').inputValue()).toBe('/projects/apollo/tasks')
     const page = await open(api.service, 'records?resource=Task&open=new')
     await page.getByLabel('status', { exact: true }).selectOption('failed')
     await page.button('Create').click()

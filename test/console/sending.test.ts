@@ -133,7 +133,7 @@ describe.skipIf(leavesOutBrowser)('sending requests from the console', () => {
     const parameters = [{ name: 'q', in: 'query', schema: string, description: 'A <a href="x">word</a>' }]
     const api = await mockedOpenApi({ 'GET /pet': { summary: 'One <i>pet</i>', description, parameters } })
     const page = await open(api.service, 'endpoints')
-    expect(await page.textContent('.prose')).toBe('Gets a pet & its <id>.\n• `<b>`')
+    expect(await page.textContent('.prose')).toBe('Gets a pet & its <id>.\n• <b>')
     await page.sees('One pet')
     await page.sees('A word')
     expect(await page.locator('body img, body script').count()).toBe(0)

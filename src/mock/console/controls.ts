@@ -9,8 +9,8 @@ import { latestEvents, resend } from './events.js'
 import { Examples } from './examples.js'
 import { excerptAt, LINES_AROUND } from './excerpt.js'
 import {
+  actingCallerIn,
   addressIn,
-  callerIn,
   contextIn,
   editIn,
   engineOf,
@@ -60,7 +60,13 @@ export const consoleControls: Controls = new Controls(CONSOLE_PREFIX, {
       sort: text(asked.exchange, 'sort'),
       offset: whole(asked.exchange, 'offset'),
     }),
-  'POST /fill': ({ mock }) => mock.fill(FILLED).then(() => null),
+  async 'POST /fill'(asked) {
+    const total = async (): Promise<number> =>
+      (await countsOf(engineOf(asked), [])).reduce((sum, each) => sum + each.total, 0)
+    const before = await total()
+    await asked.mock.fill(FILLED)
+    return (await total()) - before
+  },
   'GET /blank': async (asked) => (await examplesFor(asked)).record(resourceIn(asked)),
   async 'GET /suggestions'(asked) {
     const [context, address] = [await contextIn(asked), addressIn(asked)]
@@ -95,7 +101,7 @@ export const consoleControls: Controls = new Controls(CONSOLE_PREFIX, {
     const ways = streamNamed(definition.contract, name)
       ? waysIntoStream(definition.contract)
       : (ifStated(endpointNamed(definition, name).access)?.requirements ?? [])
-    const caller = await callerIn(asked)
+    const caller = await actingCallerIn(asked)
     return caller ? credentialsFor(asked.mock, ways, caller) : { headers: [], query: [] }
   },
   'POST /send': (asked) => send(asked.mock, asked.exchange, requestIn(asked)),

@@ -33,6 +33,8 @@ import { encodeParameter } from '../../wire/parameters.js'
 import { fillPath, parameterNames } from '../../wire/path-template.js'
 import { collectionsOf } from '../fill/collections.js'
 import { inTypeOf } from '../fill/linker.js'
+import { partOfSubscription } from '../webhooks/subscriptions.js'
+import { targetOf } from './links.js'
 import type { Example, Request } from './protocol.js'
 import { agreeing, conditionsOf, newest, subjectFor } from './subject.js'
 
@@ -68,11 +70,12 @@ export class Examples {
         continue
       }
       const field = parameter.in === 'path' && resource?.fields.get(endpoint.pathFields.get(parameter.name) ?? '')
-      const held = field
-        ? await this.#inPath(field, subject, isForOne)
-        : parameter.in === 'path'
-          ? own(lookedUp, parameter.name)
-          : undefined
+      const held =
+        resource && field
+          ? await this.#inPath(resource, field, subject, isForOne)
+          : parameter.in === 'path'
+            ? own(lookedUp, parameter.name)
+            : undefined
       const text = encodeParameter(parameter, held ?? this.#parameter(parameter))
       if (parameter.in === 'path') path.set(parameter.name, text)
       else if (parameter.in === 'header') headers.push([parameter.name, text])
@@ -155,9 +158,10 @@ export class Examples {
   }
 
   async #working(schema: Schema, value: Json, resource?: Resource, name?: string): Promise<Json> {
-    const rules = name === undefined ? undefined : resource?.fields.get(name)?.rules
-    if (typeof value === 'string' && rules?.has('webhook url')) return this.receiver
-    if (isList(value) && rules?.has('webhook events')) return everyEvent(this.context.contract, schema) ?? value
+    const { contract } = this.context
+    const part = resource && name !== undefined ? partOfSubscription(contract, resource, name) : undefined
+    if (part === 'url' && typeof value === 'string' && accepts(schema, this.receiver)) return this.receiver
+    if (part === 'events' && isList(value)) return everyEvent(contract, schema) ?? value
     const { reference, items } = flatten(schema)
     if (reference !== undefined) return (await this.#newestId(reference)) ?? value
     if (isList(value)) return items ? Promise.all(value.map((item) => this.#working(items, item))) : value
@@ -169,8 +173,15 @@ export class Examples {
   }
 
   /** The value for a path parameter. A list or a create takes only its parent from the existing records. */
-  async #inPath(field: Field, subject: JsonObject | undefined, isForOne: boolean): Promise<Json | undefined> {
+  async #inPath(
+    resource: Resource,
+    field: Field,
+    subject: JsonObject | undefined,
+    isForOne: boolean,
+  ): Promise<Json | undefined> {
     if (!isForOne && field.schema.reference !== undefined) return this.#newestId(field.schema.reference)
+    const parent = subject ? undefined : targetOf(this.context.contract, resource, field)
+    if (parent) return own((await newest(this.context, parent.resource))[0] ?? {}, parent.key.name)
     return subject && (isForOne || !field.rules.has('id')) ? own(subject, field.name) : undefined
   }
 

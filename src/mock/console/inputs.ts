@@ -20,8 +20,16 @@ export const text = ({ query }: Exchange, name: string): string => query.get(nam
 export const whole = (exchange: Exchange, name: string): number =>
   Number(/^\d{1,15}$/.exec(text(exchange, name))?.[0] ?? 0)
 
-export const callerIn = async ({ mock, exchange }: ControlRequest): Promise<Caller | undefined> =>
+const callerIn = async ({ mock, exchange }: ControlRequest): Promise<Caller | undefined> =>
   (await personasOf(mock)).find(({ name }) => name === text(exchange, 'caller'))?.caller
+
+/** As `callerIn`, for a write or a request. A caller that has gone must not turn it into one with no credential. */
+export async function actingCallerIn(asked: ControlRequest): Promise<Caller | undefined> {
+  const [name, caller] = [text(asked.exchange, 'caller'), await callerIn(asked)]
+  if (name !== '' && !caller)
+    throw new Refusal('not found', `There is no caller ${name} now. Choose one under “Act as”.`)
+  return caller
+}
 
 export function resourceIn({ mock, exchange }: ControlRequest): Resource {
   const name = text(exchange, 'resource')
@@ -45,7 +53,7 @@ export const addressIn = (asked: ControlRequest): Address => ({
 export const writerIn = async (asked: ControlRequest): Promise<Writer> => ({
   engine: engineOf(asked),
   definition: asked.mock.definition,
-  caller: await callerIn(asked),
+  caller: await actingCallerIn(asked),
 })
 
 export async function contextIn(asked: ControlRequest): Promise<Context> {

@@ -5,7 +5,8 @@ import { contextFor, type Engine, type Secrets } from '../../engine/context.js'
 import { create } from '../../engine/create.js'
 import { storedIn } from '../../engine/selection.js'
 import { accountsOf, userFieldOf } from '../../model/accounts.js'
-import type { Caller } from '../../model/authentication.js'
+import { admits, type Caller } from '../../model/authentication.js'
+import { isOpen } from '../../model/open.js'
 import { fieldWith, type Resource } from '../../model/resources.js'
 import type { Mock } from '../mock.js'
 
@@ -17,12 +18,13 @@ export interface Persona {
 
 const MOST_USERS = 50
 
-/** The mock's own callers, and its first users: each once for every organisation that it is in. */
+/** The mock's own callers, and then its first users: each once for every organisation that it is in, those that may call most first. */
 export async function personasOf({ definition, runtime }: Mock): Promise<Persona[]> {
   const { engine } = runtime.service
   const { users, memberships } = accountsOf(engine.contract)
   const personas = definition.callers.map((caller) => ({ name: caller.id, caller }))
   if (!users) return personas
+  const ofUsers: Persona[] = []
   const context = contextFor(engine, engine.store.reader, {})
   const field = memberships && userFieldOf(engine.contract, memberships)
   const rows = await context.store.rows({ resource: users.name, tenant: '', owner: '', terms: [], limit: MOST_USERS })
@@ -31,10 +33,13 @@ export async function personasOf({ definition, runtime }: Mock): Promise<Persona
     const held = field ? await recordsWith(context, memberships, field, own(user.record, users.id.name) as Scalar) : []
     for (const tenant of held.length > 0 ? new Set(held.map(({ row }) => row.tenant)) : [undefined]) {
       const caller = await userAsCaller(context, user, tenant)
-      if (caller) personas.push({ name: tenant === undefined ? login : `${login} in ${tenant}`, caller })
+      if (caller) ofUsers.push({ name: tenant === undefined ? login : `${login} in ${tenant}`, caller })
     }
   }
-  return personas
+  const reach = ({ caller }: Persona): number =>
+    Number(caller.tenant !== undefined) +
+    engine.contract.endpoints.filter(({ access }) => !isOpen(access) && admits(access, caller)).length
+  return [...personas, ...ofUsers.sort((a, b) => reach(b) - reach(a))]
 }
 
 const tokensOf = memo((_: Engine) => new Map<string, string>())

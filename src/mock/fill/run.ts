@@ -126,7 +126,11 @@ export class FillRun {
   /** The values that put a record below each parent of a collection. */
   async #belowParents({ parent }: Collection): Promise<JsonObject[]> {
     const records = parent ? await this.#recordsOf(parent.resource) : []
-    return records.flatMap((record) => {
+    // Where the parent is the organisation, the others have runs of their own.
+    const [, tenantKey] = [...(parent?.fields ?? [])].find(([{ rules }]) => rules.has('tenant')) ?? []
+    const isOwn = (record: JsonObject): boolean =>
+      !tenantKey || String(own(record, tenantKey.name)) === this.context.tenant
+    return records.filter(isOwn).flatMap((record) => {
       const values = [...(parent?.fields ?? [])].map(([{ name, schema }, its]) => {
         const value = own(record, its.name)
         return [name, schema.items && value !== undefined ? [value] : (inTypeOf(schema, value) ?? value)] as const

@@ -36,6 +36,24 @@ const isSubscription = (contract: Contract, resource: Resource): boolean =>
   fieldWith(resource, 'webhook url') !== undefined ||
   [resource.name, ...endpointsOf(contract, resource, 'create').map(lastWordOf)].some(namesSubscription)
 
+/** What a field of a subscription holds, by its rule or else by its name. */
+export function partOfSubscription(contract: Contract, resource: Resource, name: string): 'url' | 'events' | undefined {
+  const holds = (rule: 'webhook url' | 'webhook events', usual: RegExp[]): boolean => {
+    const stated = fieldWith(resource, rule)
+    if (stated) return stated.name === name
+    return (
+      contract.events.rules.some(({ declared }) => declared) &&
+      isSubscription(contract, resource) &&
+      usual.some((names) => names.test(plainName(name)))
+    )
+  }
+  return holds('webhook url', [HOOK_ADDRESS, ADDRESS])
+    ? 'url'
+    : holds('webhook events', [EVENTS])
+      ? 'events'
+      : undefined
+}
+
 /** The resources whose records may hold an address for webhooks. */
 const holders = memo((contract: Contract) =>
   resourcesOf(contract).filter(
