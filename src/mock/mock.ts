@@ -10,12 +10,14 @@ import { isMadeUp } from '../schema/samples/hosts.js'
 import type { Exchange, Reply } from '../server/exchange.js'
 import type { MockOptions } from '../server/options.js'
 import type { Runtime } from '../server/runtime.js'
+import type { Chunk } from '../store/store.js'
 import type { FailedReload, MockDefinition } from './definition.js'
 import { Faults } from './faults.js'
 import type { Filler } from './fill/filler.js'
 import { Journal } from './journal.js'
 import { preferenceOf } from './samples/preference.js'
 import { withSessionCookies } from './session-cookies.js'
+import { contentOfFiles } from './start-files.js'
 import { MOST_DELIVERIES, StoredDeliveries } from './stored-deliveries.js'
 import type { Announcer } from './webhooks/announcer.js'
 
@@ -36,7 +38,7 @@ export class Mock {
   replacements = 0
   /** Sends the webhooks and callbacks that OpenAPI declares. It is loaded only when there is a need. */
   announcer: Announcer | undefined
-  #atStart: JsonObject = {}
+  #atStart: { readonly data: JsonObject; readonly chunks: readonly Chunk[] } = { data: {}, chunks: [] }
   /** The filler of the start, which a reset goes back to, and the one that is at work now. */
   #firstFiller: Filler | undefined
   #filler: Filler | undefined
@@ -58,7 +60,7 @@ export class Mock {
       await mock.fill(options.fill, Object.keys(data ?? {}))
     }
     mock.#firstFiller = mock.#filler
-    mock.#atStart = await mock.dataWithTimers()
+    await mock.#noteStart()
     return mock
   }
 
@@ -96,7 +98,7 @@ export class Mock {
 
   async reset(): Promise<void> {
     this.runtime.service.engine.clock.reset()
-    await this.setData(this.#atStart)
+    await this.setData(this.#atStart.data, this.#atStart.chunks)
     this.#filler = this.#firstFiller
     this.#filler?.reset()
     await this.announcer?.reset()
@@ -114,11 +116,12 @@ export class Mock {
     return { ...(await this.data()), ...(await exportTimers(this.runtime.service.engine)) }
   }
 
-  /** Replaces all that the store holds. If a record is refused, nothing is changed. */
-  async setData(data: Json): Promise<void> {
+  /** Replaces all that the store holds. `chunks` is the content of its files. If a record is refused, nothing is changed. */
+  async setData(data: Json, chunks: readonly Chunk[] = []): Promise<void> {
     const { engine, directory } = this.runtime.service
     await engine.store.write(async (transaction) => {
       await transaction.clear()
+      for (const chunk of chunks) await transaction.addChunk(chunk, engine.clock.now())
       await importData(engine, transaction, data, directory.onlyTenant)
     })
     this.#filler = undefined
@@ -147,7 +150,7 @@ export class Mock {
     await this.setData({})
     await this.replace(definition)
     await this.setData(data)
-    this.#atStart = await this.dataWithTimers()
+    await this.#noteStart()
   }
 
   /** Moves the clock forward, and resolves once the moves that fall due are made. */
@@ -201,6 +204,12 @@ export class Mock {
       onUnsubscribe: this.storedDeliveries.onUnsubscribe,
       explainsHiding: true,
     }
+  }
+
+  /** Saves what the store holds as that which `reset` restores. */
+  async #noteStart(): Promise<void> {
+    const data = await this.dataWithTimers()
+    this.#atStart = { data, chunks: await contentOfFiles(this.runtime.service.engine, data) }
   }
 
   #reseed(): void {

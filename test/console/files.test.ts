@@ -27,6 +27,14 @@ test('a request that the console sends can upload a file, and download it', asyn
   expect(await downloadIn(reader)).toEqual(['a b.png', BYTES])
 })
 
+test('a reset puts back the files that the lists were filled with', async () => {
+  const api = await mocked(fileOf(FILES_TEXT), { fill: 2 })
+  const before = await api('GET /docs/1/content')
+  await api.reset()
+  const after = await api('GET /docs/1/content')
+  expect([after.status, after.text]).toEqual([200, before.text])
+})
+
 test('a record is given a file in its form, and gives it back', async () => {
   const api = await mocked(fileOf(FILES_TEXT))
   const page = await open(api, 'records?resource=Doc&open=new')
