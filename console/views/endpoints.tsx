@@ -8,6 +8,7 @@ import { linkTo, type Route, shiftTo } from '../state/route.js'
 import { useAnswer } from '../state/use-answer.js'
 import { passes } from '../text/format.js'
 import { Badge, Empty, Facts, Method, toneOf } from '../widgets/labels.js'
+import { Prose } from '../widgets/prose.js'
 import { Search } from '../widgets/search.js'
 import { PlaceButton } from '../widgets/source.js'
 import { Split } from '../widgets/split.js'
@@ -17,7 +18,7 @@ export function EndpointsView({ params: { filter = '', status, endpoint } }: Pic
   const { endpoints } = useMock().overview
   const groups = useMemo(() => grouped(endpoints, filter, status), [endpoints, filter, status])
   const chosen = endpoints.find(({ name }) => name === endpoint)
-  const shown = chosen ?? groups[0]?.[1][0]
+  const shown = endpoint === undefined ? groups[0]?.[1][0] : chosen
   // There may be thousands of rows, which the mock's pulse does not change.
   const list = useMemo(() => {
     const stop = groups.some(([, members]) => shown && members.includes(shown)) ? shown : groups[0]?.[1][0]
@@ -50,7 +51,7 @@ export function EndpointsView({ params: { filter = '', status, endpoint } }: Pic
   const narrow = (changes: object): void => shiftTo(linkTo('endpoints', { filter, status, endpoint, ...changes }))
   return (
     <Split
-      chosen={chosen?.name}
+      chosen={endpoint}
       back={linkTo('endpoints', { filter, status })}
       tools={
         <>
@@ -70,6 +71,9 @@ export function EndpointsView({ params: { filter = '', status, endpoint } }: Pic
       list={groups.length > 0 ? list : <Empty title="No endpoint matches" />}
     >
       {shown && <Endpoint key={shown.name} listed={shown} />}
+      {!shown && endpoint !== undefined && (
+        <Empty title={`The contract has no ${endpoint}`}>Choose another from the list.</Empty>
+      )}
     </Split>
   )
 }
@@ -122,7 +126,11 @@ function Endpoint({ listed }: { listed: ListedEndpoint }): VNode {
 const Description = ({ description, facts, parameters }: OpenedEndpoint): VNode => (
   <>
     <h3>What the contract says</h3>
-    {description && <p class="prose">{description}</p>}
+    {description && (
+      <p class="prose">
+        <Prose text={description} />
+      </p>
+    )}
     <Facts pairs={facts} />
     {parameters.length > 0 && (
       <div class="scrolls framed">
@@ -141,7 +149,9 @@ const Description = ({ description, facts, parameters }: OpenedEndpoint): VNode 
                   <code>{each.name}</code> <small>{each.required ? `${each.in}, required` : each.in}</small>
                 </td>
                 <td class="unbroken">{each.type}</td>
-                <td class="quiet">{each.description}</td>
+                <td class="quiet">
+                  <Prose text={each.description} />
+                </td>
               </tr>
             ))}
           </tbody>
