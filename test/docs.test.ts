@@ -61,7 +61,9 @@ test.each(readdirSync(inProject('examples')))('the %s example has no errors', as
 })
 
 test('the README’s document answers as it shows', async () => {
-  const [{ text }, { text: shown }] = blocksIn('README.md')
+  const [text, shown] = ['md', 'console'].map(
+    (wanted) => blocksIn('README.md').find(({ language }) => language === wanted).text,
+  )
   const api = await mocked(scratch().file('spec.md', text))
   const reply = await send(api.url, 'POST /parcels', { json: { recipient: 'Ada' }, headers: { 'x-api-key': 'any' } })
   const withoutId = (body) => body.trim().replace(/par_\w{16}/, 'par_')
