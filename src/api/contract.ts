@@ -35,14 +35,14 @@ export type ContractSource = string | ContractSummary
 const behind = new WeakMap<ContractSummary, Loaded>()
 
 /**
- * Reads and checks a contract, and rejects if it has errors. The result can stand for the file in `serve`, `mock` and
- * `verify`, so that a large contract is read once for many tests.
+ * Reads a contract, checks it as `check` does, and rejects if it has errors. The result can stand for the file in
+ * `serve`, `mock` and `verify`, so that a large contract is read once for many tests.
  */
 export async function loadContract(
   file: string,
   { overlays, fetchRefs }: ContractOptions = {},
 ): Promise<ContractSummary> {
-  const loaded = await load(file, { overlays, fetchRefs })
+  const loaded = await load(file, { overlays, fetchRefs, thorough: true })
   const summary = summaryOf(loaded)
   behind.set(summary, loaded)
   return summary
