@@ -83,7 +83,7 @@ const canBeInvalid: Arises = (contract, endpoint, version) => {
   )
 }
 
-const DESCRIBES = ['type', 'title', 'description', 'examples', 'default', 'deprecated', 'at']
+const DESCRIBES = ['type', 'title', 'description', 'examples', 'knownValues', 'default', 'deprecated', 'at']
 
 /**
  * Whether a declared parameter can make a request `invalid`. The version selector cannot, since it has errors of its

@@ -46,6 +46,8 @@ export interface Schema {
   /** `null` is valid, whatever the other keywords say. */
   readonly nullable?: boolean
   readonly enum?: readonly Json[]
+  /** From `x-extensible-enum`: the values in use so far. Any other is valid too. */
+  readonly knownValues?: readonly Json[]
   readonly format?: string
   /** The value is the id of a record of this resource. The other keywords give that id's type. */
   readonly reference?: string
@@ -88,6 +90,7 @@ export interface Schema {
   readonly oneOf?: readonly Schema[]
   readonly not?: Schema
   readonly conditional?: { readonly when: Schema; readonly holds?: Schema; readonly fails?: Schema }
+  /** `mapping` also has the subtypes that go by their own names. */
   readonly discriminator?: { readonly property: string; readonly mapping: ReadonlyMap<string, Definition> }
 
   readonly default?: Json

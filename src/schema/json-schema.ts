@@ -29,6 +29,7 @@ export function toJsonSchema(schema: Schema, refer: (definition: Definition) => 
   }
   for (const keyword of PLAIN) put(keyword, schema[keyword] as Json | undefined)
   for (const keyword of FLAGS) put(keyword, schema[keyword] || undefined)
+  put('x-extensible-enum', schema.knownValues)
   put('required', required?.length ? required : undefined)
   for (const keyword of MAPS) put(keyword, toObject(schema[keyword], write))
   for (const keyword of LISTS) put(keyword, schema[keyword]?.map(write))

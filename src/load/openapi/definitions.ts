@@ -16,6 +16,8 @@ export class Definitions {
   /** The further definitions of schemas whose dynamic references are redirected, and the scope of each by its name. */
   readonly #variants = new Map<unknown, { scope: DynamicScope; definition: Definition }[]>()
   readonly #scopes = new Map<string, DynamicScope>()
+  /** The components that directly extend each schema, by that schema's value. */
+  readonly #children: () => ReadonlyMap<unknown, readonly Node[]>
 
   constructor(
     private readonly references: References,
@@ -27,7 +29,9 @@ export class Definitions {
       references.member(references.member(root, 'components'), 'schemas'),
       references.member(root, 'definitions'),
     ]
-    for (const [name, node] of components.flatMap((map) => map.entries())) this.#name(this.#home(node), name)
+    const homes = components.flatMap((map) => map.entries()).map(([name, node]) => [name, this.#home(node)] as const)
+    for (const [name, node] of homes) this.#name(node, name)
+    this.#children = lazy(() => this.#byParent(homes.map(([, node]) => node)))
     for (const node of referredTo) this.#nameOf(this.#home(node))
   }
 
@@ -68,6 +72,28 @@ export class Definitions {
     this.#scopes.set(name, scope)
     variants.push({ scope, definition })
     return definition
+  }
+
+  /** The components that include a schema through `allOf`, directly or through one another. */
+  extending(parent: Node): Node[] {
+    const found = new Map([[parent.value, parent]])
+    for (const value of found.keys())
+      for (const child of this.#children().get(value) ?? []) found.set(child.value, child)
+    return [...found.values()].slice(1)
+  }
+
+  #byParent(components: readonly Node[]): Map<unknown, Node[]> {
+    const children = new Map<unknown, Node[]>()
+    const partsOf = (node: Node): Node[] => [node, ...node.get('allOf').items().flatMap(partsOf)]
+    // A component that only refers to another is a second name for it, and no subtype.
+    for (const child of components.filter((node) => node.get('allOf').exists || node.get('properties').exists)) {
+      for (const part of partsOf(child)) {
+        const reference = referenceIn(part)
+        const target = reference === undefined ? undefined : this.references.locate(part, reference)
+        if (target instanceof Node) remember(children, this.#home(target).value, () => []).push(child)
+      }
+    }
+    return children
   }
 
   #define(name: string, node: Node, scope: DynamicScope): Definition {

@@ -18,6 +18,11 @@ export const ANNOTATIONS: readonly [string, Keyword][] = [
     const examples = key !== 'examples' ? [value] : isList(value) ? value : []
     draft.examples = [...(draft.examples ?? []), ...examples]
   }),
+  ...each(['x-extensible-enum'], () => (draft, member, { references }) => {
+    const { value } = references.follow(member)
+    // An entry is a value, or an object that has the value beside its description.
+    if (isList(value)) draft.knownValues = value.map((entry) => (isObject(entry) ? (entry.value ?? entry) : entry))
+  }),
   ...each(['x-faker', 'faker'], () => (draft, { value }) => {
     const [method, args = []] = isObject(value) ? (entriesOf(value)[0] ?? []) : [value]
     if (typeof method === 'string') draft.faker = { method, args: isList(args) ? args : args === null ? [] : [args] }

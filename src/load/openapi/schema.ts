@@ -99,7 +99,7 @@ export function readSchema(node: Node, outer: Reading): Schema {
       (ofOneType ?? OF_ANY_TYPE.get(key))?.(ofOneType ? typed : schema, node.get(key), reading, node)
   }
   if (value.$dynamicRef || value.$recursiveRef) addDynamicReference(schema, node, reading)
-  if (value.discriminator) addDiscriminator(schema, node.get('discriminator'), reading)
+  if (value.discriminator) addDiscriminator(schema, node, reading)
   if (choices.length > 1) addChoice(schema, choices, typed)
   else if (choices[0]) schema.type = choices[0]
   const values = 'enum' in value || 'const' in value ? enumOf(node, types, reading) : undefined
@@ -160,9 +160,13 @@ function addDynamicReference(schema: Draft, node: Node, reading: Reading): void 
   }
 }
 
-/** Reads a `discriminator`. A branch that the mapping does not mention is mapped from its own name. */
-function addDiscriminator(schema: Draft, discriminator: Node, reading: Reading): void {
+/**
+ * Reads a `discriminator`. A subtype that the mapping does not mention is mapped from its own name. The subtypes are
+ * the schema's branches or, where it has none, the components that extend it.
+ */
+function addDiscriminator(schema: Draft, node: Node, reading: Reading): void {
   const { references, definitions, problems, scope } = reading
+  const discriminator = node.get('discriminator')
   const property = discriminator.text ?? discriminator.get('propertyName').text
   if (property === undefined) return
   const mapping = new Map<string, Definition>()
@@ -176,9 +180,13 @@ function addDiscriminator(schema: Draft, discriminator: Node, reading: Reading):
       problems.add('broken-reference', at, `"${value}" is mapped to no schema.`, 'Name a component, or refer to one.')
   }
   const mentioned = new Set(mapping.values())
-  for (const { ref } of schema.oneOf ?? schema.anyOf ?? []) {
-    if (ref && !mentioned.has(ref) && !mapping.has(ref.name)) mapping.set(ref.name, ref)
+  const add = (subtype: Definition | undefined, value = subtype?.name): void => {
+    if (subtype && value && !mentioned.has(subtype) && !mapping.has(value)) mapping.set(value, subtype)
   }
+  const branches = schema.oneOf ?? schema.anyOf
+  for (const { ref } of branches ?? []) add(ref)
+  for (const child of branches ? [] : definitions.extending(node))
+    add(definitions.at(child, scope), child.get('x-discriminator-value').text)
   schema.discriminator = { property, mapping }
 }
 
