@@ -87,6 +87,11 @@ test('a git revision brings its own referenced files and overlay', async () => {
     'parameter-became-required HEAD:q.yaml',
     'limit-raised HEAD:api/overlay.yaml',
   ])
+  const annotated = async (...sides) =>
+    (await run(['diff', ...sides, '--format', 'github'], { cwd: join(folder, 'api') })).stdout
+  expect(await annotated('HEAD:api.yaml', './api.yaml')).toContain('::error file=q.yaml,line=1,')
+  expect(await annotated('HEAD:api.yaml', join(folder, 'api/api.yaml'))).toContain('::error file=q.yaml,line=1,')
+  expect(await annotated('api.yaml', 'HEAD:api.yaml')).toContain('::notice file=q.yaml,line=1,')
   expect(noRevision).toMatchObject({ status: 2, stderr: expect.stringContaining('Git has no revision "nope"') })
   expect(noFile).toMatchObject({ status: 2, stderr: expect.stringContaining('Did you mean "api/api.yaml"?') })
 })

@@ -4,6 +4,7 @@ import { dirname, join, posix, relative, sep } from 'node:path'
 import { unescape as percentDecoded } from 'node:querystring'
 import { Failure } from '../base/failure.js'
 import { suggest } from '../base/nearest.js'
+import { pathWithin } from './repository.js'
 
 const LARGEST_OUTPUT = 512 * 1024 ** 2
 
@@ -67,6 +68,11 @@ export class Revision {
   named(text: string): string {
     const name = (): string => `${this.ref}:`
     return text.replaceAll(`${relative('.', this.folder)}${sep}`, name).replaceAll(`${this.folder}${sep}`, name)
+  }
+
+  /** The path from the root of the repository of the file that this is a copy of, if it is a copy. */
+  pathOf(copy: string): string | undefined {
+    return pathWithin(this.folder, copy)
   }
 
   #fromRoot(file: string): string {

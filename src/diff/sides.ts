@@ -7,6 +7,7 @@ import { loadAny } from '../document/open.js'
 import { isOpenApi } from '../load/load.js'
 import type { Loaded, LoadOptions } from '../load/loaded.js'
 import { readSource } from '../load/read-source.js'
+import { pathInRepository } from './repository.js'
 import { Revision } from './revision.js'
 
 /** One of the two contracts. */
@@ -14,6 +15,8 @@ interface Side {
   readonly loaded: Loaded
   /** Converts a position in this contract to one whose file is named as the user named it. */
   placed(at: Position): Position
+  /** Converts a position in this contract to one whose file is a path from the root of the repository. */
+  placedFromRoot(at: Position): Position
 }
 
 /** Where a side's files are: in the work tree, or copied from a revision. */
@@ -54,9 +57,11 @@ const takesOverlays = ({ file, revision }: Source): Promise<boolean> =>
 async function loadSide({ file, revision }: Source, options: LoadOptions): Promise<Side> {
   const overlays = options.overlays?.map((overlay) => revision?.counterpart(overlay) ?? overlay)
   const loaded = await asNamed(revision, () => loadAny(file, { ...options, overlays }))
+  const moved = ({ line, column }: Position, to: string): Position => ({ file: to, line, column })
   return {
     loaded,
-    placed: (at) => (revision ? { file: revision.named(at.file), line: at.line, column: at.column } : at),
+    placed: (at) => (revision ? moved(at, revision.named(at.file)) : at),
+    placedFromRoot: (at) => moved(at, revision?.pathOf(at.file) ?? pathInRepository(at.file)),
   }
 }
 

@@ -40,7 +40,8 @@ export function define(command: Command): void {
       const found = diff(was.contract, is.contract).map((change) => ({
         ...change,
         old: before.placed(change.old),
-        new: after.placed(change.new),
+        // GitHub looks for an annotation's file from the root, wherever the step ran.
+        new: options.format === 'github' ? after.placedFromRoot(change.new) : after.placed(change.new),
       }))
       const { changes, unmatched } = accept(found, options.accept)
       for (const line of unmatched) say(`${errorColors.yellow('warning')}: ${line} matches no change. Remove the line.`)
