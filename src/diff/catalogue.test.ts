@@ -24,7 +24,7 @@ test('docs/reference/diff.md lists every code', async () => {
   ])
   const blocks = [
     '### Values',
-    'These start with `request-` or `reply-`. Events and errors count as replies. A change that shows both ways has the code of the way that it breaks.',
+    'These start with `request-` or `reply-`. A change that shows both ways has the code of the way that it breaks.',
     table(['Code', 'In a request', 'In a reply', 'Meaning'], values),
     ...Object.entries(CHANGES).flatMap(([title, entries]) => [
       `### ${title}`,

@@ -38,6 +38,7 @@ export const SCHEMA_CHANGES = {
   'format-changed': other('A value has another format.'),
   'value-removed': tighter('An allowed value is gone, or only listed values are now allowed.'),
   'value-added': looser('There is a new allowed value, or values are no longer listed.'),
+  'known-value-added': neither('An `x-extensible-enum` lists a further value.'),
   'bound-tightened': tighter('A bound on a value, a length or a count is new or stricter.'),
   'bound-loosened': looser('Such a bound is gone or laxer.'),
   'pattern-added': tighter('Text must now match a pattern.'),
@@ -46,15 +47,21 @@ export const SCHEMA_CHANGES = {
   'constraint-added': tighter('There is a new `multipleOf`, `uniqueItems`, `not`, `if`, `contains` or the like.'),
   'constraint-removed': looser('Such a keyword is gone.'),
   'constraint-changed': other('Such a keyword says something else.'),
-  'variant-removed': tighter('A `oneOf` or `anyOf` has lost an alternative.'),
-  'variant-added': looser('A `oneOf` or `anyOf` has a new alternative.'),
-  'discriminator-changed': other('Alternatives are told apart by another field.'),
+  'variant-removed': tighter('An alternative or a subtype is gone.'),
+  'variant-added': looser('There is a new alternative or subtype.'),
+  'overlap-refused': tighter('A valid value now fits two branches of a `oneOf`.'),
+  'overlap-allowed': looser('A value may now fit two branches of the old `oneOf`.'),
+  'discriminator-changed': other('A discriminator has another field, or maps a value that is refused.'),
+  'xml-changed': other('A value has another element, attribute or namespace.'),
   'default-added': neither('A value has a default where it had none.'),
   'default-changed': tighter('A value has another default, or none.'),
   deprecated: neither('A field or a parameter is now deprecated.'),
 } satisfies Record<string, SchemaEntry>
 
 export type SchemaChange = keyof typeof SCHEMA_CHANGES
+
+/** What differs about a value, worded to follow its name. */
+export type Difference = readonly [kind: SchemaChange, predicate: string]
 
 /** Every other change, by what it is about. */
 export const CHANGES = {

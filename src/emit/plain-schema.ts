@@ -23,7 +23,8 @@ const ANNOTATIONS: ReadonlySet<string> = new Set([
   ...['field', 'standIn', 'clearable'],
 ])
 
-const constraintsIn = (schema: Schema): number =>
+/** How many keywords of a schema do more than describe it. */
+export const constraintsIn = (schema: Schema): number =>
   Object.entries(schema).filter(([keyword, value]) => value !== undefined && !ANNOTATIONS.has(keyword)).length
 
 /** What a schema stands for, where it only wraps another: a reference, an `allOf` of one, or one alternative. */
@@ -41,7 +42,7 @@ export interface Unwrapped {
   readonly definition?: Definition
 }
 
-export function unwrapped(outermost: Schema): Unwrapped {
+export const unwrapped: (outermost: Schema) => Unwrapped = memo((outermost: Schema) => {
   let found: Unwrapped = { schema: outermost }
   const passed = new Set<Schema>()
   for (let inner = innerOf(outermost); inner && !passed.has(inner); inner = innerOf(inner)) {
@@ -49,7 +50,7 @@ export function unwrapped(outermost: Schema): Unwrapped {
     found = { schema: inner, definition: found.schema.ref ?? found.definition }
   }
   return found
-}
+})
 
 /** The schema flattened, with a lone alternative merged in. */
 export const plainOf: (schema: Schema) => Schema = memo((schema: Schema) => {

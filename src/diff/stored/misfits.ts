@@ -1,4 +1,3 @@
-import type { Json } from '../../base/json.js'
 import { innermost, withInnermost } from '../../load/tables/field-type.js'
 import type { Schema } from '../../model/schema.js'
 import { flatten } from '../../schema/flatten.js'
@@ -6,21 +5,8 @@ import { INTEGER_FORMATS, TEXT_FORMATS } from '../../schema/formats.js'
 import { validate } from '../../schema/validate.js'
 import { SCHEMA_CHANGES, type SchemaChange } from '../catalogue.js'
 import { SchemaWalk } from '../wire/schema-walk.js'
+import { valuesOf } from '../wire/values.js'
 import { listed, quoted, quotedValue } from '../wording.js'
-
-const MOST_LISTED_NUMBERS = 256
-
-/** Every value but null that a schema allows, where those are few. */
-export function valuesOf(schema: Schema): readonly Json[] | undefined {
-  const { type, enum: values, minimum, maximum } = flatten(schema)
-  const count = type === 'integer' ? Number(maximum) - Number(minimum) + 1 : Number.NaN
-  const numbers =
-    count <= MOST_LISTED_NUMBERS && Number.isSafeInteger(minimum)
-      ? Array.from({ length: count }, (_, index) => Number(minimum) + index)
-      : undefined
-  const all = values ?? (type === 'boolean' ? [true, false] : numbers)
-  return all?.filter((value) => value !== null && validate(schema, value).length === 0)
-}
 
 /** Why some value that `from` allows may not fit `to`, in words that follow a field's name. Null is left aside. */
 export function misfits(from: Schema, to: Schema): string[] {

@@ -2,7 +2,7 @@ import type { Json } from '../../base/json.js'
 import { isName, type Node, type NodeOf } from '../../expr/syntax.js'
 import type { Schema, SchemaType } from '../../model/schema.js'
 import { flatten } from '../../schema/flatten.js'
-import { valuesOf } from './misfits.js'
+import { valuesOf } from '../wire/values.js'
 
 /**
  * All that an expression may give: null, or a value of one of the schemas. `undefined` in their place means that the

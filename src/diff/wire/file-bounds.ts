@@ -1,10 +1,8 @@
 import { showSize } from '../../base/quantity.js'
 import { isAmongTypes } from '../../model/files.js'
 import type { FileBounds } from '../../model/schema.js'
-import type { SchemaChange } from '../catalogue.js'
+import type { Difference } from '../catalogue.js'
 import { listed, quoted } from '../wording.js'
-
-type Difference = readonly [kind: SchemaChange, predicate: string]
 
 /** The differences in the `Allowed values` of a file. */
 export const fileDifferences = (before: FileBounds, after: FileBounds): Difference[] => [

@@ -5,94 +5,14 @@ import {
   type WireParameter,
   type WireResponse,
 } from '../../emit/describe/described.js'
+import { constraintsIn } from '../../emit/plain-schema.js'
 import type { Body, Content } from '../../model/declared.js'
-import type { Schema } from '../../model/schema.js'
 import { flatten } from '../../schema/flatten.js'
-import { type Changes, type Site, sideWith } from '../changes.js'
+import { isJsonType, isXmlType } from '../../wire/media-type.js'
 import { pairUp } from '../pairing.js'
 import { listed, quoted } from '../wording.js'
-import type { SchemaWalk } from './schema-walk.js'
-import type { Trail } from './trail.js'
-
-/** Where two messages are being compared, and where the differences go. */
-export interface Wire extends Omit<Trail, 'root' | 'steps'> {
-  readonly changes: Changes
-  readonly walk: SchemaWalk
-}
-
-const siteOf = ({ part, endpoint, old, new: fresh }: Wire, before?: Placed, after?: Placed): Site => ({
-  part,
-  endpoint,
-  old: before?.at ?? old,
-  new: after?.at ?? fresh,
-  knownBy: sideWith(before, after),
-})
-
-type Placed = Pick<Body, 'at'>
-
-function compareSchemas(
-  wire: Wire,
-  words: string,
-  before: Placed & { schema?: Schema },
-  after: Placed & { schema?: Schema },
-): void {
-  const { direction, within, walk } = wire
-  const trail = { ...siteOf(wire, before, after), direction, within, root: { words }, steps: [] }
-  if (before.schema || after.schema) walk.compare(before.schema ?? {}, after.schema ?? {}, trail)
-}
-
-const showParameter = (parameter: WireParameter): string =>
-  `the ${parameter.in === 'header' || parameter.in === 'cookie' ? parameter.in : `${parameter.in} parameter`} ${quoted(parameter.name)}`
-
-/** Compares an endpoint's parameters. One that a setting implies on each side that has it is left to that setting. */
-export function compareParameters(
-  wire: Wire,
-  before: Described,
-  after: Described,
-  paths: readonly [string, string],
-): void {
-  const { changes } = wire
-  const place = (parameter: WireParameter, isBefore: boolean): string | number => {
-    if (parameter.in !== 'path') return keyOf(parameter)
-    return paths[isBefore ? 0 : 1].match(/\{[^}]*\}/g)?.indexOf(`{${parameter.name}}`) ?? -1
-  }
-  const { pairs, removed, added } = pairUp(before.parameters, after.parameters, place)
-  const isWritten = (parameter: WireParameter): boolean => !parameter.implied && parameter.in !== 'path'
-  for (const old of removed.filter(isWritten))
-    changes.add('parameter-removed', siteOf(wire, old), `${showParameter(old)} is gone`)
-  for (const fresh of added.filter(isWritten)) {
-    const text = `${showParameter(fresh)} is new${fresh.required ? ', and required' : ''}`
-    changes.add(fresh.required ? 'required-parameter-added' : 'parameter-added', siteOf(wire, undefined, fresh), text)
-  }
-  for (const [old, fresh] of pairs) if (!old.implied || !fresh.implied) compareParameter(wire, old, fresh)
-}
-
-function compareParameter(wire: Wire, old: WireParameter, fresh: WireParameter): void {
-  const { changes } = wire
-  const [site, words] = [siteOf(wire, old, fresh), showParameter(fresh)]
-  if (old.required !== fresh.required) {
-    const now = fresh.required ? 'required' : 'optional'
-    changes.add(`parameter-became-${now}`, site, `${words} is now ${now}`)
-  }
-  if (styleOf(old) !== styleOf(fresh) && flatten(old.schema).type === flatten(fresh.schema).type) {
-    changes.add('parameter-style-changed', site, `${words} is now written as ${styleOf(fresh)} (was ${styleOf(old)})`)
-  }
-  if (fresh.deprecated && !old.deprecated) changes.add('request-deprecated', site, `${words} is now deprecated`)
-  // One value is written just as a list of one is.
-  const { type, items } = flatten(fresh.schema)
-  const becameList =
-    type === 'array' && flatten(old.schema).type !== 'array' && ['form', 'simple'].includes(fresh.style)
-  if (becameList) changes.add('request-type-widened', site, `${words} now takes several values`)
-  compareSchemas(wire, words, old, { at: fresh.at, schema: becameList ? items : fresh.schema })
-}
-
-/** Describes how a parameter is serialised. `explode` means nothing for a single value. */
-function styleOf({ mediaType, style, explode, schema }: WireParameter): string {
-  const hasParts = ['array', 'object'].includes(flatten(schema).type ?? '')
-  if (mediaType !== undefined) return mediaType
-  if (!hasParts) return style === 'label' || style === 'matrix' ? style : 'plain text'
-  return `${style}${explode && style !== 'deepObject' ? ', exploded' : ''}`
-}
+import { compareSchemas, showParameter, siteOf, type Wire } from './site.js'
+import { encodingChanges, isFormOfTexts, showStyle } from './styles.js'
 
 export function compareBodies(wire: Wire, before: Body | undefined, after: Body | undefined): void {
   const site = siteOf(wire, before, after)
@@ -109,6 +29,15 @@ const essenceOf = ({ mediaType }: Content): string => mediaType.replace(/;.*/s, 
 
 const covers = (range: string, type: string): boolean =>
   range === '*/*' || (range.endsWith('/*') && type.startsWith(range.slice(0, -1)))
+
+const mediumOf = (content: Content): Wire['medium'] =>
+  isXmlType(content.mediaType) ? 'xml' : isFormOfTexts(content) ? 'text' : undefined
+
+/** Whether a body is any bytes. OpenAPI 3.0 says so with a binary string, and 3.1 with no schema at all. */
+function isBytes({ mediaType, schema = {} }: Content): boolean {
+  const { type = 'string', format = 'binary', contentMediaType: _, ...rest } = flatten(schema)
+  return !isJsonType(mediaType) && type === 'string' && format === 'binary' && constraintsIn(rest) === 0
+}
 
 export function compareContent(
   wire: Wire,
@@ -135,7 +64,9 @@ export function compareContent(
   } else if (added.length > 0) wire.changes.add('media-type-added', site, `${message} can now be ${show(added)}`)
   const succeeded = removed.flatMap((old) => [successorOf(old) ?? []].flat().map((fresh) => [old, fresh] as const))
   for (const [old, fresh] of [...pairs, ...succeeded]) {
-    compareSchemas(wire, 'the body', old, fresh)
+    for (const text of encodingChanges(old, fresh))
+      wire.changes.add('parameter-style-changed', siteOf(wire, old, fresh), text)
+    if (!isBytes(old) || !isBytes(fresh)) compareSchemas({ ...wire, medium: mediumOf(old) }, 'the body', old, fresh)
     compareSchemas(
       wire,
       'each streamed item',
@@ -190,7 +121,17 @@ function compareReplies(outer: Wire, before: WireResponse, after: WireResponse):
   const wire = { ...outer, ...siteOf(outer, before, after) }
   const reply = `the reply ${after.status}`
   compareContent(wire, before.content, after.content, reply)
-  const { pairs, removed, added } = pairUp(before.headers, after.headers, keyOf)
+  compareHeaders(wire, before.headers, after.headers, reply)
+}
+
+/** Compares the headers that a client reads, on a reply or on the delivery of an event. */
+export function compareHeaders(
+  wire: Wire,
+  before: readonly WireParameter[],
+  after: readonly WireParameter[],
+  reply: string,
+): void {
+  const { pairs, removed, added } = pairUp(before, after, keyOf)
   for (const old of removed.filter(({ implied }) => !implied)) {
     wire.changes.add('reply-header-removed', siteOf(wire, old), `${reply} no longer has ${showParameter(old)}`)
   }
@@ -201,6 +142,11 @@ function compareReplies(outer: Wire, before: WireResponse, after: WireResponse):
     if (old.required && !fresh.required) {
       wire.changes.add('reply-header-removed', siteOf(wire, old, fresh), `${reply} may now lack ${showParameter(old)}`)
     }
-    compareSchemas(wire, showParameter(fresh), old, fresh)
+    const [was, is] = [showStyle(old, fresh.schema), showStyle(fresh, fresh.schema)]
+    if (was !== is) {
+      const text = `${showParameter(fresh)} is now written as ${is} (was ${was})`
+      wire.changes.add('parameter-style-changed', siteOf(wire, old, fresh), text)
+    }
+    compareSchemas({ ...wire, medium: fresh.mediaType ? undefined : 'text' }, showParameter(fresh), old, fresh)
   }
 }

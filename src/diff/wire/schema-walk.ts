@@ -1,54 +1,100 @@
-import { sameJson } from '../../base/json.js'
-import { remember } from '../../base/memo.js'
+import { memo, remember } from '../../base/memo.js'
 import { isFieldSchema } from '../../emit/describe/views.js'
-import { alternativesOf, meansNull, plainOf, unwrapped } from '../../emit/plain-schema.js'
+import { plainOf, unwrapped } from '../../emit/plain-schema.js'
 import type { Schema } from '../../model/schema.js'
 import { flatten } from '../../schema/flatten.js'
-import { pairUp } from '../pairing.js'
-import { quoted, quotedValue } from '../wording.js'
-import { fileDifferences } from './file-bounds.js'
-import { type Difference, keywordDifferences, typeDifference } from './keywords.js'
+import { ANYTHING, schemaForItem } from '../../schema/members.js'
+import type { Difference } from '../catalogue.js'
+import { isBreaking, type SchemaChange } from '../catalogue.js'
+import { type Alternative, choicesOf } from './alternatives.js'
+import { discriminatorDifferences } from './discriminators.js'
+import { typeDifference } from './keywords.js'
+import { matchAlternatives } from './matching.js'
+import { isStandIn, othersOf, pairMembers, sharedNames, travels, withOnly } from './members.js'
+import { overlapDifferences } from './overlap.js'
+import { isAnything, ownDifferences, useDifferences } from './own.js'
+import { isSameLeaf } from './same-schema.js'
 import { type Trail, trailAt, trailInto, trailTo } from './trail.js'
-import { pairAlternatives, showAlternative } from './variants.js'
+import { kindOf } from './values.js'
+import { showAlternative } from './variants.js'
+import { elementDifferences, nodeDifferences } from './xml.js'
 
-const ANYTHING: Schema = {}
+const ANY_NAME: Schema = { type: 'string' }
+const NOTHING: Schema = { not: {} }
+
+/** How many levels a trial compares. It only chooses among alternatives; the one it chooses is then compared in full. */
+const LEVELS_OF_TRIAL = 4
+
+/** The outcomes of the trials of two schemas. */
+const trials = memo((_: Schema) => memo((_: Schema) => new Map<string, boolean>()))
 
 /** Compares schemas side by side. What they share through references is compared once, so cycles end. */
 export class SchemaWalk {
   readonly #numbers = new Map<object, number>()
   readonly #seen = new Set<string>()
+  #levelsLeft: number
   /** What some message shows of the old contract: its fields, as `Order.lines`, and its named schemas. */
   readonly shown = new Set<string>()
 
-  /** `report` gets each difference. Those of one `topic` at one place are one change, seen in several ways. */
-  constructor(private readonly report: (trail: Trail, difference: Difference, topic?: string) => void) {}
+  /**
+   * `report` gets each difference. Those of one `topic` at one place are one change, seen in several ways. `levelsLeft`
+   * says how much deeper to go.
+   */
+  constructor(
+    private readonly report: (trail: Trail, difference: Difference, topic?: string) => void,
+    levelsLeft = Number.POSITIVE_INFINITY,
+  ) {
+    this.#levelsLeft = levelsLeft
+  }
+
+  /** Compares the schemas of a whole message, which in XML also name its root. */
+  compareWhole(before: Schema, after: Schema, trail: Trail): void {
+    if (trail.medium === 'xml' && !isAnything(plainOf(before)) && !isAnything(plainOf(after)))
+      this.#reportAll(trailInto(trail, unwrapped(before), unwrapped(after)), elementDifferences(before, after))
+    this.compare(before, after, trail)
+  }
 
   compare(before: Schema, after: Schema, outer: Trail): void {
-    const trail = trailAt(outer, before === ANYTHING ? undefined : before, after === ANYTHING ? undefined : after)
     if (isFieldSchema(before)) this.shown.add(before.field)
+    if (this.#levelsLeft === 0 || isSameLeaf(before, after)) return
+    const trail = trailAt(outer, before === ANYTHING ? undefined : before, after === ANYTHING ? undefined : after)
     if (isStandIn(before) || isStandIn(after)) {
       this.#compareStandIn(before, after, trail)
       return
     }
-    this.#compareUse(before, after, trail)
-    this.#compareWithin(before, after, trail)
+    for (const [difference, topic] of useDifferences(before, after, trail.direction))
+      this.report(trail, difference, topic)
+    const [old, fresh] = [unwrapped(before), unwrapped(after)]
+    if (old.definition) this.shown.add(old.definition.name)
+    // A trial takes a schema that keeps its name to be safe, since it is the same whichever alternative leads to it.
+    if (this.#isTrial && old.definition && old.definition.name === fresh.definition?.name) return
+    const inner = before === ANYTHING || after === ANYTHING ? trail : trailInto(trail, old, fresh)
+    this.#levelsLeft--
+    if (this.#isFirstVisit('choice', old.schema, fresh.schema, inner))
+      this.#compareChoices(old.schema, fresh.schema, inner)
+    this.#levelsLeft++
+  }
+
+  get #isTrial(): boolean {
+    return Number.isFinite(this.#levelsLeft)
+  }
+
+  #reportAll(trail: Trail, differences: readonly Difference[]): void {
+    for (const difference of differences) this.report(trail, difference)
   }
 
   /**
    * Records a pair of schemas, and returns whether it is new. Merging an `allOf` makes new objects at each turn of a
    * cycle, so a schema is identified by its parts.
    */
-  #isFirstVisit(before: Schema, after: Schema, { direction, within, endpoint }: Trail): boolean {
+  #isFirstVisit(as: 'choice' | 'alternative', before: Schema, after: Schema, trail: Trail): boolean {
+    const { direction, within, endpoint, medium } = trail
     const sources = (schema: Schema): number[] =>
       schema.allOf && Object.keys(schema).length === 1
         ? schema.allOf.flatMap(sources)
         : [remember(this.#numbers, schema, () => this.#numbers.size)]
-    const key = [
-      direction,
-      within,
-      endpoint,
-      ...[before, after].map((side) => [...new Set(sources(side))].sort()),
-    ].join('|')
+    const sides = [before, after].map((side) => [...new Set(sources(side))].sort())
+    const key = [as, direction, within, endpoint, medium, ...sides].join('|')
     return this.#seen.size < this.#seen.add(key).size
   }
 
@@ -58,73 +104,80 @@ export class SchemaWalk {
     if (difference?.[0] === 'type-changed' && trail.direction === 'reply') this.report(trail, difference)
   }
 
-  #compareWithin(before: Schema, after: Schema, outer: Trail): void {
-    const [old, fresh] = [unwrapped(before), unwrapped(after)]
-    if (old.definition) this.shown.add(old.definition.name)
-    const trail = before === ANYTHING || after === ANYTHING ? outer : trailInto(outer, old, fresh)
-    if (this.#isFirstVisit(old.schema, fresh.schema, trail)) this.#compareContent(old.schema, fresh.schema, trail)
-  }
-
-  /** Compares what each use of a schema can set for itself: null, the default and deprecation. */
-  #compareUse(before: Schema, after: Schema, trail: Trail): void {
-    const [old, fresh] = [plainOf(before), plainOf(after)]
-    const [wasNull, isNull] = [meansNull(before), meansNull(after)]
-    if (wasNull !== isNull && old.type !== 'null' && !isAnything(old) && !isAnything(fresh)) {
-      const clears = (side: Schema): boolean => isFieldSchema(side) && side.clearable === true
-      const topic = clears(before) === clears(after) ? undefined : 'required'
-      this.report(
-        trail,
-        isNull ? ['null-allowed', 'can now be null'] : ['null-refused', 'can no longer be null'],
-        topic,
+  #compareChoices(before: Schema, after: Schema, outer: Trail): void {
+    const [old, fresh] = choicesOf(before, after)
+    const [olds, news] = [old.alternatives, fresh.alternatives]
+    this.#reportAll(outer, discriminatorDifferences(before, after))
+    if (!this.#isTrial)
+      this.#reportAll(
+        outer,
+        overlapDifferences({ ...old, schema: before }, { ...fresh, schema: after }, outer.direction),
       )
+    if (olds.length === 1 && news.length === 1 && olds[0]?.schema === before && news[0]?.schema === after) {
+      this.#compareFlat(flatten(before), flatten(after), outer)
+      return
     }
-    if (trail.direction === 'request' && !sameJson(old.default, fresh.default)) {
-      const was = old.default === undefined ? '' : ` (was ${quotedValue(old.default)})`
-      const now = fresh.default === undefined ? 'has no default' : `now defaults to ${quotedValue(fresh.default)}`
-      this.report(trail, [was ? 'default-changed' : 'default-added', `${now}${was}`])
-    }
-    if (fresh.deprecated && !old.deprecated) this.report(trail, ['deprecated', 'is now deprecated'])
+    const objects = (alternatives: readonly Alternative[]): Schema[] =>
+      alternatives.map(({ schema }) => flatten(schema)).filter((flat) => kindOf(flat) === 'object')
+    const compared = sharedNames([
+      [flatten(before), objects(olds)],
+      [flatten(after), objects(news)],
+    ])
+    if (objects(olds).length > 0 && objects(news).length > 0)
+      this.#compareMembers(withOnly(flatten(before), compared), withOnly(flatten(after), compared), outer)
+    const trail = { ...outer, compared }
+    const { pairs, removed, added } = matchAlternatives(olds, news, trail, (pair) => this.#isSafe(pair, trail))
+    for (const one of removed) this.report(outer, ['variant-removed', `can no longer be ${showAlternative(one)}`])
+    for (const one of added) this.report(outer, ['variant-added', `can now also be ${showAlternative(one)}`])
+    for (const [was, is] of pairs) this.#compareAlternatives(was, is, trail)
   }
 
-  #compareContent(before: Schema, after: Schema, trail: Trail): void {
-    const [old, fresh] = [plainOf(before), plainOf(after)]
+  /** Tries two alternatives against each other, and says whether nothing near their top breaks. */
+  #isSafe([before, after]: readonly [Alternative, Alternative], trail: Trail): boolean {
+    const levels = Math.min(this.#levelsLeft, LEVELS_OF_TRIAL)
+    const known = trials(unwrapped(before.schema).schema)(unwrapped(after.schema).schema)
+    return remember(known, `${trail.direction} ${trail.medium} ${levels}`, () => {
+      const kinds: SchemaChange[] = []
+      new SchemaWalk((_, [kind]) => kinds.push(kind), levels).#compareAlternatives(before, after, trail)
+      return !kinds.some((kind) => isBreaking(`${trail.direction}-${kind}`))
+    })
+  }
+
+  #compareAlternatives(before: Alternative, after: Alternative, outer: Trail): void {
+    if (isSameLeaf(before.schema, after.schema)) return
+    const [old, fresh] = [unwrapped(before.written), unwrapped(after.written)]
+    if (old.definition) this.shown.add(old.definition.name)
+    const trail = trailInto(trailAt(outer, before.written, after.written), old, fresh)
+    // A member is named by its key, but a body or an item by the alternative that it is.
+    if (trail.medium === 'xml' && !trail.isMember && !after.isSubtype && !before.isSubtype)
+      this.#reportAll(trail, elementDifferences(before.written, after.written))
+    const [was, is] = [unwrapped(before.schema).schema, unwrapped(after.schema).schema]
+    if (this.#isFirstVisit('alternative', was, is, trail)) this.#compareFlat(flatten(was), flatten(is), trail)
+  }
+
+  #compareFlat(before: Schema, after: Schema, trail: Trail): void {
     // The id that a reference copies its type from is compared where it is written.
-    if (old.reference !== undefined && old.reference === fresh.reference) return
-    const [olds, news] = [alternativesOf(old), alternativesOf(fresh)]
-    if (olds.length > 1 !== news.length > 1 && !(olds.length > 1 ? old : fresh).properties) {
-      this.#compareAlternatives(olds.length > 1 ? olds : [before], news.length > 1 ? news : [after], trail)
-      return
-    }
-    const difference = typeDifference(old, fresh)
-    if (difference) this.report(trail, difference)
-    if (difference && (difference[0] === 'type-changed' || isAnything(old) || isAnything(fresh))) return
-    const own = old.file && fresh.file ? fileDifferences(old.file, fresh.file) : keywordDifferences(old, fresh)
-    for (const one of own) this.report(trail, one)
-    if (old.items || fresh.items) this.compare(old.items ?? ANYTHING, fresh.items ?? ANYTHING, trailTo(trail, '[]'))
-    this.#compareMembers(old, fresh, trail)
-    this.#compareOtherMembers(old, fresh, trail)
-    this.#compareAlternatives(olds.length > 1 ? olds : [], news.length > 1 ? news : [], trail)
-    const [was, is] = [old.discriminator?.property, fresh.discriminator?.property]
-    if (was !== undefined && is !== undefined && was !== is) {
-      this.report(trail, ['discriminator-changed', `is now told apart by ${quoted(is)} (was ${quoted(was)})`])
-    }
+    if (before.reference !== undefined && before.reference === after.reference) return
+    const { differences, kind } = ownDifferences(before, after, trail)
+    this.#reportAll(trail, differences)
+    if (kind === 'array') this.#compareItems(before, after, trail)
+    if (kind !== 'object') return
+    this.#compareMembers(before, after, trail)
+    this.#compareOtherMembers(before, after, trail)
   }
 
-  #compareAlternatives(before: readonly Schema[], after: readonly Schema[], trail: Trail): void {
-    if (before.length === 0 || after.length === 0) {
-      if (after.length > 0) this.report(trail, ['constraint-added', 'must now fit one of several alternatives'])
-      if (before.length > 0)
-        this.report(trail, ['constraint-removed', 'need no longer fit one of several alternatives'])
-      return
+  #compareItems(before: Schema, after: Schema, trail: Trail): void {
+    const named = Math.max(before.prefixItems?.length ?? 0, after.prefixItems?.length ?? 0)
+    const most = Math.min(...[before, after].map(({ maxItems }) => maxItems ?? Number.POSITIVE_INFINITY))
+    for (let index = 0; index <= named && index < most; index++) {
+      const [old, fresh] = [schemaForItem(before, index), schemaForItem(after, index)]
+      if (old || fresh)
+        this.compare(old ?? ANYTHING, fresh ?? ANYTHING, trailTo(trail, index < named ? `[${index}]` : '[]'))
     }
-    const { pairs, removed, added } = pairAlternatives(before, after)
-    for (const one of removed) this.report(trail, ['variant-removed', `can no longer be ${showAlternative(one)}`])
-    for (const one of added) this.report(trail, ['variant-added', `can now also be ${showAlternative(one)}`])
-    for (const [old, fresh] of pairs) this.#compareWithin(old, fresh, trailAt(trail, old, fresh))
   }
 
   #compareMembers(before: Schema, after: Schema, trail: Trail): void {
-    const { pairs, removed, added } = pairUp(membersOf(before, trail), membersOf(after, trail), ({ name }) => name)
+    const { pairs, removed, added } = pairMembers(before, after, trail)
     for (const { name, schema } of removed) {
       if (isFieldSchema(schema)) this.shown.add(schema.field)
       if (travels(schema, trail))
@@ -144,41 +197,25 @@ export class SchemaWalk {
         const now = fresh.required ? 'required' : 'optional'
         this.report(trailAt(inner, old.schema, fresh.schema), [`field-became-${now}`, `is now ${now}`], 'required')
       }
+      if (old.nodes) this.#reportAll(trailAt(inner, old.schema, fresh.schema), nodeDifferences(old.nodes, fresh.nodes))
       this.compare(old.schema, fresh.schema, inner)
     }
   }
 
   #compareOtherMembers(before: Schema, after: Schema, trail: Trail): void {
-    const [old, fresh] = [before, after].map((side) => side.additionalProperties ?? side.unevaluatedProperties)
+    const [old, fresh] = [othersOf(before), othersOf(after)]
     if (old !== false && fresh !== false) {
       if (old || fresh) this.compare(old ?? ANYTHING, fresh ?? ANYTHING, trailTo(trail, '*'))
     } else if (old !== fresh && !trail.closedBySetting) {
       const predicate = `now ${fresh === false ? 'refuses' : 'allows'} unknown fields`
       this.report(trail, [fresh === false ? 'unknown-fields-refused' : 'unknown-fields-allowed', predicate])
     }
+    // Where one side lacks a pattern, the members that match it are among its other members.
+    const matching = (object: Schema, pattern: string): Schema =>
+      object.patternProperties?.get(pattern) ?? (othersOf(object) === false ? NOTHING : othersOf(object) || ANYTHING)
+    for (const pattern of new Set([before, after].flatMap((side) => [...(side.patternProperties?.keys() ?? [])])))
+      this.compare(matching(before, pattern), matching(after, pattern), trailTo(trail, `/${pattern}/`))
+    const names = ({ propertyNames }: Schema): Schema => ({ allOf: [ANY_NAME, propertyNames ?? ANYTHING] })
+    if (before.propertyNames || after.propertyNames) this.compare(names(before), names(after), trailTo(trail, '(name)'))
   }
-}
-
-const isAnything = ({ type, properties, items, enum: values, oneOf, anyOf }: Schema): boolean =>
-  !(type || properties || items || values || oneOf || anyOf)
-
-const isStandIn = (schema: Schema): boolean => isFieldSchema(schema) && schema.standIn === true
-
-const travels = (schema: Schema, { direction }: Trail): boolean =>
-  !flatten(schema)[direction === 'request' ? 'readOnly' : 'writeOnly']
-
-interface Member {
-  readonly name: string
-  readonly schema: Schema
-  readonly required: boolean
-}
-
-/**
- * The members that travel in the trail's direction. A stand-in counts in a request too, where it is accepted and
- * ignored.
- */
-function membersOf({ properties = new Map(), required = [] }: Schema, trail: Trail): Member[] {
-  return [...new Set([...properties.keys(), ...required])]
-    .map((name) => ({ name, schema: properties.get(name) ?? ANYTHING, required: required.includes(name) }))
-    .filter(({ schema }) => travels(schema, trail) || isStandIn(schema))
 }

@@ -17,14 +17,24 @@ export interface Trail extends Site {
   readonly field?: string
   /** Whether it is the `Unknown fields` setting that closes this object, so that a change is reported there. */
   readonly closedBySetting?: boolean
+  /** How the value is written, where that is not JSON. A parameter or a form is `text`. */
+  readonly medium?: 'text' | 'xml'
+  /** Whether the value is a member of an object, and not a whole message or an item. */
+  readonly isMember?: boolean
+  /** The members of this object that have been compared already, because they stand beside its alternatives. */
+  readonly compared?: ReadonlySet<string>
 }
 
-/** Extends a trail by one step: a member's name, `[]` for an item, or `*` for a value of a map. */
+const isIndex = (step: string): boolean => /^\[\d*\]$/.test(step)
+
+/** Extends a trail by one step: a member's name, `[]` or `[0]` for an item, or `*` for a value of a map. */
 export const trailTo = (trail: Trail, step: string): Trail => ({
   ...trail,
   steps: [...trail.steps, step],
   field: step === '[]' || step === '*' ? trail.field : undefined,
   closedBySetting: false,
+  compared: undefined,
+  isMember: !isIndex(step),
 })
 
 /** Moves a trail to a pair of schemas. A side that lacks the value keeps the position of what would hold it. */
@@ -62,7 +72,7 @@ export function trailInto(trail: Trail, before: Unwrapped, after: Unwrapped): Tr
 }
 
 export function subjectOf({ root, steps }: Trail): string {
-  const path = steps.map((step) => (step === '[]' ? step : `.${step}`)).join('')
+  const path = steps.map((step) => (isIndex(step) ? step : `.${step}`)).join('')
   if ('name' in root) return quoted(`${root.name}${path}`)
   return path === '' ? root.words : `${quoted(path.replace(/^\./, ''))} of ${root.words}`
 }

@@ -1,18 +1,26 @@
 import { canonicalJson } from '../../base/json.js'
-import { alternativesOf, typeOf } from '../../emit/plain-schema.js'
+import { memo } from '../../base/memo.js'
+import { alternativesOf } from '../../emit/plain-schema.js'
 import type { Schema } from '../../model/schema.js'
 import { flatten } from '../../schema/flatten.js'
 import { type Pairing, pairUp } from '../pairing.js'
-import { quoted } from '../wording.js'
+import { listed, quoted, quotedValue } from '../wording.js'
+import type { Alternative } from './alternatives.js'
+import { impliedType, kindOf, valuesOf } from './values.js'
 
-/** A key made of the members that have one possible value, which is how alternatives are usually told apart. */
-function tagOf(schema: Schema): string | undefined {
-  const tags = [...(flatten(schema).properties ?? [])].flatMap(([name, member]) => {
-    const values = flatten(member).enum
-    return values?.length === 1 ? [`${name}=${canonicalJson(values)}`] : []
-  })
-  return tags.length > 0 ? tags.sort().join() : undefined
-}
+/** The members that have one possible value, which is how alternatives are usually told apart. */
+const constantsOf = memo((schema: Schema) =>
+  [...(flatten(schema).properties ?? [])].flatMap(([name, member]) => {
+    const [value, ...others] = flatten(member).enum ?? []
+    return value !== undefined && others.length === 0 ? [{ name, value }] : []
+  }),
+)
+
+const constantsKey = ({ schema }: Alternative): string | undefined =>
+  constantsOf(schema)
+    .map(({ name, value }) => `${name}=${canonicalJson(value)}`)
+    .sort()
+    .join() || undefined
 
 function outlineOf(schema: Schema, depth = 2): string {
   const flat = flatten(schema)
@@ -20,24 +28,49 @@ function outlineOf(schema: Schema, depth = 2): string {
   const inner =
     depth > 0 ? [...(items ? [items] : []), ...alternativesOf(flat)].map((one) => outlineOf(one, depth - 1)) : []
   const names = [...(properties?.keys() ?? [])].sort()
-  return JSON.stringify([typeOf(flat), format, values?.map(canonicalJson), required, names, tagOf(schema), inner])
+  return JSON.stringify([impliedType(flat), format, values?.map(canonicalJson), required?.toSorted(), names, inner])
 }
 
 /** Pairs the alternatives of two schemas. They have no names of their own, so the best evidence is tried first. */
-export const pairAlternatives = (before: readonly Schema[], after: readonly Schema[]): Pairing<Schema> =>
+export const pairAlternatives = (before: readonly Alternative[], after: readonly Alternative[]): Pairing<Alternative> =>
   pairUp(
     before,
     after,
-    ({ ref }) => ref?.name,
-    (one) => outlineOf(one),
-    tagOf,
-    (one) => flatten(one).title,
-    // Two objects that carry different tags are different things.
-    (one) => (tagOf(one) === undefined ? (typeOf(flatten(one))?.replace('integer', 'number') ?? 'any') : undefined),
+    (one) => one.written.ref && `${one.written.ref.name} ${constantsKey(one)}`,
+    (one) => `${outlineOf(one.schema)} ${constantsKey(one)}`,
+    constantsKey,
+    ({ written }) => written.ref?.name,
+    ({ written }) => flatten(written).title,
+    // Two objects that carry different constants are different things.
+    (one) => (constantsKey(one) === undefined ? (kindOf(flatten(one.schema)) ?? 'any') : undefined),
+    () => (before.length === 1 && after.length === 1 ? 'the only one' : undefined),
   )
 
-export function showAlternative(schema: Schema): string {
+/**
+ * An object as one alternative for each value of the member by which `others` are told apart. One object with a listed
+ * `kind` says the same as one object for each kind.
+ */
+export function splitLike(whole: Alternative, others: readonly Alternative[]): Alternative[] {
+  const { properties } = flatten(whole.schema)
+  for (const name of new Set(others.flatMap(({ schema }) => constantsOf(schema).map((one) => one.name)))) {
+    const values = valuesOf(properties?.get(name) ?? {}) ?? []
+    if (values.length < 2) continue
+    return values.map((value) => ({
+      ...whole,
+      schema: { allOf: [whole.schema, { properties: new Map([[name, { enum: [value] }]]) }] },
+    }))
+  }
+  return []
+}
+
+export function showAlternative({ schema, written }: Pick<Alternative, 'schema' | 'written'>): string {
   const flat = flatten(schema)
-  const name = schema.ref?.name ?? flat.title
-  return name === undefined ? `of type ${typeOf(flat) ?? 'any'}` : quoted(name)
+  const name = written.ref?.name ?? flatten(written).title
+  if (name !== undefined) return quoted(name)
+  if (flat.enum) return listed(flat.enum.map(quotedValue))
+  const [constant] = constantsOf(schema)
+  if (constant) return `an object whose ${quoted(constant.name)} is ${quotedValue(constant.value)}`
+  return flat.required?.length
+    ? `an object with ${listed(flat.required.map(quoted))}`
+    : `of type ${impliedType(flat) ?? 'any'}`
 }

@@ -1,15 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { edited, errorsIn } from '../../../test/support/examples.js'
-import { loadOpenApi } from '../../../test/support/openapi.js'
-import { diff } from '../diff.js'
-
-const NOW = Date.UTC(2026, 11, 1)
-
-async function codesFor(before, after, options = [{}, {}]) {
-  const [old, fresh] = [await loadOpenApi(before, options[0]), await loadOpenApi(after, options[1])]
-  expect([...errorsIn(old), ...errorsIn(fresh)]).toEqual([])
-  return diff(old.contract, fresh.contract, NOW).map(({ code, breaking }) => `${code}${breaking ? '!' : ''}`)
-}
+import { codesFor, replied, sent } from '../../../test/support/diff.js'
+import { edited } from '../../../test/support/examples.js'
 
 const PETS = `
 security: [{ oauth: [read] }]
@@ -89,11 +80,6 @@ test.each([
   expect(await codesFor(PETS, edited(PETS, [from, to]))).toEqual(expected)
 })
 
-const sent = (schema) =>
-  `paths: { /a: { post: { requestBody: { content: { application/json: { schema: ${schema} } } } } } }`
-const replied = (schema) =>
-  `paths: { /a: { get: { responses: { '200': { description: A, content: { application/json: { schema: ${schema} } } } } } } }`
-
 describe('what is tighter breaks requests, and its undoing breaks replies', () => {
   // biome-ignore format: one case a line
   test.each([
@@ -111,7 +97,7 @@ describe('what is tighter breaks requests, and its undoing breaks replies', () =
     ['{ type: integer, multipleOf: 2 }', '{ type: integer, multipleOf: 4 }', 'constraint-added', 'constraint-removed'],
     ['{ properties: { a: {} } }', '{ properties: { a: {} }, required: [a] }', 'field-became-required', 'field-became-optional'],
     ['{ type: [string, integer] }', '{ type: string }', 'variant-removed', 'variant-added'],
-    ['{ oneOf: [{ properties: { is: { const: cat } } }, { properties: { is: { const: dog } } }, { type: string }] }', '{ oneOf: [{ type: string }, { properties: { is: { const: dog } } }] }', 'variant-removed', 'variant-added'],
+    ['{ oneOf: [{ required: [is], properties: { is: { const: cat } } }, { required: [is], properties: { is: { const: dog } } }, { type: string }] }', '{ oneOf: [{ type: string }, { required: [is], properties: { is: { const: dog } } }] }', 'variant-removed', 'variant-added'],
     ['{ additionalProperties: { type: number } }', '{ additionalProperties: { type: integer } }', 'type-narrowed', 'type-widened'],
     ['{ allOf: [{ type: string }, { maxLength: 9 }] }', '{ type: string, maxLength: 8 }', 'bound-tightened', 'bound-loosened'],
   ])('%s to %s', async (loose, tight, tightened, loosened) => {

@@ -8,15 +8,10 @@ import { defaultVersionOf } from '../../model/versions.js'
 import type { Changes } from '../changes.js'
 import type { Comparison } from '../comparison.js'
 import { pairUp } from '../pairing.js'
-import {
-  compareBodies,
-  compareContent,
-  compareDeclaredErrors,
-  compareParameters,
-  compareSuccesses,
-  type Wire,
-} from './messages.js'
+import { compareBodies, compareContent, compareDeclaredErrors, compareHeaders, compareSuccesses } from './messages.js'
+import { compareParameters } from './parameters.js'
 import { SchemaWalk } from './schema-walk.js'
+import type { Wire } from './site.js'
 import { subjectOf } from './trail.js'
 
 /** A version of the old contract, and the one of the new contract that its clients will meet. */
@@ -95,7 +90,7 @@ export function compareEndpointsOnWire(
     compareSuccesses({ ...wire, direction: 'reply', within: 'replies' }, was, is)
   }
   for (const { wire, pair, was, is } of described) {
-    compareParameters(wire, was, is, [pair[0].path, pair[1].path])
+    compareParameters(wire, was.parameters, is.parameters, [pair[0].path, pair[1].path])
     compareDeclaredErrors({ ...wire, part: 'errors', direction: 'reply', within: 'errors' }, was, is)
   }
 }
@@ -118,6 +113,10 @@ function compareEventsOnWire({ before, after, changes }: Comparison, walk: Schem
       direction: 'reply',
       within: 'events',
     }
-    if (was.body && is.body) compareContent(wire, was.body.content, is.body.content, 'the delivery')
+    // Where the tables give the events, an open body is reported as such, and the headers follow from the signature.
+    const areDeclared = was === olds[0].declared && is === news[0].declared
+    if (was.body && (is.body || areDeclared))
+      compareContent(wire, was.body.content, is.body?.content ?? [], 'the delivery')
+    if (areDeclared) compareHeaders(wire, was.parameters, is.parameters, 'the delivery')
   }
 }
