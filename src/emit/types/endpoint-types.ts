@@ -6,7 +6,8 @@ import { OPEN } from '../../model/open.js'
 import type { Schema } from '../../model/schema.js'
 import { inputSchema, itemSchema } from '../describe/bodies.js'
 import { describeEndpoint } from '../describe/describe-endpoint.js'
-import { objectType, type TypeWriter } from './type-writer.js'
+import { objectType } from './syntax.js'
+import type { TypeWriter } from './type-writer.js'
 
 /** What a handler of the endpoint gets and gives: bodies without their wrappers, in the newest version. */
 export interface EndpointTypes {

@@ -1,6 +1,7 @@
 import ts from 'typescript'
 import { expect, test } from 'vitest'
 import { scratch } from '../../../test/support/command.js'
+import { replied, withReferences } from '../../../test/support/diff.js'
 import { holds } from '../../../test/support/effects.js'
 import { contractIn, edited, exampleText } from '../../../test/support/examples.js'
 import { loadOpenApi } from '../../../test/support/openapi.js'
@@ -85,5 +86,41 @@ components:
         big: { type: integer, format: int64 }
         a-b: { type: array, items: { oneOf: [{ $ref: '#/components/schemas/2fa.code' }, { $ref: '#/components/schemas/Contract' }] } }`)
   const use = `const reply: api.Contract['endpoints']["GET /it's"]['reply'] = { big: 1n, 'a-b': ["it's", 'a\\\\b', null, { big: 1, 'a-b': [] }] }`
+  expect(complaintsAbout(contract, use)).toEqual([])
+})
+
+const contractWith = async (schemas) =>
+  (await loadOpenApi(withReferences(`${replied('@Root')}\ncomponents:\n  schemas:${schemas}`))).contract
+
+// biome-ignore format: one case a line
+test.each([
+  ['{ required: [en], properties: { en: { type: string } }, additionalProperties: { type: string } }', "{ en: 'a', cy: 'b' }", "{ en: 'a', cy: 1 }"],
+  ['{ properties: { id: { type: integer } }, additionalProperties: { type: string } }', "{ id: 1, cy: 'b' }", "{ id: 'a' }"],
+  ['{ properties: { id: { type: integer } }, additionalProperties: true }', '{ id: 1, more: [] }', "{ id: 'a' }"],
+  ['{ properties: { id: { type: integer } }, patternProperties: { "^x-": { type: string } }, additionalProperties: false }', "{ id: 1, 'x-a': 'b' }", "{ 'x-a': true }"],
+  ['{ allOf: [{ properties: { id: { type: integer } } }], unevaluatedProperties: { type: string } }', "{ id: 1, cy: 'b' }", '{ cy: true }'],
+  ['{ properties: { next: @Root }, additionalProperties: { type: string } }', "{ next: { cy: 'b' } }", '{ next: { cy: 1 } }'],
+  ['{ required: [id], properties: { name: { type: string } } }', '{ id: 1 }', "{ id: 1, nmae: 'a' }"],
+  ['{ additionalProperties: { type: string } }', "{ cy: 'b' }", '{ cy: 1 }'],
+])('the type of %s takes %s, and not %s', async (schema, valid, invalid) => {
+  const use = `const valid: api.Root = ${valid}\n// @ts-expect-error\nconst invalid: api.Root = ${invalid}`
+  expect(complaintsAbout(await contractWith(`\n    Root: ${schema}`), use)).toEqual([])
+})
+
+test.each([
+  ['a mapping names', 'discriminator: { propertyName: kind, mapping: { lorry: Lorry } }'],
+  ['go by their names', 'discriminator: { propertyName: kind }'],
+  ['their parent lists', 'oneOf: [@Lorry]'],
+])('children that %s have types, and are values of their parent', async (_, link) => {
+  const contract = await contractWith(`
+    Root: { required: [kind], properties: { kind: { type: string } }, ${link} }
+    Motor: { allOf: [@Root, { properties: { fuel: { type: string } } }] }
+    Lorry: { allOf: [@Motor, { required: [axles], properties: { axles: { type: integer }, tows: @Root } }] }`)
+  const use = `
+    const lorry: api.Lorry = { kind: 'lorry', axles: 2, tows: { kind: 'lorry', axles: 1 } }
+    const reply: api.Contract['endpoints']['GET /a']['reply'] = { kind: 'lorry', fuel: 'oil', axles: 2 }
+    const kind: string = reply.kind
+    // @ts-expect-error
+    const bare: api.Lorry = { axles: 2 }`
   expect(complaintsAbout(contract, use)).toEqual([])
 })

@@ -12,7 +12,8 @@ import { describeEvent, eventsByType } from '../describe/describe-event.js'
 import { errorDefinition } from '../describe/error-replies.js'
 import { type Use, viewOf } from '../describe/views.js'
 import { type EndpointTypes, endpointTypes } from './endpoint-types.js'
-import { declaration, literal, objectType, TypeWriter, union } from './type-writer.js'
+import { declaration, literal, objectType, union } from './syntax.js'
+import { TypeWriter } from './type-writer.js'
 
 /** A TypeScript module that imports nothing: the contract's shapes and events, and `Contract` for its handlers. */
 export function toTypes(contract: Contract): string {

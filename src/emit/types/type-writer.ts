@@ -1,18 +1,13 @@
-import { type Json, stringifyJson } from '../../base/json.js'
 import { remember } from '../../base/memo.js'
 import type { Definition, Schema } from '../../model/schema.js'
+import { branchesOf, flatten, partsOf } from '../../schema/flatten.js'
 import { namesFor } from '../describe/views.js'
 import { Names, pascalCase } from '../names.js'
+import { isAmongSubtypes, subtypesOf } from './subtypes.js'
+import { declaration, grouped, literal, objectType, union } from './syntax.js'
 
 /** Whether a member travels one way only: a `readOnly` one is in no request, and a `writeOnly` one in no reply. */
 const isOneWay = ({ readOnly, writeOnly }: Schema): boolean => readOnly === true || writeOnly === true
-
-interface Member {
-  readonly name: string
-  readonly type: string
-  readonly optional?: boolean
-  readonly about?: string
-}
 
 /** Writes schemas as TypeScript types, and collects a declaration for each definition that they name. */
 export class TypeWriter {
@@ -36,30 +31,54 @@ export class TypeWriter {
   /** Writes the declarations. Call it last: writing one may name further definitions, which are then written too. */
   declarations(): string[] {
     const written: string[] = []
-    for (const [{ schema }, name] of this.#named)
-      written.push(declaration(name, this.typeOf(schema), schema.description))
+    for (const [definition, name] of this.#named) {
+      const { schema } = definition
+      if (subtypesOf(schema).length > 0) written.push(...this.#parentDeclarations(definition, name))
+      else written.push(declaration(name, this.typeOf(schema, definition), schema.description))
+    }
     return written
   }
 
-  typeOf(schema: Schema): string {
+  /** A parent is any of its subtypes. They extend its base, since a type cannot be a union of types that extend it. */
+  #parentDeclarations(parent: Definition, name: string): string[] {
+    const { oneOf, anyOf, ...shared } = parent.schema
+    const branches = oneOf ?? anyOf
+    const base = baseName(name)
+    const subtypes = (branches ?? subtypesOf(parent.schema).map((ref) => ({ ref }))).map((one) => {
+      const type = one.ref === parent ? base : this.typeOf(one)
+      return !branches || partsOf(one).includes(parent.schema) ? type : `${base} & ${grouped(type)}`
+    })
+    const whole = union([...(branches ? [] : [base]), ...subtypes, ...(shared.nullable ? ['null'] : [])])
+    return [
+      declaration(name, whole, shared.description),
+      declaration(base, this.typeOf({ ...shared, nullable: false }, parent), `What every \`${name}\` has.`),
+    ]
+  }
+
+  /** `owner` is the definition that the schema is, or is a part of through `allOf`. */
+  typeOf(schema: Schema, owner?: Definition): string {
+    const { ref, allOf = [], oneOf, anyOf, discriminator } = schema
+    const mapped = [...(discriminator?.mapping.values() ?? [])].map((subtype) => this.nameOf(subtype))
     const parts = [
-      ...(schema.ref ? [this.nameOf(schema.ref)] : []),
-      ...(schema.allOf ?? []).map((part) => this.typeOf(part)),
-      ...[schema.oneOf, schema.anyOf].flatMap((branches) =>
-        branches ? union(branches.map((one) => this.typeOf(one))) : [],
-      ),
+      ...(ref ? [owner && isAmongSubtypes(owner, ref.schema) ? baseName(this.nameOf(ref)) : this.nameOf(ref)] : []),
+      ...allOf.map((part) => this.typeOf(part, owner)),
+      ...[oneOf, anyOf].flatMap((branches) => (branches ? union(branches.map((one) => this.typeOf(one))) : [])),
     ].filter((part) => part !== 'unknown')
     // Beside other parts, a bare `type` only repeats what they say.
-    if (parts.length === 0 || schema.properties || schema.enum || schema.items) parts.push(this.#ownType(schema))
+    const saysMore = schema.properties || schema.enum || schema.items || othersOf(schema).length > 0
+    if (parts.length === 0 || saysMore) parts.push(this.#ownType(schema))
     const type = parts.length > 1 ? parts.map(grouped).join(' & ') : (parts[0] as string)
-    return schema.nullable ? union([type, 'null']) : type
+    // A parent that is written in place has no name for its subtypes to extend.
+    const subtypes = owner || oneOf || anyOf ? [] : mapped
+    return union([type, ...subtypes, ...(schema.nullable ? ['null'] : [])])
   }
 
   #ownType(schema: Schema): string {
     if (schema.enum) return union(schema.enum.map(literal))
     if (schema.not && Object.values({ ...schema.not, at: undefined }).every((value) => value === undefined))
       return 'never'
-    const type = schema.type ?? (schema.properties ? 'object' : schema.items ? 'array' : undefined)
+    const type =
+      schema.type ?? (schema.properties || othersOf(schema).length > 0 ? 'object' : schema.items ? 'array' : undefined)
     if (type === 'object') return this.#objectType(schema)
     if (type === 'array')
       return `${grouped(schema.items && !schema.prefixItems ? this.typeOf(schema.items) : 'unknown')}[]`
@@ -67,56 +86,44 @@ export class TypeWriter {
     return type ?? 'unknown'
   }
 
-  #objectType({ properties, required = [], additionalProperties: others }: Schema): string {
-    const members = [...(properties ?? [])].map(([name, property]) => ({
+  #objectType(schema: Schema): string {
+    const { properties = new Map<string, Schema>(), required = [], additionalProperties } = schema
+    const members = [...properties].map(([name, property]) => ({
       name,
       type: this.typeOf(property),
       optional: !required.includes(name) || isOneWay(property),
       about: [property.description, property.deprecated && '@deprecated'].filter(Boolean).join('\n'),
     }))
-    // Named members get no index signature, since a wrong field name would then compile.
-    if (members.length > 0 || others === false) return objectType(members)
-    return `{ [key: string]: ${others ? this.typeOf(others) : 'unknown'} }`
+    const others = othersOf(schema).map((one) => this.typeOf(one))
+    if (others.length === 0) {
+      if (additionalProperties === false) return objectType(members)
+      if (members.length === 0) return objectType([], 'unknown')
+      // The schema is silent on further members. They get no index signature, since a wrong name would then compile.
+      const onlyRequired = required.filter((name) => !flatten(schema).properties?.has(name))
+      return objectType([...members, ...onlyRequired.map((name) => ({ name, type: 'unknown', optional: true }))])
+    }
+    // TypeScript holds the named members to the index signature too, those of the other parts included.
+    const inherited = [schema, ...branchesOf(schema)]
+      .flatMap((one) => [...(flatten(one).properties ?? [])])
+      .filter(([name]) => !properties.has(name))
+    const named = [...members.map(({ type }) => type), ...inherited.map(([, property]) => this.typeOf(property))]
+    const mayLack = members.some(({ optional }) => optional) || inherited.length > 0
+    return objectType(members, union([...others, ...named, ...(mayLack ? ['undefined'] : [])]))
   }
+}
+
+/** The name for what a parent's subtypes share. No other name has an underscore inside it, so it is always free. */
+const baseName = (parent: string): string => `${parent}_Base`
+
+/** The schemas that an object gives for the members that it does not name. */
+function othersOf({ additionalProperties, unevaluatedProperties, patternProperties }: Schema): Schema[] {
+  const rest = additionalProperties ?? unevaluatedProperties
+  const matched = [...(patternProperties?.values() ?? [])]
+  // A name that matches no pattern may hold anything, unless the schema says otherwise.
+  return [...matched, ...(rest ? [rest] : rest === undefined && matched.length > 0 ? [{}] : [])]
 }
 
 const mayBeHuge = ({ format, minimum, maximum }: Schema): boolean =>
   typeof minimum === 'bigint' ||
   typeof maximum === 'bigint' ||
   (/^u?int64$/.test(format ?? '') && maximum === undefined)
-
-export function literal(value: Json): string {
-  if (typeof value === 'bigint') return `${value}n`
-  if (typeof value !== 'string') return typeof value === 'object' && value !== null ? 'unknown' : String(value)
-  return `'${stringifyJson(value).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`
-}
-
-export function union(types: readonly string[]): string {
-  const distinct = [...new Set(types)].filter((type) => type !== 'never')
-  return distinct.includes('unknown') ? 'unknown' : distinct.join(' | ') || 'never'
-}
-
-const grouped = (type: string): string => (/ [|&] /.test(type) ? `(${type})` : type)
-
-export function objectType(members: readonly Member[]): string {
-  if (members.length === 0) return '{ [key: string]: never }'
-  const lines = members.map(({ name, type, optional, about }) => {
-    const key = /^[A-Za-z_$][\w$]*$/.test(name) ? name : literal(name)
-    return `${comment(about)}${key}${optional ? '?' : ''}: ${type}`
-  })
-  return `{\n${lines.join('\n').replace(/^(?=.)/gm, '  ')}\n}`
-}
-
-export function declaration(name: string, type: string, about?: string): string {
-  const isOneObject = type.startsWith('{\n') && type.indexOf('\n}') === type.length - 2
-  return `${comment(about)}export ${isOneObject ? `interface ${name}` : `type ${name} =`} ${type}`
-}
-
-function comment(text = ''): string {
-  const lines = text
-    .trim()
-    .replaceAll('*/', '*\\/')
-    .split(/\r\n|[\n\r\u2028\u2029]/)
-  if (lines.length === 1) return lines[0] === '' ? '' : `/** ${lines[0]} */\n`
-  return `/**\n${lines.map((line) => ` * ${line}`.trimEnd()).join('\n')}\n */\n`
-}
