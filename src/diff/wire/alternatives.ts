@@ -110,8 +110,11 @@ function branches(schema: Schema, way: Way, expansion: Expansion): Parts[] {
   return beside(constraintsIn(shared) > 0 ? [shared] : [], found)
 }
 
+/** Whether a value may fit a branch of each of two choices. A branch with no `type` may stand beside any. */
 const mayJoin = (one: Parts, other: Parts): boolean =>
-  !one.parts.some((part) => other.parts.some((another) => areApart(part, another)))
+  !one.parts.some((part) =>
+    other.parts.some((another) => areApart(part, another) && [part, another].every((side) => flatten(side).type)),
+  )
 
 const combined = (one: Parts, other: Parts, whole: Schema): Parts => ({
   parts: [...one.parts, ...other.parts],

@@ -30,7 +30,9 @@ const when = (isThere: unknown, schema: Schema): Schema[] => (isThere ? [schema]
 /** Each use of the keywords that are the same or not. A flat schema keeps in `allOf` only what it could not merge. */
 const AS_WRITTEN: Readonly<Record<string, (flat: Schema) => readonly Schema[]>> = {
   uniqueItems: ({ uniqueItems }) => when(uniqueItems, ANYTHING),
-  contains: ({ contains, minContains = 1, maxContains }) => when(contains, { contains, minContains, maxContains }),
+  // With no upper count, a laxer `contains` is laxer on the whole, so its schema is compared as an item's is.
+  contains: ({ contains, minContains = 1, maxContains }) =>
+    when(contains, { contains: maxContains === undefined ? ANYTHING : contains, minContains, maxContains }),
   unevaluatedItems: ({ unevaluatedItems }) => when(unevaluatedItems, { unevaluatedItems }),
   dependentSchemas: ({ dependentSchemas = new Map() }) =>
     [...dependentSchemas].map((entry) => ({ dependentSchemas: new Map([entry]) })),

@@ -13,7 +13,7 @@ const isOfFractions = (format: string | undefined): boolean => format === 'float
 const isOfNumbers = (format = ''): boolean => INTEGER_FORMATS.has(format) || isOfFractions(format)
 
 /** The format of a value of this type, in the spelling of OpenAPI 3.0. `password` only asks a form to hide the text. */
-export function formatOf(
+function formatOf(
   { format, contentEncoding, contentMediaType }: Schema,
   type: SchemaType | undefined,
 ): string | undefined {

@@ -1,9 +1,10 @@
 import { flatten } from '../../schema/flatten.js'
 import type { Pairing } from '../pairing.js'
 import type { Alternative } from './alternatives.js'
+import { splitLike } from './splitting.js'
 import type { Trail } from './trail.js'
 import { allows, areApart, kindOf, valuesOf } from './values.js'
-import { pairAlternatives, splitLike } from './variants.js'
+import { pairAlternatives } from './variants.js'
 
 type Pair = readonly [before: Alternative, after: Alternative]
 

@@ -19,6 +19,7 @@ export interface Side extends Choice {
 
 /** How many ways to fit two branches are tried for one schema. Each costs a few made-up values. */
 const MOST_TRIES = 256
+const SIMPLEST: readonly Json[] = [[], '', 'a', '1', 0, 1, -1, 0.5]
 const MOST_LISTED = 16
 const LONGEST_TEXT = 2 ** 16
 
@@ -75,10 +76,10 @@ function candidates(sent: Schema, pair: readonly Schema[], direction: Direction)
   )
   const flats = [whole, sent, ...pair].map(flatten)
   const [least = null, fullest = null] = made
-  if (!isObject(least) || !isObject(fullest)) return [...made, ...flats.flatMap(edgesOf), []]
+  if (!isObject(least) || !isObject(fullest)) return [...made, ...flats.flatMap(edgesOf), ...SIMPLEST]
   const varied = entriesOf(fullest).flatMap(([name, member]) => {
     const edges = flats.flatMap(({ properties }) => edgesOf(flatten(properties?.get(name) ?? {})))
-    return [...new Set([member, ...edges])].map((value) => ({ ...least, [name]: value }))
+    return [...new Set([member, null, ...edges])].map((value) => ({ ...least, [name]: value }))
   })
   return [...made, {}, ...varied]
 }

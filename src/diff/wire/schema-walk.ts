@@ -167,6 +167,8 @@ export class SchemaWalk {
   }
 
   #compareItems(before: Schema, after: Schema, trail: Trail): void {
+    if (before.contains && after.contains && (before.maxContains ?? after.maxContains) === undefined)
+      this.compare(before.contains, after.contains, trailTo(trail, '(contains)'))
     const named = Math.max(before.prefixItems?.length ?? 0, after.prefixItems?.length ?? 0)
     const most = Math.min(...[before, after].map(({ maxItems }) => maxItems ?? Number.POSITIVE_INFINITY))
     for (let index = 0; index <= named && index < most; index++) {

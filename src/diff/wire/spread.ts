@@ -1,7 +1,8 @@
 import { keyOf, type WireParameter } from '../../emit/describe/described.js'
 import { plainOf } from '../../emit/plain-schema.js'
 import type { Schema } from '../../model/schema.js'
-import { branchesOf, flatten, variantsOf } from '../../schema/flatten.js'
+import { branchesOf, flatten } from '../../schema/flatten.js'
+import { holdsObjects } from './styles.js'
 import { impliedType } from './values.js'
 
 /** A parameter under the name that it has on the wire. */
@@ -34,7 +35,7 @@ function spread(parameter: Sent): Sent[] {
       name: isDeep ? `${parameter.name}[${name}]` : name,
       required: parameter.required && required.includes(name),
       neededWithOthers: required.includes(name) && properties.size > 1,
-      style: isDeep && variantsOf(schema).map(impliedType).includes('object') ? 'deepObject' : 'form',
+      style: isDeep && holdsObjects(schema) ? 'deepObject' : 'form',
       explode: true,
       schema,
       deprecated,

@@ -33,12 +33,15 @@ export function encodingChanges(before: Content, after: Content): string[] {
   })
 }
 
+/** Whether a value may be an object, or a list of objects. */
+export const holdsObjects = (schema: Schema): boolean =>
+  variantsOf(schema).some((one) => [one, ...variantsOf(one.items ?? {})].map(impliedType).includes('object'))
+
 /** Whether a body is a form in which each value is plain text. An object that is given no style is written as JSON. */
 export function isFormOfTexts({ mediaType, schema = {}, encoding }: Content): boolean {
   const isText = ([name, field]: readonly [string, Schema]): boolean => {
     const { style, contentType } = encoding?.get(name) ?? {}
-    const held = variantsOf(field).flatMap((one) => [one, ...variantsOf(one.items ?? {})])
-    return style !== undefined || (contentType === undefined && !held.map(impliedType).includes('object'))
+    return style !== undefined || (contentType === undefined && !holdsObjects(field))
   }
   return isFormType(mediaType) && [...propertiesOf(schema)].every(isText)
 }

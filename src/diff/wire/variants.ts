@@ -1,4 +1,4 @@
-import { canonicalJson } from '../../base/json.js'
+import { canonicalJson, type Json } from '../../base/json.js'
 import { memo } from '../../base/memo.js'
 import { alternativesOf } from '../../emit/plain-schema.js'
 import type { Schema } from '../../model/schema.js'
@@ -6,10 +6,10 @@ import { flatten } from '../../schema/flatten.js'
 import { type Pairing, pairUp } from '../pairing.js'
 import { listed, quoted, quotedValue } from '../wording.js'
 import type { Alternative } from './alternatives.js'
-import { impliedType, kindOf, valuesOf } from './values.js'
+import { impliedType, kindOf } from './values.js'
 
 /** The members that have one possible value, which is how alternatives are usually told apart. */
-const constantsOf = memo((schema: Schema) =>
+export const constantsOf: (schema: Schema) => readonly { name: string; value: Json }[] = memo((schema: Schema) =>
   [...(flatten(schema).properties ?? [])].flatMap(([name, member]) => {
     const [value, ...others] = flatten(member).enum ?? []
     return value !== undefined && others.length === 0 ? [{ name, value }] : []
@@ -45,23 +45,6 @@ export const pairAlternatives = (before: readonly Alternative[], after: readonly
     (one) => (constantsKey(one) === undefined ? (kindOf(flatten(one.schema)) ?? 'any') : undefined),
     () => (before.length === 1 && after.length === 1 ? 'the only one' : undefined),
   )
-
-/**
- * An object as one alternative for each value of the member by which `others` are told apart. One object with a listed
- * `kind` says the same as one object for each kind.
- */
-export function splitLike(whole: Alternative, others: readonly Alternative[]): Alternative[] {
-  const { properties } = flatten(whole.schema)
-  for (const name of new Set(others.flatMap(({ schema }) => constantsOf(schema).map((one) => one.name)))) {
-    const values = valuesOf(properties?.get(name) ?? {}) ?? []
-    if (values.length < 2) continue
-    return values.map((value) => ({
-      ...whole,
-      schema: { allOf: [whole.schema, { properties: new Map([[name, { enum: [value] }]]) }] },
-    }))
-  }
-  return []
-}
 
 export function showAlternative({ schema, written }: Pick<Alternative, 'schema' | 'written'>): string {
   const flat = flatten(schema)
