@@ -213,7 +213,7 @@ const isSifted = (contract: Contract, resource: Resource, { field, test, orIn }:
   !orIn &&
   layoutFor(contract, resource).keys.some(({ name, searched }) => name === field && searched)
 
-export async function matches(
+async function matches(
   context: Context,
   { resource, terms, selects, visibleIf, memberFilters }: Search,
   record: JsonObject,
