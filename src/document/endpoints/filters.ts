@@ -53,6 +53,9 @@ function described({ name, about }: FieldFacts, fields: Fields): JsonObject | un
       }
 }
 
+/** Matches a filter's default which says that nothing is filtered out. */
+const NO_FILTER = /^(?:all|any|none|everything|\*|)$/i
+
 const SORTED =
   /\b(?:sorted|ordered|listed)\b[\w\s]{0,16} by (?:the |their )?`?(\w+)`?([^.;]*)|\bin (?:ascending |descending |alphabetical )?order of `?(\w+)`?([^.;]*)|\bin `?(\w+)`? order\b|\b(?:earliest|latest|lowest|highest|soonest) (\w+) first\b/i
 
@@ -112,7 +115,7 @@ export function readFilters(
         : field
           ? asTypeOf(field, facts.fallback)
           : facts.fallback
-    const isAllowed = !field?.values || field.values.includes(fallback ?? null)
+    const isAllowed = field?.values ? field.values.includes(fallback ?? null) : !NO_FILTER.test(String(fallback))
     isSorted ||= row.meaning === 'sort by' && fallback !== undefined
     for (const quote of facts.quotes) for (const sentence of quote.sentences ?? []) sentence.settle()
     add(facts.name, row, facts, isAllowed && fallback !== null ? fallback : undefined)

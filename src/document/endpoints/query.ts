@@ -14,7 +14,7 @@ import { type Block, isIn } from '../text/outline.js'
 import { Sentence } from '../text/sentence.js'
 
 const ABOUT_LISTS =
-  /\b(?:pag(?:e|es|ed|ing|inat\w+)|lists?|listing|collections?|query|filter\w*|cursors?|sort\w*|search\w*|at a time)\b/i
+  /\b(?:pag(?:e|es|ed|ing|inat\w+)|lists?|listing|listed|collections?|query|filter\w*|cursors?|sort\w*|search\w*|at a time)\b/i
 
 const COUNTS =
   /^(?:page)?(?:limit|perpage|size|pagesize|maxresults|maxpagesize|top|take|count|max|offset|skip|start|page|pagenumber|pagenum|pageno|pageindex|number)$/

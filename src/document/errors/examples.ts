@@ -51,8 +51,9 @@ export function usualBody({ document }: Service, examples: readonly Example[]): 
       declared.text
         .replace(/.*?\b(?:interface|type) \w*(?:Error|Problem)\w* =? ?(?=\{)/s, '')
         .replace(/\n\}.*/s, '}')
-        .replace(/\/\/.*/g, '')
-        .replace(/\??: *[A-Za-z"][^;{}\n]*/g, ': null')
+        .replace(/\/\/.*|\/\*[^*]*(?:\*(?!\/)[^*]*)*\*\//g, '')
+        .replace(/\n\s*\|/g, ' |')
+        .replace(/\??: *[A-Za-z"'|][^;{}\n]*/g, ': null')
         .replaceAll(';', ','),
     )
   if (declared && members !== undefined) return stated(members, declared)

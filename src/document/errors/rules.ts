@@ -5,6 +5,7 @@ import { plainName } from '../../base/words.js'
 import type { Condition } from '../../model/errors.js'
 import { type Example, type Route, SOME_ERROR } from '../routes/route.js'
 import type { Service } from '../service.js'
+import type { Cell } from '../text/outline.js'
 import { type Block, cellUnder, isIn, plainOf, type Statement, statementsIn } from '../text/outline.js'
 import { type Quote, type Sentence, sentencesIn, tickedIn, withoutTicks } from '../text/sentence.js'
 import { FAILURE } from '../text/statuses.js'
@@ -29,7 +30,7 @@ export interface Told {
 const LOOKS_LIKE_A_CODE =
   /^(?:[A-Za-z](?=.*[_.:/-]\w)[\w.:/-]*\w|[A-Z][A-Z\d]{3,}|(?:[A-Z][a-z\d]+){2,}|[a-z]+[A-Z]\w+|\d{4,})$/
 const NO_CODE =
-  /^(?:POST|PATCH|DELETE|JSON|HTTP|MUST|SHALL|SHOULD|HTTPS|UUID|(?:[A-Z][a-z]*-)+[A-Z]\w*|[a-z]+\/[\w+.-]+|e\.g|i\.e|null|true|false|code|message|errors?|details?|type|title|Authorization)$/
+  /^(?:POST|PATCH|DELETE|JSON|HTTP|MUST|SHALL|SHOULD|REQUIRED|OPTIONAL|RECOMMENDED|HTTPS|UUID|(?:[A-Z][a-z]*-)+[A-Z]\w*|[a-z]+\/[\w+.-]+|e\.g|i\.e|null|true|false|code|message|errors?|details?|type|title|Authorization)$/
 
 /** The code in a clause: a word that looks like one, or any in backticks beside the status or the word "code". */
 function codeIn(clause: string, isName: (word: string) => boolean): string | undefined {
@@ -71,6 +72,15 @@ const causeIn = ({ sentences }: Pick<Block, 'sentences'>): string =>
     .join(' ')
     .slice(0, 2000)
 
+const CODE_COLUMN = /code|type|error|name|reason|^id|slug|key|status/
+const CODE_WITH_REMARK = /`([A-Za-z][\w.:/-]*)`(?: ?\(([^()]*)\))?/g
+
+/** The codes of a cell that holds nothing else, each with any remark: "`slug_taken`, `wrong_state` (see above)". */
+const codesIn = ({ text }: Cell): { code: string; remark: string }[] =>
+  /\w/.test(text.replace(CODE_WITH_REMARK, '').replace(/\b(?:or|and)\b/g, ''))
+    ? []
+    : [...text.matchAll(CODE_WITH_REMARK)].map(([, code = '', remark = '']) => ({ code, remark }))
+
 function toldIn(statement: Statement, routes: readonly Route[], isName: (word: string) => boolean, below = ''): Told[] {
   const { block, sentences } = statement
   const isListed = isIn(block, 'errors') && routes.length === 0
@@ -79,7 +89,7 @@ function toldIn(statement: Statement, routes: readonly Route[], isName: (word: s
   const codeCell = block.cells
     .filter(
       ({ column, text }) =>
-        /code|type|error|name|reason|^id|slug|key|status|^$/.test(column) &&
+        (CODE_COLUMN.test(column) || column === '') &&
         /^`?[A-Za-z\d][\w.:/-]*`?$/.test(text) &&
         !/^`?[1-5](?:\d\d|xx)`?$/.test(text) &&
         (column !== '' ||
@@ -91,6 +101,24 @@ function toldIn(statement: Statement, routes: readonly Route[], isName: (word: s
   const text = block.cells.length > 0 ? block.cells.map(causeIn).join(' ; ').slice(0, 1000) : causeIn(statement)
   const statuses = [...text.matchAll(FAILURE)]
   const isOneRow = block.cells.length > 0 && block.cells.some((cell) => /^`?[45]\d\d\b[\w ]{0,26}`?$/.test(cell.text))
+  const codes = isOneRow
+    ? block.cells
+        .filter(({ column }) => CODE_COLUMN.test(column))
+        .map(codesIn)
+        .find(({ length }) => length > 0)
+    : undefined
+  if (codes && !codeCell) {
+    const status = Number(statuses[0]?.[0]) || undefined
+    // The other cells are about all the codes at once, so they tell of none in particular.
+    return codes.map(({ code, remark }) => ({
+      ...common,
+      status,
+      code,
+      about: codes.length > 1 ? remark : withoutTicks(text),
+      routes: [...routes],
+      sentences: [...sentences],
+    }))
+  }
   return (isOneRow || statuses.length < 2 ? [text] : clausesOf(text)).flatMap((clause): Told[] => {
     const status =
       Number(clause.match(FAILURE)?.[0]) || (block.parent && Number(block.parent.text.match(FAILURE)?.[0])) || undefined
@@ -118,6 +146,8 @@ function codeShown(body: Json | undefined): string | undefined {
   return code === undefined ? undefined : String(code)
 }
 
+const DECLARES_ERRORS = /\b(?:interface|type|enum|class) \w*(?:Error|Problem)/
+
 /** Every error that the document describes. Those with the same status and code are merged. */
 export function errorsIn({ document, resources }: Service): Told[] {
   const names = new Set(
@@ -139,13 +169,18 @@ export function errorsIn({ document, resources }: Service): Told[] {
     isIn(block, 'events') ||
     (isIn(block, 'resources') && block.kind === 'entry' && !/[45]\d\d [A-Z`a-z]+_/.test(block.text))
   const lines = document.general
-    .filter((block) => block.kind === 'code' && isIn(block, 'errors') && !/^\s*(?:[{[]|HTTP)/.test(block.text))
+    .filter(
+      (block) =>
+        block.kind === 'code' &&
+        (isIn(block, 'errors') || DECLARES_ERRORS.test(block.text)) &&
+        !/^\s*(?:[{[]|HTTP)/.test(block.text),
+    )
     .flatMap((block) =>
       block.text.split('\n').map(
         (text, index): Statement => ({
           text,
           line: block.line + index,
-          sentences: sentencesIn(text.replaceAll('"', '`'), block.line + index),
+          sentences: sentencesIn(text.replace(/"|'(?=\w+')|(?<='\w+)'/g, '`'), block.line + index),
           block,
         }),
       ),

@@ -21,7 +21,7 @@ const [RANGES, MOSTS, LEASTS] = [[TIGHT_RANGE, RANGE], MOST, LEAST].map((sources
   sources.map((source) => new RegExp(source, 'i')),
 ) as [RegExp[], RegExp[], RegExp[]]
 const EXACT = new RegExp(
-  String.raw`(?:exactly |(?<=^|[;:,.(∅] *|\b(?:an?|of|is|be) ))${N}[ -](?:(?:upper|lower)[ -]?case |hex(?:adecimal)? |alphanumeric )*(char(?:acter)?s?|letters?|digits?)\b`,
+  String.raw`(?:exactly |(?<=^|[;:,.(∅] *|\b(?:an?|of|is|be) ))${N}[ -](?:(?:upper|lower)[ -]?case |hex(?:adecimal)? |decimal |numeric |ascii |alphanumeric )*(char(?:acter)?s?|letters?|digits?)\b`,
   'i',
 )
 

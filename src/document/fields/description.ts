@@ -1,4 +1,4 @@
-import { withoutTicks } from '../text/sentence.js'
+import { tickedIn, withoutTicks } from '../text/sentence.js'
 import { takeAlphabet } from './alphabet.js'
 import { readBounds } from './bounds.js'
 import { LEFT_OUT, takeMarkedDefault, takeWordedDefault } from './defaults.js'
@@ -14,7 +14,7 @@ const FLAGS = {
   immutable:
     /\b(?:immutable|(?:can(?:not|[’']t| never)|(?:may|must|shall) not) (?:be )?(?:changed?|updated|edited|modified|altered)|(?:never|does not|doesn't) changes?|not (?:editable|updatable|changeable)|(?:set|write)[ -]once|create[ -]only|fixed (?:once|at|after)|only (?:be set )?(?:at|on) creat\w+|on creat\w+ only|read-only after)\b/i,
   readOnly:
-    /\b(?:read[ -]?only|output[ -]only|response[ -]only|(?:server|system|service|auto)[ -](?:\w+ed|set)|(?:set|assigned|generated|maintained|managed|issued|filled in|chosen|added|stamped) (?:automatically|by (?:the )?(?:server|service|system|api|us|platform)|by the (?!client|caller|user|customer|sender|app|requester|author|owner|\w+ (?:action|endpoint|call))\w+(?=[.,;]|$))|(?<!client[ -])(?:generated|computed|calculated|derived)(?! by (?:you|the (?:client|caller)))|(?:we|the (?:server|service)) (?:sets?|assigns?|generates?|creates?|makes?|manages?|maintains?|fills?|adds?)|auto(?:-?increment\w*)?(?= *(?:$|[.,;)]))|not writable|clients? (?:may not|must not|cannot|can[’']t) set|(?:taken )?from the (?:path|url))\b|\b(?:[Ss]et|[Aa]ssigned) by \p{Lu}|\bRO\b/iu,
+    /\b(?:read[ -]?only|output[ -]only|response[ -]only|(?:server|system|service|auto)[ -](?:\w+ed|set)|(?:set|assigned|generated|maintained|managed|issued|filled in|chosen|added|stamped|given|allocated|populated) (?:automatically|for you|by (?:the )?(?:server|service|system|api|us|platform)|by the (?!client|caller|user|customer|sender|app|requester|author|owner|\w+ (?:action|endpoint|call))\w+(?=[.,;]|$))|(?<!client[ -])(?:generated|computed|calculated|derived)(?! by (?:you|the (?:client|caller)))|(?:we|the (?:server|service)) (?:sets?|assigns?|generates?|creates?|makes?|manages?|maintains?|fills?|adds?)|auto(?:-?increment\w*)?(?= *(?:$|[.,;)]))|(?<=^|[;,(] ?)server(?= *(?:$|[.,;)]))|not (?:writable|settable)|clients? (?:may not|must not|cannot|can[’']t) set|(?:taken )?from the (?:path|url))\b|\b(?:[Ss]et|[Aa]ssigned) by \p{Lu}|\bRO\b/iu,
   nullable:
     /\b(?:nullable|(?:may|can) be `?null|or `?null|`?null`? (?:until|if|when|unless|while|before|for|otherwise)|otherwise `?null)\b/i,
 } as const
@@ -26,6 +26,12 @@ const FORMATS: readonly (readonly [RegExp, string])[] = [
   [/YYYY-MM-DD(?![ T]?[Hh]{2})|\b(?:iso[ -]?8601|calendar) date\b(?![ -]?(?:and )?time)/i, 'date'],
   [/\b(?:rfc ?3339|iso[ -]?8601(?! duration)|timestamp|date-time)\b/i, 'date-time'],
 ]
+
+/** Matches the values that are allowed beside the default. */
+const OTHER_CHOICES = /\b(?:other (?:choices?|options?|values?)|alternatives?) (?:are|is):? (`[^.;]*`)/i
+/** Matches a pattern that fills a clause with no word before it, such as `[a-z0-9_]+`. */
+const BARE_PATTERN =
+  /(?<=^|[;:,(] *)`?((?:\[[^\][\s]*\w-\w[^\][\s]*\](?:[+*]|\{\d+(?:,\d*)?\})?){1,4}(?<=[+*}]))`?(?= *(?:$|[.;,)]))/
 
 /** Reads the constraints of a field from the words about it. */
 export function readDescription(facts: FieldFacts, description: Description): void {
@@ -39,6 +45,9 @@ export function readDescription(facts: FieldFacts, description: Description): vo
     )
     ?.slice(1)
     .find(Boolean)
+  facts.pattern ??= description.take(BARE_PATTERN)?.[1]
+  // A pattern without anchors is still meant for the whole value.
+  if (facts.pattern && !/^\^|\$$/.test(facts.pattern)) facts.pattern = `^(?:${facts.pattern})$`
   facts.pattern ??= takeAlphabet(description)
   facts.prefix = description
     .take(
@@ -88,6 +97,11 @@ export function readDescription(facts: FieldFacts, description: Description): vo
     if (description.take(/\bdecimal (?:string|places)|\b(?:two|2) decimals\b/i) && facts.type) facts.decimal = true
   }
   readBounds(facts, description)
+  const others = description.take(OTHER_CHOICES)?.[1]
+  if (others) {
+    takeWordedDefault(facts, description)
+    if (facts.fallback !== undefined) facts.values ??= [facts.fallback, ...tickedIn(others).map(valueIn)]
+  }
   const listed = facts.type === 'boolean' || facts.type === 'object' ? undefined : listedValues(description.rest, false)
   if (listed && (facts.values || isChoice(description.rest, listed.source))) {
     facts.values ??= listed.values

@@ -36,7 +36,9 @@ function wordsFor({ column, text }: Cell): string {
   if (/^[01]\.\.[1n*]$/.test(plain) && !/range|values|length/.test(column))
     return plain.startsWith('1') ? 'required' : 'optional'
   if (/^(?:blank|empty|may be (?:blank|empty))/.test(column)) return said('optional', 'required')
-  if (/^(?:req|mandatory|presence|m\/o|obligation|cardinality|on create|create$)/.test(column))
+  // Beside M for mandatory, R stands for read-only.
+  if (/^m\/o\/\w|^m\/r\/o/.test(column) && /^r$/i.test(plain)) return 'read-only'
+  if (/^(?:req|mandatory|presence|m\/[or]|r\/o|use$|usage$|obligation|cardinality|on create|create$)/.test(column))
     return /^(?:server|auto|system|generated|ro|s|output)\b/i.test(plain) ? 'read-only' : said('required', 'optional')
   if (/^optional/.test(column)) return said('optional', 'required')
   if (/^(?:read[ -]?only|unique|null(?:able)?|immutable)/.test(column))
@@ -180,15 +182,27 @@ export function fieldsOf(entries: readonly Block[], below: (block: Block) => rea
       const inner = below(entry)
       if (inner.length > 0 && (facts.type === 'object' || (facts.list && !facts.type)))
         facts.members = fieldsOf(inner, below)
-      else if (inner.length > 0) readItemsBelow(facts, inner)
+      else {
+        // API Blueprint lists an enum's values one level further down, below "Members".
+        const lists = inner
+          .filter(({ text }) => LABELS_VALUES.test(text))
+          .map(below)
+          .filter(({ length }) => length > 0)
+        for (const items of [inner.filter((item) => !lists.includes(below(item))), ...lists])
+          if (items.length > 0) readItemsBelow(facts, items, lists.includes(items))
+      }
       addNested(fields, facts)
     }
   }
   return fields
 }
 
-function readItemsBelow(facts: FieldFacts, items: readonly Block[]): void {
-  const values = items.map(({ text }) => (text.startsWith('`') ? tickedIn(text)[0] : undefined))
+const LABELS_VALUES = /^(?:members|(?:allowed |possible |valid )?values|one of|options|enum):?$/i
+
+function readItemsBelow(facts: FieldFacts, items: readonly Block[], areValues: boolean): void {
+  const values = items.map(({ text }) =>
+    text.startsWith('`') ? tickedIn(text)[0] : areValues ? /^[\w.-]+/.exec(text)?.[0] : undefined,
+  )
   if (values.length > 1 && values.every((value) => value !== undefined)) facts.values ??= values.map(valueIn)
   else {
     const words = items.map(({ text }) => text).join('; ')

@@ -2,6 +2,7 @@ import { type Sentence, tickedIn } from '../text/sentence.js'
 import { LEFT_OUT } from './defaults.js'
 import { factsFrom, NAME } from './entries.js'
 import type { FieldFacts, TypeFacts } from './facts.js'
+import { withNamesMarked } from './marking.js'
 import { typeInClauses } from './type-words.js'
 
 const TICKED_NAME = new RegExp(String.raw`\x60(${NAME})\x60`, 'g')
@@ -12,10 +13,14 @@ const BEFORE_A_VALUE =
 const DESCRIBES = /^ ?(?:\(|[:—–]|,? (?:is|are|must|may|can|holds|says|which|that|an?|of|defaults)\b)/
 const OWN_LEAD = /(?:\b(?:an?|the|its|optional(?:ly)?|required|boolean|integer|string|unique|read-only)\s+)*$/i
 
+/** Matches words after a row of names that are about each of them. */
+const OF_EACH = /^,? \(?(?:are|must|may|can|which are|all|both|each)\b/
+const NEXT_CLAUSE = /[,;] (?:and |but )?(?:the|we|you|it) .*/
+const GOES_ON = /^(?:It|This|That|If (?:you|it|omitted)|The default|Defaults?)\b/
 /** What the words before a row of names say of each: "We add `id` and `created_at`". */
 const OPENINGS: readonly (readonly [RegExp, string])[] = [
   [
-    /\b(?:server|service|system|api|we)\b(?:'ll| \w+){0,2} (?:adds?|sets?|owns?|assigns?|fills?|maintains?|generates?|manages?)\b|\b(?:clients?|you) (?:may not|must not|cannot|can[’']t) (?:set|send)\b|\bread-only\b|\bset by\b|^output/i,
+    /\b(?:server|service|system|api|we)\b(?:'ll| \w+){0,2} (?:adds?|sets?|owns?|stamps?|gives? (?:each|every|it|the)|assigns?|fills?|maintains?|generates?|manages?)\b|\b(?:clients?|you) (?:may not|must not|cannot|can[’']t) (?:set|send)\b|\bread-only\b|\bset by\b|^output/i,
     'read-only',
   ],
   [/\bno two\b/i, 'unique'],
@@ -62,6 +67,7 @@ function namesIn(said: string, known: ((name: string) => unknown) | undefined): 
 export function fieldsInProse(
   sentences: readonly Sentence[],
   known?: (name: string) => TypeFacts | undefined,
+  marked: (said: string) => string = withNamesMarked,
 ): FieldFacts[] {
   const factsIn = (name: string, words: string, sentence: Sentence): FieldFacts => {
     const [{ type, list, format, values } = {}, own] = [known?.(name), typeInClauses(words)]
@@ -71,28 +77,30 @@ export function fieldsInProse(
   let announced = ''
   let last: { name: string; line: number } | undefined
   return sentences.flatMap((sentence) => {
-    const { said, line } = sentence
+    const [said, { line }] = [marked(sentence.said), sentence]
     const names = namesIn(said, known)
     if (names.length === 0) {
       // "We add three more." is said of the fields in the sentences after it.
       announced = /\b(?:things|fields|more|following|these|own)\b/.test(said) ? saidOfAll(said) : announced
       const goesOn =
-        last && /^(?:It|This|That|If (?:you|it|omitted)|The default|Defaults?)\b/.test(said) && line - last.line < 4
+        last &&
+        (GOES_ON.test(said) || (/^(?:If|When|Leave|Omit)\b/.test(said) && LEFT_OUT.test(said))) &&
+        line - last.line < 4
       return goesOn && last ? [factsIn(last.name, said, sentence)] : []
     }
     const opening = said.slice(0, names[0]?.index)
     const starts = names.map(({ index }) => index - (OWN_LEAD.exec(said.slice(0, index))?.[0].length ?? 0))
     const afters = names.map(({ 0: whole, index }, nth) => said.slice(index + whole.length, starts[nth + 1]))
     // In "`a` (up to 9) and `b` are required", the words after the last name are for each.
-    const isJoint = (after: string): boolean => /^(?: ?\([^()]*\))?(?:,|,? and|,? or)? ?$/.test(after)
+    const isJoint = (after: string): boolean => /^(?: ?\((?!both|all|each)[^()]*\))?(?:,|,? and|,? or)? ?$/.test(after)
     last = { name: names.at(-1)?.[1] ?? '', line }
     let shared = saidOfAll(opening) || announced
     return names.map(({ 1: name = '', index }, nth) => {
       const [lead, own] = [said.slice(starts[nth], index), afters[nth] ?? '']
       const ending = isJoint(own)
-        ? (afters.slice(nth).find((after) => !isJoint(after)) ?? '').replace(/^ ?\([^()]*\)/, '')
+        ? (afters.slice(nth).find((after) => !isJoint(after)) ?? '').replace(/^ ?\((?!both|all|each)[^()]*\)/, '')
         : ''
-      const together = /^,? (?:are|must|may|can|which are|all|both|each)\b/.test(ending) ? ending : ''
+      const together = OF_EACH.test(ending) ? ending.replace(NEXT_CLAUSE, '') : ''
       // "…, and you may add `note`" is about the names after it.
       const [mine = '', next = ''] =
         nth + 1 < names.length

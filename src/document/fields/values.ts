@@ -61,6 +61,8 @@ const WORDS_ALONE =
 /** Matches a list of values in brackets, as in "status (open, pending, closed)". */
 const IN_BRACKETS =
   /(?<=^ ?\()(?![^)]*\b(?:string|str|text|int|integer|number|float|bool|boolean|date|datetime|array|object|optional|required|unique|nullable|read-only|readonly|immutable|uuid|email|url)\b)[a-z][\w-]*(?:, [a-z][\w-]*){2,}(?=\))/
+/** Matches a list of numbers that fills a clause, as in "15, 20 or 25". */
+const NUMBERS_ALONE = /(?<=^|[;:(∅—–] *|\. |\b(?:is|be) )\d+(?:, \d+)*,? or \d+(?=\s*(?:$|[.;,)∅(](?!\d)))/
 const LEAD =
   /\b(?:one (?:or more )?of|any of|either|(?:allowed|possible|valid|accepted|permitted) values(?: are)?|values|enum|from the set|in(?=:\w))\b:?\s*[([{]?\s*/i
 
@@ -71,7 +73,14 @@ export function listedValues(text: string, bare: boolean): { values: Json[]; sou
   const piped = /\w\s*[|]\s*\w[^|]*$/.test(rest) ? new RegExp(String.raw`${BARE}(?:\s*\|\s*${BARE})+`).exec(rest) : null
   const worded = lead || bare ? new RegExp(`^(?:${runOf(BARE).source})(?=\\s*(?:$|[.;,)\\]}]))`).exec(rest) : null
   const marked = runOf(SET_OFF).exec(rest)
-  const run = worded ?? marked ?? piped ?? CAPITALS.exec(rest) ?? WORDS_ALONE.exec(rest) ?? IN_BRACKETS.exec(rest)
+  const run =
+    worded ??
+    marked ??
+    piped ??
+    CAPITALS.exec(rest) ??
+    WORDS_ALONE.exec(rest) ??
+    IN_BRACKETS.exec(rest) ??
+    NUMBERS_ALONE.exec(rest)
   if (!run) return undefined
   const tokens =
     run[0].replace(/ ?\([^()]*\)/g, '').match(new RegExp(run === marked ? SET_OFF : `\\b${BARE}`, 'g')) ?? []

@@ -117,7 +117,8 @@ function scopeOf({ fields, parents }: Resource, { uniqueWithin }: FieldFacts): F
   const noun = nounOf(uniqueWithin ?? '')
   return noun === ''
     ? undefined
-    : (parents.get(noun) ?? [...fields.values()].find(({ name }) => [noun, `${noun}id`].includes(plainName(name))))
+    : (parents.get(noun) ??
+        [...fields.values()].find(({ name }) => name === uniqueWithin || [noun, `${noun}id`].includes(plainName(name))))
 }
 
 /** Writes tables of fields, and then those of the shapes that their fields hold. */

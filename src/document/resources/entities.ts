@@ -3,18 +3,18 @@ import { isObject, type JsonObject } from '../../base/json.js'
 import { nounOf, nounWords, plainName, wordsOf } from '../../base/words.js'
 import { pascalCase } from '../../infer/names.js'
 import type { Document } from '../document.js'
-import { fieldGroupsIn } from '../fields/entries.js'
 import { addFacts, type FieldFacts, type Fields } from '../fields/facts.js'
 import { fieldsInProse } from '../fields/prose.js'
 import { fieldsShown } from '../fields/shown.js'
-import { type Route, replyOf, requestOf, wordsAbout } from '../routes/route.js'
-import { isIn } from '../text/outline.js'
-import type { Quote, Sentence } from '../text/sentence.js'
+import { replyOf, requestOf, wordsAbout } from '../routes/route.js'
+import type { Quote } from '../text/sentence.js'
 import { inputsOf } from './inputs.js'
 import type { Shape } from './naming.js'
 import { listPath, objectAt, recordPath } from './places.js'
+import { addRemarks } from './remarks.js'
 import { shapesIn } from './shapes.js'
 import { type Use, usesOf } from './uses.js'
+import { addTabledValues } from './value-tables.js'
 
 /** A resource, with all that the document says of its fields. */
 export interface Entity {
@@ -66,6 +66,7 @@ export function readEntities(document: Document): { entities: Entity[]; others: 
     return entity.fields.size > 0 ? [entity] : []
   })
   addRemarks(document, entities)
+  addTabledValues(document, entities)
   return { entities, others: [...free] }
 }
 
@@ -162,11 +163,13 @@ function gatherFields(document: Document, entity: Entity, shapes: readonly Shape
     const body = kind === 'list' ? items && objectAt(reply?.body, [...items, 0]) : reply?.body
     const record = body ? objectAt(body, recordPath(body, noun, fields)) : undefined
     const names = Object.keys(record ?? {})
+    const shared = names.filter((name) => fields.has(name) || Object.hasOwn(sent || {}, name)).length
+    // A reply that repeats most of what was sent is the record, however much it adds.
     const isRecord =
       kind === 'read' ||
       kind === 'list' ||
-      names.filter((name) => fields.has(name) || Object.hasOwn(sent || {}, name)).length * 2 >=
-        names.length + Number(kind === 'action')
+      shared * 2 >= names.length + Number(kind === 'action') ||
+      (kind !== 'action' && shared * 3 >= Object.keys(sent || {}).length * 2 && shared >= (sent ? 1 : 2))
     if (record && reply)
       add(
         fieldsShown(record, reply.quote).filter(
@@ -198,61 +201,3 @@ function gatherFromProse({ fields, uses }: Entity): void {
   const sentences = uses.flatMap(({ kind, route }) => (kind === 'create' ? route.sentences.slice(0, 3) : []))
   for (const facts of fieldsInProse(sentences.filter(({ plain }) => !/\b4\d\d\b/.test(plain)))) addFacts(fields, facts)
 }
-
-/** Adds what sentences say of fields that are known by now, such as "`name` is required and must be unique". */
-function addRemarks(document: Document, entities: readonly Entity[]): void {
-  const holders = groupBy(
-    entities.flatMap((entity) => [...entity.fields.keys()].map((name) => ({ name, entity }))),
-    ({ name }) => name,
-  )
-  const add = ({ fields }: Entity, facts: FieldFacts): void => {
-    const known = fields.get(facts.name)
-    if (!known || known.quotes.includes(facts.quotes[0] as Quote)) return
-    // An example cannot tell a whole number from any other.
-    if (known.onlyShown && known.type === 'number' && facts.type === 'integer') known.type = 'integer'
-    addFacts(fields, facts)
-  }
-  for (const entity of entities) {
-    const sentences = entity.uses
-      .filter(({ kind }) => kind === 'create')
-      .flatMap(({ route }) => proseOf(route).filter(isOfRecords))
-    for (const facts of fieldsInProse(sentences, (name) => entity.fields.get(name))) add(entity, facts)
-  }
-  const byNoun = new Map(entities.flatMap((entity) => entity.nouns.map((noun) => [noun, entity])))
-  let section: unknown
-  let current: Entity | undefined
-  for (const block of document.general) {
-    if (block.section !== section) [section, current] = [block.section, undefined]
-    if (
-      block.cells.length > 0 ||
-      (['errors', 'events', 'versioning', 'authentication', 'states'] as const).some((part) => isIn(block, part))
-    )
-      continue
-    const spoken = [
-      block.sentences[0]?.plain.slice(0, 40) ?? '',
-      ...(current ? [] : [block.section.title, block.section.parent?.title ?? '']),
-    ]
-    current =
-      spoken
-        .flatMap(wordsOf)
-        .map((word) => byNoun.get(nounOf(word)))
-        .find(Boolean) ?? current
-    const holderOf = (name: string): Entity | undefined =>
-      current?.fields.has(name) ? current : holders.get(name)?.length === 1 ? holders.get(name)?.[0].entity : undefined
-    if (block.kind === 'entry' && [...(current?.fields.values() ?? [])].some(({ quotes }) => quotes.includes(block)))
-      continue
-    for (const facts of fieldsInProse(block.sentences.filter(isOfRecords), (name) => holderOf(name)?.fields.get(name)))
-      add(holderOf(facts.name) as Entity, facts)
-  }
-}
-
-/** An endpoint's sentences, less those of its fields' own entries. */
-function proseOf({ sentences, blocks }: Route): Sentence[] {
-  const ofFields = new Set(fieldGroupsIn(blocks).flatMap(({ entries }) => entries.flatMap((entry) => entry.sentences)))
-  return sentences.filter((sentence) => !ofFields.has(sentence))
-}
-
-const isOfRecords = ({ plain }: Sentence): boolean =>
-  !/\b(?:filter\w*|query|sort\w*|narrow\w*|PATCH|cursor|list\w* (?:accepts|takes|supports))\b/.test(
-    plain.replace(/^\w/, (first) => first.toLowerCase()),
-  )

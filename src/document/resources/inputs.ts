@@ -49,10 +49,11 @@ export const inputsOf = memo((document: Document) =>
         for (const facts of withLabel([...fieldsOf(own, document.below).values()], first.labels[0] ?? ''))
           addFacts(inputs[place], facts)
     }
-    for (const { fields, block, sentences } of declarationsIn(route.blocks)) {
+    for (const { name = '', fields, block, sentences } of declarationsIn(route.blocks)) {
       if (!document.comments.some((known) => known.block === block)) document.comments.push({ block, sentences })
+      const isQuery = route.method === 'GET' && /Query|Params|Filter|Request|Options/.test(name)
       const isReply = route.method === 'GET' || fields.has('id') || /respon|return/i.test(block.labels[0] ?? '')
-      for (const facts of fields.values()) addFacts(inputs[isReply ? 'reply' : 'body'], facts)
+      for (const facts of fields.values()) addFacts(inputs[isQuery ? 'query' : isReply ? 'reply' : 'body'], facts)
     }
     return inputs
   }),

@@ -66,7 +66,7 @@ export function generate(facts: FieldFacts): void {
   const plan = planOf(facts)
   plan.serverSets = expression ?? `random(${length})`
   // A pattern that the made values might miss would fail every create.
-  facts.pattern = undefined
+  facts.pattern = facts.values = facts.nullable = facts.fallback = undefined
   plan.guesses.push({
     why: 'The document does not say how the server makes its values.',
     instead: {},

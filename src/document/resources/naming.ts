@@ -16,6 +16,8 @@ const OF_A_REQUEST = {
 const SUBJECT =
   /^(?:(?:an?|the|each|every) )?((?:[\w-]+ ){0,2}?[\w-]+)(?: \(.*?\))?(?: object| resource| record)?(?::?$|,? (?:shall|has|have|is|are|contains?|consists|carries|holds|looks|represents|belongs|describes|records|needs|fields|attributes)\b)/i
 
+const HOLDS = /\b(?:has|have|contains?|consists|carries|holds|records|needs|made up)\b/
+
 const wordsIn = (title: string): string[] =>
   wordsOf(
     title
@@ -56,6 +58,17 @@ export class Shapes {
   isTitledBy(section: Section): boolean {
     const words = this.#titleOf(section)
     return section.level > 1 && this.#isKnown(words)
+  }
+
+  /** Whether a block starts to tell what a record holds, as in "A shift has a `title`". */
+  isDescribedBy({ sentences }: Block): boolean {
+    const opening = sentences[0]?.plain ?? ''
+    const words = wordsIn(SUBJECT.exec(opening)?.[1] ?? '')
+    return (
+      /^(?:An?|Each|Every) /.test(opening) &&
+      this.nouns.has(nounIn(words)) &&
+      sentences.slice(0, 2).some(({ plain }) => HOLDS.test(plain))
+    )
   }
 
   /** The shape that a block is about, given the sentences that lead to it. */

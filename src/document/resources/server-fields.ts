@@ -16,7 +16,7 @@ function isServers(facts: FieldFacts, { listed, created }: Resource): boolean {
     listed.change?.has(facts.name) ||
     (created.sent && own(created.sent, facts.name) !== undefined)
   if (facts.readOnly !== undefined || isSent) return facts.readOnly ?? false
-  if (facts.shownOnce && !facts.required) return true
+  if ((facts.shownOnce && !facts.required) || COUNTS_WRITES.test(facts.about)) return true
   const plain = plainName(facts.name)
   // An example of a valid request that lacks a required field shows that "required" means "always there".
   return (
@@ -65,6 +65,10 @@ function setTime(facts: FieldFacts, resource: Resource): boolean {
   return true
 }
 
+/** Matches the words for a number that goes up at each write, as a version does. */
+const COUNTS_WRITES =
+  /(?:\+ ?1|\b(?:increment\w*|increase[sd]?|bump\w*|goes up|rises))\b[^.;]{0,24}\b(?:every|each|on|whenever)\b[^.;]{0,24}\b(?:patch|put|update|edit|change|write|save|modif)/i
+
 /** The expression for a count, a sum or a copy, where a field's words give one. */
 function computed(
   facts: FieldFacts,
@@ -78,11 +82,20 @@ function computed(
   const [first, second] = others
   if (
     first &&
-    /\b(?:starts?|initially|begins?|at first|defaults? to)\b/i.test(about) &&
-    typeOfField(first) === typeOfField(facts)
-  )
+    /\b(?:starts?|initially|begins?|at first|defaults? to|equal to|same as|copied from)\b/i.test(about) &&
+    !facts.values &&
+    (first.required === true || first.fallback !== undefined) &&
+    (typeOfField(first) === typeOfField(facts) || (isNumber(first) && isNumber(facts)))
+  ) {
+    facts.type = first.type
     return [member('self', first.name)]
+  }
   if (!isNumber(facts)) return undefined
+  if (COUNTS_WRITES.test(about)) {
+    const start = typeof facts.fallback === 'number' ? facts.fallback : 1
+    facts.type = 'integer'
+    return [`old == null ? ${start} : ${member('old', name)} + 1`, 'recomputed']
+  }
   const counted =
     /\b(?:number|count) of (\w+)|\bhow many (\w+)/i.exec(about)?.slice(1).find(Boolean) ??
     /^(.+?)_?count$/i.exec(name)?.[1] ??
@@ -149,8 +162,11 @@ export function planServerFields(
         facts.prefix !== undefined ||
         /^(?:secret|token|code|key|reference|number|uuid|pin|guid)$/.test(wordsOf(facts.name).at(-1) ?? '')
       for (const rule of rules) plan.rules.add(rule)
-      if (expression) plan.serverSets = expression
-      else if (
+      if (expression) {
+        plan.serverSets = expression
+        // A bound that the computed value might miss would fail the write.
+        facts.least = facts.most = facts.pattern = undefined
+      } else if (
         isMade &&
         !facts.nullable &&
         !facts.isSetLater &&

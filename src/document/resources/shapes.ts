@@ -6,6 +6,7 @@ import { declarationsIn } from '../fields/declarations.js'
 import { fieldGroupsIn, fieldsOf } from '../fields/entries.js'
 import type { FieldFacts } from '../fields/facts.js'
 import { fieldsInProse, saidOfAll } from '../fields/prose.js'
+import type { Section } from '../text/outline.js'
 import { type Block, cellUnder, isIn, subjectOf } from '../text/outline.js'
 import { type Shape, Shapes } from './naming.js'
 import { listPath, objectAt } from './places.js'
@@ -79,17 +80,28 @@ export function shapesIn(document: Document, nouns: ReadonlySet<string>): Shape[
           ? undefined
           : listPath(body, '')
       const record = items && (isList(body) || isEnvelope(body)) ? objectAt(body, [...items, 0]) : body
-      if (isObject(record) && !isDelivery(record) && status < 300 && !declarations.get(block)?.[0].name)
+      if (
+        isObject(record) &&
+        !isDelivery(record) &&
+        !isFailure(record) &&
+        status < 300 &&
+        !declarations.get(block)?.[0].name
+      )
         shapes.around(block, block.labels).examples.push({ body: record, quote })
     }
     // A paragraph's subject holds for the tables after it, too.
     if (block.kind === 'text' && isIn(block, 'resources')) shapes.around(block, firstWordsOf(block))
   }
   shapes.rewind()
+  let describing: Section | undefined
   for (const block of blocks) {
+    if (shapes.isDescribedBy(block)) describing = block.section
     const isOfRecords =
-      (isIn(block, 'resources') || shapes.isTitledBy(subjectOf(block.section))) && !isIn(block, 'states')
-    if (block.kind !== 'text' || !isOfRecords || document.namedIn.has(block)) continue
+      (isIn(block, 'resources') || shapes.isTitledBy(subjectOf(block.section)) || block.section === describing) &&
+      !isIn(block, 'states')
+    const isProse =
+      block.kind === 'text' || (block.kind === 'entry' && shapes.isDescribedBy(block) && !document.described.has(block))
+    if (!isProse || !isOfRecords || document.namedIn.has(block)) continue
     const shape = shapes.around(block, firstWordsOf(block))
     if (!tabled.has(shape) && shape.examples.length === 0)
       shapes.add(
@@ -107,6 +119,9 @@ const isEnvelope = (body: Json | undefined): boolean =>
       OF_A_PAGE.test(plainName(name)) ||
       /^(?:meta|total|count|paging|pagination|next.*|data|items|results)$/i.test(name),
   )
+
+const isFailure = (body: JsonObject): boolean =>
+  Object.keys(body).every((name) => /^(?:errors?|detail|message|msg|code|ok|success)$/i.test(name))
 
 const isDelivery = (body: JsonObject): boolean =>
   entriesOf(body).some(

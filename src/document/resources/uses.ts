@@ -43,13 +43,20 @@ export function usesOf(routes: readonly Route[], described: ReadonlySet<string>)
   return routes.flatMap((route) => useOf(route, isCollection) ?? [])
 }
 
+const TELLS_OF_A_MOVE = /(?:\bto|\bbecomes|→|->) (?:removed|deleted|destroyed)\b/i
+
+/** Whether a write such as `POST …/remove` changes a record's state, and so keeps the record. */
+const isMove = ({ method, sentences }: Route): boolean =>
+  method === 'POST' && sentences.some(({ plain }) => TELLS_OF_A_MOVE.test(plain))
+
 function useOf(route: Route, isCollection: (step: string) => boolean): Use | undefined {
   const { method } = route
   const at = route.segments.length - (isParameter(route.segments.at(-1)) ? 2 : 1)
   const spelt =
     at > 0
       ? SPELT_OUT.find(
-          ([word, , ...methods]) => word.test(plainName(route.segments[at] ?? '')) && methods.includes(method),
+          ([word, , ...methods]) =>
+            word.test(plainName(route.segments[at] ?? '')) && methods.includes(method) && !isMove(route),
         )?.[1]
       : undefined
   const steps = route.segments.filter((_, index) => !spelt || index !== at)

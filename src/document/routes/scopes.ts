@@ -88,8 +88,16 @@ function scopesIn(
     const own = mentions.filter(({ kind }) => kind === leading)
     const routes = [...new Set(own.map(({ route }) => route))]
     const before = blocks[index - 1]
-    if (current?.entry && !isUnder(block, current.entry) && !(block.kind === 'code' && before === current.entry))
-      current = undefined
+    if (current?.entry && !isUnder(block, current.entry) && !(block.kind === 'code' && before === current.entry)) {
+      // In a list of requirements, the items after one that names an endpoint say more of it.
+      const saysMore: boolean =
+        block.kind === 'entry' &&
+        block.cells.length === 0 &&
+        block.group === current.entry.group &&
+        mentions.length === 0 &&
+        !isAside
+      current = saysMore ? { ...current, entry: block, isLoose: true } : undefined
+    }
     if (routes.some((route) => !current?.routes.includes(route) || current.isLoose)) {
       const isBare = own.every((mention) => mention.isBare)
       const isRun =

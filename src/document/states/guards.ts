@@ -1,10 +1,13 @@
+import { plainName } from '../../base/words.js'
 import { member, quoted } from '../../infer/names.js'
 import { type Claim, stated } from '../claim.js'
 import type { Endpoint } from '../service.js'
 import { type Statement, saidOf } from '../text/outline.js'
-import type { Sentence } from '../text/sentence.js'
+import type { Quote } from '../text/sentence.js'
+import { withoutTicks } from '../text/sentence.js'
 import type { Machine } from './machine.js'
 import { clausesOf, namesRefusedStates } from './sentences.js'
+import { ALLOWS } from './tables.js'
 import { actionsIn, DELETING, EDITING, statesIn } from './words.js'
 
 const RESTRICTS = /\b(?:only|while|until|unless|once|must be|cannot|can[’']t|not|no longer|4\d\d|fails|refused)\b/i
@@ -30,6 +33,21 @@ function allowedBy(clause: string, { states, resource }: Machine, isOwn: boolean
   return states.filter((state, index) =>
     /\b(?:once|after)\b/i.test(text) && named.length === 1 ? index < from : !named.includes(state),
   )
+}
+
+/** The states whose rows say yes in a column such as "Editable". */
+function inColumn({ statements, states }: Machine, title: RegExp): { allowed: string[]; quote: Quote } | undefined {
+  const rows = statements.flatMap(({ block }) => {
+    const state = states.find((one) => plainName(one) === plainName(withoutTicks(block.cells[0]?.text ?? '')))
+    const cell = block.cells
+      .slice(1)
+      .find(({ column }) => title.test(column) && !/(?:ed|to|status|state)$|read-only|frozen/.test(column))
+    return state !== undefined && cell ? [{ state, block, isAllowed: ALLOWS.test(cell.text) }] : []
+  })
+  const allowed = rows.filter(({ isAllowed }) => isAllowed)
+  return allowed[0] && allowed.length < rows.length
+    ? { allowed: allowed.map(({ state }) => state), quote: allowed[0].block }
+    : undefined
 }
 
 /** The guard of an endpoint that is no move, where the document allows it only in some states. */
@@ -76,7 +94,8 @@ export function stateGuard(
         .map((clause) => ({ clause, sentences, isOwn: false })),
     ),
   ]
-  let found: { allowed: string[]; quote: Sentence } | undefined
+  let found: { allowed: string[]; quote: Quote } | undefined =
+    isChild || kind === 'action' ? undefined : inColumn(machine, kind === 'delete' ? DELETING : EDITING)
   for (const { clause, sentences, isOwn } of candidates) {
     const isOfOneField = /`(\w+)`[^`]*\b(?:can|may)/.exec(clause)?.[1]
     const allowed =

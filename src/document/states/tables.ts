@@ -1,6 +1,7 @@
 import { type Block, isIn } from '../text/outline.js'
 import { withoutTicks } from '../text/sentence.js'
 import { type Arrow, NO_STATE, namesIn, sourcesIn } from './arrow.js'
+import { DELETING, EDITING } from './words.js'
 
 const FROM =
   /^(?:from|current|source|before|start|previous|prior|old|(?:allowed|valid|permitted|available|only) (?:from|in|when)|when (?:status|state)|require[sd]? (?:current )?(?:state|status)|pre-?cond)|\b(?:from|before|must be)$/
@@ -35,6 +36,12 @@ function columnsByContent(rows: readonly Block[]): [from: number, to: number] | 
   return best && [best.first, best.second]
 }
 
+const isOfWrite = (column: string): boolean =>
+  (EDITING.test(column) || DELETING.test(column) || /^delet|^edit/.test(column)) && !/ed$/.test(column)
+
+/** Matches a cell of a matrix that allows what its column names. */
+export const ALLOWS = /^(?:yes\b|allowed$|y$|x$|[✓✔✅●])/iu
+
 /** The transitions in one row of a matrix. Each row is a state, and the other columns are actions or next states. */
 function inMatrix(block: Block, rows: readonly Block[]): Arrow[] {
   const [from, ...cells] = block.cells
@@ -49,8 +56,10 @@ function inMatrix(block: Block, rows: readonly Block[]): Arrow[] {
     block,
   })
   return cells.flatMap(({ column, text }) => {
-    if (!/^(?:yes\b|y$|x$|[✓✔✅●])/iu.test(text)) return targetsIn(text).map(({ to }) => arrow(to, column))
-    return /final|terminal|edit|delet/.test(column) ? [] : [arrow(spelt(column.replace(/^(?:to|→) /, '')), '')]
+    if (!ALLOWS.test(text)) return targetsIn(text).map(({ to }) => arrow(to, column))
+    return /final|terminal/.test(column) || isOfWrite(column)
+      ? []
+      : [arrow(spelt(column.replace(/^(?:to|→) /, '')), '')]
   })
 }
 

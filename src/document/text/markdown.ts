@@ -42,6 +42,9 @@ const ROUTE_LINE = /^[*`]*(?:GET|POST|PUT|PATCH|DELETE)[*`]* +\S+[*`]*$/
 const STARTS_ANEW =
   /^(?:\*\*[^*]{1,60}(?::\*\*|\*\* ?[:—–-])|\p{Lu}[\w ]{0,24}: |`\w+`(?:$| ?[(:—–])|\d+(?:\.\d+)+\.? |\S+ (?:-+>|→) |[A-Z_]{4,} \(?(?:HTTP )?[45]\d\d)/u
 
+/** Matches a line that defines a name, as in "title: a string". A paragraph that starts with one may hold several. */
+const NAMED_LINE = /^[`*]{0,2}[a-z_]\w*[`*]{0,2}(?::| [—–-]) /
+
 function paragraphPieces(content: string, line: number, depth: number): Piece[] {
   const lines = content.split('\n').map((text) => text.trim())
   const standsAlone = (text = ''): boolean =>
@@ -50,7 +53,11 @@ function paragraphPieces(content: string, line: number, depth: number): Piece[] 
     const before = lines[index - 1]
     const follows =
       before !== undefined && !text.startsWith(':') && (/[.:]$/.test(before) || !/\p{Ll},?$/u.test(before))
-    return before === undefined || standsAlone(before) || (follows && (standsAlone(text) || STARTS_ANEW.test(text)))
+    const isNextTerm = NAMED_LINE.test(text) && NAMED_LINE.test(lines[0] ?? '')
+    return before === undefined ||
+      standsAlone(before) ||
+      isNextTerm ||
+      (follows && (standsAlone(text) || STARTS_ANEW.test(text)))
       ? [index]
       : []
   })

@@ -5,6 +5,7 @@ import { markdownPieces } from './markdown.js'
 import { withModelAsLists } from './models.js'
 import { isLabel, LABEL_LEVEL, type Piece } from './piece.js'
 import { plainPieces } from './plain-text.js'
+import { withRecordTitles } from './record-titles.js'
 import { withSchemaAsList } from './schemas.js'
 import { type Sentence, sentencesIn, withoutTicks } from './sentence.js'
 import { withTerms } from './terms.js'
@@ -43,7 +44,7 @@ export interface Block extends Omit<Piece, 'cells'> {
 const TITLES: readonly (readonly [PartName, RegExp])[] = [
   [
     'errors',
-    /\b(errors?|failures?|faults?|problems?|status codes|response codes|go(es)? wrong|say no|exceptions?|refusals)\b/,
+    /\b(errors?|failures?|faults?|problems|problem (details|types|documents|responses)|status codes|response codes|go(es)? wrong|say no|exceptions?|refusals)\b/,
   ],
   [
     'states',
@@ -56,7 +57,10 @@ const TITLES: readonly (readonly [PartName, RegExp])[] = [
   ['events', /\b(events?|web ?hooks?|callbacks?|notifications?)\b/],
   ['limits', /\b(limit\w*|quotas?|throttling)\b/],
   ['versioning', /\b(version\w*|releases|compatibility|deprecation|change (policy|control|management))\b/],
-  ['resources', /\b(resources?|models?|objects?|entities|schemas?|data|types|records|fields)\b/],
+  [
+    'resources',
+    /\b(resources?|models?|objects?|entities|schemas?|data|types|records|fields|concepts|domain|nouns|what (we|it|is|gets) (stor|keep|kept|track|record)\w*)\b/,
+  ],
   [
     'endpoints',
     /\b(end ?points?|operations?|routes?|calls|methods|reference|requests|pagination|paging|conventions)\b/,
@@ -66,7 +70,12 @@ const TITLES: readonly (readonly [PartName, RegExp])[] = [
 
 const NUMBER = /^(?:(?:part|section|§) ?)?(?:\d+(?:\.\d+)*[.):]?|[IVX]+[.)]|[A-I][.)])(?: ?[-–—:·])?\s+/i
 
-function sectionFor({ text, level = 1, line }: Piece, before: Section, nouns: ReadonlySet<string>): Section {
+function sectionFor(
+  { text, level = 1, line }: Piece,
+  before: Section,
+  nouns: ReadonlySet<string>,
+  isOnlyTitle: boolean,
+): Section {
   let parent = before
   while (parent.parent && parent.level >= level) parent = parent.parent
   const title = withoutTicks(text)
@@ -87,7 +96,7 @@ function sectionFor({ text, level = 1, line }: Piece, before: Section, nouns: Re
     level < LABEL_LEVEL &&
     (parent.parts.includes('resources') || !/^(?:request|response)/.test(lower))
   const labels = isLabel(title) && !isNoun
-  const isOwnTitle = line <= 3 && level === 1 && lower.split(' ').length > 2
+  const isOwnTitle = (line <= 3 || (before.level === 0 && isOnlyTitle)) && level === 1 && lower.split(' ').length > 2
   const inherits =
     named.length === 0 || namesRecord || isOwnTitle || (labels && parent.parts.length > 0 && !/error/.test(lower))
   const above = parent.parts.filter((part) => part !== 'purpose' || parent.level > 1)
@@ -116,10 +125,11 @@ export function outline(written: string): Block[] {
     .flatMap(withModelAsLists)
   let section: Section = { title: '', level: 0, line: 1, parts: [], isLabel: false }
   const nouns = new Set(source.match(/(?<=\/)[A-Za-z]+s\b/g)?.map(nounOf))
+  const hasOneTitle = pieces.filter(({ level }) => level === 1).length === 1
   let lead: Block | undefined
   const items: Block[] = []
-  return pieces.map((piece): Block => {
-    if (piece.kind === 'heading') [section, lead] = [sectionFor(piece, section, nouns), undefined]
+  return withRecordTitles(pieces, nouns).map((piece): Block => {
+    if (piece.kind === 'heading') [section, lead] = [sectionFor(piece, section, nouns, hasOneTitle), undefined]
     const cells = (piece.cells ?? []).map((cell) => ({ ...cell, sentences: sentencesIn(cell.text, piece.line) }))
     const sentences = piece.cells
       ? cells.flatMap((cell) => cell.sentences)

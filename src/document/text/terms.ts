@@ -2,7 +2,7 @@ import type { Piece } from './piece.js'
 
 /** A name, and then what marks the words after it as its definition. */
 const DEFINITION =
-  /^`[A-Za-z_][\w.[\]]*`(?:(?:, | and )`\w+`)*\s*(?:\n:?|[:(—–]|- |,? \*?(?:string|integer|number|boolean)\b)|^[a-z_]\w*(?:\n:| [—–-]) /
+  /^`[A-Za-z_][\w.[\]]*`(?:(?:, | and )`\w+`)*\s*(?:\n:?|[:(—–]|- |,? \*?(?:string|integer|number|boolean)\b)|^[a-z_]\w*(?:\n:| [—–-]|:| \([^()\n]{1,80}\)(?::| [—–-])) /
 const isDefinition = (piece: Piece | undefined): boolean =>
   piece?.kind === 'text' && piece.depth === 0 && DEFINITION.test(piece.text)
 

@@ -1,0 +1,102 @@
+import { groupBy } from '../../base/group-by.js'
+import { memo } from '../../base/memo.js'
+import { nounOf, wordsOf } from '../../base/words.js'
+import type { Document } from '../document.js'
+import { fieldGroupsIn } from '../fields/entries.js'
+import type { FieldFacts } from '../fields/facts.js'
+import { addFacts } from '../fields/facts.js'
+import { markerFor } from '../fields/marking.js'
+import { fieldsInProse } from '../fields/prose.js'
+import type { Route } from '../routes/route.js'
+import { isIn } from '../text/outline.js'
+import type { Quote, Sentence } from '../text/sentence.js'
+import type { Entity } from './entities.js'
+import { markOnlyOnce } from './unique-pairs.js'
+/** Adds what sentences say of fields that are known by now, such as "`name` is required and must be unique". */
+export function addRemarks(document: Document, entities: readonly Entity[]): void {
+  const holders = groupBy(
+    entities.flatMap((entity) => [...entity.fields.keys()].map((name) => ({ name, entity }))),
+    ({ name }) => name,
+  )
+  const add = ({ fields }: Entity, facts: FieldFacts): void => {
+    const known = fields.get(facts.name)
+    if (!known || known.quotes.includes(facts.quotes[0] as Quote)) return
+    // An example cannot tell a whole number from any other.
+    if (known.onlyShown && known.type === 'number' && facts.type === 'integer') known.type = 'integer'
+    addFacts(fields, facts)
+  }
+  const markerOf = memo(({ fields }: Entity) =>
+    markerFor(
+      fields,
+      entities.flatMap(({ nouns }) => nouns),
+    ),
+  )
+  for (const entity of entities) {
+    const sentences = entity.uses
+      .filter(({ kind }) => kind === 'create')
+      .flatMap(({ route }) => proseOf(route).filter(isOfRecords))
+    addServerFields(entity, sentences)
+    for (const facts of fieldsInProse(sentences, (name) => entity.fields.get(name), markerOf(entity)))
+      add(entity, facts)
+    markOnlyOnce(entity, sentences)
+  }
+  const byNoun = new Map(entities.flatMap((entity) => entity.nouns.map((noun) => [noun, entity])))
+  let section: unknown
+  let current: Entity | undefined
+  for (const block of document.general) {
+    if (block.section !== section) [section, current] = [block.section, undefined]
+    if (
+      block.cells.length > 0 ||
+      (['errors', 'events', 'versioning', 'authentication', 'states'] as const).some((part) => isIn(block, part))
+    )
+      continue
+    const titled = byNoun.get(nounOf(block.section.title))
+    const spoken = [
+      // Below a title that names records, only a sentence's first words change the subject.
+      block.sentences[0]?.said.replace(/`\w+[_A-Z]\w+`/g, '').slice(0, titled ? 16 : 40) ?? '',
+      ...(current ? [] : [block.section.title, block.section.parent?.title ?? '']),
+    ]
+    current =
+      spoken
+        .flatMap(wordsOf)
+        .map((word) => byNoun.get(nounOf(word)))
+        .find(Boolean) ?? current
+    const holderOf = (name: string): Entity | undefined =>
+      current?.fields.has(name) ? current : holders.get(name)?.length === 1 ? holders.get(name)?.[0].entity : undefined
+    if (block.kind === 'entry' && [...(current?.fields.values() ?? [])].some(({ quotes }) => quotes.includes(block)))
+      continue
+    const sentences = block.sentences.filter(isOfRecords)
+    if (current) addServerFields(current, sentences)
+    for (const facts of fieldsInProse(
+      sentences,
+      (name) => holderOf(name)?.fields.get(name),
+      current && markerOf(current),
+    ))
+      add(holderOf(facts.name) as Entity, facts)
+    if (current) markOnlyOnce(current, sentences)
+  }
+}
+
+/** An endpoint's sentences, less those of its fields' own entries. */
+function proseOf({ sentences, blocks }: Route): Sentence[] {
+  const ofFields = new Set(fieldGroupsIn(blocks).flatMap(({ entries }) => entries.flatMap((entry) => entry.sentences)))
+  return sentences.filter((sentence) => !ofFields.has(sentence))
+}
+
+const isOfRecords = ({ plain }: Sentence): boolean =>
+  !/\b(?:filter\w*|query|sort\w*|narrow\w*|PATCH|cursor|list\w* (?:accepts|takes|supports))\b/.test(
+    plain.replace(/^\w/, (first) => first.toLowerCase()),
+  )
+
+const SERVER_ADDS =
+  /\b(?:server|service|system|api|we)\b(?:'ll| \w+){0,2} (?:adds?|assigns?|fills?|generates?|gives?)\b|\b(?:is|are) (?:\w+ )?(?:added|assigned|filled in|generated|set) (?:by|for|automatically)\b/i
+
+/** Adds the fields that a list leaves to a sentence beside it: "The server adds `id` and `status`". */
+function addServerFields({ fields, nouns }: Entity, sentences: readonly Sentence[]): void {
+  const isValue = (name: string): boolean => [...fields.values()].some(({ values }) => values?.includes(name))
+  for (const facts of fieldsInProse(
+    sentences.filter(({ plain }) => SERVER_ADDS.test(plain) && !/\bheaders?\b/i.test(plain)),
+  ))
+    if (facts.readOnly && !fields.has(facts.name) && !isValue(facts.name) && !nouns.includes(nounOf(facts.name)))
+      addFacts(fields, facts)
+}
