@@ -8,6 +8,8 @@ import { wrapped } from '../../infer/places.js'
 import { type Claim, mapped, shown, stated } from '../claim.js'
 import { inputsOf } from '../resources/inputs.js'
 import { objectAt, recordPath, WRAPPER } from '../resources/places.js'
+import { isParameter, segmentsOf } from '../routes/address.js'
+import { routesIn } from '../routes/mentions.js'
 import { type Example, replyOf, requestOf } from '../routes/route.js'
 import { type Endpoint, endpointsOf, type Service } from '../service.js'
 import { isIn } from '../text/outline.js'
@@ -119,9 +121,12 @@ const generalTemplates = memo(({ document, resources, others }: Service): Partia
           /root (?:key|element)|resource(?:'s)? name|named (?:after|for)|singular/i.test(clause)
             ? '*'
             : undefined)
+        const calls = routesIn(clause)
         const isOfLists =
-          /\b(?:lists?|collections?|pages?|arrays?)\b/i.test(clause) &&
-          !/\b(?:single|every|all|both|one|object|record|resource|result)\b/i.test(clause)
+          calls.length > 0
+            ? calls.every(({ method, path }) => method === 'GET' && !isParameter(segmentsOf(path).at(-1)))
+            : /\b(?:lists?|collections?|pages?|arrays?)\b/i.test(clause) &&
+              !/\b(?:single|every|all|both|one|object|record|resource|result)\b/i.test(clause)
         if (name === undefined || isOfLists || !SAYS_WRAPPED.test(clause) || SAYS_BARE.test(clause)) return []
         sentence.crossOut(clause)
         const ofRequests = /\b(?:requests?|send)\b|^(?:nest|wrap|put)\b/i.test(clause)

@@ -1,5 +1,5 @@
 import { entriesOf, isList, isObject, type Json, type JsonObject } from '../../base/json.js'
-import { plainName } from '../../base/words.js'
+import { plainName, wordsOf } from '../../base/words.js'
 import { jsonValue, list, words } from '../../emit/tables/cell.js'
 import { filtersFinding, partialFiltersFinding } from '../../infer/filters.js'
 import type { Test } from '../../model/term.js'
@@ -27,7 +27,7 @@ function described({ name, about }: FieldFacts, fields: Fields): JsonObject | un
     fields.has(name) &&
     !fields.get(name)?.writeOnly &&
     !/^(?:sort|order)/i.test(name) &&
-    /^(?:string|integer|boolean)$/.test(typeOfField(fields.get(name) as FieldFacts) ?? '') &&
+    typeOfField(fields.get(name) as FieldFacts) !== 'object' &&
     !fields.get(name)?.list &&
     !/\b(?:contain|substring|search)/i.test(about)
   )
@@ -58,6 +58,18 @@ const NO_FILTER = /^(?:all|any|none|everything|\*|)$/i
 
 const SORTED =
   /\b(?:sorted|ordered|listed)\b[\w\s]{0,16} by (?:the |their )?`?(\w+)`?([^.;]*)|\bin (?:ascending |descending |alphabetical )?order of `?(\w+)`?([^.;]*)|\bin `?(\w+)`? order\b|\b(?:earliest|latest|lowest|highest|soonest) (\w+) first\b/i
+
+/** The field that some words start by naming: in full, or loosely, as "arrival date" names `arrives_on`. */
+function fieldCalled(fields: Fields, words: readonly string[]): string | undefined {
+  const names = [...fields.keys()]
+  const stem = plainName(words[0] ?? '').slice(0, 5)
+  const [like, other] = names.filter((name) => stem.length > 3 && wordsOf(name).some((word) => word.startsWith(stem)))
+  return (
+    [3, 2, 1]
+      .map((count) => names.find((name) => plainName(name) === plainName(words.slice(0, count).join(''))))
+      .find(Boolean) ?? (other === undefined && !fields.get(like ?? '')?.readOnly ? like : undefined)
+  )
+}
 
 /** Adds a list's filters and sorts to the draft. Returns the expression for the filters that a row cannot hold. */
 export function readFilters(
@@ -124,9 +136,8 @@ export function readFilters(
     ? []
     : sentences) {
     const match = SORTED.exec(sentence.plain)
-    const field = [...fields.keys()].find(
-      (one) => plainName(one) === plainName(match?.[1] ?? match?.[3] ?? match?.[5] ?? match?.[6] ?? ''),
-    )
+    const [word = '', after = ''] = match?.slice(1).filter((part) => part !== undefined) ?? []
+    const field = match ? fieldCalled(fields, [word, ...wordsOf(after).slice(0, 2)]) : undefined
     if (
       !match ||
       field === undefined ||

@@ -22,6 +22,9 @@ const PAGES_OR_SORTS =
   /^(?:cursor|after|before|startingafter|pagetoken|nexttoken|continuationtoken|marker|sinceid|afterid|sort|sortby|order|orderby|ordering|direction|q|search)$/
 const OF_THE_REPLY = /\b(?:respon\w+|envelope|reply|returns?|contains?|holds?|looks like)\b[^.]*:?$/i
 
+/** Matches the field that a parameter looks in, which is no parameter itself. */
+const SEARCHED = /(?<=\b(?:whose|searches|against) (?:the )?)`(\w+)`/g
+
 /** The general blocks that are about lists. */
 export const listBlocksOf = memo((document: Document): readonly Block[] =>
   document.general.filter((block) => {
@@ -74,7 +77,7 @@ function inSentences(sentences: readonly Sentence[], isField: (name: string) => 
               ? `\`${name}\``
               : word,
         )
-    const copy = new Sentence(marked, sentence.line)
+    const copy = new Sentence(marked.replace(SEARCHED, '$1'), sentence.line)
     const found = fieldsInProse([copy], (name) =>
       isParameter(name) ? (COUNTS.test(plainName(name)) ? { type: 'integer' } : {}) : undefined,
     )

@@ -1,5 +1,5 @@
 import { type Json, stringifyJson } from '../../base/json.js'
-import { plainName } from '../../base/words.js'
+import { plainName, wordsOf } from '../../base/words.js'
 import { MESSAGES } from '../../infer/error-body.js'
 import { codeFor } from '../../infer/error-values.js'
 import { planOf } from '../fields/facts.js'
@@ -31,6 +31,10 @@ export interface Evidence {
   readonly known: Known
 }
 
+/** The words of a code that is for any missing field, where `audio_missing` is for one. */
+const OF_ANY_FIELD =
+  /^(?:missing|required|mandatory|fields?|param\w*|values?|attributes?|property|arguments?|input|data|is|err(?:or)?|validation|invalid|request|\w?\d*)$/
+
 const namesAState = ({ resources }: Service, message: string): boolean =>
   resources.some(({ fields }) =>
     [...fields.values()].some(
@@ -59,7 +63,7 @@ export function replyFor(
             status === told.status &&
             SAYS_MISSING.test(code) &&
             conditionsOf({ ...told, code }, undefined).includes('invalid') &&
-            !/auth|key|token|header|version/i.test(code),
+            wordsOf(code).every((word) => OF_ANY_FIELD.test(word)),
         )
       : undefined
   if (missing) settle(missing)

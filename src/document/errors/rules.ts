@@ -3,6 +3,7 @@ import { groupBy } from '../../base/group-by.js'
 import { entriesOf, isObject, type Json } from '../../base/json.js'
 import { plainName } from '../../base/words.js'
 import type { Condition } from '../../model/errors.js'
+import { isParameter } from '../routes/address.js'
 import { type Example, type Route, SOME_ERROR } from '../routes/route.js'
 import type { Service } from '../service.js'
 import type { Cell } from '../text/outline.js'
@@ -185,13 +186,17 @@ export function errorsIn({ document, resources }: Service): Told[] {
         }),
       ),
     )
+  const itemsOfRoutes = groupBy(
+    document.routes.flatMap((route) => route.blocks.flatMap((block) => (block.kind === 'entry' ? [{ block, route }] : []))),
+    ({ block }) => block,
+  )
   const general = [
     ...statementsIn(document.general.filter((block) => !isAside(block) || isIn(block, 'errors'))),
     ...lines,
   ].flatMap((statement) =>
     toldIn(
       statement,
-      isIn(statement.block, 'errors') ? [] : (document.namedIn.get(statement.block) ?? []),
+      isIn(statement.block, 'errors') ? [] : (document.namedIn.get(statement.block) ?? itemsOfRoutes.get(statement.block)?.map(({ route }) => route) ?? []),
       isName,
       wordsBelow.get(statement.block),
     ),
@@ -291,7 +296,7 @@ const BY_WORDS: readonly (readonly [Condition, RegExp])[] = [
 ]
 
 /** The conditions of part 7 that an error stands for. One that stands for none is the contract's own. */
-export function conditionsOf({ status = 0, code = '', about }: Told, states: RegExp | undefined): Condition[] {
+export function conditionsOf({ status = 0, code = '', about, routes }: Told, states: RegExp | undefined): Condition[] {
   const phrase = new RegExp(`\\b${status}(?: ${STATUS_CODES[status]})?`, 'gi')
   const words = `${about.replace(phrase, '')} ${code.replace(/([a-z])([A-Z])/g, '$1 $2')}`
     .toLowerCase()
@@ -314,6 +319,10 @@ export function conditionsOf({ status = 0, code = '', about }: Told, states: Reg
   if (found.includes('key reused')) return ['key reused']
   if (status !== 400 && !found.includes('duplicate') && !found.includes('invalid') && states?.test(words))
     found.push('illegal move')
+  const isOfCreates =
+    routes.length > 0 && routes.every(({ method, segments }) => method === 'POST' && !segments.some(isParameter))
+  // A record that is only being made is in no state, so a conflict there is with another record.
+  if (status === 409 && isOfCreates && /\b(?:already|twice|second|same)\b/.test(words)) return ['duplicate']
   const isBare = words.replace(/[^a-z]|conflict|bad request|error|code|response/g, '').length < 12
   const usual: Condition[] =
     status === 409 ? ['illegal move', 'duplicate'] : status === 400 || status === 422 ? ['invalid'] : []

@@ -1,4 +1,5 @@
 import type { Description } from './unread-words.js'
+import { NUMBER, numberIn } from './values.js'
 
 const CHARACTERS: readonly (readonly [words: string, range: string])[] = [
   ['lower[ -]?case (?:ascii )?letters', 'a-z'],
@@ -26,4 +27,25 @@ export function takeAlphabet(description: Description): string | undefined {
     named?.some((name) => new RegExp(`^(?:${words})$`, 'i').test(name)),
   ).map(([, range]) => range)
   return named?.length === ranges.length ? `^[${ranges.join('')}]*$` : undefined
+}
+
+const RUN = String.raw`(?:exactly )?(${NUMBER}) (${ANY})|\x60([A-Za-z]+-?|-)\x60|(an? (?:dash|hyphen))`
+const THEN = '(?:,? (?:and then|then|followed by|plus|and) |, )'
+const SEQUENCE = new RegExp(
+  String.raw`(?<=^|[;:.,(∅] *|\b(?:is|be|of) )(?:${RUN})(?:${THEN}(?:${RUN})){1,4}(?= *(?:$|[.,;)∅(]))`,
+  'i',
+)
+
+/** The pattern for words such as "two capital letters, then six digits". */
+export function takeSequence(description: Description): string | undefined {
+  const words = SEQUENCE.exec(description.rest)?.[0] ?? ''
+  const runs = [...words.matchAll(new RegExp(RUN, 'gi'))]
+  // A prefix and one run are read as a prefix, so that the server can make such values too.
+  if (runs.filter(([, count]) => count).length < 2 || !/then|followed/.test(words)) return undefined
+  description.remove(words)
+  const parts = runs.map(([, count, kind = '', literal = '-']) => {
+    const range = CHARACTERS.find(([names]) => new RegExp(`^(?:${names})$`, 'i').test(kind))?.[1]
+    return count ? `[${range}]{${numberIn(count)}}` : literal
+  })
+  return `^${parts.join('')}$`
 }

@@ -7,7 +7,7 @@ const N = `(${NUMBER})`
 const UNIT = String.raw`(?![\d.,]*\d|-\d)[ -]?(?:(?:unicode|ascii|utf-8|printable|upper-?case|lower-?case|alphanumeric) )*([\w%°]+)?`
 const NOT = "(?:no|not|never|cannot|can[’']t|(?:must|may|shall) not)(?: be)?"
 
-const RANGE = String.raw`(?:between ${N} and|(?:from )?${N}\s*(?:to|through|[–—-]|\.\.\.?|…))\s*(?<![\w])([-−+]?\d+(?:[, _]\d{3}(?!\d))*(?:\.\d+)?|${NUMBER})${UNIT}`
+const RANGE = String.raw`(?:between ${N} and|(?:from )?${N}(?: \([^()]{1,30}\))?\s*(?:to|up to(?<=from \S{1,9} up to)|through|[–—-]|\.\.\.?|…))\s*(?<![\w])([-−+]?\d+(?:[, _]\d{3}(?!\d))*(?:\.\d+)?|${NUMBER})${UNIT}`
 const TIGHT_RANGE = String.raw`(?<![\w.-])(\d+(?:\.\d+)?)(?:\.\.\.?|[–-])(\d+(?:,\d{3})*(?:\.\d+)?)${UNIT}`
 const MOST = [
   String.raw`(?:\b(?:at most|up to|less than or equal to|max(?:imum|length)?\.?(?:[ _](?:length|value|size|items))?(?: of| is)?|${NOT} (?:more|longer|greater|larger|higher) than|${NOT} (?:exceed(?:ing)?|above|over)|(?:limited|capped) (?:to|at)|tops? out at|${NOT} (?:be )?more than)|≤|<=)\s*[:=]?\s*${N}${UNIT}`,

@@ -66,7 +66,10 @@ export function takeWordedDefault(facts: FieldFacts, description: Description): 
         typeof value === (facts.type === 'integer' ? 'number' : facts.type))
   const [nearest] = [
     ...sentence.matchAll(
-      new RegExp(String.raw`${SET_OFF}|${EMPTY}|${NUMBER.replace('one|', '')}|\b(?:true|false|null)\b${known}`, 'g'),
+      new RegExp(
+        String.raw`${SET_OFF}|${EMPTY}|${NUMBER.replace('one|', '')}|\b(?:[Tt]rue|[Ff]alse|null)\b${known}`,
+        'g',
+      ),
     ),
   ]
     .filter(

@@ -1,5 +1,5 @@
 import { tickedIn, withoutTicks } from '../text/sentence.js'
-import { takeAlphabet } from './alphabet.js'
+import { takeAlphabet, takeSequence } from './alphabet.js'
 import { readBounds } from './bounds.js'
 import { LEFT_OUT, takeMarkedDefault, takeWordedDefault } from './defaults.js'
 import type { FieldFacts } from './facts.js'
@@ -16,7 +16,7 @@ const FLAGS = {
   readOnly:
     /\b(?:read[ -]?only|output[ -]only|response[ -]only|(?:server|system|service|auto)[ -](?:\w+ed|set)|(?:set|assigned|generated|maintained|managed|issued|filled in|chosen|added|stamped|given|allocated|populated) (?:automatically|for you|by (?:the )?(?:server|service|system|api|us|platform)|by the (?!client|caller|user|customer|sender|app|requester|author|owner|\w+ (?:action|endpoint|call))\w+(?=[.,;]|$))|(?<!client[ -])(?:generated|computed|calculated|derived)(?! by (?:you|the (?:client|caller)))|(?:we|the (?:server|service)) (?:sets?|assigns?|generates?|creates?|makes?|manages?|maintains?|fills?|adds?)|auto(?:-?increment\w*)?(?= *(?:$|[.,;)]))|(?<=^|[;,(] ?)server(?= *(?:$|[.,;)]))|not (?:writable|settable)|clients? (?:may not|must not|cannot|can[’']t) set|(?:taken )?from the (?:path|url))\b|\b(?:[Ss]et|[Aa]ssigned) by \p{Lu}|\bRO\b/iu,
   nullable:
-    /\b(?:nullable|(?:may|can) be `?null|or `?null|`?null`? (?:until|if|when|unless|while|before|for|otherwise)|otherwise `?null)\b/i,
+    /\b(?:nullable|(?:may|can) be `?null|or `?null|`?null`?\)? (?:until|if|when|unless|while|before|for|otherwise)|otherwise `?null)\b/i,
 } as const
 
 const FORMATS: readonly (readonly [RegExp, string])[] = [
@@ -48,7 +48,7 @@ export function readDescription(facts: FieldFacts, description: Description): vo
   facts.pattern ??= description.take(BARE_PATTERN)?.[1]
   // A pattern without anchors is still meant for the whole value.
   if (facts.pattern && !/^\^|\$$/.test(facts.pattern)) facts.pattern = `^(?:${facts.pattern})$`
-  facts.pattern ??= takeAlphabet(description)
+  facts.pattern ??= takeSequence(description) ?? takeAlphabet(description)
   facts.prefix = description
     .take(
       /\b(?:always |must )?(?:prefix(?:ed)?(?: with| by| is|:)?|(?:start|begin)(?:s|ing|ning)?(?: with)?) (?:the prefix )?(?:(?<=with |prefix(?:ed|:| is| by)? )[`"']([\w+-]+)[`"']|[`"']?(\w+[_-])(?!\w)[`"']?)|[`"](\w+[_-])[`"],? (?:prefix|followed|plus|and|\+|then)|`(\w+)` (?:followed by|\+ \d)|[`"](\w+[_-])(?:…|\.{3}|\*|<[^`"]*|x{3,})[`"]/i,
@@ -84,12 +84,12 @@ export function readDescription(facts: FieldFacts, description: Description): vo
   for (const [flag, words] of Object.entries(FLAGS))
     if (!(flag === 'immutable' && isTimed) && description.take(words)) facts[flag as keyof typeof FLAGS] = true
   const unique = description.take(
-    /\b(?:must be )?(?:globally )?unique\b(?! (?:id|identifier)\b)(?:,? \(?(?:with)?in (?:an? |the |its |each |your |one )?([\w`]+)| (?:per|for each) ([\w`]+))?|\bno two\b[^.;]*/i,
+    /\b(?:must be )?(?:globally )?unique\b(?! (?:id|identifier)\b)(?:,? \(?(?:with)?in (?:an? |the |its |each |your |one )?([\w`]+)| (?:per|for each) ([\w`]+))?|\bno two\b[^.;]*|\b(?:cannot|can[’']t|(?:must|may) not) (?:be the same as (?:another|any other)|(?:already )?be (?:in use|used|taken|shared|reused|repeated)(?= *(?:$|[.;]|by (?:another|any))))/i,
   )
   if (unique && !/\b(?:not|n't)(?: need to)?(?: be)? ∅|\bneed not\b/.test(description.rest.replace(/ +/g, ' ')))
     facts.uniqueWithin = withoutTicks(unique[1] ?? unique[2] ?? '')
   facts.refersTo = description.take(
-    /\b(?:must )?(?:(?:be|name|refer(?:s|ence|ences)?(?: to)?|identify|match) )?(?:an )?existing\b[^.;,]*|\bmust (?:already )?exist\b|\b(?:references|foreign key to|refers to)\b[^.;,]*/i,
+    /\b(?:must )?(?:(?:be|name|refer(?:s|ence|ences)?(?: to)?|identify|match) )?(?:an )?existing\b[^.;,]*|\bmust (?:already )?exist\b|\b(?:must (?:be|belong to|name|point (?:to|at)) )?an? \w+ that (?:already )?exists\b|\b(?:references|foreign key to|refers to)\b[^.;,]*/i,
   )?.[0]
   if ((facts.type ?? 'string') === 'string') {
     const format = FORMATS.find(([words]) => words.test(description.rest))?.[1]
@@ -123,7 +123,7 @@ export function readDescription(facts: FieldFacts, description: Description): vo
 /** Whether a run of names is a choice of values. That in "set by `close` and `reopen`" is not. */
 function isChoice(text: string, source: string): boolean {
   if (source.startsWith('in:')) return true
-  const before = text.slice(0, text.indexOf(source))
+  const before = text.slice(0, text.indexOf(source)).replace(/\b(?:has|have) to be\b/, 'is')
   if (/\b(?:except|other than|but|not|never|excluding|cannot)\b[^.;:,()|∅]{0,12}$/i.test(before)) return false
   if (/^(?:one|any|either|allowed|possible|valid|accepted|permitted|values|enum)/i.test(source)) return true
   return (

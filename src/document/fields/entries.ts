@@ -12,7 +12,7 @@ import { listedValues, valueIn } from './values.js'
 export const NAME = String.raw`[A-Za-z_$@][\w$@]*(?:[.-]\w+|\[[\w-]*\])*`
 
 const NAME_COLUMN =
-  /^(?:(?:json|field|query|request|body|form|path|url) )?(?:fields?|names?|attributes?|propert(?:y|ies)|keys?|param(?:eter)?s?|members?|columns?|elements?|arguments?|options?|filters?)(?: name)?$/
+  /^(?:(?:json|api|wire|field|query|request|body|form|path|url) )?(?:fields?|names?|attributes?|propert(?:y|ies)|keys?|param(?:eter)?s?|members?|columns?|elements?|arguments?|options?|filters?)(?: name)?$/
 const OTHER_TABLE = /^(?:from|to|method|status|http.*|code|event.*|limit|role|scope|state|version)$/
 const ONE_NAME = String.raw`\x60?\??${NAME}[=?*]?\x60?\*?`
 const HEAD = new RegExp(
@@ -77,10 +77,21 @@ export function factsFrom(
   return facts
 }
 
+/** The cell of a row that has the field's name. Where a label for people stands before it, it is the one in backticks. */
+function nameCellOf(block: Block): Cell | undefined {
+  const [first, second] = block.cells
+  const titled = cellUnder(block, NAME_COLUMN) ?? (OTHER_TABLE.test(first?.column ?? '') ? undefined : first)
+  const isLabelled =
+    titled === first &&
+    /^\p{Lu}\p{Ll}[\w ]*$/u.test(first?.text ?? '') &&
+    /\b(?:name|key|field|json|api)\b/.test(second?.column ?? '')
+  return isLabelled && /^`?[a-z]\w*`?$/.test(second?.text ?? '') ? second : titled
+}
+
 /** The fields that a row or an item describes: one, or several that share their words. */
 export const fieldsInEntry = memo((block: Block): FieldFacts[] => {
   const { cells, sentences } = block
-  const nameCell = cellUnder(block, NAME_COLUMN) ?? (OTHER_TABLE.test(cells[0]?.column ?? '') ? undefined : cells[0])
+  const nameCell = nameCellOf(block)
   if (cells.length > 0 && !nameCell) return []
   const text = (nameCell?.text ?? block.text)
     .replace(/\s+/g, ' ')

@@ -59,7 +59,7 @@ function plainType(text: string): TypeFacts {
 const TYPE_WORD = String.raw`(?:strings?|str|text|int(?:eger)?\d*|long|whole number|number|float|double|decimal|bool(?:ean)?|true(?: or |/)false|date(?:[ -]?time| and time)?|timestamp|instant|uuid|guid|enum|object|map|hash|array|list|ur[il]|e-?mail(?: address)?)`
 const QUALIFIER = String.raw`(?:an?|the|optional|required|mandatory|markdown|iso|nullable|read-only|positive|non-\w+|valid|unique|free|plain|https?|absolute|json|iso[ -]?8601|rfc ?3339|utc|unix|calendar|server-\w+)`
 const TYPE_CLAUSE = new RegExp(
-  String.raw`^(?:(?:which )?is |as )?(?:${QUALIFIER},? )*(${TYPE_WORD}(?:\[\]|\?|<.*>)?(?: string| or null| ?\| ?null)?)(?=$| (?:of|from|between|in|with|up|at|no|that|which|greater|assigned|set|generated|required|optional|output|read-only|[\d<>≥≤])|\s*\()`,
+  String.raw`^(?:(?:which )?is |as )?(?:${QUALIFIER},? )*(${TYPE_WORD}(?:\[\]|\?|<.*>)?(?: string| or null| ?\| ?null)?)(?=$| (?:of|from|between|in|with|up|at|no|that|which|the|when|greater|assigned|set|generated|required|optional|output|read-only|[\d<>≥≤])|\s*\()`,
   'i',
 )
 

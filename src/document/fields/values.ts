@@ -53,7 +53,7 @@ const runOf = (value: string): RegExp => new RegExp(`${value}${REMARK}(?:${JOINT
 const SET_OFF = String.raw`(?:\`[^\`]{1,40}\`|"[^"]{1,40}"|(?<!\w)'[^']{1,40}')`.replaceAll('\\`', '`')
 const BARE = String.raw`(?!or\b|and\b)[\w][\w.:+-]*(?<![.:])`
 const CAPITALS = new RegExp(
-  String.raw`(?<=^|[;:.(∅] *)(?!.*\b(?:HTTPS?|UTC|ISO|RFC|UUID|JSON|URL|PDF|PNG)\b)(?:${runOf('[A-Z][A-Z_\\d]+').source})(?=\s*(?:$|[.;,)∅(]))`,
+  String.raw`(?<=^|[;:.(∅] *)(?!.*\b(?:HTTPS?|UTC|ISO|RFC|UUID|JSON|URL|PDF|PNG)\b)(?:${runOf('[A-Z][A-Z_\\d]*').source})(?=\s*(?:$|[.;,)∅(]))`,
 )
 /** Matches a list of bare values that fills a clause, as in "small, medium or large". */
 const WORDS_ALONE =

@@ -5,7 +5,7 @@ import { fieldRow } from '../../emit/tables/resources.js'
 import { member } from '../../infer/names.js'
 import type { FieldRule } from '../../model/field-rules.js'
 import { type FieldFacts, type Fields, planOf } from '../fields/facts.js'
-import { asTypeOf, schemaOf } from '../fields/schema.js'
+import { asTypeOf, schemaOf, typeOfField } from '../fields/schema.js'
 import { typeName } from '../resources/entities.js'
 import { planServerFields } from '../resources/server-fields.js'
 import type { Resource, Service } from '../service.js'
@@ -16,6 +16,7 @@ const NULL_IF_UNSET =
 const CASCADES =
   /\b(?:delet|remov)\w+\b[^.;]{0,60}\b(?:also (?:delet|remov)|(?:and|with|deletes|removes) (?:all )?(?:of )?its\b|cascad)/i
 
+const HOLDS_TEXT = /^(?:notes?|comments?|description|reason|name|title|message|text|summary|url|email|by|label)$/
 const NOWHERE = { file: '', line: 1, column: 1 }
 
 /** Writes part 2 into the draft. It comes last, since the other parts add rules to fields. */
@@ -28,6 +29,7 @@ export function writeResources(service: Service, requests: Requests, refusesDele
       if (areSeconds && facts.format === 'date-time') Object.assign(facts, { type: 'integer', format: 'seconds' })
     planServerFields(resource, service.resources, (facts) => writer.heldBy(facts)?.fields)
     planReferences(service, resource, refusesDeletes)
+    for (const facts of resource.fields.values()) guessText(facts)
     for (const facts of resource.fields.values())
       if (
         areNull &&
@@ -44,6 +46,15 @@ export function writeResources(service: Service, requests: Requests, refusesDele
   }
   for (const [name, { fields, endpoint }] of requests) writer.write(name, fields, undefined, endpoint.kind === 'change')
   writer.writeHeld()
+}
+
+/** Guesses that a field with no type is text, where it may be null: only a field with a type can be. */
+function guessText(facts: FieldFacts): void {
+  if (!(facts.nullable || facts.fallback === null) || facts.readOnly || facts.list || facts.named || typeOfField(facts))
+    return
+  if (!HOLDS_TEXT.test(wordsOf(facts.name).at(-1) ?? '') && !/^\W*(?:the )?name of\b/i.test(facts.about)) return
+  facts.type = 'string'
+  planOf(facts).guesses.push({ why: 'No type is given, and its name suggests text.', instead: { type: NOT_SHOWN } })
 }
 
 /**

@@ -2,13 +2,15 @@ import { groupBy } from '../../base/group-by.js'
 import { code, list, NOT_SHOWN, words } from '../../emit/tables/cell.js'
 import { member, quoted } from '../../infer/names.js'
 import { groundsOf } from '../draft/draft.js'
-import { actionInput, assignments, setsOfAction, timesOf } from '../endpoints/actions.js'
+import { actionInput } from '../endpoints/action-inputs.js'
+import { assignments, setsOfAction, timesOf } from '../endpoints/actions.js'
 import { planOf } from '../fields/facts.js'
 import type { Resource, Service } from '../service.js'
 import { firstStateOf } from '../states/first.js'
 import type { Machine } from '../states/machine.js'
 import { machinesOf } from '../states/machines.js'
 import { isGeneric, type Move, movesOf } from '../states/moves.js'
+import { prerequisiteOf } from '../states/prerequisites.js'
 import { settle } from '../text/outline.js'
 
 export type Machines = ReadonlyMap<Resource, Machine & { readonly moves: readonly Move[] }>
@@ -23,7 +25,7 @@ export function readStates(service: Service): Machines {
   const machines = machinesOf(service).map((machine) => ({ ...machine, moves: movesOf(service, machine) }))
   for (const machine of machines) {
     const { resource, field, states, moves } = machine
-    const first = firstStateOf(machine, new Set(moves.map(({ to }) => to)))
+    const first = firstStateOf(machine, moves)
     if (!first) continue
     const isWritten =
       resource.listed.create?.has(field.name) ||
@@ -47,6 +49,7 @@ export function readStates(service: Service): Machines {
     for (const same of groupBy(moves, ({ name, to, after }) => `${name} ${to} ${after}`).values()) {
       const { name, to, after, action } = same[0]
       const sets = assignments([...timesOf(resource, to), ...(action ? setsOfAction(service, action) : [])])
+      const needed = action && !isGeneric(action) ? prerequisiteOf(service, action) : undefined
       const cells = {
         from: list([...new Set(same.flatMap(({ from }) => from))].map(words)),
         move: words(name),
@@ -55,7 +58,8 @@ export function readStates(service: Service): Machines {
         onlyIf:
           action && isGeneric(action)
             ? code(`${member('input', [...actionInput(service, action).keys()][0] ?? field.name)} == ${quoted(to)}`)
-            : undefined,
+            : needed && code(needed.onlyIf),
+        otherwise: needed && words(needed.otherwise),
         sets,
       }
       add(name, cells, {

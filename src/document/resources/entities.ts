@@ -62,7 +62,7 @@ export function readEntities(document: Document): { entities: Entity[]; others: 
       quote: own[0]?.quote ?? uses[0].route.quote,
     }
     gatherFields(document, entity, own)
-    if (entity.fields.size === 0) gatherFromProse(entity)
+    if ([...entity.fields.values()].every(({ onlyShown }) => onlyShown)) gatherFromProse(entity, nouns)
     return entity.fields.size > 0 ? [entity] : []
   })
   addRemarks(document, entities)
@@ -195,9 +195,28 @@ const isReceiptMember = (name: string, kind: Use['kind']): boolean =>
   kind !== 'read' && kind !== 'list' && /^(?:success|ok)$/i.test(name)
 
 /**
- * Gathers the fields of a resource that only sentences about its endpoints describe: "Send a `url` to `POST /hooks`".
+ * Gathers the fields of a resource that no list describes, from the sentences about its create: "Send a `url` to `POST /hooks`".
  */
-function gatherFromProse({ fields, uses }: Entity): void {
-  const sentences = uses.flatMap(({ kind, route }) => (kind === 'create' ? route.sentences.slice(0, 3) : []))
-  for (const facts of fieldsInProse(sentences.filter(({ plain }) => !/\b4\d\d\b/.test(plain)))) addFacts(fields, facts)
+function gatherFromProse({ fields, uses }: Entity, nouns: ReadonlySet<string>): void {
+  const isAlone = fields.size === 0
+  const sentences = uses.flatMap(({ kind, route }) => (kind === 'create' ? route.sentences.slice(0, 20) : []))
+  const values = new Set([...fields.values()].map(({ example }) => example))
+  const isCode = (name: string): boolean =>
+    sentences.some(
+      ({ plain }) => plain.includes(`code ${name}`) || /\b4\d\d\W+(?:with )?(\w+)/.exec(plain)?.[1] === name,
+    )
+  const known = new Set(fields.keys())
+  for (const facts of fieldsInProse(
+    sentences.filter(({ plain }) => !/\b(?:headers?|query|filter\w*)\b/i.test(plain)),
+  )) {
+    const isDescribed = isAlone || facts.required === false || facts.fallback !== undefined
+    if (
+      isDescribed &&
+      !known.has(facts.name) &&
+      !values.has(facts.name) &&
+      !isCode(facts.name) &&
+      !(nouns.has(nounOf(facts.name)) && !facts.type)
+    )
+      addFacts(fields, facts)
+  }
 }

@@ -22,7 +22,7 @@ const PLACES: readonly (readonly [RegExp, Place])[] = [
 function placeOf(entry: Block, { method, path }: Route): Place {
   const [facts] = fieldsInEntry(entry)
   const column =
-    cellUnder(entry, /^(?:in|location|where)$/)?.text ?? /\((query|path|header|body)\b/.exec(entry.text)?.[1]
+    cellUnder(entry, /^(?:in|location|where)$/)?.text ?? /\((query|path|header|body|reply)\b/.exec(entry.text)?.[1]
   const isInPath = parameterNames(path).some((name) => plainName(name) === plainName(facts?.name ?? ''))
   const words = [column, entry.cells[0]?.column, ...entry.labels.map((label) => label.slice(-60))]
   const said = words.map((text = '') => PLACES.find(([names]) => names.test(text))?.[1]).find(Boolean)

@@ -5,7 +5,7 @@ import { type Block, type Section, subjectOf } from '../text/outline.js'
 import { type Quote, withoutTicks } from '../text/sentence.js'
 
 const FILLER =
-  /^(?:the|an?|each|every|its|their|our|and|of|rest|objects?|resources?|records?|models?|entity|entities|schemas?|types?|fields?|attributes?|properties|representation|structure|data|dictionary|definitions?|json|dto)$/
+  /^(?:the|an?|each|every|its|their|our|and|of|rest|objects?|resources?|records?|models?|entity|entities|schemas?|types?|fields?|attributes?|properties|representation|structure|data|dictionary|definitions?|json|dto|typical|example)$/
 const IN_A_SENTENCE =
   /^(?:what|how|when|where|which|that|all|both|some|no|two|does|do|is|are|looks?|holds?|your|we|you|add|make|creat(?:e|ing)|with|in)$/
 const OF_A_REQUEST = {

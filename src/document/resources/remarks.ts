@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/group-by.js'
 import { memo } from '../../base/memo.js'
-import { nounOf, wordsOf } from '../../base/words.js'
+import { nounOf, plainName, wordsOf } from '../../base/words.js'
 import type { Document } from '../document.js'
 import { fieldGroupsIn } from '../fields/entries.js'
 import type { FieldFacts } from '../fields/facts.js'
@@ -10,6 +10,7 @@ import { fieldsInProse } from '../fields/prose.js'
 import type { Route } from '../routes/route.js'
 import { isIn } from '../text/outline.js'
 import type { Quote, Sentence } from '../text/sentence.js'
+import { tickedIn } from '../text/sentence.js'
 import type { Entity } from './entities.js'
 import { markOnlyOnce } from './unique-pairs.js'
 /** Adds what sentences say of fields that are known by now, such as "`name` is required and must be unique". */
@@ -18,9 +19,12 @@ export function addRemarks(document: Document, entities: readonly Entity[]): voi
     entities.flatMap((entity) => [...entity.fields.keys()].map((name) => ({ name, entity }))),
     ({ name }) => name,
   )
+  const readBefore = new Map(
+    entities.flatMap(({ fields }) => [...fields.values()].map((facts) => [facts, new Set(facts.quotes)])),
+  )
   const add = ({ fields }: Entity, facts: FieldFacts): void => {
     const known = fields.get(facts.name)
-    if (!known || known.quotes.includes(facts.quotes[0] as Quote)) return
+    if (!known || readBefore.get(known)?.has(facts.quotes[0] as Quote)) return
     // An example cannot tell a whole number from any other.
     if (known.onlyShown && known.type === 'number' && facts.type === 'integer') known.type = 'integer'
     addFacts(fields, facts)
@@ -39,6 +43,8 @@ export function addRemarks(document: Document, entities: readonly Entity[]): voi
     for (const facts of fieldsInProse(sentences, (name) => entity.fields.get(name), markerOf(entity)))
       add(entity, facts)
     markOnlyOnce(entity, sentences)
+    markAllRequired(entity, sentences)
+    markExisting(entity, entities, sentences)
   }
   const byNoun = new Map(entities.flatMap((entity) => entity.nouns.map((noun) => [noun, entity])))
   let section: unknown
@@ -95,8 +101,47 @@ const SERVER_ADDS =
 function addServerFields({ fields, nouns }: Entity, sentences: readonly Sentence[]): void {
   const isValue = (name: string): boolean => [...fields.values()].some(({ values }) => values?.includes(name))
   for (const facts of fieldsInProse(
-    sentences.filter(({ plain }) => SERVER_ADDS.test(plain) && !/\bheaders?\b/i.test(plain)),
+    sentences.filter(({ plain }) => SERVER_ADDS.test(plain) && !/\bheaders?\b|\b(?:members|fields) are\b/i.test(plain)),
   ))
     if (facts.readOnly && !fields.has(facts.name) && !isValue(facts.name) && !nouns.includes(nounOf(facts.name)))
       addFacts(fields, facts)
+}
+
+const ALL_REQUIRED =
+  /\b(both|all)(?: (?:two|three|four|five))?(?: of (?:these|them))?(?: (\w+))??(?: are)? (?:required|mandatory)(?= ?(?:$|[.,:;()]))/i
+
+/** Reads "Both fields are required", which names none: it is about those that the example sends, or "both names". */
+function markAllRequired({ fields, created }: Entity, sentences: readonly Sentence[]): void {
+  for (const sentence of sentences) {
+    const [, count, noun = ''] = ALL_REQUIRED.exec(sentence.plain) ?? []
+    if (
+      count === undefined ||
+      /\b(?:except|but|not)\b/.test(sentence.plain) ||
+      tickedIn(sentence.said).some((name) => fields.has(name))
+    )
+      continue
+    const named = [...fields.values()].filter(({ name }) => wordsOf(name).at(-1) === nounOf(noun))
+    const meant = named.length > 1 ? named : Object.keys(created.sent ?? {}).flatMap((name) => fields.get(name) ?? [])
+    if (meant.length === 0 || (/both/i.test(count) && meant.length !== 2)) continue
+    for (const facts of meant) addFacts(fields, { name: facts.name, about: '', required: true, quotes: [sentence] })
+    sentence.take(ALL_REQUIRED)
+  }
+}
+
+const NO_SUCH = /\b(\w+) (?:does not|doesn[’']t|do not|don[’']t) exist\b|\b(?:unknown|no such|non-?existent) (\w+)/i
+
+/** Reads "If the player does not exist, that is a 400": the ids that a create sends are then of such records. */
+function markExisting({ fields, created }: Entity, entities: readonly Entity[], sentences: readonly Sentence[]): void {
+  for (const sentence of sentences.filter(({ plain }) => /\b(?:400|422)\b/.test(plain))) {
+    const word = NO_SUCH.exec(sentence.plain)?.slice(1).find(Boolean) ?? ''
+    const noun = nounOf(word.replace(/_id$|Id$/, ''))
+    if (!entities.some(({ nouns }) => nouns.includes(noun))) continue
+    const ids = [...fields.values()].filter(({ name, readOnly }) => /_id$|[a-z]Id$/.test(name) && !readOnly)
+    const named = ids.filter(({ name }) => plainName(name).endsWith(`${noun}id`))
+    const sent = /\b(?:either|any|both)\b/.test(sentence.plain)
+      ? ids.filter(({ name }) => Object.hasOwn(created.sent ?? {}, name))
+      : []
+    for (const { name } of named.length > 0 ? named : sent)
+      addFacts(fields, { name, about: '', refersTo: noun, quotes: [sentence.settle()] })
+  }
 }

@@ -176,6 +176,7 @@ export function planServerFields(
       )
         generate(facts)
     }
+    if (facts.readOnly && !plan.serverSets) copyIfShown(facts, resource, replied)
     if (plan.serverSets || facts.fallback !== undefined || (facts.required && !facts.readOnly)) continue
     if (facts.readOnly && facts.values?.length === 1) facts.fallback = facts.values[0]
     else if (replied === null) facts.nullable = true
@@ -184,6 +185,19 @@ export function planServerFields(
       if (created.quote) facts.quotes.push(created.quote)
     } else if (facts.readOnly && !facts.nullable && !facts.isSetLater) guessValue(facts, replied)
   }
+}
+
+/** Guesses that a number starts as a copy of the one that was sent, where an example shows the two to be the same. */
+function copyIfShown(facts: FieldFacts, { fields, created }: Resource, replied: Json | undefined): void {
+  const [source, other] = [...fields.values()].filter(({ name }) => own(created.sent ?? {}, name) === replied)
+  if (typeof replied !== 'number' || replied < 2 || facts.fallback !== undefined || !source?.required || other) return
+  facts.type = source.type
+  planOf(facts).serverSets = member('self', source.name)
+  planOf(facts).guesses.push({
+    why: `In the example it is the same as ${source.name}.`,
+    instead: {},
+    column: 'serverSets',
+  })
 }
 
 /** Whether a value that a reply has, and its request had not, would be the same for any other record. */

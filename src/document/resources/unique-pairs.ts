@@ -3,7 +3,7 @@ import type { Sentence } from '../text/sentence.js'
 import type { Entity } from './entities.js'
 
 const ONLY_ONCE =
-  /\b(?:only once|(?:cannot|can[’']t|not)\b[^.;]{0,40}\b(?:twice|more than once)|once per|(?:only|at most) one\b[^.;]{0,40}\bper|no two|(?:combination|pair|together)\b[^.;]{0,60}\bunique|unique (?:combination|pair|together))\b/i
+  /\b(?:only once|(?:cannot|can[’']t|not)\b[^.;]{0,40}\b(?:twice|more than once)|(?:cannot|can[’']t|not) (?:have|share|use|be two)\b[^.;]{0,30}\bthe same|once per|(?:only|at most) one\b[^.;]{0,40}\bper|no two|(?:combination|pair|together)\b[^.;]{0,60}\bunique|unique (?:combination|pair|together))\b/i
 
 /** Matches words that limit the rule to some records or some time, which a unique field cannot do. */
 const HAS_CONDITION =
@@ -18,7 +18,11 @@ export function markOnlyOnce({ fields, uses, nouns }: Entity, sentences: readonl
     ({ readOnly, list, name }) => !readOnly && !list && plainName(name) !== 'id',
   )
   for (const sentence of sentences.filter(({ plain }) => ONLY_ONCE.test(plain) && !HAS_CONDITION.test(plain))) {
-    const words = sentence.plain.match(/\w+/g)?.map(nounOf) ?? []
+    const words =
+      sentence.plain
+        .replace(/\btwo \w+/i, '')
+        .match(/\w+/g)
+        ?.map(nounOf) ?? []
     const spoken = new Set([...words, ...words.map((word, index) => word + words[index + 1])])
     const parents = new Set(
       uses.flatMap((use) => use.parents.map(({ noun }) => noun)).filter((noun) => spoken.has(noun)),

@@ -36,7 +36,7 @@ export function addTabledValues(document: Document, entities: readonly Entity[])
   )
   const lists = [...groups.values()].flatMap((entries) => {
     const values = entries.flatMap((entry) => valueNamedBy(entry) ?? [])
-    return values.length > 1 && values.length === entries.length
+    return values.length > 1 && new Set(values).size === entries.length
       ? [{ values, first: entries[0], nouns: nounsOf(entries[0]) }]
       : []
   })
@@ -47,7 +47,7 @@ export function addTabledValues(document: Document, entities: readonly Entity[])
         facts.values ||
         (facts.type ?? 'string') !== 'string' ||
         facts.format ||
-        /(?:status|state)$/i.test(facts.name)
+        /(?:status|state|stage|phase)$/i.test(facts.name)
       )
         continue
       const own = nounOf(facts.name.replace(/_?(?:code|Code)$/, ''))

@@ -41,6 +41,14 @@ const looksStored = (body: Json | undefined, depth = 0): boolean =>
         (depth === 0 && isObject(body[key]) && looksStored(body[key], 1)),
     ))
 
+const OF_AN_ERROR = /^(?:error\w*|code|message|msg|detail|reason|ok|success)$/i
+
+/** Whether a body has only what an error has, and either names itself one or has a code such as `not_found`. */
+const looksLikeAnError = (body: Json | undefined): boolean =>
+  isObject(body) &&
+  Object.keys(body).every((name) => OF_AN_ERROR.test(name)) &&
+  (Boolean(body.error) || (Object.keys(body).length > 1 && /^[a-z]+_[a-z_]+$/i.test(String(body.code))))
+
 function exampleOf(message: Message, labels: readonly string[], route: Route | undefined): Example {
   const { method, body, isForm, headers, line, remark } = message
   const around = remark ? [remark, ...labels] : labels
@@ -56,12 +64,14 @@ function exampleOf(message: Message, labels: readonly string[], route: Route | u
     }
   const takesBody = route !== undefined && route.method !== 'GET' && route.method !== 'DELETE'
   const hasRequest = route?.examples.some((one) => one.role === 'request' && one.body !== undefined)
+  const isFailure = !method && looksLikeAnError(body) && roleIn(around) !== 'request'
   const role = method
     ? 'request'
-    : message.status !== undefined || (route && !takesBody)
+    : message.status !== undefined || isFailure || (route && !takesBody)
       ? 'response'
       : (roleIn(around) ?? (hasRequest || looksStored(body) || !route ? 'response' : 'request'))
-  const status = role === 'response' ? (message.status ?? statusIn(around)) : undefined
+  const status =
+    role === 'response' ? (message.status ?? statusIn(around) ?? (isFailure ? SOME_ERROR : undefined)) : undefined
   const text = body === undefined ? `${message.status ?? method}` : stringifyJson(body)
   return { role, status, body, isForm, headers, quote: { text, line } }
 }

@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/group-by.js'
 import { type Block, isWithin, type Section, subjectOf } from '../text/outline.js'
+import type { Sentence } from '../text/sentence.js'
 import type { Mention } from './mentions.js'
 import type { Route } from './route.js'
 
@@ -36,7 +37,9 @@ export function assignScopes(
     const routes = scope && !scope.isLoose ? scope.routes : addLoosely(block, named, scope)
     owners.set(block, routes)
     for (const route of routes) route.blocks.push(block)
-    if (scope && !scope.isLoose) for (const route of routes) route.sentences.push(...block.sentences)
+    if (scope && !scope.isLoose)
+      for (const sentence of block.sentences)
+        for (const route of meantBy(sentence, routes)) route.sentences.push(sentence)
   }
   // What an endpoint's own section says comes before what is said of it in passing.
   for (const route of new Set([...owners.values()].flat())) {
@@ -46,6 +49,12 @@ export function assignScopes(
     route.sentences.sort((a, b) => Number(own.has(b)) - Number(own.has(a)))
   }
   return { general: blocks.filter((block) => scopes.get(block)?.isLoose ?? true), owners }
+}
+
+/** Of the endpoints that share a section, those that a sentence is about: "`DELETE` returns 204" is about one. */
+function meantBy({ plain }: Sentence, routes: readonly Route[]): readonly Route[] {
+  const named = routes.length > 1 ? routes.filter(({ method }) => plain.includes(method)) : []
+  return named.length > 0 ? named : routes
 }
 
 /** Gives each sentence of a paragraph to the endpoints that it names, or else to those that were named last. */
@@ -96,7 +105,9 @@ function scopesIn(
         block.group === current.entry.group &&
         mentions.length === 0 &&
         !isAside
-      current = saysMore ? { ...current, entry: block, isLoose: true } : undefined
+      // So do the paragraphs after a line that stands in no list, and leads to an example.
+      const isLeadIn: boolean = current.entry.text.endsWith(':') && before?.kind === 'code'
+      current = saysMore || isLeadIn ? { ...current, entry: saysMore ? block : undefined, isLoose: true } : undefined
     }
     if (routes.some((route) => !current?.routes.includes(route) || current.isLoose)) {
       const isBare = own.every((mention) => mention.isBare)

@@ -51,6 +51,25 @@ const inMap = (block: Block): Arrow[] =>
 
 const HAS_ARROW = /[-─=][>▶►]|[→⟶➔⇒]/
 
+const BETWEEN_BOXES = /[|│\]] ?[-─]{2,}[>▶►] ?[|│[]/
+
+/** The arrows between boxes that are drawn side by side. The words on the line above them name the moves, in order. */
+function inBoxes(block: Block, before: Block | undefined): Arrow[] {
+  const lines = [before?.text ?? '', ...block.text.split('\n')]
+  return lines.slice(1).flatMap((text, index) => {
+    const arrows = inLine(
+      text.replace(/[|│[\]]/g, ' '),
+      { text: text.trim(), line: block.line + index },
+      block,
+      undefined,
+    )
+    const labels = HAS_ARROW.test(lines[index] ?? '') ? [] : (lines[index]?.match(/[A-Za-z][\w-]*\w/g) ?? [])
+    return labels.length === arrows.length
+      ? arrows.map((arrow, nth) => ({ ...arrow, trigger: labels[nth] ?? '' }))
+      : arrows
+  })
+}
+
 const loneName = (block: Block | undefined): string | undefined => /^`?([\w-]+)`?:?$/.exec(block?.text ?? '')?.[1]
 
 /** A list of states, each with its moves below it: "draft", and under that "`send` → `sent`". */
@@ -78,11 +97,15 @@ export function arrowsIn(blocks: readonly Block[]): Arrow[] {
     [...[...tables.values()].flatMap(arrowsInTable), ...inNestedItems(blocks.filter(({ kind }) => kind === 'entry'))],
     ({ block }) => block,
   )
-  for (const block of blocks) {
+  for (const [index, block] of blocks.entries()) {
     const tabled = inTables.get(block) ?? []
     arrows.push(...tabled)
     if (block.kind === 'code') arrows.push(...inMap(block))
     if (tabled.length > 0 || !HAS_ARROW.test(block.text)) continue
+    if (BETWEEN_BOXES.test(block.text)) {
+      arrows.push(...inBoxes(block, blocks[index - 1]))
+      continue
+    }
     const lines =
       block.kind === 'code'
         ? block.text.split('\n').map((text, index) => ({ text: text.trim(), line: block.line + index }))

@@ -1,7 +1,10 @@
 import { groupBy } from '../../base/group-by.js'
+import { memo } from '../../base/memo.js'
 import { nounOf, plainName, wordsOf } from '../../base/words.js'
 import { outcomesOf } from '../../infer/effects.js'
+import type { Document } from '../document.js'
 import type { FieldFacts } from '../fields/facts.js'
+import { planOf } from '../fields/facts.js'
 import type { Resource, Service } from '../service.js'
 import { type Block, isIn, saidOf, statementsIn } from '../text/outline.js'
 import type { Arrow } from './arrow.js'
@@ -40,6 +43,24 @@ function stateField(
   )
 }
 
+/** A field for the state of a resource that has actions, where the document lists none. It is kept only if states turn up. */
+function unlistedField({ document }: Service, { uses, fields }: Resource): FieldFacts | undefined {
+  const said = uses.some(({ kind }) => kind === 'action') ? wordForState(document) : undefined
+  if (said === undefined || fields.has(said)) return undefined
+  const facts: FieldFacts = { name: said, type: 'string', readOnly: true, about: '', quotes: [] }
+  planOf(facts).guesses.push({ why: 'The document tells of states, and lists no field for them.', instead: {} })
+  return facts
+}
+
+const wordForState = memo(({ blocks }: Document): string | undefined => {
+  const text = blocks
+    .filter((block) => block.kind !== 'code' && !isIn(block, 'errors'))
+    .map(({ text }) => text)
+    .join('\n')
+  return (/[`?](status|state|stage|phase)[`=]/.exec(text) ??
+    /\b(status(?! code| \d)|state|stage|phase)\b/.exec(text))?.[1]
+})
+
 /** The machine of each resource that has a field for its state. */
 export function machinesOf(service: Service): Machine[] {
   const { document, resources, endpoints } = service
@@ -47,7 +68,7 @@ export function machinesOf(service: Service): Machine[] {
   const drawn = new Set(arrows.flatMap(({ from, to }) => [...(from === 'any' ? [] : from), to]).map(plainName))
   const titles = new Set(document.general.map(({ section }) => nounOf(section.title)))
   const holders = resources.flatMap((resource) => {
-    const field = stateField(resource, drawn, titles)
+    const field = stateField(resource, drawn, titles) ?? unlistedField(service, resource)
     return field ? [{ resource, field }] : []
   })
   const byNoun = new Map(holders.flatMap((holder) => holder.resource.nouns.map((noun) => [noun, holder])))
@@ -112,6 +133,8 @@ export function machinesOf(service: Service): Machine[] {
         ? []
         : [{ ...arrow, from, to }]
     })
-    return states.length > 1 ? [{ ...holder, states, arrows: fitting, statements: said }] : []
+    if (states.length < 2) return []
+    holder.resource.fields.set(holder.field.name, holder.field)
+    return [{ ...holder, states, arrows: fitting, statements: said }]
   })
 }

@@ -12,6 +12,7 @@ import { shapeOfPath } from '../routes/address.js'
 import { routesIn } from '../routes/mentions.js'
 import { replyOf } from '../routes/route.js'
 import { type Endpoint, endpointsOf, type Service } from '../service.js'
+import type { Statement } from '../text/outline.js'
 import { saidOf, settle } from '../text/outline.js'
 import type { Quote, Sentence } from '../text/sentence.js'
 import type { Arrow } from './arrow.js'
@@ -113,7 +114,7 @@ export function movesOf(service: Service, machine: Machine): Move[] {
     const isTimed = DURATION.test(trigger) && spoken.every((action) => !leadsThere.includes(action))
     const likely = spoken.filter((action) => leadsThere.includes(action))
     const chosen = [
-      actions.filter(({ route }) =>
+      (named?.length ? named : actions).filter(({ route }) =>
         routed.some((path) => shapeOfPath(route.path).endsWith(path) && path.endsWith(route.segments.at(-1) ?? '')),
       ),
       likely,
@@ -174,6 +175,8 @@ type Said = ReturnType<typeof movesIn>[number] & {
   readonly isAdvice: boolean
 }
 
+const LEADS_TO_MOVES = /\b(?:ways|options|choices|outcomes|from there|two things)\b/i
+
 /** What the sentences of part 3, and those of each action's own section, say of moves. */
 function toldBy({ states, statements, arrows }: Machine, actions: readonly Endpoint[]): Said[] {
   const drawn = new Set(arrows.map(({ block, quote }) => (block.kind === 'entry' ? block : quote)))
@@ -198,7 +201,15 @@ function toldBy({ states, statements, arrows }: Machine, actions: readonly Endpo
       // "You can withdraw an open one. It becomes `withdrawn`." is one move in two sentences.
       const goesOn =
         before?.block === statement.block && /^(?:It|Its|This|That|The \w+ (?:is )?then)\b/.test(sentence.plain)
-      return read(sentence, `${goesOn ? saidOf(before) : ''} ${saidOf(statement)}`)
+      // "A `live` lot goes one of two ways." says where the moves of the next sentence start.
+      const [lead, other] = before?.block === statement.block ? movesIn(saidOf(before), states, actions) : []
+      const from =
+        lead && !other && lead.to.length + lead.actions.length === 0 && LEADS_TO_MOVES.test(saidOf(before as Statement))
+          ? lead.from
+          : []
+      return read(sentence, `${goesOn ? saidOf(before) : ''} ${saidOf(statement)}`).map((move) =>
+        move.from.length > 0 ? move : { ...move, from },
+      )
     }),
     // A sentence in a section of several actions must name the one that it is about.
     ...[

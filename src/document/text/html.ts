@@ -38,3 +38,9 @@ export const withoutHtmlLists = (source: string): string =>
     .replace(/^[ \t]*<\/?dl>/gim, '')
     .replace(/^[ \t]*<dt>(?:<code>)?([^<>\n]*)(?:<\/code>)?([^\n]{0,200}?)<\/dt>/gim, '- `$1`$2:')
     .replace(/[ \t]{0,16}<dd>|<\/dd>/gi, '  ')
+
+/** Rows as a Markdown table, with blank lines after it to fill `count` lines. */
+export function tableOn(count: number, [titles = [], ...rows]: readonly (readonly string[])[]): string[] {
+  const lines = [titles, titles.map(() => '---'), ...rows].map((cells) => `| ${cells.map(oneLine).join(' | ')} |`)
+  return Array.from({ length: count }, (_, index) => lines[index] ?? '')
+}

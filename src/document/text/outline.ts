@@ -2,6 +2,7 @@ import { nounOf } from '../../base/words.js'
 import type { PartName } from '../../model/parts.js'
 import { withoutHtmlLists } from './html.js'
 import { markdownPieces } from './markdown.js'
+import { asMarkdown } from './markup.js'
 import { withModelAsLists } from './models.js'
 import { isLabel, LABEL_LEVEL, type Piece } from './piece.js'
 import { plainPieces } from './plain-text.js'
@@ -70,6 +71,10 @@ const TITLES: readonly (readonly [PartName, RegExp])[] = [
 
 const NUMBER = /^(?:(?:part|section|§) ?)?(?:\d+(?:\.\d+)*[.):]?|[IVX]+[.)]|[A-I][.)])(?: ?[-–—:·])?\s+/i
 
+/** Matches a title for some of the fields of the record that the title above names. */
+const SOME_FIELDS =
+  /^(?:(?:fields|members|attributes|properties) )?(?:set|supplied|assigned|provided|generated|managed|sent) by \w+(?: \w+)?$|^(?:read-only|writable|(?:server|client|system)(?:[ -]\w+)?) (?:fields|members|attributes|properties)$|^members$/
+
 function sectionFor(
   { text, level = 1, line }: Piece,
   before: Section,
@@ -84,10 +89,16 @@ function sectionFor(
     .replace(/\s*(?:\{#.*\}|:)$/, '')
     .slice(0, 300)
   const lower = title.replace(/(?<=\p{Ll})(?=\p{Lu}\p{Ll})/gu, ' ').toLowerCase()
-  const named =
+  const worded =
     title.includes('/') && !title.includes(' / ')
       ? []
       : TITLES.filter(([, words]) => words.test(lower)).map(([part]) => part)
+  // "Record a permission slip" is about slips, and not about permissions.
+  const isOfRecord =
+    /\w (?:an?|the) \w+ \w+(?: \(.*\))?$/.test(lower) &&
+    nouns.has(nounOf(/(\w+)(?: \(.*\))?$/.exec(lower)?.[1] ?? '')) &&
+    !/(?:key|token)s?$/.test(lower)
+  const named = worded.filter((part) => !isOfRecord || part === 'states' || part === 'events')
   // Below part 2 a title names a resource, which may well be called "Webhook" or "Event".
   const namesRecord = parent.parts.includes('resources') && !named.includes('states')
   // Where there is a path `/notes`, "Note" names a resource. "Request" does so only in part 2.
@@ -95,7 +106,7 @@ function sectionFor(
     nouns.has(nounOf(title)) &&
     level < LABEL_LEVEL &&
     (parent.parts.includes('resources') || !/^(?:request|response)/.test(lower))
-  const labels = isLabel(title) && !isNoun
+  const labels = (isLabel(title) || SOME_FIELDS.test(lower)) && !isNoun
   const isOwnTitle = (line <= 3 || (before.level === 0 && isOnlyTitle)) && level === 1 && lower.split(' ').length > 2
   const inherits =
     named.length === 0 || namesRecord || isOwnTitle || (labels && parent.parts.length > 0 && !/error/.test(lower))
@@ -115,7 +126,7 @@ const HAS_MARKUP = /^(?:#{1,6} | *```|[ |]*:?-+:? *\|)|\*\*\S|`[^`\s]+`.{0,200}`
 /** Cuts Markdown or plain text into blocks. */
 export function outline(written: string): Block[] {
   // Markdown would take a title's underline of tildes for the start of a code block. A row of dots leads to a value.
-  const source = written
+  const source = asMarkdown(written)
     .replace(/(?<=(?:^|\n\n)\p{Lu}[^\n]{0,60}[^\n:.]\n)~{4,}(?= *\n)/gu, '----')
     .replace(/ \.{4,} +/g, ': ')
   const pieces = withTerms(

@@ -1,10 +1,14 @@
 import type { Piece } from './piece.js'
+import { MINOR_LEVEL } from './piece.js'
 
 /** A name, and then what marks the words after it as its definition. */
 const DEFINITION =
   /^`[A-Za-z_][\w.[\]]*`(?:(?:, | and )`\w+`)*\s*(?:\n:?|[:(—–]|- |,? \*?(?:string|integer|number|boolean)\b)|^[a-z_]\w*(?:\n:| [—–-]|:| \([^()\n]{1,80}\)(?::| [—–-])) /
 const isDefinition = (piece: Piece | undefined): boolean =>
   piece?.kind === 'text' && piece.depth === 0 && DEFINITION.test(piece.text)
+
+/** Matches a question that stands alone, as in an email or a FAQ. It serves as the title of its answer. */
+const QUESTION = /^(?:> ?|Q\d*[:.] )?([^.?!/\n]{5,100}\?)$/
 
 const TERM = /^`[a-z_]\w*`(?:[ ,:(·—–-].*)?$|^[a-z]\w*(?: \(.*\))?$/
 
@@ -40,7 +44,12 @@ export function withTerms(pieces: readonly Piece[]): Piece[] {
     )
       result.push({ kind: 'entry', text: text.replace(/^(`?\w+`?)\n:?/, '$1:'), line: piece.line, depth: 1, group })
     else {
-      result.push({ ...piece, text, depth: piece.depth + Number(inTerm) })
+      const question = piece.kind === 'text' && piece.depth === 0 ? QUESTION.exec(text)?.[1] : undefined
+      result.push(
+        question
+          ? { ...piece, kind: 'heading', text: question, level: MINOR_LEVEL }
+          : { ...piece, text, depth: piece.depth + Number(inTerm) },
+      )
       if (piece.depth === 0) group = {}
     }
   }

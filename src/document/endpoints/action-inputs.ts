@@ -1,0 +1,175 @@
+import { isObject } from '../../base/json.js'
+import { memo } from '../../base/memo.js'
+import { nounOf, plainName, wordsOf } from '../../base/words.js'
+import type { Document } from '../document.js'
+import type { FieldFacts, Fields } from '../fields/facts.js'
+import { addFacts, planOf } from '../fields/facts.js'
+import { markerFor, withNamesMarked } from '../fields/marking.js'
+import { fieldsInProse } from '../fields/prose.js'
+import { fieldsShown } from '../fields/shown.js'
+import { inputsOf } from '../resources/inputs.js'
+import { objectAt, recordPath } from '../resources/places.js'
+import { verbOf } from '../resources/uses.js'
+import type { Example } from '../routes/route.js'
+import { requestOf } from '../routes/route.js'
+import type { Endpoint, Service } from '../service.js'
+import { endpointsOf } from '../service.js'
+import { isGeneric } from '../states/moves.js'
+import { actionsIn } from '../states/words.js'
+import type { Block } from '../text/outline.js'
+import { cellUnder, isIn } from '../text/outline.js'
+import type { Sentence } from '../text/sentence.js'
+
+const inputs = memo((service: Service) =>
+  memo((action: Endpoint): Fields => {
+    const { route, resource } = action
+    const fields: Fields = new Map()
+    const verb = nounOf(verbOf(action).join(' '))
+    const declared = service.others.find(
+      ({ words }) => /^(?:request|input|body|params)$/.test(words.at(-1) ?? '') && words.join('').includes(verb),
+    )
+    for (const facts of [...inputsOf(service.document)(route).body.values(), ...(declared?.fields.values() ?? [])])
+      addFacts(fields, facts)
+    const isValue = (name: string): boolean =>
+      [...resource.fields.values()].some(({ values }) => values?.includes(name))
+    const told = route.sentences.filter(
+      ({ plain }) =>
+        /\b(?:body|takes|accepts|send|requires|needs|supply|pass)\b/i.test(plain) &&
+        !/\b(?:no (?:request )?body|4\d\d)\b/i.test(plain),
+    )
+    const request = requestOf(route) ?? exampleAfterItsName(service, action)
+    const sent = isObject(request?.body)
+      ? (objectAt(request.body, recordPath(request.body, action.noun, new Map())) ?? {})
+      : {}
+    for (const facts of fields.size > 0 ? [] : fieldsInProse(told))
+      if (
+        !isValue(facts.name) &&
+        (Object.hasOwn(sent, facts.name) ||
+          !resource.fields.has(facts.name) ||
+          /\bbody\b/i.test(facts.quotes[0]?.text ?? ''))
+      )
+        addFacts(fields, facts)
+    const isNeeded =
+      route.sentences.some(({ plain }) => /\},? ?\(?(?:is )?(?:required|mandatory)\b/.test(plain)) || undefined
+    for (const facts of request ? fieldsShown(sent, request.quote, request.isForm) : [])
+      addFacts(fields, { ...facts, required: isNeeded })
+    if (fields.size === 0 && !isGeneric(action))
+      for (const facts of namedBeside(service, action)) addFacts(fields, facts)
+    for (const facts of fieldsInProse(route.sentences, (name) => fields.get(name), markerFor(fields, resource.nouns)))
+      addFacts(fields, facts)
+    const state = [...resource.fields.values()].find((facts) => planOf(facts).rules.has('state'))
+    if (isGeneric(action) && state) return withTarget(fields, state)
+    for (const facts of fields.values()) {
+      const field = targetOf(action, facts)
+      if (field) field.type ??= field.list || field.named ? undefined : facts.type
+      if (field?.type && !field.onlyShown)
+        Object.assign(facts, {
+          type: field.type,
+          least: facts.least ?? field.least,
+          most: facts.most ?? field.most,
+          values: facts.values ?? field.values,
+        })
+    }
+    return fields
+  }),
+)
+
+/** The fields of an action's request. For an action that is told the target state, that field comes first. */
+export const actionInput = (service: Service, action: Endpoint): Fields => inputs(service)(action)
+
+function withTarget(fields: Fields, state: FieldFacts): Fields {
+  const named =
+    [...fields.values()].find(
+      ({ name, example }) =>
+        /^(?:to|target|new|next|status|state)/i.test(name) || state.values?.includes(example ?? null),
+    ) ?? state
+  const target: FieldFacts = {
+    name: named.name,
+    type: 'string',
+    values: state.values,
+    required: true,
+    about: '',
+    quotes: named.quotes,
+  }
+  return new Map([[target.name, target], ...[...fields].filter(([name]) => name !== target.name)])
+}
+
+/** The record's field for a member of an action's request: its namesake, or `cancel_reason` for the `reason` of a cancel. */
+export function targetOf(action: Endpoint, { name }: FieldFacts): FieldFacts | undefined {
+  const { fields } = action.resource
+  const stem = (verbOf(action)[0] ?? '').slice(0, 4)
+  const longer = [...fields.values()].filter(
+    (facts) => plainName(facts.name).endsWith(plainName(name)) && wordsOf(facts.name).length > wordsOf(name).length,
+  )
+  const field =
+    fields.get(name) ??
+    longer.find((facts) => plainName(facts.name).startsWith(stem)) ??
+    (longer.length === 1 && longer[0]?.readOnly ? longer[0] : undefined)
+  return field && !planOf(field).rules.has('id') && !planOf(field).rules.has('state') ? field : undefined
+}
+
+const TAKES =
+  /\b(?:body|takes|accepts|send|requires|needs|supply|pass|contain|carry|include|with|saves|stores|records)\b/i
+
+/** The sentences anywhere that name this action and no other of its resource. */
+function sentencesNaming(service: Service, action: Endpoint): { sentence: Sentence; block: Block }[] {
+  const actions = endpointsOf(service, action.resource, 'action')
+  return sentencesThatTake(service.document).filter(({ sentence }) => {
+    const named = actionsIn(sentence.said, actions, [])
+    return named.length > 0 && named.every((one) => one.action === action)
+  })
+}
+
+const sentencesThatTake = memo(({ blocks }: Document) =>
+  blocks
+    .filter((block) => block.kind !== 'heading' && !isIn(block, 'errors') && !isIn(block, 'events'))
+    .flatMap((block) =>
+      block.sentences.flatMap((sentence) => (TAKES.test(sentence.plain) ? [{ sentence, block }] : [])),
+    )
+    .slice(0, 200),
+)
+
+/** The example that follows a sentence such as "`administer` needs the batch number:". */
+function exampleAfterItsName(service: Service, action: Endpoint): Example | undefined {
+  const leads = sentencesNaming(service, action).map(({ sentence }) => sentence.text)
+  return service.document.examples.find(
+    ({ block, body }) =>
+      leads.includes(block.labels[0] ?? '') &&
+      isObject(body) &&
+      Object.keys(body).every((name) => name !== action.resource.id.name && action.resource.fields.has(name)),
+  )
+}
+
+/**
+ * The record's fields that stand beside an action's name: in a column for its body, in braces, or in a sentence that
+ * says what it takes.
+ */
+function namedBeside(service: Service, action: Endpoint): FieldFacts[] {
+  const { route, resource } = action
+  const actions = endpointsOf(service, resource, 'action')
+  const inColumn = service.document.blocks.flatMap((block) => {
+    const cell = cellUnder(block, /\b(?:body|input|payload)\b/)
+    const names = (text: string): boolean =>
+      actionsIn(text, actions).some((one) => one.action === action && one.index < 2)
+    return cell &&
+      (service.document.namedIn.get(block)?.includes(route) ||
+        block.cells.some(({ column, text }) => /action|operation|trigger|call/.test(column) && names(text)))
+      ? cell.sentences
+      : []
+  })
+  const inBraces = route.sentences.filter(({ plain }) => / \{\w+\}/.test(plain))
+  const isSetLater = (name: string): FieldFacts | undefined => {
+    const facts = resource.fields.get(name)
+    const isTime = facts?.format === 'date-time' && facts.readOnly !== false
+    return facts && !facts.required && !isTime && targetOf(action, facts) ? facts : undefined
+  }
+  const told = sentencesNaming(service, action)
+    .map(({ sentence }) => sentence)
+    .filter(({ plain }) => !/\b(?:4\d\d|no|without|before|first|already)\b/.test(plain))
+  const isSent = ({ nullable, readOnly }: FieldFacts): boolean => (nullable ?? readOnly) === true
+  const marked = (said: string): string => withNamesMarked(said.replace(/ \{(\w+)\}/, ' `$1`'))
+  return [
+    ...fieldsInProse([...inColumn, ...inBraces], isSetLater, marked),
+    ...fieldsInProse(told, isSetLater).filter(({ name }) => isSent(resource.fields.get(name) as FieldFacts)),
+  ].map((facts) => ({ ...facts, readOnly: undefined }))
+}
