@@ -1,5 +1,5 @@
 import { entriesOf, isList, isObject, type Json, type JsonObject } from '../../base/json.js'
-import { plainName, wordsOf } from '../../base/words.js'
+import { wordsOf } from '../../base/words.js'
 import { jsonValue, list, words } from '../../emit/tables/cell.js'
 import { filtersFinding, partialFiltersFinding } from '../../infer/filters.js'
 import type { Test } from '../../model/term.js'
@@ -8,13 +8,14 @@ import { namesAmong } from '../fields/prose.js'
 import { asTypeOf, recordOf, typeOfField } from '../fields/schema.js'
 import type { Endpoint, Service } from '../service.js'
 import type { Sentence } from '../text/sentence.js'
+import { orderIn } from './order.js'
 import { asParameter } from './query.js'
 
 const TESTS: readonly (readonly [RegExp, Test])[] = [
-  [/\b(?:contain\w*|substring|search\w*|includes?)\b/i, 'contains'],
+  [/\b(?:contain\w*|substring|search\w*|includes?|part of|partial\w*|anywhere in)\b/i, 'contains'],
   [/\b(?:starts?|begins?) with|\bprefix\b/i, 'starts with'],
-  [/\b(?:(?:on|at) or after|at least|or (?:later|more)|since|from)\b/i, 'at least'],
-  [/\b(?:(?:on|at) or before|at most|or (?:earlier|less)|until|up to)\b/i, 'at most'],
+  [/\b(?:(?:on|at) or (?:after|above)|at least|or (?:later|more|higher|above)|since|from)\b/i, 'at least'],
+  [/\b(?:(?:on|at) or (?:before|below)|at most|or (?:earlier|less|lower|below)|until|up to)\b/i, 'at most'],
   [/\b(?:after|later than|greater than|above)\b/i, 'above'],
   [/\b(?:before|earlier than|less than|below)\b/i, 'below'],
   [/\b(?:equal\w*|exact\w*|with this|filter|match\w*)\b/i, 'equals'],
@@ -29,10 +30,10 @@ function described({ name, about }: FieldFacts, fields: Fields): JsonObject | un
     !/^(?:sort|order)/i.test(name) &&
     typeOfField(fields.get(name) as FieldFacts) !== 'object' &&
     !fields.get(name)?.list &&
-    !/\b(?:contain|substring|search)/i.test(about)
+    !/\b(?:contain|substring|search|partial|part of)/i.test(about)
   )
     return { field: name, meaning: 'equals' }
-  const [field, other] = namesAmong(
+  const [field, ...others] = namesAmong(
     `${fields.has(name) ? name : ''} ${about}`,
     (word) => fields.has(word) && !fields.get(word)?.writeOnly,
   ).filter((word) => word !== 'id')
@@ -41,43 +42,56 @@ function described({ name, about }: FieldFacts, fields: Fields): JsonObject | un
   if (
     !facts ||
     !meaning ||
-    (other !== undefined && meaning !== 'contains') ||
+    (others.length > 0 && meaning !== 'contains') ||
     /^(?:sort|order|fields|expand|include)/i.test(name)
   )
     return undefined
+  const texts = [facts.name, ...others].filter((one) => fields.get(one)?.type === 'string' && !fields.get(one)?.list)
   return typeOfField(facts) === 'object'
     ? undefined
     : {
-        field,
+        field: texts.length > 1 && meaning === 'contains' ? texts : field,
         meaning: facts.list ? 'has' : meaning === 'contains' && typeOfField(facts) !== 'string' ? 'equals' : meaning,
       }
 }
 
+const USUALLY = /^(?:by default|without|the default|default|otherwise)\b|\b(?:by default|unless [^.;]*)\.?$/i
+
 /** Matches a filter's default which says that nothing is filtered out. */
 const NO_FILTER = /^(?:all|any|none|everything|\*|)$/i
 
-const SORTED =
-  /\b(?:sorted|ordered|listed)\b[\w\s]{0,16} by (?:the |their )?`?(\w+)`?([^.;]*)|\bin (?:ascending |descending |alphabetical )?order of `?(\w+)`?([^.;]*)|\bin `?(\w+)`? order\b|\b(?:earliest|latest|lowest|highest|soonest) (\w+) first\b/i
+const ENDS: Readonly<Record<string, Test>> = {
+  after: 'above',
+  before: 'below',
+  from: 'at least',
+  since: 'at least',
+  to: 'at most',
+  until: 'at most',
+}
 
-/** The field that some words start by naming: in full, or loosely, as "arrival date" names `arrives_on`. */
-function fieldCalled(fields: Fields, words: readonly string[]): string | undefined {
-  const names = [...fields.keys()]
-  const stem = plainName(words[0] ?? '').slice(0, 5)
-  const [like, other] = names.filter((name) => stem.length > 3 && wordsOf(name).some((word) => word.startsWith(stem)))
-  return (
-    [3, 2, 1]
-      .map((count) => names.find((name) => plainName(name) === plainName(words.slice(0, count).join(''))))
-      .find(Boolean) ?? (other === undefined && !fields.get(like ?? '')?.readOnly ? like : undefined)
+/** The filter for a name such as `due_before` or `from`, where only one field of dates can be meant. */
+function rangeEnd(name: string, fields: Fields): JsonObject | undefined {
+  const words = wordsOf(name)
+  const end = words.find((word) => Object.hasOwn(ENDS, word))
+  const rest = words.filter((word) => word !== end && word !== 'date')
+  const [field, other] = [...fields.values()].filter(
+    (facts) =>
+      facts.format?.startsWith('date') &&
+      (rest.length > 0 ? rest.every((word) => wordsOf(facts.name).includes(word)) : !facts.readOnly),
   )
+  // Alone, `after` and `before` are usually cursors.
+  const isCursor = words.length === 1 && /after|before/.test(name)
+  return end && field && !other && !isCursor ? { field: field.name, meaning: ENDS[end] ?? 'equals' } : undefined
 }
 
 /** Adds a list's filters and sorts to the draft. Returns the expression for the filters that a row cannot hold. */
 export function readFilters(
   { draft }: Service,
-  { name, resource, noun, route }: Endpoint,
+  endpoint: Endpoint,
   query: Fields,
   sentences: readonly Sentence[],
 ): string | undefined {
+  const { name, resource, noun } = endpoint
   const { fields } = resource
   const record = recordOf(fields)
   const parameters = [...query.values()].map((facts) => asParameter(facts, fields.get(facts.name)))
@@ -105,7 +119,14 @@ export function readFilters(
       guesses: why ? [{ why }] : [],
     })
   }
-  let isSorted = false
+  const [sortName] = [...rows].find(([, row]) => isObject(row) && row.meaning === 'sort by') ?? []
+  // Beside a parameter that sorts, a sentence gives the usual order only if it says so.
+  const usual =
+    sortName &&
+    orderIn(
+      endpoint,
+      sentences.filter(({ plain }) => USUALLY.test(plain)),
+    )?.value
   for (const facts of query.values()) {
     const isPartial = String(selects).includes(`params.${facts.name} `)
     const byName = rows.get(facts.name)
@@ -113,48 +134,36 @@ export function readFilters(
       ? { type: 'string' }
       : isObject(byName) &&
           ((byName.meaning !== 'contains' &&
-            !(byName.meaning === 'equals' && /\b(?:contain|substring|partial)/i.test(facts.about))) ||
+            !(byName.meaning === 'equals' && /\b(?:contain|substring|partial|part of)/i.test(facts.about))) ||
             !described(facts, fields))
         ? byName
         : described(facts, fields)
-    if (!row) continue
+    if (!row) {
+      const end = rangeEnd(facts.name, fields)
+      if (end) add(facts.name, end, facts, undefined, 'Its name suggests one end of a range of that field.')
+      continue
+    }
     const field = fields.get(String(row.field))
     const fallback =
       row.meaning === 'sort by'
-        ? isList(row.field) && row.field.includes(String(facts.fallback).replace(/^-/, ''))
-          ? facts.fallback
+        ? isList(row.field) && row.field.includes(String(facts.fallback ?? usual).replace(/^-/, ''))
+          ? (facts.fallback ?? usual)
           : undefined
         : field
           ? asTypeOf(field, facts.fallback)
           : facts.fallback
     const isAllowed = field?.values ? field.values.includes(fallback ?? null) : !NO_FILTER.test(String(fallback))
-    isSorted ||= row.meaning === 'sort by' && fallback !== undefined
     for (const quote of facts.quotes) for (const sentence of quote.sentences ?? []) sentence.settle()
     add(facts.name, row, facts, isAllowed && fallback !== null ? fallback : undefined)
   }
-  for (const sentence of isSorted || [...rows.values()].some((row) => isObject(row) && row.meaning === 'sort by')
-    ? []
-    : sentences) {
-    const match = SORTED.exec(sentence.plain)
-    const [word = '', after = ''] = match?.slice(1).filter((part) => part !== undefined) ?? []
-    const field = match ? fieldCalled(fields, [word, ...wordsOf(after).slice(0, 2)]) : undefined
-    if (
-      !match ||
-      field === undefined ||
-      /^(?:id|creat.*)$/i.test(field) ||
-      (!route.sentences.includes(sentence) && fields.get(field)?.readOnly)
-    )
-      continue
-    const isFalling = /\b(?:desc\w*|newest|latest|highest|most recent)\b/i.test(match[0])
-    sentence.crossOut(match[0])
+  const order = sortName === undefined ? orderIn(endpoint, sentences) : undefined
+  if (order?.quote)
     add(
       '_sort',
-      { field, meaning: 'sort by' },
-      { quotes: [sentence] },
-      `${isFalling ? '-' : ''}${field}`,
+      { field: order.value.replace('-', ''), meaning: 'sort by' },
+      { quotes: [order.quote] },
+      order.value,
       'Only a parameter’s default can sort by a field, so the list gets one.',
     )
-    break
-  }
   return typeof selects === 'string' ? selects : undefined
 }

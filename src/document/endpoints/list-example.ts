@@ -1,7 +1,7 @@
 import { entriesOf, isList, isObject, type Json, type JsonObject } from '../../base/json.js'
 import { memo } from '../../base/memo.js'
 import type { Path } from '../../base/pointer.js'
-import { nounOf, plainName } from '../../base/words.js'
+import { isPlural, nounOf, plainName } from '../../base/words.js'
 import { wrapped } from '../../infer/places.js'
 import { type Claim, mapped, shown, stated } from '../claim.js'
 import { declarationsIn } from '../fields/declarations.js'
@@ -26,7 +26,22 @@ const HOLDS_ITEMS =
   /^(?:data|items|results|records|content|entries|rows|values?|result|payload|list|elements|hits|nodes)$/i
 const BESIDE_ITEMS = /^(?:total\w*|count|has\w+|next\w*|prev\w*|page\w*|perpage|limit|offset|size|cursor)$/
 
+const WITH_MEMBERS = /\bobject (?:with|holding|containing) ([^.;]*)/
+
 function located(body: Json | undefined, noun: string): ListExample | undefined {
+  // `{ items, total }` names the members, and shows no values.
+  const holder = isObject(body)
+    ? Object.keys(body).find(
+        (name) => body[name] === null && (HOLDS_ITEMS.test(name) || (nounOf(name) === noun && isPlural(name))),
+      )
+    : undefined
+  if (
+    isObject(body) &&
+    holder !== undefined &&
+    Object.values(body).every((value) => value === null) &&
+    Object.keys(body).every((name) => name === holder || BESIDE_ITEMS.test(plainName(name)))
+  )
+    return { body: { ...body, [holder]: [] }, path: [holder] }
   const path = body === undefined ? undefined : listPath(body, noun)
   return path && body !== undefined ? { body, path } : undefined
 }
@@ -45,9 +60,10 @@ function inSentences(
   isNoun: (name: string) => boolean,
 ): Claim<ListExample> | undefined {
   const namesIn = ({ said }: Sentence): string[] =>
-    (said.includes('`') ? tickedIn(said) : (said.match(/(?<=")\w+(?=")/g) ?? [])).filter((name) =>
-      /^[\w.]+$/.test(name),
-    )
+    (said.includes('`')
+      ? tickedIn(said)
+      : (said.match(/(?<=")\w+(?=")/g) ?? WITH_MEMBERS.exec(said)?.[1]?.match(/\w+/g) ?? [])
+    ).filter((name) => /^[\w.]+$/.test(name))
   const bare = sentences.find(
     (sentence) =>
       /\b(?:bare|plain|top-level) (?:json )?(?:array|list)|\b(?:returns?|is|with|are) (?:an? )?(?:json )?arrays?\b(?! (?:under|in|called|named))/i.test(

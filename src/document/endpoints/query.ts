@@ -23,7 +23,7 @@ const PAGES_OR_SORTS =
 const OF_THE_REPLY = /\b(?:respon\w+|envelope|reply|returns?|contains?|holds?|looks like)\b[^.]*:?$/i
 
 /** Matches the field that a parameter looks in, which is no parameter itself. */
-const SEARCHED = /(?<=\b(?:whose|searches|against) (?:the )?)`(\w+)`/g
+const SEARCHED = /(?<=\b(?:whose|searches|against|part of) (?:in )?(?:the )?(?:`\w+` (?:and|or) )?)`(\w+)`/g
 
 /** The general blocks that are about lists. */
 export const listBlocksOf = memo((document: Document): readonly Block[] =>
@@ -56,7 +56,7 @@ function inSentences(sentences: readonly Sentence[], isField: (name: string) => 
       ),
     )
     const filters =
-      /\b(?:filter\w*|narrow\w*|quer(?:y|ies)|param\w*|only those|restrict\w*|accepts|takes|supports)\b/i.test(
+      /\b(?:filter\w*|narrow\w*|quer(?:y|ies)|param\w*|only those|restrict\w*|accepts|takes|supports|pag(?:ed|inated|ing|ination) (?:with|by|using|via))\b/i.test(
         sentence.plain,
       ) ||
       (isOwn && /\b(?:only|match\w*)\b/i.test(sentence.plain))
@@ -65,7 +65,7 @@ function inSentences(sentences: readonly Sentence[], isField: (name: string) => 
       (isUsual(name) &&
         (plainName(name) !== 'count' ||
           /\bcount,? \(?(?:default|max|up to|(?:\w+ ){0,2}page size)/.test(sentence.plain))) ||
-      (filters && (isField(name) || name.includes('[') || /[a-z][_A-Z]/.test(name)))
+      (filters && (isField(name) || isField(`${name}s`) || name.includes('[') || /[a-z][_A-Z]/.test(name)))
     const said = /[`{]/.test(sentence.said) ? sentence.said : sentence.said.replace(/"(\w+)"/g, '`$1`')
     const marked = said.includes('`')
       ? said.replace(new RegExp(`\`[?&]?(${NAME})=([^\`&]*)\``, 'g'), '`$1`').replace(/`[?&]/g, '`')

@@ -16,6 +16,8 @@ export interface Known {
 }
 
 const PHRASES = new Set(Object.values(STATUS_CODES))
+/** Matches a value that only holds a place in an example. */
+const STANDS_IN = /^(?:<.*>|\.{3}|string|null|)$/
 const CODE = /^(?:error)?(?:code|type|name|id|key|reason|problem|kind|fault)$|^error$|^status$/
 const nameOfField = (path: string): string => `${path}.substring(${path}.lastIndexOf('/') + 1)`
 const FIRST_FIELD = (otherwise: string): string =>
@@ -75,14 +77,17 @@ export class Filler {
     const scalars = members.filter(([key, value]) => key !== message && (isScalar(value) || value === null))
     const code = this.#hasCode
       ? undefined
-      : (scalars.find(([, value]) => this.known.codes.has(String(value))) ??
+      : (scalars.find(
+          ([, value]) => this.known.codes.has(String(value)) || /^<?(?:\w+[ _])?code>?$/i.test(String(value)),
+        ) ??
           scalars.find(([key, value]) => /^(?:error)?code$/.test(plainName(key)) && !this.#isStatus(value)) ??
           scalars.find(
             ([key, value]) =>
               message !== undefined &&
               CODE.test(plainName(key)) &&
-              typeof value === 'string' &&
-              /^\w+[_.]\w+$|^[A-Z]+$/.test(value),
+              typeof value !== 'number' &&
+              (/^\w+[_.]\w+$|^[A-Z]+$/.test(String(value)) ||
+                (this.known.codes.size > 0 && plainName(key) !== 'status' && STANDS_IN.test(String(value)))),
           ))?.[0]
     this.#hasMessage ||= message !== undefined
     this.#hasCode ||= code !== undefined

@@ -10,6 +10,8 @@ import type { Told } from './rules.js'
 
 export const PROBLEM = /\bRFC ?(?:7807|9457)\b|problem\+json/i
 
+const LISTS_MEMBERS = /\b(?:keys|members|fields|object with)[,:]? ((?:an? )?\w+(?:, \w+)*,? and (?:an? )?\w+)/
+
 /** The bodies of errors that a document shows, wherever they stand. */
 export function errorExamples({ document }: Service, all: readonly Told[]): Example[] {
   return [
@@ -63,7 +65,11 @@ export function usualBody({ document }: Service, examples: readonly Example[]): 
   const names = [
     ...new Set(
       telling
-        .flatMap(({ text }) => (text.includes('`') ? tickedIn(text) : (text.match(/(?<=")\w+(?=")/g) ?? [])))
+        .flatMap(({ text }) =>
+          text.includes('`')
+            ? tickedIn(text)
+            : (text.match(/(?<=")\w+(?=")/g) ?? LISTS_MEMBERS.exec(text)?.[1]?.match(/\w+/g) ?? []),
+        )
         .filter(isMember),
     ),
   ]

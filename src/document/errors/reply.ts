@@ -8,8 +8,9 @@ import type { Service } from '../service.js'
 import { settle } from '../text/outline.js'
 import { Filler, type Known, leavesOf } from './body.js'
 import { type Rule, SAYS_MISSING } from './choice.js'
+import { conditionsOf } from './conditions.js'
 import { isOf, isOfFields } from './examples.js'
-import { conditionsOf, type Told } from './rules.js'
+import type { Told } from './rules.js'
 import { uniqueFieldOf } from './unique.js'
 
 /** The body, code and message that are sent for an error rule. */
@@ -83,11 +84,13 @@ export function replyFor(
   const isFixed = (text: Json | undefined): boolean =>
     (typeof text === 'string' &&
       /^[^\d"'`<{[$_]+$/.test(text) &&
+      /\p{L}{2}/u.test(text) &&
       !text.split(/\W+/).some(known.isField) &&
       ((condition !== 'invalid' && condition !== 'malformed') ||
         (leaves.length > 1 && stringifyJson(template ?? null).includes('fields'))) &&
       (condition !== 'illegal move' || !namesAState(service, text))) ||
     (text !== undefined &&
+      /\p{L}/u.test(String(text)) &&
       (text === told.message ||
         (own?.quote.line === told.quote.line && told.sentences.length > 0 && condition !== 'invalid')))
   const isNumber = stringifyJson(template ?? null).includes('int(code)')

@@ -9,15 +9,18 @@ const NOT = "(?:no|not|never|cannot|can[’']t|(?:must|may|shall) not)(?: be)?"
 
 const RANGE = String.raw`(?:between ${N} and|(?:from )?${N}(?: \([^()]{1,30}\))?\s*(?:to|up to(?<=from \S{1,9} up to)|through|[–—-]|\.\.\.?|…))\s*(?<![\w])([-−+]?\d+(?:[, _]\d{3}(?!\d))*(?:\.\d+)?|${NUMBER})${UNIT}`
 const TIGHT_RANGE = String.raw`(?<![\w.-])(\d+(?:\.\d+)?)(?:\.\.\.?|[–-])(\d+(?:,\d{3})*(?:\.\d+)?)${UNIT}`
+const INTERVAL = String.raw`(?<=\b(?:in|range|within):? )\[${N}, ?${N}\]()`
+const CHAIN = String.raw`${N} ?(?:≤|<=) ?\w+ ?(?:≤|<=) ?${N}()`
 const MOST = [
-  String.raw`(?:\b(?:at most|up to|less than or equal to|max(?:imum|length)?\.?(?:[ _](?:length|value|size|items))?(?: of| is)?|${NOT} (?:more|longer|greater|larger|higher) than|${NOT} (?:exceed(?:ing)?|above|over)|(?:limited|capped) (?:to|at)|tops? out at|${NOT} (?:be )?more than)|≤|<=)\s*[:=]?\s*${N}${UNIT}`,
-  String.raw`${N}${UNIT} (?:or (?:fewer|less|shorter|lower|under)|max(?:imum)?\b|at most|tops\b)`,
+  String.raw`(?:\b(?:at most|up to(?: and including)?|limit of|less than or equal to|max(?:imum|length)?\.?(?:[ _](?:length|value|size|items))?(?: of| is)?|${NOT} (?:more|longer|greater|larger|higher) than|${NOT} (?:exceed(?:ing)?|above|over)|(?:limited|capped) (?:to|at)|tops? out at|${NOT} (?:be )?more than)|≤|<=)\s*[:=]?\s*${N}${UNIT}`,
+  String.raw`${N}${UNIT} (?:or (?:fewer|less|shorter|lower|under)|max(?:imum)?\b|at most|tops\b|limit\b)`,
 ]
 const LEAST = [
   String.raw`(?:\b(?:at least|min(?:imum|length)?\.?(?:[ _](?:length|value|size|items))?(?: of| is)?|${NOT} (?:less|fewer|shorter|smaller|lower) than|${NOT} (?:below|under)|greater than or equal to)|≥|>=)\s*[:=]?\s*${N}${UNIT}`,
-  String.raw`${N}${UNIT} (?:or (?:more|greater|longer|higher|above)|min(?:imum)?\b(?!ute))`,
+  String.raw`${N}${UNIT} (?:or (?:more|greater|longer|higher|above|over)|and up\b|min(?:imum)?\b(?!ute))`,
+  String.raw`(?<=^|[;:,(] *)(\d+)\+()(?= *(?:$|[.,;)]))`,
 ]
-const [RANGES, MOSTS, LEASTS] = [[TIGHT_RANGE, RANGE], MOST, LEAST].map((sources) =>
+const [RANGES, MOSTS, LEASTS] = [[INTERVAL, CHAIN, TIGHT_RANGE, RANGE], MOST, LEAST].map((sources) =>
   sources.map((source) => new RegExp(source, 'i')),
 ) as [RegExp[], RegExp[], RegExp[]]
 const EXACT = new RegExp(
@@ -31,10 +34,15 @@ const ABOVE = new RegExp(
   'i',
 )
 
+const IS_POSITIVE = /\b(?:must|has to) be (?:positive|(?:greater than|more than|above) (?:0|zero))\b/i
 const BELOW = new RegExp(String.raw`(?:\bless than|<)\s*${N}`, 'i')
 
+const SHORTER = new RegExp(
+  String.raw`(?<!\b(?:not|no|never)(?: be)? )\b(?:under|(?:fewer|less|shorter) than) ${N} char\w*`,
+  'i',
+)
 const OF_LENGTH = /^(?:char(?:acter)?s?|letters|digits|bytes|long|code)$/i
-const OF_OTHER_THINGS = /^(?:decimals?|places|fraction\w*|keys|[kmg]i?b)$/i
+const OF_OTHER_THINGS = /^(?:k|million|thousand|decimals?|places|fraction\w*|keys|[kmg]i?b)$/i
 
 /** What a number with this unit bounds: the field itself, each of its items, or something that no rule can hold. */
 function boundBy(facts: FieldFacts, unit = ''): 'field' | 'item' | undefined {
@@ -92,11 +100,17 @@ export function readBounds(facts: FieldFacts, description: Description): void {
       : null
   if (exact) Object.assign(facts, { type: 'string', least: numberIn(exact[1]), most: numberIn(exact[1]) })
   if (exact?.[2]?.startsWith('digit')) facts.pattern = String.raw`^\d+$`
+  if (exact && /^letter/.test(exact[2] ?? '') && /case/i.test(exact[0]))
+    facts.pattern = /upper/i.test(exact[0]) ? '^[A-Z]+$' : '^[a-z]+$'
+  if (facts.type === undefined && !facts.list && IS_POSITIVE.test(description.rest)) facts.type = 'number'
   const above = facts.type === 'integer' || facts.type === 'number' || facts.decimal ? description.take(ABOVE) : null
   if (above && facts.type === 'integer') facts.least ??= numberIn(above[1] ?? '0') + 1
   else if (above) facts.above = numberIn(above[1] ?? '0')
   const below = facts.type === 'integer' && facts.most === undefined ? description.take(BELOW) : null
   if (below) facts.most = numberIn(below[1]) - 1
+  const shorter = isText && facts.most === undefined ? description.take(SHORTER) : null
+  // "Under 40 characters" is often meant to allow 40, so 40 is not refused.
+  if (shorter) Object.assign(facts, { type: 'string', most: numberIn(shorter[1]) })
   if (description.take(new RegExp(`\\b(?:non-negative|${NOT} negative)\\b`, 'i'))) facts.least ??= 0
   if (description.take(new RegExp(`\\b(?:non-?(?:empty|blank)|${NOT} (?:empty|blank))\\b`, 'i'))) facts.least ??= 1
 }

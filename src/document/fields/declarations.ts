@@ -17,6 +17,10 @@ export interface Declaration {
 
 const OPENS = /^\s*(?:export )?(?:interface|type|class|struct|record) (\w+)[^{]*\{\s*$/
 const ALIAS = /\btype (\w+) =\s*\|?\s*((?:["'][^"'\n]*["'][^"'{};=]*?)+)(?:;|\n\s*\n|\n(?=\w)|$)/g
+const ENUM = /\benum (\w+) \{([^{}]*)\}/g
+const ON_ONE_LINE = /^(?:export )?(?:interface|type) \w+[^{}]{0,60}\{[^{}/]*\};?\s*$/
+const DERIVED = /\btype (\w+) =\s*((?:Partial|Pick|Omit)<[^;\n]*)/g
+const PICKED = /(Partial<)?(Pick|Omit)<(\w+),([^<>]*)>/g
 const MEMBER = /^\s*(readonly )?"?([\w$@-]+)"?(\?)?\s*:\s*(.*?)[;,]?\s*$/
 const COMMENT =
   /^((?:"(?:[^"\\]|\\.)*"|[^"/#]|\/(?![/*]))*)(?:\/\/+|\/\*+|#)(.*?)(?:\*\/)?\s*$|^\s*\*(?!\/)(.*?)(?:\*\/)?\s*$/
@@ -31,14 +35,29 @@ export function declarationsIn(blocks: readonly Block[]): Declaration[] {
       .replace(/\/\/.*/g, '')
       .matchAll(ALIAS))
       remember(aliases, name, () => typeIn(values.replace(/\s+/g, ' ')))
-  return code.flatMap((block) => declarationsOf(block, aliases))
+  for (const { text } of code)
+    for (const [, name = '', members = ''] of text.slice(0, 20_000).matchAll(ENUM)) {
+      const values = members
+        .replace(/\/\/.*/g, '')
+        .split(',')
+        .flatMap((member) => /(\w[\w.-]*)["']?\s*$/.exec(member.trim().slice(-100))?.[1] ?? [])
+      if (!/= ?\d/.test(members)) remember(aliases, name, (): TypeFacts => ({ type: 'string', values }))
+    }
+  const declared = code.flatMap((block) => declarationsOf(block, aliases))
+  return [...declared, ...code.flatMap((block) => derivedIn(block, declared))]
 }
 
 function declarationsOf(block: Block, aliases: ReadonlyMap<string, TypeFacts>): Declaration[] {
   const found: (Declaration & { sentences: Sentence[] })[] = []
   const open: Fields[] = []
   let above = ''
-  for (const [index, written] of block.text.split('\n').entries()) {
+  // A type on one line is cut into its members, which all keep that line's number.
+  const lines = block.text
+    .split('\n')
+    .flatMap((text, index) =>
+      (ON_ONE_LINE.test(text) ? text.split(/(?<=[{;])|(?=\})/) : [text]).map((written) => ({ written, index })),
+    )
+  for (const { written, index } of lines) {
     const [, before = written, after = '', starred] = COMMENT.exec(written.slice(0, 1000)) ?? []
     const text = starred === undefined ? before.slice(0, 1000) : ''
     const name = OPENS.exec(text)?.[1]
@@ -82,4 +101,20 @@ function declaredType(type: string, aliases: ReadonlyMap<string, TypeFacts>, com
   const isWhole = own.type === 'number' && /\b(?:int(?:eger)?|whole)\b/i.test(comment)
   const alias = own.named === undefined ? undefined : aliases.get(own.named)
   return alias ? { ...own, named: undefined, values: alias.values } : isWhole ? { ...own, type: 'integer' } : own
+}
+
+/** The types that take some members of another, as `Omit<Book, "id">` does. */
+function derivedIn(block: Block, declared: readonly Declaration[]): Declaration[] {
+  return [...block.text.slice(0, 20_000).matchAll(DERIVED)].flatMap(([, name, formula = '']) => {
+    const members = [...formula.matchAll(PICKED)].flatMap(([, partial, how, source, keys = '']) => {
+      const named = new Set(keys.match(/\w+/g))
+      return [...(declared.find((one) => one.name === source)?.fields.values() ?? [])]
+        .filter((facts) => named.has(facts.name) === (how === 'Pick'))
+        .map((facts) => ({ ...facts, required: partial ? false : facts.required }))
+    })
+    // Members written out beside them are not read here, so the list would not be whole.
+    return members.length === 0 || formula.includes('{')
+      ? []
+      : [{ name, fields: new Map(members.map((facts) => [facts.name, facts])), block, sentences: [] }]
+  })
 }

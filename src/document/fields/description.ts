@@ -4,7 +4,7 @@ import { readBounds } from './bounds.js'
 import { LEFT_OUT, takeMarkedDefault, takeWordedDefault } from './defaults.js'
 import type { FieldFacts } from './facts.js'
 import type { Description } from './unread-words.js'
-import { listedValues, valueIn } from './values.js'
+import { listedValues, valueIn, valuesAround } from './values.js'
 
 const FLAGS = {
   shownOnce:
@@ -14,7 +14,7 @@ const FLAGS = {
   immutable:
     /\b(?:immutable|(?:can(?:not|[’']t| never)|(?:may|must|shall) not) (?:be )?(?:changed?|updated|edited|modified|altered)|(?:never|does not|doesn't) changes?|not (?:editable|updatable|changeable)|(?:set|write)[ -]once|create[ -]only|fixed (?:once|at|after)|only (?:be set )?(?:at|on) creat\w+|on creat\w+ only|read-only after)\b/i,
   readOnly:
-    /\b(?:read[ -]?only|output[ -]only|response[ -]only|(?:server|system|service|auto)[ -](?:\w+ed|set)|(?:set|assigned|generated|maintained|managed|issued|filled in|chosen|added|stamped|given|allocated|populated) (?:automatically|for you|by (?:the )?(?:server|service|system|api|us|platform)|by the (?!client|caller|user|customer|sender|app|requester|author|owner|\w+ (?:action|endpoint|call))\w+(?=[.,;]|$))|(?<!client[ -])(?:generated|computed|calculated|derived)(?! by (?:you|the (?:client|caller)))|(?:we|the (?:server|service)) (?:sets?|assigns?|generates?|creates?|makes?|manages?|maintains?|fills?|adds?)|auto(?:-?increment\w*)?(?= *(?:$|[.,;)]))|(?<=^|[;,(] ?)server(?= *(?:$|[.,;)]))|not (?:writable|settable)|clients? (?:may not|must not|cannot|can[’']t) set|(?:taken )?from the (?:path|url))\b|\b(?:[Ss]et|[Aa]ssigned) by \p{Lu}|\bRO\b/iu,
+    /\b(?:read[ -]?only|output[ -]only|response[ -]only|(?:server|system|service|auto)[ -](?:\w+ed|set)|(?:set|assigned|generated|maintained|managed|issued|filled in|chosen|added|stamped|given|allocated|populated) (?:automatically|for you|by (?:the )?(?:server|service|system|api|us|platform)|by the (?!client|caller|user|customer|sender|app|requester|author|owner|\w+ (?:action|endpoint|call))\w+(?=[.,;]|$))|(?<!client[ -])(?:generated|computed|calculated|derived)(?! by (?:you|the (?:client|caller)))|(?:we|the (?:server|service)) (?:sets?|assigns?|generates?|creates?|makes?|manages?|maintains?|fills?|adds?)|auto(?:-?increment\w*)?(?= *(?:$|[.,;)]))|(?<=^|[;,(] ?)server(?= *(?:$|[.,;)]))|not (?:writable|settable)|ignored (?:if (?:sent|supplied)|on input)(?= *(?:$|[.,;)]))|you (?:cannot|can[’']t) set (?:this|it)(?= *(?:$|[.,;)]))|clients? (?:may not|must not|cannot|can[’']t) set|(?:taken )?from the (?:path|url))\b|\b(?:[Ss]et|[Aa]ssigned) by \p{Lu}|\bRO\b/iu,
   nullable:
     /\b(?:nullable|(?:may|can) be `?null|or `?null|`?null`?\)? (?:until|if|when|unless|while|before|for|otherwise)|otherwise `?null)\b/i,
 } as const
@@ -27,6 +27,17 @@ const FORMATS: readonly (readonly [RegExp, string])[] = [
   [/\b(?:rfc ?3339|iso[ -]?8601(?! duration)|timestamp|date-time)\b/i, 'date-time'],
 ]
 
+const REQUIRED =
+  /\b(?:required|mandatory|compulsory|(?:must|has to) be (?:present|there|given|provided|supplied|sent|included)|you (?:must|have to) (?:send|give|supply|provide)|(?:cannot|can[’']t|(?:must|may) not) be (?:left out|omitted))\b|(?<=^|[;:,(] ?)(?:req(?:'?d)?|needed)(?= *(?:$|[.,;)]))/i
+/** Matches other words for "unique". */
+const NOT_REPEATED = new RegExp(
+  [
+    String.raw`\b(?:cannot|can[’']t|(?:must|may) not) (?:already exist|repeat\b|(?:be the same as|match|clash with|duplicate) (?:that of )?(?:another|any other|an existing)[^.;,]*|(?:already )?be (?:in use|used|taken|shared|reused|repeated|duplicated)(?= *(?:$|[.;]|twice|by (?:another|any))))`,
+    String.raw`\bno duplicates\b(?! (?:in|within|among))|\bduplicates? (?:are|is|gets?|gives?) (?:rejected|refused|not allowed|(?:a )?409)`,
+    String.raw`\bdifferent for (?:each|every)\b|\b(?:a repeat|reusing one) (?:is|gets|gives) a 409`,
+  ].join('|'),
+  'i',
+)
 /** Matches the values that are allowed beside the default. */
 const OTHER_CHOICES = /\b(?:other (?:choices?|options?|values?)|alternatives?) (?:are|is):? (`[^.;]*`)/i
 /** Matches a pattern that fills a clause with no word before it, such as `[a-z0-9_]+`. */
@@ -69,13 +80,7 @@ export function readDescription(facts: FieldFacts, description: Description): vo
     /\brequired (?:only )?(?:if|when(?! creat)|unless|for (?!creat)|to\b(?! creat)|before|with\b)/i.test(
       description.rest,
     )
-  if (
-    !isConditional &&
-    description.take(
-      /\b(?:required|mandatory|must be (?:present|given|provided|supplied|sent)|you (?:must|have to) (?:send|give|supply|provide))\b/i,
-    )
-  )
-    facts.required ??= true
+  if (!isConditional && description.take(REQUIRED)) facts.required ??= true
   // "Cannot be changed once it is sent" is about a state, and is no rule of the field.
   const isTimed =
     /chang\w+ (?:once|after|while|when|unless) (?!(?:\w+ ){0,3}(?:set|creat|regist))|chang\w+[^.;]*\b(?:except|unless)\b/.test(
@@ -83,9 +88,11 @@ export function readDescription(facts: FieldFacts, description: Description): vo
     )
   for (const [flag, words] of Object.entries(FLAGS))
     if (!(flag === 'immutable' && isTimed) && description.take(words)) facts[flag as keyof typeof FLAGS] = true
-  const unique = description.take(
-    /\b(?:must be )?(?:globally )?unique\b(?! (?:id|identifier)\b)(?:,? \(?(?:with)?in (?:an? |the |its |each |your |one )?([\w`]+)| (?:per|for each) ([\w`]+))?|\bno two\b[^.;]*|\b(?:cannot|can[’']t|(?:must|may) not) (?:be the same as (?:another|any other)|(?:already )?be (?:in use|used|taken|shared|reused|repeated)(?= *(?:$|[.;]|by (?:another|any))))/i,
-  )
+  const unique =
+    description.take(NOT_REPEATED) ??
+    description.take(
+      /\b(?:must be )?(?:globally )?unique\b(?! (?:id|identifier)\b)(?:,? \(?(?:with)?in (?:an? |the |its |each |your |one )?([\w`]+)| (?:per|for each) ([\w`]+))?|\bno two\b[^.;]*/i,
+    )
   if (unique && !/\b(?:not|n't)(?: need to)?(?: be)? ∅|\bneed not\b/.test(description.rest.replace(/ +/g, ' ')))
     facts.uniqueWithin = withoutTicks(unique[1] ?? unique[2] ?? '')
   facts.refersTo = description.take(
@@ -102,9 +109,14 @@ export function readDescription(facts: FieldFacts, description: Description): vo
     takeWordedDefault(facts, description)
     if (facts.fallback !== undefined) facts.values ??= [facts.fallback, ...tickedIn(others).map(valueIn)]
   }
-  const listed = facts.type === 'boolean' || facts.type === 'object' ? undefined : listedValues(description.rest, false)
+  const listed =
+    facts.type === 'boolean' || facts.type === 'object'
+      ? undefined
+      : (listedValues(description.rest, false) ?? valuesAround(facts.fallback, description.rest))
   if (listed && (facts.values || isChoice(description.rest, listed.source))) {
-    facts.values ??= listed.values
+    facts.values ??= [...new Set(listed.values)]
+    // In "`a`, `b` or `c`; `b` if not given", the last name belongs to the default.
+    const repeated = new Set(listed.values).size < listed.values.length ? `\`${listed.values.at(-1)}\`` : ''
     description.remove(
       listed.source,
       ` ∅ ${
@@ -112,7 +124,7 @@ export function readDescription(facts: FieldFacts, description: Description): vo
           .match(/\([^()]*\)/g)
           ?.filter((remark) => LEFT_OUT.test(remark))
           .join(' ') ?? ''
-      }`,
+      }${repeated}`,
     )
   }
   takeWordedDefault(facts, description)
@@ -125,7 +137,12 @@ function isChoice(text: string, source: string): boolean {
   if (source.startsWith('in:')) return true
   const before = text.slice(0, text.indexOf(source)).replace(/\b(?:has|have) to be\b/, 'is')
   if (/\b(?:except|other than|but|not|never|excluding|cannot)\b[^.;:,()|∅]{0,12}$/i.test(before)) return false
-  if (/^(?:one|any|either|allowed|possible|valid|accepted|permitted|values|enum)/i.test(source)) return true
+  if (
+    /^(?:one|any|either|allowed|possible|valid|accepted|permitted|values|enum|options|choices|choose|pick)/i.test(
+      source,
+    )
+  )
+    return true
   return (
     !/\b(?:by|with|when|while|once|if|until|via|through|from|unless|see|for|in|has|have)\b[^.;:,()|]*$/i.test(before) &&
     !/\/.*\/|^`[A-Z]+ /.test(source.replace(/` ?\/ ?`/g, ''))

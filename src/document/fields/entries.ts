@@ -32,7 +32,8 @@ function wordsFor({ column, text }: Cell): string {
       : NO.test(plain)
         ? `${no}, ${text}`
         : text
-  if (EMPTY.test(plain)) return ''
+  if (/^(?:on )?create$/.test(column) && /^[-–—]$/.test(plain)) return 'read-only'
+  if (EMPTY.test(plain) || (/^(?:on )?(?:update|patch)$/.test(column) && /^optional$/i.test(plain))) return ''
   if (/^[01]\.\.[1n*]$/.test(plain) && !/range|values|length/.test(column))
     return plain.startsWith('1') ? 'required' : 'optional'
   if (/^(?:blank|empty|may be (?:blank|empty))/.test(column)) return said('optional', 'required')
@@ -96,6 +97,7 @@ export const fieldsInEntry = memo((block: Block): FieldFacts[] => {
   const text = (nameCell?.text ?? block.text)
     .replace(/\s+/g, ' ')
     .replace(/^[↳└─»>+ -]+/, '')
+    .replace(/^\p{Lu}[\w -]{0,40} \((`[a-z_]\w*`)\)/u, '$1')
     .replace(/^(an?|the)((?: [\w-]+){0,2}) (`\w+`)/i, '$3 $1$2')
     .slice(0, 2000)
   const head = HEAD.exec(text)?.[1]

@@ -13,6 +13,18 @@ const ticked = (found: string, name: string | undefined): string => (name === un
 export const withNamesMarked = (said: string): string =>
   said.includes('`') ? said : said.replace(COMPOUND_NAME, ticked).replace(QUOTED, ticked)
 
+const DESCRIBED =
+  /(?<=^|[:,] |\b(?:an?|the|and|its) )([a-z]\w*)(?= \((?:[^()]*[ ,])?(?:required|optional|string|text|integer|number|boolean|defaults?|unique)\b)/g
+const IN_THE_SAME_LIST = /\([^()]*\)|(?<=(?:[:,]|\band|\bhas|\badds?) (?:an? )?)([a-z]\w*)(?=,| and |\.?$| \()/g
+
+/** Also marks the plain words of a list that describes fields: "a title (required), an author and a genre". */
+export function withListedNamesMarked(said: string): string {
+  const marked = withNamesMarked(said)
+  const described = said.includes('`') ? marked : marked.replace(DESCRIBED, ticked)
+  const isList = described !== marked || (marked !== said && /\b(?:has|adds?) /.test(said))
+  return isList ? described.replace(IN_THE_SAME_LIST, ticked) : marked
+}
+
 /** Matches the words after a field's name that start a rule about it, even if more names stand between. */
 const BEFORE_A_RULE =
   /^(?:(?:, | and |, and )(?:the |an? )?[\w`]+(?: \w+)?){0,5} (?:must|ha(?:s|ve) to|needs? to|may not|cannot|can[’']t|defaults?|(?:can|may) be (?:up to|at most|any)|(?:is|are) (?:all |both )?(?:required|mandatory|optional|unique|limited|capped|at most|at least|one of|between|either|an? (?:whole|integer|number|string|boolean|valid))|ranges?|runs? from)\b/i

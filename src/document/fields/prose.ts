@@ -2,13 +2,13 @@ import { type Sentence, tickedIn } from '../text/sentence.js'
 import { LEFT_OUT } from './defaults.js'
 import { factsFrom, NAME } from './entries.js'
 import type { FieldFacts, TypeFacts } from './facts.js'
-import { withNamesMarked } from './marking.js'
+import { withListedNamesMarked, withNamesMarked } from './marking.js'
 import { asRule } from './refusals.js'
 import { typeInClauses } from './type-words.js'
 
 const TICKED_NAME = new RegExp(String.raw`\x60(${NAME})\x60`, 'g')
 const INTRODUCES =
-  /(?:^|\b(?:an?|the|its|their|your|optional|required|boolean|integer|string|numeric|unique|read-only|has|have|needs?|takes|carries|contains?|includes?|adds?|plus|fields?|called|named|in|there is|us|send|give|set|out|records|stores|holds|provide|supply)|[;:]|\w[’']s|[^`],? and) ?$/i
+  /(?:^|\b(?:an?|the|its|their|your|optional|required|boolean|integer|string|numeric|unique|read-only|has|have|needs?|takes|carries|contains?|includes?|adds?|plus|fields?|called|named|in|there is|us|send|give|set|out|own|just|records|stores|holds|provide|supply)|[;:]|\w[’']s|[^`],? and) ?$/i
 const BEFORE_A_VALUE =
   /(?:\b(?:one of|either|default\w*(?: is| to)?|(?<!there )is|are|be|as|to|with|than|after|before|prefix\w*|like|e\.g\.|assume|use)|`,?(?: or)?):? ?$/i
 const DESCRIBES = /^ ?(?:\(|[:—–]|,? (?:is|are|must|may|can|holds|says|which|that|an?|of|defaults)\b)/
@@ -77,7 +77,7 @@ function namesIn(said: string, known: ((name: string) => unknown) | undefined): 
 export function fieldsInProse(
   sentences: readonly Sentence[],
   known?: (name: string) => TypeFacts | undefined,
-  marked: (said: string) => string = withNamesMarked,
+  marked: (said: string) => string = known ? withNamesMarked : withListedNamesMarked,
 ): FieldFacts[] {
   const factsIn = (name: string, words: string, sentence: Sentence): FieldFacts => {
     const [{ type, list, format, values } = {}, own] = [known?.(name), typeInClauses(words)]

@@ -20,7 +20,10 @@ export function typeOfField({
   if (type !== undefined) return type === 'string' && typeof values?.[0] === 'number' && !list ? 'string' : type
   if (isScalar(value)) return typeof value === 'string' ? 'string' : typeof value === 'boolean' ? 'boolean' : 'number'
   if ((prefix ?? pattern) !== undefined) return 'string'
-  return !list && (least ?? most ?? above) !== undefined && least !== 1 ? 'number' : undefined
+  // A bound of "at least 1" alone is also how "not empty" is kept.
+  return !list && (least ?? most ?? above) !== undefined && (least !== 1 || (most ?? Infinity) <= 20)
+    ? 'number'
+    : undefined
 }
 
 /** A value as the field's type has it, or nothing if it cannot be one of that type. */

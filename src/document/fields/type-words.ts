@@ -15,7 +15,7 @@ const TYPES: readonly (readonly [RegExp, TypeFacts])[] = [
   [/\b(?:uuid(?:v\d|s)?|guid)\b/, { type: 'string', format: 'uuid' }],
   [/\be-?mails?\b/, { type: 'string', format: 'email' }],
   [/\bur[il]s?\b/, { type: 'string', format: 'uri' }],
-  [/\b(?:bool(?:ean)?s?|flag|true(?: or |\/| \| )false)\b/, { type: 'boolean' }],
+  [/\b(?:bool(?:ean)?s?|flag|true(?: or |\/| \| )false|yes(?: or |\/)no)\b/, { type: 'boolean' }],
   [/\b(?:strings?|str|text|(?:var)?char|enum(?:eration)?|choice|slug)\b/, { type: 'string' }],
   [/\b(?:numbers?|num|float(?:\d\d)?s?|double|decimals?|numeric|real)\b/, { type: 'number' }],
   [/\b(?:objects?|hash|map|dict(?:ionary)?|json|record)\b/, { type: 'object' }],
@@ -56,12 +56,16 @@ function plainType(text: string): TypeFacts {
   return { ...facts, named: named && !/^(objects?|any|mixed|hash|map|json)$/i.test(named) ? named : undefined }
 }
 
-const TYPE_WORD = String.raw`(?:strings?|str|text|int(?:eger)?\d*|long|whole number|number|float|double|decimal|bool(?:ean)?|true(?: or |/)false|date(?:[ -]?time| and time)?|timestamp|instant|uuid|guid|enum|object|map|hash|array|list|ur[il]|e-?mail(?: address)?)`
+const TYPE_WORD = String.raw`(?:strings?|str|text|int(?:eger)?\d*|long|whole number|number|float|double|decimal|bool(?:ean)?|true(?: or |/)false|yes(?: or |/)no|date(?:[ -]?time| and time)?|timestamp|instant|uuid|guid|enum|object|map|hash|array|list|ur[il]|e-?mail(?: address)?)`
 const QUALIFIER = String.raw`(?:an?|the|optional|required|mandatory|markdown|iso|nullable|read-only|positive|non-\w+|valid|unique|free|plain|https?|absolute|json|iso[ -]?8601|rfc ?3339|utc|unix|calendar|server-\w+)`
 const TYPE_CLAUSE = new RegExp(
-  String.raw`^(?:(?:which )?is |as )?(?:${QUALIFIER},? )*(${TYPE_WORD}(?:\[\]|\?|<.*>)?(?: string| or null| ?\| ?null)?)(?=$| (?:of|from|between|in|with|up|at|no|that|which|the|when|greater|assigned|set|generated|required|optional|output|read-only|[\d<>≥≤])|\s*\()`,
+  String.raw`^(?:(?:which )?is |as )?(?:${QUALIFIER},? )*(${TYPE_WORD}(?:\[\]|\?|<.*>)?(?: string| or null| ?\| ?null)?)(?=$| (?:of|from|between|in|with|up|at|no|that|which|the|when|greater|assigned|set|generated|required|optional|output|read-only|[\d<>≥≤=])|\s*\()`,
   'i',
 )
+
+/** Matches words for what can only be a whole number. */
+const COUNTS =
+  /^[\s:;,(—–-]*(?:(?:required|optional)[\s.,;)]*)?(?:how many|(?:the )?number of) (?![^.;]*\b(?:hours|days|minutes|seconds|kilo\w+|k[gm]|miles|metres|meters|litres|tonnes)\b)[^.;]*\d|\bin (?:whole \w+|pence|cents)\b/i
 
 /** The type that a description gives in a clause of its own, as in "string, required" or "(integer, optional)". */
 export function typeInClauses(description: string): TypeFacts {
@@ -77,7 +81,10 @@ export function typeInClauses(description: string): TypeFacts {
     // "The number of seats" and "the text of a note" describe, and give no type.
     if (
       !match ||
-      (!isList && clause.slice(match[0].length).startsWith(' of') && !/ of (?:at|up|\d)/.test(clause)) ||
+      (!isList &&
+        !/whole|^int/i.test(match[1] ?? '') &&
+        clause.slice(match[0].length).startsWith(' of') &&
+        !/ of (?:at|up|\d)/.test(clause)) ||
       /^the (?:number|list|object)/i.test(clause)
     )
       continue
@@ -94,5 +101,5 @@ export function typeInClauses(description: string): TypeFacts {
           : match[0],
     )
   }
-  return {}
+  return COUNTS.test(withoutTicks(description)) ? { type: 'integer' } : {}
 }

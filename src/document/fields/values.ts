@@ -46,7 +46,7 @@ export function valueIn(written: string): Json {
   return /^-?(?:0|[1-9][\d,]*)(?:\.\d+)?$/.test(text) ? numberIn(text) : (readJson(text) ?? text)
 }
 
-const REMARK = String.raw`(?: ?\([^()]*\))?`
+const REMARK = String.raw`\*?(?: ?\([^()]*\))?`
 const JOINT = String.raw`(?:\s*[,;|/]\s*(?:(?:or|and) )?| or | and )`
 const runOf = (value: string): RegExp => new RegExp(`${value}${REMARK}(?:${JOINT}${value}${REMARK})+`)
 
@@ -57,14 +57,14 @@ const CAPITALS = new RegExp(
 )
 /** Matches a list of bare values that fills a clause, as in "small, medium or large". */
 const WORDS_ALONE =
-  /(?<=^|[;:.(∅—–] *)(?!(?:string|integer|number|boolean|optional|required|https?|true|null|letters|digits)\b)[a-z][\w-]*(?:(?:, [a-z][\w-]*)+,? or [a-z][\w-]*|(?: \/ [a-z][\w-]*){2,})(?=\s*(?:$|[.;,)∅(]))/
+  /(?<=^|[;:.(∅—–] *|^[\s:]*(?:is|(?:must|can|may|has to) be) )(?!(?:string|integer|number|boolean|optional|required|https?|true|null|letters|digits)\b)[a-z][\w-]*(?:(?:, [a-z][\w-]*)+,? or [a-z][\w-]*|(?: \/ [a-z][\w-]*){2,})(?=\s*(?:$|[.;,)∅(]))/
 /** Matches a list of values in brackets, as in "status (open, pending, closed)". */
 const IN_BRACKETS =
-  /(?<=^ ?\()(?![^)]*\b(?:string|str|text|int|integer|number|float|bool|boolean|date|datetime|array|object|optional|required|unique|nullable|read-only|readonly|immutable|uuid|email|url)\b)[a-z][\w-]*(?:, [a-z][\w-]*){2,}(?=\))/
+  /(?<=^[ :]*[([{])(?![^)]*\b(?:string|str|text|int|integer|number|float|bool|boolean|date|datetime|array|object|optional|required|unique|nullable|read-only|readonly|immutable|uuid|email|url)\b)[a-z][\w-]*(?:, [a-z][\w-]*){2,}(?=[)\]}])/
 /** Matches a list of numbers that fills a clause, as in "15, 20 or 25". */
 const NUMBERS_ALONE = /(?<=^|[;:(∅—–] *|\. |\b(?:is|be) )\d+(?:, \d+)*,? or \d+(?=\s*(?:$|[.;,)∅(](?!\d)))/
 const LEAD =
-  /\b(?:one (?:or more )?of|any of|either|(?:allowed|possible|valid|accepted|permitted) values(?: are)?|values|enum|from the set|in(?=:\w))\b:?\s*[([{]?\s*/i
+  /\b(?:one (?:or more )?of|any of|either|(?:allowed|possible|valid|accepted|permitted) values(?: are)?|values|enum|(?:options|choices)(?=:| are)(?: are)?|(?:choose|pick) from|from the set|in(?=:\w))\b:?\s*[([{]?\s*/i
 
 /** The values that a text lists as alternatives. With `bare`, the text is known to be such a list, however it is written. */
 export function listedValues(text: string, bare: boolean): { values: Json[]; source: string } | undefined {
@@ -86,4 +86,16 @@ export function listedValues(text: string, bare: boolean): { values: Json[]; sou
     run[0].replace(/ ?\([^()]*\)/g, '').match(new RegExp(run === marked ? SET_OFF : `\\b${BARE}`, 'g')) ?? []
   const values = tokens.map(valueIn).filter((value) => value !== null)
   return values.length > 1 ? { values, source: `${lead?.[0] ?? ''}${run[0]}` } : undefined
+}
+
+const BARE_RUN = /(?<=^|[;:.(∅—–] *|, )[a-z][\w-]*(?:(?:,? or |, | ?\/ ?)[a-z][\w-]*)+(?=\s*(?:$|[.;,)∅(]))/g
+const NO_VALUE = /^(?:string|str|text|enum|optional|required|unique|nullable|immutable|default)$/
+
+/** A run of bare words, such as "indoor or outdoor", that shows itself to be the values by holding the `known` one. */
+export function valuesAround(known: Json | undefined, text: string): { values: Json[]; source: string } | undefined {
+  for (const [source] of typeof known === 'string' ? text.matchAll(BARE_RUN) : []) {
+    const values = source.split(/,? or |, | ?\/ ?/).filter((word) => !NO_VALUE.test(word))
+    if (values.length > 1 && values.includes(String(known))) return { values, source }
+  }
+  return undefined
 }

@@ -62,11 +62,19 @@ function schemesIn({ plain, said }: Pick<Sentence, 'plain' | 'said'>): Scheme[] 
       .exec(text)
       ?.slice(1)
       .find(Boolean)
+  const prefix = /\bAuthorization`? header\b[^.]{0,30}\b(?:prefixed (?:with|by)|after the word) [`"](\w+) ?[`"]/.exec(
+    said,
+  )?.[1]
   const found = [
     written === undefined ? undefined : schemeOfHeader('Authorization', written),
     /\bbearer\b/i.test(text) ? { kind: 'Bearer' } : undefined,
-    /\b(?:HTTP )?basic (?:auth|access|cred)|\bHTTP Basic\b/i.test(text) ? { kind: 'Basic' } : undefined,
+    /\b(?:HTTP )?basic (?:auth|access|cred)|\bHTTP Basic\b|\bpassword \(Basic\)/i.test(text)
+      ? { kind: 'Basic' }
+      : undefined,
     header ? { kind: 'API key', where: `header ${header}` } : undefined,
+    prefix === undefined || /^(?:bearer|basic)$/i.test(prefix)
+      ? undefined
+      : schemeOfHeader('Authorization', `${prefix} …`),
     query === undefined ? undefined : { kind: 'API key', where: `query ${query}` },
   ]
   return found.filter((scheme) => scheme !== undefined)

@@ -7,9 +7,10 @@ import type { Condition } from '../../model/errors.js'
 import { mapped } from '../claim.js'
 import type { Known } from '../errors/body.js'
 import { byElimination, guessedRules, type Rule, rulesFor } from '../errors/choice.js'
+import { conditionsOf } from '../errors/conditions.js'
 import { errorExamples, PROBLEM, usualBody } from '../errors/examples.js'
 import { type Reply, replyFor } from '../errors/reply.js'
-import { conditionsOf, errorsIn } from '../errors/rules.js'
+import { errorsIn } from '../errors/rules.js'
 import { markUnique } from '../errors/unique.js'
 import type { Service } from '../service.js'
 import { isIn, settle } from '../text/outline.js'
@@ -23,13 +24,18 @@ export function readErrors(service: Service, machines: Machines): ReadonlySet<Co
     .flatMap((machine) => machine.states)
     .map((state) => state.toLowerCase().replace(/[^a-z]+/g, ' '))
   const statesPattern = states.length > 0 ? new RegExp(`\\b(?:${states.join('|')})\\b`) : undefined
+  const unique = resources.flatMap(({ fields }) =>
+    [...fields.values()].flatMap(({ name, uniqueWithin, readOnly }) =>
+      uniqueWithin === undefined || readOnly ? [] : name,
+    ),
+  )
   const all = errorsIn(service)
   const examples = errorExamples(service, all)
   const usual = usualBody(service, examples)
   const read = rulesFor(
     service,
     byElimination(
-      all.map((told) => ({ told, conditions: conditionsOf(told, statesPattern) })),
+      all.map((told) => ({ told, conditions: conditionsOf(told, statesPattern, unique) })),
       states.length > 0,
     ),
   )

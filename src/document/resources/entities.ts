@@ -4,7 +4,6 @@ import { nounOf, nounWords, plainName, wordsOf } from '../../base/words.js'
 import { pascalCase } from '../../infer/names.js'
 import type { Document } from '../document.js'
 import { addFacts, type FieldFacts, type Fields } from '../fields/facts.js'
-import { fieldsInProse } from '../fields/prose.js'
 import { fieldsShown } from '../fields/shown.js'
 import { replyOf, requestOf, wordsAbout } from '../routes/route.js'
 import type { Quote } from '../text/sentence.js'
@@ -13,6 +12,7 @@ import type { Shape } from './naming.js'
 import { listPath, objectAt, recordPath } from './places.js'
 import { addRemarks } from './remarks.js'
 import { shapesIn } from './shapes.js'
+import { gatherFromAnywhere, gatherFromProse } from './unlisted.js'
 import { type Use, usesOf } from './uses.js'
 import { addTabledValues } from './value-tables.js'
 
@@ -63,6 +63,8 @@ export function readEntities(document: Document): { entities: Entity[]; others: 
     }
     gatherFields(document, entity, own)
     if ([...entity.fields.values()].every(({ onlyShown }) => onlyShown)) gatherFromProse(entity, nouns)
+    if (entity.fields.size === 0) gatherFromAnywhere(document, entity)
+    spellAsShown(entity.fields)
     return entity.fields.size > 0 ? [entity] : []
   })
   addRemarks(document, entities)
@@ -102,7 +104,7 @@ function likeliest(free: ReadonlySet<Shape>, uses: readonly [Use, ...Use[]], fam
       2 * Number(isAlike) +
       2 * shared +
       (own === ''
-        ? Number(families === 1 && names.length > 2) +
+        ? Number(families === 1 && names.length > 1) +
           Math.min(0.9, names.length / 10) +
           Number(names.length > 4 && uses.length > 3)
         : Number(hasId && spoken.includes(own)))
@@ -194,29 +196,16 @@ function noteStates(fields: Fields, record: JsonObject | undefined): void {
 const isReceiptMember = (name: string, kind: Use['kind']): boolean =>
   kind !== 'read' && kind !== 'list' && /^(?:success|ok)$/i.test(name)
 
-/**
- * Gathers the fields of a resource that no list describes, from the sentences about its create: "Send a `url` to `POST /hooks`".
- */
-function gatherFromProse({ fields, uses }: Entity, nouns: ReadonlySet<string>): void {
-  const isAlone = fields.size === 0
-  const sentences = uses.flatMap(({ kind, route }) => (kind === 'create' ? route.sentences.slice(0, 20) : []))
-  const values = new Set([...fields.values()].map(({ example }) => example))
-  const isCode = (name: string): boolean =>
-    sentences.some(
-      ({ plain }) => plain.includes(`code ${name}`) || /\b4\d\d\W+(?:with )?(\w+)/.exec(plain)?.[1] === name,
-    )
-  const known = new Set(fields.keys())
-  for (const facts of fieldsInProse(
-    sentences.filter(({ plain }) => !/\b(?:headers?|query|filter\w*)\b/i.test(plain)),
-  )) {
-    const isDescribed = isAlone || facts.required === false || facts.fallback !== undefined
-    if (
-      isDescribed &&
-      !known.has(facts.name) &&
-      !values.has(facts.name) &&
-      !isCode(facts.name) &&
-      !(nouns.has(nounOf(facts.name)) && !facts.type)
-    )
-      addFacts(fields, facts)
+/** Respells a field that a list gives for people, such as "Title", as the examples have it. */
+function spellAsShown(fields: Fields): void {
+  const shown = new Map(
+    [...fields.values()].flatMap((facts) => (facts.onlyShown ? [[plainName(facts.name), facts] as const] : [])),
+  )
+  for (const facts of [...fields.values()]) {
+    const example = facts.onlyShown || facts.example !== undefined ? undefined : shown.get(plainName(facts.name))
+    if (!example) continue
+    fields.delete(facts.name)
+    fields.set(example.name, { ...facts, name: example.name })
+    addFacts(fields, example)
   }
 }

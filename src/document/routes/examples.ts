@@ -41,13 +41,17 @@ const looksStored = (body: Json | undefined, depth = 0): boolean =>
         (depth === 0 && isObject(body[key]) && looksStored(body[key], 1)),
     ))
 
+const TELLS_OF_ERRORS = /\b(?:errors?|failures?|wrong|refusals?)\b/i
 const OF_AN_ERROR = /^(?:error\w*|code|message|msg|detail|reason|ok|success)$/i
 
-/** Whether a body has only what an error has, and either names itself one or has a code such as `not_found`. */
-const looksLikeAnError = (body: Json | undefined): boolean =>
+/** Whether a body has only what an error has, and is called one or has a code such as `not_found`. */
+const looksLikeAnError = (body: Json | undefined, label: string): boolean =>
   isObject(body) &&
+  Object.keys(body).length > 0 &&
   Object.keys(body).every((name) => OF_AN_ERROR.test(name)) &&
-  (Boolean(body.error) || (Object.keys(body).length > 1 && /^[a-z]+_[a-z_]+$/i.test(String(body.code))))
+  (Boolean(body.error) ||
+    TELLS_OF_ERRORS.test(label) ||
+    (Object.keys(body).length > 1 && /^[a-z]+_[a-z_]+$/i.test(String(body.code))))
 
 function exampleOf(message: Message, labels: readonly string[], route: Route | undefined): Example {
   const { method, body, isForm, headers, line, remark } = message
@@ -64,7 +68,10 @@ function exampleOf(message: Message, labels: readonly string[], route: Route | u
     }
   const takesBody = route !== undefined && route.method !== 'GET' && route.method !== 'DELETE'
   const hasRequest = route?.examples.some((one) => one.role === 'request' && one.body !== undefined)
-  const isFailure = !method && looksLikeAnError(body) && roleIn(around) !== 'request'
+  const isFailure =
+    !method &&
+    looksLikeAnError(body, around[0] ?? '') &&
+    (roleIn(around) !== 'request' || TELLS_OF_ERRORS.test(around[0] ?? ''))
   const role = method
     ? 'request'
     : message.status !== undefined || isFailure || (route && !takesBody)

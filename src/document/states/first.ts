@@ -9,6 +9,7 @@ import { statesIn } from './words.js'
 const SAYS_FIRST =
   /\b(?:starts?|starting|begins?|new(?:ly)?|initial(?:ly)?|at first|first|as soon as|created|born|creation|creating|enters|opens|logged as|registered as)\b/i
 
+const PLAINLY_FIRST = /\b(?:initial(?:ly)?|(?:starts?|begins?) (?:out|off|as|in))\b/i
 const MARKED_FIRST =
   /([\w-]+) \((?:initial|start)|\b(?:(?:starts|begins)(?: out| off)?(?: as| at| in)?|initially|new \w+ (?:is|are)) ["']?([\w-]+)["']?(?= ?(?:$|[.,;)]))|["']?\b([\w-]+)["']? (?:on creation|at creation|when created|at first|to (?:start|begin) with)/i
 
@@ -81,7 +82,8 @@ export function firstStateOf(
       (states.includes(example)
         ? undefined
         : source !== undefined && otherSource === undefined
-          ? ofCreate.find(({ value }) => value === source)
+          ? (said.find(({ quote }) => PLAINLY_FIRST.test(quote?.text ?? '')) ??
+            ofCreate.find(({ value }) => value === source))
           : (said[0] ?? ofCreate[0])),
     states.includes(example) && shown(example, resource.created.quote ?? resource.quote),
     usual !== undefined && guessed(usual, `Of the states, ${usual} reads most like a beginning.`),

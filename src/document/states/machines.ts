@@ -6,6 +6,7 @@ import type { Document } from '../document.js'
 import type { FieldFacts } from '../fields/facts.js'
 import { planOf } from '../fields/facts.js'
 import type { Resource, Service } from '../service.js'
+import { endpointsOf } from '../service.js'
 import { type Block, isIn, saidOf, statementsIn } from '../text/outline.js'
 import type { Arrow } from './arrow.js'
 import { arrowsIn } from './arrows.js'
@@ -121,9 +122,10 @@ export function machinesOf(service: Service): Machine[] {
   )
   return holders.flatMap((holder) => {
     const [own, said] = [arrowsOf.get(holder) ?? [], statementsOf.get(holder) ?? []]
-    const states = (holder.field.values?.map(String) ?? statesNamed(own, said, holder)).filter(
-      (state) => wordsOf(state).length > 0,
-    )
+    const states = (
+      holder.field.values?.map(String) ??
+      statesNamed(own, said, holder, endpointsOf(service, holder.resource, 'action'))
+    ).filter((state) => wordsOf(state).length > 0)
     const spelling = new Map(states.map((state) => [plainName(state), state]))
     const spelt = (words: readonly string[]): string[] => words.flatMap((word) => spelling.get(plainName(word)) ?? [])
     const fitting = own.flatMap((arrow): Arrow[] => {

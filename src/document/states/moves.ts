@@ -129,22 +129,20 @@ export function movesOf(service: Service, machine: Machine): Move[] {
     if (generic && !after) return [{ ...move, name: moveName(generic), action: generic }]
     return [{ ...move, name: byUpdate(trigger) ? 'update' : `become ${to}`, after }]
   })
-  // Where one action and one move are left over, they belong together.
-  const [spare, another] = actions.filter(
-    (action) => !outcomes.get(action) && !moves.some((move) => move.action === action),
-  )
-  const unmade = new Set(
-    moves.filter(({ name, after }) => name.startsWith('become ') && !after).map(({ name }) => name),
-  )
-  if (spare && !another && unmade.size === 1)
-    for (const [index, move] of moves.entries())
-      if (unmade.has(move.name))
-        moves[index] = {
-          ...move,
-          name: moveName(spare),
-          action: spare,
-          guesses: [{ why: `No other action leads to ${move.to}.`, instead: { to: NOT_SHOWN } }],
-        }
+  // Where as many actions as moves are left over, they belong together, in the order of the document.
+  const spare = actions.filter((action) => !outcomes.get(action) && !moves.some((move) => move.action === action))
+  const unmade = [
+    ...new Set(moves.filter(({ name, after }) => name.startsWith('become ') && !after).map(({ name }) => name)),
+  ]
+  for (const [index, move] of spare.length === unmade.length ? moves.entries() : []) {
+    const action = spare[unmade.indexOf(move.name)]
+    const why =
+      spare.length === 1
+        ? `No other action leads to ${move.to}.`
+        : 'The actions are taken to be in the order of the moves.'
+    if (action)
+      moves[index] = { ...move, name: moveName(action), action, guesses: [{ why, instead: { to: NOT_SHOWN } }] }
+  }
   const made = new Set(moves.map(({ action }) => action))
   // "You can publish an archived one again" gives a move a further start.
   const further = told.flatMap(({ from, to, actions: [action, other], sentence, isRefusal, isAdvice }) => {

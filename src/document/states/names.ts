@@ -1,16 +1,23 @@
 import { nounOf, plainName } from '../../base/words.js'
 import { outcomesOf } from '../../infer/effects.js'
+import type { Endpoint } from '../service.js'
 import { type Block, isIn, plainOf, type Statement, saidOf, statementsIn } from '../text/outline.js'
 import { tickedIn, withoutTicks } from '../text/sentence.js'
 import type { Arrow } from './arrow.js'
 import type { Machine } from './machine.js'
+import { actionsIn } from './words.js'
 
 const TELLS_OF_A_MOVE =
   /\b(?:makes?|marks?|becomes?|moves?|goes|takes?|turns?|changes?|starts?|begins?|from|while|only|final|terminal|status|state)\b/i
+const LISTS_STATES = /\b(?:statuses|states|stages|phases)(?: are)?:? [`"]|\((?:initial|final)\)/
+/** The most statements that are searched for states, as each is compared with every action. */
+const MOST_STATEMENTS = 400
 const FROM_TO =
   /\bfrom (?:the )?([A-Za-z]\w*(?:(?:,| or|, or) [A-Za-z]\w*)*) (?:back )?to ([A-Za-z]\w*)(?= *(?:$|[.,;(]|when|and))/g
+/** Matches the end of a sentence from where it names an error, whose code is no state. */
+const AN_ERROR = /(?:\b4\d\d\b|\b(?:fails?|refused|rejected) with\b|\b(?:code|error|header) [`"]).*/
 const NO_STATE =
-  /^(?:null|true|false|POST|PATCH|PUT|DELETE|GET|MUST|SHALL|SHOULD|HTTP|JSON|it|one|another|there|here|the|a)$/
+  /^(?:null|true|false|POST|PATCH|PUT|DELETE|GET|MUST|SHALL|SHOULD|HTTP|JSON|it|one|another|there|here|the|a|data|items|results?|errors?|message|code|meta|reason)$/
 
 /** These three match a state by the words around it. The first two need it set off by backticks or quotes. */
 const IN_A_STATES_PLACE =
@@ -20,11 +27,11 @@ const AS_THE_FIRST =
 const AS_A_TARGET = /\b(?:becomes?|(?:marks?|makes?) (?:it|them)(?: as)?|is now) (\w+)/g
 
 const wordsAt = (place: RegExp, text: string): string[] =>
-  [...text.replace(/\b4\d\d\b.*/, '').matchAll(place)].flatMap((match) => match.slice(1).find(Boolean) ?? [])
+  [...text.replace(AN_ERROR, '').matchAll(place)].flatMap((match) => match.slice(1).find(Boolean) ?? [])
 
 /** The words of a statement that are set off as names: by backticks, quotes or capitals, or between "from" and "to". */
 function markedIn(statement: Statement): string[] {
-  const text = saidOf(statement).replace(/\b4\d\d\b.*/, '')
+  const text = saidOf(statement).replace(AN_ERROR, '')
   const [first] = statement.block.cells
   const isListed =
     statement.block.kind === 'entry' &&
@@ -42,42 +49,51 @@ export function statesNamed(
   arrows: readonly Arrow[],
   statements: readonly Statement[],
   { resource, field }: Pick<Machine, 'resource' | 'field'>,
+  actions: readonly Endpoint[],
 ): string[] {
-  const { fields, uses } = resource
+  const { fields, uses, nouns } = resource
   const seen = [...(field.seen ?? []), ...[field.example, field.fallback].filter((value) => typeof value === 'string')]
+  const verbs = actions.map(({ steps }) => plainName(steps.at(-1) ?? ''))
+  const outcomes = new Set(verbs.flatMap((verb) => outcomesOf(verb).filter((word) => word !== verb)))
   const isInPart = (block: Block): boolean =>
     isIn(block, 'states') || block.section.title.split(' ').some((word) => nounOf(word) === nounOf(field.name))
-  const known = new Set(
-    arrows
-      .filter(({ block, from, to }) => isInPart(block) || [...from, to].some((state) => seen.includes(state)))
-      .map(({ block }) => block.group ?? block),
-  )
+  const isOfStates = ({ block, from, to, trigger }: Arrow): boolean =>
+    isInPart(block) ||
+    [...from, to].some((state) => seen.includes(state)) ||
+    (from.length > 0 &&
+      ![...from].some((word) => fields.has(word)) &&
+      (outcomes.has(plainName(to)) ||
+        (!/^\d/.test(to) && actionsIn(trigger, actions).length > 0 && !nouns.includes(nounOf(to)))))
+  const known = new Set(arrows.filter(isOfStates).map(({ block }) => block.group ?? block))
   const drawn = arrows
     .filter(({ block }) => known.has(block.group ?? block))
     .flatMap(({ from, to }) => [...(from === 'any' ? [] : from), to])
-  const ofActions = uses.flatMap(({ kind, route }) => (kind === 'action' ? statementsIn(route.blocks) : []))
+  const ofActions = statementsIn(actions.flatMap(({ route }) => route.blocks))
   const telling = [
-    ...statements.filter(({ block, text }) => isInPart(block) || tickedIn(text).some((word) => seen.includes(word))),
+    ...statements.filter(
+      ({ block, text }, index) =>
+        isInPart(block) ||
+        tickedIn(text).some((word) => seen.includes(word)) ||
+        (index < MOST_STATEMENTS &&
+          actions.length > 0 &&
+          (LISTS_STATES.test(text) || actionsIn(text, actions).length > 0)),
+    ),
     ...ofActions.filter(({ text }) => TELLS_OF_A_MOVE.test(text)),
   ]
   const ofCreates = uses.flatMap(({ kind, route }) => (kind === 'create' ? route.sentences : []))
-  const outcomes = new Set(
-    uses.flatMap(({ steps }) =>
-      steps.slice(-1).flatMap((step) => outcomesOf(plainName(step)).filter((word) => word !== step)),
-    ),
+  const texts = [...[...statements, ...ofActions].map(saidOf), ...ofCreates.map(({ said }) => said)].slice(
+    0,
+    MOST_STATEMENTS,
   )
-  const texts = [...[...statements, ...ofActions].map(saidOf), ...ofCreates.map(({ said }) => said)].slice(0, 400)
-  const namesAnOutcome = (text: string): boolean => text.match(/\w+/g)?.some((word) => outcomes.has(word)) ?? false
   const placed = [
-    ...[...telling.map(saidOf), ...texts.filter(namesAnOutcome)].flatMap((text) => wordsAt(IN_A_STATES_PLACE, text)),
-    ...(outcomes.size > 0 ? texts.flatMap((text) => wordsAt(AS_THE_FIRST, text)) : []),
+    ...telling.map(saidOf).flatMap((text) => wordsAt(IN_A_STATES_PLACE, text)),
+    ...(actions.length > 0 ? texts.flatMap((text) => wordsAt(AS_THE_FIRST, text)) : []),
     ...texts.flatMap((text) => wordsAt(AS_A_TARGET, text)).filter((word) => outcomes.has(word)),
   ]
   const others = new Set([
-    ...uses
-      .flatMap(({ steps }) => steps.map(plainName))
-      .filter((step) => !placed.some((word) => plainName(word) === step)),
-    ...[...fields.values()]
+    ...nouns,
+    ...verbs.filter((verb) => !placed.some((word) => plainName(word) === verb)),
+    ...[...fields.values(), field]
       .flatMap((facts) => [facts.name, ...(facts === field ? [] : (facts.values ?? []))])
       .map((name) => plainName(String(name))),
   ])
@@ -89,12 +105,6 @@ export function statesNamed(
   const said =
     drawn.length > 0 ? [...drawn, ...listed.filter(isState)] : [...telling.flatMap(markedIn), ...placed].filter(isState)
   // Values that only examples show may be a few among many, so alone they make no states.
-  return [
-    ...new Map(
-      [...said, ...(said.length > 0 ? seen.filter((state) => /^[\w -]+$/.test(state)) : [])].map((state) => [
-        plainName(state),
-        state,
-      ]),
-    ).values(),
-  ].slice(0, 100)
+  const all = [...said, ...(said.length > 0 ? seen.filter((state) => /^[\w -]+$/.test(state)) : [])]
+  return [...new Map(all.map((state) => [plainName(state), state])).values()].slice(0, 100)
 }

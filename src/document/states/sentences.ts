@@ -25,6 +25,8 @@ export function namesRefusedStates(clause: string): boolean {
 export const clausesOf = (text: string): string[] =>
   text.split(/;|, (?:but(?! only)|while|whereas|otherwise) |\s[—–]\s(?=any|other)|\((?=any|other|else)/)
 
+const TO_THE_NEXT = /^[`"]? ?(?:>|»|,? (?:and )?then) ?[`"]?$/
+
 /** The moves that a clause tells of, as in "Reject takes it from `logged` or `received` to `rejected`". */
 export function movesIn(clause: string, states: readonly string[], actions: readonly Endpoint[]): Told[] {
   const named = statesIn(clause, states)
@@ -59,6 +61,16 @@ export function movesIn(clause: string, states: readonly string[], actions: read
     }
   }
   next()
+  // "`lend` (available > on loan)": of two states that no list joins, the second is where the action leads.
+  const [before, after, more] = named
+  if (
+    moves.length === 1 &&
+    before &&
+    after &&
+    !more &&
+    TO_THE_NEXT.test(clause.slice(before.index + before.state.length, after.index))
+  )
+    for (const move of moves) if (move.to.length === 0 && move.actions.length === 1) move.to = move.from.splice(1)
   // "A `placed` order becomes `paid` when … or `void` when …": the later moves start where the first does.
   for (const [index, move] of moves.entries()) if (move.from.length === 0) move.from = moves[index - 1]?.from ?? []
   return moves

@@ -4,9 +4,9 @@ import { type Arrow, NO_STATE, namesIn, sourcesIn } from './arrow.js'
 import { DELETING, EDITING } from './words.js'
 
 const FROM =
-  /^(?:from|current|source|before|start|previous|prior|old|(?:allowed|valid|permitted|available|only) (?:from|in|when)|when (?:status|state)|require[sd]? (?:current )?(?:state|status)|pre-?cond)|\b(?:from|before|must be)$/
+  /^(?:from|current|source|before|start|previous|prior|old|(?:allowed|valid|permitted|available|only) (?:from|in|when)|when (?:status|state)|require[sd]? (?:current )?(?:state|status)|pre-?cond|needs$|requires$|works (?:when|from|on)|only (?:if|while))|\b(?:from|before|must be)$/
 const TO =
-  /^(?:to(?! do)|next|new|target|result|after|end|destination|leads|moves|goes|then|→|transitions|exits)|^(?:can|may) (?:move|go|change|transition)|^(?:allowed|possible|valid|permitted) (?:next|transitions|targets|moves|actions|methods|operations)|\b(?:to|after|becomes?)$/
+  /^(?:to(?! do)|next|new|target|result|after|end|destination|leads|moves|goes|then|→|transitions|exits|gives|yields|outcome|post-?cond|effect$|sets (?:status|state))|^(?:can|may) (?:move|go|change|transition)|^(?:allowed|possible|valid|permitted) (?:next|transitions|targets|moves|actions|methods|operations)|\b(?:to|after|becomes?)$/
 const STATE = /^(?:state|status|stage|phase|value)$/
 
 /** The next states in a cell, each with any remark on how it is reached: "`paid` (pay), `void` (cancel)". */

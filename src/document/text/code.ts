@@ -59,6 +59,12 @@ function endOfJson(text: string, start: number): number {
   return text.length
 }
 
+/** Puts values in place of the types in a body that is written as TypeScript: `{ data: Book[]; next: string | null }`. */
+const withoutTypes = (source: string): string =>
+  source.replace(/"(?:[^"\\]|\\.)*"|(?<=: ?)(?:(\w+\[\]|Array<\w+>)|(\w+ \| null))|;/g, (found, list, nullable) =>
+    list ? '[]' : nullable ? 'null' : found === ';' ? ',' : found,
+  )
+
 /** The JSON that stands inside a sentence, each with the words before it. `{id, name}` gives those members. */
 export function jsonInText(text: string): { before: string; json: Json; source: string }[] {
   const found: { before: string; json: Json; source: string }[] = []
@@ -66,7 +72,9 @@ export function jsonInText(text: string): { before: string; json: Json; source: 
   let done = 0
   for (let start = starts.exec(text); start; start = starts.exec(text)) {
     const source = text.slice(start.index, endOfJson(text, start.index))
-    const json = readJson(source.replace(/(?<=[{,]\s*)"?([A-Za-z_]\w*)\??"?(?=\s*(?:,(?![^[]*\])|\}))/g, '"$1": null'))
+    const json = readJson(
+      withoutTypes(source).replace(/(?<=[{,]\s*)"?([A-Za-z_]\w*)\??"?(?=\s*(?:,(?![^[]*\])|\}))/g, '"$1": null'),
+    )
     if (json !== undefined) found.push({ before: text.slice(done, start.index), json, source })
     done = starts.lastIndex = start.index + source.length
   }

@@ -122,7 +122,7 @@ function codePieces(text: string, language: string, line: number, depth: number)
     return plainPieces(written, line, depth)
   const isPlain =
     /^(?:te?xt|plain\w*)?$/i.test(language.trim()) &&
-    !/^\s*(?:interface|type|export|stateDiagram|curl|\$|HTTP\/)\b/m.test(text)
+    !/^\s*(?:interface|type|export|stateDiagram|curl|\$|HTTP\/)\b|^(?:model|class) [A-Z]|^[A-Z]\w* \{$/m.test(text)
   const isWords = isPlain && !/^\s*[{[]/.test(text) && !/ HTTP\/\d/.test(text) && isLaidOut(text)
   return isWords ? plainPieces(text.split('\n'), line, depth) : [{ kind: 'code', text, line, depth }]
 }

@@ -1,11 +1,6 @@
+import type { Notation } from './languages.js'
+import { LANGUAGES } from './languages.js'
 import { MINOR_LEVEL, type Piece } from './piece.js'
-
-/** A notation for data models: how a record starts, and the name and the words of the field on a line. */
-interface Notation {
-  readonly marks: RegExp
-  readonly record: RegExp
-  fieldIn(line: string): readonly [name: string, words: string] | undefined
-}
 
 const remarkIn = (line: string): string => /(?:\/\/|--) *(.*)|"([^"]*)"$/.exec(line)?.slice(1).find(Boolean) ?? ''
 
@@ -62,14 +57,19 @@ const NAME_FIRST: Notation = {
   },
 }
 
+/** The same between `Book {` and `}`. */
+const BRACED: Notation = { ...NAME_FIRST, marks: /^[A-Z]\w* (?:= )?\{\n\s*\w+\??: /m, record: /^([A-Z]\w*) (?:= )?\{$/ }
+
 /**
- * Rewrites a data model in Mermaid, Protocol Buffers, SQL or YAML as a title and a list for each record. Any other
+ * Rewrites a data model in Mermaid, Protocol Buffers, SQL, YAML or a programming language as a title and a list for each record. Any other
  * piece is unchanged.
  */
 export function withModelAsLists(piece: Piece): Piece[] {
   const notation =
     piece.kind === 'code'
-      ? [TYPE_FIRST, SQL, ...(piece.text.includes('}') ? [] : [NAME_FIRST])].find(({ marks }) => marks.test(piece.text))
+      ? [...LANGUAGES, TYPE_FIRST, SQL, BRACED, ...(piece.text.includes('}') ? [] : [NAME_FIRST])].find(({ marks }) =>
+          marks.test(piece.text),
+        )
       : undefined
   if (!notation) return [piece]
   let group: object | undefined = notation === NAME_FIRST ? {} : undefined

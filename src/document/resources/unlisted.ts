@@ -1,0 +1,56 @@
+import { nounOf, wordsOf } from '../../base/words.js'
+import type { Document } from '../document.js'
+import { addFacts, planOf } from '../fields/facts.js'
+import { fieldsInProse } from '../fields/prose.js'
+import type { Block } from '../text/outline.js'
+import { isIn } from '../text/outline.js'
+import type { Entity } from './entities.js'
+/**
+ * Gathers the fields of a resource that no list describes, from the sentences about its create: "Send a `url` to `POST /hooks`".
+ */
+export function gatherFromProse({ fields, uses }: Entity, nouns: ReadonlySet<string>): void {
+  const isAlone = fields.size === 0
+  const sentences = uses.flatMap(({ kind, route }) => (kind === 'create' ? route.sentences.slice(0, 20) : []))
+  const values = new Set([...fields.values()].map(({ example }) => example))
+  const isCode = (name: string): boolean =>
+    sentences.some(
+      ({ plain }) => plain.includes(`code ${name}`) || /\b4\d\d\W+(?:with )?(\w+)/.exec(plain)?.[1] === name,
+    )
+  const known = new Set(fields.keys())
+  for (const facts of fieldsInProse(
+    sentences.filter(({ plain }) => !/\b(?:headers?|query|filter\w*)\b/i.test(plain)),
+  )) {
+    const isDescribed = isAlone || facts.required === false || facts.fallback !== undefined
+    if (
+      isDescribed &&
+      !known.has(facts.name) &&
+      !values.has(facts.name) &&
+      !isCode(facts.name) &&
+      !(nouns.has(nounOf(facts.name)) && !facts.type)
+    )
+      addFacts(fields, facts)
+  }
+}
+
+const ELSEWHERE = ['errors', 'events', 'authentication', 'limits', 'versioning', 'states'] as const
+
+/** Gathers the fields of a resource that has none yet, from any paragraph or item that speaks of its records. */
+export function gatherFromAnywhere(document: Document, { fields, nouns, uses }: Entity): void {
+  if (!uses.some(({ kind }) => kind === 'create')) return
+  const speaksOfIt = ({ text, section }: Block): boolean =>
+    wordsOf(`${section.title} ${text.slice(0, 200)}`).some((word) => nouns.includes(nounOf(word)))
+  const blocks = document.general.filter(
+    (block) =>
+      block.kind !== 'heading' &&
+      block.cells.length === 0 &&
+      !document.namedIn.has(block) &&
+      !ELSEWHERE.some((part) => isIn(block, part)) &&
+      speaksOfIt(block),
+  )
+  const found = fieldsInProse(blocks.slice(0, 20).flatMap(({ sentences }) => sentences)).filter(
+    ({ name }) => !nouns.includes(nounOf(name)),
+  )
+  for (const facts of found.length > 1 ? found : []) addFacts(fields, facts)
+  for (const facts of fields.values())
+    planOf(facts).guesses.push({ why: 'Only a passing sentence names this field.', instead: {} })
+}
