@@ -55,6 +55,8 @@ const inputs = memo((service: Service) =>
       addFacts(fields, { ...facts, required: isNeeded })
     if (fields.size === 0 && !isGeneric(action))
       for (const facts of namedBeside(service, action)) addFacts(fields, facts)
+    if (fields.size === 0 && !isGeneric(action))
+      for (const facts of awaiting(service, action)) fields.set(facts.name, facts)
     for (const facts of fieldsInProse(route.sentences, (name) => fields.get(name), markerFor(fields, resource.nouns)))
       addFacts(fields, facts)
     const state = [...resource.fields.values()].find((facts) => planOf(facts).rules.has('state'))
@@ -111,6 +113,10 @@ export function targetOf(action: Endpoint, { name }: FieldFacts): FieldFacts | u
 const TAKES =
   /\b(?:body|takes|accepts|send|requires|needs|supply|pass|contain|carry|include|with|saves|stores|records)\b/i
 
+const ASKS_FOR = /\b(?:required|optional|giv(?:e|ing)|with an?|saves|stores)\b/i
+/** Matches words about a value that the record must have already, and that the action is so not sent. */
+const IS_CHECKED = /\b(?:4\d\d|no|without|before|first|already|be set)\b/
+
 /** The sentences anywhere that name this action and no other of its resource. */
 function sentencesNaming(service: Service, action: Endpoint): { sentence: Sentence; block: Block }[] {
   const actions = endpointsOf(service, action.resource, 'action')
@@ -165,11 +171,38 @@ function namedBeside(service: Service, action: Endpoint): FieldFacts[] {
   }
   const told = sentencesNaming(service, action)
     .map(({ sentence }) => sentence)
-    .filter(({ plain }) => !/\b(?:4\d\d|no|without|before|first|already)\b/.test(plain))
+    .filter(({ plain }) => !IS_CHECKED.test(plain))
   const isSent = ({ nullable, readOnly }: FieldFacts): boolean => (nullable ?? readOnly) === true
   const marked = (said: string): string => withNamesMarked(said.replace(/ \{(\w+)\}/, ' `$1`'))
   return [
     ...fieldsInProse([...inColumn, ...inBraces], isSetLater, marked),
-    ...fieldsInProse(told, isSetLater).filter(({ name }) => isSent(resource.fields.get(name) as FieldFacts)),
+    ...fieldsInProse(
+      [...told, ...route.sentences.filter(({ plain }) => ASKS_FOR.test(plain) && !IS_CHECKED.test(plain))],
+      isSetLater,
+    ).filter(({ name }) => isSent(resource.fields.get(name) as FieldFacts)),
   ].map((facts) => ({ ...facts, readOnly: undefined }))
+}
+
+const AWAITS =
+  /\b(?:(?:null|empty|unset)\W{0,2} until|(?:set|filled in|populated|recorded|supplied|given|stored) (?:by|on|at|when|once))\b([^.;]*)/i
+
+/** Guesses that an action is sent the texts and numbers that wait for it, as a field that is "null until assigned" does. */
+function awaiting(service: Service, action: Endpoint): FieldFacts[] {
+  const actions = endpointsOf(service, action.resource, 'action')
+  return [...action.resource.fields.values()].flatMap((facts) => {
+    const [awaited, other] = actionsIn(AWAITS.exec(facts.about)?.[1] ?? '', actions)
+    const isPlain =
+      /^(?:string|integer|number)$/.test(facts.type ?? '') &&
+      !facts.format?.startsWith('date') &&
+      facts.format !== 'seconds' &&
+      !/^(?:at|on|date|time)$/.test(wordsOf(facts.name).at(-1) ?? '') &&
+      !facts.list
+    if (awaited?.action !== action || other || !isPlain || facts.required || !targetOf(action, facts)) return []
+    const input: FieldFacts = { name: facts.name, type: facts.type, about: '', quotes: [] }
+    planOf(input).guesses.push({
+      why: 'This action gives the field its value, and nothing says from where.',
+      instead: {},
+    })
+    return [input]
+  })
 }

@@ -23,6 +23,19 @@ const FALLING =
   /\b(?:desc(?:ending)?|newest|latest|highest|largest|biggest|longest|most recent|Z ?(?:to|[–-]) ?A|high to low)\b/i
 const RISING = /\b(?:asc(?:ending)?|oldest|earliest|soonest|lowest|smallest|shortest|low to high)\b/i
 
+const PRICE = /^(?:price|cost|rent|fee|rate)$/
+
+/** The words that give an order without naming its field, each with its direction and a word of such a field's name. */
+const SUPERLATIVES: readonly (readonly [RegExp, sign: string, RegExp])[] = [
+  [/\bcheapest first\b/i, '', PRICE],
+  [/\b(?:dearest|most expensive) first\b/i, '-', PRICE],
+  [/\bheaviest first\b/i, '-', /^weight$/],
+  [/\blightest first\b/i, '', /^weight$/],
+  [/\btallest first\b/i, '-', /^height$/],
+  [/\bsoonest first\b/i, '', /^(?:date|due|starts?|at|on|time)$/],
+  [/\balphabetical(?:ly| order)\b/i, '', /^(?:name|title)$/],
+]
+
 /** The field that some words start by naming: in full, or loosely, as "arrival date" names `arrives_on`. */
 function fieldCalled(fields: Fields, words: readonly string[]): string | undefined {
   const names = [...fields.keys()]
@@ -54,6 +67,13 @@ export function orderIn({ resource, route }: Endpoint, sentences: readonly Sente
       const isFalling = (FALLING.exec(near)?.index ?? Infinity) < (RISING.exec(near)?.index ?? Infinity)
       sentence.crossOut(match[0])
       return stated(`${isFalling ? '-' : ''}${field}`, sentence)
+    }
+  for (const sentence of sentences.filter((one) => route.sentences.includes(one)))
+    for (const [words, sign, names] of SUPERLATIVES) {
+      const [field, other] = [...fields.values()].filter(
+        ({ name, readOnly }) => !readOnly && wordsOf(name).some((word) => names.test(word)),
+      )
+      if (field && !other && sentence.take(words)) return stated(sign + field.name, sentence)
     }
   return undefined
 }

@@ -76,6 +76,11 @@ export function rulesFor(service: Service, all: readonly { told: Told; condition
         return endpoints.length > 0 ? [{ ...rule, endpoints }] : []
       })
     for (const { told } of group) if (told.code === undefined && told.status === general?.told.status) settle(told)
+    // An error that is given no code has that of all others with its status, if that is as wide as `conflict`.
+    const [shared, other] = new Set(
+      all.flatMap(({ told }) => (told.status === general?.told.status ? (told.code ?? []) : [])),
+    )
+    if (general && other === undefined && /^conflict$/i.test(shared ?? '')) general.told.code ??= shared
     return general ? [{ told: general.told, condition }, ...narrow] : []
   })
   const used = new Set(rules.map(({ told }) => told.code))

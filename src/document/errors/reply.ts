@@ -51,7 +51,11 @@ export function replyFor(
   { all, examples, usual, known }: Evidence,
 ): Reply {
   const own =
-    examples.find(({ quote }) => quote.line === told.quote.line) ??
+    examples.find(
+      ({ quote, body }) =>
+        quote.line === told.quote.line &&
+        !leavesOf(body).some(({ value }) => value !== told.code && known.codes.has(String(value))),
+    ) ??
     examples.find((example) => isOf(example, told, known)) ??
     examples.find(
       (example) => condition === 'invalid' && (example.status ?? SOME_ERROR) === SOME_ERROR && isOfFields(example),
@@ -92,7 +96,10 @@ export function replyFor(
     (text !== undefined &&
       /\p{L}/u.test(String(text)) &&
       (text === told.message ||
-        (own?.quote.line === told.quote.line && told.sentences.length > 0 && condition !== 'invalid')))
+        (own?.quote.line === told.quote.line &&
+          told.sentences.length > 0 &&
+          condition !== 'invalid' &&
+          !/\b(?:is required|must be)\b/.test(String(text)))))
   const isNumber = stringifyJson(template ?? null).includes('int(code)')
   const made = filler.showsCode && condition ? (isNumber ? String(told.status) : codeFor(condition)) : undefined
   return {

@@ -53,7 +53,7 @@ export function takeMarkedDefault(facts: FieldFacts, description: Description): 
 
 /** Matches the phrases for a value that was not sent. */
 export const LEFT_OUT =
-  /\b(?:by default|the default|omit\w*|absent|unset|unspecified|le(?:ave|ft)(?: \w+)? (?:out|off|blank)|not (?:given|set|sent|supplied|provided|specified|present)|(?:if|when) you (?:do not|don[’']t)|unless (?:you|set|given|otherwise|specified|stated|told)|assum(?:e|es|ed)|f[ae]lls? back|no preference|none is (?:given|sent|supplied)|if missing|(?:does not|doesn[’']t) (?:say|choose|pick|specify)|unless (?:\w+ ){1,3}(?:says?|chooses?|picks?|specif\w+|asks?|sets?)|initially|at first|to (?:begin|start) with|normally|starts (?:out |off )?(?=true|false|empty)|if you say nothing|unless (?:sent|supplied|provided|asked|requested|chosen)|starts? (?:at|as)|otherwise)\b/i
+  /\b(?:by default|the default|omit\w*|absent|unset|unspecified|le(?:ave|ft)(?: \w+)? (?:out|off|blank)|not (?:given|set|sent|supplied|provided|specified|present)|(?:if|when) you (?:do not|don[’']t)|unless (?:you|set|given|otherwise|specified|stated|told)|assum(?:e|es|ed)|f[ae]lls? back|no preference|none is (?:given|sent|supplied)|(?:if|when) missing|(?:does not|doesn[’']t) (?:say|choose|pick|specify)|unless (?:\w+ ){1,3}(?:says?|chooses?|picks?|specif\w+|asks?|sets?)|initially|at first|to (?:begin|start) with|normally|starts (?:out |off )?(?=true|false|empty)|if you say nothing|unless (?:sent|supplied|provided|asked|requested|chosen)|starts? (?:at|as)|otherwise)\b/i
 
 /**
  * Reads a default in other words, such as "we use `general` if you do not choose": the value nearest to those words.

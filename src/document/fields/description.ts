@@ -1,10 +1,11 @@
+import { wordsOf } from '../../base/words.js'
 import { tickedIn, withoutTicks } from '../text/sentence.js'
 import { takeAlphabet, takeSequence } from './alphabet.js'
 import { readBounds } from './bounds.js'
 import { LEFT_OUT, takeMarkedDefault, takeWordedDefault } from './defaults.js'
 import type { FieldFacts } from './facts.js'
 import type { Description } from './unread-words.js'
-import { listedValues, valueIn, valuesAround } from './values.js'
+import { listedValues, twoValues, valueIn, valuesAround } from './values.js'
 
 const FLAGS = {
   shownOnce:
@@ -32,14 +33,15 @@ const REQUIRED =
 /** Matches other words for "unique". */
 const NOT_REPEATED = new RegExp(
   [
-    String.raw`\b(?:cannot|can[’']t|(?:must|may) not) (?:already exist|repeat\b|(?:be the same as|match|clash with|duplicate) (?:that of )?(?:another|any other|an existing)[^.;,]*|(?:already )?be (?:in use|used|taken|shared|reused|repeated|duplicated)(?= *(?:$|[.;]|twice|by (?:another|any))))`,
+    String.raw`\b(?:cannot|can[’']t|(?:must|may) not) (?:already exist|repeat\b|(?:be the same as|match|clash with|duplicate) (?:that of )?(?:another|any other|an existing)[^.;,]*|(?:already )?be (?:one that(?:[’']s| is) )?(?:already )?(?:in use|used|taken|shared|reused|repeated|duplicated)(?= *(?:$|[.;]|twice|by (?:another|any))))`,
     String.raw`\bno duplicates\b(?! (?:in|within|among))|\bduplicates? (?:are|is|gets?|gives?) (?:rejected|refused|not allowed|(?:a )?409)`,
     String.raw`\bdifferent for (?:each|every)\b|\b(?:a repeat|reusing one) (?:is|gets|gives) a 409`,
   ].join('|'),
   'i',
 )
 /** Matches the values that are allowed beside the default. */
-const OTHER_CHOICES = /\b(?:other (?:choices?|options?|values?)|alternatives?) (?:are|is):? (`[^.;]*`)/i
+const OTHER_CHOICES =
+  /\b(?:(?:other (?:choices?|options?|values?)|alternatives?) (?:are|is)|(?:may|can) also be):? (`[^.;]*`)/i
 /** Matches a pattern that fills a clause with no word before it, such as `[a-z0-9_]+`. */
 const BARE_PATTERN =
   /(?<=^|[;:,(] *)`?((?:\[[^\][\s]*\w-\w[^\][\s]*\](?:[+*]|\{\d+(?:,\d*)?\})?){1,4}(?<=[+*}]))`?(?= *(?:$|[.;,)]))/
@@ -95,6 +97,13 @@ export function readDescription(facts: FieldFacts, description: Description): vo
     )
   if (unique && !/\b(?:not|n't)(?: need to)?(?: be)? ∅|\bneed not\b/.test(description.rest.replace(/ +/g, ' ')))
     facts.uniqueWithin = withoutTicks(unique[1] ?? unique[2] ?? '')
+  const onePer = description.take(
+    new RegExp(
+      String.raw`\bone \w+ per ${wordsOf(facts.name).join('.?')}\b(?:,? (?:for each|per|in each) (\w+))?(?= *(?:$|[.;)]))`,
+      'i',
+    ),
+  )
+  if (onePer) facts.uniqueWithin ??= onePer[1] ?? ''
   facts.refersTo = description.take(
     /\b(?:must )?(?:(?:be|name|refer(?:s|ence|ences)?(?: to)?|identify|match) )?(?:an )?existing\b[^.;,]*|\bmust (?:already )?exist\b|\b(?:must (?:be|belong to|name|point (?:to|at)) )?an? \w+ that (?:already )?exists\b|\b(?:references|foreign key to|refers to)\b[^.;,]*/i,
   )?.[0]
@@ -112,8 +121,13 @@ export function readDescription(facts: FieldFacts, description: Description): vo
   const listed =
     facts.type === 'boolean' || facts.type === 'object'
       ? undefined
-      : (listedValues(description.rest, false) ?? valuesAround(facts.fallback, description.rest))
-  if (listed && (facts.values || isChoice(description.rest, listed.source))) {
+      : (listedValues(description.rest, false) ??
+        valuesAround(facts.fallback, description.rest) ??
+        twoValues(facts.name, description.rest))
+  if (
+    listed &&
+    (facts.values || listed.values.includes(facts.fallback ?? null) || isChoice(description.rest, listed.source))
+  ) {
     facts.values ??= [...new Set(listed.values)]
     // In "`a`, `b` or `c`; `b` if not given", the last name belongs to the default.
     const repeated = new Set(listed.values).size < listed.values.length ? `\`${listed.values.at(-1)}\`` : ''

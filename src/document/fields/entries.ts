@@ -106,8 +106,8 @@ export const fieldsInEntry = memo((block: Block): FieldFacts[] => {
     !nameCell &&
     !head.includes('`') &&
     /^\p{Lu}\p{Ll}+$/u.test(head) &&
-    isLabel(head) &&
-    !typeInClauses(text.slice(head.length)).type
+    ((/^ (?:`|optional \w|required \w)/.test(text.slice(head.length)) && !typeIn(tickedIn(text)[0] ?? '').type) ||
+      (isLabel(head) && !typeInClauses(text.slice(head.length)).type))
   // "body: `{…}`" introduces an example, and "Payload: the JSON of the page" stands for all the fields.
   const isWholeBody =
     /^`?(?:body|payload|request|response)\b.{0,30}(?:`?\{|\bJSON\b)/i.test(block.text) ||
@@ -179,7 +179,10 @@ export function fieldGroupsIn(blocks: readonly Block[]): FieldGroup[] {
     if (!first || isMember || entries.length * 2 <= all.length) return []
     const typed = entries
       .flatMap(fieldsInEntry)
-      .filter(({ type, list, required }) => type ?? list ?? required !== undefined)
+      .filter(
+        ({ name, type, list, required, readOnly, fallback }) =>
+          type ?? list ?? (required ?? (isLabel(name) ? undefined : (readOnly ?? fallback))) !== undefined,
+      )
     return [
       { first, entries, isTyped: typed.length * 2 >= entries.length || cellUnder(first, NAME_COLUMN) !== undefined },
     ]

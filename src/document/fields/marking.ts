@@ -14,7 +14,7 @@ export const withNamesMarked = (said: string): string =>
   said.includes('`') ? said : said.replace(COMPOUND_NAME, ticked).replace(QUOTED, ticked)
 
 const DESCRIBED =
-  /(?<=^|[:,] |\b(?:an?|the|and|its) )([a-z]\w*)(?= \((?:[^()]*[ ,])?(?:required|optional|string|text|integer|number|boolean|defaults?|unique)\b)/g
+  /(?<=^|[:,=] |\b(?:an?|the|and|its) )([a-z]\w*)(?= \((?:[^()]*[ ,])?(?:required|optional|string|text|integer|number|boolean|defaults?|unique)\b)/g
 const IN_THE_SAME_LIST = /\([^()]*\)|(?<=(?:[:,]|\band|\bhas|\badds?) (?:an? )?)([a-z]\w*)(?=,| and |\.?$| \()/g
 
 /** Also marks the plain words of a list that describes fields: "a title (required), an author and a genre". */
@@ -27,7 +27,7 @@ export function withListedNamesMarked(said: string): string {
 
 /** Matches the words after a field's name that start a rule about it, even if more names stand between. */
 const BEFORE_A_RULE =
-  /^(?:(?:, | and |, and )(?:the |an? )?[\w`]+(?: \w+)?){0,5} (?:must|ha(?:s|ve) to|needs? to|may not|cannot|can[’']t|defaults?|(?:can|may) be (?:up to|at most|any)|(?:is|are) (?:all |both )?(?:required|mandatory|optional|unique|limited|capped|at most|at least|one of|between|either|an? (?:whole|integer|number|string|boolean|valid))|ranges?|runs? from)\b/i
+  /^(?:(?:, | and |, and )(?:the |an? )?[\w`]+(?: \w+)?){0,5} (?:must|ha(?:s|ve) to|needs? to|may not|cannot|can[’']t|defaults?|(?:can|may) be (?:up to|at most|any)|(?:is|are) (?:all |both )?(?:required|mandatory|optional|unique|limited|capped|at most|at least|one of|between|either|an? (?:whole|integer|number|string|boolean|valid))|ranges?|runs? from|is(?= [\w`-]+(?:, [\w`-]+)+,? or | `[\w-]+` or `))\b/i
 const BEFORE_A_RANGE = /^ (?:of|from|between) \d+ (?:to|and) \d/
 const AFTER_AN_ARTICLE = /(?:^|\b(?:the|an?|its|each|every|and)\s|[,;:] |'s )$/i
 const AFTER_SENDING = /\b(?:send|add|pass|give|include|set)(?: an?| the)? $/i

@@ -8,7 +8,7 @@ import { typeInClauses } from './type-words.js'
 
 const TICKED_NAME = new RegExp(String.raw`\x60(${NAME})\x60`, 'g')
 const INTRODUCES =
-  /(?:^|\b(?:an?|the|its|their|your|optional|required|boolean|integer|string|numeric|unique|read-only|has|have|needs?|takes|carries|contains?|includes?|adds?|plus|fields?|called|named|in|there is|us|send|give|set|out|own|just|records|stores|holds|provide|supply)|[;:]|\w[’']s|[^`],? and) ?$/i
+  /(?:^|\b(?:an?|the|its|their|your|optional|required|boolean|integer|string|numeric|unique|read-only|has|have|needs?|takes|carries|contains?|includes?|adds?|plus|fields?|called|named|in|there is|us|send|give|set|out|own|just|(?:number|list|array) of|records|stores|holds|provide|supply)|[;:]|\w[’']s|[^`],? and) ?$/i
 const BEFORE_A_VALUE =
   /(?:\b(?:one of|either|default\w*(?: is| to)?|(?<!there )is|are|be|as|to|with|than|after|before|prefix\w*|like|e\.g\.|assume|use)|`,?(?: or)?):? ?$/i
 const DESCRIBES = /^ ?(?:\(|[:—–]|,? (?:is|are|must|may|can|holds|says|which|that|an?|of|defaults)\b)/
@@ -64,7 +64,7 @@ function namesIn(said: string, known: ((name: string) => unknown) | undefined): 
     const [before, after] = [said.slice(0, index), said.slice(index + whole.length)]
     const isCompared =
       /\b(?:after|before|than|of|from|times|(?:equal to|same as|starts at)(?: the| its| their)?) ?$/.test(before) &&
-      !/\b(?:each|both|any) of $/i.test(before)
+      !/\b(?:each|both|any|an? (?:number|list|array)|(?:and|with) the number) of $/i.test(before)
     followsName = !isCompared && (known ? known(name) !== undefined : standsAsName(name, before, after, followsName))
     return followsName
   })

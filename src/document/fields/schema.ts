@@ -1,11 +1,18 @@
 import { isScalar, type Json } from '../../base/json.js'
+import { isPlural, wordsOf } from '../../base/words.js'
 import type { Schema, SchemaType } from '../../model/schema.js'
 import { type FieldFacts, type Fields, planOf } from './facts.js'
 
+/** These two match the last word of a name that tells what its field holds. */
+export const HOLDS_TEXT =
+  /^(?:notes?|comments?|description|reason|name|title|message|text|summary|url|email|by|label|subject|body|address|slug|details|remarks|instructions)$/
+const HOLDS_A_NUMBER =
+  /^(?:count|size|quantity|qty|capacity|rating|amount|age|score|price|weight|height|length|duration|percent|k[gm]|[cm]m|ml)$/
 const DECIMAL = String.raw`^-?\d+(\.\d+)?$`
 
 /** The type that a field's words give, or else that of the values that they mention. */
 export function typeOfField({
+  name,
   type,
   values,
   fallback,
@@ -20,6 +27,9 @@ export function typeOfField({
   if (type !== undefined) return type === 'string' && typeof values?.[0] === 'number' && !list ? 'string' : type
   if (isScalar(value)) return typeof value === 'string' ? 'string' : typeof value === 'boolean' ? 'boolean' : 'number'
   if ((prefix ?? pattern) !== undefined) return 'string'
+  const word = wordsOf(name).at(-1) ?? ''
+  if (!list && most !== undefined && HOLDS_TEXT.test(word)) return 'string'
+  if (!list && most !== undefined && (HOLDS_A_NUMBER.test(word) || isPlural(word))) return 'number'
   // A bound of "at least 1" alone is also how "not empty" is kept.
   return !list && (least ?? most ?? above) !== undefined && (least !== 1 || (most ?? Infinity) <= 20)
     ? 'number'

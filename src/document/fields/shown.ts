@@ -21,6 +21,7 @@ export const fieldsShown = (record: JsonObject, quote: Quote, isForm = false): F
     .filter(([name]) => /^[\w$@][\w$@.-]*$/.test(name) && name !== '_method')
     .map(([name, example]) => ({
       ...(isForm && typeof example === 'string' ? {} : typeShown(example)),
+      ...(example === null && /[a-z](?:_at|At)$/.test(name) && { type: 'string' as const, format: 'date-time' }),
       name,
       example: example ?? undefined,
       about: '',

@@ -1,4 +1,5 @@
 import type { Json } from '../../base/json.js'
+import { wordsOf } from '../../base/words.js'
 import { readJson } from '../text/code.js'
 
 const WORDED = [
@@ -88,8 +89,8 @@ export function listedValues(text: string, bare: boolean): { values: Json[]; sou
   return values.length > 1 ? { values, source: `${lead?.[0] ?? ''}${run[0]}` } : undefined
 }
 
-const BARE_RUN = /(?<=^|[;:.(∅—–] *|, )[a-z][\w-]*(?:(?:,? or |, | ?\/ ?)[a-z][\w-]*)+(?=\s*(?:$|[.;,)∅(]))/g
-const NO_VALUE = /^(?:string|str|text|enum|optional|required|unique|nullable|immutable|default)$/
+const BARE_RUN = /(?<=^|[;:.(∅—–] *|, )[A-Za-z][\w-]*(?:(?:,? or |, | ?\/ ?)[A-Za-z][\w-]*)+(?=\s*(?:$|[.;,)∅(]))/g
+const NO_VALUE = /^(?:string|str|text|enum|optional|required|unique|nullable|immutable|default)$/i
 
 /** A run of bare words, such as "indoor or outdoor", that shows itself to be the values by holding the `known` one. */
 export function valuesAround(known: Json | undefined, text: string): { values: Json[]; source: string } | undefined {
@@ -98,4 +99,17 @@ export function valuesAround(known: Json | undefined, text: string): { values: J
     if (values.length > 1 && values.includes(String(known))) return { values, source }
   }
   return undefined
+}
+
+const NAMES_A_CHOICE =
+  /^(?:status|state|stage|kind|type|mode|side|priority|level|role|tier|plan|method|channel|category)$/
+const ONE_OR_OTHER =
+  /(?<=^[\s:;(—–-]*(?:(?:string|text|enum|required|optional|∅)[\s,.;:)—–-]+){0,3})([a-z][\w-]*) or ([a-z][\w-]*)(?=\s*(?:$|[.;,)∅(]))/
+
+/** Two bare words, as in "draft or live". They are values only of a field whose name says that it is a choice. */
+export function twoValues(name: string, text: string): { values: Json[]; source: string } | undefined {
+  const [source, ...values] = (NAMES_A_CHOICE.test(wordsOf(name).at(-1) ?? '') && ONE_OR_OTHER.exec(text)) || []
+  return source === undefined || values.some((word) => word === 'null' || NO_VALUE.test(word))
+    ? undefined
+    : { values, source }
 }

@@ -34,6 +34,7 @@ function schemeOfHeader(name: string, value: string): Scheme | undefined {
       ? { kind: 'API key', where: `header ${name}` }
       : undefined
   const word = /^([A-Za-z][\w-]*) +\S/.exec(value)?.[1]
+  if (/^API key$/i.test(value)) return undefined
   if (word && /^(?:bearer|basic)$/i.test(word)) return { kind: /^bearer/i.test(word) ? 'Bearer' : 'Basic' }
   return {
     kind: 'API key',

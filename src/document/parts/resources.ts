@@ -5,7 +5,7 @@ import { fieldRow } from '../../emit/tables/resources.js'
 import { member } from '../../infer/names.js'
 import type { FieldRule } from '../../model/field-rules.js'
 import { type FieldFacts, type Fields, planOf } from '../fields/facts.js'
-import { asTypeOf, schemaOf, typeOfField } from '../fields/schema.js'
+import { asTypeOf, HOLDS_TEXT, schemaOf, typeOfField } from '../fields/schema.js'
 import { typeName } from '../resources/entities.js'
 import { planServerFields } from '../resources/server-fields.js'
 import type { Resource, Service } from '../service.js'
@@ -16,7 +16,6 @@ const NULL_IF_UNSET =
 const CASCADES =
   /\b(?:delet|remov)\w+\b[^.;]{0,60}\b(?:also (?:delet|remov)|(?:and|with|deletes|removes) (?:all )?(?:of )?its\b|cascad)/i
 
-const HOLDS_TEXT = /^(?:notes?|comments?|description|reason|name|title|message|text|summary|url|email|by|label)$/
 const NOWHERE = { file: '', line: 1, column: 1 }
 
 /** Writes part 2 into the draft. It comes last, since the other parts add rules to fields. */

@@ -63,7 +63,7 @@ export function readEntities(document: Document): { entities: Entity[]; others: 
     }
     gatherFields(document, entity, own)
     if ([...entity.fields.values()].every(({ onlyShown }) => onlyShown)) gatherFromProse(entity, nouns)
-    if (entity.fields.size === 0) gatherFromAnywhere(document, entity)
+    if (entity.fields.size === 0) gatherFromAnywhere(document, entity, nouns)
     spellAsShown(entity.fields)
     return entity.fields.size > 0 ? [entity] : []
   })
@@ -196,16 +196,19 @@ function noteStates(fields: Fields, record: JsonObject | undefined): void {
 const isReceiptMember = (name: string, kind: Use['kind']): boolean =>
   kind !== 'read' && kind !== 'list' && /^(?:success|ok)$/i.test(name)
 
-/** Respells a field that a list gives for people, such as "Title", as the examples have it. */
+/** Respells a field that a list gives for people, such as "Title", as the examples or the other fields have it. */
 function spellAsShown(fields: Fields): void {
   const shown = new Map(
     [...fields.values()].flatMap((facts) => (facts.onlyShown ? [[plainName(facts.name), facts] as const] : [])),
   )
+  const isLowerCase = [...fields.keys()].filter((name) => /^[a-z]/.test(name)).length * 2 > fields.size
   for (const facts of [...fields.values()]) {
     const example = facts.onlyShown || facts.example !== undefined ? undefined : shown.get(plainName(facts.name))
-    if (!example) continue
+    const isCapitalised = /^[A-Z][a-z]+$/.test(facts.name) && facts.example === undefined && isLowerCase
+    const name = example?.name ?? (isCapitalised ? facts.name.toLowerCase() : undefined)
+    if (name === undefined || (!example && fields.has(name))) continue
     fields.delete(facts.name)
-    fields.set(example.name, { ...facts, name: example.name })
-    addFacts(fields, example)
+    fields.set(name, { ...facts, name })
+    if (example) addFacts(fields, example)
   }
 }

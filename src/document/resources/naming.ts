@@ -71,6 +71,15 @@ export class Shapes {
     )
   }
 
+  /** Whether a label announces what a record holds, as "A pass consists of:" does. */
+  isAnnouncedBy(label: string): boolean {
+    return (
+      label.endsWith(':') &&
+      HOLDS.test(label) &&
+      this.nouns.has(nounIn(wordsIn(SUBJECT.exec(withoutTicks(label))?.[1] ?? '')))
+    )
+  }
+
   /** The shape that a block is about, given the sentences that lead to it. */
   around(block: Block, leads: readonly string[]): Shape {
     const section = subjectOf(block.section)

@@ -112,7 +112,7 @@ const ALL_REQUIRED =
 
 /** Reads "Both fields are required", which names none: it is about those that the example sends, or "both names". */
 function markAllRequired({ fields, created }: Entity, sentences: readonly Sentence[]): void {
-  for (const sentence of sentences) {
+  for (const [index, sentence] of sentences.entries()) {
     const [, count, noun = ''] = ALL_REQUIRED.exec(sentence.plain) ?? []
     if (
       count === undefined ||
@@ -121,7 +121,11 @@ function markAllRequired({ fields, created }: Entity, sentences: readonly Senten
     )
       continue
     const named = [...fields.values()].filter(({ name }) => wordsOf(name).at(-1) === nounOf(noun))
-    const meant = named.length > 1 ? named : Object.keys(created.sent ?? {}).flatMap((name) => fields.get(name) ?? [])
+    const before = tickedIn(sentences[index - 1]?.said ?? '').filter(
+      (name) => fields.has(name) && !fields.get(name)?.readOnly,
+    )
+    const others = created.sent ? Object.keys(created.sent) : before
+    const meant = named.length > 1 ? named : others.flatMap((name) => fields.get(name) ?? [])
     if (meant.length === 0 || (/both/i.test(count) && meant.length !== 2)) continue
     for (const facts of meant) addFacts(fields, { name: facts.name, about: '', required: true, quotes: [sentence] })
     sentence.take(ALL_REQUIRED)

@@ -26,7 +26,7 @@ function isServers(facts: FieldFacts, { listed, created }: Resource): boolean {
     CREATED.test(plain) ||
     UPDATED.test(plain) ||
     plain === 'dateadded' ||
-    (facts.required === true && created.sent !== undefined && facts.fallback === undefined)
+    (facts.required === true && Object.keys(created.sent ?? {}).length > 0 && facts.fallback === undefined)
   )
 }
 

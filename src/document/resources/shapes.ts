@@ -33,7 +33,10 @@ export function shapesIn(document: Document, nouns: ReadonlySet<string>): Shape[
       .filter(({ first, entries, isTyped }) => {
         const [label = ''] = first.labels
         const isOfPages = [...fieldsOf(entries, document.below).keys()].some((name) => OF_A_PAGE.test(plainName(name)))
-        const isLabelled = /\b(?:fields?|attributes?|properties)\b/i.test(label) || saidOfAll(label) !== ''
+        const isLabelled =
+          /\b(?:fields?|attributes?|properties)\b/i.test(label) ||
+          saidOfAll(label) !== '' ||
+          shapes.isAnnouncedBy(label)
         const isTitled = isIn(first, 'resources') || shapes.isTitledBy(subjectOf(first.section))
         return (
           (isTyped ||

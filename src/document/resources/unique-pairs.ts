@@ -3,7 +3,7 @@ import type { Sentence } from '../text/sentence.js'
 import type { Entity } from './entities.js'
 
 const ONLY_ONCE =
-  /\b(?:only once|(?:cannot|can[’']t|not)\b[^.;]{0,40}\b(?:twice|more than once)|(?:cannot|can[’']t|not) (?:have|share|use|be two)\b[^.;]{0,30}\bthe same|once per|(?:only|at most) one\b[^.;]{0,40}\bper|no two|(?:combination|pair|together)\b[^.;]{0,60}\bunique|unique (?:combination|pair|together))\b/i
+  /\b(?:only once|(?:cannot|can[’']t|not)\b[^.;]{0,40}\b(?:twice|more than once)|(?:cannot|can[’']t|not) (?:have|share|use|be two)\b[^.;]{0,30}\bthe same|once per|(?:only(?: be)?|at most) one\b[^.;]{0,40}\b(?:per|for (?:each|a given|the same))|no two|(?:combination|pair|together)\b[^.;]{0,60}\bunique|unique (?:combination|pair|together))\b/i
 
 /** Matches words that limit the rule to some records or some time, which a unique field cannot do. */
 const HAS_CONDITION =
@@ -35,7 +35,12 @@ export function markOnlyOnce({ fields, uses, nouns }: Entity, sentences: readonl
     const [scope = '', more] = [...others.map(({ name }) => name), ...parents]
     if (!first || more !== undefined || named.some(({ uniqueWithin }) => uniqueWithin)) continue
     // One field with a few values, or with a scope that is no field, cannot be unique by itself.
-    if (scope === '' && (first.values || first.type === 'boolean' || /\bper\b|\bsame\b.*\bsame\b/.test(sentence.plain)))
+    if (
+      scope === '' &&
+      (first.values ||
+        first.type === 'boolean' ||
+        /\b(?:per|same|given|each)\b.*\b(?:per|same|given|each)\b/.test(sentence.plain))
+    )
       continue
     for (const facts of named) facts.uniqueWithin = facts === first ? scope : undefined
     first.quotes.push(sentence.settle())

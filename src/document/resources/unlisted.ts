@@ -35,10 +35,18 @@ export function gatherFromProse({ fields, uses }: Entity, nouns: ReadonlySet<str
 const ELSEWHERE = ['errors', 'events', 'authentication', 'limits', 'versioning', 'states'] as const
 
 /** Gathers the fields of a resource that has none yet, from any paragraph or item that speaks of its records. */
-export function gatherFromAnywhere(document: Document, { fields, nouns, uses }: Entity): void {
+export function gatherFromAnywhere(
+  document: Document,
+  { fields, nouns, uses }: Entity,
+  all: ReadonlySet<string>,
+): void {
   if (!uses.some(({ kind }) => kind === 'create')) return
   const speaksOfIt = ({ text, section }: Block): boolean =>
-    wordsOf(`${section.title} ${text.slice(0, 200)}`).some((word) => nouns.includes(nounOf(word)))
+    nouns.includes(
+      wordsOf(`${text.slice(0, 200)} ${section.title}`)
+        .map(nounOf)
+        .find((noun) => all.has(noun)) ?? '',
+    )
   const blocks = document.general.filter(
     (block) =>
       block.kind !== 'heading' &&

@@ -43,6 +43,9 @@ export function usesOf(routes: readonly Route[], described: ReadonlySet<string>)
   return routes.flatMap((route) => useOf(route, isCollection) ?? [])
 }
 
+/** Matches the words of a DELETE that only moves the record to another state. */
+const KEEPS_THE_RECORD =
+  /\b(?:(?:status|state)`? (?:becomes|(?:is set |changes )?to)|marks (?:it|the \w+)(?: as)?|moves (?:it|the \w+) to) (?:[`"](?!deleted|removed)|CANCEL|cancel|archived)/
 const TELLS_OF_A_MOVE = /(?:\bto|\bbecomes|→|->) (?:removed|deleted|destroyed)\b/i
 
 /** Whether a write such as `POST …/remove` changes a record's state, and so keeps the record. */
@@ -82,6 +85,8 @@ function useOf(route: Route, isCollection: (step: string) => boolean): Use | und
     const key = index < steps.length - 1 ? parameterIn(steps[index + 1]) : undefined
     return { route, kind, collection, noun: nounOf(collection), key, parents, steps: steps.slice(index + 2) }
   }
+  if (isParameter(last) && method === 'DELETE' && route.sentences.some(({ said }) => KEEPS_THE_RECORD.test(said)))
+    return use('action', steps.length - 2)
   if (isParameter(last)) return use(spelt ?? ON_AN_ITEM[method] ?? 'change', steps.length - 2)
   const isBelowItem = lastParameter > 0
   const kind = spelt ?? (method === 'GET' ? 'list' : method === 'POST' ? 'create' : undefined)
@@ -95,6 +100,7 @@ function useOf(route: Route, isCollection: (step: string) => boolean): Use | und
 
 /** The words of an action's name. A DELETE undoes the action, so that of `…/star` is `unstar`. */
 export function verbOf({ route, steps }: Use): string[] {
+  if (steps.length === 0) return ['soft', 'delete']
   const [first = '', ...rest] = wordsOf(steps.at(-1) ?? '')
   return [route.method === 'DELETE' ? `un${first}` : first, ...rest]
 }

@@ -2,6 +2,7 @@ import { type Message, messagesIn, withPlainOrigins } from '../text/code.js'
 import { type Block, cellUnder, isWithin, type Section, subjectOf } from '../text/outline.js'
 import { isLabel } from '../text/piece.js'
 import { type Sentence, withoutTicks } from '../text/sentence.js'
+import { spelledOut } from '../text/shorthand.js'
 import { type Address, addressOf } from './address.js'
 
 /** A place where a document names an endpoint. */
@@ -21,7 +22,7 @@ const METHOD = '(?:GET|POST|PUT|PATCH|DELETE)'
 const METHODS = String.raw`${METHOD}(?:\s*(?:[/,|]|or|and)\s*${METHOD})*`
 const URL = String.raw`(?:https?://\S+|[^\s/|"]*/[^\s|"]*)`
 const ROUTE = new RegExp(
-  String.raw`\b(${METHODS})\]?(?:[\s:|–—-]+)(?:(?:requests?|it|them) )?(?:to |on )?(${URL})`,
+  String.raw`\b(${METHODS})\]?(?:[\s:|–—-]+)(?:(?:requests?|it|them) )?(?:(?:to|on|at) (?:the )?)?(${URL})`,
   'g',
 )
 const NOT_A_PATH = new RegExp(`^(?:and/or|.*${METHOD}/|/?${METHOD}|application/|/$)`)
@@ -34,7 +35,7 @@ const methodsIn = (text: string): string[] => text.toUpperCase().match(new RegEx
 /** The endpoints that a text names, each with the words before and after it. */
 export function routesIn(written: string): (Address & { method: string; before: string; after: string })[] {
   const text = withoutTicks(
-    withPlainOrigins(written.slice(0, 2000)).replace(/`(GET|POST|PUT|PATCH|DELETE) (?=[\w-]+`)/g, '`$1 /'),
+    spelledOut(withPlainOrigins(written.slice(0, 2000))).replace(/`(GET|POST|PUT|PATCH|DELETE) (?=[\w-]+`)/g, '`$1 /'),
   )
   return [...text.matchAll(ROUTE)].flatMap(({ 0: whole, 1: methods = '', 2: url = '', index }) => {
     const address = NOT_A_PATH.test(url) && url !== '/' ? undefined : addressOf(url.replace(/(?<!\[[^\]]*)\]$/, ''))
@@ -57,8 +58,21 @@ function inCode(block: Block): Mention[] {
   })
 }
 
-/** The endpoints in a row that has the method in one column and the path in another. */
+const NOT_OFFERED = /^(?:[-–—✗✘❌]*|no|n\/a|405\b.*)$/iu
+
+/** The endpoints in a row that has the path in one column, and the method in another or in the titles of the others. */
 function inColumns(block: Block): Mention[] {
+  const inMatrix = block.cells.filter(
+    ({ column, text }) => /^(?:get|post|put|patch|delete)$/.test(column) && !NOT_OFFERED.test(text),
+  )
+  const row = inMatrix.length > 0 ? addressOf(withoutTicks(block.cells[0]?.text ?? '')) : undefined
+  if (row)
+    return definedAt(
+      block,
+      row,
+      inMatrix.map(({ column }) => column.toUpperCase()),
+      false,
+    )
   const methods = block.cells.find(({ text }) => new RegExp(`^${METHODS}$`, 'i').test(withoutTicks(text)))
   const paths =
     block.cells.find(({ text }) => /^`?[^\s/]*\/\S*(?:\s*[,;]\s+`?\/\S*)*$/.test(text)) ??

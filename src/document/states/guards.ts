@@ -10,7 +10,11 @@ import { clausesOf, namesRefusedStates } from './sentences.js'
 import { ALLOWS } from './tables.js'
 import { actionsIn, DELETING, EDITING, statesIn } from './words.js'
 
-const RESTRICTS = /\b(?:only|while|until|unless|once|must be|cannot|can[’']t|not|no longer|4\d\d|fails|refused)\b/i
+const RESTRICTS =
+  /\b(?:only|while|until|unless|once|must be|cannot|can[’']t|not|no longer|4\d\d|fails|refused|(?:allowed|permitted|valid|possible) (?:in|when|for|from))\b/i
+const IN_ANY_STATE =
+  /\b(?:whatever|regardless of|no matter)(?: \w+)? (?:status|state)\b|\b(?:in|at) any (?:status|state|stage)\b/i
+const HAS_TO_BE_FIRST = /\b(?:has to|have to|must|needs? to) be [`"]?([\w-]+)[`"]? (?:before|first)\b/i
 
 /** The states that a clause allows, if it limits something by state. */
 function allowedBy(clause: string, { states, resource }: Machine, isOwn: boolean): string[] | undefined {
@@ -18,6 +22,14 @@ function allowedBy(clause: string, { states, resource }: Machine, isOwn: boolean
     new RegExp(`\\b(${states.filter((state) => /^[a-z]+$/i.test(state)).join('|') || '$^'})s\\b`, 'gi'),
     '$1',
   )
+  const needed = states.find((state) => plainName(state) === plainName(HAS_TO_BE_FIRST.exec(text)?.[1] ?? ''))
+  // "A live one has to be retired first" says nothing against the other states.
+  if (needed) {
+    const barred = statesIn(text, states)
+      .map(({ state }) => state)
+      .filter((state) => state !== needed)
+    return barred.length > 0 ? states.filter((state) => !barred.includes(state)) : [needed]
+  }
   const words = statesIn(text, states).filter(({ isTarget }) => !isTarget)
   // "Change the fields of a draft" limits as much as "only while it is a draft" does.
   const isSaidOfIt = words.some(
@@ -28,8 +40,10 @@ function allowedBy(clause: string, { states, resource }: Machine, isOwn: boolean
   if (words.length === 0 || !(RESTRICTS.test(text) || (isOwn && isSaidOfIt))) return undefined
   const named = words.map(({ state }) => state)
   const from = Math.min(...named.map((state) => states.indexOf(state)))
+  if (/\b(?:has left|leaves|is past|moved past) /i.test(text) && namesRefusedStates(text)) return named
   if (/\buntil\b/i.test(text) && !/\b(?:cannot|can[’']t|not)\b/i.test(text)) return states.slice(0, from)
-  if (!namesRefusedStates(text) && !/\b(?:frozen|read-only|immutable)\b/i.test(text.replace(/only/i, ''))) return named
+  if (!namesRefusedStates(text) && !/\b(?:frozen|locked|read-only|immutable)\b/i.test(text.replace(/only/i, '')))
+    return named
   return states.filter((state, index) =>
     /\b(?:once|after)\b/i.test(text) && named.length === 1 ? index < from : !named.includes(state),
   )
@@ -58,6 +72,12 @@ export function stateGuard(
 ): Claim<string> | undefined {
   const { kind, route, resource } = endpoint
   const isChild = resource !== machine.resource
+  if (route.sentences.some(({ plain }) => IN_ANY_STATE.test(plain) && !/\b(?:not|except|but|4\d\d)\b/.test(plain)))
+    return undefined
+  // Below "Response 409", a sentence tells when the request is refused.
+  const causes = new Set(
+    route.blocks.flatMap(({ parent, sentences }) => (/\b409\b/.test(parent?.text ?? '') ? sentences : [])),
+  )
   const namesIt = (clause: string): boolean =>
     isChild
       ? resource.nouns.some((noun) => clause.toLowerCase().replaceAll(' ', '').includes(noun)) &&
@@ -85,7 +105,11 @@ export function stateGuard(
   })
   const candidates = [
     ...route.sentences.flatMap((sentence) =>
-      clausesOf(sentence.said).map((clause) => ({ clause, sentences: [sentence], isOwn: true })),
+      clausesOf(`${causes.has(sentence) ? '409 ' : ''}${sentence.said}`).map((clause) => ({
+        clause,
+        sentences: [sentence],
+        isOwn: true,
+      })),
     ),
     ...general.flatMap(({ text, sentences }) =>
       clausesOf(text)

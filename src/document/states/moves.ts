@@ -12,14 +12,16 @@ import { shapeOfPath } from '../routes/address.js'
 import { routesIn } from '../routes/mentions.js'
 import { replyOf } from '../routes/route.js'
 import { type Endpoint, endpointsOf, type Service } from '../service.js'
-import type { Statement } from '../text/outline.js'
+import type { Block } from '../text/outline.js'
 import { saidOf, settle } from '../text/outline.js'
-import type { Quote, Sentence } from '../text/sentence.js'
+import type { Quote } from '../text/sentence.js'
 import type { Arrow } from './arrow.js'
 import { settleArrow } from './arrows.js'
 import type { Machine } from './machine.js'
-import { clausesOf, movesIn, namesRefusedStates } from './sentences.js'
-import { actionsIn, DELETING, EDITING, statesIn } from './words.js'
+import { namesRefusedStates } from './sentences.js'
+import type { Said } from './told.js'
+import { SAYS_FINAL, toldBy } from './told.js'
+import { actionsIn, statesIn } from './words.js'
 
 /** A transition between states, with the quotes and guesses that it rests on. */
 export interface Move {
@@ -52,9 +54,9 @@ export function movesOf(service: Service, machine: Machine): Move[] {
   const { resource, states } = machine
   const all = endpointsOf(service, resource, 'action')
   const [actions, generic] = [all.filter((action) => !isGeneric(action)), all.find(isGeneric)]
-  const told = toldBy(machine, actions)
+  const told = toldBy(machine, actions, service.document)
   const drawn = machine.arrows.filter(({ from }) => from.length > 0)
-  const arrows: (Omit<Arrow, 'block'> & { actions?: Endpoint[] })[] = [...drawn]
+  const arrows: (Omit<Arrow, 'block'> & { block?: Block; actions?: Endpoint[] })[] = [...drawn]
   for (const arrow of machine.arrows) settleArrow(arrow)
   // Sentences add only what no arrow draws.
   const reached = new Set(drawn.map(({ to }) => to))
@@ -77,22 +79,35 @@ export function movesOf(service: Service, machine: Machine): Move[] {
       own(objectAt(reply.body, recordPath(reply.body, action.noun, resource.fields)) ?? {}, machine.field.name)
     if (reply && typeof after === 'string' && states.includes(after) && !sharesExamples(action))
       return { to: after, quote: reply.quote }
-    const said = told.find((move) => move.actions.includes(action) && move.to.length === 1 && !move.isRefusal)
+    const said = told.find(
+      (move) => move.actions.includes(action) && move.to.length === 1 && (!move.isRefusal || move.isException),
+    )
     const named =
       effectOf({ segments: [verbOf(action).join('_')] }, { record, noun: '' }).state ??
       states.find((state) =>
         outcomesOf(verbOf(action)[0] ?? '').some(
           (word) => plainName(state) === word + verbOf(action).slice(1).join(''),
         ),
-      )
-    return said?.to[0] ? { to: said.to[0], quote: said.sentence } : named === undefined ? undefined : { to: named }
+      ) ??
+      states.find((state) => verbOf(action).length > 1 && plainName(state) === verbOf(action).at(-1))
+    const to = named ?? namedLast(action, states)
+    return said?.to[0] ? { to: said.to[0], quote: said.sentence } : to === undefined ? undefined : { to }
   }
   const outcomes = new Map(actions.map((action) => [action, outcomeOf(action)]))
+  const isGeneral = new Set(service.document.general)
+  /** The action in whose own section an arrow stands, unless the arrow is one of a whole diagram. */
+  const ownersOf = (block: Block): Endpoint[] => {
+    const owners = isGeneral.has(block) ? [] : actions.filter(({ route }) => route.blocks.includes(block))
+    const targets = new Set(drawn.filter((arrow) => owners[0]?.route.blocks.includes(arrow.block)).map(({ to }) => to))
+    return owners.length === 1 && targets.size === 1 ? owners : []
+  }
+  const isOfUpdate = (quote: Quote): boolean =>
+    endpointsOf(service, resource, 'change').some(({ route }) => route.sentences.some((sentence) => sentence === quote))
   const byUpdate = (trigger: string): boolean =>
     endpointsOf(service, resource, 'change').length > 0 &&
     (/\b(?:PATCH|PUT)\b/.test(trigger) ||
       (all.length === 0 && !/\b(?:automatic\w*|system|timer?)\b/i.test(trigger) && !DURATION.test(trigger)))
-  const moves = arrows.flatMap(({ from: sources, to, trigger, quote, actions: named }): Move[] => {
+  const moves = arrows.flatMap(({ from: sources, to, trigger, quote, block, actions: named }): Move[] => {
     const from = sources === 'any' ? live(to) : sources.filter((state) => state !== to || !named)
     const move = { from, to, quotes: [quote], guesses: [] }
     const routed = routesIn(trigger).map(({ path }) => shapeOfPath(path))
@@ -119,6 +134,7 @@ export function movesOf(service: Service, machine: Machine): Move[] {
       ),
       likely,
       isTimed ? [] : spoken.slice(0, 1),
+      isTimed || !block ? [] : ownersOf(block),
       byUpdate(trigger) || isTimed ? [] : leadsThere.slice(0, 1),
     ].find(({ length }) => length > 0)
     if (from.length === 0) return []
@@ -127,7 +143,7 @@ export function movesOf(service: Service, machine: Machine): Move[] {
       ?.slice(1)
       .find((text) => text && parseDuration(text))
     if (generic && !after) return [{ ...move, name: moveName(generic), action: generic }]
-    return [{ ...move, name: byUpdate(trigger) ? 'update' : `become ${to}`, after }]
+    return [{ ...move, name: byUpdate(trigger) || (!after && isOfUpdate(quote)) ? 'update' : `become ${to}`, after }]
   })
   // Where as many actions as moves are left over, they belong together, in the order of the document.
   const spare = actions.filter((action) => !outcomes.get(action) && !moves.some((move) => move.action === action))
@@ -167,62 +183,6 @@ export function movesOf(service: Service, machine: Machine): Move[] {
   ]
 }
 
-type Said = ReturnType<typeof movesIn>[number] & {
-  readonly sentence: Sentence
-  readonly isRefusal: boolean
-  readonly isAdvice: boolean
-}
-
-const LEADS_TO_MOVES = /\b(?:ways|options|choices|outcomes|from there|two things)\b/i
-
-/** What the sentences of part 3, and those of each action's own section, say of moves. */
-function toldBy({ states, statements, arrows }: Machine, actions: readonly Endpoint[]): Said[] {
-  const drawn = new Set(arrows.map(({ block, quote }) => (block.kind === 'entry' ? block : quote)))
-  const read = (sentence: Sentence, text: string, own?: Endpoint): Said[] =>
-    clausesOf(text).flatMap((clause) =>
-      movesIn(clause, states, own ? [] : actions).flatMap((move) => {
-        const isOfOthers =
-          move.actions.length === 0 && move.to.length === 0 && (!own || EDITING.test(clause) || DELETING.test(clause))
-        if (isOfOthers || move.from.length + move.to.length === 0) return []
-        sentence.crossOut(clause.replace(/\b(?:requires?|needs|at least|only if|provided)\b.*/i, ''))
-        const isAdvice = /\b(?:before|has to|have to|first)\b/i.test(clause)
-        return [
-          { ...move, actions: own ? [own] : move.actions, sentence, isRefusal: namesRefusedStates(clause), isAdvice },
-        ]
-      }),
-    )
-  const general = statements.filter(({ block, sentences: [first] }) => first && !drawn.has(block) && !drawn.has(first))
-  const isGeneral = new Set(general.flatMap(({ sentences }) => sentences))
-  return [
-    ...general.flatMap((statement, index) => {
-      const [sentence, before] = [statement.sentences[0] as Sentence, general[index - 1]]
-      // "You can withdraw an open one. It becomes `withdrawn`." is one move in two sentences.
-      const goesOn =
-        before?.block === statement.block && /^(?:It|Its|This|That|The \w+ (?:is )?then)\b/.test(sentence.plain)
-      // "A `live` lot goes one of two ways." says where the moves of the next sentence start.
-      const [lead, other] = before?.block === statement.block ? movesIn(saidOf(before), states, actions) : []
-      const from =
-        lead && !other && lead.to.length + lead.actions.length === 0 && LEADS_TO_MOVES.test(saidOf(before as Statement))
-          ? lead.from
-          : []
-      return read(sentence, `${goesOn ? saidOf(before) : ''} ${saidOf(statement)}`).map((move) =>
-        move.from.length > 0 ? move : { ...move, from },
-      )
-    }),
-    // A sentence in a section of several actions must name the one that it is about.
-    ...[
-      ...groupBy(
-        actions.flatMap((action) => action.route.sentences.map((sentence) => ({ action, sentence }))),
-        ({ sentence }) => sentence,
-      ),
-    ].flatMap(([sentence, [{ action }, other]]) =>
-      isGeneral.has(sentence) || drawn.has(sentence) ? [] : read(sentence, sentence.said, other ? undefined : action),
-    ),
-  ]
-}
-
-const SAYS_FINAL = /\b(?:final|terminal|end states?|never changes?|no further|the end)\b/i
-
 function isFinal({ statements, states, arrows }: Machine, state: string): boolean {
   const isDrawnAsEnd =
     arrows.some(({ to }) => to === state) &&
@@ -259,7 +219,16 @@ function undrawn(
   const sentences = [...allowed, ...refused].map(({ sentence }) => sentence)
   settle({ sentences: refused.map(({ sentence }) => sentence) })
   const guesses = [
-    ...(quote ? [] : [{ why: `"${moveName(action)}" names the state ${to}.`, instead: { to: NOT_SHOWN } }]),
+    ...(quote
+      ? []
+      : [
+          {
+            why: plainName(to).includes(plainName(moveName(action)).slice(0, 3))
+              ? `"${moveName(action)}" names the state ${to}.`
+              : `Of the states, ${to} fits "${moveName(action)}" best.`,
+            instead: { to: NOT_SHOWN },
+          },
+        ]),
     ...(sentences.length > 0
       ? []
       : [{ why: 'Nothing limits the states that it starts from.', instead: { from: NOT_SHOWN } }]),
@@ -272,4 +241,18 @@ function undrawn(
     quotes: [...new Set([...(quote ? [quote] : []), ...sentences])],
     guesses,
   }
+}
+
+/** The state that an action's own sentences name last, if they name another first and the two are no alternatives. */
+function namedLast({ route }: Endpoint, states: readonly string[]): string | undefined {
+  const text = route.sentences
+    .map(({ said }) => said)
+    .filter((said) => !namesRefusedStates(said))
+    .join(' ')
+    .slice(0, 1000)
+  const [before, last] = statesIn(text, states).slice(-2)
+  const between = text.slice((before?.index ?? 0) + (before?.state.length ?? 0), last?.index)
+  return before && last && before.state !== last.state && !/^\W*(?:(?:or|and|nor)\W+)?(?:an?\W+)?$/.test(between)
+    ? last.state
+    : undefined
 }

@@ -16,14 +16,18 @@ const FROM_TO =
   /\bfrom (?:the )?([A-Za-z]\w*(?:(?:,| or|, or) [A-Za-z]\w*)*) (?:back )?to ([A-Za-z]\w*)(?= *(?:$|[.,;(]|when|and))/g
 /** Matches the end of a sentence from where it names an error, whose code is no state. */
 const AN_ERROR = /(?:\b4\d\d\b|\b(?:fails?|refused|rejected) with\b|\b(?:code|error|header) [`"]).*/
+/** Matches a move that fills a cell or a clause, as in "open or held to closed". */
+const ONE_TO_ANOTHER =
+  /(?<=[,:;(—–] ?|\s{2}|\d |\/\S{1,40} )[A-Za-z]\w*(?: or [A-Za-z]\w*)? to [A-Za-z]\w*(?= *(?:$|[.,;)]))/g
 const NO_STATE =
   /^(?:null|true|false|POST|PATCH|PUT|DELETE|GET|MUST|SHALL|SHOULD|HTTP|JSON|it|one|another|there|here|the|a|data|items|results?|errors?|message|code|meta|reason)$/
 
-/** These three match a state by the words around it. The first two need it set off by backticks or quotes. */
+/** These four match a state by the words around it. The first three need it set off by backticks or quotes. */
 const IN_A_STATES_PLACE =
   /\b(?:to|from|in|as|is|are|becomes?|it|them|status|state) [`"]([\w-]+)[`"](?! (?:call|action|endpoint|request))|\ban? [`"]([\w-]+)[`"] (?!call|action|endpoint|request|of\b|and\b)\w/g
 const AS_THE_FIRST =
   /\b(?:(?:starts?|begins?)(?: out| off| life)? (?:in|as)(?: the| an?)?|(?:status|state)`? (?:of|is initially)) [`"]([\w-]+)[`"]/g
+const AS_A_MARKED_TARGET = /\b(?:becomes|(?:marks|makes) it(?: as)?|(?:status|state) to) [`"]([\w-]+)/g
 const AS_A_TARGET = /\b(?:becomes?|(?:marks?|makes?) (?:it|them)(?: as)?|is now) (\w+)/g
 
 const wordsAt = (place: RegExp, text: string): string[] =>
@@ -31,7 +35,9 @@ const wordsAt = (place: RegExp, text: string): string[] =>
 
 /** The words of a statement that are set off as names: by backticks, quotes or capitals, or between "from" and "to". */
 function markedIn(statement: Statement): string[] {
-  const text = saidOf(statement).replace(AN_ERROR, '')
+  const text = saidOf(statement)
+    .replace(/`?\{"[^{}]*\}`?/g, '')
+    .replace(AN_ERROR, '')
   const [first] = statement.block.cells
   const isListed =
     statement.block.kind === 'entry' &&
@@ -78,14 +84,27 @@ export function statesNamed(
           actions.length > 0 &&
           (LISTS_STATES.test(text) || actionsIn(text, actions).length > 0)),
     ),
-    ...ofActions.filter(({ text }) => TELLS_OF_A_MOVE.test(text)),
+    ...ofActions.filter(
+      ({ text }) => TELLS_OF_A_MOVE.test(text) || text.match(/\w+/g)?.some((word) => outcomes.has(plainName(word))),
+    ),
   ]
   const ofCreates = uses.flatMap(({ kind, route }) => (kind === 'create' ? route.sentences : []))
   const texts = [...[...statements, ...ofActions].map(saidOf), ...ofCreates.map(({ said }) => said)].slice(
     0,
     MOST_STATEMENTS,
   )
+  const pairs = ofActions.flatMap((one) =>
+    [...plainOf(one).matchAll(ONE_TO_ANOTHER)].map(([pair]) => pair.split(/,? or |, | to /)),
+  )
+  const isChained = (pair: string[]): boolean =>
+    pair.some(
+      (word) =>
+        seen.includes(word) ||
+        outcomes.has(plainName(word)) ||
+        pairs.some((other) => other !== pair && other.join() !== pair.join() && other.includes(word)),
+    )
   const placed = [
+    ...pairs.slice(0, MOST_STATEMENTS).filter(isChained).flat(),
     ...telling.map(saidOf).flatMap((text) => wordsAt(IN_A_STATES_PLACE, text)),
     ...(actions.length > 0 ? texts.flatMap((text) => wordsAt(AS_THE_FIRST, text)) : []),
     ...texts.flatMap((text) => wordsAt(AS_A_TARGET, text)).filter((word) => outcomes.has(word)),
@@ -103,7 +122,12 @@ export function statesNamed(
     .filter(({ block }) => block.cells.length > 0 && !known.has(block.group ?? block))
     .flatMap((statement) => markedIn(statement).slice(0, 1))
   const said =
-    drawn.length > 0 ? [...drawn, ...listed.filter(isState)] : [...telling.flatMap(markedIn), ...placed].filter(isState)
+    drawn.length > 0
+      ? [
+          ...drawn,
+          ...[...listed, ...ofActions.flatMap((one) => wordsAt(AS_A_MARKED_TARGET, saidOf(one)))].filter(isState),
+        ]
+      : [...telling.flatMap(markedIn), ...placed].filter(isState)
   // Values that only examples show may be a few among many, so alone they make no states.
   const all = [...said, ...(said.length > 0 ? seen.filter((state) => /^[\w -]+$/.test(state)) : [])]
   return [...new Map(all.map((state) => [plainName(state), state])).values()].slice(0, 100)

@@ -9,8 +9,8 @@ export interface Told {
 }
 
 const NEGATED = /\b(?:cannot|can[’']t|not|never|no longer|neither|nor|isn[’']t|until|nothing|read-only)\b/i
-const UNLESS = /\b(?:unless|except|other than|anything but|but not)\b/i
-const REFUSED = /\b(?:4\d\d|fails?|refused|rejected with|errors?|conflict)\b/i
+export const UNLESS = /\b(?:unless|except|other than|anything but|but not)\b/i
+const REFUSED = /\b(?:4\d\d|fails?|refuse[sd]?|rejected with|errors?|conflict)\b/i
 
 /** Whether a clause names the states in which something is refused, and not those in which it is allowed. */
 export function namesRefusedStates(clause: string): boolean {
@@ -41,6 +41,7 @@ export function movesIn(clause: string, states: readonly string[], actions: read
   for (const word of words) {
     const gap = clause.slice(end, word.index).replace(/^\S*/, '').replace(/[`"']/g, '')
     const isListed = /^[\s,]*(?:(?:or|and)\s*)?(?:(?:an?|to)\s*)?$/.test(gap)
+    const startsAMove = /^\S+ (?:back )?to /.test(clause.slice(word.index))
     end = word.index
     if ('action' in word) {
       if (told.actions.includes(word.action)) continue
@@ -48,9 +49,9 @@ export function movesIn(clause: string, states: readonly string[], actions: read
         next()
       told.actions.push(word.action)
       last = 'actions'
-    } else if (word.isTarget || (last === 'to' && isListed && !/\band\b/.test(gap))) {
+    } else if (word.isTarget || (last === 'to' && isListed && !/\band\b/.test(gap) && !startsAMove)) {
       if (told.to.length > 0 && !(last === 'to' && isListed && /or|,/.test(gap)))
-        next(/\bthen\b|^\s*to\s*$/.test(gap) && told.actions.length === 0 ? told.to : [])
+        next(/\b(?:then|finally)\b|^\s*to\s*$/.test(gap) && told.actions.length === 0 ? told.to : [])
       told.to.push(word.state)
       last = 'to'
     } else {

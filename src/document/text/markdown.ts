@@ -1,5 +1,6 @@
 import MarkdownIt, { type Token } from 'markdown-it'
 import { cellTextsOf, layoutOf } from '../../load/markdown/table-rows.js'
+import { codePieces } from './code-pieces.js'
 import { isLabel, LABEL_LEVEL, MINOR_LEVEL, type Piece, rowOf } from './piece.js'
 import { isLaidOut, plainPieces } from './plain-text.js'
 
@@ -111,20 +112,6 @@ function itemPieces(content: string, line: number, depth: number, group: object 
   return rest.length === 0
     ? [item]
     : [item, { kind: 'code', text: rest.join('\n'), line: line + words.split('\n').length, depth }]
-}
-
-/** The pieces of a code block. One with no language often holds a table or a list, laid out with spaces. */
-function codePieces(text: string, language: string, line: number, depth: number): Piece[] {
-  const written = text.split('\n').map((one) => one.replace(/^\s*(?:\/\/|#)\s*(?=[A-Z]+ +\/)/, ''))
-  const routes = written.filter((one) => /^\s*(?:GET|POST|PUT|PATCH|DELETE) +\S+ +(?!HTTP\/)[^\s{]/.test(one))
-  // An index of endpoints, each with a few words beside it.
-  if (routes.length > 0 && routes.length * 2 >= written.filter((one) => one.trim()).length && !/^\s*[{[]/m.test(text))
-    return plainPieces(written, line, depth)
-  const isPlain =
-    /^(?:te?xt|plain\w*)?$/i.test(language.trim()) &&
-    !/^\s*(?:interface|type|export|stateDiagram|curl|\$|HTTP\/)\b|^(?:model|class) [A-Z]|^[A-Z]\w* \{$/m.test(text)
-  const isWords = isPlain && !/^\s*[{[]/.test(text) && !/ HTTP\/\d/.test(text) && isLaidOut(text)
-  return isWords ? plainPieces(text.split('\n'), line, depth) : [{ kind: 'code', text, line, depth }]
 }
 
 /**

@@ -2,6 +2,7 @@ import { inBatches } from '../../emit/tables/scope.js'
 import { tableOn } from './html.js'
 import { withoutRestructured } from './restructured.js'
 
+const IS_HTML = /^\s*<h[2-4][ >]/im
 const IS_WIKI = /^h[1-6]\. \S/m
 const IS_ASCIIDOC = /^==? \S.*[^=\n]\n(?:.*\n)*?(?:={2,4} \S.*[^=\n]|\|===)$/m
 
@@ -37,9 +38,22 @@ const fromAsciidoc = (source: string): string =>
     .replace(/`\+([^`\n]+)\+`/g, '`$1`')
     .replace(/^\|===\n((?:(?!\|===).*\n)*)\|===$/gm, asciidocTable)
 
-/** Rewrites reStructuredText, AsciiDoc or wiki markup as Markdown, line for line. Any other text is unchanged. */
+/** HTML's titles, items and blocks of code. Its tables and the rest of its tags are read as they are in Markdown. */
+const fromHtml = (source: string): string =>
+  source
+    .replace(
+      /^[ \t]*<h([1-6])\b[^<>\n]*>(.*)<\/h\1>/gim,
+      (_, level: string, title: string) => `${'#'.repeat(Number(level))} ${title}`,
+    )
+    .replace(/^[ \t]*<li>/gim, '- ')
+    .replace(/^[ \t]*<\/?[uo]l>[ \t]*$/gim, '')
+    .replace(/^[ \t]*<pre>(?:<code[^<>\n]*>)?[ \t]*$|^[ \t]*(?:<\/code>)?<\/pre>[ \t]*$/gim, '```')
+    .replace(/<\/?pre>/gi, '')
+
+/** Rewrites HTML, reStructuredText, AsciiDoc or wiki markup as Markdown, line for line. Any other text is unchanged. */
 export function asMarkdown(source: string): string {
   if (/^```/m.test(source)) return source
+  if (IS_HTML.test(source)) return fromHtml(source)
   if (IS_WIKI.test(source)) return fromWiki(source)
   return IS_ASCIIDOC.test(source.slice(0, 5000)) ? fromAsciidoc(source) : withoutRestructured(source)
 }

@@ -30,6 +30,7 @@ export function isLabel(text: string): boolean {
       ? []
       : (text
           .toLowerCase()
+          .replace(/(?<=method\W{1,3})(?:get|post|put|patch|delete)$/, '')
           .replace(/\(.*\)/, '')
           .match(/[a-z\d]+/g) ?? [])
   return words.length > 0 && !text.includes('/') && words.every((word) => LABEL_WORD.test(word))
