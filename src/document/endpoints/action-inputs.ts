@@ -34,7 +34,8 @@ const inputs = memo((service: Service) =>
       [...resource.fields.values()].some(({ values }) => values?.includes(name))
     const told = route.sentences.filter(
       ({ plain }) =>
-        /\b(?:body|takes|accepts|send|requires|needs|supply|pass)\b/i.test(plain) &&
+        (/\b(?:body|takes|accepts|send|requires|needs|supply|pass)\b/i.test(plain) ||
+          /\/\S+ with [a-z]+[_A-Z]/.test(plain)) &&
         !/\b(?:no (?:request )?body|4\d\d)\b/i.test(plain),
     )
     const request = requestOf(route) ?? exampleAfterItsName(service, action)
@@ -62,6 +63,17 @@ const inputs = memo((service: Service) =>
     const state = [...resource.fields.values()].find((facts) => planOf(facts).rules.has('state'))
     if (isGeneric(action) && state) return withTarget(fields, state)
     for (const facts of fields.values()) {
+      const kept = route.sentences.find(({ plain }) => KEEPS.test(plain))
+      if (kept && !targetOf(action, facts) && !resource.fields.has(facts.name))
+        addFacts(resource.fields, {
+          name: facts.name,
+          type: facts.type,
+          list: facts.list,
+          readOnly: true,
+          isSetLater: true,
+          about: '',
+          quotes: [kept],
+        })
       const field = targetOf(action, facts)
       if (field) field.type ??= field.list || field.named ? undefined : facts.type
       if (field?.type && !field.onlyShown)
@@ -97,7 +109,7 @@ function withTarget(fields: Fields, state: FieldFacts): Fields {
 }
 
 /** The record's field for a member of an action's request: its namesake, or `cancel_reason` for the `reason` of a cancel. */
-export function targetOf(action: Endpoint, { name }: FieldFacts): FieldFacts | undefined {
+export function targetOf(action: Endpoint, { name }: Pick<FieldFacts, 'name'>): FieldFacts | undefined {
   const { fields } = action.resource
   const stem = (verbOf(action)[0] ?? '').slice(0, 4)
   const longer = [...fields.values()].filter(
@@ -110,6 +122,9 @@ export function targetOf(action: Endpoint, { name }: FieldFacts): FieldFacts | u
   return field && !planOf(field).rules.has('id') && !planOf(field).rules.has('state') ? field : undefined
 }
 
+/** Matches the words which say that what an action is sent stays on the record. */
+const KEEPS =
+  /\b(?:keeps?|kept|saves?|saved|stores?|stored|records?|recorded)\b(?: \w+){0,2} on the\b|\bwhich we (?:save|store|keep|record)\b/i
 const TAKES =
   /\b(?:body|takes|accepts|send|requires|needs|supply|pass|contain|carry|include|with|saves|stores|records)\b/i
 
@@ -163,23 +178,23 @@ function namedBeside(service: Service, action: Endpoint): FieldFacts[] {
       ? cell.sentences
       : []
   })
-  const inBraces = route.sentences.filter(({ plain }) => / \{\w+\}/.test(plain))
+  const inBraces = route.sentences.filter(({ plain }) => /(?:^| )\{ ?\w+ ?\}/.test(plain))
   const isSetLater = (name: string): FieldFacts | undefined => {
-    const facts = resource.fields.get(name)
+    const facts = targetOf(action, { name })
     const isTime = facts?.format === 'date-time' && facts.readOnly !== false
-    return facts && !facts.required && !isTime && targetOf(action, facts) ? facts : undefined
+    return facts && !facts.required && !isTime ? facts : undefined
   }
   const told = sentencesNaming(service, action)
     .map(({ sentence }) => sentence)
     .filter(({ plain }) => !IS_CHECKED.test(plain))
   const isSent = ({ nullable, readOnly }: FieldFacts): boolean => (nullable ?? readOnly) === true
-  const marked = (said: string): string => withNamesMarked(said.replace(/ \{(\w+)\}/, ' `$1`'))
+  const marked = (said: string): string => withNamesMarked(said.replace(/(?:^| )`?\{ ?(\w+) ?\}`?/, ' `$1`'))
   return [
     ...fieldsInProse([...inColumn, ...inBraces], isSetLater, marked),
     ...fieldsInProse(
       [...told, ...route.sentences.filter(({ plain }) => ASKS_FOR.test(plain) && !IS_CHECKED.test(plain))],
       isSetLater,
-    ).filter(({ name }) => isSent(resource.fields.get(name) as FieldFacts)),
+    ).filter(({ name }) => isSent(isSetLater(name) as FieldFacts)),
   ].map((facts) => ({ ...facts, readOnly: undefined }))
 }
 

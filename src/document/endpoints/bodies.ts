@@ -7,7 +7,7 @@ import { member } from '../../infer/names.js'
 import { wrapped } from '../../infer/places.js'
 import { type Claim, mapped, shown, stated } from '../claim.js'
 import { inputsOf } from '../resources/inputs.js'
-import { objectAt, recordPath, WRAPPER } from '../resources/places.js'
+import { isWrapper, objectAt, recordPath, WRAPPER } from '../resources/places.js'
 import { isParameter, segmentsOf } from '../routes/address.js'
 import { routesIn } from '../routes/mentions.js'
 import { type Example, replyOf, requestOf } from '../routes/route.js'
@@ -177,7 +177,9 @@ export function templateOf(service: Service, endpoint: Endpoint, role: Role): Cl
   const { resource, route, noun } = endpoint
   const inputs = inputsOf(service.document)(route)[role === 'request' ? 'body' : 'reply']
   const [holder] = [...inputs.values()].filter(
-    ({ name, members }) => members && !resource.fields.has(name) && (nounOf(name) === noun || WRAPPER.test(name)),
+    (facts) =>
+      !resource.fields.has(facts.name) &&
+      (facts.members ? nounOf(facts.name) === noun || WRAPPER.test(facts.name) : isWrapper(facts, noun)),
   )
   const tabled = holder?.quotes[0] && stated({ [holder.name]: HOLES[role] }, holder.quotes[0])
   const general = generalTemplates(service)[role]

@@ -25,6 +25,11 @@ const OF_THE_REPLY = /\b(?:respon\w+|envelope|reply|returns?|contains?|holds?|lo
 /** Matches the field that a parameter looks in, which is no parameter itself. */
 const SEARCHED = /(?<=\b(?:whose|searches|against|part of) (?:in )?(?:the )?(?:`\w+` (?:and|or) )?)`(\w+)`/g
 
+/** Matches the words that show a name such as `size` or `start` to be about paging, although a field has it too. */
+const OF_PAGES = /\b(?:pag(?:e|es|ed|ing|inat\w+)|skip\w*|offset|how many|number of)\b/i
+/** Matches a paging parameter with only a number in brackets after it, which is its default. */
+const BARE_DEFAULT = /(?<=`(?:limit|per_?[pP]age|page_?[sS]ize)` \()(?=\d+\))/g
+
 /** The general blocks that are about lists. */
 export const listBlocksOf = memo((document: Document): readonly Block[] =>
   document.general.filter((block) => {
@@ -63,6 +68,7 @@ function inSentences(sentences: readonly Sentence[], isField: (name: string) => 
     const isParameter = (name: string): boolean =>
       inQuery.has(name) ||
       (isUsual(name) &&
+        (!isField(name) || OF_PAGES.test(sentence.plain)) &&
         (plainName(name) !== 'count' ||
           /\bcount,? \(?(?:default|max|up to|(?:\w+ ){0,2}page size)/.test(sentence.plain))) ||
       (filters && (isField(name) || isField(`${name}s`) || name.includes('[') || /[a-z][_A-Z]/.test(name)))
@@ -77,9 +83,9 @@ function inSentences(sentences: readonly Sentence[], isField: (name: string) => 
               ? `\`${name}\``
               : word,
         )
-    const copy = new Sentence(marked.replace(SEARCHED, '$1'), sentence.line)
+    const copy = new Sentence(marked.replace(SEARCHED, '$1').replace(BARE_DEFAULT, 'default '), sentence.line)
     const found = fieldsInProse([copy], (name) =>
-      isParameter(name) ? (COUNTS.test(plainName(name)) ? { type: 'integer' } : {}) : undefined,
+      isParameter(name) ? (COUNTS.test(plainName(name)) && !isField(name) ? { type: 'integer' } : {}) : undefined,
     )
     if (found.length > 0 && !copy.hasUnreadRule) sentence.settle()
     const unnamed = [...inQuery].flatMap((name) => (name === undefined ? [] : [{ name, about: '', quotes: [] }]))
@@ -142,7 +148,8 @@ export function queryOf(document: Document, { route, resource }: Endpoint): Fiel
 export function asParameter(facts: FieldFacts, field: FieldFacts | undefined): Parameter {
   const { name, about } = facts
   const isToken = /\b(?:cursor|token|opaque)\b/i.test(about) && facts.type === 'string'
-  const isCount = COUNTS.test(plainName(name)) && !isToken
+  const isCount =
+    COUNTS.test(plainName(name)) && !isToken && (!field || OF_PAGES.test(about) || typeof facts.fallback === 'number')
   const isBoolean = field?.type === 'boolean' || /\btrue\b.*\bfalse\b/.test(about)
   const type = isCount
     ? 'integer'

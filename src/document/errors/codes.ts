@@ -14,7 +14,7 @@ const ONE_WORD_CODE = new RegExp(String.raw`\b4\d\d:? +${PLAIN_CODE}(?= *(?:$|[,
 
 /** The code in a clause: a word that looks like one, or any in backticks beside the status or the word "code". */
 export function codeIn(clause: string, isName: (word: string) => boolean): string | undefined {
-  const text = clause.replace(/\{.*\}|\b(?:GET|POST|PUT|PATCH|DELETE) \S+/g, '')
+  const text = clause.replace(/\{.*\}|\b(?:GET|POST|PUT|PATCH|DELETE) \S+|\b[Aa] missing `\w+`/g, '')
   const fits = (word: string | undefined): word is string => word !== undefined && !NO_CODE.test(word) && !isName(word)
   const beside =
     /\b(?:code|type|error|reason)`?:? [`"]([\w.:/-]+)[`"]|\b[45]\d\d`?(?: [A-Z][A-Za-z ]*`?)?[ ,:(/—–-]*(?:with |and )?`([\w.:/-]+)`|`[45]\d\d ([\w.-]*[a-z_][\w.-]*)`|[`"]([\w.:/-]+)[`"];?[ ,:(/—–-]+(?:HTTP )?`?[45]\d\d/
@@ -72,7 +72,7 @@ export function clausesByCode(clause: string, isName: (word: string) => boolean)
   const parts = clause.split(BEFORE_ANOTHER_CODE).filter((part) => /\w/.test(part))
   const areCodes = parts.slice(1).every((part) => {
     const [word = ''] = tickedIn(part)
-    return LOOKS_LIKE_A_CODE.test(word) && !isName(word) && !NO_CODE.test(word)
+    return (LOOKS_LIKE_A_CODE.test(word) || /^`\w+` \(4\d\d\)/.test(part)) && !isName(word) && !NO_CODE.test(word)
   })
   const withStatus = parts.map((part) => (part.includes(status ?? '') ? part : `${status} ${part.trim()}`))
   return status && areCodes && !clause.includes('{') && withStatus.every((part) => codeIn(part, isName))

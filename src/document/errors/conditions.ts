@@ -42,7 +42,7 @@ const BY_WORDS: readonly (readonly [Condition, RegExp])[] = [
   ],
   [
     'invalid',
-    /validat|(?:field|value|parameter|attribute|argument|input|propert\w+|body|request)s?\b.{0,40}\b(?:missing|invalid|wrong|breaks?|fail|outside|out of|violat|not allowed)|(?:missing|invalid|bad|wrong)\b.{0,24}\b(?:field|value|param|attribute|argument|input|request|data)|constraint|out of range|not valid|something.{0,24}(?:missing|required)|(?:required|value)\b.{0,24}\b(?:left out|outside)|unprocessable/,
+    /validat|^\W*a missing\b(?! (?:\w+ )?(?:key|token|header))|(?:field|value|parameter|attribute|argument|input|propert\w+|body|request)s?\b.{0,40}\b(?:missing|invalid|wrong|breaks?|fail|outside|out of|violat|not allowed)|(?:missing|invalid|bad|wrong)\b.{0,24}\b(?:field|value|param|attribute|argument|input|request|data)|constraint|out of range|not valid|something.{0,24}(?:missing|required)|(?:required|value)\b.{0,24}\b(?:left out|outside)|unprocessable/,
   ],
 ]
 

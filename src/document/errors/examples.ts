@@ -1,5 +1,6 @@
 import { isList, isObject, type Json, stringifyJson } from '../../base/json.js'
 import { type Claim, shown, stated } from '../claim.js'
+import { fieldGroupsIn, fieldsInEntry } from '../fields/entries.js'
 import { type Example, SOME_ERROR } from '../routes/route.js'
 import type { Service } from '../service.js'
 import { readJson } from '../text/code.js'
@@ -94,6 +95,10 @@ export function usualBody({ document }: Service, examples: readonly Example[]): 
       : undefined)
   if (quote)
     return stated(holder ? { [holder]: membersOf(names.filter((name) => name !== holder)) } : membersOf(names), quote)
+  const listed = fieldGroupsIn(document.general.filter(({ section }) => /\berrors?\b/i.test(section.title))).find(
+    ({ entries }) => entries.flatMap(fieldsInEntry).every(({ name }) => isMember(name)),
+  )
+  if (listed) return stated(membersOf(listed.entries.flatMap(fieldsInEntry).map(({ name }) => name)), listed.first)
   return examples[0]?.body === undefined ? undefined : shown(examples[0].body, examples[0].quote)
 }
 

@@ -97,7 +97,8 @@ function codeShown(body: Json | undefined): string | undefined {
       ([name, value]) =>
         typeof value === 'string' &&
         (/^(?:error)?code$/.test(plainName(name)) ||
-          (/^[a-z]+(?:_[a-z]+)+$/.test(value) && /^(?:error|problem|reason)$/.test(name))),
+          (/^[a-z]+(?:_[a-z]+)+$|^(?:invalid|conflict|duplicate|unauthori[sz]ed|forbidden)$/.test(value) &&
+            /^(?:error|problem|reason)$/.test(name))),
     ) ?? []
   return code === undefined ? undefined : String(code)
 }

@@ -12,7 +12,7 @@ const TIGHT_RANGE = String.raw`(?<![\w.-])(\d+(?:\.\d+)?)(?:\.\.\.?|[–-])(\d+(
 const INTERVAL = String.raw`(?<=\b(?:in|range|within):? )\[${N}, ?${N}\]()`
 const CHAIN = String.raw`${N} ?(?:≤|<=) ?\w+ ?(?:≤|<=) ?${N}()`
 const MOST = [
-  String.raw`(?:\b(?:at most|up to(?: and including)?|limit of|less than or equal to|max(?:imum|length)?\.?(?:[ _](?:length|value|size|items))?(?: of| is)?|${NOT} (?:more|longer|greater|larger|higher|bigger|taller|heavier|wider|deeper) than|${NOT} (?:exceed(?:ing)?|above|over)|(?:limited|capped) (?:to|at)|tops? out at|${NOT} (?:be )?more than)|≤|<=)\s*[:=]?\s*${N}${UNIT}`,
+  String.raw`(?:\b(?:at most|up to(?: and including)?|limit of|the most (?:we allow|allowed|you can \w+) is|less than or equal to|max(?:imum|length)?\.?(?:[ _](?:length|value|size|items))?(?: of| is)?|${NOT} (?:more|longer|greater|larger|higher|bigger|taller|heavier|wider|deeper) than|${NOT} (?:exceed(?:ing)?|above|over)|(?:limited|capped) (?:to|at)|tops? out at|${NOT} (?:be )?more than)|≤|<=)\s*[:=]?\s*${N}${UNIT}`,
   String.raw`${N}${UNIT} (?:or (?:fewer|less|shorter|lower|under)|max(?:imum)?\b|at most|tops\b|limit\b)`,
 ]
 const LEAST = [

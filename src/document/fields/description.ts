@@ -28,8 +28,10 @@ const FORMATS: readonly (readonly [RegExp, string])[] = [
   [/\b(?:rfc ?3339|iso[ -]?8601(?! duration)|timestamp|date-time)\b/i, 'date-time'],
 ]
 
+/** Matches states that are joined by arrows from the start, and so are read as moves and not as a list of values. */
+const CHAIN_OF_STATES = /^[\s:;]*(?:(?:string|enum)[\s,;.]+)?`?\w+`? ?(?:→|->)/
 const REQUIRED =
-  /\b(?:required|mandatory|compulsory|(?:must|has to) be (?:present|there|given|provided|supplied|sent|included)|you (?:must|have to) (?:send|give|supply|provide)|(?:cannot|can[’']t|(?:must|may) not) be (?:left out|omitted))\b|(?<=^|[;:,(] ?)(?:req(?:'?d)?|needed)(?= *(?:$|[.,;)]))/i
+  /\b(?:required|mandatory|compulsory|(?:must|has to) be (?:present|there|given|provided|supplied|sent|included)|you (?:must|have to) (?:send|give|supply|provide)|(?:cannot|can[’']t|(?:must|may) not) be (?:left out|omitted|blank))\b|(?<=^|[;:,(] ?)(?:req(?:'?d)?|needed)(?= *(?:$|[.,;)]))/i
 /** Matches other words for "unique". */
 const NOT_REPEATED = new RegExp(
   [
@@ -82,7 +84,9 @@ export function readDescription(facts: FieldFacts, description: Description): vo
     /\brequired (?:only )?(?:if|when(?! creat)|unless|for (?!creat)|to\b(?! creat)|before|with\b)/i.test(
       description.rest,
     )
-  if (!isConditional && description.take(REQUIRED)) facts.required ??= true
+  const required = isConditional ? null : description.take(REQUIRED)
+  if (required) facts.required ??= true
+  if (required?.[0].endsWith('blank')) facts.least ??= 1
   // "Cannot be changed once it is sent" is about a state, and is no rule of the field.
   const isTimed =
     /chang\w+ (?:once|after|while|when|unless) (?!(?:\w+ ){0,3}(?:set|creat|regist))|chang\w+[^.;]*\b(?:except|unless)\b/.test(
@@ -105,7 +109,7 @@ export function readDescription(facts: FieldFacts, description: Description): vo
   )
   if (onePer) facts.uniqueWithin ??= onePer[1] ?? ''
   facts.refersTo = description.take(
-    /\b(?:must )?(?:(?:be|name|refer(?:s|ence|ences)?(?: to)?|identify|match) )?(?:an )?existing\b[^.;,]*|\bmust (?:already )?exist\b|\b(?:must (?:be|belong to|name|point (?:to|at)) )?an? \w+ that (?:already )?exists\b|\b(?:references|foreign key to|refers to)\b[^.;,]*/i,
+    /\b(?:must )?(?:(?:be|name|refer(?:s|ence|ences)?(?: to)?|identify|match) )?(?:an )?existing\b[^.;,]*|\bmust (?:already )?exist\b|\b(?:400|422) if (?:there is no such \w+|(?:it|the \w+) (?:does not|doesn[’']t) exist)|\b(?:must (?:be|belong to|name|point (?:to|at)) )?an? \w+ that (?:already )?exists\b|\b(?:references|foreign key to|refers to)\b[^.;,]*/i,
   )?.[0]
   if ((facts.type ?? 'string') === 'string') {
     const format = FORMATS.find(([words]) => words.test(description.rest))?.[1]
@@ -119,7 +123,7 @@ export function readDescription(facts: FieldFacts, description: Description): vo
     if (facts.fallback !== undefined) facts.values ??= [facts.fallback, ...tickedIn(others).map(valueIn)]
   }
   const listed =
-    facts.type === 'boolean' || facts.type === 'object'
+    facts.type === 'boolean' || facts.type === 'object' || CHAIN_OF_STATES.test(description.rest)
       ? undefined
       : (listedValues(description.rest, false) ??
         valuesAround(facts.fallback, description.rest) ??

@@ -103,7 +103,7 @@ export const fieldsInEntry = memo((block: Block): FieldFacts[] => {
   const head = HEAD.exec(text)?.[1]
   const isProse =
     head !== undefined &&
-    !nameCell &&
+    !nameCell?.column &&
     !head.includes('`') &&
     /^\p{Lu}\p{Ll}+$/u.test(head) &&
     ((/^ (?:`|optional \w|required \w)/.test(text.slice(head.length)) && !typeIn(tickedIn(text)[0] ?? '').type) ||
@@ -123,7 +123,7 @@ export const fieldsInEntry = memo((block: Block): FieldFacts[] => {
     .slice(head.length)
     .replace(
       /^: (`[^`]*`|[\w.-]+) (?=\((?:string|number|integer|boolean|enum|array|object|required|optional))/,
-      'e.g. $1 ',
+      (_, value: string) => (/, default\)/.test(text) ? `default: ${value}, ` : `e.g. ${value} `),
     )
   const inType = (cell: Cell): string =>
     cell === typeCell ? cell.text.replace(/(?<=char|string)\((\d+)\)/i, ', max $1') : wordsFor(cell)
@@ -205,7 +205,7 @@ export function fieldsOf(entries: readonly Block[], below: (block: Block) => rea
           .map(below)
           .filter(({ length }) => length > 0)
         for (const items of [inner.filter((item) => !lists.includes(below(item))), ...lists])
-          if (items.length > 0) readItemsBelow(facts, items, lists.includes(items))
+          if (items.length > 0) readItemsBelow(facts, items, lists.includes(items) || /\(enum\b/.test(entry.text))
       }
       addNested(fields, facts)
     }

@@ -30,7 +30,8 @@ const BEFORE_A_RULE =
   /^(?:(?:, | and |, and )(?:the |an? )?[\w`]+(?: \w+)?){0,5} (?:must|ha(?:s|ve) to|needs? to|may not|cannot|can[’']t|defaults?|(?:can|may) be (?:up to|at most|any)|(?:is|are) (?:all |both )?(?:required|mandatory|optional|unique|limited|capped|at most|at least|one of|between|either|an? (?:whole|integer|number|string|boolean|valid))|ranges?|runs? from|is(?= [\w`-]+(?:, [\w`-]+)+,? or | `[\w-]+` or `))\b/i
 const BEFORE_A_RANGE = /^ (?:of|from|between) \d+ (?:to|and) \d/
 const AFTER_AN_ARTICLE = /(?:^|\b(?:the|an?|its|each|every|and)\s|[,;:] |'s )$/i
-const AFTER_SENDING = /\b(?:send|add|pass|give|include|set)(?: an?| the)? $/i
+const AFTER_SENDING =
+  /\b(?:send|add|pass|give|include|set|needs|leave out|omit)(?: (?:an? |the )?[\w`]+(?:,| and|, and)){0,5}(?: an?| the)? $/i
 const CONDITIONAL =
   /\b(?:when|if(?! you (?:do not|don|omit|leave)| omitted| not\b)|before|once|while|after|until)\b|^To\b/i
 const PHRASE = /`[^`]*`|\b[A-Za-z]+\b/g
@@ -69,7 +70,9 @@ export function markerFor(fields: Fields, nouns: readonly string[]): (said: stri
         if (!facts) continue
         const isRule =
           AFTER_AN_ARTICLE.test(said.slice(Math.max(0, index - 8), index)) && BEFORE_A_RULE.test(said.slice(end))
-        const isSent = AFTER_SENDING.test(said.slice(Math.max(0, index - 16), index)) && said.startsWith(' (', end)
+        const isSent =
+          AFTER_SENDING.test(said.slice(Math.max(0, index - 80), index)) &&
+          /^(?: \(|,| and |\.?$)/.test(said.slice(end))
         if (!isRule && !isSent && !(/integer|number/.test(facts.type ?? '') && BEFORE_A_RANGE.test(said.slice(end))))
           continue
         marked += `${said.slice(done, index)}\`${facts.name}\``

@@ -8,7 +8,7 @@ import { typeInClauses } from './type-words.js'
 
 const TICKED_NAME = new RegExp(String.raw`\x60(${NAME})\x60`, 'g')
 const INTRODUCES =
-  /(?:^|\b(?:an?|the|its|their|your|optional|required|boolean|integer|string|numeric|unique|read-only|has|have|needs?|takes|carries|contains?|includes?|adds?|plus|fields?|called|named|in|there is|us|send|give|set|out|own|just|(?:number|list|array) of|records|stores|holds|provide|supply)|[;:]|\w[’']s|[^`],? and) ?$/i
+  /(?:^|\b(?:an?|the|its|their|your|optional|required|boolean|integer|string|numeric|unique|read-only|has|have|needs?|takes|carries|contains?|includes?|adds?|plus|fields?|called|named|in|there is|us|send|give|set|out|own|just|accepts|expects|generated|(?:number|list|array) of|records|stores|holds|provide|supply)|[;:]|\w[’']s|[^`],? and) ?$/i
 const BEFORE_A_VALUE =
   /(?:\b(?:one of|either|default\w*(?: is| to)?|(?<!there )is|are|be|as|to|with|than|after|before|prefix\w*|like|e\.g\.|assume|use)|`,?(?: or)?):? ?$/i
 const DESCRIBES = /^ ?(?:\(|[:—–]|,? (?:is|are|must|may|can|holds|says|which|that|an?|of|defaults)\b)/
@@ -17,7 +17,7 @@ const BEFORE_A_NOUN =
 const OWN_LEAD = /(?:\b(?:an?|the|its|optional(?:ly)?|required|boolean|integer|string|unique|read-only)\s+)*$/i
 
 /** Matches words after a row of names that are about each of them. */
-const OF_EACH = /^,? \(?(?:are|must|may|can|which are|all|both|each)\b/
+const OF_EACH = /^,? \(?(?:are|must|may|can|cannot|have to|need to|which are|all|both|each)\b/
 const NEXT_CLAUSE = /[,;] (?:and |but )?(?:the|we|you|it) .*/
 const GOES_ON =
   /^(?:It|This|That|If (?:you|it|omitted)|The default|Defaults?|(?:The |Your )?[Oo]ther (?:choices|options|values))\b/
@@ -51,7 +51,9 @@ function standsAsName(name: string, before: string, after: string, followsName: 
   // In "an `open` trip", the word is said of the noun after it.
   if (/\ban? $/i.test(before) && /^[a-z]+$/.test(name) && BEFORE_A_NOUN.test(after)) return false
   if (followsName && /`(?: \([^()]*\))?,?(?: and)? (?:an? |the )?$/.test(before)) return true
-  if (/\b(?:with|send|takes) $/.test(before) && /^(?:,| and) (?:an? )?`/.test(after) && !/` or `/.test(after))
+  if (/\b(?:with|send|takes|accepts) $/.test(before) && /^(?:,| and) (?:an? )?`/.test(after) && !/` or `/.test(after))
+    return true
+  if (/\bwith $/.test(before) && /[a-z][_A-Z][a-z]/.test(name) && !/\b(?:4\d\d|fails?|refused|rejected)\b/.test(before))
     return true
   if (BEFORE_A_VALUE.test(before) && (!/[a-z][_A-Z][a-z]/.test(name) || /`,?(?: or)? $|one of $/.test(before)))
     return false

@@ -16,7 +16,7 @@ const TYPES: readonly (readonly [RegExp, TypeFacts])[] = [
   [/\be-?mails?\b/, { type: 'string', format: 'email' }],
   [/\bur[il]s?\b/, { type: 'string', format: 'uri' }],
   [/\b(?:bool(?:ean)?s?|flag|true(?: or |\/| \| )false|yes(?: or |\/)no)\b/, { type: 'boolean' }],
-  [/\b(?:strings?|str|text|(?:var)?char|enum(?:eration)?|choice|slug)\b/, { type: 'string' }],
+  [/\b(?:strings?|str|text|(?:var)?char|enum(?:eration)?|choice|slug|time)\b/, { type: 'string' }],
   [/\b(?:numbers?|num|float(?:\d\d)?s?|double|decimals?|numeric|real)\b/, { type: 'number' }],
   [/\b(?:objects?|hash|map|dict(?:ionary)?|json|record)\b/, { type: 'object' }],
 ]

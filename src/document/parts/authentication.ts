@@ -52,7 +52,7 @@ function schemesIn({ plain, said }: Pick<Sentence, 'plain' | 'said'>): Scheme[] 
   )?.[1]
   const header =
     new RegExp(`\\b(?:${KEY_HEADER})\\b`).exec(text)?.[0] ??
-    /(?<=`)[A-Za-z]+(?:-\w+)+(?=(?::[^`]*)?` (?:request |HTTP )?header)|(?<=header,? (?:called |named )?`)[A-Za-z]+(?:-\w+)+/
+    /(?<=`)[A-Za-z]+(?:-\w+)+(?=(?::[^`]*)?` (?:request |HTTP )?header)|(?<=header,? (?:called |named )?`)[A-Za-z]+(?:-\w+)+|(?<=(?:[Uu]se|[Ss]end|[Pp]ut)\b[^.]{0,30} header (?:called |named )?)X(?:-\w+)+/
       .exec(said)?.[0]
       ?.replace(
         /.*(?:Idempotency|Version|Authenticate|Content|Retry|Request|Limit|Total|Match|Signature|Accept|Agent$).*/,

@@ -9,7 +9,7 @@ import { replyOf, requestOf, wordsAbout } from '../routes/route.js'
 import type { Quote } from '../text/sentence.js'
 import { inputsOf } from './inputs.js'
 import type { Shape } from './naming.js'
-import { listPath, objectAt, recordPath } from './places.js'
+import { isWrapper, listPath, objectAt, recordPath } from './places.js'
 import { addRemarks } from './remarks.js'
 import { shapesIn } from './shapes.js'
 import { gatherFromAnywhere, gatherFromProse } from './unlisted.js'
@@ -155,7 +155,7 @@ function gatherFields(document: Document, entity: Entity, shapes: readonly Shape
   // Of a reply's field, "required" means only that it is always there.
   for (const { route } of ofKind('read', 'create'))
     for (const facts of unwrapped(inputsOf(document)(route).reply).values())
-      add([facts], /\bis required\b/.test(facts.about) ? {} : { required: undefined })
+      if (!isWrapper(facts, noun)) add([facts], /\bis required\b/.test(facts.about) ? {} : { required: undefined })
   for (const { body, quote } of shapes.flatMap(({ examples }) => examples))
     add(fieldsShown(objectAt(body, recordPath(body, noun, fields)) ?? {}, quote))
   for (const { route, kind } of ofKind('read', 'list', 'create', 'change', 'action')) {
@@ -170,6 +170,7 @@ function gatherFields(document: Document, entity: Entity, shapes: readonly Shape
     const isRecord =
       kind === 'read' ||
       kind === 'list' ||
+      (kind === 'create' && !sent && fields.size === 0 && names.length > 2) ||
       shared * 2 >= names.length + Number(kind === 'action') ||
       (kind !== 'action' && shared * 3 >= Object.keys(sent || {}).length * 2 && shared >= (sent ? 1 : 2))
     if (record && reply)

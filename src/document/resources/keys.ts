@@ -22,7 +22,9 @@ const isPlain = (facts: FieldFacts | undefined): facts is FieldFacts =>
 
 function keyField({ fields, uses, nouns }: Entity): FieldFacts | undefined {
   const byName = new Map([...fields.values()].reverse().map((facts) => [plainName(facts.name), facts]))
-  const parameter = plainName(uses.find(({ key }) => key)?.key ?? 'id')
+  const parameter = plainName(
+    (uses.find(({ key }) => byName.has(plainName(key ?? ''))) ?? uses.find(({ key }) => key))?.key ?? 'id',
+  )
   const bare = nouns.map((noun) => (parameter.startsWith(noun) ? parameter.slice(noun.length) : ''))
   const usual = ['id', ...nouns.flatMap((noun) => [`${noun}id`, `${noun}${parameter}`]), 'uuid', 'uid', 'sid', 'guid']
   const said = [...fields.values()].filter(({ about }) =>

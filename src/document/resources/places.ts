@@ -4,7 +4,7 @@ import { nounOf, plainName } from '../../base/words.js'
 import { findList, findRecord, locateRecord } from '../../infer/places.js'
 import { schemaLike } from '../../infer/schemas.js'
 import type { Schema } from '../../model/schema.js'
-import type { Fields } from '../fields/facts.js'
+import type { FieldFacts, Fields } from '../fields/facts.js'
 
 export const WRAPPER = /^(?:data|result|item|payload|resource|record)$/i
 
@@ -55,3 +55,7 @@ export function objectAt(body: Json | undefined, path: Path): JsonObject | undef
   const value = valueAt(body, path)
   return isObject(value) ? value : undefined
 }
+
+/** Whether a member of a body only holds the record, as `data` of the type `Wine` does. */
+export const isWrapper = ({ name, named, list, about }: FieldFacts, noun: string): boolean =>
+  !list && nounOf(named ?? about) === noun && (WRAPPER.test(name) || nounOf(name) === noun)

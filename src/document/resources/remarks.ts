@@ -12,6 +12,7 @@ import { isIn } from '../text/outline.js'
 import type { Quote, Sentence } from '../text/sentence.js'
 import { tickedIn } from '../text/sentence.js'
 import type { Entity } from './entities.js'
+import { WRAPPER } from './places.js'
 import { markOnlyOnce } from './unique-pairs.js'
 /** Adds what sentences say of fields that are known by now, such as "`name` is required and must be unique". */
 export function addRemarks(document: Document, entities: readonly Entity[]): void {
@@ -43,6 +44,12 @@ export function addRemarks(document: Document, entities: readonly Entity[]): voi
     for (const facts of fieldsInProse(sentences, (name) => entity.fields.get(name), markerOf(entity)))
       add(entity, facts)
     markOnlyOnce(entity, sentences)
+    markOnlyOnce(
+      entity,
+      [...entity.fields.values()].flatMap(({ quotes, uniqueWithin }) =>
+        uniqueWithin === undefined ? (quotes[0]?.sentences ?? []) : [],
+      ),
+    )
     markAllRequired(entity, sentences)
     markExisting(entity, entities, sentences)
   }
@@ -97,14 +104,25 @@ const isOfRecords = ({ plain }: Sentence): boolean =>
 const SERVER_ADDS =
   /\b(?:server|service|system|api|we)\b(?:'ll| \w+){0,2} (?:adds?|assigns?|fills?|generates?|gives?)\b|\b(?:is|are) (?:\w+ )?(?:added|assigned|filled in|generated|set) (?:by|for|automatically)\b/i
 
+const REPLY_ADDS = /\b(?:response|reply) (?:also (?:includes|contains|has)|adds)\b|\bwith an? (?:new|generated) `?id\b/i
+
 /** Adds the fields that a list leaves to a sentence beside it: "The server adds `id` and `status`". */
 function addServerFields({ fields, nouns }: Entity, sentences: readonly Sentence[]): void {
   const isValue = (name: string): boolean => [...fields.values()].some(({ values }) => values?.includes(name))
   for (const facts of fieldsInProse(
-    sentences.filter(({ plain }) => SERVER_ADDS.test(plain) && !/\bheaders?\b|\b(?:members|fields) are\b/i.test(plain)),
+    sentences.filter(
+      ({ plain }) =>
+        (SERVER_ADDS.test(plain) || REPLY_ADDS.test(plain)) && !/\bheaders?\b|\b(?:members|fields) are\b/i.test(plain),
+    ),
   ))
-    if (facts.readOnly && !fields.has(facts.name) && !isValue(facts.name) && !nouns.includes(nounOf(facts.name)))
-      addFacts(fields, facts)
+    if (
+      (facts.readOnly || REPLY_ADDS.test(facts.quotes[0]?.text ?? '')) &&
+      !fields.has(facts.name) &&
+      !isValue(facts.name) &&
+      !nouns.includes(nounOf(facts.name)) &&
+      !WRAPPER.test(facts.name)
+    )
+      addFacts(fields, { ...facts, readOnly: true })
 }
 
 const ALL_REQUIRED =

@@ -12,7 +12,9 @@ import { type Shape, Shapes } from './naming.js'
 import { listPath, objectAt } from './places.js'
 
 const ABOUT_OTHER_THINGS =
-  /\b(?:query|pag(?:e|es|ing|ination)|lists?|listing|collections|search\w*|headers?|errors?|envelopes?|filter\w*|sort\w*|parameters|conventions|idempoten\w+)\b/i
+  /\b(?:query|pag(?:e|es|ing|ination)|lists?|listing|collections|search\w*|headers?|errors?|envelopes?|filter\w*|sort\w*|parameters|conventions|idempoten\w+|configuration|environment|install\w*)\b/i
+/** Matches an entry for a variable of the environment. */
+const VARIABLE = /^`?(?:[A-Z]+_[A-Z_]+|PORT|HOST|DEBUG)\b/
 const OF_A_PAGE =
   /^(?:cursor|perpage|pagesize|pagetoken|nextcursor|hasmore|totalcount|totalpages|totalitems|offset|skip|page)$/
 
@@ -45,6 +47,7 @@ export function shapesIn(document: Document, nouns: ReadonlySet<string>): Shape[
               !isIn(first, 'states') &&
               entries.some(({ text }) => /^`?\w*(?:id|Id|_at|At)\b/.test(text)))) &&
           !isOfPages &&
+          !entries.every(({ text }) => VARIABLE.test(text)) &&
           !(label.length < 40 && ABOUT_OTHER_THINGS.test(label))
         )
       })

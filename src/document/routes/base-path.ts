@@ -10,6 +10,7 @@ export interface BasePath {
 
 const SAYS_BASE =
   /\bbase[ -]?(?:ur[il]|path|address)\b(?![}_])|\b(?:api|service) root\b|\broot (?:ur[il]|path|is)\b|\brelative to\b|\b(?:paths?|urls?|routes?|endpoints?|everything|api|requests?|calls?)\b[^.]{0,40}\b(?:under|below|beneath|behind|prefixed|rooted|mounted|served (?:at|from)|lives? at|start(?:s|ing)? with|begins? with|hangs? off|go(?:es)? to)\b|^\W*(?:base|root|prefix|production|host)\b|^\W*(?:url|server|endpoint|address|api|live)\W+(?=http)|\b(?:api|service|server|production|it) (?:is|runs|listens|sits)(?: at| on)? (?=http)|\bprep?end\b|\bprefix\b|\b(?:service|api|server) (?:address|url|endpoint)\b|\b(?:lives?|served|available|hosted|reached|found)\b[^.]{0,12}\b(?:at|from|under)\b/i
+const ASKS_WHERE = /\b(?:url|address|host|server|where)\b/i
 const ADDRESS = /(?:https?:\/\/[^\s/]+|\{\{?\w+\}?\}|<\w+>|\$\w+|(?<![\w/]))(?:\/[\w.{}-]+)+/
 
 /** Finds the prefix of every path: as the document states it, or as its transcripts show. */
@@ -25,7 +26,9 @@ export function basePathOf(blocks: readonly Block[], mentions: readonly Mention[
     const text = block.kind === 'code' ? statement.text.slice(0, 200) : plainOf(statement)
     const isAlone =
       /^\S+$/.test(text) &&
-      (SAYS_BASE.test(`${block.labels[0] ?? block.section.title}`) || /\/(?:api|v\d+)\/?$/.test(text))
+      (SAYS_BASE.test(`${block.labels[0] ?? block.section.title}`) ||
+        (text.startsWith('http') && ASKS_WHERE.test(block.section.title)) ||
+        /\/(?:api|v\d+)\/?$/.test(text))
     const said = SAYS_BASE.exec(text)
     const isRoot = /(?:https?:\/\/|\})\S*\/(?:api|v\d+)\/?(?:$|[\s.,;)])/.test(text)
     if ((!said && !isAlone && !isRoot) || routesIn(text).length > 0) continue

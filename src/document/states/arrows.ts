@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/group-by.js'
+import type { Document } from '../document.js'
 import { type Block, isIn, settle } from '../text/outline.js'
 import type { Quote } from '../text/sentence.js'
 import { type Arrow, NO_STATE, namesIn, sourcesIn } from './arrow.js'
@@ -87,10 +88,10 @@ function inNestedItems(blocks: readonly Block[]): Arrow[] {
 }
 
 /** Every transition that a table, a diagram or a line with an arrow gives. */
-export function arrowsIn(blocks: readonly Block[]): Arrow[] {
+export function arrowsIn({ blocks, described }: Document): Arrow[] {
   const arrows: Arrow[] = []
   const tables = groupBy(
-    blocks.filter(({ cells }) => cells.length > 1),
+    blocks.filter((block) => block.cells.length > 1 && !described.has(block)),
     ({ group }) => group,
   )
   const inTables = groupBy(

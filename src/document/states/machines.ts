@@ -59,13 +59,13 @@ const wordForState = memo(({ blocks }: Document): string | undefined => {
     .map(({ text }) => text)
     .join('\n')
   return (/[`?](status|state|stage|phase)[`=]/.exec(text) ??
-    /\b(status(?! code| \d)|state|stage|phase)\b/.exec(text))?.[1]
+    /\b(status(?! code| \d)|state|stage|phase)\b/i.exec(text))?.[1]?.toLowerCase()
 })
 
 /** The machine of each resource that has a field for its state. */
 export function machinesOf(service: Service): Machine[] {
   const { document, resources, endpoints } = service
-  const arrows = arrowsIn(document.blocks)
+  const arrows = arrowsIn(document)
   const drawn = new Set(arrows.flatMap(({ from, to }) => [...(from === 'any' ? [] : from), to]).map(plainName))
   const titles = new Set(document.general.map(({ section }) => nounOf(section.title)))
   const holders = resources.flatMap((resource) => {

@@ -19,6 +19,9 @@ const AN_ERROR = /(?:\b4\d\d\b|\b(?:fails?|refused|rejected) with\b|\b(?:code|er
 /** Matches a move that fills a cell or a clause, as in "open or held to closed". */
 const ONE_TO_ANOTHER =
   /(?<=[,:;(—–] ?|\s{2}|\d |\/\S{1,40} )[A-Za-z]\w*(?: or [A-Za-z]\w*)? to [A-Za-z]\w*(?= *(?:$|[.,;)]))/g
+/** Matches a name in the place of something that an action is sent. */
+const AN_INPUT =
+  /\b(?:with|missing|optional|required|sends?|accepts) (?:an? |the )?`[a-z]+[_A-Z]\w*`|\b(?:missing|optional|accepts) `\w+`/g
 const NO_STATE =
   /^(?:null|true|false|POST|PATCH|PUT|DELETE|GET|MUST|SHALL|SHOULD|HTTP|JSON|it|one|another|there|here|the|a|data|items|results?|errors?|message|code|meta|reason)$/
 
@@ -26,9 +29,10 @@ const NO_STATE =
 const IN_A_STATES_PLACE =
   /\b(?:to|from|in|as|is|are|becomes?|it|them|status|state) [`"]([\w-]+)[`"](?! (?:call|action|endpoint|request))|\ban? [`"]([\w-]+)[`"] (?!call|action|endpoint|request|of\b|and\b)\w/g
 const AS_THE_FIRST =
-  /\b(?:(?:starts?|begins?)(?: out| off| life)? (?:in|as)(?: the| an?)?|(?:status|state)`? (?:of|is initially)) [`"]([\w-]+)[`"]/g
+  /\b(?:(?:starts?|begins?)(?: out| off| life)? (?:in|as)(?: the| an?)?|(?:status|state)`? (?:of|=|is initially)|`status`(?= \()) \(?[`"]([\w-]+)[`"]/g
 const AS_A_MARKED_TARGET = /\b(?:becomes|(?:marks|makes) it(?: as)?|(?:status|state) to) [`"]([\w-]+)/g
-const AS_A_TARGET = /\b(?:becomes?|(?:marks?|makes?) (?:it|them)(?: as)?|is now) (\w+)/g
+const AS_A_TARGET =
+  /\b(?:becomes?|(?:marks?|makes?) (?:it|them)(?: as)?|is now|gives you|(?:goes|moves|(?:takes|moves) it)(?: back)? to) (\w+)/g
 
 const wordsAt = (place: RegExp, text: string): string[] =>
   [...text.replace(AN_ERROR, '').matchAll(place)].flatMap((match) => match.slice(1).find(Boolean) ?? [])
@@ -44,7 +48,7 @@ function markedIn(statement: Statement): string[] {
     (first ? /^(?:state|status|stage|phase|value)/.test(first.column) : !text.includes('`'))
   return [
     ...(isListed ? (/^[a-z_]+(?=$|:| [—–-] )/i.exec(withoutTicks(first?.text ?? text)) ?? []) : []),
-    ...tickedIn(text),
+    ...tickedIn(text.replace(AN_INPUT, '')),
     ...(text.match(/(?<=")\w+(?=")|\b[A-Z][A-Z_]{3,}\b/g) ?? []),
     ...[...plainOf(statement).matchAll(FROM_TO)].flatMap(([, from = '', to = '']) => [...from.split(/,? or |, /), to]),
   ]
@@ -65,6 +69,11 @@ export function statesNamed(
     isIn(block, 'states') || block.section.title.split(' ').some((word) => nounOf(word) === nounOf(field.name))
   const isOfStates = ({ block, from, to, trigger }: Arrow): boolean =>
     isInPart(block) ||
+    field.quotes.includes(block) ||
+    (from.length > 0 &&
+      /^[`"]/.test(block.text) &&
+      actions.some(({ route }) => route.blocks.includes(block)) &&
+      block.cells.length === 0) ||
     [...from, to].some((state) => seen.includes(state)) ||
     (from.length > 0 &&
       ![...from].some((word) => fields.has(word)) &&
@@ -107,7 +116,7 @@ export function statesNamed(
     ...pairs.slice(0, MOST_STATEMENTS).filter(isChained).flat(),
     ...telling.map(saidOf).flatMap((text) => wordsAt(IN_A_STATES_PLACE, text)),
     ...(actions.length > 0 ? texts.flatMap((text) => wordsAt(AS_THE_FIRST, text)) : []),
-    ...texts.flatMap((text) => wordsAt(AS_A_TARGET, text)).filter((word) => outcomes.has(word)),
+    ...texts.flatMap((text) => wordsAt(AS_A_TARGET, text)).filter((word) => outcomes.has(word) || word.includes('_')),
   ]
   const others = new Set([
     ...nouns,

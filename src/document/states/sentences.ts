@@ -9,12 +9,16 @@ export interface Told {
 }
 
 const NEGATED = /\b(?:cannot|can[’']t|not|never|no longer|neither|nor|isn[’']t|until|nothing|read-only)\b/i
+/** Matches two denials that cancel out: "One that is not `held` cannot be claimed". */
+const NOT_THEN_CANNOT =
+  /\b(?:is not|are not|isn[’']t|aren[’']t) (?:in |an? )?\S+ (?:\w+ )?(?:cannot|can[’']t|may not)\b/i
 export const UNLESS = /\b(?:unless|except|other than|anything but|but not)\b/i
 const REFUSED = /\b(?:4\d\d|fails?|refuse[sd]?|rejected with|errors?|conflict)\b/i
 
 /** Whether a clause names the states in which something is refused, and not those in which it is allowed. */
 export function namesRefusedStates(clause: string): boolean {
   if (/\b(?:(?<!-)only|must be|has to be|required to be)\b/i.test(clause)) return false
+  if (NOT_THEN_CANNOT.test(clause)) return false
   const turns = [NEGATED, UNLESS].filter((words) => words.test(clause)).length
   return (
     (turns + Number(REFUSED.test(clause) && !/\b(?:cannot|can[’']t|otherwise|any other|else)\b/i.test(clause))) % 2 ===

@@ -13,7 +13,7 @@ export interface StateWord {
 }
 
 const BEFORE_A_TARGET =
-  /(?:\b(?:to|into|becomes?|becoming|turns?|enters?|gives|yields|results in|(?:status|state)`? (?:will be|is set to)|then\b[^.;]{0,60}\b(?:status|state)`? (?:is|should be)|(?:makes?|making|leaves?|leaving|marks?) (?:it|them|the \w+|(?:an?|the) [\w`]+ \w+)|mark(?:s|ed|ing)?(?: [\w` ]{0,32})? as|(?:returns|responds|answers|get)\b[^.;]{0,40} with (?:the )?(?:status|state)|marked|(?:is|are) (?:now|then)|now|(?:after which|and then|afterwards|whereupon) (?:it|the \w+|its \w+) is|ends?(?: up)?(?: in| as)?|puts? (?:it|the \w+) in)|→|->|, (?:and )?(?:then|finally)|^\W*(?:[Tt]o|[Rr]esult|[Nn]ew (?:status|state)):)(?: back)?(?: (?:the|(?<=into |becomes |as )an?|status|state|stage))* ?[`"']?$/i
+  /(?:\b(?:to|into|becomes?|becoming|turns?|enters?|gives(?: you)?|yields|results in|(?:status|state)`? (?:will be|is set to)|then\b[^.;]{0,60}\b(?:status|state)`? (?:is|should be)|(?:makes?|making|leaves?|leaving|marks?) (?:it|them|the \w+|(?:an?|the) [\w`]+ \w+)|mark(?:s|ed|ing)?(?: [\w` ]{0,32})? as|(?:returns|responds|answers|get)\b[^.;]{0,40} with (?:the )?(?:status|state)|marked|(?:is|are) (?:now|then)|now|(?:after which|and then|afterwards|whereupon) (?:it|the \w+|its \w+) is|ends?(?: up)?(?: in| as)?|puts? (?:it|the \w+) in)|→|->|, (?:and )?(?:then|finally)|^\W*(?:[Tt]o|[Rr]esult|[Nn]ew (?:status|state)):)(?: back)?(?: (?:the|(?<=into |becomes |as )an?|status|state|stage))* ?[`"']?$/i
 const PASSIVE =
   /\b(?:can(?:not|[’']t)?|may|must|shall|to|is|gets?)(?: not| only| also| then| still| no longer| never| first)* be (?:\w+,? (?:or |and )?){0,3}$/i
 

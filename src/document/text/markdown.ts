@@ -12,7 +12,7 @@ const TAG =
 
 const BOLD_NAME = /`[^`]*`|\*\*([A-Za-z_][\w-]*)\*\*/g
 const EMPHASIS =
-  /^(?:required|optional|not|no|must|never|only|all|any|read-only|always|before|after|cannot|important|warning|unique|immutable|default|yes)$/i
+  /^(?:required|optional|not|no|must|never|only|all|any|read-only|always|before|after|cannot|important|warning|unique|immutable|default|yes|as|given|when|then|and)$/i
 
 /** Turns one word in bold into one in backticks, since it is mostly a name or a value. Emphasis and labels stay. */
 const asName = (found: string, word: string | undefined): string =>
@@ -108,7 +108,13 @@ export function markdownPieces(source: string): Piece[] {
 /** The pieces of a list item. JSON that follows its words with no blank line between is split off as an example. */
 function itemPieces(content: string, line: number, depth: number, group: object | undefined): Piece[] {
   const [words = '', ...rest] = content.split(/\n(?=\s*[{[]\s*[\n"{])/)
-  const item: Piece = { kind: 'entry', text: shown(words).replace(/^\(?[a-z]\) /, ''), line, depth, group }
+  const item: Piece = {
+    kind: 'entry',
+    text: shown(words).replace(/^(?:\(?[a-z]\)|\[[ x]\]) +/, ''),
+    line,
+    depth,
+    group,
+  }
   return rest.length === 0
     ? [item]
     : [item, { kind: 'code', text: rest.join('\n'), line: line + words.split('\n').length, depth }]

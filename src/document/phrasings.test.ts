@@ -1,0 +1,150 @@
+import { describe, expect, test } from 'vitest'
+import { loadDocument } from './load-document.js'
+
+const BOOK = '# Books\n\n## Book\n\n- `id`: integer, set by the server\n- `title`: string, required\n'
+const CALLS = '\n## Calls\n\n- `POST /books` creates one.\n- `GET /books/{id}`\n'
+const STATUS = '- `status`: `draft`, `checked` or `live`. Starts as `draft`.\n'
+
+/** What is read and guessed of each subject. */
+function notesOn(text) {
+  const notes = {}
+  for (const { kind, subject, message } of loadDocument(text, 'spec.md').document.notes)
+    if (kind === 'reading' || kind === 'guess')
+      notes[subject] = [notes[subject], kind === 'guess' ? `guess: ${message}` : message].filter(Boolean).join(' | ')
+  return notes
+}
+
+const endpointsIn = (text) => Object.keys(notesOn(text)).filter((subject) => /^[A-Z]+ \/[^?]*$/.test(subject))
+
+describe('a field', () => {
+  test.each([
+    ['string. Cannot be left out.', 'string; required'],
+    ['string, a limit of 40 characters', 'string; ..40'],
+    ['integer in [1, 10]', 'integer; 1..10'],
+    ['integer, maximum 10k', 'integer'],
+    ['how many seats, 1 to 8. One if left out.', 'integer; 1..8; default 1'],
+    ['bool = false', 'boolean; default false'],
+    ['boolean, off by default', 'boolean; default false'],
+    ['indoor or outdoor, default indoor', 'string; indoor, outdoor; default indoor'],
+    ['`a`, `b` or `c`; `b` if you say nothing', 'string; a, b, c; default b'],
+    ['`a` unless specified; may also be `b` or `c`', 'string; a, b, c; default a'],
+    ['string, [a-z_]+', 'string; /^(?:[a-z_]+)$/'],
+    ['string. Two capital letters then six digits.', 'string; /^[A-Z]{2}[0-9]{6}$/'],
+    ['string, must not match an existing book', 'string; unique'],
+    ['string, the name or title', 'string'],
+  ])('"%s" is read as %s', (words, reading) => {
+    expect(notesOn(`${BOOK}- \`x\`: ${words}\n${CALLS}`)['Book.x']).toBe(reading)
+  })
+
+  test.each([
+    ['If `page_count` is over 900, the answer is 400.', 'integer; ..900'],
+    ['If `page_count` is missing, you get a 422.', 'integer; required'],
+    ['The page count must be at least 1.', 'integer; 1..'],
+    ['When a book is printed, the page count must be at least 1.', 'integer'],
+  ])('the remark "%s" leaves it as %s', (remark, reading) => {
+    expect(notesOn(`${BOOK}- \`page_count\`: integer\n\n${remark}\n${CALLS}`)['Book.page_count']).toBe(reading)
+  })
+
+  test.each([
+    ['There cannot be two books with the same title and shelf.', true],
+    ['Only one open book per shelf may have a given title.', false],
+  ])('"%s" makes a pair unique: %s', (remark, isUnique) => {
+    const notes = notesOn(`${BOOK}- \`shelf\`: string\n\n${remark}\n${CALLS}`)
+    expect(notes['Book.title'].includes('other.shelf == self.shelf')).toBe(isUnique)
+  })
+
+  test('variables of the environment are no fields', () => {
+    const table = '# Books\n\n| Name | Default |\n|---|---|\n| `PORT` | 80 |\n| `API_TOKEN` | |\n| `DB_PATH` | |\n'
+    expect(notesOn(table + CALLS)).not.toHaveProperty(['Book.PORT'])
+  })
+})
+
+test.each([
+  ['Python', '```python\nclass Book(BaseModel):\n    title: str = Field(max_length=80)\n    pages: int = 100\n```'],
+  ['Go', '```go\ntype Book struct {\n  Title string `json:"title" validate:"required,max=80"`\n}\n```'],
+  ['Zod', '```ts\nconst Book = z.object({\n  title: z.string().max(80),\n})\n```'],
+  ['Prisma', '```prisma\nmodel Book {\n  title String // at most 80 characters\n}\n```'],
+  ['GraphQL', '```graphql\ntype Book {\n  title: String! # at most 80 characters\n}\n```'],
+  ['a sentence', 'Each book has a title (required, up to 80 characters) and an author.'],
+  [
+    'AsciiDoc',
+    '= Books\n\n== Book\n\n|===\n|Field |Type |Notes\n\n|title\n|string\n|Required, max 80\n|===\n\n== Calls',
+  ],
+  ['wiki markup', 'h2. Book\n\n||Field||Type||Notes||\n|title|string|Required, max 80|\n\nh2. Calls'],
+  [
+    'reStructuredText',
+    'Book\n----\n\n.. list-table::\n\n   * - Field\n     - Notes\n   * - ``title``\n     - string, required, max 80\n',
+  ],
+  ['HTML', '<h2>Book</h2>\n<ul>\n<li><code>title</code> (string, required, max 80)</li>\n</ul>\n<h2>Calls</h2>'],
+])('a model is read from %s', (_, model) => {
+  expect(notesOn(`${model}\n\n* \`POST /books\`\n* \`GET /books/{id}\`\n`)['Book.title']).toBe('string; required; ..80')
+})
+
+test.each([
+  ['| Path | GET | POST |\n|---|---|---|\n| /books | – | create |', ['POST /books']],
+  ['```\n/books\n  GET   list\n  POST  create\n```', ['GET /books', 'POST /books']],
+  ["```js\napp.post('/books', add)\napp.get('/books/:id', read)\n```", ['POST /books', 'GET /books/{id}']],
+  ['- `POST /books/{id}/lend|keep`', ['POST /books/{id}/lend', 'POST /books/{id}/keep']],
+  ['- `POST /books/{id}/lend` and `/keep`', ['POST /books/{id}/lend', 'POST /books/{id}/keep']],
+  ['```gherkin\nScenario: add\n  When I POST /books\n  Then I get 201\n```', ['POST /books']],
+])('the endpoints of %j are found', (text, endpoints) => {
+  expect(endpointsIn(`${BOOK}\n## Calls\n\n${text}\n`)).toEqual(endpoints)
+})
+
+describe('states', () => {
+  const withSection = (title, words) => notesOn(`${BOOK}${STATUS}${CALLS}\n### ${title}\n\n${words}\n`)
+
+  test.each([
+    '`draft` → `checked`',
+    'Requires status `draft`. Result: `checked`.',
+    'Makes a draft book `checked`.',
+    'Works from anywhere except `live` and makes it `checked`.',
+  ])('"%s" gives its action a move', (words) => {
+    expect(withSection('POST /books/{id}/submit', words)['submit Book']).toBe('from draft; to checked')
+  })
+
+  test('a target that only stands last is a guess', () => {
+    const notes = withSection('POST /books/{id}/submit', 'Sends a `draft` book for review (`checked`).')
+    expect(notes['submit Book']).toMatch(/^from draft \| guess: to checked/)
+  })
+
+  test.each([
+    ['A book that has left `draft` can no longer be deleted.', "self.status == 'draft'"],
+    ['A book that is not `draft` cannot be deleted.', "self.status == 'draft'"],
+    ['A `live` book has to be `checked` before it can be deleted.', "self.status in ['draft', 'checked']"],
+    ['Removes it whatever its status. Live books are not removed automatically.', undefined],
+  ])('"%s" allows a delete only if %s', (words, guard) => {
+    expect(/only if ([^;]*)/.exec(withSection('DELETE /books/{id}', words)['DELETE /books/{id}'])?.[1]).toBe(guard)
+  })
+
+  test('states are found where no field lists them', () => {
+    const notes = notesOn(`${BOOK}${CALLS}- \`POST /books/{id}/lend\`\n\n## Status\n\nshelved --lend--> out\n`)
+    expect(notes['lend Book']).toBe('from shelved; to out')
+    expect(notes['Book.status']).toContain('guess')
+  })
+})
+
+test.each([
+  ['Alphabetically by title.', 'title'],
+  ['order: due_date desc', '-due_date'],
+  ['Books come back by due date, earliest first.', 'due_date'],
+  ['Dearest first.', '-price'],
+  ['Books are returned filtered by title.', undefined],
+])('"%s" sorts a list by %s', (words, order) => {
+  const notes = notesOn(`${BOOK}- \`price\`: number\n- \`due_date\`: date\n${CALLS}\n### GET /books\n\n${words}\n`)
+  expect(/default (-?\w+)/.exec(notes['GET /books?_sort'] ?? '')?.[1]).toBe(order)
+})
+
+test.each([
+  '`bad_input` (400) · `title_taken` (409) · `bad_state` (409)',
+  'The code is `bad_input` for a 400, and `title_taken` or `bad_state` for a 409.',
+  '- 400: `bad_input`\n- 409: `title_taken` if it is in use, `bad_state` if the book is live',
+  '| HTTP | Codes |\n|---|---|\n| 400 | bad_input |\n| 409 | title_taken / bad_state |',
+])('each error has its own code in %j', (errors) => {
+  const notes = notesOn(`${BOOK}${STATUS}${CALLS}- \`POST /books/{id}/check\`\n\n## Errors\n\n${errors}\n`)
+  expect([notes.invalid, notes.duplicate, notes['illegal move']]).toEqual([
+    'status 400; code bad_input',
+    'status 409; code title_taken',
+    'status 409; code bad_state',
+  ])
+})
