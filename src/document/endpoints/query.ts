@@ -14,13 +14,21 @@ import { type Block, isIn } from '../text/outline.js'
 import { Sentence } from '../text/sentence.js'
 
 const ABOUT_LISTS =
-  /\b(?:pag(?:e|es|ed|ing|inat\w+)|lists?|listing|collections?|query|filter\w*|cursors?|sort\w*|search\w*|at a time)\b/i
+  /\b(?:pag(?:e|es|ed|ing|inat\w+)|lists?|listing|listed|collections?|query|filter\w*|cursors?|sort\w*|search\w*|at a time)\b/i
 
 const COUNTS =
   /^(?:page)?(?:limit|perpage|size|pagesize|maxresults|maxpagesize|top|take|count|max|offset|skip|start|page|pagenumber|pagenum|pageno|pageindex|number)$/
 const PAGES_OR_SORTS =
   /^(?:cursor|after|before|startingafter|pagetoken|nexttoken|continuationtoken|marker|sinceid|afterid|sort|sortby|order|orderby|ordering|direction|q|search)$/
 const OF_THE_REPLY = /\b(?:respon\w+|envelope|reply|returns?|contains?|holds?|looks like)\b[^.]*:?$/i
+
+/** Matches the field that a parameter looks in, which is no parameter itself. */
+const SEARCHED = /(?<=\b(?:whose|searches|against|part of) (?:in )?(?:the )?(?:`\w+` (?:and|or) )?)`(\w+)`/g
+
+/** Matches the words that show a name such as `size` or `start` to be about paging, although a field has it too. */
+const OF_PAGES = /\b(?:pag(?:e|es|ed|ing|inat\w+)|skip\w*|offset|how many|number of)\b/i
+/** Matches a paging parameter with only a number in brackets after it, which is its default. */
+const BARE_DEFAULT = /(?<=`(?:limit|per_?[pP]age|page_?[sS]ize)` \()(?=\d+\))/g
 
 /** The general blocks that are about lists. */
 export const listBlocksOf = memo((document: Document): readonly Block[] =>
@@ -53,16 +61,17 @@ function inSentences(sentences: readonly Sentence[], isField: (name: string) => 
       ),
     )
     const filters =
-      /\b(?:filter\w*|narrow\w*|quer(?:y|ies)|param\w*|only those|restrict\w*|accepts|takes|supports)\b/i.test(
+      /\b(?:filter\w*|narrow\w*|quer(?:y|ies)|param\w*|only those|restrict\w*|accepts|takes|supports|pag(?:ed|inated|ing|ination) (?:with|by|using|via))\b/i.test(
         sentence.plain,
       ) ||
       (isOwn && /\b(?:only|match\w*)\b/i.test(sentence.plain))
     const isParameter = (name: string): boolean =>
       inQuery.has(name) ||
       (isUsual(name) &&
+        (!isField(name) || OF_PAGES.test(sentence.plain)) &&
         (plainName(name) !== 'count' ||
           /\bcount,? \(?(?:default|max|up to|(?:\w+ ){0,2}page size)/.test(sentence.plain))) ||
-      (filters && (isField(name) || name.includes('[') || /[a-z][_A-Z]/.test(name)))
+      (filters && (isField(name) || isField(`${name}s`) || name.includes('[') || /[a-z][_A-Z]/.test(name)))
     const said = /[`{]/.test(sentence.said) ? sentence.said : sentence.said.replace(/"(\w+)"/g, '`$1`')
     const marked = said.includes('`')
       ? said.replace(new RegExp(`\`[?&]?(${NAME})=([^\`&]*)\``, 'g'), '`$1`').replace(/`[?&]/g, '`')
@@ -74,9 +83,9 @@ function inSentences(sentences: readonly Sentence[], isField: (name: string) => 
               ? `\`${name}\``
               : word,
         )
-    const copy = new Sentence(marked, sentence.line)
+    const copy = new Sentence(marked.replace(SEARCHED, '$1').replace(BARE_DEFAULT, 'default '), sentence.line)
     const found = fieldsInProse([copy], (name) =>
-      isParameter(name) ? (COUNTS.test(plainName(name)) ? { type: 'integer' } : {}) : undefined,
+      isParameter(name) ? (COUNTS.test(plainName(name)) && !isField(name) ? { type: 'integer' } : {}) : undefined,
     )
     if (found.length > 0 && !copy.hasUnreadRule) sentence.settle()
     const unnamed = [...inQuery].flatMap((name) => (name === undefined ? [] : [{ name, about: '', quotes: [] }]))
@@ -139,7 +148,8 @@ export function queryOf(document: Document, { route, resource }: Endpoint): Fiel
 export function asParameter(facts: FieldFacts, field: FieldFacts | undefined): Parameter {
   const { name, about } = facts
   const isToken = /\b(?:cursor|token|opaque)\b/i.test(about) && facts.type === 'string'
-  const isCount = COUNTS.test(plainName(name)) && !isToken
+  const isCount =
+    COUNTS.test(plainName(name)) && !isToken && (!field || OF_PAGES.test(about) || typeof facts.fallback === 'number')
   const isBoolean = field?.type === 'boolean' || /\btrue\b.*\bfalse\b/.test(about)
   const type = isCount
     ? 'integer'

@@ -1,5 +1,6 @@
 import { isList, isObject, type Json, stringifyJson } from '../../base/json.js'
 import { type Claim, shown, stated } from '../claim.js'
+import { fieldGroupsIn, fieldsInEntry } from '../fields/entries.js'
 import { type Example, SOME_ERROR } from '../routes/route.js'
 import type { Service } from '../service.js'
 import { readJson } from '../text/code.js'
@@ -9,6 +10,8 @@ import { type Known, leavesOf } from './body.js'
 import type { Told } from './rules.js'
 
 export const PROBLEM = /\bRFC ?(?:7807|9457)\b|problem\+json/i
+
+const LISTS_MEMBERS = /\b(?:keys|members|fields|object with)[,:]? ((?:an? )?\w+(?:, \w+)*,? and (?:an? )?\w+)/
 
 /** The bodies of errors that a document shows, wherever they stand. */
 export function errorExamples({ document }: Service, all: readonly Told[]): Example[] {
@@ -51,8 +54,9 @@ export function usualBody({ document }: Service, examples: readonly Example[]): 
       declared.text
         .replace(/.*?\b(?:interface|type) \w*(?:Error|Problem)\w* =? ?(?=\{)/s, '')
         .replace(/\n\}.*/s, '}')
-        .replace(/\/\/.*/g, '')
-        .replace(/\??: *[A-Za-z"][^;{}\n]*/g, ': null')
+        .replace(/\/\/.*|\/\*[^*]*(?:\*(?!\/)[^*]*)*\*\//g, '')
+        .replace(/\n\s*\|/g, ' |')
+        .replace(/\??: *[A-Za-z"'|][^;{}\n]*/g, ': null')
         .replaceAll(';', ','),
     )
   if (declared && members !== undefined) return stated(members, declared)
@@ -62,7 +66,11 @@ export function usualBody({ document }: Service, examples: readonly Example[]): 
   const names = [
     ...new Set(
       telling
-        .flatMap(({ text }) => (text.includes('`') ? tickedIn(text) : (text.match(/(?<=")\w+(?=")/g) ?? [])))
+        .flatMap(({ text }) =>
+          text.includes('`')
+            ? tickedIn(text)
+            : (text.match(/(?<=")\w+(?=")/g) ?? LISTS_MEMBERS.exec(text)?.[1]?.match(/\w+/g) ?? []),
+        )
         .filter(isMember),
     ),
   ]
@@ -87,6 +95,10 @@ export function usualBody({ document }: Service, examples: readonly Example[]): 
       : undefined)
   if (quote)
     return stated(holder ? { [holder]: membersOf(names.filter((name) => name !== holder)) } : membersOf(names), quote)
+  const listed = fieldGroupsIn(document.general.filter(({ section }) => /\berrors?\b/i.test(section.title))).find(
+    ({ entries }) => entries.flatMap(fieldsInEntry).every(({ name }) => isMember(name)),
+  )
+  if (listed) return stated(membersOf(listed.entries.flatMap(fieldsInEntry).map(({ name }) => name)), listed.first)
   return examples[0]?.body === undefined ? undefined : shown(examples[0].body, examples[0].quote)
 }
 

@@ -1,5 +1,5 @@
 import { type Json, stringifyJson } from '../../base/json.js'
-import { plainName } from '../../base/words.js'
+import { plainName, wordsOf } from '../../base/words.js'
 import { MESSAGES } from '../../infer/error-body.js'
 import { codeFor } from '../../infer/error-values.js'
 import { planOf } from '../fields/facts.js'
@@ -8,8 +8,9 @@ import type { Service } from '../service.js'
 import { settle } from '../text/outline.js'
 import { Filler, type Known, leavesOf } from './body.js'
 import { type Rule, SAYS_MISSING } from './choice.js'
+import { conditionsOf } from './conditions.js'
 import { isOf, isOfFields } from './examples.js'
-import { conditionsOf, type Told } from './rules.js'
+import type { Told } from './rules.js'
 import { uniqueFieldOf } from './unique.js'
 
 /** The body, code and message that are sent for an error rule. */
@@ -31,6 +32,10 @@ export interface Evidence {
   readonly known: Known
 }
 
+/** The words of a code that is for any missing field, where `audio_missing` is for one. */
+const OF_ANY_FIELD =
+  /^(?:missing|required|mandatory|fields?|param\w*|values?|attributes?|property|arguments?|input|data|is|err(?:or)?|validation|invalid|request|\w?\d*)$/
+
 const namesAState = ({ resources }: Service, message: string): boolean =>
   resources.some(({ fields }) =>
     [...fields.values()].some(
@@ -46,7 +51,11 @@ export function replyFor(
   { all, examples, usual, known }: Evidence,
 ): Reply {
   const own =
-    examples.find(({ quote }) => quote.line === told.quote.line) ??
+    examples.find(
+      ({ quote, body }) =>
+        quote.line === told.quote.line &&
+        !leavesOf(body).some(({ value }) => value !== told.code && known.codes.has(String(value))),
+    ) ??
     examples.find((example) => isOf(example, told, known)) ??
     examples.find(
       (example) => condition === 'invalid' && (example.status ?? SOME_ERROR) === SOME_ERROR && isOfFields(example),
@@ -59,7 +68,7 @@ export function replyFor(
             status === told.status &&
             SAYS_MISSING.test(code) &&
             conditionsOf({ ...told, code }, undefined).includes('invalid') &&
-            !/auth|key|token|header|version/i.test(code),
+            wordsOf(code).every((word) => OF_ANY_FIELD.test(word)),
         )
       : undefined
   if (missing) settle(missing)
@@ -79,13 +88,18 @@ export function replyFor(
   const isFixed = (text: Json | undefined): boolean =>
     (typeof text === 'string' &&
       /^[^\d"'`<{[$_]+$/.test(text) &&
+      /\p{L}{2}/u.test(text) &&
       !text.split(/\W+/).some(known.isField) &&
       ((condition !== 'invalid' && condition !== 'malformed') ||
         (leaves.length > 1 && stringifyJson(template ?? null).includes('fields'))) &&
       (condition !== 'illegal move' || !namesAState(service, text))) ||
     (text !== undefined &&
+      /\p{L}/u.test(String(text)) &&
       (text === told.message ||
-        (own?.quote.line === told.quote.line && told.sentences.length > 0 && condition !== 'invalid')))
+        (own?.quote.line === told.quote.line &&
+          told.sentences.length > 0 &&
+          condition !== 'invalid' &&
+          !/\b(?:is required|must be)\b/.test(String(text)))))
   const isNumber = stringifyJson(template ?? null).includes('int(code)')
   const made = filler.showsCode && condition ? (isNumber ? String(told.status) : codeFor(condition)) : undefined
   return {

@@ -1,10 +1,11 @@
-import { withoutTicks } from '../text/sentence.js'
-import { takeAlphabet } from './alphabet.js'
+import { wordsOf } from '../../base/words.js'
+import { tickedIn, withoutTicks } from '../text/sentence.js'
+import { takeAlphabet, takeSequence } from './alphabet.js'
 import { readBounds } from './bounds.js'
 import { LEFT_OUT, takeMarkedDefault, takeWordedDefault } from './defaults.js'
 import type { FieldFacts } from './facts.js'
 import type { Description } from './unread-words.js'
-import { listedValues, valueIn } from './values.js'
+import { listedValues, twoValues, valueIn, valuesAround } from './values.js'
 
 const FLAGS = {
   shownOnce:
@@ -14,9 +15,9 @@ const FLAGS = {
   immutable:
     /\b(?:immutable|(?:can(?:not|[’']t| never)|(?:may|must|shall) not) (?:be )?(?:changed?|updated|edited|modified|altered)|(?:never|does not|doesn't) changes?|not (?:editable|updatable|changeable)|(?:set|write)[ -]once|create[ -]only|fixed (?:once|at|after)|only (?:be set )?(?:at|on) creat\w+|on creat\w+ only|read-only after)\b/i,
   readOnly:
-    /\b(?:read[ -]?only|output[ -]only|response[ -]only|(?:server|system|service|auto)[ -](?:\w+ed|set)|(?:set|assigned|generated|maintained|managed|issued|filled in|chosen|added|stamped) (?:automatically|by (?:the )?(?:server|service|system|api|us|platform)|by the (?!client|caller|user|customer|sender|app|requester|author|owner|\w+ (?:action|endpoint|call))\w+(?=[.,;]|$))|(?<!client[ -])(?:generated|computed|calculated|derived)(?! by (?:you|the (?:client|caller)))|(?:we|the (?:server|service)) (?:sets?|assigns?|generates?|creates?|makes?|manages?|maintains?|fills?|adds?)|auto(?:-?increment\w*)?(?= *(?:$|[.,;)]))|not writable|clients? (?:may not|must not|cannot|can[’']t) set|(?:taken )?from the (?:path|url))\b|\b(?:[Ss]et|[Aa]ssigned) by \p{Lu}|\bRO\b/iu,
+    /\b(?:read[ -]?only|output[ -]only|response[ -]only|(?:server|system|service|auto)[ -](?:\w+ed|set)|(?:set|assigned|generated|maintained|managed|issued|filled in|chosen|added|stamped|given|allocated|populated) (?:automatically|for you|by (?:the )?(?:server|service|system|api|us|platform)|by the (?!client|caller|user|customer|sender|app|requester|author|owner|\w+ (?:action|endpoint|call))\w+(?=[.,;]|$))|(?<!client[ -])(?:generated|computed|calculated|derived)(?! by (?:you|the (?:client|caller)))|(?:we|the (?:server|service)) (?:sets?|assigns?|generates?|creates?|makes?|manages?|maintains?|fills?|adds?)|auto(?:-?increment\w*)?(?= *(?:$|[.,;)]))|(?<=^|[;,(] ?)server(?= *(?:$|[.,;)]))|not (?:writable|settable)|ignored (?:if (?:sent|supplied)|on input)(?= *(?:$|[.,;)]))|you (?:cannot|can[’']t) set (?:this|it)(?= *(?:$|[.,;)]))|clients? (?:may not|must not|cannot|can[’']t) set|(?:taken )?from the (?:path|url))\b|\b(?:[Ss]et|[Aa]ssigned) by \p{Lu}|\bRO\b/iu,
   nullable:
-    /\b(?:nullable|(?:may|can) be `?null|or `?null|`?null`? (?:until|if|when|unless|while|before|for|otherwise)|otherwise `?null)\b/i,
+    /\b(?:nullable|(?:may|can) be `?null|or `?null|`?null`?\)? (?:until|if|when|unless|while|before|for|otherwise)|otherwise `?null)\b/i,
 } as const
 
 const FORMATS: readonly (readonly [RegExp, string])[] = [
@@ -26,6 +27,26 @@ const FORMATS: readonly (readonly [RegExp, string])[] = [
   [/YYYY-MM-DD(?![ T]?[Hh]{2})|\b(?:iso[ -]?8601|calendar) date\b(?![ -]?(?:and )?time)/i, 'date'],
   [/\b(?:rfc ?3339|iso[ -]?8601(?! duration)|timestamp|date-time)\b/i, 'date-time'],
 ]
+
+/** Matches states that are joined by arrows from the start, and so are read as moves and not as a list of values. */
+const CHAIN_OF_STATES = /^[\s:;]*(?:(?:string|enum)[\s,;.]+)?`?\w+`? ?(?:→|->)/
+const REQUIRED =
+  /\b(?:required|mandatory|compulsory|(?:must|has to) be (?:present|there|given|provided|supplied|sent|included)|you (?:must|have to) (?:send|give|supply|provide)|(?:cannot|can[’']t|(?:must|may) not) be (?:left out|omitted|blank))\b|(?<=^|[;:,(] ?)(?:req(?:'?d)?|needed)(?= *(?:$|[.,;)]))/i
+/** Matches other words for "unique". */
+const NOT_REPEATED = new RegExp(
+  [
+    String.raw`\b(?:cannot|can[’']t|(?:must|may) not) (?:already exist|repeat\b|(?:be the same as|match|clash with|duplicate) (?:that of )?(?:another|any other|an existing)[^.;,]*|(?:already )?be (?:one that(?:[’']s| is) )?(?:already )?(?:in use|used|taken|shared|reused|repeated|duplicated)(?= *(?:$|[.;]|twice|by (?:another|any))))`,
+    String.raw`\bno duplicates\b(?! (?:in|within|among))|\bduplicates? (?:are|is|gets?|gives?) (?:rejected|refused|not allowed|(?:a )?409)`,
+    String.raw`\bdifferent for (?:each|every)\b|\b(?:a repeat|reusing one) (?:is|gets|gives) a 409`,
+  ].join('|'),
+  'i',
+)
+/** Matches the values that are allowed beside the default. */
+const OTHER_CHOICES =
+  /\b(?:(?:other (?:choices?|options?|values?)|alternatives?) (?:are|is)|(?:may|can) also be):? (`[^.;]*`)/i
+/** Matches a pattern that fills a clause with no word before it, such as `[a-z0-9_]+`. */
+const BARE_PATTERN =
+  /(?<=^|[;:,(] *)`?((?:\[[^\][\s]*\w-\w[^\][\s]*\](?:[+*]|\{\d+(?:,\d*)?\})?){1,4}(?<=[+*}]))`?(?= *(?:$|[.;,)]))/
 
 /** Reads the constraints of a field from the words about it. */
 export function readDescription(facts: FieldFacts, description: Description): void {
@@ -39,7 +60,10 @@ export function readDescription(facts: FieldFacts, description: Description): vo
     )
     ?.slice(1)
     .find(Boolean)
-  facts.pattern ??= takeAlphabet(description)
+  facts.pattern ??= description.take(BARE_PATTERN)?.[1]
+  // A pattern without anchors is still meant for the whole value.
+  if (facts.pattern && !/^\^|\$$/.test(facts.pattern)) facts.pattern = `^(?:${facts.pattern})$`
+  facts.pattern ??= takeSequence(description) ?? takeAlphabet(description)
   facts.prefix = description
     .take(
       /\b(?:always |must )?(?:prefix(?:ed)?(?: with| by| is|:)?|(?:start|begin)(?:s|ing|ning)?(?: with)?) (?:the prefix )?(?:(?<=with |prefix(?:ed|:| is| by)? )[`"']([\w+-]+)[`"']|[`"']?(\w+[_-])(?!\w)[`"']?)|[`"](\w+[_-])[`"],? (?:prefix|followed|plus|and|\+|then)|`(\w+)` (?:followed by|\+ \d)|[`"](\w+[_-])(?:…|\.{3}|\*|<[^`"]*|x{3,})[`"]/i,
@@ -60,13 +84,9 @@ export function readDescription(facts: FieldFacts, description: Description): vo
     /\brequired (?:only )?(?:if|when(?! creat)|unless|for (?!creat)|to\b(?! creat)|before|with\b)/i.test(
       description.rest,
     )
-  if (
-    !isConditional &&
-    description.take(
-      /\b(?:required|mandatory|must be (?:present|given|provided|supplied|sent)|you (?:must|have to) (?:send|give|supply|provide))\b/i,
-    )
-  )
-    facts.required ??= true
+  const required = isConditional ? null : description.take(REQUIRED)
+  if (required) facts.required ??= true
+  if (required?.[0].endsWith('blank')) facts.least ??= 1
   // "Cannot be changed once it is sent" is about a state, and is no rule of the field.
   const isTimed =
     /chang\w+ (?:once|after|while|when|unless) (?!(?:\w+ ){0,3}(?:set|creat|regist))|chang\w+[^.;]*\b(?:except|unless)\b/.test(
@@ -74,13 +94,22 @@ export function readDescription(facts: FieldFacts, description: Description): vo
     )
   for (const [flag, words] of Object.entries(FLAGS))
     if (!(flag === 'immutable' && isTimed) && description.take(words)) facts[flag as keyof typeof FLAGS] = true
-  const unique = description.take(
-    /\b(?:must be )?(?:globally )?unique\b(?! (?:id|identifier)\b)(?:,? \(?(?:with)?in (?:an? |the |its |each |your |one )?([\w`]+)| (?:per|for each) ([\w`]+))?|\bno two\b[^.;]*/i,
-  )
+  const unique =
+    description.take(NOT_REPEATED) ??
+    description.take(
+      /\b(?:must be )?(?:globally )?unique\b(?! (?:id|identifier)\b)(?:,? \(?(?:with)?in (?:an? |the |its |each |your |one )?([\w`]+)| (?:per|for each) ([\w`]+))?|\bno two\b[^.;]*/i,
+    )
   if (unique && !/\b(?:not|n't)(?: need to)?(?: be)? ∅|\bneed not\b/.test(description.rest.replace(/ +/g, ' ')))
     facts.uniqueWithin = withoutTicks(unique[1] ?? unique[2] ?? '')
+  const onePer = description.take(
+    new RegExp(
+      String.raw`\bone \w+ per ${wordsOf(facts.name).join('.?')}\b(?:,? (?:for each|per|in each) (\w+))?(?= *(?:$|[.;)]))`,
+      'i',
+    ),
+  )
+  if (onePer) facts.uniqueWithin ??= onePer[1] ?? ''
   facts.refersTo = description.take(
-    /\b(?:must )?(?:(?:be|name|refer(?:s|ence|ences)?(?: to)?|identify|match) )?(?:an )?existing\b[^.;,]*|\bmust (?:already )?exist\b|\b(?:references|foreign key to|refers to)\b[^.;,]*/i,
+    /\b(?:must )?(?:(?:be|name|refer(?:s|ence|ences)?(?: to)?|identify|match) )?(?:an )?existing\b[^.;,]*|\bmust (?:already )?exist\b|\b(?:400|422) if (?:there is no such \w+|(?:it|the \w+) (?:does not|doesn[’']t) exist)|\b(?:must (?:be|belong to|name|point (?:to|at)) )?an? \w+ that (?:already )?exists\b|\b(?:references|foreign key to|refers to)\b[^.;,]*/i,
   )?.[0]
   if ((facts.type ?? 'string') === 'string') {
     const format = FORMATS.find(([words]) => words.test(description.rest))?.[1]
@@ -88,9 +117,24 @@ export function readDescription(facts: FieldFacts, description: Description): vo
     if (description.take(/\bdecimal (?:string|places)|\b(?:two|2) decimals\b/i) && facts.type) facts.decimal = true
   }
   readBounds(facts, description)
-  const listed = facts.type === 'boolean' || facts.type === 'object' ? undefined : listedValues(description.rest, false)
-  if (listed && (facts.values || isChoice(description.rest, listed.source))) {
-    facts.values ??= listed.values
+  const others = description.take(OTHER_CHOICES)?.[1]
+  if (others) {
+    takeWordedDefault(facts, description)
+    if (facts.fallback !== undefined) facts.values ??= [facts.fallback, ...tickedIn(others).map(valueIn)]
+  }
+  const listed =
+    facts.type === 'boolean' || facts.type === 'object' || CHAIN_OF_STATES.test(description.rest)
+      ? undefined
+      : (listedValues(description.rest, false) ??
+        valuesAround(facts.fallback, description.rest) ??
+        twoValues(facts.name, description.rest))
+  if (
+    listed &&
+    (facts.values || listed.values.includes(facts.fallback ?? null) || isChoice(description.rest, listed.source))
+  ) {
+    facts.values ??= [...new Set(listed.values)]
+    // In "`a`, `b` or `c`; `b` if not given", the last name belongs to the default.
+    const repeated = new Set(listed.values).size < listed.values.length ? `\`${listed.values.at(-1)}\`` : ''
     description.remove(
       listed.source,
       ` ∅ ${
@@ -98,7 +142,7 @@ export function readDescription(facts: FieldFacts, description: Description): vo
           .match(/\([^()]*\)/g)
           ?.filter((remark) => LEFT_OUT.test(remark))
           .join(' ') ?? ''
-      }`,
+      }${repeated}`,
     )
   }
   takeWordedDefault(facts, description)
@@ -109,9 +153,14 @@ export function readDescription(facts: FieldFacts, description: Description): vo
 /** Whether a run of names is a choice of values. That in "set by `close` and `reopen`" is not. */
 function isChoice(text: string, source: string): boolean {
   if (source.startsWith('in:')) return true
-  const before = text.slice(0, text.indexOf(source))
+  const before = text.slice(0, text.indexOf(source)).replace(/\b(?:has|have) to be\b/, 'is')
   if (/\b(?:except|other than|but|not|never|excluding|cannot)\b[^.;:,()|∅]{0,12}$/i.test(before)) return false
-  if (/^(?:one|any|either|allowed|possible|valid|accepted|permitted|values|enum)/i.test(source)) return true
+  if (
+    /^(?:one|any|either|allowed|possible|valid|accepted|permitted|values|enum|options|choices|choose|pick)/i.test(
+      source,
+    )
+  )
+    return true
   return (
     !/\b(?:by|with|when|while|once|if|until|via|through|from|unless|see|for|in|has|have)\b[^.;:,()|]*$/i.test(before) &&
     !/\/.*\/|^`[A-Z]+ /.test(source.replace(/` ?\/ ?`/g, ''))

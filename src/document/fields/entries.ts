@@ -12,7 +12,7 @@ import { listedValues, valueIn } from './values.js'
 export const NAME = String.raw`[A-Za-z_$@][\w$@]*(?:[.-]\w+|\[[\w-]*\])*`
 
 const NAME_COLUMN =
-  /^(?:(?:json|field|query|request|body|form|path|url) )?(?:fields?|names?|attributes?|propert(?:y|ies)|keys?|param(?:eter)?s?|members?|columns?|elements?|arguments?|options?|filters?)(?: name)?$/
+  /^(?:(?:json|api|wire|field|query|request|body|form|path|url) )?(?:fields?|names?|attributes?|propert(?:y|ies)|keys?|param(?:eter)?s?|members?|columns?|elements?|arguments?|options?|filters?)(?: name)?$/
 const OTHER_TABLE = /^(?:from|to|method|status|http.*|code|event.*|limit|role|scope|state|version)$/
 const ONE_NAME = String.raw`\x60?\??${NAME}[=?*]?\x60?\*?`
 const HEAD = new RegExp(
@@ -32,11 +32,14 @@ function wordsFor({ column, text }: Cell): string {
       : NO.test(plain)
         ? `${no}, ${text}`
         : text
-  if (EMPTY.test(plain)) return ''
+  if (/^(?:on )?create$/.test(column) && /^[-–—]$/.test(plain)) return 'read-only'
+  if (EMPTY.test(plain) || (/^(?:on )?(?:update|patch)$/.test(column) && /^optional$/i.test(plain))) return ''
   if (/^[01]\.\.[1n*]$/.test(plain) && !/range|values|length/.test(column))
     return plain.startsWith('1') ? 'required' : 'optional'
   if (/^(?:blank|empty|may be (?:blank|empty))/.test(column)) return said('optional', 'required')
-  if (/^(?:req|mandatory|presence|m\/o|obligation|cardinality|on create|create$)/.test(column))
+  // Beside M for mandatory, R stands for read-only.
+  if (/^m\/o\/\w|^m\/r\/o/.test(column) && /^r$/i.test(plain)) return 'read-only'
+  if (/^(?:req|mandatory|presence|m\/[or]|r\/o|use$|usage$|obligation|cardinality|on create|create$)/.test(column))
     return /^(?:server|auto|system|generated|ro|s|output)\b/i.test(plain) ? 'read-only' : said('required', 'optional')
   if (/^optional/.test(column)) return said('optional', 'required')
   if (/^(?:read[ -]?only|unique|null(?:able)?|immutable)/.test(column))
@@ -75,24 +78,36 @@ export function factsFrom(
   return facts
 }
 
+/** The cell of a row that has the field's name. Where a label for people stands before it, it is the one in backticks. */
+function nameCellOf(block: Block): Cell | undefined {
+  const [first, second] = block.cells
+  const titled = cellUnder(block, NAME_COLUMN) ?? (OTHER_TABLE.test(first?.column ?? '') ? undefined : first)
+  const isLabelled =
+    titled === first &&
+    /^\p{Lu}\p{Ll}[\w ]*$/u.test(first?.text ?? '') &&
+    /\b(?:name|key|field|json|api)\b/.test(second?.column ?? '')
+  return isLabelled && /^`?[a-z]\w*`?$/.test(second?.text ?? '') ? second : titled
+}
+
 /** The fields that a row or an item describes: one, or several that share their words. */
 export const fieldsInEntry = memo((block: Block): FieldFacts[] => {
   const { cells, sentences } = block
-  const nameCell = cellUnder(block, NAME_COLUMN) ?? (OTHER_TABLE.test(cells[0]?.column ?? '') ? undefined : cells[0])
+  const nameCell = nameCellOf(block)
   if (cells.length > 0 && !nameCell) return []
   const text = (nameCell?.text ?? block.text)
     .replace(/\s+/g, ' ')
     .replace(/^[↳└─»>+ -]+/, '')
+    .replace(/^\p{Lu}[\w -]{0,40} \((`[a-z_]\w*`)\)/u, '$1')
     .replace(/^(an?|the)((?: [\w-]+){0,2}) (`\w+`)/i, '$3 $1$2')
     .slice(0, 2000)
   const head = HEAD.exec(text)?.[1]
   const isProse =
     head !== undefined &&
-    !nameCell &&
+    !nameCell?.column &&
     !head.includes('`') &&
     /^\p{Lu}\p{Ll}+$/u.test(head) &&
-    isLabel(head) &&
-    !typeInClauses(text.slice(head.length)).type
+    ((/^ (?:`|optional \w|required \w)/.test(text.slice(head.length)) && !typeIn(tickedIn(text)[0] ?? '').type) ||
+      (isLabel(head) && !typeInClauses(text.slice(head.length)).type))
   // "body: `{…}`" introduces an example, and "Payload: the JSON of the page" stands for all the fields.
   const isWholeBody =
     /^`?(?:body|payload|request|response)\b.{0,30}(?:`?\{|\bJSON\b)/i.test(block.text) ||
@@ -108,7 +123,7 @@ export const fieldsInEntry = memo((block: Block): FieldFacts[] => {
     .slice(head.length)
     .replace(
       /^: (`[^`]*`|[\w.-]+) (?=\((?:string|number|integer|boolean|enum|array|object|required|optional))/,
-      'e.g. $1 ',
+      (_, value: string) => (/, default\)/.test(text) ? `default: ${value}, ` : `e.g. ${value} `),
     )
   const inType = (cell: Cell): string =>
     cell === typeCell ? cell.text.replace(/(?<=char|string)\((\d+)\)/i, ', max $1') : wordsFor(cell)
@@ -164,7 +179,10 @@ export function fieldGroupsIn(blocks: readonly Block[]): FieldGroup[] {
     if (!first || isMember || entries.length * 2 <= all.length) return []
     const typed = entries
       .flatMap(fieldsInEntry)
-      .filter(({ type, list, required }) => type ?? list ?? required !== undefined)
+      .filter(
+        ({ name, type, list, required, readOnly, fallback }) =>
+          type ?? list ?? (required ?? (isLabel(name) ? undefined : (readOnly ?? fallback))) !== undefined,
+      )
     return [
       { first, entries, isTyped: typed.length * 2 >= entries.length || cellUnder(first, NAME_COLUMN) !== undefined },
     ]
@@ -180,15 +198,27 @@ export function fieldsOf(entries: readonly Block[], below: (block: Block) => rea
       const inner = below(entry)
       if (inner.length > 0 && (facts.type === 'object' || (facts.list && !facts.type)))
         facts.members = fieldsOf(inner, below)
-      else if (inner.length > 0) readItemsBelow(facts, inner)
+      else {
+        // API Blueprint lists an enum's values one level further down, below "Members".
+        const lists = inner
+          .filter(({ text }) => LABELS_VALUES.test(text))
+          .map(below)
+          .filter(({ length }) => length > 0)
+        for (const items of [inner.filter((item) => !lists.includes(below(item))), ...lists])
+          if (items.length > 0) readItemsBelow(facts, items, lists.includes(items) || /\(enum\b/.test(entry.text))
+      }
       addNested(fields, facts)
     }
   }
   return fields
 }
 
-function readItemsBelow(facts: FieldFacts, items: readonly Block[]): void {
-  const values = items.map(({ text }) => (text.startsWith('`') ? tickedIn(text)[0] : undefined))
+const LABELS_VALUES = /^(?:members|(?:allowed |possible |valid )?values|one of|options|enum):?$/i
+
+function readItemsBelow(facts: FieldFacts, items: readonly Block[], areValues: boolean): void {
+  const values = items.map(({ text }) =>
+    text.startsWith('`') ? tickedIn(text)[0] : areValues ? /^[\w.-]+/.exec(text)?.[0] : undefined,
+  )
   if (values.length > 1 && values.every((value) => value !== undefined)) facts.values ??= values.map(valueIn)
   else {
     const words = items.map(({ text }) => text).join('; ')

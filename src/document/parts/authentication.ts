@@ -34,6 +34,7 @@ function schemeOfHeader(name: string, value: string): Scheme | undefined {
       ? { kind: 'API key', where: `header ${name}` }
       : undefined
   const word = /^([A-Za-z][\w-]*) +\S/.exec(value)?.[1]
+  if (/^API key$/i.test(value)) return undefined
   if (word && /^(?:bearer|basic)$/i.test(word)) return { kind: /^bearer/i.test(word) ? 'Bearer' : 'Basic' }
   return {
     kind: 'API key',
@@ -51,7 +52,7 @@ function schemesIn({ plain, said }: Pick<Sentence, 'plain' | 'said'>): Scheme[] 
   )?.[1]
   const header =
     new RegExp(`\\b(?:${KEY_HEADER})\\b`).exec(text)?.[0] ??
-    /(?<=`)[A-Za-z]+(?:-\w+)+(?=(?::[^`]*)?` (?:request |HTTP )?header)|(?<=header,? (?:called |named )?`)[A-Za-z]+(?:-\w+)+/
+    /(?<=`)[A-Za-z]+(?:-\w+)+(?=(?::[^`]*)?` (?:request |HTTP )?header)|(?<=header,? (?:called |named )?`)[A-Za-z]+(?:-\w+)+|(?<=(?:[Uu]se|[Ss]end|[Pp]ut)\b[^.]{0,30} header (?:called |named )?)X(?:-\w+)+/
       .exec(said)?.[0]
       ?.replace(
         /.*(?:Idempotency|Version|Authenticate|Content|Retry|Request|Limit|Total|Match|Signature|Accept|Agent$).*/,
@@ -62,11 +63,19 @@ function schemesIn({ plain, said }: Pick<Sentence, 'plain' | 'said'>): Scheme[] 
       .exec(text)
       ?.slice(1)
       .find(Boolean)
+  const prefix = /\bAuthorization`? header\b[^.]{0,30}\b(?:prefixed (?:with|by)|after the word) [`"](\w+) ?[`"]/.exec(
+    said,
+  )?.[1]
   const found = [
     written === undefined ? undefined : schemeOfHeader('Authorization', written),
     /\bbearer\b/i.test(text) ? { kind: 'Bearer' } : undefined,
-    /\b(?:HTTP )?basic (?:auth|access|cred)|\bHTTP Basic\b/i.test(text) ? { kind: 'Basic' } : undefined,
+    /\b(?:HTTP )?basic (?:auth|access|cred)|\bHTTP Basic\b|\bpassword \(Basic\)/i.test(text)
+      ? { kind: 'Basic' }
+      : undefined,
     header ? { kind: 'API key', where: `header ${header}` } : undefined,
+    prefix === undefined || /^(?:bearer|basic)$/i.test(prefix)
+      ? undefined
+      : schemeOfHeader('Authorization', `${prefix} …`),
     query === undefined ? undefined : { kind: 'API key', where: `query ${query}` },
   ]
   return found.filter((scheme) => scheme !== undefined)

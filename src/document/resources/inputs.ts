@@ -22,7 +22,7 @@ const PLACES: readonly (readonly [RegExp, Place])[] = [
 function placeOf(entry: Block, { method, path }: Route): Place {
   const [facts] = fieldsInEntry(entry)
   const column =
-    cellUnder(entry, /^(?:in|location|where)$/)?.text ?? /\((query|path|header|body)\b/.exec(entry.text)?.[1]
+    cellUnder(entry, /^(?:in|location|where)$/)?.text ?? /\((query|path|header|body|reply)\b/.exec(entry.text)?.[1]
   const isInPath = parameterNames(path).some((name) => plainName(name) === plainName(facts?.name ?? ''))
   const words = [column, entry.cells[0]?.column, ...entry.labels.map((label) => label.slice(-60))]
   const said = words.map((text = '') => PLACES.find(([names]) => names.test(text))?.[1]).find(Boolean)
@@ -49,10 +49,11 @@ export const inputsOf = memo((document: Document) =>
         for (const facts of withLabel([...fieldsOf(own, document.below).values()], first.labels[0] ?? ''))
           addFacts(inputs[place], facts)
     }
-    for (const { fields, block, sentences } of declarationsIn(route.blocks)) {
+    for (const { name = '', fields, block, sentences } of declarationsIn(route.blocks)) {
       if (!document.comments.some((known) => known.block === block)) document.comments.push({ block, sentences })
+      const isQuery = route.method === 'GET' && /Query|Params|Filter|Request|Options/.test(name)
       const isReply = route.method === 'GET' || fields.has('id') || /respon|return/i.test(block.labels[0] ?? '')
-      for (const facts of fields.values()) addFacts(inputs[isReply ? 'reply' : 'body'], facts)
+      for (const facts of fields.values()) addFacts(inputs[isQuery ? 'query' : isReply ? 'reply' : 'body'], facts)
     }
     return inputs
   }),

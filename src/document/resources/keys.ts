@@ -22,7 +22,9 @@ const isPlain = (facts: FieldFacts | undefined): facts is FieldFacts =>
 
 function keyField({ fields, uses, nouns }: Entity): FieldFacts | undefined {
   const byName = new Map([...fields.values()].reverse().map((facts) => [plainName(facts.name), facts]))
-  const parameter = plainName(uses.find(({ key }) => key)?.key ?? 'id')
+  const parameter = plainName(
+    (uses.find(({ key }) => byName.has(plainName(key ?? ''))) ?? uses.find(({ key }) => key))?.key ?? 'id',
+  )
   const bare = nouns.map((noun) => (parameter.startsWith(noun) ? parameter.slice(noun.length) : ''))
   const usual = ['id', ...nouns.flatMap((noun) => [`${noun}id`, `${noun}${parameter}`]), 'uuid', 'uid', 'sid', 'guid']
   const said = [...fields.values()].filter(({ about }) =>
@@ -66,7 +68,7 @@ export function generate(facts: FieldFacts): void {
   const plan = planOf(facts)
   plan.serverSets = expression ?? `random(${length})`
   // A pattern that the made values might miss would fail every create.
-  facts.pattern = undefined
+  facts.pattern = facts.values = facts.nullable = facts.fallback = undefined
   plan.guesses.push({
     why: 'The document does not say how the server makes its values.',
     instead: {},

@@ -5,7 +5,7 @@ import { type Block, type Section, subjectOf } from '../text/outline.js'
 import { type Quote, withoutTicks } from '../text/sentence.js'
 
 const FILLER =
-  /^(?:the|an?|each|every|its|their|our|and|of|rest|objects?|resources?|records?|models?|entity|entities|schemas?|types?|fields?|attributes?|properties|representation|structure|data|dictionary|definitions?|json|dto)$/
+  /^(?:the|an?|each|every|its|their|our|and|of|rest|objects?|resources?|records?|models?|entity|entities|schemas?|types?|fields?|attributes?|properties|representation|structure|data|dictionary|definitions?|json|dto|typical|example)$/
 const IN_A_SENTENCE =
   /^(?:what|how|when|where|which|that|all|both|some|no|two|does|do|is|are|looks?|holds?|your|we|you|add|make|creat(?:e|ing)|with|in)$/
 const OF_A_REQUEST = {
@@ -15,6 +15,8 @@ const OF_A_REQUEST = {
 
 const SUBJECT =
   /^(?:(?:an?|the|each|every) )?((?:[\w-]+ ){0,2}?[\w-]+)(?: \(.*?\))?(?: object| resource| record)?(?::?$|,? (?:shall|has|have|is|are|contains?|consists|carries|holds|looks|represents|belongs|describes|records|needs|fields|attributes)\b)/i
+
+const HOLDS = /\b(?:has|have|contains?|consists|carries|holds|records|needs|made up)\b/
 
 const wordsIn = (title: string): string[] =>
   wordsOf(
@@ -56,6 +58,26 @@ export class Shapes {
   isTitledBy(section: Section): boolean {
     const words = this.#titleOf(section)
     return section.level > 1 && this.#isKnown(words)
+  }
+
+  /** Whether a block starts to tell what a record holds, as in "A shift has a `title`". */
+  isDescribedBy({ sentences }: Block): boolean {
+    const opening = sentences[0]?.plain ?? ''
+    const words = wordsIn(SUBJECT.exec(opening)?.[1] ?? '')
+    return (
+      /^(?:An?|Each|Every) /.test(opening) &&
+      this.nouns.has(nounIn(words)) &&
+      sentences.slice(0, 2).some(({ plain }) => HOLDS.test(plain))
+    )
+  }
+
+  /** Whether a label announces what a record holds, as "A pass consists of:" does. */
+  isAnnouncedBy(label: string): boolean {
+    return (
+      label.endsWith(':') &&
+      HOLDS.test(label) &&
+      this.nouns.has(nounIn(wordsIn(SUBJECT.exec(withoutTicks(label))?.[1] ?? '')))
+    )
   }
 
   /** The shape that a block is about, given the sentences that lead to it. */

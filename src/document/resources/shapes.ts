@@ -6,12 +6,15 @@ import { declarationsIn } from '../fields/declarations.js'
 import { fieldGroupsIn, fieldsOf } from '../fields/entries.js'
 import type { FieldFacts } from '../fields/facts.js'
 import { fieldsInProse, saidOfAll } from '../fields/prose.js'
+import type { Section } from '../text/outline.js'
 import { type Block, cellUnder, isIn, subjectOf } from '../text/outline.js'
 import { type Shape, Shapes } from './naming.js'
 import { listPath, objectAt } from './places.js'
 
 const ABOUT_OTHER_THINGS =
-  /\b(?:query|pag(?:e|es|ing|ination)|lists?|listing|collections|search\w*|headers?|errors?|envelopes?|filter\w*|sort\w*|parameters|conventions|idempoten\w+)\b/i
+  /\b(?:query|pag(?:e|es|ing|ination)|lists?|listing|collections|search\w*|headers?|errors?|envelopes?|filter\w*|sort\w*|parameters|conventions|idempoten\w+|configuration|environment|install\w*)\b/i
+/** Matches an entry for a variable of the environment. */
+const VARIABLE = /^`?(?:[A-Z]+_[A-Z_]+|PORT|HOST|DEBUG)\b/
 const OF_A_PAGE =
   /^(?:cursor|perpage|pagesize|pagetoken|nextcursor|hasmore|totalcount|totalpages|totalitems|offset|skip|page)$/
 
@@ -32,7 +35,10 @@ export function shapesIn(document: Document, nouns: ReadonlySet<string>): Shape[
       .filter(({ first, entries, isTyped }) => {
         const [label = ''] = first.labels
         const isOfPages = [...fieldsOf(entries, document.below).keys()].some((name) => OF_A_PAGE.test(plainName(name)))
-        const isLabelled = /\b(?:fields?|attributes?|properties)\b/i.test(label) || saidOfAll(label) !== ''
+        const isLabelled =
+          /\b(?:fields?|attributes?|properties)\b/i.test(label) ||
+          saidOfAll(label) !== '' ||
+          shapes.isAnnouncedBy(label)
         const isTitled = isIn(first, 'resources') || shapes.isTitledBy(subjectOf(first.section))
         return (
           (isTyped ||
@@ -41,6 +47,7 @@ export function shapesIn(document: Document, nouns: ReadonlySet<string>): Shape[
               !isIn(first, 'states') &&
               entries.some(({ text }) => /^`?\w*(?:id|Id|_at|At)\b/.test(text)))) &&
           !isOfPages &&
+          !entries.every(({ text }) => VARIABLE.test(text)) &&
           !(label.length < 40 && ABOUT_OTHER_THINGS.test(label))
         )
       })
@@ -79,17 +86,28 @@ export function shapesIn(document: Document, nouns: ReadonlySet<string>): Shape[
           ? undefined
           : listPath(body, '')
       const record = items && (isList(body) || isEnvelope(body)) ? objectAt(body, [...items, 0]) : body
-      if (isObject(record) && !isDelivery(record) && status < 300 && !declarations.get(block)?.[0].name)
+      if (
+        isObject(record) &&
+        !isDelivery(record) &&
+        !isFailure(record) &&
+        status < 300 &&
+        !declarations.get(block)?.[0].name
+      )
         shapes.around(block, block.labels).examples.push({ body: record, quote })
     }
     // A paragraph's subject holds for the tables after it, too.
     if (block.kind === 'text' && isIn(block, 'resources')) shapes.around(block, firstWordsOf(block))
   }
   shapes.rewind()
+  let describing: Section | undefined
   for (const block of blocks) {
+    if (shapes.isDescribedBy(block)) describing = block.section
     const isOfRecords =
-      (isIn(block, 'resources') || shapes.isTitledBy(subjectOf(block.section))) && !isIn(block, 'states')
-    if (block.kind !== 'text' || !isOfRecords || document.namedIn.has(block)) continue
+      (isIn(block, 'resources') || shapes.isTitledBy(subjectOf(block.section)) || block.section === describing) &&
+      !isIn(block, 'states')
+    const isProse =
+      block.kind === 'text' || (block.kind === 'entry' && shapes.isDescribedBy(block) && !document.described.has(block))
+    if (!isProse || !isOfRecords || document.namedIn.has(block)) continue
     const shape = shapes.around(block, firstWordsOf(block))
     if (!tabled.has(shape) && shape.examples.length === 0)
       shapes.add(
@@ -107,6 +125,9 @@ const isEnvelope = (body: Json | undefined): boolean =>
       OF_A_PAGE.test(plainName(name)) ||
       /^(?:meta|total|count|paging|pagination|next.*|data|items|results)$/i.test(name),
   )
+
+const isFailure = (body: JsonObject): boolean =>
+  Object.keys(body).every((name) => /^(?:errors?|detail|message|msg|code|ok|success)$/i.test(name))
 
 const isDelivery = (body: JsonObject): boolean =>
   entriesOf(body).some(

@@ -1,5 +1,6 @@
 import MarkdownIt, { type Token } from 'markdown-it'
 import { cellTextsOf, layoutOf } from '../../load/markdown/table-rows.js'
+import { codePieces } from './code-pieces.js'
 import { isLabel, LABEL_LEVEL, MINOR_LEVEL, type Piece, rowOf } from './piece.js'
 import { isLaidOut, plainPieces } from './plain-text.js'
 
@@ -11,7 +12,7 @@ const TAG =
 
 const BOLD_NAME = /`[^`]*`|\*\*([A-Za-z_][\w-]*)\*\*/g
 const EMPHASIS =
-  /^(?:required|optional|not|no|must|never|only|all|any|read-only|always|before|after|cannot|important|warning|unique|immutable|default|yes)$/i
+  /^(?:required|optional|not|no|must|never|only|all|any|read-only|always|before|after|cannot|important|warning|unique|immutable|default|yes|as|given|when|then|and)$/i
 
 /** Turns one word in bold into one in backticks, since it is mostly a name or a value. Emphasis and labels stay. */
 const asName = (found: string, word: string | undefined): string =>
@@ -42,6 +43,9 @@ const ROUTE_LINE = /^[*`]*(?:GET|POST|PUT|PATCH|DELETE)[*`]* +\S+[*`]*$/
 const STARTS_ANEW =
   /^(?:\*\*[^*]{1,60}(?::\*\*|\*\* ?[:—–-])|\p{Lu}[\w ]{0,24}: |`\w+`(?:$| ?[(:—–])|\d+(?:\.\d+)+\.? |\S+ (?:-+>|→) |[A-Z_]{4,} \(?(?:HTTP )?[45]\d\d)/u
 
+/** Matches a line that defines a name, as in "title: a string". A paragraph that starts with one may hold several. */
+const NAMED_LINE = /^[`*]{0,2}[a-z_]\w*[`*]{0,2}(?::| [—–-]) /
+
 function paragraphPieces(content: string, line: number, depth: number): Piece[] {
   const lines = content.split('\n').map((text) => text.trim())
   const standsAlone = (text = ''): boolean =>
@@ -50,7 +54,11 @@ function paragraphPieces(content: string, line: number, depth: number): Piece[] 
     const before = lines[index - 1]
     const follows =
       before !== undefined && !text.startsWith(':') && (/[.:]$/.test(before) || !/\p{Ll},?$/u.test(before))
-    return before === undefined || standsAlone(before) || (follows && (standsAlone(text) || STARTS_ANEW.test(text)))
+    const isNextTerm = NAMED_LINE.test(text) && NAMED_LINE.test(lines[0] ?? '')
+    return before === undefined ||
+      standsAlone(before) ||
+      isNextTerm ||
+      (follows && (standsAlone(text) || STARTS_ANEW.test(text)))
       ? [index]
       : []
   })
@@ -100,24 +108,16 @@ export function markdownPieces(source: string): Piece[] {
 /** The pieces of a list item. JSON that follows its words with no blank line between is split off as an example. */
 function itemPieces(content: string, line: number, depth: number, group: object | undefined): Piece[] {
   const [words = '', ...rest] = content.split(/\n(?=\s*[{[]\s*[\n"{])/)
-  const item: Piece = { kind: 'entry', text: shown(words).replace(/^\(?[a-z]\) /, ''), line, depth, group }
+  const item: Piece = {
+    kind: 'entry',
+    text: shown(words).replace(/^(?:\(?[a-z]\)|\[[ x]\]) +/, ''),
+    line,
+    depth,
+    group,
+  }
   return rest.length === 0
     ? [item]
     : [item, { kind: 'code', text: rest.join('\n'), line: line + words.split('\n').length, depth }]
-}
-
-/** The pieces of a code block. One with no language often holds a table or a list, laid out with spaces. */
-function codePieces(text: string, language: string, line: number, depth: number): Piece[] {
-  const written = text.split('\n').map((one) => one.replace(/^\s*(?:\/\/|#)\s*(?=[A-Z]+ +\/)/, ''))
-  const routes = written.filter((one) => /^\s*(?:GET|POST|PUT|PATCH|DELETE) +\S+ +(?!HTTP\/)[^\s{]/.test(one))
-  // An index of endpoints, each with a few words beside it.
-  if (routes.length > 0 && routes.length * 2 >= written.filter((one) => one.trim()).length && !/^\s*[{[]/m.test(text))
-    return plainPieces(written, line, depth)
-  const isPlain =
-    /^(?:te?xt|plain\w*)?$/i.test(language.trim()) &&
-    !/^\s*(?:interface|type|export|stateDiagram|curl|\$|HTTP\/)\b/m.test(text)
-  const isWords = isPlain && !/^\s*[{[]/.test(text) && !/ HTTP\/\d/.test(text) && isLaidOut(text)
-  return isWords ? plainPieces(text.split('\n'), line, depth) : [{ kind: 'code', text, line, depth }]
 }
 
 /**

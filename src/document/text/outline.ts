@@ -2,9 +2,11 @@ import { nounOf } from '../../base/words.js'
 import type { PartName } from '../../model/parts.js'
 import { withoutHtmlLists } from './html.js'
 import { markdownPieces } from './markdown.js'
+import { asMarkdown } from './markup.js'
 import { withModelAsLists } from './models.js'
 import { isLabel, LABEL_LEVEL, type Piece } from './piece.js'
 import { plainPieces } from './plain-text.js'
+import { withRecordTitles } from './record-titles.js'
 import { withSchemaAsList } from './schemas.js'
 import { type Sentence, sentencesIn, withoutTicks } from './sentence.js'
 import { withTerms } from './terms.js'
@@ -43,7 +45,7 @@ export interface Block extends Omit<Piece, 'cells'> {
 const TITLES: readonly (readonly [PartName, RegExp])[] = [
   [
     'errors',
-    /\b(errors?|failures?|faults?|problems?|status codes|response codes|go(es)? wrong|say no|exceptions?|refusals)\b/,
+    /\b(errors?|failures?|faults?|problems|problem (details|types|documents|responses)|status codes|response codes|go(es)? wrong|say no|exceptions?|refusals)\b/,
   ],
   [
     'states',
@@ -56,7 +58,10 @@ const TITLES: readonly (readonly [PartName, RegExp])[] = [
   ['events', /\b(events?|web ?hooks?|callbacks?|notifications?)\b/],
   ['limits', /\b(limit\w*|quotas?|throttling)\b/],
   ['versioning', /\b(version\w*|releases|compatibility|deprecation|change (policy|control|management))\b/],
-  ['resources', /\b(resources?|models?|objects?|entities|schemas?|data|types|records|fields)\b/],
+  [
+    'resources',
+    /\b(resources?|models?|objects?|entities|schemas?|data|types|records|fields|concepts|domain|nouns|what (we|it|is|gets) (stor|keep|kept|track|record)\w*)\b/,
+  ],
   [
     'endpoints',
     /\b(end ?points?|operations?|routes?|calls|methods|reference|requests|pagination|paging|conventions)\b/,
@@ -66,7 +71,16 @@ const TITLES: readonly (readonly [PartName, RegExp])[] = [
 
 const NUMBER = /^(?:(?:part|section|§) ?)?(?:\d+(?:\.\d+)*[.):]?|[IVX]+[.)]|[A-I][.)])(?: ?[-–—:·])?\s+/i
 
-function sectionFor({ text, level = 1, line }: Piece, before: Section, nouns: ReadonlySet<string>): Section {
+/** Matches a title for some of the fields of the record that the title above names. */
+const SOME_FIELDS =
+  /^(?:(?:fields|members|attributes|properties) )?(?:set|supplied|assigned|provided|generated|managed|sent) by \w+(?: \w+)?$|^(?:read-only|writable|(?:server|client|system)(?:[ -]\w+)?) (?:fields|members|attributes|properties)$|^members$/
+
+function sectionFor(
+  { text, level = 1, line }: Piece,
+  before: Section,
+  nouns: ReadonlySet<string>,
+  isOnlyTitle: boolean,
+): Section {
   let parent = before
   while (parent.parent && parent.level >= level) parent = parent.parent
   const title = withoutTicks(text)
@@ -75,10 +89,16 @@ function sectionFor({ text, level = 1, line }: Piece, before: Section, nouns: Re
     .replace(/\s*(?:\{#.*\}|:)$/, '')
     .slice(0, 300)
   const lower = title.replace(/(?<=\p{Ll})(?=\p{Lu}\p{Ll})/gu, ' ').toLowerCase()
-  const named =
+  const worded =
     title.includes('/') && !title.includes(' / ')
       ? []
       : TITLES.filter(([, words]) => words.test(lower)).map(([part]) => part)
+  // "Record a permission slip" is about slips, and not about permissions.
+  const isOfRecord =
+    /\w (?:an?|the) \w+ \w+(?: \(.*\))?$/.test(lower) &&
+    nouns.has(nounOf(/(\w+)(?: \(.*\))?$/.exec(lower)?.[1] ?? '')) &&
+    !/(?:key|token)s?$/.test(lower)
+  const named = worded.filter((part) => !isOfRecord || part === 'states' || part === 'events')
   // Below part 2 a title names a resource, which may well be called "Webhook" or "Event".
   const namesRecord = parent.parts.includes('resources') && !named.includes('states')
   // Where there is a path `/notes`, "Note" names a resource. "Request" does so only in part 2.
@@ -86,8 +106,8 @@ function sectionFor({ text, level = 1, line }: Piece, before: Section, nouns: Re
     nouns.has(nounOf(title)) &&
     level < LABEL_LEVEL &&
     (parent.parts.includes('resources') || !/^(?:request|response)/.test(lower))
-  const labels = isLabel(title) && !isNoun
-  const isOwnTitle = line <= 3 && level === 1 && lower.split(' ').length > 2
+  const labels = (isLabel(title) || SOME_FIELDS.test(lower)) && !isNoun
+  const isOwnTitle = (line <= 3 || (before.level === 0 && isOnlyTitle)) && level === 1 && lower.split(' ').length > 2
   const inherits =
     named.length === 0 || namesRecord || isOwnTitle || (labels && parent.parts.length > 0 && !/error/.test(lower))
   const above = parent.parts.filter((part) => part !== 'purpose' || parent.level > 1)
@@ -106,7 +126,7 @@ const HAS_MARKUP = /^(?:#{1,6} | *```|[ |]*:?-+:? *\|)|\*\*\S|`[^`\s]+`.{0,200}`
 /** Cuts Markdown or plain text into blocks. */
 export function outline(written: string): Block[] {
   // Markdown would take a title's underline of tildes for the start of a code block. A row of dots leads to a value.
-  const source = written
+  const source = asMarkdown(written)
     .replace(/(?<=(?:^|\n\n)\p{Lu}[^\n]{0,60}[^\n:.]\n)~{4,}(?= *\n)/gu, '----')
     .replace(/ \.{4,} +/g, ': ')
   const pieces = withTerms(
@@ -116,10 +136,11 @@ export function outline(written: string): Block[] {
     .flatMap(withModelAsLists)
   let section: Section = { title: '', level: 0, line: 1, parts: [], isLabel: false }
   const nouns = new Set(source.match(/(?<=\/)[A-Za-z]+s\b/g)?.map(nounOf))
+  const hasOneTitle = pieces.filter(({ level }) => level === 1).length === 1
   let lead: Block | undefined
   const items: Block[] = []
-  return pieces.map((piece): Block => {
-    if (piece.kind === 'heading') [section, lead] = [sectionFor(piece, section, nouns), undefined]
+  return withRecordTitles(pieces, nouns).map((piece): Block => {
+    if (piece.kind === 'heading') [section, lead] = [sectionFor(piece, section, nouns, hasOneTitle), undefined]
     const cells = (piece.cells ?? []).map((cell) => ({ ...cell, sentences: sentencesIn(cell.text, piece.line) }))
     const sentences = piece.cells
       ? cells.flatMap((cell) => cell.sentences)
