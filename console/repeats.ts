@@ -9,6 +9,23 @@ export function ignoreRepeats(): void {
     event.stopPropagation()
   }
   addEventListener('click', (event) => event.detail > 1 && ignore(event, 'a, button:not([data-repeats])'), true)
+  // The second click may also fall beside a dialog that the first has opened, which would close it.
+  let isSecondClick = false
+  addEventListener(
+    'mousedown',
+    ({ detail }) => {
+      isSecondClick = detail > 1
+    },
+    true,
+  )
+  addEventListener(
+    'keydown',
+    () => {
+      isSecondClick = false
+    },
+    true,
+  )
+  addEventListener('cancel', (event) => isSecondClick && ignore(event, 'dialog'), true)
   addEventListener(
     'keydown',
     (event) =>

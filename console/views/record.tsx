@@ -80,10 +80,11 @@ export function NewRecord({ resource, fields, onClose }: Props): VNode {
   )
 }
 
-/** What has been typed over a record, and the record as it was shown when the typing began. */
+/** What has been typed over a record, and the record and the pulse's `data` as they were when the typing began. */
 interface Edit {
   readonly typed: Typed
   readonly seen?: JsonObject
+  readonly seenIn?: string
 }
 
 const NO_EDIT: Edit = { typed: new Map() }
@@ -92,7 +93,7 @@ export function OpenRecord({ resource, recordKey, fields, onClose }: Props & { r
   const { caller, pulse } = useMock()
   const control = (name: string, more?: Query): string => withQuery(name, { resource, ...recordKey, caller, ...more })
   const { value: opened, error: missing } = useAnswer<OpenedRecord>(control('GET console/record'), pulse.records)
-  const [{ typed, seen }, setEdit] = useState(NO_EDIT)
+  const [{ typed, ...begun }, setEdit] = useState(NO_EDIT)
   const [movesMade, setMovesMade] = useState(0)
   const [isDeleting, setDeleting] = useState(false)
   const { run, error, clear } = useAction()
@@ -101,6 +102,8 @@ export function OpenRecord({ resource, recordKey, fields, onClose }: Props & { r
   const name = `${resource} ${recordKey.id}`
   const leave = async (done: Promise<unknown>, message: string): Promise<string> => {
     await done
+    // The panel stays open if a move's input was typed too, and is not discarded.
+    setEdit(NO_EDIT)
     release()
     onClose()
     return message
@@ -108,7 +111,10 @@ export function OpenRecord({ resource, recordKey, fields, onClose }: Props & { r
   const save = (): void => {
     if (!isEdited) return
     run(() =>
-      leave(ask(control('PATCH console/record'), { changes: valuesIn(fields, typed), seen }), `Saved the ${resource}.`),
+      leave(
+        ask(control('PATCH console/record'), { changes: valuesIn(fields, typed), ...begun }),
+        `Saved the ${resource}.`,
+      ),
     )
   }
   const undo = (): void => {
@@ -148,7 +154,9 @@ export function OpenRecord({ resource, recordKey, fields, onClose }: Props & { r
                 error={error}
                 isFixed={(field) => !field.freeStates?.length && hasAny(field, NEVER_CHANGED)}
                 suggestionsFor={(field) => control('GET console/suggestions', { field })}
-                onType={(next) => setEdit({ typed: next, seen: isEdited ? seen : opened.record })}
+                onType={(next) =>
+                  setEdit({ typed: next, ...(isEdited ? begun : { seen: opened.record, seenIn: pulse.data }) })
+                }
                 onDownload={download}
               />
               <details>

@@ -94,6 +94,8 @@ function Browser({ resource, params }: { resource: string } & Pick<Route, 'param
       {page && page.records.length > 0 && <RecordTable page={page} question={control} sort={sort} link={link} />}
       {page?.records.length === 0 && (
         <Empty title={filter ? 'No record passes this filter' : `No ${resource} yet`}>
+          {/(?<![!<>])=/.test(filter) &&
+            'After =, write the whole value in its letter case, and in quotes if it has a space. '}
           {filter ? <a href={linkTo('records', { resource })}>Show all</a> : <FillOffer />}
         </Empty>
       )}

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { leavesOutBrowser } from '../support/chromium.js'
 import { inProject } from '../support/command.js'
-import { list, mocked as mockedOpenApi, object, oneOf, ref, string } from '../support/plain-openapi.js'
+import { integer, list, mocked as mockedOpenApi, object, oneOf, ref, string } from '../support/plain-openapi.js'
 import { mocked } from '../support/service.js'
 import { SOON, useBrowser } from './browser.js'
 import { CUSTOMER, NOTES, order, orders } from './orders.js'
@@ -9,6 +9,21 @@ import { CUSTOMER, NOTES, order, orders } from './orders.js'
 const BOB = { ...CUSTOMER, id: 'cus_00000000000002', name: 'Bob', email: 'bob@example.com' }
 const ORDER = 'ord_00000000000001'
 const AT_ORDER = `records?resource=Order&id=${ORDER}&tenant=north`
+
+function pets(record) {
+  const Pet = object({
+    'id!': { ...integer, readOnly: true },
+    'name!': string,
+    age: { ...integer, maximum: 30 },
+    legs: { type: ['integer', 'null'], default: 4 },
+    chip: { ...string, readOnly: true },
+  })
+  const operations = {
+    'POST /pets': { body: ref('Pet'), reply: ref('Pet') },
+    'GET /pets/{id}': { reply: ref('Pet'), path: { id: integer } },
+  }
+  return mockedOpenApi(operations, { Pet }, {}, { data: { Pet: [{ id: 1, name: 'Rex', ...record }] } })
+}
 
 describe.skipIf(leavesOutBrowser)('editing records in the console', () => {
   const open = useBrowser()
@@ -34,6 +49,77 @@ describe.skipIf(leavesOutBrowser)('editing records in the console', () => {
     expect((await api.data()).Note[0].text).toBe('another')
     await page.button('Undo the edit').click()
     await expect.poll(() => page.getByLabel('text', { exact: true }).inputValue(), SOON).toBe('another')
+  })
+
+  test('nor is it added to that record, where the edited field is empty in both', async () => {
+    const api = await mocked(NOTES, { data: { Note: [{ text: 'mine' }] } })
+    const page = await open(api, 'records?resource=Note&id=1')
+    await page.getByLabel('big', { exact: true }).fill('7')
+    await api.setData({ Note: [{ text: 'another' }] })
+    await page.button('Save').click()
+    await page.sees('The text of this Note changed after you began to edit', '[role=alert]')
+    expect((await api.data()).Note).toEqual([{ id: 1, text: 'another' }])
+  })
+
+  test('a value that does not suit an inferred record is refused, and no other is stored in its place', async () => {
+    const api = await pets({ age: 3 })
+    for (const [view, button] of [
+      ['records?id=1', 'Save'],
+      ['records?open=new', 'Create'],
+    ]) {
+      const page = await open(api.service, view)
+      for (const [typed, fault] of [
+        ['31', 'at most 30'],
+        ['old', 'integer'],
+      ]) {
+        await page.getByLabel('age', { exact: true }).fill(typed)
+        await page.button(button).click()
+        await page.sees(fault, '.fault')
+      }
+    }
+    expect((await api.service.data()).Pet).toMatchObject([{ age: 3 }])
+  })
+
+  test('an edit leaves a null that has a default, and clears a field that clients cannot set', async () => {
+    const api = await pets({ legs: null, chip: 'c1' })
+    const page = await open(api.service, 'records?id=1')
+    await page.getByLabel('chip', { exact: true }).fill('')
+    await page.button('Save').click()
+    await page.sees('Saved the Pet.')
+    const [{ legs, chip }] = (await api.service.data()).Pet
+    expect([legs, chip || undefined]).toEqual([null, undefined])
+
+    const notes = await mocked(NOTES, { data: { Note: [{ text: 'a', pin: '1234' }] } })
+    const other = await open(notes, 'records?id=1')
+    await other.getByLabel('pin', { exact: true }).fill('')
+    await other.button('Save').click()
+    await other.sees('Saved the Note.')
+    expect((await notes.data()).Note).toEqual([{ id: 1, text: 'a' }])
+  })
+
+  test('a saved edit is no longer shown as unsaved, where a move’s input keeps the panel open', async () => {
+    const page = await open(await orders({ Order: [order({ id: ORDER, status: 'placed' })] }), AT_ORDER)
+    await page.button('pay').click()
+    await page.getByLabel('Input of pay').fill('{"amount": 9}')
+    await page.getByLabel('note', { exact: true }).fill('gift')
+    await page.asked('dismiss', () => page.button('Save').click())
+    await page.button('Undo the edit').waitFor({ state: 'detached' })
+    expect(await page.getByLabel('Input of pay').inputValue()).toBe('{"amount": 9}')
+  })
+
+  test('a double click on a record leaves it open', async () => {
+    const page = await open(await orders(), 'records')
+    await page.click('td a')
+    await page.button('Delete…').waitFor()
+    await page.mouse.down({ clickCount: 2 })
+    await page.mouse.up({ clickCount: 2 })
+    await page.button('Delete…').click()
+    await page.sees('Really delete')
+  })
+
+  test('a filter that finds nothing says how a value is written', async () => {
+    const page = await open(await orders(), 'records?filter=name%3DAda+Lovelace')
+    await page.sees('in quotes if it has a space')
   })
 
   test('an address that names nothing opens nothing else', async () => {

@@ -57,11 +57,33 @@ test('a filter that is not understood says why', async () => {
     'total>null': 'null has no order',
     'status=payd': 'Did you mean "paid"?',
     'status:paid': 'Write status=paid',
+    'total≥100': 'is not a comparison',
     'gift OR paid': 'has no OR',
     'created_at>2026-02-30': 'is a time',
     'lines=1': 'as in lines.sku',
   }))
     expect((await recordsOf(url, 'Order', filter)).notUnderstood, filter).toContain(reason)
+})
+
+test('a field with an odd name is filtered and sorted by, or the page says how', async () => {
+  const Pet = object({ 'id!': string, name: string, 'first name': string, '-rank': string })
+  const operations = { 'GET /pets': { reply: list(ref('Pet')) }, 'GET /pets/{id}': { reply: ref('Pet') } }
+  const data = {
+    Pet: [
+      { id: 'a', 'first name': 'Ada', '-rank': '1' },
+      { id: 'b', '-rank': '2' },
+    ],
+  }
+  const { url } = (await mockedOpenApi(operations, { Pet }, {}, { data })).service
+  expect((await recordsOf(url, 'Pet', 'first name = Ada')).notUnderstood).toContain('"first name"')
+  expect((await recordsOf(url, 'Pet', '"first name"=Ada')).total).toBe(1)
+  for (const [sort, ids] of [
+    ['-rank', ['a', 'b']],
+    ['--rank', ['b', 'a']],
+  ]) {
+    const { records } = await (await fetch(`${url}/_ninefold/console/records?resource=Pet&sort=${sort}`)).json()
+    expect(records.map(({ key }) => key.id)).toEqual(ids)
+  }
 })
 
 test('a filter takes a member that records hold and the contract does not declare', async () => {

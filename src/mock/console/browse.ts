@@ -61,7 +61,7 @@ async function recordsFor(
   const { sort, offset } = browsing
   const filter = readFilter(resource, browsing.filter)
   for (const comparison of filter.comparisons) await requireKnown(context, resource, comparison)
-  const key = sort.replace(/^-/, '')
+  const key = resource.fields.has(sort) ? sort : sort.replace(/^-/, '')
   if (key !== '' && !resource.fields.has(key))
     throw new NotUnderstood(
       `${resource.name} has no field "${key}" to sort by. ${suggest(key, resource.fields.keys())}`,

@@ -1,5 +1,6 @@
 import { ifStated } from '../../model/open.js'
 import { CONSOLE_PREFIX, type ControlRequest, Controls, RECEIVER_PATH } from '../control-table.js'
+import type { Mock } from '../mock.js'
 import { browse } from './browse.js'
 import { countsOf } from './counts.js'
 import { credentialsFor } from './credentials.js'
@@ -76,7 +77,8 @@ export const consoleControls: Controls = new Controls(CONSOLE_PREFIX, {
   'GET /record': async (asked) => openRecord(engineOf(asked), addressIn(asked), await examplesFor(asked)),
   'GET /file': (asked) => fileOf(engineOf(asked), addressIn(asked), text(asked.exchange, 'field')),
   'POST /records': (asked) => writing(asked, (writer) => createRecord(writer, resourceIn(asked), objectIn(asked.body))),
-  'PATCH /record': (asked) => writing(asked, (writer) => editRecord(writer, addressIn(asked), editIn(asked))),
+  'PATCH /record': (asked) =>
+    writing(asked, (writer) => editRecord(writer, addressIn(asked), editIn(asked), dataStamp(asked.mock))),
   'GET /delete-effects': async (asked) => effectsOfDelete(await writerIn(asked), addressIn(asked)),
   'DELETE /record': (asked) => writing(asked, (writer) => removeRecord(writer, addressIn(asked))),
   'POST /move': (asked) =>
@@ -127,6 +129,8 @@ async function writing(asked: ControlRequest, work: (writer: Writer) => Promise<
   return null
 }
 
+const dataStamp = ({ revision, replacements }: Mock): string => `${revision} ${replacements}`
+
 async function pulse({ mock }: ControlRequest): Promise<Pulse> {
   const { store, clock } = mock.runtime.service.engine
   const { move, delivery } = await store.reader.nextDue()
@@ -135,7 +139,7 @@ async function pulse({ mock }: ControlRequest): Promise<Pulse> {
     contract: mock.revision,
     // A timed move is the one write that no request makes, and it changes when the next is due.
     records: `${mock.revision} ${mock.writes} ${move}`,
-    data: `${mock.revision} ${mock.replacements}`,
+    data: dataStamp(mock),
     requests: mock.journal.count,
     ahead: Math.round((clock.now() - Date.now()) / 100) * 100,
     due: dues.length > 0 ? Math.min(...dues) : undefined,

@@ -27,6 +27,7 @@ const tokensOf = (text: string): Token[] =>
 /** Reads a filter such as `status=paid total >= 100 "ada l"`, or throws `NotUnderstood`. */
 export function readFilter(resource: Resource, text: string): Filter {
   const [comparisons, words]: [Comparison[], string[]] = [[], []]
+  refuseSplitName(resource, text)
   const tokens = tokensOf(text)
   for (let token = tokens.shift(); token; token = tokens.shift()) {
     if (token.kind === 'sign')
@@ -48,12 +49,21 @@ export function readFilter(resource: Resource, text: string): Filter {
   return { comparisons, words }
 }
 
+/** Refuses `first name=Ada`, which would be read as the text `first` and a comparison of `name`. */
+function refuseSplitName({ fields }: Resource, text: string): void {
+  const unquoted = ` ${text.replace(new RegExp(QUOTED, 'g'), '""').replace(/\s*!?[<>=]+/g, '=')}`
+  const name = [...fields.keys()].find((each) => each.includes(' ') && unquoted.includes(` ${each}=`))
+  if (name !== undefined) throw new NotUnderstood(`Put a field that has a space in quotes, as in "${name}".`)
+}
+
 /** Refuses a word that would mean something in other search boxes, so that it is not quietly searched for as text. */
 function refuseOtherSyntax({ fields }: Resource, word: string): void {
   if (JOINING_WORD.test(word))
     throw new NotUnderstood(
       `A filter has no ${word}: a record must pass all its parts. To search for it, write "${word}".`,
     )
+  const [symbol] = /[≤≥≠]/.exec(word) ?? []
+  if (symbol) throw new NotUnderstood(`${symbol} is not a comparison. Use <=, >= or !=, or put the text in quotes.`)
   const [, name = '', value] = /^([^:~]+)[:~](.*)$/.exec(word) ?? []
   if (fields.has(name))
     throw new NotUnderstood(`Write ${name}=${value} to compare, or "${word}" to search for the text.`)

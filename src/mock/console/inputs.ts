@@ -62,8 +62,12 @@ export async function contextIn(asked: ControlRequest): Promise<Context> {
 }
 
 export function editIn({ body }: ControlRequest): RecordEdit {
-  const { changes, seen } = objectIn(body)
-  return { changes: objectIn(changes), seen: seen === undefined ? undefined : objectIn(seen) }
+  const { changes, seen, seenIn } = objectIn(body)
+  return {
+    changes: objectIn(changes),
+    seen: seen === undefined ? undefined : objectIn(seen),
+    seenIn: typeof seenIn === 'string' ? seenIn : undefined,
+  }
 }
 
 const CHOSEN_FILE: Schema = {

@@ -170,6 +170,8 @@ export type RecordEdit = {
   readonly changes: JsonObject
   /** The record as it was shown when the edit began. A field that has changed since then is not overwritten. */
   readonly seen?: JsonObject
+  /** The pulse's `data` at that time. If the data has been replaced since, the whole record must be as it was seen. */
+  readonly seenIn?: string
 }
 
 /** How many other records of each resource a delete would remove, and how many it would change. */

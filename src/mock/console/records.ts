@@ -2,6 +2,7 @@ import { messageOf } from '../../base/failure.js'
 import { entriesOf, type Json, type JsonObject, own, sameJson } from '../../base/json.js'
 import { toPointer } from '../../base/pointer.js'
 import { change, move } from '../../engine/change.js'
+import { violationsAsSent } from '../../engine/checks.js'
 import {
   type Context,
   contextFor,
@@ -21,8 +22,10 @@ import type { Caller } from '../../model/authentication.js'
 import { type Contract, shapeNamed } from '../../model/contract.js'
 import type { Endpoint } from '../../model/endpoints.js'
 import { isStatedTransition } from '../../model/openness.js'
-import { fieldWith, type Resource } from '../../model/resources.js'
+import { type Field, fieldWith, type Resource } from '../../model/resources.js'
 import type { Schema } from '../../model/schema.js'
+import { accepts } from '../../schema/accepts.js'
+import { allowsNull } from '../../schema/flatten.js'
 import { shapeSchema } from '../../schema/shape-schema.js'
 import { validate } from '../../schema/validate.js'
 import type { Holder, Reader } from '../../store/store.js'
@@ -75,18 +78,28 @@ export const createRecord = (writer: Writer, resource: Resource, sent: JsonObjec
       ])
     const { tenant, owner } = holderOf(resource, sent)
     const context = { ...writing, tenant: tenant || writing.tenant, owner: owner || writing.owner }
+    refuseUnfit(context, resource, sent)
     const whole = await withContent(context, resource, sent)
     const stored = await create(context, resource, { sent: whole, trusted: true, actions: ['create'] })
     await setFreeState(context, writer.definition, resource, stored, sent)
   })
 
-export const editRecord = (writer: Writer, address: Address, { changes, seen }: RecordEdit): Promise<void> =>
+/** `data` is the stamp that the pulse has now. */
+export const editRecord = (
+  writer: Writer,
+  address: Address,
+  { changes, seen, seenIn }: RecordEdit,
+  data: string,
+): Promise<void> =>
   onRecord(writer, address, changes, async (context, resource, found) => {
-    if (seen) refuseIfChanged(resource, found, Object.keys(changes), seen)
+    // In other data the same id may be another record's, which only the fields that were not edited may show.
+    const telling = seenIn === undefined || seenIn === data ? [] : givenFields(resource)
+    if (seen) refuseIfChanged(resource, found, [...new Set([...Object.keys(changes), ...telling])], seen)
+    refuseUnfit(context, resource, changes)
     const stored = await setFreeState(context, writer.definition, resource, found, changes)
     const isKept = ([name, value]: [string, Json]): boolean => {
       const field = resource.fields.get(name)
-      return field ? value !== null || field.required : resource.extensible
+      return field ? value !== null || takesNull(resource, field) : resource.extensible
     }
     const sent = Object.fromEntries(
       entriesOf({ ...stored.record, ...(await withContent(context, resource, changes)) }).filter(isKept),
@@ -94,7 +107,29 @@ export const editRecord = (writer: Writer, address: Address, { changes, seen }: 
     await change(context, resource, stored, 'whole', { sent, trusted: true, actions: ['update'] })
   })
 
-/** Refuses to overwrite a value that the page has not shown. After a restart, the same id may even be another record's. */
+/** The fields that the server does not compute, and which so stay the same when a data file is loaded again. */
+const givenFields = ({ fields }: Resource): string[] =>
+  [...fields.values()].filter(({ serverSets }) => serverSets === undefined).map(({ name }) => name)
+
+/**
+ * Whether a null is sent on, to be stored, refused or taken as no value. Leaving it out would bring back the field's
+ * default, or keep a value that clients cannot set.
+ */
+const takesNull = ({ policies }: Resource, { required, schema }: Field): boolean =>
+  required || allowsNull(schema) || policies.emptyValues === 'null' || policies.unfitValues === 'fitted'
+
+/** An inferred resource stores the nearest value that fits. At the console that would be saving what nobody typed. */
+function refuseUnfit(context: Context, { fields, policies }: Resource, typed: JsonObject): void {
+  if (policies.unfitValues === 'refused') return
+  const violations = entriesOf(typed).flatMap(([name, value]) => {
+    const field = fields.get(name)
+    if (!field || field.schema.file || (value === null && !field.required)) return []
+    return accepts(field.schema, value, 'reply') ? [] : violationsAsSent(context, field, value, 'request')
+  })
+  if (violations.length > 0) throw invalid(violations)
+}
+
+/** Refuses to write if any of these fields has a value that the page has not shown. */
 function refuseIfChanged(resource: Resource, { record }: Stored, names: readonly string[], seen: JsonObject): void {
   const now = withFilesDescribed(resource, record)
   const changed = names.filter((name) => !sameJson(own(now, name) ?? null, own(seen, name) ?? null))
