@@ -136,7 +136,7 @@ function refuseIfChanged(resource: Resource, { record }: Stored, names: readonly
   if (changed.length > 0)
     throw new Refusal(
       'stale',
-      `The ${changed.join(' and ')} of this ${resource.name} changed after you began to edit. Undo the edit to see it as it is now.`,
+      `The ${new Intl.ListFormat('en-GB').format(changed)} of this ${resource.name} changed after you began to edit. Undo the edit to see it as it is now.`,
     )
 }
 
