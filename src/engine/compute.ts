@@ -75,13 +75,17 @@ export async function compute(context: DraftContext, isDue: (field: Field) => bo
 export const recompute = (context: DraftContext): Promise<void> =>
   compute(context, ({ rules }) => rules.has('recomputed'))
 
+/** Near the largest exact number. A sequence never comes this far, so it need not pass such a value. */
+const BEYOND_COUNTING = 9e15
+
 /** Moves the field's sequence, if it has one, past the value that a data file gave. */
 export async function raiseCounter(context: DraftContext, field: Field): Promise<void> {
   const { draft, store } = context
   const expression = ifStated(field.serverSets)
   if (!expression || !/\bsequence\s*\(/.test(expression.text)) return
   // The number may be part of a longer text, such as INV-0042.
-  const number = Number(/(\d{1,15})\D*$/.exec(String(own(draft.record, field.name)))?.[1] ?? 0)
+  const given = Number(/(?<!\d)(\d+)\D*$/.exec(String(own(draft.record, field.name)))?.[1] ?? 0)
+  const number = given < BEYOND_COUNTING ? given : 0
   await evaluate(context, expression, subjectOf(draft), async (key) => {
     await store.raise(counterName(draft.resource.name, field.name, key), number)
     return number

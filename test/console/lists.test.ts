@@ -9,7 +9,7 @@ const priced = (unit_price, created_at, more) =>
   order({ lines: [{ sku: `S-${unit_price}`, quantity: 1, unit_price }], created_at, ...more })
 
 const THREE = [
-  priced(100, '2026-03-01T23:59:59Z', { note: 'gift' }),
+  priced(100, '2026-03-01T23:59:59Z', { note: 'gift', tracking_number: 'one\ntwo' }),
   priced(500, '2026-03-02T00:00:00Z', { status: 'paid', note: 'null' }),
   priced(2000, '2026-03-03T01:00:00+02:00'),
 ]
@@ -35,6 +35,10 @@ test('a filter gives the right rows', async () => {
     'created_at=2026-03-02': [2000, 500],
     'created_at!=2026-03-02': [100],
     'created_at>2026-03-02T22:00:00Z': [2000],
+    null: [500],
+    TWO: [100],
+    ntwo: [],
+    quantity: [],
     'lines.sku=S-500': [500],
     'lines.unit_price>=500 paid': [500],
   }))

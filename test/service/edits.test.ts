@@ -28,6 +28,14 @@ const STORED = [
 ]
 
 describe.each(DURABLE_STORES)('on $name', ({ place }) => {
+  test.each([
+    [1_700_000_000_000_000, 1_700_000_000_000_001],
+    [9_007_199_254_740_993n, 1],
+  ])('after the id %s in a data file, the next is %s', async (id, next) => {
+    const api = await served(pets([ID, NAME]), { db: await place(), data: { Pet: [{ id, name: 'A' }] } })
+    expect((await api('POST /pets', { name: 'B' })).json.id).toBe(next)
+  })
+
   /** Runs one contract after another on a store that holds STORED. */
   async function edits() {
     const db = await place()

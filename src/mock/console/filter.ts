@@ -1,10 +1,11 @@
+import { isScalar, type Json, parseJson } from '../../base/json.js'
 import type { Resource } from '../../model/resources.js'
 import { type Comparison, comparisonOf, isSign, NotUnderstood } from './comparison.js'
 
 /** A parsed search of records: comparisons of fields, and free text. */
 export interface Filter {
   readonly comparisons: readonly Comparison[]
-  /** The words to search for, in lower case and escaped as in JSON. Each must be in some value of the record. */
+  /** The words to search for, in lower case. Each must be in some value of the record. */
   readonly words: readonly string[]
 }
 
@@ -43,7 +44,7 @@ export function readFilter(resource: Resource, text: string): Filter {
       comparisons.push(comparisonOf(resource, token.text, sign, isNull ? null : value.text))
     } else {
       if (token.kind === 'word') refuseOtherSyntax(resource, token.text)
-      words.push(JSON.stringify(token.text).slice(1, -1).toLowerCase())
+      words.push(token.text.toLowerCase())
     }
   }
   return { comparisons, words }
@@ -69,14 +70,16 @@ function refuseOtherSyntax({ fields }: Resource, word: string): void {
     throw new NotUnderstood(`Write ${name}=${value} to compare, or "${word}" to search for the text.`)
 }
 
-/** Matches a member's name in stored JSON, which has no spaces, and escapes any quote inside a string. */
-const MEMBER_NAME = /[{,]"[^"\\]*":/g
-
-/** Whether every word is in a record's values. Searching the stored text is several times quicker than parsing it. */
+/** Whether every word is in some value of a record. The stored text rules most records out quicker than parsing does. */
 export function holdsWords(json: string, words: readonly string[]): boolean {
   if (words.length === 0) return true
   const text = json.toLowerCase()
-  if (!words.every((word) => text.includes(word))) return false
-  const values = text.replace(MEMBER_NAME, '\n')
-  return words.every((word) => values.includes(word))
+  if (!words.every((word) => text.includes(JSON.stringify(word).slice(1, -1)))) return false
+  const record = parseJson(json)
+  return words.every((word) => holdsWord(record, word))
+}
+
+function holdsWord(value: Json | undefined, word: string): boolean {
+  if (isScalar(value)) return String(value).toLowerCase().includes(word)
+  return Object.values(value ?? {}).some((inner) => holdsWord(inner, word))
 }
