@@ -76,13 +76,7 @@ const inputs = memo((service: Service) =>
         })
       const field = targetOf(action, facts)
       if (field) field.type ??= field.list || field.named ? undefined : facts.type
-      if (field?.type && !field.onlyShown)
-        Object.assign(facts, {
-          type: field.type,
-          least: facts.least ?? field.least,
-          most: facts.most ?? field.most,
-          values: facts.values ?? field.values,
-        })
+      if (field?.type) takeRules(facts, field)
     }
     return fields
   }),
@@ -220,4 +214,16 @@ function awaiting(service: Service, action: Endpoint): FieldFacts[] {
     })
     return [input]
   })
+}
+
+/** Gives an input the rules of the field that it is stored in, so that a value which breaks one is refused as invalid. */
+function takeRules(input: FieldFacts, field: FieldFacts): void {
+  if (!field.onlyShown || input.type === undefined) input.type = field.type
+  if (input.type !== field.type) return
+  input.least ??= field.least
+  input.most ??= field.most
+  input.values ??= field.values
+  input.format ??= field.format
+  input.pattern ??= field.pattern
+  input.prefix ??= field.prefix
 }

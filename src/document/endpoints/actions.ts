@@ -18,7 +18,8 @@ export const assignments = (sets: Sets): Cell | undefined =>
 function setLater({ fields }: Resource, sets: Sets): Sets {
   for (const [name, value] of sets) {
     const facts = fields.get(name)
-    if (facts && /now/.test(value)) Object.assign(facts, { readOnly: true, isSetLater: true })
+    if (facts && /now/.test(value))
+      Object.assign(facts, { readOnly: true, isSetLater: true, least: undefined, most: undefined })
     else if (facts) facts.isSetLater = true
   }
   return sets

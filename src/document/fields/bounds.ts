@@ -34,7 +34,8 @@ const ABOVE = new RegExp(
   'i',
 )
 
-const IS_POSITIVE = /\b(?:must|has to) be (?:positive|(?:greater than|more than|above) (?:0|zero))\b/i
+const IS_POSITIVE =
+  /(?:\b(?:must|has to) be |^[\s:;(]*|, )(?:positive(?= *(?:$|[.,;)]))|(?:greater than|more than|above) (?:0|zero))\b/i
 const BELOW = new RegExp(String.raw`(?:\bless than|<)\s*${N}`, 'i')
 
 const SHORTER = new RegExp(

@@ -84,6 +84,11 @@ function planReferences(
   }
 }
 
+const areComparable = (...pair: [FieldFacts, FieldFacts]): boolean => {
+  const [first, second] = pair.map((facts) => typeOfField(facts)?.replace('integer', 'number'))
+  return first !== undefined && first === second
+}
+
 /** Writes `Must hold` rows for the rules that no cell of a field can hold. */
 function writeRules({ draft }: Service, resource: Resource): void {
   const { name, fields, id } = resource
@@ -108,7 +113,13 @@ function writeRules({ draft }: Service, resource: Resource): void {
     const own = member('self', facts.name)
     const [other, scope] = [fields.get(facts.order?.other ?? ''), scopeOf(resource, facts)]
     if (facts.readOnly) continue
-    if (other && facts.order) add(`${own} ${facts.order.operator} ${member('self', other.name)}`, undefined, other)
+    if (other && facts.order && !areComparable(facts, other) && facts.quotes[0])
+      draft.leftOut.push({
+        part: 'resources',
+        quote: facts.quotes[0],
+        why: `Nothing says that ${facts.name} and ${other.name} have the same type.`,
+      })
+    else if (other && facts.order) add(`${own} ${facts.order.operator} ${member('self', other.name)}`, undefined, other)
     const number = facts.decimal ? `double(${own})` : own
     if (facts.above !== undefined) add(`${number} > ${facts.above}`)
     if (facts.decimal && facts.least !== undefined) add(`${number} >= ${facts.least}`)

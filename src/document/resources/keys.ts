@@ -46,7 +46,7 @@ export function generate(facts: FieldFacts): void {
   if (facts.type === 'number') facts.type = 'integer'
   facts.type ??= typeof facts.example === 'number' ? 'integer' : 'string'
   const { prefix, example, most, least = 0 } = facts
-  const length = Math.max(least - (prefix?.length ?? 0), Math.min(16, (most ?? 99) - (prefix?.length ?? 0)))
+  const length = Math.max(1, least - (prefix?.length ?? 0), Math.min(16, (most ?? 99) - (prefix?.length ?? 0)))
   const digits = /(\d+|\w+) digits/.exec(facts.about)?.[1]
   const shownPrefix = /^([A-Za-z]{1,8}[_-]|[A-Z]{1,4}(?=\d))(\d+)$/.exec(String(example))
   const hex =
@@ -67,7 +67,14 @@ export function generate(facts: FieldFacts): void {
             : idForm({ ...schemaOf(facts), pattern: undefined }, {}, undefined)?.expression
   const plan = planOf(facts)
   plan.serverSets = expression ?? `random(${length})`
-  // A pattern that the made values might miss would fail every create.
+  // A rule that the made values might miss would fail every create.
+  if (facts.type === 'string') {
+    if (facts.format !== 'uuid' || plan.serverSets !== 'uuid()') facts.format = undefined
+    const made = plan.serverSets === 'uuid()' ? 36 : plan.serverSets.includes('substring') ? hex : undefined
+    const fits =
+      made === undefined ? plan.serverSets.endsWith(`random(${length})`) : made >= least && made <= (most ?? made)
+    if (!fits) facts.least = facts.most = undefined
+  }
   facts.pattern = facts.values = facts.nullable = facts.fallback = undefined
   plan.guesses.push({
     why: 'The document does not say how the server makes its values.',

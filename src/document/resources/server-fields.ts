@@ -61,7 +61,8 @@ function setTime(facts: FieldFacts, resource: Resource): boolean {
   if (wait && now === 'now') plan.serverSets = `now + duration('${wait / 1000}s')`
   else if (isUpdated || CREATED.test(plain) || (isFirst && !isLater)) plan.serverSets = now
   if (plan.serverSets && isUpdated) plan.rules.add('recomputed')
-  if (plan.serverSets) facts.nullable = undefined
+  if (plan.serverSets)
+    facts.nullable = facts.least = facts.most = facts.values = facts.pattern = facts.prefix = undefined
   return true
 }
 
@@ -127,9 +128,9 @@ function computed(
         ? '+'
         : undefined
   const isSure = (one: FieldFacts): boolean => isNumber(one) && (one.required === true || one.fallback !== undefined)
-  return first && second && operator && others.length === 2 && others.every(isSure)
-    ? [`${member('self', first.name)} ${operator} ${member('self', second.name)}`, 'recomputed']
-    : undefined
+  if (!first || !second || !operator || others.length > 2 || !others.every(isSure)) return undefined
+  if (others.some((one) => typeOfField(one) === 'number')) facts.type = 'number'
+  return [`${member('self', first.name)} ${operator} ${member('self', second.name)}`, 'recomputed']
 }
 
 const wordsIn = (text: string): string[] => [...new Set(text.match(/\w+/g))]
