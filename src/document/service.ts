@@ -1,6 +1,6 @@
 import type { Document } from './document.js'
 import type { Draft } from './draft/draft.js'
-import type { Entity } from './resources/entities.js'
+import type { Entity } from './resources/entity.js'
 import type { Keys } from './resources/keys.js'
 import type { Shape } from './resources/naming.js'
 import type { Use } from './resources/uses.js'

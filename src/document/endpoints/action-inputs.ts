@@ -135,6 +135,9 @@ function sentencesNaming(service: Service, action: Endpoint): { sentence: Senten
   })
 }
 
+const BODY_COLUMN = /\b(?:body|input|payload)\b/
+const rowsWithBodies = memo(({ blocks }: Document) => blocks.filter((block) => cellUnder(block, BODY_COLUMN)))
+
 const sentencesThatTake = memo(({ blocks }: Document) =>
   blocks
     .filter((block) => block.kind !== 'heading' && !isIn(block, 'errors') && !isIn(block, 'events'))
@@ -162,8 +165,8 @@ function exampleAfterItsName(service: Service, action: Endpoint): Example | unde
 function namedBeside(service: Service, action: Endpoint): FieldFacts[] {
   const { route, resource } = action
   const actions = endpointsOf(service, resource, 'action')
-  const inColumn = service.document.blocks.flatMap((block) => {
-    const cell = cellUnder(block, /\b(?:body|input|payload)\b/)
+  const inColumn = rowsWithBodies(service.document).flatMap((block) => {
+    const cell = cellUnder(block, BODY_COLUMN)
     const names = (text: string): boolean =>
       actionsIn(text, actions).some((one) => one.action === action && one.index < 2)
     return cell &&

@@ -6,7 +6,7 @@ import type { Document } from '../document.js'
 import { addFacts, type FieldFacts, type Fields } from '../fields/facts.js'
 import { fieldsShown } from '../fields/shown.js'
 import { replyOf, requestOf, wordsAbout } from '../routes/route.js'
-import type { Quote } from '../text/sentence.js'
+import type { Entity } from './entity.js'
 import { inputsOf } from './inputs.js'
 import type { Shape } from './naming.js'
 import { isWrapper, listPath, objectAt, recordPath } from './places.js'
@@ -15,20 +15,6 @@ import { shapesIn } from './shapes.js'
 import { gatherFromAnywhere, gatherFromProse } from './unlisted.js'
 import { type Use, usesOf } from './uses.js'
 import { addTabledValues } from './value-tables.js'
-
-/** A resource, with all that the document says of its fields. */
-export interface Entity {
-  readonly name: string
-  /** The nouns that its paths and its title use for it, in the singular, with no separators. */
-  readonly nouns: readonly string[]
-  readonly fields: Fields
-  readonly uses: readonly Use[]
-  /** The fields that the document lists for each kind of request, where it lists them. */
-  readonly listed: { create?: ReadonlySet<string>; change?: ReadonlySet<string> }
-  /** The example of a request to create one, and of the reply. */
-  readonly created: { sent?: JsonObject; reply?: JsonObject; quote?: Quote }
-  readonly quote: Quote
-}
 
 const nounOfShape = ({ words }: Shape): string => words.join('')
 

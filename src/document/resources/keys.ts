@@ -5,7 +5,7 @@ import { quoted } from '../../infer/names.js'
 import { type FieldFacts, planOf } from '../fields/facts.js'
 import { schemaOf, typeOfField } from '../fields/schema.js'
 import { isParameter, isVersion } from '../routes/address.js'
-import type { Entity } from './entities.js'
+import type { Entity } from './entity.js'
 import { upsertOf } from './uses.js'
 
 /** How the paths of a resource find its records. */

@@ -11,7 +11,7 @@ import type { Route } from '../routes/route.js'
 import { isIn } from '../text/outline.js'
 import type { Quote, Sentence } from '../text/sentence.js'
 import { tickedIn } from '../text/sentence.js'
-import type { Entity } from './entities.js'
+import type { Entity } from './entity.js'
 import { WRAPPER } from './places.js'
 import { markOnlyOnce } from './unique-pairs.js'
 /** Adds what sentences say of fields that are known by now, such as "`name` is required and must be unique". */

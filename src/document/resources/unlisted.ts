@@ -4,7 +4,7 @@ import { addFacts, planOf } from '../fields/facts.js'
 import { fieldsInProse } from '../fields/prose.js'
 import type { Block } from '../text/outline.js'
 import { isIn } from '../text/outline.js'
-import type { Entity } from './entities.js'
+import type { Entity } from './entity.js'
 /**
  * Gathers the fields of a resource that no list describes, from the sentences about its create: "Send a `url` to `POST /hooks`".
  */
@@ -32,6 +32,7 @@ export function gatherFromProse({ fields, uses }: Entity, nouns: ReadonlySet<str
   }
 }
 
+const MOST_BLOCKS = 1000
 const ELSEWHERE = ['errors', 'events', 'authentication', 'limits', 'versioning', 'states'] as const
 
 /** Gathers the fields of a resource that has none yet, from any paragraph or item that speaks of its records. */
@@ -40,7 +41,8 @@ export function gatherFromAnywhere(
   { fields, nouns, uses }: Entity,
   all: ReadonlySet<string>,
 ): void {
-  if (!uses.some(({ kind }) => kind === 'create')) return
+  // Each such resource searches the whole document, so a vast one is not searched.
+  if (!uses.some(({ kind }) => kind === 'create') || document.general.length > MOST_BLOCKS) return
   const speaksOfIt = ({ text, section }: Block): boolean =>
     nouns.includes(
       wordsOf(`${text.slice(0, 200)} ${section.title}`)

@@ -3,7 +3,7 @@ import { nounOf, wordsOf } from '../../base/words.js'
 import type { Document } from '../document.js'
 import type { Block } from '../text/outline.js'
 import { isIn } from '../text/outline.js'
-import type { Entity } from './entities.js'
+import type { Entity } from './entity.js'
 
 const ONE_VALUE = /^`([\w.-]+)`(?:$|:| [—–(-])|^([\w-]+)$|^([A-Z][A-Z\d_]+)(?::| [—–(-])/
 const POINTS_AWAY = /\b(?:see|below|above|listed|table|appendix|enum|one of)\b/i

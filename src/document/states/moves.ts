@@ -1,10 +1,12 @@
 import { groupBy } from '../../base/group-by.js'
 import { own } from '../../base/json.js'
+import { memo } from '../../base/memo.js'
 import { parseDuration } from '../../base/quantity.js'
 import { plainName } from '../../base/words.js'
 import { NOT_SHOWN } from '../../emit/tables/cell.js'
 import { effectOf, outcomesOf } from '../../infer/effects.js'
 import { ACTIONS } from '../../model/endpoints.js'
+import type { Document } from '../document.js'
 import type { Guess } from '../draft/draft.js'
 import { objectAt, recordPath } from '../resources/places.js'
 import { verbOf } from '../resources/uses.js'
@@ -45,6 +47,8 @@ export function moveName(action: Endpoint): string {
   const name = verbOf(action).join('_')
   return (ACTIONS as readonly string[]).includes(name) ? `mark ${name}` : name
 }
+
+const generalBlocks = memo(({ general }: Document) => new Set(general))
 
 const DURATION =
   /\b(?:after|within|for) (\d+ ?(?:seconds?|minutes?|hours?|days?|weeks?))|(\d+ ?(?:seconds?|minutes?|hours?|days?|weeks?)) (?:later|pass|have passed|elapse)/i
@@ -94,7 +98,7 @@ export function movesOf(service: Service, machine: Machine): Move[] {
     return said?.to[0] ? { to: said.to[0], quote: said.sentence } : to === undefined ? undefined : { to }
   }
   const outcomes = new Map(actions.map((action) => [action, outcomeOf(action)]))
-  const isGeneral = new Set(service.document.general)
+  const isGeneral = generalBlocks(service.document)
   /** The action in whose own section an arrow stands, unless the arrow is one of a whole diagram. */
   const ownersOf = (block: Block): Endpoint[] => {
     const owners = isGeneral.has(block) ? [] : actions.filter(({ route }) => route.blocks.includes(block))
