@@ -76,13 +76,7 @@ const inputs = memo((service: Service) =>
         })
       const field = targetOf(action, facts)
       if (field) field.type ??= field.list || field.named ? undefined : facts.type
-      if (field?.type && !field.onlyShown)
-        Object.assign(facts, {
-          type: field.type,
-          least: facts.least ?? field.least,
-          most: facts.most ?? field.most,
-          values: facts.values ?? field.values,
-        })
+      if (field?.type) takeRules(facts, field)
     }
     return fields
   }),
@@ -141,6 +135,9 @@ function sentencesNaming(service: Service, action: Endpoint): { sentence: Senten
   })
 }
 
+const BODY_COLUMN = /\b(?:body|input|payload)\b/
+const rowsWithBodies = memo(({ blocks }: Document) => blocks.filter((block) => cellUnder(block, BODY_COLUMN)))
+
 const sentencesThatTake = memo(({ blocks }: Document) =>
   blocks
     .filter((block) => block.kind !== 'heading' && !isIn(block, 'errors') && !isIn(block, 'events'))
@@ -168,8 +165,8 @@ function exampleAfterItsName(service: Service, action: Endpoint): Example | unde
 function namedBeside(service: Service, action: Endpoint): FieldFacts[] {
   const { route, resource } = action
   const actions = endpointsOf(service, resource, 'action')
-  const inColumn = service.document.blocks.flatMap((block) => {
-    const cell = cellUnder(block, /\b(?:body|input|payload)\b/)
+  const inColumn = rowsWithBodies(service.document).flatMap((block) => {
+    const cell = cellUnder(block, BODY_COLUMN)
     const names = (text: string): boolean =>
       actionsIn(text, actions).some((one) => one.action === action && one.index < 2)
     return cell &&
@@ -220,4 +217,16 @@ function awaiting(service: Service, action: Endpoint): FieldFacts[] {
     })
     return [input]
   })
+}
+
+/** Gives an input the rules of the field that it is stored in, so that a value which breaks one is refused as invalid. */
+function takeRules(input: FieldFacts, field: FieldFacts): void {
+  if (!field.onlyShown || input.type === undefined) input.type = field.type
+  if (input.type !== field.type) return
+  input.least ??= field.least
+  input.most ??= field.most
+  input.values ??= field.values
+  input.format ??= field.format
+  input.pattern ??= field.pattern
+  input.prefix ??= field.prefix
 }
