@@ -65,6 +65,7 @@ function contentsOf(service: Service, text: string, file: string): Contents {
       basename(file, extname(file)),
     items: service.draft.items,
     prose,
+    resourceLines: new Map(service.resources.map(({ name, line }) => [name, line])),
     lines: new Map(
       blocks.toReversed().flatMap(({ section, line }) => section.parts.map((part): [PartName, number] => [part, line])),
     ),

@@ -116,7 +116,14 @@ function without(item: Item, column: string | undefined): Item | undefined {
   return { ...item, cells: { ...cells, [blamed]: staysOpen ? NOT_SHOWN : undefined } }
 }
 
-function placeInSource(at: Position, written: Written, text: readonly string[], { lines }: Contents): Position {
+function placeInSource(
+  at: Position,
+  written: Written,
+  text: readonly string[],
+  { lines, resourceLines }: Contents,
+): Position {
+  const below = written.headings.get(at.line)
+  const start = below && (resourceLines.get(below.heading ?? '') ?? below.quotes[0]?.line)
   const { item, columns = [] } = written.origins.get(at.line) ?? {}
   const isGuess = item?.guesses.some(
     ({ instead, column }) =>
@@ -124,7 +131,7 @@ function placeInSource(at: Position, written: Written, text: readonly string[], 
   )
   return {
     file: at.file,
-    line: item?.quotes[0]?.line ?? lines.get(written.partAt(at.line)) ?? 1,
+    line: start ?? item?.quotes[0]?.line ?? lines.get(written.partAt(at.line)) ?? 1,
     column: 1,
     isGuess: isGuess || undefined,
   }

@@ -14,6 +14,8 @@ export interface Contents {
   readonly prose: ReadonlyMap<PartName, string>
   /** The line of the document on which each part starts. */
   readonly lines: ReadonlyMap<PartName, number>
+  /** The line of the document on which each resource starts, by its name. */
+  readonly resourceLines: ReadonlyMap<string, number>
   /** The state of each part, if it comes to have no rules. */
   readonly states: Readonly<Record<PartName, PartState>>
 }
@@ -23,6 +25,8 @@ export interface Written {
   readonly text: string
   /** What each line of a table or a template is written from, and a row's columns. */
   readonly origins: ReadonlyMap<number, { readonly item: Item; readonly columns: readonly string[] }>
+  /** The first item below each heading that names a shape, by the heading's line. */
+  readonly headings: ReadonlyMap<number, Item>
   partAt(line: number): PartName
 }
 
@@ -60,6 +64,7 @@ function proseOf(part: PartName, text: string, state: PartState): string {
 export function writeDraft({ title, items, prose: proseByPart, states }: Contents, annotated: boolean): Written {
   const blocks: string[] = []
   const origins = new Map<number, { item: Item; columns: string[] }>()
+  const headings = new Map<number, Item>()
   const starts: { line: number; part: PartName }[] = []
   let line = 1
   const add = (...texts: string[]): void => {
@@ -78,7 +83,10 @@ export function writeDraft({ title, items, prose: proseByPart, states }: Content
       own.filter((item) => item.table),
       (item) => item.heading,
     )) {
-      if (shape !== undefined) add(heading(shape))
+      if (shape !== undefined) {
+        headings.set(line, ofShape[0])
+        add(heading(shape))
+      }
       for (const group of groupBy(ofShape, (item) => item.table).values()) {
         const rows = group.map(
           (item): Row => ({ ...item.cells, notes: annotated ? prose(sourcesOf(item)) : undefined }),
@@ -102,6 +110,7 @@ export function writeDraft({ title, items, prose: proseByPart, states }: Content
   return {
     text: `${blocks.join('\n\n')}\n`,
     origins,
+    headings,
     partAt: (at) => starts.findLast((start) => start.line <= at)?.part ?? 'purpose',
   }
 }

@@ -49,6 +49,17 @@ export function timesOf(resource: Resource, state: string): Sets {
   )
 }
 
+const SET_BY = /\b(?:set|stamped|filled in|recorded|written) (?:by|on|at) (?:the )?\/?([\w-]+)/i
+
+/** The assignments for the times whose descriptions name this action: "set on finish". */
+function stamped(action: Endpoint): Sets {
+  return [...action.resource.fields.values()].flatMap((facts): Sets => {
+    const isOwn =
+      facts.format === 'date-time' && plainName(SET_BY.exec(facts.about)?.[1] ?? '') === verbOf(action).join('')
+    return isOwn && isIdentifier(facts.name) ? [[facts.name, 'now']] : []
+  })
+}
+
 const CLEARS =
   /\b(?:clears|unsets|resets) (?:the |its )?(\w+)|\b(\w+) (?:is cleared|(?:goes back to|is (?:re)?set(?: back)? to|becomes) null)|\bsets (\w+)(?: back)? to null/i
 
@@ -87,5 +98,5 @@ export function setsOfAction(service: Service, action: Endpoint): Sets {
       ? [[target.name, facts.required ? given : `${given} != null ? ${given} : self.${target.name}`]]
       : []
   })
-  return setLater(resource, [...sets, ...inPath, ...cleared(action), ...sent])
+  return setLater(resource, [...sets, ...inPath, ...stamped(action), ...cleared(action), ...sent])
 }

@@ -8,6 +8,7 @@ import { namesAmong } from '../fields/prose.js'
 import { asTypeOf, recordOf, typeOfField } from '../fields/schema.js'
 import type { Endpoint, Service } from '../service.js'
 import type { Sentence } from '../text/sentence.js'
+import { namedSorts } from './named-sorts.js'
 import { orderIn } from './order.js'
 import { asParameter } from './query.js'
 
@@ -118,6 +119,15 @@ export function readFilters(
       quotes: facts.quotes,
       guesses: why ? [{ why }] : [],
     })
+  }
+  for (const facts of query.values()) {
+    const row = rows.get(facts.name)
+    const named = isObject(row) && row.meaning === 'sort by' ? namedSorts(facts, fields, sentences) : []
+    if (named.length === 0) continue
+    rows.delete(facts.name)
+    query.delete(facts.name)
+    const why = `"${facts.name}" is ignored: a list can sort by a field's name, but not by ${named.join(', ')}.`
+    draft.leftOut.push({ part: 'endpoints', quote: facts.quotes[0] ?? endpoint.route.quote, why })
   }
   const [sortName] = [...rows].find(([, row]) => isObject(row) && row.meaning === 'sort by') ?? []
   // Beside a parameter that sorts, a sentence gives the usual order only if it says so.

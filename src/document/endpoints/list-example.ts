@@ -24,9 +24,26 @@ export interface ListExample {
 
 const HOLDS_ITEMS =
   /^(?:data|items|results|records|content|entries|rows|values?|result|payload|list|elements|hits|nodes)$/i
-const BESIDE_ITEMS = /^(?:total\w*|count|has\w+|next\w*|prev\w*|page\w*|perpage|limit|offset|size|cursor)$/
+const BESIDE_ITEMS = /^(?:total\w*|\w*count|has\w+|next\w*|prev\w*|page\w*|perpage|limit|offset|size|cursor)$/
 
+/** Matches the name of a model for a list's body, such as `BookPage`. */
+const NAMES_A_PAGE = /^\w*(?:Page|List)\w*$/
 const WITH_MEMBERS = /\bobject (?:with|holding|containing) ([^.;]*)/
+
+/** Matches the words before the members of a page's inner object: "`meta` holds". */
+const INNER_OBJECT =
+  /`(meta|pagination|paging|page_?[iI]nfo)`(?: object)?,? (?:which )?(?:holds|has|contains|carries|gives|with)\b/
+
+/** The names in backticks, with those inside an inner object written as `meta.total`. */
+function withHolder(said: string): string[] {
+  const inner = INNER_OBJECT.exec(said)
+  if (!inner) return tickedIn(said)
+  const members = tickedIn(said.slice(inner.index + inner[0].length))
+  return [
+    ...tickedIn(said.slice(0, inner.index)),
+    ...members.map((name) => (HOLDS_ITEMS.test(name) ? name : `${inner[1]}.${name}`)),
+  ]
+}
 
 function located(body: Json | undefined, noun: string): ListExample | undefined {
   // `{ items, total }` names the members, and shows no values.
@@ -61,7 +78,7 @@ function inSentences(
 ): Claim<ListExample> | undefined {
   const namesIn = ({ said }: Sentence): string[] =>
     (said.includes('`')
-      ? tickedIn(said)
+      ? withHolder(said)
       : (said.match(/(?<=")\w+(?=")/g) ?? WITH_MEMBERS.exec(said)?.[1]?.match(/\w+/g) ?? [])
     ).filter((name) => /^[\w.]+$/.test(name))
   const bare = sentences.find(
@@ -107,10 +124,14 @@ const generalExample = memo((service: Service): Claim<ListExample> | undefined =
     endpoint.kind === 'list' ? (ownExample(service, endpoint) ?? []) : [],
   )
   const described = [
-    ...fieldGroupsIn(blocks).map(({ entries, first }) => ({ fields: fieldsOf(entries, document.below), block: first })),
+    ...fieldGroupsIn(
+      document.general.filter((block) => about.has(block) || NAMES_A_PAGE.test(block.section.title)),
+    ).map(({ entries, first }) => ({ fields: fieldsOf(entries, document.below), block: first })),
     ...declarationsIn(document.general),
   ].flatMap(({ fields, block }) => {
-    const holder = [...fields.keys()].find((name) => HOLDS_ITEMS.test(name))
+    const holder = [...fields.values()].find(
+      ({ name, list }) => HOLDS_ITEMS.test(name) || (list && nouns.has(nounOf(name))),
+    )?.name
     const isPage =
       [...fields.keys()].some((name) => BESIDE_ITEMS.test(plainName(name)) || /^(?:meta|pagination)$/.test(name)) &&
       !fields.has('id')
@@ -142,7 +163,7 @@ function ownExample({ document }: Service, { route, noun }: Endpoint): Claim<Lis
 export function listExample(service: Service, endpoint: Endpoint): Claim<ListExample> | undefined {
   const { route, noun, collection } = endpoint
   const general = generalExample(service)
-  const said = inSentences(route.sentences, (name) => nounOf(name) === noun && plainName(name) !== noun)
+  const said = inSentences(route.sentences, (name) => noun.endsWith(nounOf(name)) && isPlural(name))
   const own = ownExample(service, endpoint) ?? (said?.value.path.length === 0 || !general ? said : undefined)
   if (own) return own
   const step = general?.value.path.at(-1)

@@ -15,7 +15,7 @@ const SORTED = [
   String.raw`\border of ${NAMED}`,
   String.raw`\b(?:sort(?: order)?|order(?:ing)?|sorted): ${NAMED}`,
   String.raw`\bin (?:ascending |descending )?(\w+(?: \w+)?) order\b`,
-  String.raw`\b(?:${EXTREME}) (\w+(?: \w+)?) first\b`,
+  String.raw`\b(?:${EXTREME}) (\w+(?: \w+)??)(?: comes?| is| goes)? first\b`,
   String.raw`\bby ${NAMED}(?=,? \(?(?:asc|desc|(?:${EXTREME}) first))`,
   String.raw`\b(\w+),? \(?(?:asc|desc)(?:ending)?\b`,
 ].map((source) => new RegExp(source, 'i'))

@@ -55,7 +55,8 @@ export function clausesByStatus(text: string): string[] {
   return [0, ...cuts].map((start, nth) => text.slice(start, cuts[nth]))
 }
 
-export const CODE_COLUMN = /code|type|error|name|reason|^id|slug|key|status/
+export const CODE_COLUMN =
+  /code|type|error|name|reason|^id|\bid$|slug|key|status|errno|^(?:fault|failure|problem|kind)$/
 const CODE_WITH_REMARK = /(`[A-Za-z][\w.:/-]*`|\b[A-Za-z]+_\w+)(?: ?\(([^()]*)\))?/g
 
 /** The codes of a cell that holds nothing else, each with any remark: "`slug_taken`, `wrong_state` (see above)". */

@@ -74,6 +74,9 @@ export function conditionsOf(
   if (found.includes('key reused')) return ['key reused']
   // A conflict that names a unique field is about that field.
   if (status === 409 && unique.some((name) => words.includes(wordsOf(name).join(' ')))) found.push('duplicate')
+  const isRepeated = (name: string): boolean =>
+    new RegExp(`\\b(?:repeat\\w*|same|second|existing) (?:\\w+ )?${wordsOf(name).at(-1)}\\b`).test(words)
+  if (unique.some(isRepeated)) found.push('duplicate')
   if (status !== 400 && !found.includes('duplicate') && !found.includes('invalid') && states?.test(words))
     found.push('illegal move')
   const isOfCreates =

@@ -28,6 +28,7 @@ const EXACT = new RegExp(
   'i',
 )
 
+const EITHER_LENGTH = /\b(\d+) or (\d+) (digits|characters|letters)\b/
 /** Matches an exclusive lower bound, but not in "amounts over 100 need a review", which bounds nothing. */
 const ABOVE = new RegExp(
   String.raw`(?:(?<![a-z]{3}s )\b(?:greater than|more than|above|over)|(?<![-=])>)\s*${N}|\bpositive\b`,
@@ -90,6 +91,9 @@ export function readBounds(facts: FieldFacts, description: Description): void {
   each(LEASTS, ([least], target) => {
     if (target === 'field') facts.least ??= least
   })
+  const either = facts.most === undefined && !facts.list ? description.take(EITHER_LENGTH) : null
+  if (either && boundBy(facts, either[3]))
+    Object.assign(facts, { least: numberIn(either[1]), most: numberIn(either[2]) })
   const isText = (facts.type ?? 'string') === 'string' && !facts.list && !facts.decimal
   const exact =
     isText &&

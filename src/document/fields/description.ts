@@ -15,7 +15,7 @@ const FLAGS = {
   immutable:
     /\b(?:immutable|(?:can(?:not|[’']t| never)|(?:may|must|shall) not) (?:be )?(?:changed?|updated|edited|modified|altered)|(?:never|does not|doesn't) changes?|not (?:editable|updatable|changeable)|(?:set|write)[ -]once|create[ -]only|fixed (?:once|at|after)|only (?:be set )?(?:at|on) creat\w+|on creat\w+ only|read-only after)\b/i,
   readOnly:
-    /\b(?:read[ -]?only|output[ -]only|response[ -]only|(?:server|system|service|auto)[ -](?:\w+ed|set)|(?:set|assigned|generated|maintained|managed|issued|filled in|chosen|added|stamped|given|allocated|populated) (?:automatically|for you|by (?:the )?(?:server|service|system|api|us|platform)|by the (?!client|caller|user|customer|sender|app|requester|author|owner|\w+ (?:action|endpoint|call))\w+(?=[.,;]|$))|(?<!client[ -])(?:generated|computed|calculated|derived)(?! by (?:you|the (?:client|caller)))|(?:we|the (?:server|service)) (?:sets?|assigns?|generates?|creates?|makes?|manages?|maintains?|fills?|adds?)|auto(?:-?increment\w*)?(?= *(?:$|[.,;)]))|(?<=^|[;,(] ?)server(?= *(?:$|[.,;)]))|not (?:writable|settable)|ignored (?:if (?:sent|supplied)|on input)(?= *(?:$|[.,;)]))|you (?:cannot|can[’']t) set (?:this|it)(?= *(?:$|[.,;)]))|clients? (?:may not|must not|cannot|can[’']t) set|(?:taken )?from the (?:path|url))\b|\b(?:[Ss]et|[Aa]ssigned) by \p{Lu}|\bRO\b/iu,
+    /\b(?:read[ -]?only|output[ -]only|response[ -]only|(?:server|system|service|auto)[ -](?:\w+ed|set)|(?:set|assigned|generated|maintained|managed|issued|filled in|chosen|added|stamped|given|allocated|populated) (?:automatically|for you|by (?:the )?(?:server|service|system|api|us|platform)|by the (?!client|caller|user|customer|sender|app|requester|author|owner|\w+ (?:action|endpoint|call))\w+(?=[.,;]|$))|(?<!client[ -])(?:generated|computed|calculated|derived)(?! by (?:you|the (?:client|caller)))|(?:we|the (?:server|service)) (?:sets?|assigns?|generates?|creates?|makes?|manages?|maintains?|fills?|adds?)|auto(?:-?increment\w*)?(?= *(?:$|[.,;)]))|(?<=^|[;,(] ?)(?:server|ours)(?= *(?:$|[.,;)]))|not (?:writable|settable)|ignored (?:if (?:sent|supplied)|on input)(?= *(?:$|[.,;)]))|you (?:cannot|can[’']t) set (?:this|it)(?= *(?:$|[.,;)]))|clients? (?:may not|must not|cannot|can[’']t) set|(?:taken )?from the (?:path|url))\b|\b(?:[Ss]et|[Aa]ssigned) by \p{Lu}|\bRO\b/iu,
   nullable:
     /\b(?:nullable|(?:may|can) be `?null|or `?null|`?null`?\)? (?:until|if|when|unless|while|before|for|otherwise)|otherwise `?null)\b/i,
 } as const
@@ -48,6 +48,13 @@ const OTHER_CHOICES =
 const BARE_PATTERN =
   /(?<=^|[;:,(] *)`?((?:\[[^\][\s]*\w-\w[^\][\s]*\](?:[+*]|\{\d+(?:,\d*)?\})?){1,4}(?<=[+*}]))`?(?= *(?:$|[.;,)]))/
 
+/** Matches a comparison with another field, such as "cannot be before `start`". */
+const COMPARISON =
+  /\b(?:[Mm]ust be |[Ss]trictly )*((?:(?:[Mm]ust|[Mm]ay|[Ss]hall|[Ss]hould|[Cc]an) ?)?(?:[Nn]ot?|NOT|[Nn]ever)(?: be| come| fall)? |[Cc]an[’']t be )?((?:[Oo]n|[Aa]t|[Ee]qual to|[Ss]ame (?:day )?as) or )?([Aa]fter|[Ll]ater than|[Gg]reater than|[Bb]efore|[Ee]arlier than|[Ll]ess than) (?:the )?`?([a-z]\w*(?=`)|[a-z]+[_A-Z]\w*)`?/
+
+/** Matches the words that ask a field named for an email to hold a real one. */
+const WELL_FORMED = /\b(?:valid|well[ -]formed|real|proper|looks? like)\b/i
+
 /** Reads the constraints of a field from the words about it. */
 export function readDescription(facts: FieldFacts, description: Description): void {
   const example = description.take(
@@ -63,6 +70,7 @@ export function readDescription(facts: FieldFacts, description: Description): vo
   facts.pattern ??= description.take(BARE_PATTERN)?.[1]
   // A pattern without anchors is still meant for the whole value.
   if (facts.pattern && !/^\^|\$$/.test(facts.pattern)) facts.pattern = `^(?:${facts.pattern})$`
+  if (description.take(/\bE\.164\b/)) facts.pattern ??= String.raw`^\+[1-9]\d{1,14}$`
   facts.pattern ??= takeSequence(description) ?? takeAlphabet(description)
   facts.prefix = description
     .take(
@@ -71,12 +79,10 @@ export function readDescription(facts: FieldFacts, description: Description): vo
     ?.slice(1)
     .find(Boolean)
   takeMarkedDefault(facts, description)
-  const order = description.take(
-    /\b(?:must be |strictly )*(on or |at or |not |no |cannot be |must not be )?(after|later than|greater than|before|earlier than|less than) `?([a-z]\w*(?=`)|[a-z]+[_A-Z]\w*)`?/,
-  )
-  if (order?.[3]) {
-    const isLater = /after|later|greater/.test(order[2] ?? '') !== /no|cannot/.test(order[1] ?? '')
-    facts.order = { operator: `${isLater ? '>' : '<'}${order[1] ? '=' : ''}`, other: order[3] }
+  const [, denied, orEqual, relation = '', other] = description.take(COMPARISON) ?? []
+  if (other) {
+    const isLater = /after|later|greater/i.test(relation) !== Boolean(denied)
+    facts.order = { operator: `${isLater ? '>' : '<'}${Boolean(denied) !== Boolean(orEqual) ? '=' : ''}`, other }
   }
   if (description.take(/\b(?:optional(?:ly)?|(?:not|isn[’']t|never) required|may be (?:omitted|left out))\b/i))
     facts.required ??= false
@@ -112,7 +118,8 @@ export function readDescription(facts: FieldFacts, description: Description): vo
     /\b(?:must )?(?:(?:be|name|refer(?:s|ence|ences)?(?: to)?|identify|match) )?(?:an )?existing\b[^.;,]*|\bmust (?:already )?exist\b|\b(?:400|422) if (?:there is no such \w+|(?:it|the \w+) (?:does not|doesn[’']t) exist)|\b(?:must (?:be|belong to|name|point (?:to|at)) )?an? \w+ that (?:already )?exists\b|\b(?:references|foreign key to|refers to)\b[^.;,]*/i,
   )?.[0]
   if ((facts.type ?? 'string') === 'string') {
-    const format = FORMATS.find(([words]) => words.test(description.rest))?.[1]
+    const isEmail = wordsOf(facts.name).at(-1) === 'email' && WELL_FORMED.test(description.rest)
+    const format = isEmail ? 'email' : FORMATS.find(([words]) => words.test(description.rest))?.[1]
     if (format && !facts.format && !facts.values) Object.assign(facts, { type: 'string', format })
     if (description.take(/\bdecimal (?:string|places)|\b(?:two|2) decimals\b/i) && facts.type) facts.decimal = true
   }

@@ -19,6 +19,8 @@ const HEAD = new RegExp(
   String.raw`^(${ONE_NAME}(?:(?:(?:, (?:and )?| and )(?=\x60|\w+[_A-Z])| ?\/ ?)${ONE_NAME})*)(?=$|\s*[(\[:=,—–]|\s-+\s|(?<=\x60)\s|\s+(?:string|int|bool|number|required|optional)|\s\x60)`,
 )
 
+/** Matches a word that opens a remark in notes or minutes, and so names no field. */
+const OPENS_A_REMARK = /^(?:Decision|Decided|Agreed|Question|Answer|Todo|Good|Bad|Why|Warning|Tip|Important|Caveat)$/
 const YES = /^(?:y|yes|true|required|req|r|m|mandatory|always|x|1(?:\.\.1)?|[✓✔✅☑●•*])\uFE0F?(?:$|\W)/iu
 const NO = /^(?:n|no|false|optional|opt|o|0\.\.1|[✗✘❌])\uFE0F?(?:$|\W)/iu
 const EMPTY = /^(?:[-–—]*|n\/a|none)$/i
@@ -107,7 +109,7 @@ export const fieldsInEntry = memo((block: Block): FieldFacts[] => {
     !head.includes('`') &&
     /^\p{Lu}\p{Ll}+$/u.test(head) &&
     ((/^ (?:`|optional \w|required \w)/.test(text.slice(head.length)) && !typeIn(tickedIn(text)[0] ?? '').type) ||
-      (isLabel(head) && !typeInClauses(text.slice(head.length)).type))
+      ((isLabel(head) || OPENS_A_REMARK.test(head)) && !typeInClauses(text.slice(head.length)).type))
   // "body: `{…}`" introduces an example, and "Payload: the JSON of the page" stands for all the fields.
   const isWholeBody =
     /^`?(?:body|payload|request|response)\b.{0,30}(?:`?\{|\bJSON\b)/i.test(block.text) ||

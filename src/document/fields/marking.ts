@@ -15,11 +15,14 @@ export const withNamesMarked = (said: string): string =>
 
 const DESCRIBED =
   /(?<=^|[:,=] |\b(?:an?|the|and|its) )([a-z]\w*)(?= \((?:[^()]*[ ,])?(?:required|optional|string|text|integer|number|boolean|defaults?|unique)\b)/g
+/** Matches a name that follows its type, as in "an optional boolean, urgent, for…". */
+const AFTER_ITS_TYPE =
+  /\b((?:optional|required) (?:boolean|string|integer|number|flag|field))(?:, (?=`?\w+`?[,.])| called | named )`?(?!required|default)([a-z]\w*)`?/g
 const IN_THE_SAME_LIST = /\([^()]*\)|(?<=(?:[:,]|\band|\bhas|\badds?) (?:an? )?)([a-z]\w*)(?=,| and |\.?$| \()/g
 
 /** Also marks the plain words of a list that describes fields: "a title (required), an author and a genre". */
 export function withListedNamesMarked(said: string): string {
-  const marked = withNamesMarked(said)
+  const marked = withNamesMarked(said).replace(AFTER_ITS_TYPE, '$1 `$2`')
   const described = said.includes('`') ? marked : marked.replace(DESCRIBED, ticked)
   const isList = described !== marked || (marked !== said && /\b(?:has|adds?) /.test(said))
   return isList ? described.replace(IN_THE_SAME_LIST, ticked) : marked
@@ -73,7 +76,14 @@ export function markerFor(fields: Fields, nouns: readonly string[]): (said: stri
         const isSent =
           AFTER_SENDING.test(said.slice(Math.max(0, index - 80), index)) &&
           /^(?: \(|,| and |\.?$)/.test(said.slice(end))
-        if (!isRule && !isSent && !(/integer|number/.test(facts.type ?? '') && BEFORE_A_RANGE.test(said.slice(end))))
+        // A sentence starts in lower case only with a name.
+        const isSubject = index === 0 && phrase === facts.name && /^[a-z]\w* (?:is|has|holds) /.test(said)
+        if (
+          !isRule &&
+          !isSent &&
+          !isSubject &&
+          !(/integer|number/.test(facts.type ?? '') && BEFORE_A_RANGE.test(said.slice(end)))
+        )
           continue
         marked += `${said.slice(done, index)}\`${facts.name}\``
         done = end

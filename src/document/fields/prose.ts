@@ -96,7 +96,8 @@ export function fieldsInProse(
       announced = /\b(?:things|fields|more|following|these|own)\b/.test(said) ? saidOfAll(said) : announced
       const goesOn =
         last &&
-        (GOES_ON.test(said) || (/^(?:If|When|Leave|Omit)\b/.test(said) && LEFT_OUT.test(said))) &&
+        (GOES_ON.test(said) ||
+          (/^(?:If|When|Leave|Omit|We (?:take|treat|assume|use))\b/.test(said) && LEFT_OUT.test(said))) &&
         line - last.line < 4
       return goesOn && last
         ? [factsIn(last.name, /\bother\b/i.test(said) ? `${last.words} ${said}` : said, sentence)]

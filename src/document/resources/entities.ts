@@ -12,7 +12,7 @@ import type { Shape } from './naming.js'
 import { isWrapper, listPath, objectAt, recordPath } from './places.js'
 import { addRemarks } from './remarks.js'
 import { shapesIn } from './shapes.js'
-import { gatherFromAnywhere, gatherFromProse } from './unlisted.js'
+import { gatherFromAnywhere, gatherFromExamples, gatherFromProse } from './unlisted.js'
 import { type Use, usesOf } from './uses.js'
 import { addTabledValues } from './value-tables.js'
 
@@ -46,10 +46,12 @@ export function readEntities(document: Document): { entities: Entity[]; others: 
       listed: {},
       created: {},
       quote: own[0]?.quote ?? uses[0].route.quote,
+      line: own[0]?.line ?? uses[0].route.quote.line,
     }
     gatherFields(document, entity, own)
     if ([...entity.fields.values()].every(({ onlyShown }) => onlyShown)) gatherFromProse(entity, nouns)
     if (entity.fields.size === 0) gatherFromAnywhere(document, entity, nouns)
+    if (entity.fields.size === 0) gatherFromExamples(document, entity, families.size === 1)
     spellAsShown(entity.fields)
     return entity.fields.size > 0 ? [entity] : []
   })

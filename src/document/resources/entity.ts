@@ -14,4 +14,6 @@ export interface Entity {
   /** The example of a request to create one, and of the reply. */
   readonly created: { sent?: JsonObject; reply?: JsonObject; quote?: Quote }
   readonly quote: Quote
+  /** The line on which its description starts. */
+  readonly line: number
 }

@@ -14,7 +14,7 @@ const OF_A_REQUEST = {
 }
 
 const SUBJECT =
-  /^(?:(?:an?|the|each|every) )?((?:[\w-]+ ){0,2}?[\w-]+)(?: \(.*?\))?(?: object| resource| record)?(?::?$|,? (?:shall|has|have|is|are|contains?|consists|carries|holds|looks|represents|belongs|describes|records|needs|fields|attributes)\b)/i
+  /^(?:(?:an?|the|each|every) )?((?:[\w-]+ ){0,2}?[\w-]+)(?: \(.*?\))?(?: object| resource| record)?(?:[:.]?$|: | [—–] |,? (?:shall|has|have|is|are|contains?|consists|carries|holds|looks|represents|belongs|describes|records|needs|fields|attributes)\b)/i
 
 const HOLDS = /\b(?:has|have|contains?|consists|carries|holds|records|needs|made up)\b/
 
@@ -48,7 +48,9 @@ export class Shapes {
     const bodyOf = !isBody ? undefined : marks('change') ? 'change' : marks('create') ? 'create' : undefined
     const words = nounWords((bodyOf ? rest : written).join(' '))
     const key = words.length > 0 ? `${words.join('')} ${bodyOf}` : `${section.line}`
-    const shape = this.all.get(key) ?? { words, bodyOf, fields: new Map(), examples: [], quote }
+    const isTitled = words.length > 0 && nounIn(this.#titleOf(section)) === words.join('')
+    const line = isTitled ? section.line : quote.line
+    const shape = this.all.get(key) ?? { words, bodyOf, fields: new Map(), examples: [], quote, line }
     this.all.set(key, shape)
     this.#last.set(section, shape)
     return shape
@@ -144,4 +146,6 @@ export interface Shape {
   readonly fields: Fields
   readonly examples: { readonly body: JsonObject; readonly quote: Quote }[]
   readonly quote: Quote
+  /** The line of the title that names it, or else of its first words. */
+  readonly line: number
 }

@@ -14,6 +14,7 @@ import { tickedIn } from '../text/sentence.js'
 import type { Entity } from './entity.js'
 import { WRAPPER } from './places.js'
 import { markOnlyOnce } from './unique-pairs.js'
+import type { Use } from './uses.js'
 /** Adds what sentences say of fields that are known by now, such as "`name` is required and must be unique". */
 export function addRemarks(document: Document, entities: readonly Entity[]): void {
   const holders = groupBy(
@@ -43,6 +44,13 @@ export function addRemarks(document: Document, entities: readonly Entity[]): voi
     addServerFields(entity, sentences)
     for (const facts of fieldsInProse(sentences, (name) => entity.fields.get(name), markerOf(entity)))
       add(entity, facts)
+    // A bound that is given for an update holds for the field.
+    const ofChanges = entity.uses.flatMap(({ kind, route }) => (kind === 'change' ? proseOf(route) : []))
+    for (const { name, least, most, quotes } of fieldsInProse(
+      ofChanges.filter(({ plain }) => !HAS_CONDITION.test(plain)),
+      (name) => entity.fields.get(name),
+    ))
+      if ((least ?? most) !== undefined) add(entity, { name, least, most, quotes, about: '' })
     markOnlyOnce(entity, sentences)
     markOnlyOnce(
       entity,
@@ -54,6 +62,11 @@ export function addRemarks(document: Document, entities: readonly Entity[]): voi
     markExisting(entity, entities, sentences)
   }
   const byNoun = new Map(entities.flatMap((entity) => entity.nouns.map((noun) => [noun, entity])))
+  const sentencesOf = (kind: Use['kind']): Set<Quote | undefined> =>
+    new Set(entities.flatMap(({ uses }) => uses.flatMap((use) => (use.kind === kind ? use.route.sentences : []))))
+  const [ofActions, ofCreates] = [sentencesOf('action'), sentencesOf('create')]
+  // What an action requires is not required of a new record.
+  const isOfAction = (quote: Quote | undefined): boolean => ofActions.has(quote) && !ofCreates.has(quote)
   let section: unknown
   let current: Entity | undefined
   for (const block of document.general) {
@@ -85,7 +98,7 @@ export function addRemarks(document: Document, entities: readonly Entity[]): voi
       (name) => holderOf(name)?.fields.get(name),
       current && markerOf(current),
     ))
-      add(holderOf(facts.name) as Entity, facts)
+      add(holderOf(facts.name) as Entity, isOfAction(facts.quotes[0]) ? { ...facts, required: undefined } : facts)
     if (current) markOnlyOnce(current, sentences)
   }
 }
@@ -96,6 +109,8 @@ function proseOf({ sentences, blocks }: Route): Sentence[] {
   return sentences.filter((sentence) => !ofFields.has(sentence))
 }
 
+const HAS_CONDITION = /\b(?:if|when|while|once|unless|after|until)\b/i
+
 const isOfRecords = ({ plain }: Sentence): boolean =>
   !/\b(?:filter\w*|query|sort\w*|narrow\w*|PATCH|cursor|list\w* (?:accepts|takes|supports))\b/.test(
     plain.replace(/^\w/, (first) => first.toLowerCase()),
@@ -104,7 +119,8 @@ const isOfRecords = ({ plain }: Sentence): boolean =>
 const SERVER_ADDS =
   /\b(?:server|service|system|api|we)\b(?:'ll| \w+){0,2} (?:adds?|assigns?|fills?|generates?|gives?)\b|\b(?:is|are) (?:\w+ )?(?:added|assigned|filled in|generated|set) (?:by|for|automatically)\b/i
 
-const REPLY_ADDS = /\b(?:response|reply) (?:also (?:includes|contains|has)|adds)\b|\bwith an? (?:new|generated) `?id\b/i
+const REPLY_ADDS =
+  /\b(?:response|reply) (?:also (?:includes|contains|has)|adds)\b|\bthe same(?: fields| body| object)?,? plus\b|\bwith an? (?:new|generated) `?id\b/i
 
 /** Adds the fields that a list leaves to a sentence beside it: "The server adds `id` and `status`". */
 function addServerFields({ fields, nouns }: Entity, sentences: readonly Sentence[]): void {

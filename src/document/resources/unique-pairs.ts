@@ -3,7 +3,7 @@ import type { Sentence } from '../text/sentence.js'
 import type { Entity } from './entity.js'
 
 const ONLY_ONCE =
-  /\b(?:only once|(?:cannot|can[’']t|not)\b[^.;]{0,40}\b(?:twice|more than once)|(?:cannot|can[’']t|not) (?:have|share|use|be two)\b[^.;]{0,30}\bthe same|once per|(?:only(?: be)?|at most) one\b[^.;]{0,40}\b(?:per|for (?:each|a given|the same))|no two|(?:combination|pair|together)\b[^.;]{0,60}\bunique|unique (?:combination|pair|together))\b/i
+  /\b(?:only once|(?:cannot|can[’']t|not)\b[^.;]{0,40}\b(?:twice|more than once)|(?:cannot|can[’']t|not|never) (?:have|share|use|be two)\b[^.;]{0,30}\bthe same|once per|(?:only(?: be)?|at most) one\b[^.;]{0,40}\b(?:per|for (?:each|a given|the same))|no two|(?:combination|pair|together)\b[^.;]{0,60}\bunique|unique (?:combination|pair|together))\b/i
 
 /** Matches words that limit the rule to some records or some time, which a unique field cannot do. */
 const HAS_CONDITION =

@@ -1,10 +1,13 @@
+import { isObject } from '../../base/json.js'
 import { nounOf, wordsOf } from '../../base/words.js'
 import type { Document } from '../document.js'
 import { addFacts, planOf } from '../fields/facts.js'
 import { fieldsInProse } from '../fields/prose.js'
+import { fieldsShown } from '../fields/shown.js'
 import type { Block } from '../text/outline.js'
 import { isIn } from '../text/outline.js'
 import type { Entity } from './entity.js'
+import { listPath, objectAt, recordPath } from './places.js'
 /**
  * Gathers the fields of a resource that no list describes, from the sentences about its create: "Send a `url` to `POST /hooks`".
  */
@@ -63,4 +66,34 @@ export function gatherFromAnywhere(
   for (const facts of found.length > 1 ? found : []) addFacts(fields, facts)
   for (const facts of fields.values())
     planOf(facts).guesses.push({ why: 'Only a passing sentence names this field.', instead: {} })
+}
+
+const OF_AN_ERROR = /^(?:err\w*|fault|failure|problem|detail)$/i
+
+/**
+ * Guesses the fields of a resource that nothing describes, from the examples of its other endpoints or those that stand
+ * near its name. With `isAlone`, it is the document's only resource, so any example of a record will do.
+ */
+export function gatherFromExamples(document: Document, { fields, nouns, uses }: Entity, isAlone: boolean): void {
+  if (document.general.length > MOST_BLOCKS) return
+  const [noun = ''] = nouns
+  const isNear = ({ labels, section }: Block): boolean =>
+    [...labels, section.title].flatMap(wordsOf).some((word) => nouns.includes(nounOf(word)))
+  const examples = [
+    ...uses.flatMap(({ route }) => route.examples.filter(({ role }) => role === 'response')),
+    ...document.examples.filter(
+      ({ block }) => !isIn(block, 'errors') && !isIn(block, 'authentication') && (isAlone || isNear(block)),
+    ),
+  ]
+  for (const { body = null, quote, status = 200 } of examples) {
+    const items = isObject(body) && Object.hasOwn(body, 'id') ? undefined : listPath(body, noun)
+    const record = (items && objectAt(body, [...items, 0])) ?? objectAt(body, recordPath(body, noun, fields)) ?? {}
+    const shown = fieldsShown(record, quote)
+    const isRecord = shown.length > 1 && !shown.some(({ name, list }) => OF_AN_ERROR.test(name) || (list && items))
+    if (status >= 300 || !isRecord) continue
+    for (const facts of shown) addFacts(fields, facts)
+    for (const facts of fields.values())
+      planOf(facts).guesses.push({ why: 'No fields are listed, so those of this example are taken.', instead: {} })
+    return
+  }
 }

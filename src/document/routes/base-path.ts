@@ -9,7 +9,7 @@ export interface BasePath {
 }
 
 const SAYS_BASE =
-  /\bbase[ -]?(?:ur[il]|path|address)\b(?![}_])|\b(?:api|service) root\b|\broot (?:ur[il]|path|is)\b|\brelative to\b|\b(?:paths?|urls?|routes?|endpoints?|everything|api|requests?|calls?)\b[^.]{0,40}\b(?:under|below|beneath|behind|prefixed|rooted|mounted|served (?:at|from)|lives? at|start(?:s|ing)? with|begins? with|hangs? off|go(?:es)? to)\b|^\W*(?:base|root|prefix|production|host)\b|^\W*(?:url|server|endpoint|address|api|live)\W+(?=http)|\b(?:api|service|server|production|it) (?:is|runs|listens|sits)(?: at| on)? (?=http)|\bprep?end\b|\bprefix\b|\b(?:service|api|server) (?:address|url|endpoint)\b|\b(?:lives?|served|available|hosted|reached|found)\b[^.]{0,12}\b(?:at|from|under)\b/i
+  /\bbase[ -]?(?:ur[il]|path|address)\b(?![}_])|\b(?:api|service) root\b|\broot (?:ur[il]|path|is)\b|\brelative to\b|\b(?:paths?|urls?|routes?|endpoints?|everything|api|requests?|calls?)\b[^.]{0,40}\b(?:under|below|beneath|behind|prefixed|rooted|mounted|served (?:at|from)|lives? at|start(?:s|ing)? with|begins? with|hangs? off|go(?:es)? to)\b|^\W*(?:base|root|prefix|production|host)\b|^\W*(?:url|server|endpoint|address|api|live)\W+(?=http)|\b(?:api|service|server|production|it) (?:is|runs|listens|sits)(?: at| on)? (?=http)|\bprep?end\b|\bmounted (?:at|on|under)\b|\bcontext (?:path|root)\b|\bprefix\b|\b(?:service|api|server) (?:address|url|endpoint)\b|\b(?:lives?|served|available|hosted|reached|found)\b[^.]{0,12}\b(?:at|from|under)\b/i
 const ASKS_WHERE = /\b(?:url|address|host|server|where)\b/i
 const ADDRESS = /(?:https?:\/\/[^\s/]+|\{\{?\w+\}?\}|<\w+>|\$\w+|(?<![\w/]))(?:\/[\w.{}-]+)+/
 

@@ -42,7 +42,7 @@ const looksStored = (body: Json | undefined, depth = 0): boolean =>
     ))
 
 const TELLS_OF_ERRORS = /\b(?:errors?|failures?|wrong|refusals?)\b/i
-const OF_AN_ERROR = /^(?:error\w*|code|message|msg|detail|reason|ok|success)$/i
+const OF_AN_ERROR = /^(?:err\w*|code|message|msg|detail|reason|ok|success|failure|fault|problem|explanation|hint)$/i
 
 /** Whether a body has only what an error has, and is called one or has a code such as `not_found`. */
 const looksLikeAnError = (body: Json | undefined, label: string): boolean =>

@@ -50,6 +50,19 @@ const inMap = (block: Block): Arrow[] =>
       : namesIn(targets).map((to) => ({ from: [from], to, trigger: '', quote, block }))
   })
 
+const ACTION_ENTRY =
+  /^\s*["']?([\w-]+)["']?: +[({[] ?(?:["']?from["']?: )?([[({][^\])}]*[\])}]|["']\w+["']), (?:["']?to["']?: )?["']([\w-]+)["'] ?[)}\]]/
+
+/** A map in code, from each action to its sources and its target: `send: { from: ["draft"], to: "sent" }`. */
+const inActionMap = (block: Block): Arrow[] =>
+  block.text.split('\n').flatMap((text, index) => {
+    const [entry = '', trigger = '', sources = '', to] = ACTION_ENTRY.exec(text.slice(0, 300)) ?? []
+    const quote = { text: text.trim(), line: block.line + index }
+    // A flat list, such as `draft: ["open", "void"]`, gives the states that may follow one.
+    const isFlat = /: +\[ ?["']/.test(entry) && !/\bto\b/.test(entry)
+    return to === undefined || isFlat ? [] : [{ from: sources.match(/[\w-]+/g) ?? [], to, trigger, quote, block }]
+  })
+
 const HAS_ARROW = /[-─=][>▶►]|[→⟶➔⇒]/
 
 const BETWEEN_BOXES = /[|│\]] ?[-─]{2,}[>▶►] ?[|│[]/
@@ -101,7 +114,7 @@ export function arrowsIn({ blocks, described }: Document): Arrow[] {
   for (const [index, block] of blocks.entries()) {
     const tabled = inTables.get(block) ?? []
     arrows.push(...tabled)
-    if (block.kind === 'code') arrows.push(...inMap(block))
+    if (block.kind === 'code') arrows.push(...inMap(block), ...inActionMap(block))
     if (tabled.length > 0 || !HAS_ARROW.test(block.text)) continue
     if (BETWEEN_BOXES.test(block.text)) {
       arrows.push(...inBoxes(block, blocks[index - 1]))

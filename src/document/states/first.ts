@@ -11,7 +11,7 @@ const SAYS_FIRST =
 
 const PLAINLY_FIRST = /\b(?:initial(?:ly)?|(?:starts?|begins?) (?:out|off|as|in))\b/i
 const MARKED_FIRST =
-  /([\w-]+) \((?:initial|start)|\b(?:(?:starts|begins)(?: out| off)?(?: as| at| in)?|initially|new \w+ (?:is|are)) ["']?([\w-]+)["']?(?= ?(?:$|[.,;)]))|["']?\b([\w-]+)["']? (?:on creation|at creation|when created|at first|to (?:start|begin) with)/i
+  /([\w-]+) \((?:initial|start)|\b(?:(?:starts|begins)(?: out| off)?(?: as| at| in)?|initially|new \w+ (?:is|are)) ["']?([\w-]+)["']?(?= ?(?:$|[.,;)]))|["']?\b([\w-]+)["']? (?:for a new|on creation|at creation|when created|at first|to (?:start|begin) with)/i
 
 /** The state of a new record. */
 export function firstStateOf(

@@ -30,6 +30,9 @@ function stateField(
   const isReached = ({ values = [], readOnly }: FieldFacts): boolean =>
     values.some((value) => outcomes.has(plainName(String(value)))) ||
     (outcomes.size > 0 && readOnly === true && values.length > 2)
+  const changed = uses.flatMap(({ kind, route }) =>
+    kind === 'action' ? route.sentences.map(({ plain }) => CHANGED_FIELD.exec(plain)?.[1]) : [],
+  )
   const isOwn = ({ name }: FieldFacts): boolean =>
     /^(?:status|state)$/.test(plainName(name)) || nouns.some((noun) => plainName(name).startsWith(noun))
   return (
@@ -39,6 +42,7 @@ function stateField(
     named.find(isOwn) ??
     named[0] ??
     texts.find(isReached) ??
+    texts.find(({ name }) => changed.includes(name)) ??
     // A field that the server sets, and that has a section to itself.
     texts.find(({ name, readOnly, format }) => outcomes.size > 0 && readOnly && !format && titles.has(nounOf(name)))
   )
@@ -61,6 +65,23 @@ const wordForState = memo(({ blocks }: Document): string | undefined => {
   return (/[`?](status|state|stage|phase)[`=]/.exec(text) ??
     /\b(status(?! code| \d)|state|stage|phase)\b/i.exec(text))?.[1]?.toLowerCase()
 })
+
+const BESIDE_A_STATUS = /`(\w+)`(?= \(4\d\d\)| \| 4\d\d\b)|\b4\d\d(?: \|)? `(\w+_\w+)`/g
+
+/** The codes that part 7 has right beside a status. Sentences about moves name them too, though they are no states. */
+const errorCodes = memo(
+  (document: Document): ReadonlySet<string> =>
+    new Set(
+      document
+        .statements('errors')
+        .flatMap(({ text }) =>
+          [...text.matchAll(BESIDE_A_STATUS)].flatMap(([, before, after]) => before ?? after ?? []),
+        ),
+    ),
+)
+
+/** Matches the field in "changes the `condition` from…". */
+const CHANGED_FIELD = /\b(?:chang|mov|set|switch)\w* (?:the|its) (\w+) from \w+(?: or \w+)? to\b/i
 
 /** The machine of each resource that has a field for its state. */
 export function machinesOf(service: Service): Machine[] {
@@ -124,7 +145,7 @@ export function machinesOf(service: Service): Machine[] {
     const [own, said] = [arrowsOf.get(holder) ?? [], statementsOf.get(holder) ?? []]
     const states = (
       holder.field.values?.map(String) ??
-      statesNamed(own, said, holder, endpointsOf(service, holder.resource, 'action'))
+      statesNamed(own, said, holder, endpointsOf(service, holder.resource, 'action'), errorCodes(document))
     ).filter((state) => wordsOf(state).length > 0)
     const spelling = new Map(states.map((state) => [plainName(state), state]))
     const spelt = (words: readonly string[]): string[] => words.flatMap((word) => spelling.get(plainName(word)) ?? [])

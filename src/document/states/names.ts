@@ -9,6 +9,9 @@ import { actionsIn } from './words.js'
 
 const TELLS_OF_A_MOVE =
   /\b(?:makes?|marks?|becomes?|moves?|goes|takes?|turns?|changes?|starts?|begins?|from|while|only|final|terminal|status|state)\b/i
+const LEADS_TO_MOVES = /\b(?:(?:status|state) (?:changes|flow|moves)|transitions|life ?cycle)\b[^.]{0,30}:$/i
+/** Matches the name of a time or an id, which is a field's. */
+const FIELD_NAME = /[a-z](?:_at|At|_id|Id)$/
 const LISTS_STATES = /\b(?:statuses|states|stages|phases)(?: are)?:? [`"]|\((?:initial|final)\)/
 /** The most statements that are searched for states, as each is compared with every action. */
 const MOST_STATEMENTS = 400
@@ -60,13 +63,16 @@ export function statesNamed(
   statements: readonly Statement[],
   { resource, field }: Pick<Machine, 'resource' | 'field'>,
   actions: readonly Endpoint[],
+  codes: ReadonlySet<string>,
 ): string[] {
   const { fields, uses, nouns } = resource
   const seen = [...(field.seen ?? []), ...[field.example, field.fallback].filter((value) => typeof value === 'string')]
   const verbs = actions.map(({ steps }) => plainName(steps.at(-1) ?? ''))
   const outcomes = new Set(verbs.flatMap((verb) => outcomesOf(verb).filter((word) => word !== verb)))
   const isInPart = (block: Block): boolean =>
-    isIn(block, 'states') || block.section.title.split(' ').some((word) => nounOf(word) === nounOf(field.name))
+    isIn(block, 'states') ||
+    LEADS_TO_MOVES.test(block.labels[0] ?? '') ||
+    block.section.title.split(' ').some((word) => nounOf(word) === nounOf(field.name))
   const isOfStates = ({ block, from, to, trigger }: Arrow): boolean =>
     isInPart(block) ||
     field.quotes.includes(block) ||
@@ -126,7 +132,11 @@ export function statesNamed(
       .map((name) => plainName(String(name))),
   ])
   const isState = (word: string): boolean =>
-    /^[A-Za-z][\w-]*$/.test(word) && !NO_STATE.test(word) && !others.has(plainName(word))
+    /^[A-Za-z][\w-]*$/.test(word) &&
+    !NO_STATE.test(word) &&
+    !FIELD_NAME.test(word) &&
+    !codes.has(word) &&
+    !others.has(plainName(word))
   const listed = telling
     .filter(({ block }) => block.cells.length > 0 && !known.has(block.group ?? block))
     .flatMap((statement) => markedIn(statement).slice(0, 1))

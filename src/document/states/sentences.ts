@@ -15,8 +15,13 @@ const NOT_THEN_CANNOT =
 export const UNLESS = /\b(?:unless|except|other than|anything but|but not)\b/i
 const REFUSED = /\b(?:4\d\d|fails?|refuse[sd]?|rejected with|errors?|conflict)\b/i
 
+/** Matches a word such as "refuse" or "fail" where it names an action or a state, and so refuses nothing. */
+const NAMES_A_MOVE =
+  /(?<=\/|\b(?:to|becomes|from) )(?:refused?|fail|error)\b|[`"](?:refused?|fail|error)[`"]|^\W*(?:refuse|fail)(?= moves| takes|:)/gi
+
 /** Whether a clause names the states in which something is refused, and not those in which it is allowed. */
-export function namesRefusedStates(clause: string): boolean {
+export function namesRefusedStates(written: string): boolean {
+  const clause = written.replace(NAMES_A_MOVE, '')
   if (/\b(?:(?<!-)only|must be|has to be|required to be)\b/i.test(clause)) return false
   if (NOT_THEN_CANNOT.test(clause)) return false
   const turns = [NEGATED, UNLESS].filter((words) => words.test(clause)).length

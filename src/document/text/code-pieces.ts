@@ -1,7 +1,8 @@
 import type { Piece } from './piece.js'
 import { MINOR_LEVEL } from './piece.js'
 import { isLaidOut, plainPieces } from './plain-text.js'
-import { asIndexLine, withPathsRepeated } from './shorthand.js'
+import { withPathsRepeated } from './shorthand.js'
+import { asIndexLine, withStatusNumbers } from './source-routes.js'
 
 /** Gherkin's scenarios, each as a title above one sentence of its steps. */
 function scenarioPieces(text: string, line: number, depth: number): Piece[] {
@@ -21,11 +22,12 @@ function scenarioPieces(text: string, line: number, depth: number): Piece[] {
 }
 
 /** The pieces of a code block. One with no language often holds a table or a list, laid out with spaces. */
-export function codePieces(text: string, language: string, line: number, depth: number): Piece[] {
+export function codePieces(code: string, language: string, line: number, depth: number): Piece[] {
+  const text = withStatusNumbers(code)
   if (/^(?:gherkin|cucumber|feature)$/i.test(language.trim())) return scenarioPieces(text, line, depth)
   const declared = text
     .split('\n')
-    .flatMap((one, index) => (asIndexLine(one) === one ? [] : plainPieces([asIndexLine(one)], line + index, depth)))
+    .flatMap((one, index, all) => plainPieces([asIndexLine(one, all[index + 1]) ?? ''], line + index, depth))
   const group = {}
   if (declared.length > 1)
     return [{ kind: 'code', text, line, depth }, ...declared.map((piece) => ({ ...piece, group }))]

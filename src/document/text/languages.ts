@@ -42,8 +42,8 @@ const choicesIn = (text: string | undefined): Said => text && `one of ${text.rep
 
 /** Pydantic models and data classes. */
 const PYTHON: Notation = {
-  marks: /^class \w+(?:\(\w+\))?:\s*$/m,
-  record: /^class (\w+)(?:\(\w+\))?:$/,
+  marks: /^class \w+(?:\([\w., =]+\))?:\s*$/m,
+  record: /^class (\w+)(?:\([\w., =]+\))?:$/,
   fieldIn(line) {
     const [code = '', remark] = line.split(/ +# ?/)
     const [, name, type = '', value] = /^([a-z_]\w*): ([^=]+)(?:= (.*))?$/.exec(code) ?? []
@@ -73,14 +73,20 @@ const GO: Notation = {
     const [, type = '', name, tags = '', remark] =
       /^\w+\s+(\S+)\s+`json:"(\w+)([^`]*)`(?:\s*\/\/ ?(.*))?/.exec(line) ?? []
     const plain = type.replace(/^\*/, '').replace(/^\[\]/, 'list of ').replace('time.Time', 'timestamp')
-    const rules = /(?:validate|binding):"([^"]*)"/.exec(tags)?.[1]?.replace(
-      /oneof=([^,]*)/,
-      (_, values: string) =>
-        `one of ${values
-          .split(' ')
-          .map((value) => `\`${value}\``)
-          .join(', ')}`,
-    )
+    const rules = /(?:validate|binding):"([^"]*)"/
+      .exec(tags)?.[1]
+      ?.replace(/\b(?:gte|min)=/, 'at least ')
+      .replace(/\b(?:lte|max)=/, 'at most ')
+      .replace('gt=', 'greater than ')
+      .replace('lt=', 'less than ')
+      .replace(
+        /oneof=([^,]*)/,
+        (_, values: string) =>
+          `one of ${values
+            .split(' ')
+            .map((value) => `\`${value}\``)
+            .join(', ')}`,
+      )
     return name === undefined
       ? undefined
       : [

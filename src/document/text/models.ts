@@ -1,3 +1,4 @@
+import { type Enums, enumsIn, withEnumValues } from './enums.js'
 import type { Notation } from './languages.js'
 import { LANGUAGES } from './languages.js'
 import { MINOR_LEVEL, type Piece } from './piece.js'
@@ -60,11 +61,43 @@ const NAME_FIRST: Notation = {
 /** The same between `Book {` and `}`. */
 const BRACED: Notation = { ...NAME_FIRST, marks: /^[A-Z]\w* (?:= )?\{\n\s*\w+\??: /m, record: /^([A-Z]\w*) (?:= )?\{$/ }
 
+/** Matches the start of a line that goes on with the field above: a clause of SQL, or a chained call. */
+const GOES_ON = /^(?:(?:check|references|on (?:delete|update)|default|not null|unique)\b|\.\w)/i
+
+const hasOpenBracket = (text: string): boolean => {
+  const code = text.replace(/(?:\/\/|--|#).*|"[^"]*"|'[^']*'/g, '')
+  return code.split(/[([]/).length > code.split(/[)\]]/).length
+}
+
+/** The lines of a model, with each field whole on the line where it starts. */
+function linesOf(code: string, { record }: Notation): string[] {
+  const lines: string[] = []
+  let start = 0
+  for (const written of code.split('\n')) {
+    const [text, field = ''] = [written.trim().slice(0, 500), lines[start]]
+    const goesOn =
+      /^\s/.test(written) &&
+      field !== '' &&
+      field.length < 500 &&
+      !record.test(field) &&
+      (hasOpenBracket(field) || (GOES_ON.test(text) && !/,(?:$| *--)/.test(field)))
+    if (goesOn) lines[start] = `${field}${/[([]$/.test(field) ? '' : ' '}${text}`
+    else start = lines.length
+    lines.push(goesOn ? '' : text)
+  }
+  return lines
+}
+
 /**
- * Rewrites a data model in Mermaid, Protocol Buffers, SQL, YAML or a programming language as a title and a list for each record. Any other
- * piece is unchanged.
+ * Rewrites each data model in Mermaid, Protocol Buffers, SQL, YAML or a programming language as a title and a list for
+ * each record. Any other piece is unchanged.
  */
-export function withModelAsLists(piece: Piece): Piece[] {
+export function withModelsAsLists(pieces: readonly Piece[]): Piece[] {
+  const enums = enumsIn(pieces.flatMap(({ kind, text }) => (kind === 'code' ? text.slice(0, 20_000) : [])).join('\n'))
+  return pieces.flatMap((piece) => asLists(piece, enums))
+}
+
+function asLists(piece: Piece, enums: Enums): Piece[] {
   const notation =
     piece.kind === 'code'
       ? [...LANGUAGES, TYPE_FIRST, SQL, BRACED, ...(piece.text.includes('}') ? [] : [NAME_FIRST])].find(({ marks }) =>
@@ -73,13 +106,15 @@ export function withModelAsLists(piece: Piece): Piece[] {
       : undefined
   if (!notation) return [piece]
   let group: object | undefined = notation === NAME_FIRST ? {} : undefined
-  const pieces = piece.text.split('\n').flatMap((written, index): Piece[] => {
-    const [text, line] = [written.trim().slice(0, 500), piece.line + index]
+  const pieces = linesOf(piece.text, notation).flatMap((text, index): Piece[] => {
+    const line = piece.line + index
     const record = notation.record.exec(text)?.[1]
     if (record !== undefined || /^[})]/.test(text)) group = record === undefined ? undefined : {}
     if (record !== undefined) return [{ kind: 'heading', text: record, level: MINOR_LEVEL, line, depth: 0 }]
     const field = group && notation.fieldIn(text)
-    return field ? [{ kind: 'entry', text: `\`${field[0]}\`: ${field[1]}`, line, depth: 1, group }] : []
+    return field
+      ? [{ kind: 'entry', text: `\`${field[0]}\`: ${withEnumValues(field[1], enums)}`, line, depth: 1, group }]
+      : []
   })
   return pieces.some(({ kind }) => kind === 'entry') ? pieces : [piece]
 }

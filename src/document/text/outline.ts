@@ -1,9 +1,10 @@
 import { nounOf } from '../../base/words.js'
 import type { PartName } from '../../model/parts.js'
 import { withoutHtmlLists } from './html.js'
+import { withLegendsApplied } from './legends.js'
 import { markdownPieces } from './markdown.js'
 import { asMarkdown } from './markup.js'
-import { withModelAsLists } from './models.js'
+import { withModelsAsLists } from './models.js'
 import { isLabel, LABEL_LEVEL, type Piece } from './piece.js'
 import { plainPieces } from './plain-text.js'
 import { withRecordTitles } from './record-titles.js'
@@ -75,10 +76,14 @@ const NUMBER = /^(?:(?:part|section|§) ?)?(?:\d+(?:\.\d+)*[.):]?|[IVX]+[.)]|[A-
 const SOME_FIELDS =
   /^(?:(?:fields|members|attributes|properties) )?(?:set|supplied|assigned|provided|generated|managed|sent) by \w+(?: \w+)?$|^(?:read-only|writable|(?:server|client|system)(?:[ -]\w+)?) (?:fields|members|attributes|properties)$|^members$/
 
+/** Matches the words for a part that are also what some services keep records of. */
+const MAY_NAME_RECORDS = /\b(?:fault|failure|problem|exception|release|quota|workflow|move|stage|permission)s?\b/g
+const CREATED_AT_PATH = /\bPOST\b[ `*|]{1,12}\S{0,100}\/([a-z]+s)\b(?!\/\S)/g
+
 function sectionFor(
   { text, level = 1, line }: Piece,
   before: Section,
-  nouns: ReadonlySet<string>,
+  { nouns, created }: Record<'nouns' | 'created', ReadonlySet<string>>,
   isOnlyTitle: boolean,
 ): Section {
   let parent = before
@@ -89,10 +94,12 @@ function sectionFor(
     .replace(/\s*(?:\{#.*\}|:)$/, '')
     .slice(0, 300)
   const lower = title.replace(/(?<=\p{Ll})(?=\p{Lu}\p{Ll})/gu, ' ').toLowerCase()
+  // Where there is a `POST /faults`, "The fault record" is not about errors.
+  const topic = lower.replace(MAY_NAME_RECORDS, (word) => (created.has(nounOf(word)) ? '' : word))
   const worded =
     title.includes('/') && !title.includes(' / ')
       ? []
-      : TITLES.filter(([, words]) => words.test(lower)).map(([part]) => part)
+      : TITLES.filter(([, words]) => words.test(topic)).map(([part]) => part)
   // "Record a permission slip" is about slips, and not about permissions.
   const isOfRecord =
     /\w (?:an?|the) \w+ \w+(?: \(.*\))?$/.test(lower) &&
@@ -129,18 +136,19 @@ export function outline(written: string): Block[] {
   const source = asMarkdown(written)
     .replace(/(?<=(?:^|\n\n)\p{Lu}[^\n]{0,60}[^\n:.]\n)~{4,}(?= *\n)/gu, '----')
     .replace(/ \.{4,} +/g, ': ')
-  const pieces = withTerms(
+  const listed = withTerms(
     HAS_MARKUP.test(source) ? markdownPieces(withoutHtmlLists(source)) : plainPieces(source.split('\n'), 1, 0, true),
-  )
-    .flatMap(withSchemaAsList)
-    .flatMap(withModelAsLists)
+  ).flatMap(withSchemaAsList)
+  const pieces = withLegendsApplied(withModelsAsLists(listed))
+  const created = new Set([...source.matchAll(CREATED_AT_PATH)].map(([, name = '']) => nounOf(name)))
   let section: Section = { title: '', level: 0, line: 1, parts: [], isLabel: false }
   const nouns = new Set(source.match(/(?<=\/)[A-Za-z]+s\b/g)?.map(nounOf))
   const hasOneTitle = pieces.filter(({ level }) => level === 1).length === 1
   let lead: Block | undefined
   const items: Block[] = []
   return withRecordTitles(pieces, nouns).map((piece): Block => {
-    if (piece.kind === 'heading') [section, lead] = [sectionFor(piece, section, nouns, hasOneTitle), undefined]
+    if (piece.kind === 'heading')
+      [section, lead] = [sectionFor(piece, section, { nouns, created }, hasOneTitle), undefined]
     const cells = (piece.cells ?? []).map((cell) => ({ ...cell, sentences: sentencesIn(cell.text, piece.line) }))
     const sentences = piece.cells
       ? cells.flatMap((cell) => cell.sentences)

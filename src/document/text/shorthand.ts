@@ -36,16 +36,6 @@ export function spelledOut(text: string): string {
     })
 }
 
-/** Matches an endpoint in source code: `app.post('/books', …)`, or `"POST /books":` as a key. */
-const IN_SOURCE =
-  /^[ \t]*(?:@?\w+\.(get|post|put|patch|delete)\(["'`](\/[^"'`\s]*)["'`]|["'](GET|POST|PUT|PATCH|DELETE) (\/[^"'\s]*)["']:).*?(?:(?:\/\/|#) ?(.*))?$/
-
-/** A line of code that declares an endpoint, as an index of endpoints would have it. Any other line is unchanged. */
-export function asIndexLine(line: string): string {
-  const [found, called, path, keyed, keyedPath, remark = ''] = IN_SOURCE.exec(line.slice(0, 300)) ?? []
-  return found === undefined ? line : `${(called ?? keyed)?.toUpperCase()} ${path ?? keyedPath}  - ${remark}`
-}
-
 /** Gives each method that is indented below a path that path. */
 export function withPathsRepeated(lines: readonly string[]): string[] {
   let path: string | undefined

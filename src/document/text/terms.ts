@@ -8,7 +8,7 @@ const isDefinition = (piece: Piece | undefined): boolean =>
   piece?.kind === 'text' && piece.depth === 0 && DEFINITION.test(piece.text)
 
 /** Matches a question that stands alone, as in an email or a FAQ. It serves as the title of its answer. */
-const QUESTION = /^(?:> ?)?(?:Q\d*[:.] |\d+[.)] )?([^.?!/\n]{5,100}\?)$/
+const QUESTION = /^(?:> ?)?(?:Q\d*[:.] |\d+[.)] )?([^.?!/\n]{5,100}\?)(?:(?<=^(?:>|Q\d*[:.]).*) [^/`\d\n]{1,100})?$/
 
 const TERM = /^`[a-z_]\w*`(?:[ ,:(·—–-].*)?$|^[a-z]\w*(?: \(.*\))?$/
 
