@@ -38,7 +38,11 @@ const inputs = memo((service: Service) =>
           /\/\S+ with [a-z]+[_A-Z]/.test(plain)) &&
         !/\b(?:no (?:request )?body|4\d\d)\b/i.test(plain),
     )
-    const request = requestOf(route) ?? exampleAfterItsName(service, action)
+    // An example that the action shares with the create is the create's.
+    const isShared = endpointsOf(service, resource, 'create').some(
+      (create) => requestOf(create.route)?.quote.line === requestOf(route)?.quote.line,
+    )
+    const request = (isShared ? undefined : requestOf(route)) ?? exampleAfterItsName(service, action)
     const sent = isObject(request?.body)
       ? (objectAt(request.body, recordPath(request.body, action.noun, new Map())) ?? {})
       : {}

@@ -14,6 +14,7 @@ import { type Example, replyOf, requestOf } from '../routes/route.js'
 import { type Endpoint, endpointsOf, type Service } from '../service.js'
 import { isIn } from '../text/outline.js'
 import { tickedIn } from '../text/sentence.js'
+import { genericEnvelope } from './generic-envelope.js'
 
 /** Turns an example's value into a template's. It is kept as it is, but for request ids and times, which vary. */
 export function constantOf(name: string, value: Json): Json {
@@ -145,6 +146,7 @@ const generalTemplates = memo(({ document, resources, others }: Service): Partia
     request: (request && stated({ [request.name]: HOLES.request }, request.sentence)) ?? exampleOf('request'),
     response:
       exampleOf('response') ??
+      genericEnvelope(document, HOLES.response) ??
       (declared && stated({ [[...declared.fields.keys()][0] ?? '']: HOLES.response }, declared.quote)) ??
       (response && stated({ [response.name]: HOLES.response }, response.sentence)),
   }

@@ -53,6 +53,14 @@ function withConstants(template: Json | undefined, example: Json, name = ''): Js
   )
 }
 
+/** Has an unfilled member with the name of the page's parameter, such as `pageNo`, repeat that number. */
+function withPageNumber(template: Json, pages: Pages | undefined): Json {
+  const name = pages?.kind === 'page' && pages.size ? pages.position?.name : undefined
+  return name !== undefined && isObject(template) && own(template, name) === null
+    ? { ...template, [name]: '${page}' }
+    : template
+}
+
 const ABSENT_AT_THE_END =
   /\b(?:omitted|absent|left out|missing|not (?:present|included|returned)|only (?:present|included|appears)|present only)\b.*\b(?:last|final|more|another|no)\b|\b(?:last|final) page\b.*\b(?:omit\w*|absent|has no|left out)\b/i
 
@@ -139,8 +147,16 @@ export function readList(service: Service, endpoint: Endpoint): string | undefin
     order?.[0] ? stated('newest first', order[0]) : order?.[1] ? stated('oldest first', order[1]) : usual,
   )
   const absent = sentences.filter((sentence) => ABSENT_AT_THE_END.test(sentence.plain))
-  const template = withOptional(withConstants(found.template, body) ?? null, (member) =>
-    absent.some((sentence) => sentence.plain.includes(member) || !sentence.said.includes('`')),
+  const isMarkedAbsent = (member: string): boolean =>
+    document.general.some(
+      ({ kind, text }) =>
+        kind === 'entry' && text.startsWith(`\`${member}\``) && ABSENT_AT_THE_END.test(text.slice(0, 300)),
+    )
+  const template = withOptional(
+    withPageNumber(withConstants(found.template, body) ?? null, pages),
+    (member) =>
+      isMarkedAbsent(member) ||
+      absent.some((sentence) => sentence.plain.includes(member) || !sentence.said.includes('`')),
   )
   set('List body', example && path.length + Number(items !== 'items') > 0 ? mapped(example, () => template) : undefined)
   set(

@@ -67,7 +67,7 @@ export function statusOf(document: Document, route: Route, kind: Use['kind'] | u
   )
   const said = route.sentences.flatMap((sentence) => {
     const status = ofFields.has(sentence) ? undefined : successIn(sentence)
-    return status === undefined ? [] : [stated(status, sentence)]
+    return status === undefined || (status === 201 && route.method === 'GET') ? [] : [stated(status, sentence)]
   })
   const example = successesOf(route).find(({ status }) => status !== undefined)
   const general = generalStatuses(document)

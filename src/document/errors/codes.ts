@@ -34,7 +34,7 @@ export function codeIn(clause: string, isName: (word: string) => boolean): strin
   )
 }
 
-const CODE_BEFORE_STATUS = /(?:`[A-Za-z][\w.-]*`|\w_\w+) ?(?:\(|for an? |with (?:an? |status )?)`?$/
+const CODE_BEFORE_STATUS = /(?:`[A-Za-z][\w.-]*`|\w_\w+) ?(?:\(|for (?:an?|the) |with (?:an? |status )?)`?$/
 const CODE_AFTER_STATUS = /^\d+`?\)?,? (?:with )?(?:(?:the )?code )?`[A-Za-z]/
 
 /** A sentence with several statuses, cut into a clause for each. */

@@ -23,7 +23,9 @@ export function errorExamples({ document }: Service, all: readonly Told[]): Exam
         leavesOf(body).some(({ value }) => all.some(({ code }) => code === value)),
     ),
     ...document.routes.flatMap((route) => route.examples.filter(({ status = 0 }) => status >= 400)),
-  ].filter(({ body, status = 400 }) => status >= 400 && (isObject(body) || isList(body)))
+  ].filter(
+    ({ body, status = 400 }) => status >= 400 && ((isObject(body) && Object.keys(body).length > 0) || isList(body)),
+  )
 }
 
 /** Whether an example is of this error. */
@@ -46,22 +48,24 @@ export function usualBody({ document }: Service, examples: readonly Example[]): 
   const problem = document.said(PROBLEM)
   const statements = document.statements('errors')
   const declared = document.general.find(
-    (block) => block.kind === 'code' && /\b(?:interface|type) \w*(?:Error|Problem)\w* =? ?\{/.test(block.text),
+    (block) => block.kind === 'code' && /\b(?:interface|type) \w*(?:Error|Problem|Fail)\w* =? ?\{/.test(block.text),
   )
   const members =
     declared &&
     readJson(
       declared.text
-        .replace(/.*?\b(?:interface|type) \w*(?:Error|Problem)\w* =? ?(?=\{)/s, '')
+        .replace(/.*?\b(?:interface|type) \w*(?:Error|Problem|Fail)\w* =? ?(?=\{)/s, '')
         .replace(/\n\}.*/s, '}')
         .replace(/\/\/.*|\/\*[^*]*(?:\*(?!\/)[^*]*)*\*\//g, '')
         .replace(/\n\s*\|/g, ' |')
-        .replace(/\??: *[A-Za-z"'|][^;{}\n]*/g, ': null')
+        .replace(/\??: *(?!false\b)[A-Za-z"'|][^;{}\n]*/g, ': null')
         .replaceAll(';', ','),
     )
   if (declared && members !== undefined) return stated(members, declared)
   const isMember = (name: string): boolean =>
-    /^(?:\w+\.)?(?:error_?)?(?:code|message|error|detail|status|title|type|reason|explanation|description)$/i.test(name)
+    /^(?:\w+\.)?(?:error_?)?(?:code|message|error|detail|status|title|type|reason|explanation|description|kind|msg)$/i.test(
+      name,
+    )
   const telling = statements.filter(({ text, block }) => block.kind === 'text' || !/[45]\d\d/.test(text))
   const names = [
     ...new Set(
@@ -93,11 +97,11 @@ export function usualBody({ document }: Service, examples: readonly Example[]): 
     (names.includes('error') && /\berror`? (?:object|member|key)/.test(quote?.text ?? '') && names.length > 2
       ? 'error'
       : undefined)
-  if (quote)
+  const listed = fieldGroupsIn(
+    document.general.filter(({ section }) => /\berrors?\b|Error(?:Response|Body)?$/i.test(section.title)),
+  ).find(({ entries }) => entries.flatMap(fieldsInEntry).every(({ name }) => isMember(name)))
+  if (quote && (names.length > 1 || !listed))
     return stated(holder ? { [holder]: membersOf(names.filter((name) => name !== holder)) } : membersOf(names), quote)
-  const listed = fieldGroupsIn(document.general.filter(({ section }) => /\berrors?\b/i.test(section.title))).find(
-    ({ entries }) => entries.flatMap(fieldsInEntry).every(({ name }) => isMember(name)),
-  )
   if (listed) return stated(membersOf(listed.entries.flatMap(fieldsInEntry).map(({ name }) => name)), listed.first)
   return examples[0]?.body === undefined ? undefined : shown(examples[0].body, examples[0].quote)
 }

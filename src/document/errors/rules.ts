@@ -103,7 +103,7 @@ function codeShown(body: Json | undefined): string | undefined {
   return code === undefined ? undefined : String(code)
 }
 
-const DECLARES_ERRORS = /\b(?:interface|type|enum|class) \w*(?:Error|Problem)/
+const DECLARES_ERRORS = /\b(?:interface|type|enum|class) \w*(?:Error|Problem|Fail)/
 
 /** Every error that the document describes. Those with the same status and code are merged. */
 export function errorsIn({ document, resources }: Service): Told[] {

@@ -25,7 +25,7 @@ const FORMATS: readonly (readonly [RegExp, string])[] = [
   [/\b(?:valid|absolute|https?|an?) (?:or https? )?ur[il]\b/i, 'uri'],
   [/\b(?:uuid|guid)\b/i, 'uuid'],
   [/YYYY-MM-DD(?![ T]?[Hh]{2})|\b(?:iso[ -]?8601|calendar) date\b(?![ -]?(?:and )?time)/i, 'date'],
-  [/\b(?:rfc ?3339|iso[ -]?8601(?! duration)|timestamp|date-time)\b/i, 'date-time'],
+  [/\b(?:rfc ?3339|iso[ -]?8601(?! duration)|timestamp|date-time|date and time(?=[,;]))\b/i, 'date-time'],
 ]
 
 /** Matches states that are joined by arrows from the start, and so are read as moves and not as a list of values. */

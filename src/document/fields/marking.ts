@@ -18,13 +18,13 @@ const DESCRIBED =
 /** Matches a name that follows its type, as in "an optional boolean, urgent, for…". */
 const AFTER_ITS_TYPE =
   /\b((?:optional|required) (?:boolean|string|integer|number|flag|field))(?:, (?=`?\w+`?[,.])| called | named )`?(?!required|default)([a-z]\w*)`?/g
-const IN_THE_SAME_LIST = /\([^()]*\)|(?<=(?:[:,]|\band|\bhas|\badds?) (?:an? )?)([a-z]\w*)(?=,| and |\.?$| \()/g
+const IN_THE_SAME_LIST = /\([^()]*\)|(?<=(?:[:,]|\band|\bhas|\badds?|\bplus) (?:an? )?)([a-z]\w*)(?=,| and |\.?$| \()/g
 
 /** Also marks the plain words of a list that describes fields: "a title (required), an author and a genre". */
 export function withListedNamesMarked(said: string): string {
   const marked = withNamesMarked(said).replace(AFTER_ITS_TYPE, '$1 `$2`')
   const described = said.includes('`') ? marked : marked.replace(DESCRIBED, ticked)
-  const isList = described !== marked || (marked !== said && /\b(?:has|adds?) /.test(said))
+  const isList = described !== marked || (marked !== said && /\b(?:has|adds?|plus) /.test(said))
   return isList ? described.replace(IN_THE_SAME_LIST, ticked) : marked
 }
 
@@ -37,6 +37,8 @@ const AFTER_SENDING =
   /\b(?:send|add|pass|give|include|set|needs|leave out|omit)(?: (?:an? |the )?[\w`]+(?:,| and|, and)){0,5}(?: an?| the)? $/i
 const CONDITIONAL =
   /\b(?:when|if(?! you (?:do not|don|omit|leave)| omitted| not\b)|before|once|while|after|until)\b|^To\b/i
+/** Matches the start of "The minimum bid is £5", where the record's name stands for its amount. */
+const STATES_A_MINIMUM = /^(?:The )?(?:[Mm]inimum|[Ss]mallest) (\w+) is [£$€]?(?=\d)/
 const PHRASE = /`[^`]*`|\b[A-Za-z]+\b/g
 const TOO_COMMON = /^(?:id|at|on|is|has|by|to|of|number|count|type|date|time|code|key|status|state)$/
 
@@ -61,7 +63,10 @@ const spellingsOf = (fields: Fields, nouns: readonly string[]): Map<string, Fiel
 export function markerFor(fields: Fields, nouns: readonly string[]): (said: string) => string {
   const spellings = spellingsOf(fields, nouns)
   return (written) => {
-    const said = withNamesMarked(written)
+    const said = withNamesMarked(written).replace(STATES_A_MINIMUM, (found, subject: string) => {
+      const facts = nouns.includes(nounOf(subject)) ? fields.get('amount') : spellings.get(nounOf(subject))
+      return facts && /integer|number/.test(facts.type ?? '') ? `\`${facts.name}\` must be at least ` : found
+    })
     if (CONDITIONAL.test(said)) return said
     const words = [...said.matchAll(PHRASE)]
     let [marked, done] = ['', 0]

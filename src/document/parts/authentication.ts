@@ -33,7 +33,7 @@ function schemeOfHeader(name: string, value: string): Scheme | undefined {
     return new RegExp(`^(?:${KEY_HEADER}|token|access_token|api_?key)$`).test(name)
       ? { kind: 'API key', where: `header ${name}` }
       : undefined
-  const word = /^([A-Za-z][\w-]*) +\S/.exec(value)?.[1]
+  const word = /^(?:bearer|basic)\b|^[a-z][\w-]*(?= +\S)/i.exec(value)?.[0]
   if (/^API key$/i.test(value)) return undefined
   if (word && /^(?:bearer|basic)$/i.test(word)) return { kind: /^bearer/i.test(word) ? 'Bearer' : 'Basic' }
   return {

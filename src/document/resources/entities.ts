@@ -137,7 +137,12 @@ function gatherFields(document: Document, entity: Entity, shapes: readonly Shape
       const known = fields.get(facts.name)
       // Where a table of the resource says "required" it may mean "always there". That of the request means what it says.
       if (kind === 'create' && known && facts.required !== undefined) known.required = facts.required
-      add([facts], kind === 'change' ? { required: undefined, fallback: undefined } : {})
+      add(
+        [facts],
+        kind === 'change'
+          ? { required: undefined, fallback: undefined, ...(known?.required && { nullable: undefined }) }
+          : {},
+      )
     }
   }
   // Of a reply's field, "required" means only that it is always there.

@@ -142,7 +142,7 @@ function addServerFields({ fields, nouns }: Entity, sentences: readonly Sentence
 }
 
 const ALL_REQUIRED =
-  /\b(both|all)(?: (?:two|three|four|five))?(?: of (?:these|them))?(?: (\w+))??(?: are)? (?:required|mandatory)(?= ?(?:$|[.,:;()]))/i
+  /\b(both|all)(?: (?:two|three|four|five))?(?: of (?:these|them))?(?: (\w+))??(?: are)? (?:required|mandatory)(?: (?:strings|fields|integers|numbers))?(?= ?(?:$|[.,:;()]))/i
 
 /** Reads "Both fields are required", which names none: it is about those that the example sends, or "both names". */
 function markAllRequired({ fields, created }: Entity, sentences: readonly Sentence[]): void {

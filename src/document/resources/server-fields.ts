@@ -4,6 +4,7 @@ import { nounOf, plainName, wordsOf } from '../../base/words.js'
 import { NOT_SHOWN } from '../../emit/tables/cell.js'
 import { member } from '../../infer/names.js'
 import { CREATED, nowFor, UPDATED } from '../../infer/timestamps.js'
+import { LEFT_OUT } from '../fields/defaults.js'
 import { type FieldFacts, planOf } from '../fields/facts.js'
 import { asTypeOf, schemaOf, typeOfField } from '../fields/schema.js'
 import type { Resource } from '../service.js'
@@ -26,9 +27,21 @@ function isServers(facts: FieldFacts, { listed, created }: Resource): boolean {
     CREATED.test(plain) ||
     UPDATED.test(plain) ||
     plain === 'dateadded' ||
+    isStamp(facts, created) ||
     (facts.required === true && Object.keys(created.sent ?? {}).length > 0 && facts.fallback === undefined)
   )
 }
+
+/** Whether a time such as `logged_at` is known only from the reply to a create, where no request is shown. */
+const isStamp = ({ name, format, onlyShown, required }: FieldFacts, { sent, reply }: Resource['created']): boolean =>
+  onlyShown === true &&
+  !required &&
+  format === 'date-time' &&
+  !sent &&
+  own(reply ?? {}, name) !== undefined &&
+  /^(?:logged|added|submitted|registered|raised|received|requested|placed|opened|filed)(?:at|on)?$/.test(
+    plainName(name),
+  )
 
 function setTime(facts: FieldFacts, resource: Resource): boolean {
   const plain = plainName(facts.name)
@@ -184,6 +197,12 @@ export function planServerFields(
     else if (created.sent && replied !== undefined && looksLikeADefault(facts, replied)) {
       facts.fallback = replied
       if (created.quote) facts.quotes.push(created.quote)
+    } else if (replied !== undefined && LEFT_OUT.test(facts.about) && looksLikeADefault(facts, replied)) {
+      facts.fallback = replied
+      plan.guesses.push({
+        why: 'It is said to have a default, and the example shows this.',
+        instead: { default: NOT_SHOWN },
+      })
     } else if (facts.readOnly && !facts.nullable && !facts.isSetLater) guessValue(facts, replied)
   }
 }

@@ -16,7 +16,7 @@ const ABOUT_OTHER_THINGS =
 /** Matches an entry for a variable of the environment. */
 const VARIABLE = /^`?(?:[A-Z]+_[A-Z_]+|PORT|HOST|DEBUG)\b/
 const OF_A_PAGE =
-  /^(?:cursor|perpage|pagesize|pagetoken|nextcursor|hasmore|totalcount|totalpages|totalitems|offset|skip|page)$/
+  /^(?:cursor|perpage|pagesize|pagetoken|nextpagetoken|nextcursor|hasmore|totalcount|totalpages|totalitems|offset|skip|page)$/
 
 /** Whether the fields that a block gives may be those of a record, whatever the title above it. */
 function mayDescribe(block: Block, shapes: Shapes): boolean {

@@ -16,6 +16,10 @@ interface Scope {
   readonly isLoose: boolean
 }
 
+const STARTS_WITH_A_METHOD = /^(?:An? |The )?`?(PATCH|PUT|DELETE)`? [a-z]/
+/** Matches the start of a sentence that turns from one endpoint to another. */
+const TURNS = /^(?:Likewise|Similarly|In the same way)\b/
+
 /** Gives each endpoint the blocks that are about it. `general` are those that no endpoint has to itself. */
 export function assignScopes(
   blocks: readonly Block[],
@@ -32,9 +36,15 @@ export function assignScopes(
     if (distinct.length === 1 && only && !only.entry && !only.isLoose && section.level > 1) inherited = only
   }
   const owners = new Map<Block, readonly Route[]>()
-  for (const block of blocks) {
-    const scope = scopes.get(block)
-    const routes = scope && !scope.isLoose ? scope.routes : addLoosely(block, named, scope)
+  const byMethod = groupBy([...new Set([...named.values()].flat().map(({ route }) => route))], ({ method }) => method)
+  for (const [index, block] of blocks.entries()) {
+    const [scope, previous] = [scopes.get(block), blocks[index - 1]]
+    const above = (previous?.section === block.section && owners.get(previous)) || []
+    const [meant, other] = byMethod.get(STARTS_WITH_A_METHOD.exec(block.text)?.[1] ?? '') ?? []
+    // "DELETE only works on a draft" is about the one endpoint with that method.
+    if (meant && !other && !scope && !named.has(block) && block.kind !== 'heading')
+      meant.sentences.push(...block.sentences)
+    const routes = scope && !scope.isLoose ? scope.routes : addLoosely(block, named, scope, above)
     owners.set(block, routes)
     for (const route of routes) route.blocks.push(block)
     if (scope && !scope.isLoose)
@@ -58,11 +68,18 @@ function meantBy({ plain }: Sentence, routes: readonly Route[]): readonly Route[
 }
 
 /** Gives each sentence of a paragraph to the endpoints that it names, or else to those that were named last. */
-function addLoosely(block: Block, named: Named, before: Scope | undefined): readonly Route[] {
+function addLoosely(block: Block, named: Named, before: Scope | undefined, above: readonly Route[]): readonly Route[] {
   const mentions = named.get(block) ?? []
   const inRow = mentions.filter(({ sentence }) => !sentence).map(({ route }) => route)
   let routes = inRow.length > 0 ? inRow : mentions.length > 0 ? [] : (before?.routes ?? [])
-  const first = mentions.filter(({ sentence }) => sentence === mentions[0]?.sentence).map(({ route }) => route)
+  const isOfAbove =
+    TURNS.test(mentions[0]?.sentence?.plain ?? '') ||
+    (mentions[0]?.method === 'GET' && /\b201\b/.test(block.sentences[0]?.plain ?? ''))
+  // The sentences before the first endpoint's name lead up to it, unless they go on from the block above.
+  const first =
+    isOfAbove && above.length > 0
+      ? above
+      : mentions.filter(({ sentence }) => sentence === mentions[0]?.sentence).map(({ route }) => route)
   for (const sentence of block.sentences) {
     const own = mentions.filter((mention) => mention.sentence === sentence).map(({ route }) => route)
     if (own.length > 0) routes = own

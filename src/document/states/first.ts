@@ -1,6 +1,7 @@
 import { own } from '../../base/json.js'
 import { firstState } from '../../infer/effects.js'
 import { type Claim, guessed, shown, stated, strongest } from '../claim.js'
+import type { FieldFacts } from '../fields/facts.js'
 import { saidOf } from '../text/outline.js'
 import type { Machine } from './machine.js'
 import type { Move } from './moves.js'
@@ -12,6 +13,10 @@ const SAYS_FIRST =
 const PLAINLY_FIRST = /\b(?:initial(?:ly)?|(?:starts?|begins?) (?:out|off|as|in))\b/i
 const MARKED_FIRST =
   /([\w-]+) \((?:initial|start)|\b(?:(?:starts|begins)(?: out| off)?(?: as| at| in)?|initially|new \w+ (?:is|are)) ["']?([\w-]+)["']?(?= ?(?:$|[.,;)]))|["']?\b([\w-]+)["']? (?:for a new|on creation|at creation|when created|at first|to (?:start|begin) with)/i
+
+/** The word that a field's own description gives as its first value. */
+export const markedFirst = ({ about }: FieldFacts): string | undefined =>
+  MARKED_FIRST.exec(about)?.slice(1).find(Boolean)
 
 /** The state of a new record. */
 export function firstStateOf(
@@ -68,7 +73,7 @@ export function firstStateOf(
     String(field.fallback),
     String(resource.created.reply && own(resource.created.reply, field.name)),
   ]
-  const marked = MARKED_FIRST.exec(field.about)?.slice(1).find(Boolean)
+  const marked = markedFirst(field)
   const usual =
     source ??
     states.find((state) => reached.size > 0 && !reached.has(state)) ??

@@ -11,7 +11,7 @@ import { ALLOWS } from './tables.js'
 import { actionsIn, DELETING, EDITING, statesIn } from './words.js'
 
 const RESTRICTS =
-  /\b(?:only|while|until|unless|once|must be|cannot|can[’']t|not|no longer|4\d\d|fails|refused|(?:allowed|permitted|valid|possible) (?:in|when|for|from))\b/i
+  /\b(?:only|while|until|unless|once|must be|has to be|cannot|can[’']t|not|no longer|4\d\d|fails|refused|(?:allowed|permitted|valid|possible) (?:in|when|for|from))\b/i
 const IN_ANY_STATE =
   /\b(?:whatever|regardless of|no matter)(?: \w+)? (?:status|state)\b|\b(?:in|at) any (?:status|state|stage)\b/i
 const HAS_TO_BE_FIRST = /\b(?:has to|have to|must|needs? to) be [`"]?([\w-]+)[`"]? (?:before|first)\b/i
@@ -113,7 +113,9 @@ export function stateGuard(
     ),
     ...general.flatMap(({ text, sentences }) =>
       clausesOf(text)
-        .flatMap((clause) => clause.split(/,? and (?=only|an? |it |can)/))
+        .flatMap((clause) =>
+          clause.split(/,? and (?=only(?! (?:works|allowed|possible|while|when|if|for|in|on)\b)|an? |it |can)/),
+        )
         .filter(namesIt)
         .map((clause) => ({ clause, sentences, isOwn: false })),
     ),

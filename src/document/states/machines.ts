@@ -138,8 +138,14 @@ export function machinesOf(service: Service): Machine[] {
           (block.cells.length === 0 && !ELSEWHERE.some((part) => isIn(block, part)) && !document.described.has(block))),
     ),
   )
-  const statementsOf = groupBy(statements, (statement) =>
-    holderOf(statement.block, saidOf(statement).match(/\w+/g) ?? [], statement.text),
+  const describedBy = new Map<unknown, (typeof holders)[number]>(
+    holders.flatMap((holder) => holder.field.quotes.slice(0, 1).map((quote) => [quote, holder])),
+  )
+  const statementsOf = groupBy(
+    statements,
+    (statement) =>
+      describedBy.get(statement.sentences[0]) ??
+      holderOf(statement.block, saidOf(statement).match(/\w+/g) ?? [], statement.text),
   )
   return holders.flatMap((holder) => {
     const [own, said] = [arrowsOf.get(holder) ?? [], statementsOf.get(holder) ?? []]

@@ -94,7 +94,7 @@ export function movesOf(service: Service, machine: Machine): Move[] {
         ),
       ) ??
       states.find((state) => verbOf(action).length > 1 && plainName(state) === verbOf(action).at(-1))
-    const to = named ?? namedLast(action, states)
+    const to = named ?? onlyTarget(action, states) ?? namedLast(action, states)
     return said?.to[0] ? { to: said.to[0], quote: said.sentence } : to === undefined ? undefined : { to }
   }
   const outcomes = new Map(actions.map((action) => [action, outcomeOf(action)]))
@@ -245,6 +245,16 @@ function undrawn(
     quotes: [...new Set([...(quote ? [quote] : []), ...sentences])],
     guesses,
   }
+}
+
+/** The state that an action's own sentences lead to, if they lead to just one. */
+function onlyTarget({ route }: Endpoint, states: readonly string[]): string | undefined {
+  const [target, other] = new Set(
+    route.sentences.flatMap(({ said }) =>
+      statesIn(said, states).flatMap(({ state, isTarget }) => (isTarget ? state : [])),
+    ),
+  )
+  return other === undefined ? target : undefined
 }
 
 /** The state that an action's own sentences name last, if they name another first and the two are no alternatives. */

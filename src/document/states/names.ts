@@ -4,11 +4,12 @@ import type { Endpoint } from '../service.js'
 import { type Block, isIn, plainOf, type Statement, saidOf, statementsIn } from '../text/outline.js'
 import { tickedIn, withoutTicks } from '../text/sentence.js'
 import type { Arrow } from './arrow.js'
+import { markedFirst } from './first.js'
 import type { Machine } from './machine.js'
 import { actionsIn } from './words.js'
 
 const TELLS_OF_A_MOVE =
-  /\b(?:makes?|marks?|becomes?|moves?|goes|takes?|turns?|changes?|starts?|begins?|from|while|only|final|terminal|status|state)\b/i
+  /\b(?:makes?|marks?|becomes?|moves?|goes|takes?|turns?|changes?|starts?|begins?|from|while|only|must be|has to be|final|terminal|status|state)\b/i
 const LEADS_TO_MOVES = /\b(?:(?:status|state) (?:changes|flow|moves)|transitions|life ?cycle)\b[^.]{0,30}:$/i
 /** Matches the name of a time or an id, which is a field's. */
 const FIELD_NAME = /[a-z](?:_at|At|_id|Id)$/
@@ -66,7 +67,16 @@ export function statesNamed(
   codes: ReadonlySet<string>,
 ): string[] {
   const { fields, uses, nouns } = resource
-  const seen = [...(field.seen ?? []), ...[field.example, field.fallback].filter((value) => typeof value === 'string')]
+  // "Empty at first" names no state, so the word must be set off, or be in capitals.
+  const marked = markedFirst(field) ?? ''
+  const first =
+    /^[A-Z_]{3,}$/.test(marked) || field.quotes.some(({ text }) => marked !== 'null' && text.includes(`\`${marked}\``))
+      ? marked
+      : undefined
+  const seen = [
+    ...(field.seen ?? []),
+    ...[field.example, field.fallback, first].filter((value) => typeof value === 'string'),
+  ]
   const verbs = actions.map(({ steps }) => plainName(steps.at(-1) ?? ''))
   const outcomes = new Set(verbs.flatMap((verb) => outcomesOf(verb).filter((word) => word !== verb)))
   const isInPart = (block: Block): boolean =>

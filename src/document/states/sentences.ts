@@ -26,7 +26,12 @@ export function namesRefusedStates(written: string): boolean {
   if (NOT_THEN_CANNOT.test(clause)) return false
   const turns = [NEGATED, UNLESS].filter((words) => words.test(clause)).length
   return (
-    (turns + Number(REFUSED.test(clause) && !/\b(?:cannot|can[’']t|otherwise|any other|else)\b/i.test(clause))) % 2 ===
+    (turns +
+      Number(
+        REFUSED.test(clause) &&
+          !/\b(?:cannot|can[’']t|(?:may|must|shall|can) (?:not|never)|otherwise|any other|else)\b/i.test(clause),
+      )) %
+      2 ===
     1
   )
 }

@@ -70,6 +70,16 @@ export function toldBy(
         !SAYS_FINAL.test(sentence.plain)
       )
         return read(sentence, saidOf(statement), owner)
+      // The answer to "Can I skip the review?" is about that action.
+      const { title } = statement.block.section
+      const [asked, alsoAsked] = title.endsWith('?') ? actionsIn(title, actions) : []
+      if (
+        asked &&
+        !alsoAsked &&
+        UNLESS.test(sentence.plain) &&
+        actionsIn(sentence.said, actions, statesIn(sentence.said, states)).length === 0
+      )
+        return read(sentence, saidOf(statement), asked.action)
       // "A `live` lot goes one of two ways." says where the moves of the next sentence start.
       const [lead, other] = before?.block === statement.block ? movesIn(saidOf(before), states, actions) : []
       const from =

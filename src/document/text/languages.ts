@@ -40,6 +40,8 @@ function wordsFor(
 
 const choicesIn = (text: string | undefined): Said => text && `one of ${text.replaceAll("'", '"')}`
 
+const EMPTY_VALUES: Readonly<Record<string, string>> = { list: '[]', set: '[]', dict: '{}' }
+
 /** Pydantic models and data classes. */
 const PYTHON: Notation = {
   marks: /^class \w+(?:\([\w., =]+\))?:\s*$/m,
@@ -48,7 +50,7 @@ const PYTHON: Notation = {
     const [code = '', remark] = line.split(/ +# ?/)
     const [, name, type = '', value] = /^([a-z_]\w*): ([^=]+)(?:= (.*))?$/.exec(code) ?? []
     const fallback = value?.startsWith('Field(')
-      ? optionIn(value, 'default|Field')?.replace(/^(?:\.{3}|(?!True|False|None)[a-z_]+)$/, '')
+      ? (optionIn(value, 'default') ?? optionIn(value, 'Field'))?.replace(/^(?:\.{3}|(?!True|False|None)[a-z_]+)$/, '')
       : value
     const isNullable = /Optional|\| None/.test(type)
     const values = /Literal\[([^\]]*)\]/.exec(type)?.[1]
@@ -59,9 +61,20 @@ const PYTHON: Notation = {
           .replace(/^list\[(\w+)\]/i, 'list of $1')
           .replace('EmailStr', 'email')
           .trim()
+    const made = /default_factory=(\w+)/.exec(code)?.[1]
     return name === undefined
       ? undefined
-      : [name, wordsFor(plain, code, fallback, isNullable, choicesIn(values), remark)]
+      : [
+          name,
+          wordsFor(
+            plain,
+            code,
+            made === undefined ? fallback : (EMPTY_VALUES[made] ?? `${made}(`),
+            isNullable,
+            choicesIn(values),
+            remark,
+          ),
+        ]
   },
 }
 

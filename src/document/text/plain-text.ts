@@ -87,7 +87,9 @@ class PlainReader {
 
   #takeColumns(): boolean {
     const cells = cellsIn(this.#at())
-    const titles = cells.filter(({ text }) => COLUMN_TITLE.test(text) && /^\p{Lu}/u.test(text))
+    // Titles in lower case could be a field's row, unless one of them could be nothing else.
+    const isPlainly = cells.some(({ text }) => /^(?:http|meaning|field)$/i.test(text))
+    const titles = cells.filter(({ text }) => COLUMN_TITLE.test(text) && (isPlainly || /^\p{Lu}/u.test(text)))
     const isUnderlined = /^\s*-{2,}(?:\s+-{2,})+\s*$/.test(this.#at(1))
     const isHeader = cells.length > 1 && (isUnderlined || titles.length * 2 > cells.length)
     if (isHeader) this.#table = { columns: cells, indent: indentOf(this.#at()) }
