@@ -12,7 +12,7 @@ import type { Shape } from './naming.js'
 import { isWrapper, listPath, objectAt, recordPath } from './places.js'
 import { addRemarks } from './remarks.js'
 import { shapesIn } from './shapes.js'
-import { gatherFromAnywhere, gatherFromProse } from './unlisted.js'
+import { gatherFromAnywhere, gatherFromExamples, gatherFromProse } from './unlisted.js'
 import { type Use, usesOf } from './uses.js'
 import { addTabledValues } from './value-tables.js'
 
@@ -46,10 +46,12 @@ export function readEntities(document: Document): { entities: Entity[]; others: 
       listed: {},
       created: {},
       quote: own[0]?.quote ?? uses[0].route.quote,
+      line: own[0]?.line ?? uses[0].route.quote.line,
     }
     gatherFields(document, entity, own)
     if ([...entity.fields.values()].every(({ onlyShown }) => onlyShown)) gatherFromProse(entity, nouns)
     if (entity.fields.size === 0) gatherFromAnywhere(document, entity, nouns)
+    if (entity.fields.size === 0) gatherFromExamples(document, entity, families.size === 1)
     spellAsShown(entity.fields)
     return entity.fields.size > 0 ? [entity] : []
   })
@@ -135,7 +137,12 @@ function gatherFields(document: Document, entity: Entity, shapes: readonly Shape
       const known = fields.get(facts.name)
       // Where a table of the resource says "required" it may mean "always there". That of the request means what it says.
       if (kind === 'create' && known && facts.required !== undefined) known.required = facts.required
-      add([facts], kind === 'change' ? { required: undefined, fallback: undefined } : {})
+      add(
+        [facts],
+        kind === 'change'
+          ? { required: undefined, fallback: undefined, ...(known?.required && { nullable: undefined }) }
+          : {},
+      )
     }
   }
   // Of a reply's field, "required" means only that it is always there.

@@ -4,11 +4,15 @@ import type { Endpoint } from '../service.js'
 import { type Block, isIn, plainOf, type Statement, saidOf, statementsIn } from '../text/outline.js'
 import { tickedIn, withoutTicks } from '../text/sentence.js'
 import type { Arrow } from './arrow.js'
+import { markedFirst } from './first.js'
 import type { Machine } from './machine.js'
 import { actionsIn } from './words.js'
 
 const TELLS_OF_A_MOVE =
-  /\b(?:makes?|marks?|becomes?|moves?|goes|takes?|turns?|changes?|starts?|begins?|from|while|only|final|terminal|status|state)\b/i
+  /\b(?:makes?|marks?|becomes?|moves?|goes|takes?|turns?|changes?|starts?|begins?|from|while|only|must be|has to be|final|terminal|status|state)\b/i
+const LEADS_TO_MOVES = /\b(?:(?:status|state) (?:changes|flow|moves)|transitions|life ?cycle)\b[^.]{0,30}:$/i
+/** Matches the name of a time or an id, which is a field's. */
+const FIELD_NAME = /[a-z](?:_at|At|_id|Id)$/
 const LISTS_STATES = /\b(?:statuses|states|stages|phases)(?: are)?:? [`"]|\((?:initial|final)\)/
 /** The most statements that are searched for states, as each is compared with every action. */
 const MOST_STATEMENTS = 400
@@ -60,13 +64,25 @@ export function statesNamed(
   statements: readonly Statement[],
   { resource, field }: Pick<Machine, 'resource' | 'field'>,
   actions: readonly Endpoint[],
+  codes: ReadonlySet<string>,
 ): string[] {
   const { fields, uses, nouns } = resource
-  const seen = [...(field.seen ?? []), ...[field.example, field.fallback].filter((value) => typeof value === 'string')]
+  // "Empty at first" names no state, so the word must be set off, or be in capitals.
+  const marked = markedFirst(field) ?? ''
+  const first =
+    /^[A-Z_]{3,}$/.test(marked) || field.quotes.some(({ text }) => marked !== 'null' && text.includes(`\`${marked}\``))
+      ? marked
+      : undefined
+  const seen = [
+    ...(field.seen ?? []),
+    ...[field.example, field.fallback, first].filter((value) => typeof value === 'string'),
+  ]
   const verbs = actions.map(({ steps }) => plainName(steps.at(-1) ?? ''))
   const outcomes = new Set(verbs.flatMap((verb) => outcomesOf(verb).filter((word) => word !== verb)))
   const isInPart = (block: Block): boolean =>
-    isIn(block, 'states') || block.section.title.split(' ').some((word) => nounOf(word) === nounOf(field.name))
+    isIn(block, 'states') ||
+    LEADS_TO_MOVES.test(block.labels[0] ?? '') ||
+    block.section.title.split(' ').some((word) => nounOf(word) === nounOf(field.name))
   const isOfStates = ({ block, from, to, trigger }: Arrow): boolean =>
     isInPart(block) ||
     field.quotes.includes(block) ||
@@ -126,7 +142,11 @@ export function statesNamed(
       .map((name) => plainName(String(name))),
   ])
   const isState = (word: string): boolean =>
-    /^[A-Za-z][\w-]*$/.test(word) && !NO_STATE.test(word) && !others.has(plainName(word))
+    /^[A-Za-z][\w-]*$/.test(word) &&
+    !NO_STATE.test(word) &&
+    !FIELD_NAME.test(word) &&
+    !codes.has(word) &&
+    !others.has(plainName(word))
   const listed = telling
     .filter(({ block }) => block.cells.length > 0 && !known.has(block.group ?? block))
     .flatMap((statement) => markedIn(statement).slice(0, 1))

@@ -40,15 +40,17 @@ function wordsFor(
 
 const choicesIn = (text: string | undefined): Said => text && `one of ${text.replaceAll("'", '"')}`
 
+const EMPTY_VALUES: Readonly<Record<string, string>> = { list: '[]', set: '[]', dict: '{}' }
+
 /** Pydantic models and data classes. */
 const PYTHON: Notation = {
-  marks: /^class \w+(?:\(\w+\))?:\s*$/m,
-  record: /^class (\w+)(?:\(\w+\))?:$/,
+  marks: /^class \w+(?:\([\w., =]+\))?:\s*$/m,
+  record: /^class (\w+)(?:\([\w., =]+\))?:$/,
   fieldIn(line) {
     const [code = '', remark] = line.split(/ +# ?/)
     const [, name, type = '', value] = /^([a-z_]\w*): ([^=]+)(?:= (.*))?$/.exec(code) ?? []
     const fallback = value?.startsWith('Field(')
-      ? optionIn(value, 'default|Field')?.replace(/^(?:\.{3}|(?!True|False|None)[a-z_]+)$/, '')
+      ? (optionIn(value, 'default') ?? optionIn(value, 'Field'))?.replace(/^(?:\.{3}|(?!True|False|None)[a-z_]+)$/, '')
       : value
     const isNullable = /Optional|\| None/.test(type)
     const values = /Literal\[([^\]]*)\]/.exec(type)?.[1]
@@ -59,9 +61,20 @@ const PYTHON: Notation = {
           .replace(/^list\[(\w+)\]/i, 'list of $1')
           .replace('EmailStr', 'email')
           .trim()
+    const made = /default_factory=(\w+)/.exec(code)?.[1]
     return name === undefined
       ? undefined
-      : [name, wordsFor(plain, code, fallback, isNullable, choicesIn(values), remark)]
+      : [
+          name,
+          wordsFor(
+            plain,
+            code,
+            made === undefined ? fallback : (EMPTY_VALUES[made] ?? `${made}(`),
+            isNullable,
+            choicesIn(values),
+            remark,
+          ),
+        ]
   },
 }
 
@@ -73,14 +86,20 @@ const GO: Notation = {
     const [, type = '', name, tags = '', remark] =
       /^\w+\s+(\S+)\s+`json:"(\w+)([^`]*)`(?:\s*\/\/ ?(.*))?/.exec(line) ?? []
     const plain = type.replace(/^\*/, '').replace(/^\[\]/, 'list of ').replace('time.Time', 'timestamp')
-    const rules = /(?:validate|binding):"([^"]*)"/.exec(tags)?.[1]?.replace(
-      /oneof=([^,]*)/,
-      (_, values: string) =>
-        `one of ${values
-          .split(' ')
-          .map((value) => `\`${value}\``)
-          .join(', ')}`,
-    )
+    const rules = /(?:validate|binding):"([^"]*)"/
+      .exec(tags)?.[1]
+      ?.replace(/\b(?:gte|min)=/, 'at least ')
+      .replace(/\b(?:lte|max)=/, 'at most ')
+      .replace('gt=', 'greater than ')
+      .replace('lt=', 'less than ')
+      .replace(
+        /oneof=([^,]*)/,
+        (_, values: string) =>
+          `one of ${values
+            .split(' ')
+            .map((value) => `\`${value}\``)
+            .join(', ')}`,
+      )
     return name === undefined
       ? undefined
       : [
