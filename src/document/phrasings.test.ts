@@ -1,18 +1,10 @@
 import { describe, expect, test } from 'vitest'
+import { notesOn } from '../../test/support/document.js'
 import { loadDocument } from './load-document.js'
 
 const BOOK = '# Books\n\n## Book\n\n- `id`: integer, set by the server\n- `title`: string, required\n'
 const CALLS = '\n## Calls\n\n- `POST /books` creates one.\n- `GET /books/{id}`\n'
 const STATUS = '- `status`: `draft`, `checked` or `live`. Starts as `draft`.\n'
-
-/** What is read and guessed of each subject. */
-function notesOn(text) {
-  const notes = {}
-  for (const { kind, subject, message } of loadDocument(text, 'spec.md').document.notes)
-    if (kind === 'reading' || kind === 'guess')
-      notes[subject] = [notes[subject], kind === 'guess' ? `guess: ${message}` : message].filter(Boolean).join(' | ')
-  return notes
-}
 
 const endpointsIn = (text) => Object.keys(notesOn(text)).filter((subject) => /^[A-Z]+ \/[^?]*$/.test(subject))
 
@@ -32,6 +24,8 @@ describe('a field', () => {
     ['string. Two capital letters then six digits.', 'string; /^[A-Z]{2}[0-9]{6}$/'],
     ['string, must not match an existing book', 'string; unique'],
     ['string, the name or title', 'string'],
+    ['string, 10 or 13 digits', 'string; /^(?:\\d{10}|\\d{13})$/'],
+    ['string, E.164', 'string; /^\\+[1-9]\\d{1,14}$/'],
   ])('"%s" is read as %s', (words, reading) => {
     expect(notesOn(`${BOOK}- \`x\`: ${words}\n${CALLS}`)['Book.x']).toBe(reading)
   })
@@ -147,4 +141,75 @@ test.each([
     'status 409; code title_taken',
     'status 409; code bad_state',
   ])
+})
+
+describe('two fields', () => {
+  test.each([
+    ['Must be later than', '>'],
+    ['On or after', '>='],
+    ['Cannot be before', '>='],
+    ['Must not be on or before', '>'],
+    ['Never after', '<='],
+  ])('"%s" compares them with %s', (words, operator) => {
+    const notes = notesOn(`${BOOK}- \`lent_on\`: date\n- \`due_on\`: date. ${words} \`lent_on\`.\n${CALLS}`)
+    expect(notes['Book.due_on']).toContain(`self.due_on ${operator} self.lent_on`)
+  })
+})
+
+describe('an action', () => {
+  const notes = notesOn(
+    `${BOOK}- \`status\`: \`draft\`, \`checked\` or \`refused\`. Starts as \`draft\`.
+- \`seen_at\`: timestamp, set on check
+${CALLS}- \`POST /books/{id}/check\`\n- \`POST /books/{id}/refuse\`\n- \`DELETE /books/{id}\`
+
+## States
+
+\`check\` moves it from \`draft\` to \`checked\`. \`refuse\` moves it from \`checked\` to \`refused\`.
+
+DELETE only works on a \`draft\` book.
+`,
+  )
+
+  test('may be called "refuse"', () => expect(notes['refuse Book']).toBe('from checked; to refused'))
+
+  test('sets a time that names it', () => expect(notes['check Book']).toContain('sets seen_at = now'))
+
+  test('may be named by its method alone', () =>
+    expect(notes['DELETE /books/{id}']).toContain("only if self.status == 'draft'"))
+})
+
+describe('a list', () => {
+  const sortedBy = (values) => `${BOOK}${CALLS}\n### GET /books\n\n- \`sort\`: ${values}\n`
+
+  test('sorts by a field', () => {
+    expect(notesOn(sortedBy('`title` or `-title`'))['GET /books?sort']).toBe('field title; sort by')
+  })
+
+  test('does not refuse the names of whole orders, and says that it ignores them', () => {
+    const text = sortedBy('`newest` or `title_asc`')
+    expect(notesOn(text)).not.toHaveProperty(['GET /books?sort'])
+    expect(loadDocument(text, 'spec.md').document.notes).toContainEqual(
+      expect.objectContaining({ kind: 'not understood', message: expect.stringContaining('newest, title_asc') }),
+    )
+  })
+
+  test('has the inner object that a sentence describes', () => {
+    const words = 'takes `page` and `per_page`. The reply has `data`, and `meta` holds `total` and `page`.'
+    expect(Object.keys(JSON.parse(notesOn(`${BOOK}${CALLS}- \`GET /books\` ${words}\n`)['List body']).meta)).toEqual([
+      'total',
+      'page',
+    ])
+  })
+})
+
+test('the letters in a table mean what its legend says', () => {
+  const table = '| Field | Type | Use |\n|-|-|-|\n| title | string | M |\n| rank | integer | R |'
+  const notes = notesOn(`## Book\n\nM = mandatory, R = returned by the server.\n\n${table}\n${CALLS}`)
+  expect(notes['Book.title']).toBe('string; required')
+  expect(notes['Book.rank']).toMatch(/^integer; read-only/)
+})
+
+test('a title about faults is about records where faults are created', () => {
+  const text = `${BOOK}${CALLS}`.replace('## Book', '## The fault record').replaceAll('/books', '/faults')
+  expect(notesOn(text)['Fault.title']).toBe('string; required')
 })

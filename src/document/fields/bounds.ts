@@ -92,8 +92,10 @@ export function readBounds(facts: FieldFacts, description: Description): void {
     if (target === 'field') facts.least ??= least
   })
   const either = facts.most === undefined && !facts.list ? description.take(EITHER_LENGTH) : null
-  if (either && boundBy(facts, either[3]))
-    Object.assign(facts, { least: numberIn(either[1]), most: numberIn(either[2]) })
+  if (either && boundBy(facts, either[3])) {
+    const one = either[3] === 'digits' ? String.raw`\d` : '.'
+    facts.pattern ??= `^(?:${one}{${either[1]}}|${one}{${either[2]}})$`
+  }
   const isText = (facts.type ?? 'string') === 'string' && !facts.list && !facts.decimal
   const exact =
     isText &&

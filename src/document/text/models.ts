@@ -23,6 +23,20 @@ const TYPE_FIRST: Notation = {
   },
 }
 
+const COMPARED = /(?<=[(]|\band )\s*(?:(\w*length)\("?(\w+)"?\)|"?(\w+)"?) *([<>]=?) *(-?[\d.]+)\s*(?=\)|and\b)/gi
+
+/** The bounds that a column's `CHECK` puts on its value or its length. One with `OR` bounds nothing for certain. */
+function boundsIn(column: string, clauses: string): string[] {
+  const check = /\bcheck ?(\(.*\))/i.exec(clauses.replace(/--.*/, ''))?.[1] ?? ''
+  if (/\bor\b|\bnot ?\(/i.test(check)) return []
+  return [...check.matchAll(COMPARED)].flatMap(([, length, measured, plain, operator = '', number]) => {
+    if ((measured ?? plain) !== column) return []
+    if (!length) return `${operator} ${number}`
+    const limit = Number(number) + (operator === '>' ? 1 : operator === '<' ? -1 : 0)
+    return `${operator.startsWith('>') ? 'at least' : 'at most'} ${limit} characters`
+  })
+}
+
 const SQL: Notation = {
   marks: /^\s*create table\b/im,
   record: /^create table (?:if not exists )?(?:\w+\.)?"?(\w+)"? ?\(/i,
@@ -42,6 +56,7 @@ const SQL: Notation = {
       /\bunique\b/i.test(rest) && 'unique',
       values && `one of ${values}`,
       /\bbetween \d+ and \d+/i.exec(rest)?.[0],
+      ...boundsIn(name, rest),
       remarkIn(rest),
     ]
     return [name, words.filter(Boolean).join('; ')]
