@@ -49,13 +49,14 @@ export interface Mocked extends RunningService {
 export async function mock(contract: ContractSource, options: MockOptions = {}): Promise<Mocked> {
   const { url, close, controls } = await mockLoaded(await loadedFrom(contract, options), options)
   const explained = (error: unknown): never => {
-    throw error instanceof Refusal ? dataFailure(error) : error
+    if (!(error instanceof Refusal)) throw error
+    throw error.cause instanceof Failure ? error.cause : dataFailure(error)
   }
   return {
     url,
     close,
     reset: () => controls.reset().catch(explained),
-    data: () => controls.data() as ReturnType<Mocked['data']>,
+    data: () => controls.data().catch(explained) as ReturnType<Mocked['data']>,
     setData: (data) => controls.setData(asJson(data)).catch(explained),
     advance: async (duration) => controls.advance(advanceIn(controls, duration)),
     injectFault: (fault) => controls.faults.add(controls.runtime.service.engine.contract, asJson(fault)),

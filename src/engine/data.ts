@@ -13,6 +13,7 @@ import { compute, raiseCounter } from './compute.js'
 import { contextFor, type DraftContext, type Engine, type Stored, type WriteContext } from './context.js'
 import { recordsIn } from './data-file.js'
 import { type Waits, waitsIn } from './data-timers.js'
+import { withFilesStored } from './inline-files.js'
 import { complete } from './made-up-values.js'
 import { unknownMembers, withoutFields } from './members.js'
 import { rowsFor } from './moves.js'
@@ -22,7 +23,7 @@ import { isWebAddress } from './rule-effects.js'
 import { checkAcrossRecords, put } from './save.js'
 import { holderOf, recordIn, tenantOf } from './selection.js'
 
-/** Every record, in the data file's form. */
+/** Every record, in the data file's form, but with files only described. */
 export async function exportData({ contract, store, leftovers }: Engine): Promise<JsonObject> {
   const data: [string, Json][] = []
   const stored = await store.reader.resources()
@@ -93,7 +94,8 @@ async function insert(
   const { contract } = writing
   const refuse = (path: Path, message: string): Violation => ({ path: writing.inputs.pointerTo?.(path) ?? '', message })
   if (!isObject(given)) throw invalid([refuse([], 'must be an object')])
-  const sent = Object.fromEntries(entriesOf(given).filter(([name]) => !resource.fields.get(name)?.rules.has('derived')))
+  const kept = entriesOf(given).filter(([name]) => !resource.fields.get(name)?.rules.has('derived'))
+  const sent = await withFilesStored(writing, resource, Object.fromEntries(kept))
   const record = assemble({ contract, version: undefined, mode: 'whole', trusted: true }, resource, sent)
   const fill = (field: Field | undefined, value: string | undefined): void => {
     if (field && value !== undefined && own(record, field.name) === undefined)

@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject, stringifyJson } from '../base/json.js'
 import { showPosition } from '../base/position.js'
 import { parseDuration } from '../base/quantity.js'
+import { exportData } from '../engine/data.js'
 import { invalid, Refusal } from '../engine/refusal.js'
 import { CONDITIONS } from '../model/errors.js'
 import { type Exchange, jsonReply, type Reply } from '../server/exchange.js'
@@ -31,7 +32,7 @@ const controls = new Controls(OWN_PREFIX, {
   'POST /reset': ({ mock }) => mock.reset().then(() => clockOf(mock)),
   'GET /data': ({ mock, exchange }) =>
     exchange.query.get('timers')?.[0] === 'true' ? mock.dataWithTimers() : mock.data(),
-  'PUT /data': ({ mock, body }) => mock.setData(body).then(() => mock.data()),
+  'PUT /data': ({ mock, body }) => mock.setData(body).then(() => exportData(mock.runtime.service.engine)),
   'GET /clock': ({ mock }) => clockOf(mock),
   'POST /clock': ({ mock, body }) =>
     mock.advance(advanceIn(mock, isObject(body) ? body.advance : undefined)).then(() => clockOf(mock)),

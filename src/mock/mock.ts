@@ -3,6 +3,8 @@ import { type Json, type JsonObject, parseJson } from '../base/json.js'
 import { Random } from '../base/random.js'
 import { exportData, importData } from '../engine/data.js'
 import { exportTimers } from '../engine/data-timers.js'
+import { inlineFiles } from '../engine/inline-files.js'
+import { Refusal } from '../engine/refusal.js'
 import { readData } from '../load/data.js'
 import { nameOf } from '../model/endpoints.js'
 import { masked } from '../model/secrets.js'
@@ -10,14 +12,12 @@ import { isMadeUp } from '../schema/samples/hosts.js'
 import type { Exchange, Reply } from '../server/exchange.js'
 import type { MockOptions } from '../server/options.js'
 import type { Runtime } from '../server/runtime.js'
-import type { Chunk } from '../store/store.js'
 import type { FailedReload, MockDefinition } from './definition.js'
 import { Faults } from './faults.js'
 import type { Filler } from './fill/filler.js'
 import { Journal } from './journal.js'
 import { preferenceOf } from './samples/preference.js'
 import { withSessionCookies } from './session-cookies.js'
-import { contentOfFiles } from './start-files.js'
 import { MOST_DELIVERIES, StoredDeliveries } from './stored-deliveries.js'
 import type { Announcer } from './webhooks/announcer.js'
 
@@ -38,7 +38,8 @@ export class Mock {
   replacements = 0
   /** Sends the webhooks and callbacks that OpenAPI declares. It is loaded only when there is a need. */
   announcer: Announcer | undefined
-  #atStart: { readonly data: JsonObject; readonly chunks: readonly Chunk[] } = { data: {}, chunks: [] }
+  /** The records that a reset restores, or why it cannot. */
+  #atStart: JsonObject | Refusal = {}
   /** The filler of the start, which a reset goes back to, and the one that is at work now. */
   #firstFiller: Filler | undefined
   #filler: Filler | undefined
@@ -97,8 +98,9 @@ export class Mock {
   }
 
   async reset(): Promise<void> {
+    if (this.#atStart instanceof Refusal) throw this.#atStart
     this.runtime.service.engine.clock.reset()
-    await this.setData(this.#atStart.data, this.#atStart.chunks)
+    await this.setData(this.#atStart)
     this.#filler = this.#firstFiller
     this.#filler?.reset()
     await this.announcer?.reset()
@@ -107,8 +109,12 @@ export class Mock {
     this.#reseed()
   }
 
-  data(): Promise<JsonObject> {
-    return exportData(this.runtime.service.engine)
+  /** Every record with its files, as `setData` takes them. */
+  async data(): Promise<JsonObject> {
+    const { engine } = this.runtime.service
+    const data = await exportData(engine)
+    await inlineFiles(engine, data)
+    return data
   }
 
   /** As `data`, with how long each record has waited for its timed move, so that loading it does not start that anew. */
@@ -116,12 +122,11 @@ export class Mock {
     return { ...(await this.data()), ...(await exportTimers(this.runtime.service.engine)) }
   }
 
-  /** Replaces all that the store holds. `chunks` is the content of its files. If a record is refused, nothing is changed. */
-  async setData(data: Json, chunks: readonly Chunk[] = []): Promise<void> {
+  /** Replaces all that the store holds. If a record is refused, nothing is changed. */
+  async setData(data: Json): Promise<void> {
     const { engine, directory } = this.runtime.service
     await engine.store.write(async (transaction) => {
       await transaction.clear()
-      for (const chunk of chunks) await transaction.addChunk(chunk, engine.clock.now())
       await importData(engine, transaction, data, directory.onlyTenant)
     })
     this.#filler = undefined
@@ -208,8 +213,10 @@ export class Mock {
 
   /** Saves what the store holds as that which `reset` restores. */
   async #noteStart(): Promise<void> {
-    const data = await this.dataWithTimers()
-    this.#atStart = { data, chunks: await contentOfFiles(this.runtime.service.engine, data) }
+    this.#atStart = await this.dataWithTimers().catch((error: unknown) => {
+      if (error instanceof Refusal) return error
+      throw error
+    })
   }
 
   #reseed(): void {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { scratch } from '../support/command.js'
 import { FILES_TEXT } from '../support/files.js'
 import { mocked } from '../support/service.js'
 import { fileOf } from '../support/verify.js'
@@ -44,4 +45,13 @@ test('a record is given a file in its form, and gives it back', async () => {
   await page.sees('Created the Doc.')
   expect((await api('GET /docs/1')).json.content).toEqual({ name: 'a b.png', type: 'image/png', size: 5 })
   expect(await downloadIn(await open(api, 'records?resource=Doc&id=1'))).toEqual(['a b.png', BYTES])
+})
+
+test('saved data has the files, so that --data can load it', async () => {
+  const content = { name: CHOSEN.name, type: CHOSEN.mimeType, base64: BYTES.toString('base64') }
+  const page = await open(await mocked(fileOf(FILES_TEXT), { data: { Doc: [{ id: 1, content }] } }), 'controls')
+  const [download] = await Promise.all([page.waitForEvent('download'), page.button('Save as JSON').click()])
+  const data = scratch().file('saved.json', readFileSync(await download.path()))
+  const again = await mocked(fileOf(FILES_TEXT), { data })
+  expect(await downloadIn(await open(again, 'records?resource=Doc&id=1'))).toEqual(['a b.png', BYTES])
 })

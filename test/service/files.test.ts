@@ -23,15 +23,17 @@ async function docs(options, text = FILES_TEXT, run = served) {
   return Object.assign(api, { upload: (...given) => upload(api.url, ...given) })
 }
 
-/** How many files have content in the store, whether or not a record holds them. */
-async function filesIn(db) {
+async function valueIn(db, query) {
   const store = await openWhole(db, 'dump')
   try {
-    return await store.run(scalarOf(sql`SELECT count(DISTINCT file) FROM chunks`))
+    return await store.run(scalarOf(query))
   } finally {
     await store.close()
   }
 }
+
+/** How many files have content in the store, whether or not a record holds them. */
+const filesIn = (db) => valueIn(db, sql`SELECT count(DISTINCT file) FROM chunks`)
 
 const HEAD = '--x\r\nContent-Disposition: form-data; name="content"; filename="a.txt"\r\n\r\n'
 const TAIL = '\r\n--x--\r\n'
@@ -239,14 +241,64 @@ test('a download is inert, and has ranges, tags and HEAD', async () => {
 })
 
 test('a client may send back the file that it read, and can name no other', async () => {
-  const api = await docs({}, FILES_TEXT, mocked)
+  const db = await DURABLE_STORES[0].place()
+  const api = await docs({ db }, FILES_TEXT, mocked)
   const { json: first } = await api.upload('POST /docs', { content: part('secret'), cover: part('c') })
   expect((await api('PUT /docs/1', { ...first, cover: undefined })).json).toEqual({ ...first, cover: undefined })
   expect((await api('GET /docs/1/content')).text).toBe('secret')
-  const { content } = (await api('GET /_ninefold/data')).json.Doc[0]
-  expect(content).toHaveProperty('key')
+  const key = await valueIn(db, sql`SELECT file FROM chunks`)
+  const content = { ...first.content, key, digest: createHash('sha256').update('secret').digest('base64url') }
   expect(pathsIn(await api('POST /docs', { content }))).toEqual([422, '/content'])
   expect(pathsIn(await api('PATCH /docs/1', { content: { ...content, name: 'b.txt' } }))).toEqual([422, '/content'])
+})
+
+describe('a data file', () => {
+  const hello = { name: 'a.txt', type: 'text/plain', base64: 'aGVs\nbG8=' }
+
+  test('gives the content of a file', async () => {
+    const api = await docs({ data: { Doc: [{ id: 1, content: hello }] } })
+    expect((await api('GET /docs/1')).json.content).toEqual({ name: 'a.txt', type: 'text/plain', size: 5 })
+    expect((await api('GET /docs/1/content')).text).toBe('hello')
+  })
+
+  test.each([
+    [{ name: 'a.txt', type: 'text/plain', size: 5 }, 'its content as "base64"'],
+    ['a.txt', 'must be a file'],
+    [{ ...hello, base64: 'Hello, world' }, 'not padded base64'],
+    [{ ...hello, base64: 'A'.repeat(4000) }, 'at most 2 KiB'],
+  ])('is refused for a file that is not whole or does not fit: %#', async (content, message) => {
+    const api = await docs({}, FILES_TEXT, mocked)
+    const { status, json } = await api('PUT /_ninefold/data', { Doc: [{ content }] })
+    expect([status, json.fields]).toEqual([
+      422,
+      [{ path: '/Doc/0/content', message: expect.stringContaining(message) }],
+    ])
+  })
+
+  test('that a mock saves has its files, and loads again', async () => {
+    const api = await docs({}, LARGE_TEXT, mocked)
+    const bytes = randomBytes(MiB + 1)
+    await api.upload('POST /docs', { content: part(bytes), cover: part('', 'empty.bin') })
+    const [doc, saved] = [await api('GET /docs/1'), await api('GET /_ninefold/data')]
+    await api.reset()
+    expect((await api('PUT /_ninefold/data', saved.json)).status).toBe(200)
+    expect((await api('GET /docs/1')).json).toEqual(doc.json)
+    expect((await bytesAt(`${api.url}/docs/1/content`)).equals(bytes)).toBe(true)
+  })
+
+  test('is not made of more files than it can hold, and a reset then loses none', async () => {
+    const db = await DURABLE_STORES[0].place()
+    const first = await docs({ db }, LARGE_TEXT, mocked)
+    await first.upload('POST /docs', { content: part(Buffer.alloc(64 * MiB + 1)) })
+    await first.close()
+    const api = await docs({ db }, LARGE_TEXT, mocked)
+    for (const control of ['GET /_ninefold/data', 'POST /_ninefold/reset']) {
+      const { status, text } = await api(control)
+      expect([status, text]).toEqual([413, expect.stringContaining('ninefold dump')])
+    }
+    await expect(api.reset()).rejects.toThrow(/^The records have more than 64 MiB of files/)
+    expect((await api('GET /docs/1')).status).toBe(200)
+  })
 })
 
 test('an idempotency key stands for the content of a file too', async () => {

@@ -13,6 +13,7 @@ import {
 } from '../../engine/context.js'
 import { create } from '../../engine/create.js'
 import { isStoredFile } from '../../engine/files.js'
+import { base64Of } from '../../engine/inline-files.js'
 import { rowsFor } from '../../engine/moves.js'
 import { invalid, Refusal } from '../../engine/refusal.js'
 import { remove } from '../../engine/remove.js'
@@ -179,14 +180,7 @@ export async function fileOf({ store }: Engine, address: Address, field: string)
   if (!isStoredFile(file)) throw new Refusal('not found', 'The record has no such file.')
   if (file.size > LARGEST_FILE)
     throw new Refusal('too large', 'This file is too large for the console. Fetch it with curl.')
-  const chunks: Uint8Array[] = []
-  for (let offset = 0; offset < file.size; ) {
-    const chunk = await store.reader.chunkAt(file.key, offset)
-    if (!chunk) throw new Refusal('not found', 'The file has just been replaced or deleted.')
-    chunks.push(chunk.bytes)
-    offset += chunk.bytes.length
-  }
-  return Buffer.concat(chunks).toString('base64')
+  return base64Of(store.reader, file)
 }
 
 export const removeRecord = (writer: Writer, address: Address): Promise<void> => onRecord(writer, address, {}, remove)
