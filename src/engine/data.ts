@@ -1,11 +1,13 @@
 import { entriesOf, isObject, type Json, type JsonObject, own, setOwn } from '../base/json.js'
 import { suggest } from '../base/nearest.js'
 import { type Path, toPointer, valueAt } from '../base/pointer.js'
+import { accountsOf } from '../model/accounts.js'
 import { resourcesOf } from '../model/contract.js'
 import { type Field, fieldWith, type Resource } from '../model/resources.js'
 import type { Violation } from '../schema/explain.js'
 import type { Transaction } from '../store/store.js'
 import { fromText } from '../wire/text-value.js'
+import { afterKeyWrite } from './accounts/callers.js'
 import { isSealed } from './accounts/secrets.js'
 import { assemble } from './assemble.js'
 import { violationsAsSent } from './checks.js'
@@ -78,6 +80,7 @@ export async function importData(engine: Engine, transaction: Transaction, data:
       const broken = await brokenReferences(context, resource, stored.record)
       if (broken.length > 0) throw invalid(broken)
       await checkAcrossRecords(context, resource, stored, { shape: resource, self: stored.record })
+      if (resource === accountsOf(writing.contract).keys) await afterKeyWrite(context, resource, stored, undefined)
     })
   }
   if (violations.length > 0) throw invalid(violations)

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { DESK, organisation, signIn, signUp, statuses, WITH_EVENTS } from '../support/accounts.js'
 import { bearer, eventsIn } from '../support/client.js'
-import { served } from '../support/service.js'
+import { mocked, served } from '../support/service.js'
 import { DURABLE_STORES } from '../support/stores.js'
 import { changed, fileOf } from '../support/verify.js'
 
@@ -31,6 +31,19 @@ describe.each(DURABLE_STORES)('on $name', ({ place }) => {
     expect(await whenBobIs('agent')).toEqual([401, 200])
     expect(await whenBobIs('guest')).toEqual([401, 401])
     expect(await whenBobIs('admin')).toEqual([200, 200])
+  })
+
+  test('nor does a key that was loaded from a data file', async () => {
+    const mock = await mocked(fileOf(DESK))
+    const { ada, bob, at } = await organisation(mock)
+    const membership = await membershipOf(ada, at, bob)
+    await ada(`PATCH ${membership}`, { role: 'admin' })
+    const { secret } = await newKey(mock, bob, at, 'admin')
+    const api = await served(fileOf(DESK), { db: await place(), data: (await mock('GET /_ninefold/data')).json })
+    const key = api.with({ 'x-key': secret })
+    expect((await key(`GET ${at}/tickets`)).status).toBe(200)
+    await api.with(bearer(ada.token))(`PATCH ${membership}`, { role: 'agent' })
+    expect((await key(`GET ${at}/tickets`)).status).toBe(401)
   })
 
   test('an open stream gets nothing after its key, its membership or its session has ended', async () => {

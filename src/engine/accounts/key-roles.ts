@@ -15,10 +15,7 @@ export async function forgetRolesBehind({ store }: WriteContext, key: Row): Prom
   await store.setValue('tokens', noteOn(key), '', 0)
 }
 
-/**
- * Whether a user can still lend a key its roles: it has those itself, or has lost none of its own since. A key from a
- * data file has no note, and is taken as it was given.
- */
+/** Whether a user can still lend a key its roles: it has those itself, or has lost none of its own since. */
 export async function canStillLend(
   { store, now }: Context,
   key: Row,
