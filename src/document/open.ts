@@ -18,11 +18,10 @@ export async function readAny(file: string, options?: LoadOptions): Promise<Load
   const { contract, diagnostics, sources } = exact
   const source = sources.get(file) ?? ''
   if (!/\S/.test(source) || contract.endpoints.some(({ does }) => !isOpen(does))) return exact
-  if (
-    diagnostics.some(({ code }) => code === 'merge-conflict') ||
-    (await import('./is-exact.js')).hasExactMarks(source, file)
-  )
-    return exact
+  if ((await import('./is-exact.js')).hasExactMarks(source, file)) return exact
+  // The exact language's other errors would only mislead, in what may be an ordinary document.
+  const conflicts = diagnostics.filter(({ code }) => code === 'merge-conflict')
+  if (conflicts.length > 0) return { ...exact, diagnostics: conflicts }
   const loaded = (await import('./load-document.js')).loadDocument(source, file)
   const errors = diagnostics.filter(isError)
   const parts = Object.values(contract.parts).filter(({ at }) => at).length

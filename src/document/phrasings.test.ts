@@ -213,3 +213,45 @@ test('a title about faults is about records where faults are created', () => {
   const text = `${BOOK}${CALLS}`.replace('## Book', '## The fault record').replaceAll('/books', '/faults')
   expect(notesOn(text)['Fault.title']).toBe('string; required')
 })
+
+test.each([
+  'It takes POST requests to the route `/books`, and GET requests for the endpoint `/books/<id>`.',
+  '`POST`-Request sent: `/books`\n\n`GET`-Request sent: `/books/{id}`',
+])('%j names two endpoints', (words) => {
+  expect(endpointsIn(`${BOOK}\n## Calls\n\n${words}\n`)).toEqual(['POST /books', 'GET /books/{id}'])
+})
+
+test('a path has one spelling, with or without a last slash', () => {
+  expect(endpointsIn(`${BOOK}${CALLS}- \`GET /books/\`\n`)).toContain('GET /books')
+})
+
+test('a type and a format in backticks are not two values', () => {
+  expect(notesOn(`${BOOK}- \`x\`: its tag (\`string\`, \`uuid\`)\n${CALLS}`)['Book.x']).toBe('string; uuid')
+})
+
+test('a record that is found by its name is given that name by the client', () => {
+  const notes = notesOn(
+    `## Pet\n\n- \`name\`: string\n- \`age\`: integer\n${CALLS.replaceAll('books', 'pets').replace('{id}', '{name}')}`,
+  )
+  expect(notes['Pet.name']).toBe('string; required; id')
+})
+
+test.each([
+  ['PUT', 'All fields are optional.', 'update Book'],
+  ['DELETE', 'Returns the deleted book.', 'status 200'],
+])('a %s of which is said "%s" has %s', (method, words, reading) => {
+  expect(notesOn(`${BOOK}${CALLS}\n### ${method} /books/{id}\n\n${words}\n`)[`${method} /books/{id}`]).toContain(
+    reading,
+  )
+})
+
+test.each([
+  ['GET requests do not require authentication.', true],
+  ['GET requests do not require authentication if the book is public.', false],
+])('"%s" opens the reads: %s', (words, isOpen) => {
+  const notes = notesOn(`${BOOK}${CALLS}\n## Authentication\n\nSend a bearer token. ${words}\n`)
+  expect([notes['GET /books/{id}'].includes('anyone'), notes['POST /books'].includes('anyone')]).toEqual([
+    isOpen,
+    false,
+  ])
+})

@@ -18,7 +18,8 @@ export function namedSorts(facts: FieldFacts, fields: Fields, sentences: readonl
     ...(facts.about.match(NAMED_ORDER) ?? []),
     ...sentences.flatMap(({ plain }) => [...plain.matchAll(inQuery)].map(([, value]) => value)),
   ].flatMap((value) => (typeof value === 'string' ? value.split(',') : []))
-  return [...new Set(values)].filter((value) => {
+  const all = [...new Set(values)]
+  const named = all.filter((value) => {
     const key = value.replace(/^-/, '')
     return (
       /^[A-Za-z][\w:.-]*$/.test(key) &&
@@ -27,4 +28,6 @@ export function namedSorts(facts: FieldFacts, fields: Fields, sentences: readonl
       !PLACEHOLDER.test(key)
     )
   })
+  // Where most values are fields, sorting by those is worth more than taking the rest.
+  return all.filter((value) => fields.has(value.replace(/^-/, ''))).length > named.length ? [] : named
 }

@@ -3,7 +3,7 @@ import { type Claim, guessed, shown, stated, strongest } from '../claim.js'
 import { type Document, withholdsAt } from '../document.js'
 import { fieldsInEntry } from '../fields/entries.js'
 import type { Use } from '../resources/uses.js'
-import { type Route, replyOf, successesOf } from '../routes/route.js'
+import { type Route, replyOf, successesOf, wordsAbout } from '../routes/route.js'
 import { isIn } from '../text/outline.js'
 import type { Sentence } from '../text/sentence.js'
 import { SUCCESS } from '../text/statuses.js'
@@ -54,6 +54,8 @@ const generalStatuses = memo((document: Document) => {
   return statuses
 })
 
+const RETURNS_DELETED = /\b(?:return|respond)\w*\b[^.;]{0,40}\b(?:deleted|removed) \w/i
+
 /** The status of success. There is none where the document says that it is not shown. */
 export function statusOf(document: Document, route: Route, kind: Use['kind'] | undefined): Claim<number> | undefined {
   const ofFields = new Set(
@@ -77,7 +79,8 @@ export function statusOf(document: Document, route: Route, kind: Use['kind'] | u
   )
   const own = strongest(fitting ?? said[0], example?.status !== undefined && shown(example.status, example.quote))
   if (own || withholdsAt(route, /\b(?:status code|success status)/i)) return own
-  const usual = kind === 'create' ? 201 : kind === 'delete' && !replyOf(route) ? 204 : 200
+  const hasReply = replyOf(route) !== undefined || RETURNS_DELETED.test(wordsAbout(route))
+  const usual = kind === 'create' ? 201 : kind === 'delete' && !hasReply ? 204 : 200
   return (
     general.get(kind ?? 'any') ??
     (usual === 200 ? general.get('any') : undefined) ??

@@ -86,7 +86,7 @@ export class Filler {
               message !== undefined &&
               CODE.test(plainName(key)) &&
               typeof value !== 'number' &&
-              (/^\w+[_.]\w+$|^[A-Z]+$/.test(String(value)) ||
+              (/^\w+(?:[_.-]\w+)+$|^[A-Z]+$/.test(String(value)) ||
                 (this.known.codes.size > 0 && plainName(key) !== 'status' && STANDS_IN.test(String(value)))),
           ))?.[0]
     this.#hasMessage ||= message !== undefined

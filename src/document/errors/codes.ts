@@ -6,7 +6,7 @@ import { FAILURE } from '../text/statuses.js'
 export const LOOKS_LIKE_A_CODE =
   /^(?:[A-Za-z](?=.*[_.:/-]\w)[\w.:/-]*\w|[A-Z][A-Z\d]{3,}|(?:[A-Z][a-z\d]+){2,}|[a-z]+[A-Z]\w+|\d{4,})$/
 const NO_CODE =
-  /^(?:POST|PATCH|DELETE|JSON|HTTP|MUST|SHALL|SHOULD|REQUIRED|OPTIONAL|RECOMMENDED|HTTPS|UUID|(?:[A-Z][a-z]*-)+[A-Z]\w*|[a-z]+\/[\w+.-]+|e\.g|i\.e|null|true|false|code|message|errors?|details?|type|title|Authorization)$/
+  /^(?:POST|PATCH|DELETE|JSON|HTTP|MUST|SHALL|SHOULD|REQUIRED|OPTIONAL|RECOMMENDED|HTTPS|UUID|(?:[A-Z][a-z]*-)+[A-Z]\w*|[a-z][\w.-]*(?::\d+)?\/[\w+./-]+|[45]\d\d|e\.g|i\.e|null|true|false|code|message|errors?|details?|type|title|Authorization)$/
 
 const PLAIN_CODE = '(invalid|unauthori[sz]ed|unauthenticated|forbidden|conflict|duplicate|unprocessable|exists)'
 /** Matches a usual code of one word, which only its place beside the status shows to be one. */

@@ -2,6 +2,7 @@ import { STATUS_CODES } from 'node:http'
 import { groupBy } from '../../base/group-by.js'
 import { entriesOf, isObject, type Json } from '../../base/json.js'
 import { plainName } from '../../base/words.js'
+import { parameterNames } from '../../wire/path-template.js'
 import { type Example, type Route, SOME_ERROR } from '../routes/route.js'
 import type { Service } from '../service.js'
 import { type Block, cellUnder, isIn, plainOf, type Statement, statementsIn } from '../text/outline.js'
@@ -98,7 +99,7 @@ function codeShown(body: Json | undefined): string | undefined {
         typeof value === 'string' &&
         (/^(?:error)?code$/.test(plainName(name)) ||
           (/^[a-z]+(?:_[a-z]+)+$|^(?:invalid|conflict|duplicate|unauthori[sz]ed|forbidden)$/.test(value) &&
-            /^(?:error|problem|reason)$/.test(name))),
+            /^(?:error|problem|reason|status)$/.test(name))),
     ) ?? []
   return code === undefined ? undefined : String(code)
 }
@@ -107,11 +108,12 @@ const DECLARES_ERRORS = /\b(?:interface|type|enum|class) \w*(?:Error|Problem|Fai
 
 /** Every error that the document describes. Those with the same status and code are merged. */
 export function errorsIn({ document, resources }: Service): Told[] {
-  const names = new Set(
-    resources.flatMap(({ fields }) =>
+  const names = new Set([
+    ...resources.flatMap(({ fields }) =>
       [...fields.values()].flatMap(({ name, values = [] }) => [name, ...values.map(String)]),
     ),
-  )
+    ...document.routes.flatMap(({ path }) => parameterNames(path)),
+  ])
   const isName = (word: string): boolean => names.has(word)
   // A heading such as "404 Not Found", or a bare item, has its meaning below it.
   const wordsBelow = new Map(

@@ -157,6 +157,9 @@ export function readDescription(facts: FieldFacts, description: Description): vo
   if (constant) Object.assign(facts, { fallback: valueIn(constant[1] ?? constant[2] ?? ''), readOnly: true })
 }
 
+/** Matches a run that gives a type and then a format or a rule, as in "(`string`, `uuid`)". */
+const NAMES_A_TYPE = /^`(?:string|integer|number|boolean)`, `[^`]+`(?:, `[^`]+`)*$/i
+
 /** Whether a run of names is a choice of values. That in "set by `close` and `reopen`" is not. */
 function isChoice(text: string, source: string): boolean {
   if (source.startsWith('in:')) return true
@@ -168,6 +171,7 @@ function isChoice(text: string, source: string): boolean {
     )
   )
     return true
+  if (NAMES_A_TYPE.test(source)) return false
   return (
     !/\b(?:by|with|when|while|once|if|until|via|through|from|unless|see|for|in|has|have)\b[^.;:,()|]*$/i.test(before) &&
     !/\/.*\/|^`[A-Z]+ /.test(source.replace(/` ?\/ ?`/g, ''))

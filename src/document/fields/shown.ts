@@ -1,6 +1,7 @@
 import { entriesOf, isList, isObject, type Json, type JsonObject } from '../../base/json.js'
 import type { Quote } from '../text/sentence.js'
 import type { FieldFacts, TypeFacts } from './facts.js'
+import { fieldsSketched } from './sketched.js'
 
 /** The type that an example's value shows. In a form every value is text, so that shows none. */
 function typeShown(value: Json | undefined): TypeFacts {
@@ -16,15 +17,19 @@ function typeShown(value: Json | undefined): TypeFacts {
 }
 
 /** The fields that an example of a record shows. */
-export const fieldsShown = (record: JsonObject, quote: Quote, isForm = false): FieldFacts[] =>
-  entriesOf(record)
-    .filter(([name]) => /^[\w$@][\w$@.-]*$/.test(name) && name !== '_method')
-    .map(([name, example]) => ({
-      ...(isForm && typeof example === 'string' ? {} : typeShown(example)),
-      ...(example === null && /[a-z](?:_at|At)$/.test(name) && { type: 'string' as const, format: 'date-time' }),
-      name,
-      example: example ?? undefined,
-      about: '',
-      quotes: [quote],
-      onlyShown: true,
-    }))
+export function fieldsShown(record: JsonObject, quote: Quote, isForm = false): FieldFacts[] {
+  const members = entriesOf(record).filter(([name]) => /^[\w$@][\w$@.-]*$/.test(name) && name !== '_method')
+  const sketched = fieldsSketched(members, quote)
+  return members.map(
+    ([name, example]) =>
+      sketched.get(name) ?? {
+        ...(isForm && typeof example === 'string' ? {} : typeShown(example)),
+        ...(example === null && /[a-z](?:_at|At)$/.test(name) && { type: 'string' as const, format: 'date-time' }),
+        name,
+        example: example ?? undefined,
+        about: '',
+        quotes: [quote],
+        onlyShown: true,
+      },
+  )
+}

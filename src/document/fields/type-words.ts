@@ -101,5 +101,6 @@ export function typeInClauses(description: string): TypeFacts {
           : match[0],
     )
   }
+  if (/\bset (?:it |this )?to (?:true|false)\b/i.test(withoutTicks(description))) return { type: 'boolean' }
   return COUNTS.test(withoutTicks(description)) ? { type: 'integer' } : {}
 }

@@ -178,6 +178,10 @@ function rolesUnder(cell: Cell): string[] {
   return /^(?:role|scope)/.test(cell.column) || !names.some((name) => NO_ROLE.test(name)) ? names : []
 }
 
+/** Matches a sentence which says, with no condition, that every GET is open to all. */
+const READS_ARE_FREE =
+  /^(?:all )?(?:GET|read(?:-only)?) (?:requests|endpoints|routes|operations) (?:(?:do not|don[’']t) (?:require|need) auth\w+|(?:require|need) no auth\w+|are public)(?:\.?$|[;,] (?:all|but|and|while) (?:other|writ|POST))/i
+
 /** Reads each endpoint's roles from its column or its sentence, and lists each role once. */
 function rolesIn(document: Document, draft: Service['draft']): Access['rolesOf'] {
   const listed = new Set<string>()
@@ -194,6 +198,7 @@ function rolesIn(document: Document, draft: Service['draft']): Access['rolesOf']
       .flatMap(routesIn)
       .map(({ method, path }) => `${method} ${shapeOfPath(path)}`),
   )
+  const freeReads = document.said(READS_ARE_FREE)?.settle()
   return (route) => {
     const cell = route.blocks
       .map((block) =>
@@ -204,6 +209,7 @@ function rolesIn(document: Document, draft: Service['draft']): Access['rolesOf']
       .find(Boolean)
     if (
       /^(?:no|none|public|anyone)$/i.test(cell?.text ?? '') ||
+      (freeReads && route.method === 'GET') ||
       exempt.has(`${route.method} ${shapeOfPath(route.path)}`) ||
       route.sentences.some((sentence) => !CONDITIONAL.test(sentence.plain) && sentence.take(OPEN_TO_ALL))
     )

@@ -177,7 +177,7 @@ function cellsOf(
 }
 
 const PARTIAL =
-  /\bpartial\w*|\bonly the\b|\b(?:not (?:sent|provided|specified|included|passed|given)|omitted|left out|leave out)\b[^.;]*\b(?:unchanged|kept|keep|stay|remain|not modified|left alone|retain)/i
+  /\bpartial\w*|\ball (?:\w+ ){0,2}optional\b|\bonly the\b|\b(?:not (?:sent|provided|specified|included|passed|given)|omitted|left out|leave out)\b[^.;]*\b(?:unchanged|kept|keep|stay|remain|not modified|left alone|retain)/i
 const WHOLE = /\breplac\w+|\b(?:full|whole|entire|complete)\b|\ball (?:\w+ )?fields\b/i
 
 /** Whether a write to a record changes the fields that it sends, or replaces them all. */

@@ -96,7 +96,8 @@ function isGivenByClient(facts: FieldFacts, { created, listed }: Entity): boolea
     )
   )
     return true
-  return !created.sent && !listed.create && facts.required === true && !/id$/i.test(facts.name)
+  const isNatural = /^(?:name|title|username|email|isbn)$/.test(plainName(facts.name))
+  return !created.sent && !listed.create && (isNatural || (facts.required === true && !/id$/i.test(facts.name)))
 }
 
 /** Decides each resource's id, and the fields by which its paths select. */
@@ -118,7 +119,8 @@ export function decideKeys(entities: readonly Entity[]): Map<Entity, Keys> {
           ?.split(/\W+/)
           .map((word) => byNoun.get(nounOf(word)))
           .find(Boolean)
-        if (facts.refersTo && facts !== keys.id && facts.type !== 'object') referTo(facts, spoken ?? byNoun.get(stem))
+        if (facts.refersTo && facts !== keys.id && facts.type !== 'object' && facts.type !== 'boolean')
+          referTo(facts, spoken ?? byNoun.get(stem))
       }
       const parents = new Map<string, FieldFacts>()
       for (const { noun, parameter } of entity.uses.flatMap((use) => use.parents)) {

@@ -12,6 +12,7 @@ import { isIn } from '../text/outline.js'
 import type { Quote, Sentence } from '../text/sentence.js'
 import { tickedIn } from '../text/sentence.js'
 import type { Entity } from './entity.js'
+import { markMissed } from './missing-fields.js'
 import { WRAPPER } from './places.js'
 import { markOnlyOnce } from './unique-pairs.js'
 import type { Use } from './uses.js'
@@ -59,6 +60,7 @@ export function addRemarks(document: Document, entities: readonly Entity[]): voi
       ),
     )
     markAllRequired(entity, sentences)
+    markMissed(entity)
     markExisting(entity, entities, sentences)
   }
   const byNoun = new Map(entities.flatMap((entity) => entity.nouns.map((noun) => [noun, entity])))

@@ -10,6 +10,8 @@ import { asTypeOf, schemaOf, typeOfField } from '../fields/schema.js'
 import type { Resource } from '../service.js'
 import { generate } from './keys.js'
 
+const LAST_CHANGED = /\blast (?:chang|updat|modif|edit)/i
+
 /** Whether only the server sets a field: the document says so, or leaves it out of a request that it lists in full. */
 function isServers(facts: FieldFacts, { listed, created }: Resource): boolean {
   const isSent =
@@ -28,6 +30,7 @@ function isServers(facts: FieldFacts, { listed, created }: Resource): boolean {
     UPDATED.test(plain) ||
     plain === 'dateadded' ||
     isStamp(facts, created) ||
+    isAddedTime(facts, created) ||
     (facts.required === true && Object.keys(created.sent ?? {}).length > 0 && facts.fallback === undefined)
   )
 }
@@ -42,6 +45,13 @@ const isStamp = ({ name, format, onlyShown, required }: FieldFacts, { sent, repl
   /^(?:logged|added|submitted|registered|raised|received|requested|placed|opened|filed)(?:at|on)?$/.test(
     plainName(name),
   )
+
+/** Whether a time is in the reply to a create but not in its request, and no words make it the client's. */
+const isAddedTime = ({ name, format, onlyShown, about }: FieldFacts, { sent, reply }: Resource['created']): boolean =>
+  format === 'date-time' &&
+  sent !== undefined &&
+  typeof own(reply ?? {}, name) === 'string' &&
+  (onlyShown === true || LAST_CHANGED.test(about))
 
 function setTime(facts: FieldFacts, resource: Resource): boolean {
   const plain = plainName(facts.name)
@@ -60,7 +70,7 @@ function setTime(facts: FieldFacts, resource: Resource): boolean {
     /\b(\d+ (?:minutes?|hours?|days?|weeks?)) (?:after|from) (?:creat|it is|now|the \w+ is)/i.exec(facts.about)?.[1] ??
       '',
   )
-  const isUpdated = UPDATED.test(plain) || /\blast (?:chang|updat|modif|edit)/i.test(facts.about)
+  const isUpdated = UPDATED.test(plain) || LAST_CHANGED.test(facts.about)
   const isFirst =
     CREATED.test(plain) ||
     ![...resource.fields.values()].some(

@@ -109,11 +109,17 @@ export function addExamples(
   const loose: (Example & { block: Block })[] = []
   /** API Blueprint shows a body once, as a section's model, and refers to it as `[Title][]`. */
   const models = new Map<string, Message[]>()
+  /** The status that the last item gave, which holds for the items after it: "respond with 400", then "return `{…}`". */
+  let answered: { list: object | undefined; status: string } | undefined
   let called: { route: Route; block: Block } | undefined
   for (const block of blocks) {
     const own = block.kind === 'code' ? messagesIn(block) : (models.get(block.text) ?? inlineMessages(block))
     if (block.labels.some((label) => /^Model\b/.test(label)) && own.some(({ body }) => body))
       models.set(`[${subjectOf(block.section).title.replace(/ \[.*/, '')}][]`, own)
+    const [status] = block.parent ? (block.text.match(ANY_STATUS) ?? []) : []
+    if (status) answered = { list: block.group, status }
+    const labels =
+      !status && block.group && answered?.list === block.group ? [answered.status, ...block.labels] : block.labels
     if (called && (subjectOf(called.block.section) !== subjectOf(block.section) || named.has(block))) called = undefined
     for (const message of own) {
       const route = named.get(block)?.find((mention) => mention.message === message)?.route
@@ -131,8 +137,8 @@ export function addExamples(
         called?.route.method !== 'GET'
       const routes = isCall && called && !isSlip ? [called.route] : (owners.get(block) ?? [])
       if (message.method && !route) continue
-      for (const one of routes) one.examples.push(exampleOf(message, block.labels, one))
-      if (general.has(block) && !route) loose.push({ ...exampleOf(message, block.labels, undefined), block })
+      for (const one of routes) one.examples.push(exampleOf(message, labels, one))
+      if (general.has(block) && !route) loose.push({ ...exampleOf(message, labels, undefined), block })
     }
   }
   return loose

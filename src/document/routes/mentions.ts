@@ -22,7 +22,7 @@ const METHOD = '(?:GET|POST|PUT|PATCH|DELETE)'
 const METHODS = String.raw`${METHOD}(?:\s*(?:[/,|]|or|and)\s*${METHOD})*`
 const URL = String.raw`(?:https?://\S+|[^\s/|"]*/[^\s|"]*)`
 const ROUTE = new RegExp(
-  String.raw`\b(${METHODS})\]?(?:[\s:|–—-]+)(?:(?:requests?|it|them) )?(?:(?:to|on|at) (?:the )?)?(${URL})`,
+  String.raw`\b(${METHODS})\]?(?:[\s:|–—-]+)(?:(?:[Rr]equests?(?: sent)?|it|them):? )?(?:(?:to|on|at|for) (?:the )?(?:(?:route|end ?point|path|URL):? )?)?(${URL})`,
   'g',
 )
 const NOT_A_PATH = new RegExp(`^(?:and/or|.*${METHOD}/|/?${METHOD}|application/|/$)`)

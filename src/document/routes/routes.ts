@@ -85,6 +85,7 @@ const endingOf = ({ method, path }: Pick<Route, 'method' | 'path'>): string =>
 class RouteTable {
   readonly routes: Route[] = []
   readonly #byShape = new Map<string, Route>()
+  readonly #spellings = new Map<string, string>()
   /** The routes by method and last step, for paths that prose shortens. */
   readonly #byEnding = new Map<string, Route[]>()
 
@@ -110,7 +111,18 @@ class RouteTable {
     if (known || (isAside && !segments[0]?.includes('hook')) || (kind !== 'definition' && segments.length === 0))
       return known
     const quote = { text: message ? `${method} ${message.url}` : (sentence ?? block).text, line }
-    const route: Route = { method, path, segments, quote, blocks: [], sentences: [], examples: [], query: new Map() }
+    // Of `/tags` and `/tags/`, the first serves for both, or else each would refuse the other's methods.
+    const spelling = remember(this.#spellings, path.replace(/(?<=.)\/$/, ''), () => path)
+    const route: Route = {
+      method,
+      path: spelling,
+      segments,
+      quote,
+      blocks: [],
+      sentences: [],
+      examples: [],
+      query: new Map(),
+    }
     this.#byShape.set(key, route)
     remember(this.#byEnding, endingOf(route), () => []).push(route)
     this.routes.push(route)

@@ -1,6 +1,6 @@
 import { jsonrepair } from 'jsonrepair'
 import { parse as parseShell } from 'shell-quote'
-import { isDeeperThan, type Json, type MutableObject, parseJson, setOwn } from '../../base/json.js'
+import { isDeeperThan, isObject, type Json, type MutableObject, parseJson, setOwn } from '../../base/json.js'
 import { memo } from '../../base/memo.js'
 import { valueAt } from '../../base/pointer.js'
 import type { Block } from './outline.js'
@@ -36,12 +36,15 @@ export function readJson(text: string): Json | undefined {
   if (text.length > LONGEST_EXAMPLE || !/^\s*[{[]/.test(text)) return undefined
   const tidied = text
     .replaceAll('…', '...')
+    .replace(/(?<=[}\]"]) ?\| ?null\b(?= *,? *$)/gm, '')
     .replace(/"(?:[^"\\\n]|\\.)*"|<[^<>\n"]{1,60}>/g, (found) =>
       found.startsWith('<') ? JSON.stringify(found) : found,
     )
   try {
     const json = parseJson(jsonrepair(tidied))
-    return isDeeperThan(json, DEEPEST) ? undefined : json
+    // `{ /* the task */ }` shows nothing, and does not say that the body is empty.
+    const isElided = isObject(json) && Object.keys(json).length === 0 && /[^\s{}]/.test(text)
+    return isElided || isDeeperThan(json, DEEPEST) ? undefined : json
   } catch {
     return undefined
   }

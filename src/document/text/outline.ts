@@ -146,7 +146,7 @@ export function outline(written: string): Block[] {
   const hasOneTitle = pieces.filter(({ level }) => level === 1).length === 1
   let lead: Block | undefined
   const items: Block[] = []
-  return withRecordTitles(pieces, nouns).map((piece): Block => {
+  return withRecordTitles(pieces, nouns).map((piece, index, all): Block => {
     if (piece.kind === 'heading')
       [section, lead] = [sectionFor(piece, section, { nouns, created }, hasOneTitle), undefined]
     const cells = (piece.cells ?? []).map((cell) => ({ ...cell, sentences: sentencesIn(cell.text, piece.line) }))
@@ -155,7 +155,7 @@ export function outline(written: string): Block[] {
       : piece.kind === 'code'
         ? []
         : sentencesIn(piece.text, piece.line)
-    const ownDepth = piece.depth - Number(piece.kind === 'entry')
+    const ownDepth = depthOf(piece, all[index - 1], all[index - 2])
     while ((items.at(-1)?.depth ?? 0) > ownDepth) items.pop()
     const parent = items.at(-1)
     const leads = lead && lead.depth >= ownDepth ? [lead.sentences.at(-1), lead.sentences[0]] : []
@@ -177,6 +177,13 @@ export function outline(written: string): Block[] {
     else if (piece.kind === 'code' || (piece.kind === 'entry' && lead && lead.depth >= piece.depth)) lead = undefined
     return block
   })
+}
+
+/** How many items a piece stands below. Code that follows one item for a status belongs to it, however it is indented. */
+function depthOf({ kind, depth }: Piece, above: Piece | undefined, earlier: Piece | undefined): number {
+  const isStatus = above?.kind === 'entry' && /^`?[1-5]\d\d\b/.test(above.text)
+  const isAlone = earlier?.kind !== 'entry' || earlier.depth !== above?.depth
+  return kind === 'code' && isStatus && isAlone ? Math.max(depth, above.depth) : depth - Number(kind === 'entry')
 }
 
 const labelsOf = ({ isLabel, title, parent }: Section): string[] =>
