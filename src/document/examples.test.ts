@@ -76,3 +76,33 @@ describe('an error', () => {
     expect(notes['not found']).toBe('status 404')
   })
 })
+
+describe('the example of a request', () => {
+  const exchange = (request, status, reply) => [json(request), `\`HTTP/1.1 ${status}\``, json(reply)]
+
+  test.each([
+    ['', '"2025-03-19"', '"2025-03-19T00:00:00Z"', 'string'],
+    ['', '{}', '[]', 'type stays open'],
+    ['- `x`: list of its names, by language\n', '{"en": "Emma"}', '{"en": "Emma"}', 'object'],
+  ])('is accepted where the field is %j, is sent as %s and comes back as %s', (field, sent, replied, reading) => {
+    const examples = exchange(`{"title": "Emma", "x": ${sent}}`, 201, `{"id": 1, "title": "Emma", "x": ${replied}}`)
+    expect(notesOn(`${BOOK}${field}${create(...examples)}${READ}`)['Book.x']).toBe(reading)
+  })
+
+  test('gives no fields if it is refused, and the next one does', () => {
+    const refused = exchange('{"tilte": "Emma"}', 422, '{"error": "No"}')
+    const notes = notesOn(`${BOOK}${create(...refused, ...exchange('{"pages": 3}', 201, '{"id": 1}'))}${READ}`)
+    expect([notes['Book.tilte'], notes['Book.pages']]).toEqual([undefined, 'number'])
+  })
+
+  test('shows that the ids of another resource are numbers', () => {
+    const shelves = `\n### POST /shelves\n\nRequest:\n${json('{"label": "A", "room": "B"}')}\n### GET /shelves/{id}\n`
+    const notes = notesOn(`${BOOK}${create('Request:', json('{"title": "Emma", "shelfId": 1}'))}${READ}${shelves}`)
+    expect(notes['Shelf.id']).toContain('sequence()')
+  })
+})
+
+test('the message for a missing record is kept, though it speaks of an ID', () => {
+  const words = `- **Status Code:** \`404 Not Found\`\n${json('{"error": "No book has that ID"}')}`
+  expect(notesOn(`${BOOK}${create()}${READ}\n${words}`)['not found']).toContain('message No book has that ID')
+})

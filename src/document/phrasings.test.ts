@@ -255,3 +255,24 @@ test.each([
     false,
   ])
 })
+
+test('a parameter that is named for the record takes its name', () => {
+  const text = '## Zone\n\n- `name`: string\n- `ttl`: integer\n\n## Calls\n\n- `POST /zones`\n- `GET /zones/:zone`\n'
+  expect(notesOn(text)['Zone.name']).toBe('string; required; id')
+})
+
+test('the place of a source file is no envelope', () => {
+  const words = 'Put the handlers inside the `books/router.js` file, and the queries inside the `books-model.js` file.'
+  expect(notesOn(`${BOOK}${CALLS}\n## Notes\n\n${words}\n`)).not.toHaveProperty('Item body')
+})
+
+test('remarks on some fields do not limit an update to those', () => {
+  const remarks = 'Request body:\n\n- `email` must be a valid email address\n- `born` must be a date, YYYY-MM-DD'
+  const text = `${BOOK}- \`email\`: string\n- \`born\`: string\n${CALLS}\n### PATCH /books/{id}\n\n${remarks}\n`
+  expect(notesOn(text)['PATCH /books/{id}']).toContain('request Book;')
+})
+
+test('a list sorts by fields, though one of the values is no field', () => {
+  const text = `${BOOK}${CALLS}\n### GET /books\n\n- \`sort\`: \`id\`, \`title\` or \`rank\`\n`
+  expect(notesOn(text)['GET /books?sort']).toContain('sort by')
+})

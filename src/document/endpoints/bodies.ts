@@ -77,6 +77,7 @@ function ownTemplate({ route, resource, noun, kind }: Endpoint, role: Role): Cla
 
 const SAYS_WRAPPED =
   /\b(?:wrap\w*|envelope\w*|nest(?:ed)? (?:\w+ ){0,3}(?:under|in)|(?:inside|under) (?:an?|the|(?=`))|(?:payload|record|resource|result) is in|root (?:key|element|node))\b/i
+const IS_A_FILE = /^[\w.-]+(?:\/|\.(?:[jt]sx?|py|rb|go|java)$)/
 const SAYS_BARE =
   /\b(?:do not put|bare|unwrapped|plain json|(?:no|not|never|without)(?: \w+){0,2} (?:wrap\w*|envelope\w*|root))\b/i
 
@@ -115,7 +116,7 @@ const generalTemplates = memo(({ document, resources, others }: Service): Partia
     .flatMap(({ sentences, block }) => (isIn(block, 'errors') || isIn(block, 'events') ? [] : sentences))
     .flatMap((sentence) =>
       sentence.said.split(/;|, (?:but|while) /).flatMap((clause) => {
-        const names = tickedIn(clause).flatMap((text) => /\w+/.exec(text) ?? [])
+        const names = tickedIn(clause).flatMap((text) => (IS_A_FILE.test(text) ? [] : (/\w+/.exec(text) ?? [])))
         const name =
           names.find((one) => WRAPPER.test(one)) ??
           (names.some((one) => nouns.has(nounOf(one))) ||

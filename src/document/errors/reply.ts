@@ -89,7 +89,7 @@ export function replyFor(
     (typeof text === 'string' &&
       /^[^\d"'`<{[$_]+$/.test(text) &&
       /\p{L}{2}/u.test(text) &&
-      !text.split(/\W+/).some(known.isField) &&
+      !text.split(/\W+/).some((word) => known.isField(word) && !(condition === 'not found' && /^id$/i.test(word))) &&
       ((condition !== 'invalid' && condition !== 'malformed') ||
         (leaves.length > 1 && stringifyJson(template ?? null).includes('fields'))) &&
       (condition !== 'illegal move' || !namesAState(service, text))) ||

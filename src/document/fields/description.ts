@@ -87,7 +87,7 @@ export function readDescription(facts: FieldFacts, description: Description): vo
   if (description.take(/\b(?:optional(?:ly)?|(?:not|isn[’']t|never) required|may be (?:omitted|left out))\b/i))
     facts.required ??= false
   const isConditional =
-    /\brequired (?:only )?(?:if|when(?! creat)|unless|for (?!creat)|to\b(?! creat)|before|with\b)/i.test(
+    /\b(?:required|mandatory) (?:only )?(?:if|when(?! creat)|unless|for (?!creat)|to\b(?! creat)|before|with\b)/i.test(
       description.rest,
     )
   const required = isConditional ? null : description.take(REQUIRED)

@@ -15,6 +15,7 @@ import { shapesIn } from './shapes.js'
 import { gatherFromAnywhere, gatherFromExamples, gatherFromProse } from './unlisted.js'
 import { type Use, usesOf } from './uses.js'
 import { addTabledValues } from './value-tables.js'
+import { widenToAccept } from './widen.js'
 
 const nounOfShape = ({ words }: Shape): string => words.join('')
 
@@ -132,7 +133,11 @@ function gatherFields(document: Document, entity: Entity, shapes: readonly Shape
     const isOfRecord = given.some((some) =>
       [...some.values()].some(({ name, required }) => /^(?:id|createdat)$/.test(plainName(name)) && !required),
     )
-    if (given.length > 0 && !isOfRecord) listed[kind] = new Set(given.flatMap((some) => [...some.keys()]))
+    // "`email` must be unique" remarks on one field, and does not list all that may be sent.
+    const areRemarks = given.every((some) =>
+      [...some.values()].every(({ about }) => /^\s*(?:must|should)\b/.test(about)),
+    )
+    if (!areRemarks && !isOfRecord) listed[kind] = new Set(given.flatMap((some) => [...some.keys()]))
     for (const facts of given.flatMap((some) => [...some.values()])) {
       const known = fields.get(facts.name)
       // Where a table of the resource says "required" it may mean "always there". That of the request means what it says.
@@ -173,6 +178,7 @@ function gatherFields(document: Document, entity: Entity, shapes: readonly Shape
         ),
       )
     if (sent && request) add(fieldsShown(sent, request.quote, request.isForm))
+    if (sent && !request?.isForm) widenToAccept(fields, sent)
     noteStates(fields, record)
     if (kind === 'create' && !created.quote)
       Object.assign(created, { sent, reply: isRecord ? record : undefined, quote: (reply ?? request)?.quote })

@@ -26,12 +26,13 @@ function keyField({ fields, uses, nouns }: Entity): FieldFacts | undefined {
     (uses.find(({ key }) => byName.has(plainName(key ?? ''))) ?? uses.find(({ key }) => key))?.key ?? 'id',
   )
   const bare = nouns.map((noun) => (parameter.startsWith(noun) ? parameter.slice(noun.length) : ''))
+  const own = nouns.includes(parameter) ? ['name'] : []
   const usual = ['id', ...nouns.flatMap((noun) => [`${noun}id`, `${noun}${parameter}`]), 'uuid', 'uid', 'sid', 'guid']
   const said = [...fields.values()].filter(({ about }) =>
     /\b(?:identifie[rs]|primary key|addressed by|in (?:paths|urls))\b/i.test(about),
   )
   const ending = [...byName.keys()].filter((name) => name.length > 2 && parameter.endsWith(name))
-  return [...[parameter, ...bare, ...ending, ...usual].map((name) => byName.get(name)), ...said].find(isPlain)
+  return [...[parameter, ...bare, ...ending, ...usual, ...own].map((name) => byName.get(name)), ...said].find(isPlain)
 }
 
 function addField({ fields }: Entity, name: string, more: Partial<FieldFacts>, why: string): FieldFacts {
@@ -102,7 +103,7 @@ function isGivenByClient(facts: FieldFacts, { created, listed }: Entity): boolea
 
 /** Decides each resource's id, and the fields by which its paths select. */
 export function decideKeys(entities: readonly Entity[]): Map<Entity, Keys> {
-  const own = new Map(entities.map((entity) => [entity, ownKeys(entity)]))
+  const own = new Map(entities.map((entity) => [entity, ownKeys(entity, entities)]))
   const byNoun = new Map(entities.flatMap((entity) => entity.nouns.map((noun) => [noun, entity])))
   const referTo = (facts: FieldFacts, target: Entity | undefined): boolean => {
     const keys = target && own.get(target)
@@ -173,7 +174,16 @@ function nameByPath({ fields, uses }: Entity, facts: FieldFacts): void {
   fields.set(facts.name, facts)
 }
 
-function ownKeys(entity: Entity): Omit<Keys, 'parents'> {
+/** Whether another record shows this one's id as a number, as in `"companyId": 1`. */
+const isNumberedIn = (entities: readonly Entity[], { nouns }: Entity): boolean =>
+  entities.some(({ fields }) =>
+    [...fields.values()].some(
+      ({ name, type }) =>
+        (type === 'integer' || type === 'number') && nouns.some((noun) => plainName(name) === `${noun}id`),
+    ),
+  )
+
+function ownKeys(entity: Entity, entities: readonly Entity[]): Omit<Keys, 'parents'> {
   const hasItems = entity.uses.some(({ key }) => key)
   const fullName = [...entity.fields.values()].find(
     ({ name, about, example }) => name === 'name' && /^\w+\/\S+$/.test(String(example ?? /\w+\/\{\S+\}/.exec(about))),
@@ -183,7 +193,7 @@ function ownKeys(entity: Entity): Omit<Keys, 'parents'> {
     addField(
       entity,
       'id',
-      { writeOnly: !hasItems || fullName !== undefined },
+      { type: isNumberedIn(entities, entity) ? 'integer' : 'string', writeOnly: !hasItems || fullName !== undefined },
       'The document names no id, and each record needs one.',
     )
   if (fullName?.readOnly && key.writeOnly) nameByPath(entity, fullName)

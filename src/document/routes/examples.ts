@@ -3,7 +3,7 @@ import { plainName } from '../../base/words.js'
 import { jsonInText, type Message, messagesIn } from '../text/code.js'
 import { type Block, subjectOf } from '../text/outline.js'
 import { ANY_STATUS } from '../text/statuses.js'
-import { type Example, type Route, SOME_ERROR } from './route.js'
+import { type Example, type Route, SOME_ERROR, validRequestOf } from './route.js'
 import type { Named } from './scopes.js'
 
 const OF_A_REPLY = String.raw`respon\w+(?: (?:body|payload))?|return\w*|repl(?:y|ies)|answer\w*|result\w*|output|back\b|\b[2-5]\d\d\b|success|errors?|yields|→|->`
@@ -67,7 +67,7 @@ function exampleOf(message: Message, labels: readonly string[], route: Route | u
       quote: { text: stringifyJson(body), line },
     }
   const takesBody = route !== undefined && route.method !== 'GET' && route.method !== 'DELETE'
-  const hasRequest = route?.examples.some((one) => one.role === 'request' && one.body !== undefined)
+  const hasRequest = route !== undefined && validRequestOf(route) !== undefined
   const isFailure =
     !method &&
     looksLikeAnError(body, around[0] ?? '') &&

@@ -37,8 +37,14 @@ export const wordsAbout = ({ sentences }: Route): string =>
     .join(' ')
     .slice(0, 4000)
 
-export const requestOf = ({ examples }: Route): Example | undefined =>
-  examples.find(({ role, body }) => role === 'request' && body !== undefined)
+const isRequest = ({ role, body }: Example): boolean => role === 'request' && body !== undefined
+
+/** The first example of a request that is not shown to be refused. */
+export const validRequestOf = ({ examples }: Route): Example | undefined =>
+  examples.find((one, index) => isRequest(one) && (examples[index + 1]?.status ?? 200) < 400)
+
+/** The example of a request. A reply to a valid one may be listed after the errors, so any other comes second. */
+export const requestOf = (route: Route): Example | undefined => validRequestOf(route) ?? route.examples.find(isRequest)
 
 export const successesOf = ({ examples }: Route): Example[] =>
   examples.filter(({ role, status = 200 }) => role === 'response' && status < 300)

@@ -181,7 +181,7 @@ export function outline(written: string): Block[] {
 
 /** How many items a piece stands below. Code that follows one item for a status belongs to it, however it is indented. */
 function depthOf({ kind, depth }: Piece, above: Piece | undefined, earlier: Piece | undefined): number {
-  const isStatus = above?.kind === 'entry' && /^`?[1-5]\d\d\b/.test(above.text)
+  const isStatus = above?.kind === 'entry' && /^(?:(?:status|code|status code):? )?`?[1-5]\d\d\b/i.test(above.text)
   const isAlone = earlier?.kind !== 'entry' || earlier.depth !== above?.depth
   return kind === 'code' && isStatus && isAlone ? Math.max(depth, above.depth) : depth - Number(kind === 'entry')
 }
