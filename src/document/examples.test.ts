@@ -16,6 +16,7 @@ describe('a value that describes its field', () => {
     ['"string (required)"', 'string; required'],
     ['"integer, at least 1"', 'integer; 1..'],
     ['boolean', 'boolean'],
+    ['"long"', 'integer'],
     ['"LOW | HIGH (optional)"', 'string; LOW, HIGH'],
     ['"uuid | null"', 'string or null; uuid'],
     ['"ISO 8601 datetime"', 'string; date-time'],
@@ -83,6 +84,7 @@ describe('the example of a request', () => {
   test.each([
     ['', '"2025-03-19"', '"2025-03-19T00:00:00Z"', 'string'],
     ['', '{}', '[]', 'type stays open'],
+    ['', '23', '"23.0"', 'type stays open'],
     ['- `x`: list of its names, by language\n', '{"en": "Emma"}', '{"en": "Emma"}', 'object'],
   ])('is accepted where the field is %j, is sent as %s and comes back as %s', (field, sent, replied, reading) => {
     const examples = exchange(`{"title": "Emma", "x": ${sent}}`, 201, `{"id": 1, "title": "Emma", "x": ${replied}}`)
@@ -105,4 +107,15 @@ describe('the example of a request', () => {
 test('the message for a missing record is kept, though it speaks of an ID', () => {
   const words = `- **Status Code:** \`404 Not Found\`\n${json('{"error": "No book has that ID"}')}`
   expect(notesOn(`${BOOK}${create()}${READ}\n${words}`)['not found']).toContain('message No book has that ID')
+})
+
+test('each error in a paragraph has its own body', () => {
+  const words =
+    'A bad body gets `422` with `{"error": "Bad input"}`. An unknown id gets `404` with `{"error": "No book"}`.'
+  expect(notesOn(`${BOOK}${create()}${READ}\n## Errors\n\n${words}\n`)['not found']).toContain('message No book')
+})
+
+test('a line of code with a host shows the base path', () => {
+  const notes = notesOn(`${BOOK}${create('```\nPOST https://books.example/api/v1/books\n```')}${READ}`)
+  expect(notes['Base path']).toBe('/api/v1')
 })

@@ -216,6 +216,7 @@ test('a title about faults is about records where faults are created', () => {
 
 test.each([
   'It takes POST requests to the route `/books`, and GET requests for the endpoint `/books/<id>`.',
+  'Make a POST request to:\n\n* `/books`\n\nOr a GET request to:\n\n* `/books/[id]` for one book',
   '`POST`-Request sent: `/books`\n\n`GET`-Request sent: `/books/{id}`',
 ])('%j names two endpoints', (words) => {
   expect(endpointsIn(`${BOOK}\n## Calls\n\n${words}\n`)).toEqual(['POST /books', 'GET /books/{id}'])

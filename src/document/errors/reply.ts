@@ -52,8 +52,9 @@ export function replyFor(
 ): Reply {
   const own =
     examples.find(
-      ({ quote, body }) =>
+      ({ quote, body, status = SOME_ERROR }) =>
         quote.line === told.quote.line &&
+        (status === SOME_ERROR || status === told.status) &&
         !leavesOf(body).some(({ value }) => value !== told.code && known.codes.has(String(value))),
     ) ??
     examples.find((example) => isOf(example, told, known)) ??

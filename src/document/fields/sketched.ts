@@ -4,7 +4,7 @@ import { factsFrom } from './entries.js'
 import type { FieldFacts } from './facts.js'
 import { typeIn } from './type-words.js'
 
-const TYPE = String.raw`(?:string|int(?:eger)?|number|float|bool(?:ean)?|uuid|enum|(?:iso[ -]?8601 )?(?:date(?:[ -]?time)?|timestamp))(?:\[\])?`
+const TYPE = String.raw`(?:string|int(?:eger)?|long|number|float|double|decimal|bool(?:ean)?|uuid|enum|(?:iso[ -]?8601 )?(?:date(?:[ -]?time)?|timestamp))(?:\[\])?`
 const CHOICES = String.raw`[\w-]+(?: ?\| ?[\w-]+)+`
 
 /** Matches a value that describes a field: its type or its choices, and then perhaps a remark. */

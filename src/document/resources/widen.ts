@@ -3,7 +3,7 @@ import type { FieldFacts, Fields } from '../fields/facts.js'
 
 const NO_TYPE: Partial<FieldFacts> = { type: undefined, named: undefined, list: undefined, format: undefined }
 
-const isContainer = (value: Json): boolean => isList(value) || isObject(value)
+const kindOf = (value: Json): string => (isList(value) ? 'list' : typeof value)
 
 /**
  * Loosens each field that would refuse the document's own example of a request. A stated rule still wins over an example,
@@ -15,7 +15,7 @@ export function widenToAccept(fields: Fields, sent: JsonObject): void {
     if (!facts || value === null) continue
     if (facts.list && isObject(value)) Object.assign(facts, NO_TYPE, facts.onlyShown ? {} : { type: 'object' })
     else if (!facts.onlyShown || facts.example === undefined) continue
-    else if (isContainer(value) !== isContainer(facts.example)) Object.assign(facts, NO_TYPE)
+    else if (kindOf(value) !== kindOf(facts.example)) Object.assign(facts, NO_TYPE)
     else if (facts.format === 'date-time' && !/T.*(?:Z|[+-]\d\d:\d\d)$/.test(String(value))) facts.format = undefined
   }
 }

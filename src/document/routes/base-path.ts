@@ -45,14 +45,17 @@ export function basePathOf(blocks: readonly Block[], mentions: readonly Mention[
     for (const sentence of statement.sentences) sentence.settle()
     return { path: path.replace(/\/$/, ''), quote: statement }
   }
-  return shownBase(mentions, firsts)
+  return shownBase(mentions)
 }
 
-/** The steps that a transcript's path has before that of a defined endpoint. */
-function shownBase(mentions: readonly Mention[], defined: ReadonlySet<string>): BasePath | undefined {
-  for (const { kind, path, line } of mentions) {
+/** Whether a mention has the whole address: it is a transcript, or a line of code with a host. */
+const isCall = ({ kind, message }: Mention): boolean => kind === 'transcript' || /^https?:/.test(message?.url ?? '')
+
+/** The steps that a call's path has before that of a defined endpoint. */
+function shownBase(mentions: readonly Mention[]): BasePath | undefined {
+  const defined = new Set(mentions.flatMap((mention) => (isCall(mention) ? [] : shapeOfPath(mention.path))))
+  for (const { path, line } of mentions.filter(isCall)) {
     const segments = segmentsOf(path)
-    if (kind !== 'transcript') continue
     const length = segments.findIndex((_, index) =>
       shapesFitting(segments.slice(index)).some((shape) => defined.has(shape)),
     )

@@ -84,6 +84,16 @@ function inColumns(block: Block): Mention[] {
   return addresses.flatMap((address) => definedAt(block, address, methodsIn(methods.text), false))
 }
 
+const LEADS_TO_PATHS = new RegExp(String.raw`\b(${METHODS})\W? requests? to:$`)
+
+/** The endpoints of an item that starts with a path, below words such as "make a GET request to:". */
+function belowItsMethod(block: Block): Mention[] {
+  const methods = block.kind === 'entry' ? LEADS_TO_PATHS.exec(block.labels[0] ?? '')?.[1] : undefined
+  const path = /^`?(\/[^\s`]+)/.exec(block.text)?.[1]
+  const address = methods && path ? addressOf(path) : undefined
+  return methods && address ? definedAt(block, address, methodsIn(methods), true) : []
+}
+
 function inWords(block: Block): Mention[] {
   const isAside =
     block.kind !== 'heading' &&
@@ -176,7 +186,7 @@ export function mentionsIn(blocks: readonly Block[]): Mention[] {
     return isAgain && mention.kind === 'definition' ? { ...mention, kind: 'prose' } : mention
   }
   return blocks.flatMap((block) => {
-    const inRow = inColumns(block)
+    const inRow = [...inColumns(block), ...belowItsMethod(block)]
     const whole = block.kind === 'code' ? inCode(block) : inRow.length > 0 ? inRow : inWords(block)
     return (whole.length > 0 ? whole : halves.joinedAt(block)).map(demoted)
   })
