@@ -115,7 +115,7 @@ test('each error in a paragraph has its own body', () => {
   expect(notesOn(`${BOOK}${create()}${READ}\n## Errors\n\n${words}\n`)['not found']).toContain('message No book')
 })
 
-test('a line of code with a host shows the base path', () => {
-  const notes = notesOn(`${BOOK}${create('```\nPOST https://books.example/api/v1/books\n```')}${READ}`)
+test('an address with a host shows the base path', () => {
+  const notes = notesOn(`${BOOK}${create('POST https://books.example/api/v1/books')}${READ}`)
   expect(notes['Base path']).toBe('/api/v1')
 })

@@ -2,6 +2,7 @@
 export interface Address {
   /** The path from the root, with `{name}` for each parameter. */
   readonly path: string
+  readonly hasHost: boolean
   readonly query: readonly (readonly [string, string])[]
 }
 
@@ -20,7 +21,7 @@ export function addressOf(written: string): Address | undefined {
     const [, name, value = ''] = /^([A-Za-z$_][\w[\].$-]*)(?:=(.*))?/.exec(pair) ?? []
     return name === undefined ? [] : [[name, value]]
   })
-  return { path, query }
+  return { path, query, hasHost: /^https?:/.test(written) }
 }
 
 export const isParameter = (segment: string | undefined): boolean => segment?.includes('{') ?? false

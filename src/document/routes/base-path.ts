@@ -1,6 +1,6 @@
 import { type Block, plainOf, statementsIn } from '../text/outline.js'
 import type { Quote } from '../text/sentence.js'
-import { addressOf, isParameter, segmentsOf, shapeOfPath, shapesFitting } from './address.js'
+import { addressOf, isParameter, isVersion, segmentsOf, shapeOfPath, shapesFitting } from './address.js'
 import { type Mention, routesIn } from './mentions.js'
 
 export interface BasePath {
@@ -48,19 +48,20 @@ export function basePathOf(blocks: readonly Block[], mentions: readonly Mention[
   return shownBase(mentions)
 }
 
-/** Whether a mention has the whole address: it is a transcript, or a line of code with a host. */
-const isCall = ({ kind, message }: Mention): boolean => kind === 'transcript' || /^https?:/.test(message?.url ?? '')
+/** Whether a mention has the whole address: it is a transcript, or it names the host. */
+const isCall = ({ kind, hasHost }: Mention): boolean => kind === 'transcript' || hasHost
 
 /** The steps that a call's path has before that of a defined endpoint. */
 function shownBase(mentions: readonly Mention[]): BasePath | undefined {
   const defined = new Set(mentions.flatMap((mention) => (isCall(mention) ? [] : shapeOfPath(mention.path))))
-  for (const { path, line } of mentions.filter(isCall)) {
+  for (const { kind, path, line } of mentions.filter(isCall)) {
     const segments = segmentsOf(path)
     const length = segments.findIndex((_, index) =>
       shapesFitting(segments.slice(index)).some((shape) => defined.has(shape)),
     )
     const base = segments.slice(0, length)
-    if (length > 0 && !base.some(isParameter)) return { path: `/${base.join('/')}`, quote: { text: path, line } }
+    const fits = kind === 'transcript' ? !base.some(isParameter) : base.every(isVersion)
+    if (length > 0 && fits) return { path: `/${base.join('/')}`, quote: { text: path, line } }
   }
   return undefined
 }
